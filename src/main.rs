@@ -1,1 +1,16 @@
+//! `grader`: an online-judge style batch grader.
+//!
+//! Each paragraph of modules below is a row. A module imports only from the rows after its own.
+
+mod problem;
+mod submission;
+
+mod language;
+
+mod config;
+
+mod files;
+mod model;
+mod text;
+
 fn main() {}

@@ -1,0 +1,37 @@
+//! A `[languages.<id>]` table. The built-in languages are written in the same form.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageSettings {
+    /// The extensions of its source files.
+    pub extensions: Option<Vec<String>>,
+    /// The command that builds a program. An empty one builds nothing.
+    pub compile: Option<CommandLine>,
+    /// The command that runs it.
+    pub run: Option<CommandLine>,
+    /// Multiplies every time limit.
+    pub time_multiplier: Option<f64>,
+    /// More files and folders that the compiler and the program may read.
+    pub readable: Option<Vec<String>>,
+}
+
+/// The words of a command. No shell ever sees them.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a command, as a string or a list of strings")]
+pub enum CommandLine {
+    Line(String),
+    Words(Vec<String>),
+}
+
+impl CommandLine {
+    /// None if a quote is left open.
+    pub fn words(&self) -> Option<Vec<String>> {
+        match self {
+            Self::Line(line) => shlex::split(line),
+            Self::Words(words) => Some(words.clone()),
+        }
+    }
+}

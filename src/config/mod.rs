@@ -1,0 +1,5 @@
+//! `grader.toml` and `problem.toml`.
+
+mod language;
+
+pub use language::{CommandLine, LanguageSettings};

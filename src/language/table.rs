@@ -1,0 +1,140 @@
+//! The built-in languages with the workspace's changes to them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Deserializer};
+
+use crate::config::{CommandLine, LanguageSettings};
+
+/// The id of the language of binaries and `#!` scripts.
+pub const EXECUTABLE: &str = "executable";
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Language {
+    pub id: String,
+    pub name: String,
+    pub extensions: Vec<String>,
+    /// Extensions of files that sources include, such as headers.
+    pub companions: Vec<String>,
+    #[serde(deserialize_with = "words")]
+    pub compile: Vec<String>,
+    #[serde(deserialize_with = "words")]
+    pub run: Vec<String>,
+    pub time_multiplier: Option<f64>,
+    /// Matches a source that has an entry point.
+    pub entry_pattern: Option<String>,
+    /// Other programs that the compiler starts.
+    pub needs: Vec<String>,
+    pub readable: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    /// Text on standard error that marks an uncaught exception.
+    pub uncaught: Vec<String>,
+    /// Text on standard error that marks a refused allocation.
+    pub out_of_memory: Vec<String>,
+    /// What to install when a program is missing.
+    pub install: Option<String>,
+    /// A program that prints `hello`.
+    pub hello: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Languages {
+    all: Vec<Language>,
+}
+
+impl Languages {
+    pub fn new(changes: &BTreeMap<String, LanguageSettings>) -> Result<Self> {
+        let mut all = builtin()?;
+        for (id, change) in changes {
+            let context = || format!("grader.toml: [languages.{id}]");
+            let at = all.iter().position(|language| language.id.eq_ignore_ascii_case(id));
+            let blank = || Language { id: id.clone(), name: id.clone(), ..Language::default() };
+            let mut language = at.map_or_else(blank, |at| all.remove(at));
+            language.apply(change).with_context(context)?;
+            if change.extensions.is_some() {
+                for other in &mut all {
+                    other.extensions.retain(|extension| !language.extensions.contains(extension));
+                }
+            }
+            all.push(language);
+        }
+        Ok(Self { all })
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.all
+    }
+
+    pub fn by_id(&self, id: &str) -> Option<&Language> {
+        self.all.iter().find(|language| language.id == id)
+    }
+
+    /// The language of a source file, by its extension in any letter case. `.C` is C++ first.
+    pub fn of_file(&self, path: &Path) -> Option<&Language> {
+        let extension = match path.extension()?.to_str()? {
+            "C" => "cpp".into(),
+            other => other.to_lowercase(),
+        };
+        self.all.iter().find(|language| language.extensions.contains(&extension))
+    }
+
+    /// Whether it is a header or the like: part of a program, but no program itself.
+    pub fn is_companion(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        self.all.iter().any(|language| language.companions.contains(&extension))
+    }
+}
+
+impl Language {
+    fn apply(&mut self, change: &LanguageSettings) -> Result<()> {
+        let split = |line: &CommandLine| line.words().context("a quote in the command is not closed");
+        if let Some(extensions) = &change.extensions {
+            self.extensions = extensions.iter().map(|text| text.trim_start_matches('.').to_lowercase()).collect();
+        }
+        if let Some(compile) = &change.compile {
+            self.compile = split(compile)?;
+        }
+        if let Some(run) = &change.run {
+            self.run = split(run)?;
+        }
+        if self.run.is_empty() && !self.compile.is_empty() {
+            self.run = vec!["{executable}".into()];
+        }
+        self.time_multiplier = change.time_multiplier.or(self.time_multiplier);
+        self.readable.extend(change.readable.iter().flatten().cloned());
+        ensure!(!self.run.is_empty(), "it has no command; add one such as run = \"ruby {{main}}\"");
+        let is_sane = |factor: f64| factor > 0.0 && factor <= 1000.0;
+        ensure!(self.time_multiplier.is_none_or(is_sane), "time_multiplier must be above 0 and at most 1000");
+        Ok(())
+    }
+}
+
+/// A language with `like` starts from that language's keys.
+fn builtin() -> Result<Vec<Language>> {
+    let tables: BTreeMap<String, toml::Table> = toml::from_str(include_str!("builtin.toml"))?;
+    let complete = |(id, own): (&String, &toml::Table)| {
+        let mut keys = own.get("like").and_then(|like| tables.get(like.as_str()?)).cloned().unwrap_or_default();
+        keys.extend(own.clone());
+        Ok(Language { id: id.clone(), ..keys.try_into()? })
+    };
+    tables.iter().map(complete).collect()
+}
+
+fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    CommandLine::deserialize(deserializer)?.words().ok_or_else(|| serde::de::Error::custom("a quote is not closed"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_workspace_can_give_an_extension_to_another_language() {
+        let languages = Languages::new(&toml::from_str("pypy.extensions = ['.PY']").unwrap()).unwrap();
+        let id = |name| languages.of_file(Path::new(name)).map(|language| language.id.as_str());
+        assert_eq!([id("a.py"), id("a.C"), id("a.JAVA"), id("a.pdf")], [Some("pypy"), Some("cpp"), Some("java"), None]);
+    }
+}

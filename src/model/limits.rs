@@ -1,0 +1,30 @@
+//! What one run may use.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub const MIB: u64 = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time of all threads and children together.
+    pub time: Duration,
+    /// Resident bytes, the stack and children included.
+    pub memory: u64,
+    /// Bytes of standard output.
+    pub output: u64,
+}
+
+impl Limits {
+    /// The time on the clock after which a program that sleeps or waits is stopped.
+    pub fn wall_time(&self) -> Duration {
+        self.time * 3 + Duration::from_secs(1)
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB }
+    }
+}

@@ -1,0 +1,14 @@
+//! The values that every other module speaks in: verdicts, limits, sources and results.
+
+mod comparison;
+mod data;
+mod limits;
+pub mod results;
+mod source;
+mod verdict;
+
+pub use comparison::{Comparison, Layout, Tolerance};
+pub use data::Data;
+pub use limits::{Limits, MIB};
+pub use source::{Source, SourceFile};
+pub use verdict::Verdict;

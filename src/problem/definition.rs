@@ -1,0 +1,128 @@
+//! What a problem is, whatever format it was read from.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Group;
+use crate::model::{Comparison, Data, Limits, Source, SourceFile, Verdict};
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: String,
+    pub folder: PathBuf,
+    /// The reader that made it, as `list` shows it.
+    pub format: &'static str,
+    /// Whether it is laid out as a workspace's own problem, so that `regen` and `--save` may write into it.
+    pub writable: bool,
+    pub limits: Limits,
+    /// Set where the package leaves the time limit to be derived from its solutions.
+    pub derived_time: Option<DerivedTime>,
+    /// In running order. A test that several groups share stands here once.
+    pub tests: Vec<Test>,
+    pub scoring: Group,
+    pub max_score: f64,
+    /// Test files are used byte for byte, not mended as text.
+    pub binary: bool,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// All must accept. With none, and no interactor, each test's `comparison` decides.
+    pub checkers: Vec<Jury>,
+    /// Under testlib a checker, if there is one, then judges the file that the interactor wrote.
+    pub interactor: Option<Jury>,
+    /// Above 1, a Kattis checker or interactor may ask for another pass with `nextpass.in`.
+    pub most_passes: u32,
+    pub validators: Vec<Jury>,
+    pub reference: Option<Source>,
+    /// The generator for `stress`.
+    pub generator: Option<Arc<Source>>,
+    pub stress_args: Vec<String>,
+    pub solutions: Vec<Solution>,
+    /// The setter's files that are built together with a submission.
+    pub includes: Vec<Include>,
+    /// Files in the tests' folders that belong to no test.
+    pub stray_files: Vec<PathBuf>,
+}
+
+/// The limit is the slowest accepted solution's time × `multiplier`, rounded up to `resolution` seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct DerivedTime {
+    pub multiplier: f64,
+    pub resolution: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Test {
+    pub name: Arc<str>,
+    /// Absent where the recipe has yet to make it.
+    pub input: Option<Data>,
+    pub recipe: Option<Recipe>,
+    /// Absent where the reference supplies it.
+    pub answer: Option<Data>,
+    pub comparison: Comparison,
+    pub hidden: bool,
+    /// The submission's command-line arguments.
+    pub args: Vec<String>,
+    /// Put into the submission's working folder.
+    pub files: Vec<SourceFile>,
+    /// Given to the checkers and the interactor after their files.
+    pub checker_args: Vec<String>,
+    pub validator_args: Vec<String>,
+}
+
+/// How a test's input is made.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub generator: Arc<Source>,
+    pub args: Vec<String>,
+    /// The file in which the generator leaves the input, if it does not print it.
+    pub output_file: Option<String>,
+}
+
+/// A checker, interactor or validator.
+#[derive(Clone, Debug)]
+pub struct Jury {
+    pub source: Source,
+    pub protocol: Protocol,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Cms,
+    /// DMOJ's bridged `default` and `coci` types: as testlib, but an interactor is given `INPUT ANSWER`,
+    /// and part of the points is `partial X/Y`.
+    Dmoj,
+}
+
+/// One of the setter's own solutions.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// Its path inside the problem.
+    pub name: String,
+    pub source: Source,
+    pub expectation: Expectation,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Expectation {
+    /// As the package words it, such as `wrong_answer`.
+    pub label: String,
+    /// Every test must have one of these verdicts.
+    pub permitted: Vec<Verdict>,
+    /// Unless it is empty, some test must have one of these.
+    pub required: Vec<Verdict>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Include {
+    /// The language id that it is for. One with none serves every language that has no include of its own.
+    pub language: Option<String>,
+    /// They replace the submission's files of the same names.
+    pub files: Vec<SourceFile>,
+    /// The included file at which the program starts, if it is a driver.
+    pub entry: Option<PathBuf>,
+    /// The name that a submission of one file must have for the driver to find it.
+    pub submission_name: Option<PathBuf>,
+}

@@ -1,0 +1,7 @@
+//! One `Problem` type, and one reader for each package format that gives it.
+
+mod definition;
+mod scoring;
+
+pub use definition::*;
+pub use scoring::*;
