@@ -1,6 +1,6 @@
 //! What a problem is, whatever format it was read from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Group;
@@ -41,6 +41,36 @@ pub struct Problem {
     pub includes: Vec<Include>,
     /// Files in the tests' folders that belong to no test.
     pub stray_files: Vec<PathBuf>,
+}
+
+impl Problem {
+    /// A problem with the default limits and 100 points, and as yet no tests or programs.
+    pub fn new(name: &str, folder: &Path, format: &'static str) -> Self {
+        Self {
+            name: name.into(),
+            folder: folder.into(),
+            format,
+            writable: false,
+            limits: Limits::default(),
+            derived_time: None,
+            tests: Vec::new(),
+            scoring: Group::default(),
+            max_score: 100.0,
+            binary: false,
+            input_file: None,
+            output_file: None,
+            checkers: Vec::new(),
+            interactor: None,
+            most_passes: 1,
+            validators: Vec::new(),
+            reference: None,
+            generator: None,
+            stress_args: vec!["{seed}".into()],
+            solutions: Vec::new(),
+            includes: Vec::new(),
+            stray_files: Vec::new(),
+        }
+    }
 }
 
 /// The limit is the slowest accepted solution's time × `multiplier`, rounded up to `resolution` seconds.
