@@ -7,6 +7,7 @@ mod submission;
 
 mod language;
 
+mod archive;
 mod config;
 
 mod files;

@@ -1,0 +1,80 @@
+//! Reads a tar stream. Each header is checked against the budget before its data is read.
+
+use std::cell::Cell;
+use std::io::{self, Read};
+use std::time::{Duration, SystemTime};
+
+use tar::EntryType;
+
+use super::UnpackError;
+use super::destination::{Destination, Entry, Kind};
+use super::names::Legacy;
+use crate::model::MIB;
+
+/// The tar crate holds long names and extended headers in memory, whatever their size.
+const LARGEST_HEADERS: u64 = MIB;
+
+/// By the first header's checksum, which the oldest format has too.
+pub fn starts_a_tar(head: &[u8]) -> bool {
+    head.len() >= 1024
+        && tar::Archive::new(head).entries().is_ok_and(|all| !matches!(all.raw(true).next(), Some(Err(_))))
+}
+
+pub fn read(stream: impl Read, destination: &mut Destination) -> Result<(), UnpackError> {
+    let allowance = Cell::new(LARGEST_HEADERS);
+    let mut archive = tar::Archive::new(Metered { stream, allowance: &allowance });
+    for entry in archive.entries().map_err(UnpackError::from_reading)? {
+        let mut entry = entry.map_err(UnpackError::from_reading)?;
+        let headers = LARGEST_HEADERS.saturating_sub(allowance.get());
+        // Data that is passed over must still be inflated, so it counts.
+        let size = entry.size();
+        destination.budget.spend(size.saturating_add(headers), 1)?;
+        allowance.set(size);
+        let header = entry.header();
+        let target = decode(&entry.link_name_bytes().unwrap_or_default());
+        let kind = match header.entry_type() {
+            EntryType::XGlobalHeader => None,
+            EntryType::Directory => Some(Kind::Folder),
+            EntryType::Regular if entry.path_bytes().ends_with(b"/") => Some(Kind::Folder),
+            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => Some(Kind::File {
+                size,
+                executable: header.mode().is_ok_and(|mode| mode & 0o100 != 0),
+                modified: header
+                    .mtime()
+                    .ok()
+                    .and_then(|at| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(at))),
+            }),
+            EntryType::Symlink => Some(Kind::Link(target.into())),
+            EntryType::Link => Some(Kind::HardLink(target)),
+            _ => Some(Kind::Special),
+        };
+        if let Some(kind) = kind {
+            destination.add(Entry { name: decode(&entry.path_bytes()), kind }, &mut entry)?;
+        }
+        io::copy(&mut entry, &mut io::sink()).map_err(UnpackError::from_reading)?;
+        allowance.set(LARGEST_HEADERS);
+    }
+    // The checksum of a gzip stream comes after the end of the tar.
+    match io::copy(&mut archive.into_inner().stream.take(LARGEST_HEADERS), &mut io::sink()) {
+        Err(error) if !error.to_string().contains("header") => Err(UnpackError::from_reading(error)),
+        _ => Ok(()),
+    }
+}
+
+fn decode(name: &[u8]) -> String {
+    str::from_utf8(name).map_or_else(|_| Legacy::guess([name].into_iter()).decode(name), Into::into)
+}
+
+struct Metered<'a, R> {
+    stream: R,
+    allowance: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.stream.read(buffer)?;
+        let left = self.allowance.get().checked_sub(count as u64);
+        self.allowance.set(left.ok_or_else(|| io::Error::other("a header is past the limit of 1 MiB"))?);
+        Ok(count)
+    }
+}
