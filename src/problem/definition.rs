@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Group;
-use crate::model::{Comparison, Data, Limits, Source, SourceFile, Verdict};
+use super::{Expectation, Group};
+use crate::model::{Comparison, Data, Limits, Source, SourceFile};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -133,16 +133,6 @@ pub struct Solution {
     pub name: String,
     pub source: Source,
     pub expectation: Expectation,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Expectation {
-    /// As the package words it, such as `wrong_answer`.
-    pub label: String,
-    /// Every test must have one of these verdicts.
-    pub permitted: Vec<Verdict>,
-    /// Unless it is empty, some test must have one of these.
-    pub required: Vec<Verdict>,
 }
 
 #[derive(Clone, Debug)]
