@@ -4,10 +4,8 @@ fn main() {
     let lines: Vec<String> = std::io::stdin().lines().map(Result::unwrap).collect();
     let n = lines.len() - 1;
     let house = lines[1..].concat().into_bytes();
-    let (start, goal) = (
-        house.iter().position(|&cell| cell == b'#').unwrap(),
-        house.iter().rposition(|&cell| cell == b'#').unwrap(),
-    );
+    let (start, goal) =
+        (house.iter().position(|&cell| cell == b'#').unwrap(), house.iter().rposition(|&cell| cell == b'#').unwrap());
     let mut legs = [[0; 49]; 49];
     let mut queue = std::collections::VecDeque::from([(start / n, start % n)]);
     while let Some((row, column)) = queue.pop_front() {
