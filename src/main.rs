@@ -2,6 +2,8 @@
 //!
 //! Each paragraph of modules below is a row. A module imports only from the rows after its own.
 
+mod report;
+
 mod problem;
 mod submission;
 

@@ -100,6 +100,9 @@ pub struct Evidence {
     pub stderr: String,
     /// Says so where only letter case, white space or rounding differs.
     pub hint: Option<String>,
+    /// Of an interactive test: the program's lines after `> `, and the interactor's after `< `.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
 }
 
 /// Part of a file. Bytes that are not UTF-8 are written as `\xNN`.
@@ -227,6 +230,11 @@ impl Document {
         self.results.sort_by(|a, b| (&a.student, &a.problem).cmp(&(&b.student, &b.problem)));
     }
 
+    /// Whether the results are those of the setter's own solutions.
+    pub fn is_verification(&self) -> bool {
+        self.results.iter().any(|result| result.as_expected.is_some())
+    }
+
     pub fn has_judge_error(&self) -> bool {
         self.results.iter().any(|result| result.verdict == Verdict::Je)
     }
@@ -250,6 +258,11 @@ impl SubmissionResult {
             late: None,
             explanation: None,
         }
+    }
+
+    /// `None` for `JE`, whatever an edited document says.
+    pub fn trusted_score(&self) -> Option<f64> {
+        self.score.filter(|_| self.verdict != Verdict::Je)
     }
 
     /// The test that gave the result its verdict.

@@ -1,0 +1,103 @@
+//! JSON, written as it is made.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::ser::Formatter;
+
+/// One line for each item of the outermost lists, so that a large document stays small and `grep` finds a result.
+pub fn write(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Layout::default()))?;
+    out.write_all(b"\n")
+}
+
+const DEEPEST_BROKEN: usize = 2;
+
+#[derive(Default)]
+struct Layout {
+    depth: usize,
+    is_empty: bool,
+}
+
+impl Layout {
+    fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
+        (self.depth, self.is_empty) = (self.depth + 1, true);
+        out.write_all(bracket)
+    }
+
+    fn item<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.is_empty = false;
+        out.write_all(if first { b"" } else { b"," })?;
+        if self.depth <= DEEPEST_BROKEN { write!(out, "\n{:1$}", "", 2 * self.depth) } else { Ok(()) }
+    }
+
+    fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
+        self.depth -= 1;
+        if !std::mem::take(&mut self.is_empty) && self.depth < DEEPEST_BROKEN {
+            write!(out, "\n{:1$}", "", 2 * self.depth)?;
+        }
+        out.write_all(bracket)
+    }
+}
+
+impl Formatter for Layout {
+    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b"[")
+    }
+
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.item(out, first)
+    }
+
+    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b"]")
+    }
+
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b"{")
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.item(out, first)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b"}")
+    }
+
+    /// Escapes `##`, which opens a command in a CI log, and the controls that JSON lets through to a terminal.
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        let mut written = 0;
+        for (at, letter) in fragment.match_indices(|letter: char| letter == '#' || letter.is_control()) {
+            if letter != "#" || fragment[..at].ends_with('#') {
+                out.write_all(&fragment.as_bytes()[written..at])?;
+                letter.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+                written = at + letter.len();
+            }
+        }
+        out.write_all(&fragment.as_bytes()[written..])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::results::Document;
+    use crate::report::{Format, Options, fixtures, write};
+
+    #[test]
+    fn it_reads_back_the_same() {
+        let document = fixtures::awkward_class();
+        let text = fixtures::render(Format::Json, &document);
+        assert_eq!(serde_json::from_str::<Document>(&text).unwrap(), document);
+    }
+
+    #[test]
+    fn a_failed_write_is_still_an_io_error() {
+        let error = write(Format::Json, &fixtures::class(), &Options::default(), &mut &mut [0; 9][..]).unwrap_err();
+        assert!(error.is::<std::io::Error>());
+    }
+}
