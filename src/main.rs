@@ -4,6 +4,8 @@
 
 mod report;
 
+mod check;
+
 mod problem;
 mod submission;
 

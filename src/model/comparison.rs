@@ -5,6 +5,8 @@
 pub struct Comparison {
     pub layout: Layout,
     pub ignore_case: bool,
+    /// `ignore_case` covers A to Z only, as in Kattis.
+    pub ascii_case_only: bool,
     pub tolerance: Option<Tolerance>,
 }
 
