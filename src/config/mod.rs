@@ -1,7 +1,15 @@
 //! `grader.toml` and `problem.toml`.
 
+mod file;
 mod language;
+mod problem;
+mod settings;
+mod values;
 mod workspace;
 
+pub use file::{BadSettings, nearest};
 pub use language::{CommandLine, LanguageSettings};
+pub use problem::ProblemSettings;
+pub use settings::{Convention, GroupSettings, Scoring, Settings};
+pub use values::{Argument, Points, Selection};
 pub use workspace::Workspace;
