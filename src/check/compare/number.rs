@@ -61,9 +61,34 @@ struct Aligned {
 impl Number {
     #[inline]
     pub fn of(token: &[u8]) -> Self {
-        let mut number = Self::default();
-        number.feed(token);
-        number
+        Self::of_plain(token).unwrap_or_else(|| {
+            let mut number = Self::default();
+            number.feed(token);
+            number
+        })
+    }
+
+    /// What `feed` makes of a short token such as `-12.5`, only quicker.
+    #[inline]
+    fn of_plain(token: &[u8]) -> Option<Self> {
+        let unsigned = token.strip_prefix(b"-").unwrap_or(token);
+        if unsigned.len() > HALF_DIGITS || !unsigned.first()?.is_ascii_digit() {
+            return None;
+        }
+        let mut number = Self { part: Part::Whole, negative: unsigned.len() < token.len(), ..Self::default() };
+        let mut value = 0;
+        for (at, &byte) in unsigned.iter().enumerate() {
+            match byte {
+                b'0'..=b'9' => value = value * 10 + u64::from(byte - b'0'),
+                b'.' if number.part == Part::Whole => {
+                    (number.part, number.shift) = (Part::Fraction, at as i64 + 1 - unsigned.len() as i64);
+                }
+                _ => return None,
+            }
+        }
+        number.halves[0] = value;
+        number.digits = value.checked_ilog10().map_or(0, |log| log as usize + 1);
+        Some(number)
     }
 
     pub fn feed(&mut self, mut bytes: &[u8]) {
