@@ -3,6 +3,7 @@
 //! Each paragraph of modules below is a row. A module imports only from the rows after its own.
 
 mod report;
+mod workflow;
 
 mod check;
 

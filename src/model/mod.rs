@@ -4,6 +4,7 @@ mod comparison;
 mod data;
 mod limits;
 pub mod results;
+pub mod similarity;
 mod source;
 mod verdict;
 

@@ -1,0 +1,3 @@
+//! The jobs that the commands do.
+
+pub mod similarity;
