@@ -97,6 +97,20 @@ pub struct Test {
     /// Given to the checkers and the interactor after their files.
     pub checker_args: Vec<String>,
     pub validator_args: Vec<String>,
+    /// In place of `validator_args`, where validators differ or groups share the test: an index into the
+    /// problem's validators, and that validator's arguments.
+    pub validations: Vec<(usize, Vec<String>)>,
+}
+
+impl Test {
+    /// The arguments for each run of the problem's validator with this index.
+    pub fn args_for_validator(&self, validator: usize) -> Vec<&[String]> {
+        let own = self.validations.iter().filter(|(index, _)| *index == validator);
+        let mut runs: Vec<_> = own.map(|(_, args)| args.as_slice()).collect();
+        runs.sort_unstable();
+        runs.dedup();
+        if runs.is_empty() { vec![&self.validator_args] } else { runs }
+    }
 }
 
 /// How a test's input is made.

@@ -31,7 +31,7 @@ pub enum Demand {
     Any(Vec<Verdict>),
     /// The submission's verdict is one of these.
     Overall(Vec<Verdict>),
-    /// The verdict by the package's own rules is one of these.
+    /// The verdict by the package's own rules, of the group that the scope names, is one of these.
     Package(Vec<Verdict>),
     /// The score, of the group that the scope names, is from the one to the other.
     Score(f64, f64),
@@ -125,9 +125,13 @@ impl Run<'_> {
         let tally = self.tally;
         let marks = tally.marks.iter().enumerate().filter(|&(test, _)| scope.holds(test));
         let mut verdicts = marks.filter_map(|(test, mark)| Some((test, mark.as_ref()?.verdict)));
-        let (place, score) = match scope {
-            Scope::All => (String::new(), tally.score),
-            Scope::Part(name, _) => (format!(" in {name}"), tally.groups.get(name).map_or(0.0, |group| group.score)),
+        let (place, package_verdict, score) = match scope {
+            Scope::All => (String::new(), tally.package_verdict, tally.score),
+            Scope::Part(name, _) => {
+                let (verdict, score) =
+                    tally.groups.get(name).map_or((Skipped, 0.0), |group| (group.verdict, group.score));
+                (format!(" in {name}"), verdict, score)
+            }
         };
         match demand {
             Demand::Every(permitted) => verdicts
@@ -137,7 +141,7 @@ impl Run<'_> {
                 .then(|| format!("no test{place} is {}", either(required))),
             Demand::Overall(wanted) => (!wanted.contains(&tally.verdict())).then(|| format!("got {}", tally.verdict())),
             Demand::Package(wanted) => {
-                (!wanted.contains(&tally.package_verdict)).then(|| format!("got {}", tally.package_verdict))
+                (!wanted.contains(&package_verdict)).then(|| format!("got {package_verdict}{place}"))
             }
             Demand::Score(least, most) => {
                 let wanted = if least == most { least.to_string() } else { format!("from {least} to {most}") };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Context, Problem, native, overrides};
+use super::{Context, Problem, kattis, native, overrides, polygon};
 
 type Reader = fn(&str, &Path, &Context, &mut Vec<String>) -> Result<Problem>;
 
@@ -15,7 +15,10 @@ struct Format {
 }
 
 /// The first that recognises a folder reads it.
-const FORMATS: &[Format] = &[];
+const FORMATS: &[Format] = &[
+    Format { recognises: polygon::recognises, read: polygon::read },
+    Format { recognises: kattis::recognises, read: kattis::read },
+];
 
 /// Whether the folder is another tool's package.
 pub fn is_package(folder: &Path) -> bool {

@@ -4,14 +4,18 @@ mod catalog;
 mod definition;
 mod discovery;
 mod expectation;
+mod foreign_code;
 mod formats;
+mod kattis;
 mod listing;
 mod native;
 mod overrides;
 mod pairing;
+mod polygon;
 mod scoring;
 mod search;
 mod tally;
+mod yaml;
 
 pub use catalog::{Broken, Catalog, Context};
 pub use definition::*;

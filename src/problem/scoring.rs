@@ -179,7 +179,7 @@ impl Group {
         let count = self.counted().count();
         let weight = match self.aggregation {
             _ if weight == Some(0.0) => weight,
-            _ if matches!(self.checker_points, CheckerPoints::Required) => None,
+            _ if matches!(self.checker_points, CheckerPoints::AsGiven | CheckerPoints::Required) => None,
             Aggregation::Custom(..) => None,
             _ if self.worth() == 0.0 => Some(0.0),
             Aggregation::Sum => weight,

@@ -1,0 +1,31 @@
+//! Reads a package's YAML file, within limits on its size, nesting and aliases.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use serde::de::DeserializeOwned;
+use serde_saphyr::{DuplicateKeyPolicy, alias_limits, budget, options};
+
+use crate::text::read_text;
+
+const DEEPEST: usize = 32;
+const MOST_VALUES: usize = 250_000;
+const MOST_ALIASED_VALUES: usize = 100_000;
+const MOST_TEXT: usize = 16 << 20;
+
+/// An empty file is the default.
+pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    parse(&read_text(path)?, path)
+}
+
+/// Of two equal keys the last counts, as it does in the Python tools that these files are written for.
+pub fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
+    let options = options! {
+        budget: budget! { max_depth: DEEPEST, max_nodes: MOST_VALUES, max_total_scalar_bytes: MOST_TEXT },
+        alias_limits: alias_limits! { max_total_replayed_events: MOST_ALIASED_VALUES },
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        with_snippet: false,
+    };
+    let read: Result<Option<T>, _> = serde_saphyr::from_str_with_options(text, options);
+    read.map(Option::unwrap_or_default).map_err(|error| anyhow!("{}: {error}; correct the file", path.display()))
+}
