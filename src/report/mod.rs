@@ -9,6 +9,7 @@ mod diff;
 mod fixtures;
 mod json;
 mod show;
+pub mod similarity;
 mod table;
 mod terminal;
 mod wording;
