@@ -265,6 +265,15 @@ impl SubmissionResult {
         self.score.filter(|_| self.verdict != Verdict::Je)
     }
 
+    pub fn score_before_penalty(&self) -> Option<f64> {
+        self.trusted_score().map(|score| self.late.as_ref().and_then(|late| late.score_before).unwrap_or(score))
+    }
+
+    /// A submission that is not `AC`, or a setter's solution that is not as expected.
+    pub fn needs_attention(&self) -> bool {
+        !self.as_expected.unwrap_or(self.verdict == Verdict::Ac)
+    }
+
     /// The test that gave the result its verdict.
     pub fn deciding_test(&self) -> Option<&TestResult> {
         self.tests.iter().find(|test| test.verdict.is_failure() && test.verdict == self.verdict)

@@ -4,7 +4,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{Format, Options};
 use crate::model::Verdict::{self, Ac, Ce, Je, Missing, Tle, Wa};
-use crate::model::results::{Document, Evidence, Excerpt, Late, SubmissionResult, TestResult, Unmatched};
+use crate::model::results::{Document, Evidence, Excerpt, Gradebook, Late, SubmissionResult, TestResult, Unmatched};
 
 /// Markup and commands of every kind that a report could let through.
 pub const AWKWARD: &str = "::error::a ##[error]b <b>c</script> ]]> &\"|`*_[d](e) \x1b[2J\0\u{9b}\u{fffe}\r\n::error::f";
@@ -85,4 +85,18 @@ pub fn render_with(format: Format, document: &Document, options: &Options) -> St
     let mut out = Vec::new();
     super::write(format, document, options, &mut out).unwrap();
     String::from_utf8(out).unwrap()
+}
+
+/// Gives it a gradebook, in which each student in `rows` has the row given.
+pub fn with_gradebook(mut document: Document, delimiter: char, text: &str, rows: &[(&str, usize)]) -> Document {
+    let cells = text.lines().map(|line| line.split(delimiter).map(Into::into).collect()).collect();
+    document.gradebook = Some(Gradebook { delimiter, header_row: Some(0), rows: cells });
+    for &(student, row) in rows {
+        document.students.entry(student.into()).or_default().gradebook_row = Some(row);
+    }
+    document
+}
+
+pub fn with_worksheet(document: Document) -> Document {
+    with_gradebook(document, ',', "Identifier,Full name,Grade,Maximum Grade\nParticipant 7,Ada,,10.00", &[("ada", 1)])
 }

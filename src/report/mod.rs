@@ -3,15 +3,29 @@
 //! A saved document may have been edited, or hold only the required fields, so nothing here trusts its indexes,
 //! its order or its summaries to be there.
 
+mod annotations;
+mod changes;
 mod class;
+mod csv;
 mod diff;
+mod feedback;
 #[cfg(test)]
 mod fixtures;
+mod gradebook;
+mod gradescope;
+mod hidden;
+mod html;
 mod json;
+mod junit;
+mod markdown;
+mod markup;
+mod mistakes;
 mod show;
 pub mod similarity;
 mod table;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 use std::io::Write;
@@ -19,9 +33,15 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::model::results::Document;
+use crate::model::results::{Document, Gradebook};
+use gradebook::Platform;
 
+pub use annotations::annotations;
+pub use changes::changes;
+pub use feedback::{feedback, moodle_feedback};
+pub use mistakes::{consensus_warnings, is_consensus_warning};
 pub use show::{short_diff, show};
+pub use terminal::defuse;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -30,6 +50,20 @@ pub enum Format {
     Table,
     /// Everything; `grader report` turns it into any other format
     Json,
+    /// JUnit XML, for a CI system
+    Junit,
+    /// A row for each student, for a spreadsheet
+    Csv,
+    /// For a job summary or a comment
+    Markdown,
+    /// One page with the class, its sources and plots, for the teacher
+    Html,
+    /// An autograder's results.json, for one student
+    Gradescope,
+    /// Canvas's gradebook, given with --roster, filled in
+    Canvas,
+    /// Moodle's grading worksheet, given with --roster, filled in
+    Moodle,
 }
 
 impl Format {
@@ -38,6 +72,18 @@ impl Format {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "txt" => Some(Self::Table),
             "json" => Some(Self::Json),
+            "xml" => Some(Self::Junit),
+            "csv" => Some(Self::Csv),
+            "md" | "markdown" => Some(Self::Markdown),
+            "html" | "htm" => Some(Self::Html),
+            _ => None,
+        }
+    }
+
+    fn platform(self) -> Option<Platform> {
+        match self {
+            Self::Canvas => Some(Platform::Canvas),
+            Self::Moodle => Some(Platform::Moodle),
             _ => None,
         }
     }
@@ -48,11 +94,13 @@ pub struct Options {
     /// Of the terminal, in columns.
     pub width: usize,
     pub colour: bool,
+    /// The gradebook's column that takes the total.
+    pub column: Option<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { width: 100, colour: false }
+        Self { width: 100, colour: false, column: None }
     }
 }
 
@@ -61,6 +109,23 @@ pub fn write(format: Format, document: &Document, options: &Options, out: &mut d
     match format {
         Format::Table => table::write(document, options, out)?,
         Format::Json => json::write(document, out)?,
+        Format::Junit => junit::write(document, out)?,
+        Format::Csv => csv::write(document, out)?,
+        Format::Markdown => markdown::write(document, out)?,
+        Format::Html => html::write(document, out)?,
+        Format::Gradescope => gradescope::write(document, out)?,
+        Format::Canvas => gradebook::write(Platform::Canvas, document, options, out)?,
+        Format::Moodle => gradebook::write(Platform::Moodle, document, options, out)?,
     }
     Ok(())
+}
+
+/// Refuses, before anything is graded, a gradebook that [`write`] could not fill in.
+pub fn check(format: Format, gradebook: Option<&Gradebook>, problems: &[&str], options: &Options) -> Result<()> {
+    format.platform().map_or(Ok(()), |platform| platform.targets(gradebook, problems, options).map(drop))
+}
+
+/// Names those who were graded but whom this format leaves out or leaves blank.
+pub fn omissions(format: Format, document: &Document) -> Vec<String> {
+    format.platform().map(|platform| gradebook::omissions(platform, document)).unwrap_or_default()
 }

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 
 use super::Options;
 use super::diff::{self, Side};
-use super::terminal::{Align, BOLD, DIM, GREEN, Line, PLAIN, RED, Screen, YELLOW, columns, cut_names, verdict_style};
+use super::terminal::{
+    self, Align, BOLD, DIM, GREEN, Line, PLAIN, RED, Screen, YELLOW, columns, cut_names, verdict_style,
+};
 use super::wording::{filled, lateness, meaning, memory, out_of, time};
 use crate::model::Verdict;
 use crate::model::results::{Evidence, Excerpt, Explanation, SubmissionResult, TestResult};
@@ -47,10 +49,7 @@ pub fn short_diff(old: &[u8], new: &[u8], options: &Options) -> String {
         let length = memchr::memchr_iter(b'\n', near).nth(LINES - 1).map_or(near.len(), |at| at + 1);
         Excerpt { text: escape_invalid(&near[..length]), lines_before, cut: start + length < bytes.len() }
     };
-    let mut text = Vec::new();
-    // Writing to memory cannot fail.
-    let _ = difference(&excerpt(old), &excerpt(new), &mut Screen::new(options, &mut text));
-    String::from_utf8_lossy(&text).into()
+    terminal::text(options, |screen| difference(&excerpt(old), &excerpt(new), screen))
 }
 
 fn title(result: &SubmissionResult, screen: &mut Screen) -> io::Result<()> {
@@ -81,11 +80,8 @@ pub(super) fn overview(result: &SubmissionResult, screen: &mut Screen) -> io::Re
         let (time, memory) = (measured(time(test.cpu_ms)), measured(memory(test.memory_kib)));
         rows.push(vec![Line::plain(&name), Line::verdict(test.verdict), time, memory]);
     }
-    let mut lines = columns(rows, &[Align::Left, Align::Left, Align::Right, Align::Right], 2).into_iter();
-    let header = lines.next().unwrap_or_default();
     screen.blank()?;
-    screen.line(header.clone())?;
-    screen.rule(header.width())?;
+    let lines = screen.header(columns(rows, &[Align::Left, Align::Left, Align::Right, Align::Right], 2))?;
     for (line, test) in lines.zip(&result.tests) {
         let message = filled(&test.message).and_then(|message| message.trim_start().lines().next());
         match message {

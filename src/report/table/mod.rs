@@ -9,9 +9,12 @@ mod tests;
 use std::io::{self, Write};
 
 use super::class::Class;
-use super::terminal::{ALARM, DIM, Line, PLAIN, Screen};
+use super::mistakes::shared_mistakes;
+use super::terminal::{ALARM, BOLD, DIM, Line, PLAIN, Screen};
 use super::{Options, show, wording};
 use crate::model::results::Document;
+
+const MOST_MISTAKES: usize = 10;
 
 pub fn write(document: &Document, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let screen = &mut Screen::new(options, out);
@@ -23,6 +26,7 @@ pub fn write(document: &Document, options: &Options, out: &mut dyn Write) -> io:
             let class = Class::of(document);
             grid::write(&class, screen)?;
             failures::write(&class, screen)?;
+            mistakes(document, screen)?;
             late_work(&class, screen)?;
         }
     }
@@ -35,6 +39,24 @@ pub fn write(document: &Document, options: &Options, out: &mut dyn Write) -> io:
     if document.incomplete {
         screen.blank()?;
         screen.paragraph(ALARM, wording::INCOMPLETE)?;
+    }
+    Ok(())
+}
+
+fn mistakes(document: &Document, screen: &mut Screen) -> io::Result<()> {
+    let mistakes = shared_mistakes(document);
+    if !mistakes.is_empty() {
+        screen.heading("What went wrong in this class")?;
+    }
+    for mistake in mistakes.iter().take(MOST_MISTAKES) {
+        let lead = Line::spaces(2).with(BOLD, &wording::count(mistake.students.len(), "student")).then(Line::spaces(2));
+        screen.wrapped(lead, PLAIN, &format!("{}: {}", mistake.example.problem, mistake.failures()))?;
+        screen.line(Line::spaces(4).with(PLAIN, &mistake.first_failure()))?;
+        screen.wrapped(Line::spaces(4), DIM, &wording::some_of(&mistake.students, 8))?;
+    }
+    if mistakes.len() > MOST_MISTAKES {
+        let rest = wording::count(mistakes.len() - MOST_MISTAKES, "further group");
+        screen.line(Line::spaces(2).with(DIM, &format!("and {rest}")))?;
     }
     Ok(())
 }

@@ -40,10 +40,8 @@ fn problem(solutions: &[&SubmissionResult], screen: &mut Screen) -> io::Result<(
             },
         ]);
     }
-    let mut lines = columns(rows, &[Align::Left, Align::Left, Align::Right, Align::Right, Align::Left], 2).into_iter();
-    let header = lines.next().unwrap_or_default();
-    screen.line(header.clone())?;
-    screen.rule(header.width())?;
+    let lines =
+        screen.header(columns(rows, &[Align::Left, Align::Left, Align::Right, Align::Right, Align::Left], 2))?;
     for (line, result) in lines.zip(solutions) {
         screen.line(line)?;
         if result.as_expected != Some(false) {

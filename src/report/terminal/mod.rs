@@ -44,6 +44,18 @@ pub fn defuse(line: &str) -> String {
     if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1) } else { line }
 }
 
+/// What `draw` puts on a screen with no colour.
+pub fn plain_text(draw: impl FnOnce(&mut Screen) -> io::Result<()>) -> String {
+    text(&Options::default(), draw)
+}
+
+pub fn text(options: &Options, draw: impl FnOnce(&mut Screen) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    // Writing to memory cannot fail.
+    let _ = draw(&mut Screen::new(options, &mut bytes));
+    String::from_utf8_lossy(&bytes).into()
+}
+
 pub struct Screen<'a> {
     pub width: usize,
     colour: bool,
@@ -76,6 +88,16 @@ impl<'a> Screen<'a> {
 
     pub fn rule(&mut self, width: usize) -> io::Result<()> {
         self.line(Line::new(DIM, &"─".repeat(width.min(self.width))))
+    }
+
+    /// Draws the first line over a rule, and returns the others.
+    pub fn header(&mut self, lines: Vec<Line>) -> io::Result<impl Iterator<Item = Line> + use<>> {
+        let mut lines = lines.into_iter();
+        let header = lines.next().unwrap_or_default();
+        let width = header.width();
+        self.line(header)?;
+        self.rule(width)?;
+        Ok(lines)
     }
 
     /// `text` after `lead`, and continued under itself.
