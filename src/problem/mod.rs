@@ -15,6 +15,8 @@ mod polygon;
 mod scoring;
 mod search;
 mod tally;
+#[cfg(test)]
+mod test_package;
 mod yaml;
 
 pub use catalog::{Broken, Catalog, Context};

@@ -1,1 +1,139 @@
+//! Small Polygon packages, one for each rule and each trap.
 
+use proptest::test_runner::TestRunner;
+
+use crate::problem::test_package::{Package, meets, mutated, names, scored, seeded};
+
+const STANDARD: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
+<problem short-name="sum">
+  <judging input-file="" output-file="sum.out" run-count="1">
+    <testset name="pretests"><test-count>9</test-count></testset>
+    <testset name="tests">
+      <time-limit>1500</time-limit><memory-limit>67108864</memory-limit><test-count>4</test-count>
+      <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <tests>
+        <test method="manual" sample="true" group="big" points="30.0"/>
+        <test method="generated" cmd="gen  -n #5 a\b" group="small" points="10.0"/>
+        <test method="generated" cmd="gen all" group="big" points="30.0"/>
+        <test method="generated" cmd="gen all" from-file="last" group="small" points="15.0"/>
+      </tests>
+      <groups>
+        <group name="big" points="60.0" points-policy="complete-group">
+          <dependencies><dependency group="small"/></dependencies>
+        </group>
+        <group name="small" points-policy="each-test"/>
+      </groups>
+    </testset>
+  </judging>
+  <files>
+    <resources><file path="files/olymp.sty"/><file path="files/testlib.h" type="h.g++"/></resources>
+    <executables><executable><source path="files/gen.cpp" type="cpp.g++17"/></executable></executables>
+  </files>
+  <assets>
+    <checker name="std::rcmp6.cpp" type="testlib">
+      <source path="files/check.cpp" type="cpp.g++17"/><testset><test-count>7</test-count></testset>
+    </checker>
+    <solutions>
+      <solution tag="main"><source path="solutions/main.py" type="python.3"/></solution>
+      <solution tag="time-limit-exceeded-or-accepted"><source path="solutions/slow.c" type="c.gcc"/></solution>
+      <solution tag="do-not-run"><source path="solutions/absent.cpp" type="cpp.g++17"/></solution>
+    </solutions>
+  </assets>
+</problem>"#;
+
+fn standard(changes: &[(&str, &str)]) -> Package {
+    let change = |text: String, (old, new): &(&str, &str)| {
+        assert!(text.contains(old), "{old}");
+        text.replace(old, new)
+    };
+    let description = changes.iter().fold(STANDARD.into(), change).replace('\n', "\r\n");
+    let names = ["tests/01", "files/testlib.h", "files/olymp.sty", "solutions/main.py", "solutions/slow.c"];
+    let uses_testlib = ["files/gen.cpp", "files/check.cpp"].map(|name| (name, "#include \"testlib.h\"\r\n"));
+    Package::of(&[&names.map(|name| (name, ""))[..], &uses_testlib].concat()).with("problem.xml", description)
+}
+
+#[test]
+fn what_a_standard_package_omits_is_made() {
+    let problem = standard(&[]).problem();
+    assert_eq!(names(&problem), ["01", "02", "03", "04"]);
+    assert_eq!((problem.limits.time.as_millis(), problem.limits.memory), (1500, 64 << 20));
+    assert_eq!((problem.input_file.as_deref(), problem.output_file.as_deref()), (None, Some("sum.out")));
+    let recipes: Vec<_> = problem.tests[1..].iter().map(|test| test.recipe.as_ref().unwrap()).collect();
+    assert_eq!(recipes[0].args, ["-n", "#5", "a\\b"]);
+    assert_eq!(recipes.iter().map(|it| it.output_file.as_deref()).collect::<Vec<_>>(), [None, Some("3"), Some("last")]);
+    assert_eq!(recipes[0].generator.files[1].name.as_os_str(), "testlib.h");
+    assert!(problem.tests[0].answer.is_none() && problem.reference.unwrap().label.ends_with("main.py"));
+    assert_eq!(problem.tests[1].validator_args, ["--testset", "tests", "--group", "small"]);
+}
+
+#[test]
+fn a_full_package_keeps_its_files() {
+    let problem = standard(&[]).with("tests/02", "").with("tests/02.a", "").problem();
+    assert!(problem.tests[1].recipe.is_none() && problem.tests[1].answer.is_some());
+}
+
+#[test]
+fn groups_score_by_their_policy_after_those_they_depend_on() {
+    let problem = standard(&[]).problem();
+    assert_eq!((scored(&problem, "AC AC AC AC"), problem.max_score), ("AC AC AC AC = 85".into(), 85.0));
+    assert_eq!(scored(&problem, "WA AC AC AC"), "WA AC - AC = 25");
+    assert_eq!(scored(&problem, "AC 4 AC AC"), "- PARTIAL - AC = 19");
+    let in_percent = standard(&[("run-count=\"1\"", "treat-points-from-checker-as-percent=\"true\"")]).problem();
+    assert_eq!(scored(&in_percent, "AC 50 AC AC"), "- PARTIAL - AC = 20");
+}
+
+#[test]
+fn without_points_it_is_all_or_nothing() {
+    let problem = standard(&[(" points=", " unused=")]).problem();
+    assert_eq!(
+        [scored(&problem, "AC AC AC AC"), scored(&problem, "AC WA AC AC")],
+        ["AC AC AC AC = 100", "AC WA - - = 0"]
+    );
+    assert!(meets(&problem, "slow.c", "AC TLE AC AC") && !meets(&problem, "slow.c", "AC WA AC AC"));
+    assert_eq!(problem.solutions.len(), 2);
+}
+
+#[test]
+fn a_standard_checker_is_built_in_only_if_its_source_is_absent() {
+    assert_eq!(standard(&[]).problem().checkers.len(), 1);
+    let problem = standard(&[("files/check.cpp", "files/absent.cpp")]).problem();
+    assert!(problem.checkers.is_empty() && problem.tests[0].comparison.tolerance.is_some());
+    standard(&[("files/check.cpp", "files/absent.cpp"), ("std::rcmp6", "own")]).is_refused_for("absent.cpp is missing");
+}
+
+#[test]
+fn a_grader_is_built_with_the_solutions() {
+    let grader = r#"<file path="files/grader.cpp"><assets><asset name="solution"/></assets></file></resources>"#;
+    let problem = standard(&[("</resources>", grader)]).with("files/grader.cpp", "").problem();
+    assert_eq!((problem.includes[0].language.as_deref(), problem.includes[0].files.len()), (Some("cpp"), 1));
+    assert_eq!(problem.checkers[0].source.files.len(), 2);
+}
+
+#[test]
+fn faults_and_unsupported_features_are_named() {
+    for (old, new, words) in [
+        ("run-count=\"1\"", "run-count=\"2\"", "run-count"),
+        ("tests/%02d<", "../%02d<", "out of the package"),
+        ("gen all", "other", "`other`"),
+        ("tag=\"main\"", "tag=\"accepted\"", "no main solution"),
+        ("<dependency group=\"small\"", "<dependency group=\"big\"", "itself"),
+        ("<test-count>4", "<test-count>4000000000", "<test-count>"),
+        ("<test-count>4", "<test-count>5", "tests/05 is missing"),
+        ("<problem ", "<!DOCTYPE p [<!ENTITY a \"aa\">]><problem ", "DTD"),
+        ("<files>", &"<a>".repeat(100_000), "problem.xml"),
+        ("<files>", &format!("<files {}>", "a='' ".repeat(201)), "attributes"),
+    ] {
+        standard(&[(old, new)]).is_refused_for(words);
+    }
+}
+
+#[test]
+fn no_mutated_description_panics() {
+    let package = standard(&[]);
+    let survives = |text| {
+        package.write("problem.xml", text);
+        package.survives();
+        Ok(())
+    };
+    TestRunner::new(seeded()).run(&mutated(STANDARD), survives).unwrap();
+}
