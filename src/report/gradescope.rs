@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::terminal::plain_text;
-use super::wording::{INCOMPLETE, filled, lateness, meaning, some_of};
+use super::wording::{INCOMPLETE, filled, lateness, meaning, reason, some_of};
 use super::{hidden, json, show};
 use crate::model::Verdict;
 use crate::model::results::{Document, SubmissionResult, TestResult};
@@ -58,12 +58,16 @@ pub fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     );
     let total: Option<f64> = document.results.iter().map(SubmissionResult::trusted_score).sum();
     let tests = document.results.iter().flat_map(|result| entries(&hidden::for_students(result, document), document));
+    let causes = document.results.iter().filter(|result| result.verdict == Verdict::Je).map(|result| {
+        let (name, cause) = (format!("{}: for the staff", result.problem), reason(&hidden::for_ci(result, document)));
+        Entry { visibility: "hidden", ..Entry::new(&name, None, 0.0, false, &cause) }
+    });
     let report = Report {
         score: total.filter(|_| !document.incomplete).map(|total| total + 0.0),
         output: notices(document).iter().map(|notice| one_line(notice) + "\n").collect(),
         visibility: "visible",
         stdout_visibility: "hidden",
-        tests: tests.collect(),
+        tests: tests.chain(causes).collect(),
     };
     Ok(json::write(&report, out)?)
 }
@@ -200,6 +204,8 @@ mod tests {
     fn a_judge_error_is_no_zero_and_a_wrong_upload_is_explained() {
         let report = report(&alone("山田"));
         assert!(report.get("score").is_none() && report["tests"][1].get("score").is_none());
+        assert!(!report["tests"][1].to_string().contains("JDK") && report["tests"][2].to_string().contains("JDK"));
+        assert_eq!(report["tests"][2]["visibility"], "hidden");
         let output = report["output"].as_str().unwrap();
         assert!(["judge error", "No file was found for maze", "notes.py"].iter().all(|part| output.contains(part)));
     }

@@ -62,9 +62,12 @@ fn students_work(document: &Document) -> impl Iterator<Item = &SubmissionResult>
     document.results.iter().filter(|result| result.as_expected.is_none())
 }
 
-/// The message stands in where a saved document has no digests.
-fn wrong_output(test: &TestResult) -> Option<&str> {
-    test.output_digest.as_deref().or(test.message.as_deref()).filter(|_| test.verdict == Verdict::Wa)
+/// The digest covers only the start of an output, so the first difference must be the same too, on whichever line.
+fn wrong_output(test: &TestResult) -> Option<[Option<&str>; 2]> {
+    let difference = test.message.as_deref().map(|message| {
+        message.split_once(": ").filter(|(place, _)| place.starts_with("line ")).map_or(message, |(_, rest)| rest)
+    });
+    (test.verdict == Verdict::Wa).then_some([test.output_digest.as_deref(), difference])
 }
 
 /// One for each problem with a test on which over half of those who ran it print the same wrong answer.
@@ -91,10 +94,10 @@ pub fn is_consensus_warning(warning: &str) -> bool {
 }
 
 fn doubt(runs: &[&TestResult]) -> Option<String> {
-    let mut answers: BTreeMap<&str, Vec<&TestResult>> = BTreeMap::new();
-    for &test in runs.iter().filter(|test| test.verdict == Verdict::Wa) {
-        if let Some(digest) = &test.output_digest {
-            answers.entry(digest).or_default().push(test);
+    let mut answers: BTreeMap<_, Vec<&TestResult>> = BTreeMap::new();
+    for &test in runs {
+        if let Some(answer @ [Some(_), _]) = wrong_output(test) {
+            answers.entry(answer).or_default().push(test);
         }
     }
     let agreed = answers.into_values().find(|same| same.len() >= LEAST_CONSENSUS && same.len() * 2 > runs.len())?;

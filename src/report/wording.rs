@@ -36,11 +36,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+pub fn all_of(items: &[&str]) -> String {
+    some_of(items, usize::MAX)
+}
+
 /// The first `most` items, and how many more there are.
 pub fn some_of(items: &[&str], most: usize) -> String {
+    let separator = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
     match items.split_at_checked(most) {
-        Some((first, rest)) if rest.len() > 1 => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => items.join(", "),
+        Some((first, rest)) if rest.len() > 1 => format!("{} and {} more", first.join(separator), rest.len()),
+        _ => items.join(separator),
     }
 }
 

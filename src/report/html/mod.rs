@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use super::class::{Class, Row};
 use super::markup::Escaped;
 use super::mistakes::{consensus_warnings, is_consensus_warning, shared_mistakes};
-use super::wording::{INCOMPLETE, count, out_of, some_of};
+use super::wording::{INCOMPLETE, all_of, count, out_of, some_of};
 use crate::model::Verdict;
 use crate::model::results::Document;
 
@@ -78,7 +78,7 @@ fn mistakes(document: &Document, out: &mut dyn Write) -> io::Result<()> {
             Escaped(&mistake.example.problem),
             Escaped(&mistake.failures()),
             Escaped(&mistake.first_failure()),
-            Escaped(&mistake.students.join(", ")),
+            Escaped(&all_of(&mistake.students)),
         )?;
     }
     if mistakes.len() > MOST_MISTAKES {

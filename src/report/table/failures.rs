@@ -7,7 +7,7 @@ use crate::model::Verdict;
 use crate::model::results::SubmissionResult;
 use crate::report::class::Class;
 use crate::report::terminal::{Align, DIM, Line, PLAIN, Screen, columns, cut_names};
-use crate::report::wording::{filled, points, reason};
+use crate::report::wording::{all_of, filled, points, reason};
 
 pub fn write(class: &Class, screen: &mut Screen) -> io::Result<()> {
     let students: Vec<&str> = class.rows.iter().map(|row| row.student).collect();
@@ -46,7 +46,7 @@ fn by_cause(results: &[&SubmissionResult], screen: &mut Screen) -> io::Result<()
     for ((verdict, cause), students) in causes {
         let lead = Line::spaces(2).then(Line::verdict(verdict)).then(Line::spaces(2));
         let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
-        screen.wrapped(lead, PLAIN, &(students.join(", ") + &cause))?;
+        screen.wrapped(lead, PLAIN, &(all_of(&students) + &cause))?;
     }
     Ok(())
 }

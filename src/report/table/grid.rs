@@ -13,13 +13,13 @@ use crate::report::wording::{count, decimals, out_of, points};
 
 const ROWS_UNDER_A_HEADER: usize = 50;
 /// Names are cut this short before the cells give up anything.
-const ROOMY_NAME: usize = 20;
+const ROOMY_NAME: usize = 16;
 const NARROW_NAME: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
-    /// Verdict and score under the problem's name.
-    Named,
+    /// Verdict and score under the problem's name, cut to this many columns.
+    Named(usize),
     /// Verdict and score under a number.
     Numbered,
     /// The verdict alone, in three columns.
@@ -29,8 +29,8 @@ enum Form {
 impl Form {
     fn gap(self) -> usize {
         match self {
-            Self::Named => 3,
-            Self::Numbered => 2,
+            Self::Named(usize::MAX) => 3,
+            Self::Named(_) | Self::Numbered => 2,
             Self::Compact => 1,
         }
     }
@@ -48,13 +48,16 @@ impl Column {
 pub fn write(class: &Class, screen: &mut Screen) -> io::Result<()> {
     let totals = totals(class);
     let longest_name = names(class, usize::MAX).width();
-    let problems = |form| (0..class.problems.len()).map(|index| problem(class, index, form)).collect::<Vec<_>>();
+    let problems = |form| -> Vec<Column> {
+        headers(class, form).iter().enumerate().map(|(index, header)| problem(class, index, header, form)).collect()
+    };
     let room_for_names = |columns: &[Column], form: Form| {
         let taken: usize = columns.iter().chain([&totals]).map(|column| column.width() + form.gap()).sum();
         screen.width.saturating_sub(taken)
     };
     let fits = |form| room_for_names(&problems(form), form) >= longest_name.min(ROOMY_NAME);
-    let form = [Form::Named, Form::Numbered].into_iter().find(|&form| fits(form)).unwrap_or(Form::Compact);
+    let forms = [Form::Named(usize::MAX), Form::Named(14), Form::Named(9), Form::Numbered];
+    let form = forms.into_iter().find(|&form| fits(form)).unwrap_or(Form::Compact);
     let problems = problems(form);
 
     // Problems that do not fit even so go on in further grids.
@@ -110,12 +113,18 @@ fn totals(class: &Class) -> Column {
     column("Total", class.rows.iter().map(total), "")
 }
 
-fn problem(class: &Class, index: usize, form: Form) -> Column {
+fn headers(class: &Class, form: Form) -> Vec<String> {
+    match form {
+        Form::Named(width) => cut_names(&class.problems, width),
+        _ => (1..=class.problems.len()).map(|number| number.to_string()).collect(),
+    }
+}
+
+fn problem(class: &Class, index: usize, header: &str, form: Form) -> Column {
     let accepted = class.column(index).filter(|result| result.verdict == Verdict::Ac).count();
     let cells = class.rows.iter().map(|row| row.cells[index]);
-    let number = (index + 1).to_string();
     if form == Form::Compact {
-        return column(&number, cells.map(|cell| cell.map(compact).unwrap_or_default()), &accepted.to_string());
+        return column(header, cells.map(|cell| cell.map(compact).unwrap_or_default()), &accepted.to_string());
     }
     let scored = || class.column(index).filter(|result| score(result).is_some());
     let verdict_width = scored().map(|result| result.verdict.code().len()).max().unwrap_or(0);
@@ -127,7 +136,6 @@ fn problem(class: &Class, index: usize, form: Form) -> Column {
             .with(YELLOW, if result.late.is_some() { "*" } else { "" }),
         None => Line::verdict(result.verdict),
     };
-    let header = if form == Form::Named { class.problems[index] } else { &number };
     let footer = format!("{accepted}/{}", class.column(index).count());
     column(header, cells.map(|cell| cell.map(full).unwrap_or_default()), &footer)
 }
@@ -146,9 +154,11 @@ fn compact(result: &SubmissionResult) -> Line {
 }
 
 fn legend(class: &Class, form: Form, screen: &mut Screen) -> io::Result<()> {
-    if form != Form::Named {
-        let entry = |(name, number): (&&str, usize)| Line::new(BOLD, &format!("{number:>2} ")).with(PLAIN, name);
-        let entries: Vec<Line> = class.problems.iter().zip(1..).map(entry).collect();
+    let entry =
+        |(name, header): (&&str, String)| Line::new(BOLD, &format!("{header:>2}")).with(DIM, " = ").with(PLAIN, name);
+    let renamed = class.problems.iter().zip(headers(class, form)).filter(|(name, header)| *name != header);
+    let entries: Vec<Line> = renamed.map(entry).collect();
+    if !entries.is_empty() {
         let across = ((screen.width + 2) / (entries.iter().map(Line::width).max().unwrap_or(0) + 2)).max(1);
         let rows = entries.chunks(across).map(<[Line]>::to_vec).collect();
         columns(rows, &vec![Align::Left; across], 2).into_iter().try_for_each(|line| screen.line(line))?;

@@ -56,3 +56,12 @@ fn colour_changes_nothing_else() {
     assert!(coloured.contains("\x1b[32mAC"));
     assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), render(Format::Table, &class()));
 }
+
+#[test]
+fn long_problem_names_are_cut_before_they_become_numbers() {
+    let class =
+        document(["mirror-installation", "mirror-installation-2", "sum"].map(|name| graded("ada", name, &[Ac])));
+    let text = render_with(Format::Table, &class, &Options { width: 60, ..Options::default() });
+    assert!(text.starts_with("Student   mirror-in…tion  mirror-in…on-2  sum     Total\n"), "{text}");
+    assert!(text.contains("mirror-in…on-2 = mirror-installation-2"), "{text}");
+}
