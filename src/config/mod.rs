@@ -1,5 +1,6 @@
 //! `grader.toml` and `problem.toml`.
 
+mod classroom;
 mod file;
 mod language;
 mod problem;
@@ -7,6 +8,7 @@ mod settings;
 mod values;
 mod workspace;
 
+pub use classroom::{Classroom, Extension, Moment};
 pub use file::{BadSettings, nearest};
 pub use language::{CommandLine, LanguageSettings};
 pub use problem::ProblemSettings;

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::file::{BadSettings, SettingsFile};
-use super::{LanguageSettings, Settings};
+use super::{Classroom, LanguageSettings, Settings};
 
 const FILE_NAMES: [&str; 3] = ["grader.toml", "Grader.toml", "GRADER.TOML"];
 
@@ -23,6 +23,8 @@ pub struct Workspace {
     pub defaults: Settings,
     /// Changes to the built-in languages, and new ones, by id.
     pub languages: BTreeMap<String, LanguageSettings>,
+    /// The deadline, the late penalty and extensions.
+    pub classroom: Classroom,
 }
 
 impl Workspace {

@@ -24,7 +24,7 @@ fn ranked(files: impl IntoIterator<Item = SourceFile>, starter: &[SourceFile]) -
     let mut class = Class::default();
     for file in files {
         let student = class.students.entry(file.name.file_stem().unwrap().display().to_string()).or_default();
-        student.submissions.insert("task".into(), Submission { source: Source::new("", vec![file]) });
+        student.submissions.insert("task".into(), Submission { source: Source::new("", vec![file]), late: None });
     }
     rank(&class, starter, &Languages::new(&BTreeMap::new()).unwrap(), 100).unwrap()
 }

@@ -1,0 +1,108 @@
+//! Tells from what a folder holds whether it is one student's work or a folder of students.
+
+use super::handed::Handed;
+use super::listing::{Item, Kind, Lister};
+use super::naming::{Rules, has_extension, is_class_folder, is_main, is_one_of, is_project_folder};
+use super::needs::with_helpers;
+
+/// Names of programs that are no student's name.
+const PROGRAM_NAMES: &str = "main __main__ solution sol solve program app index";
+const MOST_WRAPPERS: usize = 8;
+
+/// A count of the signs each way.
+#[derive(Default)]
+pub struct Shape {
+    /// Named after problems.
+    pub named: usize,
+    /// `main.py`, `src/` and the like.
+    pub typical: usize,
+    /// Neither of those, nor needed by them: they may be named after students.
+    pub strangers: usize,
+}
+
+impl Shape {
+    /// Only a program that is not named for a student can claim a helper, or anyone could claim a classmate's file.
+    pub fn of_files(items: &[Item], rules: &Rules) -> Self {
+        let files: Vec<Handed> =
+            items.iter().filter(|item| !item.is_container()).map(|item| Handed::new(item, rules)).collect();
+        let all: Vec<usize> = (0..files.len()).collect();
+        let is_program = |&at: &usize| files[at].is_program() || rules.language(&files[at].name).is_some();
+        let is_named = |&at: &usize| files[at].named_problem(rules).is_some();
+        let (named, others): (Vec<usize>, Vec<usize>) = all.iter().copied().filter(is_program).partition(is_named);
+        let (typical, mut strangers): (Vec<usize>, Vec<usize>) =
+            others.into_iter().partition(|&at| is_one_of(files[at].stem(), PROGRAM_NAMES));
+        for &start in named.iter().chain(&typical) {
+            if !strangers.is_empty() {
+                let helpers = with_helpers(start, &all, &files, rules);
+                strangers.retain(|at| !helpers.contains(at));
+            }
+        }
+        Self { named: named.len(), typical: typical.len(), strangers: strangers.len() }
+    }
+
+    /// For a folder that is named after a problem, where its folders count too, and `main.*` as much as a name.
+    pub fn of_problem_folder(items: &[Item], rules: &Rules) -> Self {
+        let mut shape = Self::of_files(items, rules);
+        shape.named += usize::from(items.iter().any(|item| !item.is_container() && is_main(item.stem())));
+        for container in items.iter().filter(|item| item.is_container()) {
+            let is_package = container.is_folder() && shape.typical > 0;
+            match rules.problem(container.stem()) {
+                Some(_) => shape.named += 1,
+                None if may_be_student(container, rules) && !is_package => shape.strangers += 1,
+                None => shape.typical += usize::from(container.name == "src"),
+            }
+        }
+        shape
+    }
+
+    pub fn is_one_students(&self, wins_a_tie: bool) -> bool {
+        let outnumbers = self.named > self.strangers || self.named == self.strangers && wins_a_tie;
+        self.named + self.typical > 0 && (self.strangers == 0 || outnumbers)
+    }
+}
+
+pub fn may_be_student(item: &Item, rules: &Rules) -> bool {
+    let is_part = is_project_folder(&item.name) || rules.is_litter_folder(&item.name);
+    item.is_container() && !is_part && rules.problem(item.stem()).is_none()
+}
+
+/// The one folder or archive among `items`, if no program lies beside it.
+pub fn sole_container<'i>(items: &'i [Item], rules: &Rules) -> Option<&'i Item> {
+    let counts = |item: &&Item| item.is_container() || item.kind == Kind::Link || rules.language(&item.name).is_some();
+    let mut counted = items.iter().filter(counts);
+    counted.next().filter(|first| first.is_container() && counted.next().is_none())
+}
+
+/// Whether it holds several students, perhaps inside wrappers.
+pub fn holds_a_class(container: &Item, rules: &Rules, lister: &mut Lister) -> bool {
+    let mut container = container.clone();
+    for _ in 0..MOST_WRAPPERS {
+        let items = lister.peek(&container);
+        let loose = Shape::of_files(&items, rules);
+        if is_class_folder(container.stem()) || !loose.is_one_students(true) && loose.strangers > 1 {
+            return true;
+        }
+        let mut is_filed_by_problem = |item: &Item| {
+            item.is_folder() && rules.problem(&item.name).is_some() && {
+                let inner = Shape::of_problem_folder(&lister.peek(item), rules);
+                inner.strangers > 1 && !inner.is_one_students(true)
+            }
+        };
+        let students = items.iter().filter(|item| may_be_student(item, rules)).count();
+        if loose.named + loose.typical == 0 && (students > 1 || items.iter().any(&mut is_filed_by_problem)) {
+            return true;
+        }
+        match sole_container(&items, rules) {
+            Some(inner) if inner.is_folder() && may_be_student(inner, rules) => container = inner.clone(),
+            _ => break,
+        }
+    }
+    false
+}
+
+/// Among files that are named after students, one such as `ada.pdf`, as against the teacher's own notes.
+pub fn may_be_handed_in(item: &Item) -> bool {
+    let is_teachers = is_one_of(item.stem(), "readme notes statement roster grades index license makefile")
+        || has_extension(&item.name, "md csv tsv xlsx toml json yml yaml xml log in out ans h hpp");
+    item.name.contains('.') && !is_teachers && !super::naming::is_litter_file(&item.name)
+}

@@ -1,0 +1,111 @@
+//! Whose each file is, in every way of filing a class.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
+use super::*;
+
+#[test]
+fn both_filings_mix_and_names_match_loosely() {
+    let course = Course::with(&[
+        "submissions/ada/Two_Sum (1).py",
+        "submissions/Max/ada.c",
+        "submissions/two sum/bo.py",
+        "submissions/max/bo/main.py",
+        "submissions/cy/TwoSum.java",
+        "submissions/di/",
+        "submissions/.git/config",
+        "submissions/README.md",
+    ]);
+    let class = course.problems("two-sum max", "").class();
+    let expected = "ada: max=ada.c two-sum=Two_Sum.py; bo: max=main.py two-sum=bo.py; cy: two-sum=TwoSum.java; di:";
+    assert_eq!((&*class.summary(), class.left_out()), (expected, vec!["README.md"]));
+    class.assert_trouble("di", "holds no files");
+}
+
+#[test]
+fn a_problems_own_name_wins_over_a_downloads_mark() {
+    let course = Course::with(&["submissions/ada/a-1.py", "submissions/bo/a-2.py", "submissions/cy/a-1-1.py"]);
+    assert_eq!(course.problems("a a-1", "").class().summary(), "ada: a-1=a-1.py; bo: a=a.py; cy: a-1=a-1.py");
+}
+
+#[test]
+fn a_student_may_share_a_problems_name() {
+    let by_student = Course::with(&["submissions/max/sum.py", "submissions/max/max.py", "submissions/ada/sum.py"]);
+    assert_eq!(by_student.problems("sum max", "").class().summary(), "ada: sum=sum.py; max: max=max.py sum=sum.py");
+    let by_problem = Course::with(&["submissions/sum/max.py", "submissions/sum/ada.py", "submissions/max/max.py"]);
+    assert_eq!(by_problem.problems("sum max", "").class().summary(), "ada: sum=ada.py; max: max=max.py sum=max.py");
+}
+
+#[test]
+fn a_path_may_be_a_file_a_students_folder_or_a_problems() {
+    let course = Course::with(&[
+        "submissions/ada/homework.py",
+        "submissions/sum/bo.py",
+        "submissions/sum/cy.pdf",
+        "di/sum/main.py",
+        "ed/sum.py",
+        "ed/old/sum.py",
+        "flat/flo-1.py",
+        "flat/flo-2.py",
+        "gus/src/Main.java",
+    ]);
+    for (path, expected) in [
+        ("submissions/ada", "ada: sum=homework.py"),
+        ("submissions/ada/homework.py", "ada: sum=homework.py"),
+        ("submissions/sum", "bo: sum=bo.py; cy:"),
+        ("submissions/sum/bo.py", "bo: sum=bo.py"),
+        ("di", "di: sum=main.py"),
+        ("di/sum", "di: sum=main.py"),
+        ("di/sum/main.py", "di: sum=main.py"),
+        ("ed/.", "ed: sum=sum.py"),
+        ("ed/sum.py", "ed: sum=sum.py"),
+        ("flat", "flo-1: sum=flo-1.py; flo-2: sum=flo-2.py"),
+        ("flat/flo-1.py", "flo-1: sum=flo-1.py"),
+        ("gus", "gus: sum=Main.java"),
+    ] {
+        assert_eq!(course.find(&[path]).summary(), expected, "{path}");
+    }
+    assert!(course.try_find(&["absent"]).unwrap_err().to_string().contains("absent"));
+}
+
+#[test]
+fn several_paths_join_one_students_work_and_keep_namesakes_apart() {
+    let course = Course::with(&["one/ada/sum.py", "one/bo/sum.py", "two/Ada/max.py", "two/bo/sum.py"]);
+    let course = course.problems("sum max", "");
+    let class = course.find(&["one", "two", "one/"]);
+    assert_eq!((class.students.len(), class.students["Ada"].submissions.len()), (3, 2));
+    class.assert_warns("two students");
+    assert_eq!(course.find(&["one", "one/bo/sum.py"]).summary(), "ada: sum=sum.py; bo: sum=sum.py");
+}
+
+#[test]
+fn wrappers_around_a_class_are_seen_through() {
+    let both = "ada: sum=sum.py; bo: sum=sum.py";
+    for (path, names, expected) in [
+        ("in.zip", &["ada/sum.py", "bo/work/src/sum.py"][..], both),
+        ("in.zip", &["week 1/all/ada/sum.py", "week 1/all/bo/sum.py"], both),
+        ("in.zip", &["submissions/ada/sum.py"], "ada: sum=sum.py"),
+        ("in.zip", &["ada/sum.py"], "ada: sum=sum.py"),
+        ("in.zip", &["class/ada.py", "class/bo.py"], "ada: sum=ada.py; bo: sum=bo.py"),
+        ("sum.zip", &["sum/ada.py", "sum/bo.py"], "ada: sum=ada.py; bo: sum=bo.py"),
+        ("ada.zip", &["sum.py"], "ada: sum=sum.py"),
+        ("ada.zip", &["ada/sum/main.py"], "ada: sum=main.py"),
+    ] {
+        assert_eq!(Course::with(&[]).zip(path, names).find(&[path]).summary(), expected, "{names:?}");
+    }
+    assert_eq!(Course::with(&[]).zip("submissions/all.zip", &["ada/sum.py", "bo/sum.py"]).class().summary(), both);
+    let zipped = Course::with(&[]).zip("submissions/ada.zip", &["a/sum.py"]).zip("submissions/bo.zip", &["sum.py"]);
+    assert_eq!(zipped.class().summary(), both);
+    assert!(zipped.class().label("ada").ends_with("submissions/ada.zip/a/sum.py"));
+}
+
+#[test]
+fn names_that_are_not_utf8_stay_apart() {
+    let course = Course::with(&["submissions/"]);
+    for name in [b"Zo\xeb", b"Zo\xe9"] {
+        let folder = course.at("submissions").join(OsStr::from_bytes(name));
+        fs::create_dir(&folder).and_then(|()| fs::write(folder.join("sum.py"), PY)).unwrap();
+    }
+    assert_eq!(course.class().summary(), r"Zo\xe9: sum=sum.py; Zo\xeb: sum=sum.py");
+}
