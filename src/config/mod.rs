@@ -5,6 +5,8 @@ mod file;
 mod language;
 mod problem;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod values;
 mod workspace;
 
@@ -13,5 +15,5 @@ pub use file::{BadSettings, nearest};
 pub use language::{CommandLine, LanguageSettings};
 pub use problem::ProblemSettings;
 pub use settings::{Convention, GroupSettings, Scoring, Settings};
-pub use values::{Argument, Points, Selection};
+pub use values::{Argument, FileName, Points, Selection};
 pub use workspace::Workspace;

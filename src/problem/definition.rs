@@ -39,6 +39,8 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// The setter's files that are built together with a submission.
     pub includes: Vec<Include>,
+    /// The ids of the only languages that it has a driver for, so that any other cannot be judged. Empty for all.
+    pub languages: Vec<String>,
     /// Files in the tests' folders that belong to no test.
     pub stray_files: Vec<PathBuf>,
 }
@@ -68,6 +70,7 @@ impl Problem {
             stress_args: vec!["{seed}".into()],
             solutions: Vec::new(),
             includes: Vec::new(),
+            languages: Vec::new(),
             stray_files: Vec::new(),
         }
     }
@@ -120,6 +123,16 @@ pub struct Recipe {
     pub args: Vec<String>,
     /// The file in which the generator leaves the input, if it does not print it.
     pub output_file: Option<String>,
+    /// The generator's standard input, if it has any.
+    pub stdin: Option<Data>,
+    /// All that the generator prints on standard error is the test's answer (DMOJ).
+    pub answer_on_stderr: bool,
+}
+
+impl Recipe {
+    pub fn new(generator: Arc<Source>, args: Vec<String>) -> Self {
+        Self { generator, args, output_file: None, stdin: None, answer_on_stderr: false }
+    }
 }
 
 /// A checker, interactor or validator.

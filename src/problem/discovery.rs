@@ -1,5 +1,8 @@
 //! Reads every wanted problem under a folder or in an archive.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 

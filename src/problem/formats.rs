@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::{Context, Problem, kattis, native, overrides, polygon};
+use super::{Context, Problem, cms, dmoj, kattis, native, overrides, polygon};
 
 type Reader = fn(&str, &Path, &Context, &mut Vec<String>) -> Result<Problem>;
 
@@ -18,7 +18,22 @@ struct Format {
 const FORMATS: &[Format] = &[
     Format { recognises: polygon::recognises, read: polygon::read },
     Format { recognises: kattis::recognises, read: kattis::read },
+    Format { recognises: dmoj::recognises, read: dmoj::read },
+    Format { recognises: cms::recognises, read: cms::read },
+    Format { recognises: |folder| unsupported(folder).is_some(), read: refuse },
 ];
+
+/// A format with no reader, whose tests must not be taken for loose files and judged by other rules.
+fn unsupported(folder: &Path) -> Option<&'static str> {
+    let known = [("info.toml", "Library Checker's info.toml"), ("task.toml", "task-maker's task.toml")];
+    let (_, format) = known.into_iter().find(|(file, _)| folder.join(file).exists())?;
+    (!folder.join("problem.toml").exists()).then_some(format)
+}
+
+fn refuse(_: &str, folder: &Path, _: &Context, _: &mut Vec<String>) -> Result<Problem> {
+    let (path, format) = (folder.display(), unsupported(folder).unwrap_or("its format"));
+    bail!("{path}: {format} is not supported; generate the tests, and give the limits in a problem.toml")
+}
 
 /// Whether the folder is another tool's package.
 pub fn is_package(folder: &Path) -> bool {

@@ -1,14 +1,17 @@
 //! One `Problem` type, and one reader for each package format that gives it.
 
 mod catalog;
+mod cms;
 mod definition;
 mod discovery;
+mod dmoj;
 mod expectation;
 mod foreign_code;
 mod formats;
 mod kattis;
 mod listing;
 mod native;
+mod node;
 mod overrides;
 mod pairing;
 mod polygon;

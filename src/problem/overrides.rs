@@ -96,12 +96,16 @@ pub fn with_folders(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The name of a test or folder, in which `*` stands for anything.
-struct Pattern(String);
+pub struct Pattern(String);
 
 impl Pattern {
-    fn new(given: &str) -> Self {
+    pub fn new(given: &str) -> Self {
         let key = name_key(given);
         Self(key.trim_end_matches('/').trim_end_matches(".in").into())
+    }
+
+    pub fn covers_name(&self, name: &str) -> bool {
+        self.covers(&name_key(name))
     }
 
     fn covers(&self, test_key: &str) -> bool {

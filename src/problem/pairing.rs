@@ -60,7 +60,8 @@ pub fn pair<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Pairing<'a> {
     }
     for input in inputs {
         let name = &input.entry.name;
-        let is_numbered = name.contains(|letter: char| letter.is_ascii_digit());
+        // A bare number may as well be a compiled solution.
+        let is_numbered = name.contains(|letter: char| letter.is_ascii_digit()) && !input.word.is_empty();
         if has_in_extension(name) || !has_in_files && (input.in_role_folder || is_numbered) {
             pairing.pairs.push(Pair { name: input.test_name(), input: input.entry, answer: None });
         } else {
@@ -131,6 +132,7 @@ impl<'a> TestFile<'a> {
             (Some((role, at, length)), Some(folder)) if role.0 == folder => found(role, at, length),
             (_, Some(role)) => found((role, ANSWER_WORDS.len()), 0, 0),
             (None, None) if is_dat => found((Role::Input, 0), stem.len() + 1, extension.len()),
+            (None, None) if is_bare_number(file) => found((Role::Input, 0), file.len(), 0),
             (None, None) => None,
         }
     }
@@ -166,6 +168,11 @@ impl<'a> TestFile<'a> {
 
 pub fn has_in_extension(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("in"))
+}
+
+/// Polygon's `01`, whose answer is `01.a`.
+fn is_bare_number(file: &str) -> bool {
+    file.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The role that a folder such as `input/` gives to its files.

@@ -4,6 +4,8 @@ mod groups;
 mod includes;
 mod programs;
 mod test_files;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -13,7 +15,7 @@ use super::listing::Listing;
 use super::{Context, Problem, overrides};
 use crate::config::Points;
 
-pub use programs::source_with_headers;
+pub use programs::find_program;
 pub use test_files::PROGRAM_FOLDERS;
 
 pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<String>) -> Result<Problem> {

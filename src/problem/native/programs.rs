@@ -33,7 +33,7 @@ pub fn add(
         Some(Convention::Cms) => Protocol::Cms,
     };
     let jury = |source| Jury { source, protocol };
-    let mut program = |role| find(role, listing, languages, warnings);
+    let mut program = |role| find_program(role, listing, languages, warnings);
     problem.reference = program("reference")?;
     problem.generator = program("generator")?.map(Arc::new);
     problem.checkers.extend(program("checker")?.map(jury));
@@ -54,7 +54,12 @@ pub fn add(
 }
 
 /// A source comes before a folder, and that before an executable, which may be an old build of either.
-fn find(role: &str, listing: &Listing, languages: &Languages, warnings: &mut Vec<String>) -> Result<Option<Source>> {
+pub fn find_program(
+    role: &str,
+    listing: &Listing,
+    languages: &Languages,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Source>> {
     let rank = |entry: &Entry| match (languages.of_file(&entry.path), entry.is_folder) {
         (Some(_), _) => 0,
         (None, true) => 1,
@@ -78,7 +83,7 @@ fn is_program(entry: &Entry, languages: &Languages) -> bool {
 }
 
 /// The program at `path`, with the headers in `beside` that its language can include.
-pub fn source_with_headers(path: &Path, beside: &Listing, languages: &Languages) -> Result<Source> {
+fn source_with_headers(path: &Path, beside: &Listing, languages: &Languages) -> Result<Source> {
     let mut source = Source::trusted(path)?;
     if languages.of_file(path).is_none() && path.is_file() {
         source.language = Some(EXECUTABLE.into());

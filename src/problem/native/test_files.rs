@@ -103,7 +103,7 @@ fn add_recipes(
     for entry in entries {
         let name = entry.name.0.as_str();
         let args = Argument::words(&entry.args);
-        let recipe = problem.generator.clone().map(|generator| Recipe { generator, args, output_file: None });
+        let recipe = problem.generator.clone().map(|generator| Recipe::new(generator, args));
         if let Some(&at) = on_disk.get(name) {
             problem.tests[at as usize].recipe = recipe;
             continue;

@@ -77,7 +77,7 @@ fn recipe(command: &str, output_file: Option<String>, assets: &Assets) -> Result
     ensure!(!args.is_empty(), "its command `{command}` names no generator");
     let is_plain = |name: &String| !name.contains('/') && name != "..";
     ensure!(output_file.as_ref().is_none_or(is_plain), "from-file must be a plain file name");
-    Ok(Recipe { generator: assets.generator(&args.remove(0))?, args, output_file })
+    Ok(Recipe { output_file, ..Recipe::new(assets.generator(&args.remove(0))?, args) })
 }
 
 /// A path with one `%d` or `%02d` in it.
