@@ -32,10 +32,14 @@ pub struct SettingsFile {
 
 impl SettingsFile {
     pub fn read(path: &Path) -> Result<Self, BadSettings> {
-        let text = read_text(path).map_err(|error| BadSettings(format!("{error:#}")))?;
+        let mut text = read_text(path).map_err(|error| BadSettings(format!("{error:#}")))?;
         if text.len() > LARGEST_FILE {
             let most = LARGEST_FILE >> 20;
             return Err(BadSettings(format!("{} is larger than {most} MiB; is it the right file?", path.display())));
+        }
+        // Text pasted from a web page has no-break spaces, which TOML allows only in strings.
+        if text.contains('\u{a0}') && DeTable::parse(&text).is_err() {
+            text = text.replace('\u{a0}', " ");
         }
         Ok(Self { path: path.into(), text })
     }

@@ -103,7 +103,7 @@ fn a_given_workspace_is_not_looked_for_upward() {
 
 #[test]
 fn a_file_saved_on_windows_reads_alike() {
-    let text = "\u{feff}# Zoë\r\n[[generate]]\r\nname = 'big'\r\nargs = [1000, 0.5, 1e9, 'x']\r\n";
+    let text = "\u{feff}# Zoë\r\n[[generate]]\r\nname =\u{a0}'big'\r\nargs = [1000, 0.5, 1e9, 'x']\r\n";
     for bytes in [text.into(), text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()] {
         let generate = read(bytes).unwrap().generate.unwrap();
         assert_eq!(Argument::words(&generate[0].args), ["1000", "0.5", "1000000000", "x"]);

@@ -1,7 +1,5 @@
 //! Lays the user's settings over a problem, whatever its format.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::listing::Listing;
@@ -22,12 +20,12 @@ pub fn settings_in(listing: &Listing, warnings: &mut Vec<String>) -> Result<Prob
 
 /// Reads another tool's package with `read`, and then applies a `problem.toml` that lies in it.
 pub fn read_package(
-    folder: &Path,
+    listing: &Listing,
     context: &Context,
     warnings: &mut Vec<String>,
     read: impl FnOnce(&mut Vec<String>) -> Result<Problem>,
 ) -> Result<Problem> {
-    let file = settings_in(&Listing::of(folder)?, warnings)?;
+    let file = settings_in(listing, warnings)?;
     let own = &file.own;
     let packages_own = [
         ("points", own.points.is_some()),

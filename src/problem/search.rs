@@ -48,7 +48,9 @@ pub struct Found {
 pub fn search(folder: &Path, holds_problems: bool) -> Result<Found> {
     let mut found = Found::default();
     let listing = Listing::of(folder)?;
-    if !holds_problems && is_problem(folder, &listing) {
+    // A repository has tests of its own, and may keep whole packages among them.
+    let is_repository = || !is_marked(folder, &listing) && holds_marked(&listing, 1);
+    if !holds_problems && is_problem(folder, &listing) && !is_repository() {
         found.problems.push(folder.into());
     } else {
         found.search_in(&listing, 1);
@@ -92,7 +94,15 @@ fn leads_upward(entry: &Entry) -> bool {
 
 /// Whether it has a file that only a problem has.
 fn is_marked(folder: &Path, listing: &Listing) -> bool {
-    listing.file("problem.toml").is_some() || is_package(folder)
+    listing.file("problem.toml").is_some() || is_package(folder, listing)
+}
+
+fn holds_marked(listing: &Listing, depth: usize) -> bool {
+    listing.folders().filter(|entry| !entry.is_among(&PROGRAM_FOLDERS) && !entry.is_linked).any(|entry| {
+        let holds =
+            |inner: Listing| is_marked(&entry.path, &inner) || depth < DEEPEST && holds_marked(&inner, depth + 1);
+        Listing::of(&entry.path).is_ok_and(holds)
+    })
 }
 
 fn is_problem(folder: &Path, listing: &Listing) -> bool {

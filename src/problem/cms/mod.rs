@@ -23,24 +23,25 @@ use script::{Line, Script};
 
 const MOST_TESTS: f64 = 100_000.0;
 
-pub fn recognises(folder: &Path) -> bool {
-    description(folder).is_some()
+pub fn recognises(folder: &Path, listing: &Listing) -> bool {
+    description(folder, listing).is_some()
 }
 
 /// Old contests keep `<task>.yaml` beside the task's folder.
-fn description(folder: &Path) -> Option<PathBuf> {
-    let own = ["task.yaml", "task.yaml.orig"].iter().map(|name| folder.join(name)).find(|path| path.exists());
-    let beside = || Some(folder.with_file_name(format!("{}.yaml", folder.file_name()?.to_str()?)));
-    let has_data = || folder.join("input").is_dir() || folder.join("gen").is_dir();
-    own.or_else(|| beside().filter(|path| path.exists() && has_data()))
+fn description(folder: &Path, listing: &Listing) -> Option<PathBuf> {
+    if let Some(own) = listing.file("task.yaml").or_else(|| listing.file("task.yaml.orig")) {
+        return Some(own.into());
+    }
+    listing.folder("input").or_else(|| listing.folder("gen"))?;
+    Some(folder.with_file_name(format!("{}.yaml", folder.file_name()?.to_str()?))).filter(|beside| beside.exists())
 }
 
 pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<String>) -> Result<Problem> {
-    let path = description(folder).with_context(|| format!("{} has no task.yaml", folder.display()))?;
+    let folders = Folders::of(folder, context.languages)?;
+    let path = description(folder, &folders.task).with_context(|| format!("{} has no task.yaml", folder.display()))?;
     let document = yaml::read_untyped(&path)?;
     let task = Node::new(&document);
     let in_description = || path.display().to_string();
-    let folders = Folders::of(folder, context.languages)?;
     let mut problem = Problem::new(name, folder, "cms");
     problem.limits = context.workspace.defaults.limits(problem.limits);
     let own_name = describe(&mut problem, task).with_context(in_description)?;

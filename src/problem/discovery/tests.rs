@@ -39,6 +39,9 @@ fn a_folder_is_one_problem_or_holds_many_at_any_of_three_depths() {
         [found(&package, "set/sum"), found(&package, "set/sum/tests/.."), found(&package, "course")],
         ["sum", "sum", "p"]
     );
+    let repository =
+        workspace("tool/tests/cli/1.in tool/tests/cli/1.out tool/examples/p/problem.toml tool/examples/p/1.in");
+    assert!(found(&repository, "tool").split(' ').any(|name| name == "p"));
     assert!(catalog(&package, "absent", &[]).is_err());
 }
 

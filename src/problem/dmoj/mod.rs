@@ -13,19 +13,23 @@ use std::path::Path;
 use anyhow::{Context as _, Result, bail, ensure};
 use serde_json::Value;
 
+use super::listing::Listing;
 use super::node::Node;
 use super::{Context, Problem, yaml};
 use store::Store;
 
-const FILE_NAMES: [&str; 2] = ["init.yml", "init.yaml"];
+pub fn recognises(_: &Path, listing: &Listing) -> bool {
+    description(listing).is_some()
+}
 
-pub fn recognises(folder: &Path) -> bool {
-    FILE_NAMES.iter().any(|name| folder.join(name).exists())
+fn description(listing: &Listing) -> Option<&Path> {
+    listing.file("init.yml").or_else(|| listing.file("init.yaml"))
 }
 
 pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<String>) -> Result<Problem> {
-    let path = FILE_NAMES.iter().map(|name| folder.join(name)).find(|path| path.exists()).unwrap_or_default();
-    let document = yaml::read_untyped(&path)?;
+    let listing = Listing::of(folder)?;
+    let path = description(&listing).with_context(|| format!("{} has no init.yml", folder.display()))?;
+    let document = yaml::read_untyped(path)?;
     let mut problem = Problem::new(name, folder, "dmoj");
     // The package has no time or memory limit: those are kept on the site.
     problem.limits = context.workspace.defaults.limits(problem.limits);

@@ -23,8 +23,7 @@ use crate::text::read_text;
 use metadata::Metadata;
 use programs::Programs;
 
-pub fn recognises(folder: &Path) -> bool {
-    let Ok(listing) = Listing::of(folder) else { return false };
+pub fn recognises(_: &Path, listing: &Listing) -> bool {
     let described = ["problem.yaml", "domjudge-problem.ini"].iter().any(|name| listing.file(name).is_some());
     let is_another_kind = listing.folder("tests").is_some();
     match listing.folder("data") {

@@ -18,17 +18,22 @@ use crate::config::Points;
 pub use programs::find_program;
 pub use test_files::PROGRAM_FOLDERS;
 
-pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<String>) -> Result<Problem> {
-    let listing = Listing::of(folder)?;
-    let file = overrides::settings_in(&listing, warnings)?;
+pub fn read(
+    name: &str,
+    folder: &Path,
+    listing: &Listing,
+    context: &Context,
+    warnings: &mut Vec<String>,
+) -> Result<Problem> {
+    let file = overrides::settings_in(listing, warnings)?;
     let settings = file.own.or(&context.workspace.defaults);
     let mut problem = Problem::new(name, folder, "native");
     problem.max_score = settings.points.map_or(problem.max_score, |Points(points)| points);
-    programs::add(&mut problem, &listing, settings.protocol, context.languages, warnings)?;
+    programs::add(&mut problem, listing, settings.protocol, context.languages, warnings)?;
     if let Some(include) = listing.folder("include") {
         problem.includes = includes::read(include, context.languages)?;
     }
-    let links = test_files::add(&mut problem, &listing, &settings, warnings)?;
+    let links = test_files::add(&mut problem, listing, &settings, warnings)?;
     overrides::apply(&mut problem, &settings);
     if !problem.tests.is_empty() {
         overrides::check_hidden(&problem, &file)?;

@@ -80,6 +80,9 @@ pub fn add(
 
 /// Takes a folder such as `test/` off the names, if all the tests lie in it.
 fn below_common_folder(mut entries: Vec<Entry>) -> Vec<Entry> {
+    if entries.iter().all(|entry| !entry.name.contains('/')) {
+        return entries;
+    }
     let top = |pair: &Pair| Some(format!("{}/", pair.name.split_once('/')?.0));
     let tops: HashSet<_> = pair(&entries).pairs.iter().map(top).collect();
     if let [Some(prefix)] = &Vec::from_iter(tops)[..]

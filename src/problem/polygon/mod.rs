@@ -17,8 +17,8 @@ use xml::Element;
 
 const DESCRIPTION: &str = "problem.xml";
 
-pub fn recognises(folder: &Path) -> bool {
-    Listing::of(folder).is_ok_and(|listing| listing.file(DESCRIPTION).is_some())
+pub fn recognises(_: &Path, listing: &Listing) -> bool {
+    listing.file(DESCRIPTION).is_some()
 }
 
 pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<String>) -> Result<Problem> {
