@@ -19,7 +19,7 @@ impl Budget {
 
     /// For a download that holds a whole class.
     pub fn class() -> Self {
-        Self::new(4096 * MIB, 500_000)
+        Self::new(4096 * MIB, 200_000)
     }
 
     /// For all the archives of one student.
@@ -31,13 +31,14 @@ impl Budget {
         Self { most_bytes, most_entries, bytes: 0, entries: 0 }
     }
 
-    pub(super) fn bytes_left(&self) -> u64 {
-        self.most_bytes - self.bytes
+    /// Entries that are not written, such as those of `.git`, cost little, so there may be ten times as many.
+    pub(super) fn check_listed(&self, entries: u64) -> Result<(), UnpackError> {
+        Self::new(0, self.most_entries).spend(0, entries / 10)
     }
 
     /// A refusal spends nothing.
     pub(super) fn spend(&mut self, bytes: u64, entries: u64) -> Result<(), UnpackError> {
-        if bytes > self.bytes_left() {
+        if bytes > self.most_bytes - self.bytes {
             return Err(UnpackError::TooLarge(format!("{} MiB unpacked", self.most_bytes / MIB)));
         }
         if entries > self.most_entries - self.entries {

@@ -168,7 +168,7 @@ impl<'a> Destination<'a> {
         if missing == 0 {
             return Ok(true);
         }
-        self.budget.spend(0, missing as u64 - 1)?;
+        self.budget.spend(0, missing as u64)?;
         match fs::create_dir_all(folder) {
             Ok(()) => Ok(true),
             Err(error) if matches!(error.kind(), ErrorKind::AlreadyExists | ErrorKind::NotADirectory) => Ok(false),

@@ -23,12 +23,15 @@ pub fn starts_a_tar(head: &[u8]) -> bool {
 pub fn read(stream: impl Read, destination: &mut Destination) -> Result<(), UnpackError> {
     let allowance = Cell::new(LARGEST_HEADERS);
     let mut archive = tar::Archive::new(Metered { stream, allowance: &allowance });
-    for entry in archive.entries().map_err(UnpackError::from_reading)? {
+    for (entry, listed) in archive.entries().map_err(UnpackError::from_reading)?.zip(1..) {
         let mut entry = entry.map_err(UnpackError::from_reading)?;
         let headers = LARGEST_HEADERS.saturating_sub(allowance.get());
         // Data that is passed over must still be inflated, so it counts.
         let size = entry.size();
-        destination.budget.spend(size.saturating_add(headers), 1)?;
+        let name = decode(&entry.path_bytes());
+        destination.budget.check_listed(listed)?;
+        let is_written = destination.takes(&name, size);
+        destination.budget.spend(size.saturating_add(headers), is_written.into())?;
         allowance.set(size);
         let header = entry.header();
         let target = decode(&entry.link_name_bytes().unwrap_or_default());
@@ -49,7 +52,7 @@ pub fn read(stream: impl Read, destination: &mut Destination) -> Result<(), Unpa
             _ => Some(Kind::Special),
         };
         if let Some(kind) = kind {
-            destination.add(Entry { name: decode(&entry.path_bytes()), kind }, &mut entry)?;
+            destination.add(Entry { name, kind }, &mut entry)?;
         }
         io::copy(&mut entry, &mut io::sink()).map_err(UnpackError::from_reading)?;
         allowance.set(LARGEST_HEADERS);

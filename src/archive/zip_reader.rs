@@ -20,15 +20,16 @@ const LONGEST_LINK: u64 = 4096;
 
 pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<(), UnpackError> {
     let mut zip = ZipArchive::new(file).map_err(translate)?;
-    destination.budget.spend(0, zip.len() as u64)?;
+    destination.budget.check_listed(zip.len() as u64)?;
     let legacy = Legacy::guess(zip.file_names_raw());
-    let (mut total, mut suspect_total) = (0_u64, 0_u64);
+    let (mut total, mut suspect_total, mut count) = (0_u64, 0_u64, 0);
     let mut listing = Vec::with_capacity(zip.len());
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(translate)?;
         let (name, size) = (legacy.decode(entry.name_raw()), entry.size());
         let mut is_refused = false;
         if destination.takes(&name, size) {
+            count += 1;
             if destination.is_salvaging() && size > MIB / 16 && size / SUSPECT_RATIO > entry.compressed_size() {
                 is_refused = suspect_total.saturating_add(size) > SUSPECT_ALLOWANCE;
                 suspect_total += if is_refused { 0 } else { size };
@@ -37,7 +38,7 @@ pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<(),
         }
         listing.push((name, is_refused));
     }
-    destination.budget.spend(total, 0)?;
+    destination.budget.spend(total, count)?;
     if zip.has_duplicate_names() {
         destination.warn("some names are there twice; the later file of each is used".into());
     }

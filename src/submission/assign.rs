@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::delivery::{Purpose, Stamp};
 use super::handed::{Handed, Role};
-use super::naming::{Rules, split_extension};
+use super::naming::{LITTER, Rules, split_extension};
 use super::program::{Finder, Program, preference};
 use super::{Class, Submission};
 use crate::language::EXECUTABLE;
@@ -169,8 +169,9 @@ fn reason_for(file: &Handed, rules: &Rules) -> String {
     let extension = split_extension(&file.name).1.to_lowercase();
     match &file.role {
         Role::Refused(fault) => fault.reason.clone(),
-        Role::Litter => "left by an editor or a build".into(),
+        Role::Litter => LITTER.into(),
         Role::Companion => "no graded source includes it".into(),
+        _ if file.is_program() && file.named_problem(rules).is_some() => "another file is graded instead".into(),
         _ if file.is_program() && file.problem_folder(rules).is_some() => {
             "not part of the program in its folder".into()
         }

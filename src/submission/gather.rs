@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::fs;
+use std::path::PathBuf;
 
 use super::Class;
 use super::delivery::{Delivery, Purpose};
@@ -50,7 +51,9 @@ pub fn gather<'a>(
                     way.is_inside = true;
                     way.archives += usize::from(!item.is_folder());
                     way.copy = without_brackets(item.stem()).map_or(way.copy, |(_, copy)| copy);
-                    way.folders.extend((!is_students_own).then_some(item.name));
+                    // `sum/ada/` is a folder of sources, just as `ada/sum/` is.
+                    let problem = from.problem.filter(|_| from.who.platform.is_none()).map(|it| rules.name(it).into());
+                    way.folders.extend(if is_students_own { problem } else { Some(item.name) });
                     queue.extend(items.into_iter().map(|inner| (from, inner, way.clone())));
                     continue;
                 }
@@ -83,8 +86,8 @@ fn without_replaced<'d>(deliveries: &'d [Delivery], class: &mut Class) -> Vec<&'
 
 /// Leaves the item a link, which is never graded, unless it leads to a place inside the student's own folder.
 fn follow(item: &mut Item, from: &Delivery, way: &mut Way) {
-    let is_inside = |target: &_| from.boundary.as_ref().is_some_and(|own| std::path::Path::starts_with(target, own));
-    let Some(target) = item.path.canonicalize().ok().filter(|target| is_inside(target)) else { return };
+    let is_inside = |target: &PathBuf| from.boundary.as_ref().is_some_and(|own| target.starts_with(own));
+    let Some(target) = item.path.canonicalize().ok().filter(is_inside) else { return };
     let kind = Kind::of(&target, fs::symlink_metadata(&target));
     let leads_up = || {
         item.path.parent().and_then(|above| above.canonicalize().ok()).is_none_or(|above| above.starts_with(&target))

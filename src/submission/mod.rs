@@ -17,7 +17,6 @@ mod people;
 mod platform;
 mod program;
 mod roster;
-mod shape;
 #[cfg(test)]
 mod tests;
 

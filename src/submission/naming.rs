@@ -11,6 +11,7 @@ use super::Context;
 use crate::language::{Language, Languages};
 use crate::text::name_key;
 
+pub const LITTER: &str = "left by an editor or a build";
 /// Folders of a project, which are not taken for students where there is doubt.
 const PROJECT_FOLDERS: &str = "src source sources lib include inc test tests doc docs bin build out obj target dist \
     debug release old backup data venv gradle";
@@ -41,6 +42,10 @@ impl<'a> Rules<'a> {
         let entry_patterns = context.languages.all().iter().map(|language| (&*language.id, OnceCell::new())).collect();
         let (languages, zone, selected) = (context.languages, context.classroom.zone(), context.problems.len());
         Self { languages, zone, problems, selected, by_key, by_letters, entry_patterns }
+    }
+
+    pub fn name(&self, problem: usize) -> &'a str {
+        self.problems[problem]
     }
 
     /// None if the problem is not selected.

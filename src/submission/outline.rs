@@ -8,6 +8,9 @@ use crate::language::Language;
 
 const IMPORTING_WORDS: [&str; 5] = ["import", "include", "require", "mod ", "from "];
 const DEFINING_WORDS: &str = "class struct interface enum record object fun func type var val";
+/// These two bound the time that comparing a submission's files can take.
+const LONGEST_IMPORTS: usize = 16 << 10;
+const MOST_DEFINED: usize = 1_000;
 
 pub struct Outline {
     text: String,
@@ -22,7 +25,7 @@ pub struct Outline {
 #[derive(Default)]
 pub struct Names {
     pub used: HashSet<String>,
-    /// Types and functions at the top level.
+    /// Types, functions and variables at the top level.
     pub defined: HashSet<String>,
 }
 
@@ -36,6 +39,7 @@ impl Outline {
                 is_continued = line.trim_end().ends_with(['(', ',', '\\']);
             }
         }
+        imports.truncate(imports.floor_char_boundary(LONGEST_IMPORTS));
         Self { text, is_like_c, imports, names: OnceCell::new(), has_entry_point: OnceCell::new() }
     }
 
@@ -100,12 +104,17 @@ fn names_in(code: &str) -> Names {
     let lines = code.lines().filter(|line| !line.trim_start().starts_with('#'));
     let pieces = lines.flat_map(|line| line.split_inclusive(|letter| !is_word_letter(letter)));
     let (mut depth, mut previous, mut function, mut opens_namespace) = (0_usize, "", None, false);
+    let mut is_extern = false;
     for piece in pieces {
+        if names.defined.len() >= MOST_DEFINED {
+            break;
+        }
         let word = piece.trim_end_matches(|letter| !is_word_letter(letter));
         if !word.is_empty() {
             if depth == 0 && is_one_of(previous, DEFINING_WORDS) && !is_one_of(word, DEFINING_WORDS) {
                 names.defined.insert(word.into());
             }
+            is_extern |= word == "extern";
             opens_namespace |= word == "namespace";
             previous = word;
         }
@@ -119,8 +128,12 @@ fn names_in(code: &str) -> Names {
                 names.defined.extend(function.take().map(Into::into));
                 depth += 1;
             }
+            "=" | "[" if depth == 0 && function.is_none() && !is_extern && !previous.is_empty() => {
+                names.defined.insert(std::mem::take(&mut previous).into());
+            }
+            "]" => previous = "",
             "}" => depth = depth.saturating_sub(1),
-            ";" => (function, opens_namespace) = (None, false),
+            ";" => (function, opens_namespace, is_extern) = (None, false, false),
             _ => {}
         }
     }
@@ -133,10 +146,10 @@ mod tests {
 
     #[test]
     fn only_top_level_definitions_count_and_comments_do_not() {
-        let text = "#define F(x) x\nusing namespace std;\nint declared(int);\n// class Hidden\nnamespace n {\n\
+        let text = "#define F(x) x\nusing namespace std;\nint declared(int a = 1);\nextern int e[]; int g[9] = {};\n// class Hidden\nnamespace n {\n\
                     struct Pair { class Inner {}; };\nlong add (int a)\n{ if (a) { puts(\"}\\\" é\"); } }\n}";
         let outline = Outline::new(text.into(), true);
-        assert_eq!(outline.names().defined, ["Pair", "add"].map(String::from).into());
+        assert_eq!(outline.names().defined, ["Pair", "add", "g"].map(String::from).into());
         assert!(outline.names().used.contains("declared") && !outline.names().used.contains("Hidden"));
     }
 }

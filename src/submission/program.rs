@@ -1,7 +1,7 @@
 //! Finds the programs among a student's files, each with the problem that it is for.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::delivery::Purpose;
 use super::handed::{Handed, Role, is_compiled_together};
@@ -10,6 +10,8 @@ use super::needs::with_helpers;
 
 /// The most sources of which each is asked what it needs, to find the one that no other does.
 const MOST_COMPARED: usize = 40;
+/// The most programs that are put together for one problem, of which one is graded.
+const MOST_RIVALS: usize = 10;
 
 pub struct Program {
     pub problem: usize,
@@ -30,8 +32,8 @@ pub struct Finder<'f, 'a> {
 
 /// Greater for the file that is preferred. Times on disk play no part, so every copy of a class gives one result.
 pub fn preference<'f>(file: &'f Handed) -> impl Ord + use<'f> {
-    let is_source = file.language().is_some();
-    (file.stamp.time, is_source, file.stamp.serial, Reverse(file.folders.len()), file.copy, Reverse(&file.label))
+    let kind = (file.size > 0, file.language().is_some());
+    (file.stamp.time, kind, file.stamp.serial, Reverse(file.folders.len()), file.copy, Reverse(&file.label))
 }
 
 impl Finder<'_, '_> {
@@ -48,9 +50,17 @@ impl Finder<'_, '_> {
             }
         }
         let mut programs = Vec::new();
-        for ((folder, problem), members) in folders {
+        let mut counts = HashMap::new();
+        let mut has_room = |problem: usize, is_folder: bool| {
+            *counts.entry((problem, is_folder)).and_modify(|count| *count += 1).or_insert(1) <= MOST_RIVALS
+        };
+        let mut folders = Vec::from_iter(folders);
+        folders.sort_by_key(|((folder, _), members)| (Reverse(self.files[members[0]].stamp), folder.len()));
+        for ((folder, problem), members) in folders.into_iter().filter(|((_, problem), _)| has_room(*problem, true)) {
             programs.extend(self.of_folder(problem, folder.len(), members, &mut named));
         }
+        named.sort_by_key(|&(at, _)| Reverse(preference(&self.files[at])));
+        named.retain(|&(_, problem)| has_room(problem, false));
         programs.extend(named.iter().map(|&(at, problem)| self.of_file(at, problem, &unnamed)));
         if let Some(problem) = sole {
             let found = self.of_unnamed(problem, unnamed, &programs);
@@ -103,7 +113,7 @@ impl Finder<'_, '_> {
     /// A student's only program counts whatever its name, and so does the only one of a later attempt.
     fn of_unnamed(&self, problem: usize, mut unnamed: Vec<usize>, found: &[Program]) -> Vec<Program> {
         let time = |at: usize| self.files[at].stamp.time;
-        let taken: Vec<usize> = found.iter().flat_map(|program| program.files.iter().copied()).collect();
+        let taken: HashSet<usize> = found.iter().flat_map(|program| program.files.iter().copied()).collect();
         let is_lost = |&at: &usize| match &self.files[at].role {
             Role::Refused(fault) => fault.is_ours || self.files[at].named_problem(self.rules) == Some(problem),
             _ => false,

@@ -8,7 +8,21 @@ use super::Platform;
 use crate::config::Moment;
 use crate::submission::delivery::{Stamp, Who};
 
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+/// In English, French, German, Spanish, Portuguese, Italian and Dutch. Any start of three letters stands for one.
+const MONTHS: [&str; 12] = [
+    "january janvier januar enero janeiro gennaio januari",
+    "february février februar febrero fevereiro febbraio februari",
+    "march mars märz mrz marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juin juni junio junho giugno",
+    "july juillet juli julio julho luglio",
+    "august août agosto augustus",
+    "september septembre septiembre setembro settembre",
+    "october octobre oktober octubre outubro ottobre",
+    "november novembre noviembre novembro",
+    "december décembre dezember diciembre dezembro dicembre",
+];
 
 #[derive(Debug)]
 pub struct Reading {
@@ -93,14 +107,16 @@ fn brightspace(name: &str, zone: &TimeZone) -> Option<Reading> {
     Some(Reading { who, stamp, file: parts[at + 1..].join(" - "), is_sure: true })
 }
 
-/// ISO 8601, or with the month's English name: `Dec 5, 2024 1149 AM`, `Thursday, 5 December 2024, 23:49`.
+/// ISO 8601, or with the month's name: `Dec 5, 2024 1149 AM`, `Thursday, 5 December 2024, 23:49`.
 pub fn written_time(text: &str, zone: &TimeZone) -> Option<Timestamp> {
-    if let Some(moment) = Moment::parse(text) {
+    if let Some(moment) = Moment::parse(text).filter(|_| text.contains(':')) {
         return moment.in_zone(zone);
     }
-    let text = text.to_lowercase();
+    let text = text.to_lowercase().replace(".m.", "m");
     let words: Vec<&str> = text.split(|letter: char| !letter.is_alphabetic()).collect();
-    let month = words.iter().find_map(|word| MONTHS.iter().position(|month| word.starts_with(month)))?;
+    let month_of = |word: &&str| MONTHS.iter().position(|names| names.split(' ').any(|name| name.starts_with(word)));
+    // From the end, as `mar` before it may be a Tuesday.
+    let month = words.iter().rev().filter(|word| word.len() >= 3).find_map(month_of)?;
     let numbers: Vec<&str> =
         text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
     let (day, year, (hour, minute)) = match numbers[..] {

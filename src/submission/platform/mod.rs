@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use jiff::tz::TimeZone;
 
-use super::delivery::{Delivery, Purpose, Stamp};
+use super::delivery::{Delivery, Purpose};
 use super::listing::{Item, Kind, Lister};
 use super::naming::is_class_folder;
 pub use file_names::written_time;
@@ -38,17 +38,17 @@ impl Platform {
 pub fn claim(items: Vec<Item>, zone: &TimeZone, warnings: &mut Vec<String>) -> (Vec<Delivery>, Vec<Item>) {
     let (mut deliveries, items) = gradescope::claim(items, zone, warnings);
     let readings: Vec<_> = items.iter().map(|item| file_names::read(&item.name, zone)).collect();
-    let is_unanimous = readings.iter().all(Option::is_some) || readings.iter().flatten().any(|reading| reading.is_sure);
+    let is_download = readings.iter().all(Option::is_some) || readings.iter().flatten().any(|reading| reading.is_sure);
     let mut rest = Vec::new();
     for (item, reading) in items.into_iter().zip(readings) {
-        let Some(reading) = reading.filter(|reading| reading.is_sure || is_unanimous && !item.is_folder()) else {
+        let Some(reading) = reading.filter(|reading| reading.is_sure || is_download && !item.is_folder()) else {
             rest.push(item);
             continue;
         };
         let purpose = if reading.file.is_empty() { Purpose::NamedForStudent } else { Purpose::Work };
         let name = if reading.file.is_empty() { item.name.clone() } else { reading.file };
-        let stamp: Stamp = reading.stamp;
-        deliveries.push(Delivery { stamp, ..Delivery::new(reading.who, Item { name, ..item }, purpose) });
+        deliveries
+            .push(Delivery { stamp: reading.stamp, ..Delivery::new(reading.who, Item { name, ..item }, purpose) });
     }
     blackboard::identify(&mut deliveries);
     (deliveries, rest)

@@ -67,6 +67,7 @@ impl Sign {
     fn of_entry(self, entry: &Entry) -> Vec<String> {
         let ids = entry.id.iter().chain(&entry.other_ids);
         match self {
+            Self::PlatformId if entry.id.is_none() => ids.map(|id| id_key(id)).collect(),
             Self::PlatformId => entry.id.iter().map(|id| id_key(id)).collect(),
             Self::AnyId => ids.map(|id| id_key(id)).collect(),
             Self::Login => ids.chain(&entry.names).map(|id| id_key(before_at(id))).collect(),

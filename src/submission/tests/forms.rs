@@ -109,3 +109,19 @@ fn names_that_are_not_utf8_stay_apart() {
     }
     assert_eq!(course.class().summary(), r"Zo\xe9: sum=sum.py; Zo\xeb: sum=sum.py");
 }
+
+#[test]
+fn a_stray_source_or_a_misleading_name_swallows_no_class() {
+    let course = Course::with(&["class/sum.py", "class/ada/homework.py", "class/notes/a.txt"]);
+    assert_eq!(course.find(&["class"]).summary(), "ada: sum=homework.py; class: sum=sum.py");
+    let course = Course::with(&["cs_101_2025_fall/ada/sum.py", "cs_101_2025_fall/bo/sum.py"]);
+    assert_eq!(course.find(&["cs_101_2025_fall"]).summary(), "ada: sum=sum.py; bo: sum=sum.py");
+    let course = Course::with(&["submissions/sum/sum.py", "submissions/sum/ada.py", "submissions/bo/sum.py"]);
+    assert_eq!(course.class().summary(), "ada: sum=ada.py; bo: sum=sum.py; sum: sum=sum.py");
+}
+
+#[test]
+fn the_workspace_as_a_path_gives_its_students_and_not_its_references() {
+    let course = Course::with(&["problems/sum/reference.py", "submissions/ada/sum.py"]);
+    assert_eq!(course.find(&["."]).summary(), "ada: sum=sum.py");
+}

@@ -1,13 +1,14 @@
 //! Tells from what a folder holds whether it is one student's work or a folder of students.
 
-use super::handed::Handed;
-use super::listing::{Item, Kind, Lister};
-use super::naming::{Rules, has_extension, is_class_folder, is_main, is_one_of, is_project_folder};
-use super::needs::with_helpers;
+use crate::submission::handed::Handed;
+use crate::submission::listing::{Item, Kind, Lister};
+use crate::submission::naming::{
+    Rules, has_extension, is_class_folder, is_litter_file, is_main, is_one_of, is_project_folder,
+};
+use crate::submission::needs::with_helpers;
 
 /// Names of programs that are no student's name.
 const PROGRAM_NAMES: &str = "main __main__ solution sol solve program app index";
-const MOST_WRAPPERS: usize = 8;
 
 /// A count of the signs each way.
 #[derive(Default)]
@@ -61,6 +62,11 @@ impl Shape {
     }
 }
 
+/// A link or a FIFO counts by its name, so that its owner gets a row.
+pub fn may_be_program(item: &Item, rules: &Rules) -> bool {
+    rules.language(&item.name).is_some() || Handed::new(item, rules).is_program()
+}
+
 pub fn may_be_student(item: &Item, rules: &Rules) -> bool {
     let is_part = is_project_folder(&item.name) || rules.is_litter_folder(&item.name);
     item.is_container() && !is_part && rules.problem(item.stem()).is_none()
@@ -76,10 +82,11 @@ pub fn sole_container<'i>(items: &'i [Item], rules: &Rules) -> Option<&'i Item> 
 /// Whether it holds several students, perhaps inside wrappers.
 pub fn holds_a_class(container: &Item, rules: &Rules, lister: &mut Lister) -> bool {
     let mut container = container.clone();
-    for _ in 0..MOST_WRAPPERS {
+    for _ in 0..super::DEEPEST_WRAPPER {
         let items = lister.peek(&container);
         let loose = Shape::of_files(&items, rules);
-        if is_class_folder(container.stem()) || !loose.is_one_students(true) && loose.strangers > 1 {
+        if is_class_folder(container.stem()) && !items.is_empty() || !loose.is_one_students(true) && loose.strangers > 1
+        {
             return true;
         }
         let mut is_filed_by_problem = |item: &Item| {
@@ -104,5 +111,5 @@ pub fn holds_a_class(container: &Item, rules: &Rules, lister: &mut Lister) -> bo
 pub fn may_be_handed_in(item: &Item) -> bool {
     let is_teachers = is_one_of(item.stem(), "readme notes statement roster grades index license makefile")
         || has_extension(&item.name, "md csv tsv xlsx toml json yml yaml xml log in out ans h hpp");
-    item.name.contains('.') && !is_teachers && !super::naming::is_litter_file(&item.name)
+    item.name.contains('.') && !is_teachers && !is_litter_file(&item.name)
 }
