@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::terminal::plain_text;
-use super::wording::{INCOMPLETE, filled, lateness, meaning, reason, some_of};
+use super::wording::{INCOMPLETE, filled, lateness, meaning, reason};
 use super::{hidden, json, show};
 use crate::model::Verdict;
 use crate::model::results::{Document, SubmissionResult, TestResult};
-use crate::text::{one_line, printable};
+use crate::text::{one_line, printable, some_of};
 
 const SLACK: f64 = 1e-6;
 

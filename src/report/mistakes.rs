@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::wording::{reason, some_of};
+use super::wording::reason;
 use crate::model::Verdict;
 use crate::model::results::{Document, SubmissionResult, TestResult};
-use crate::text::{natural_order, one_line, shorten};
+use crate::text::{natural_order, one_line, shorten, some_of};
 
 /// Two who agree may have worked together; it takes more to doubt a test.
 const LEAST_CONSENSUS: usize = 3;

@@ -2,6 +2,7 @@
 
 use crate::model::Verdict;
 use crate::model::results::{Late, SubmissionResult, TestResult};
+use crate::text::some_of;
 
 /// To two decimals, without trailing zeros.
 pub fn points(value: f64) -> String {
@@ -38,15 +39,6 @@ pub fn count(number: usize, noun: &str) -> String {
 
 pub fn all_of(items: &[&str]) -> String {
     some_of(items, usize::MAX)
-}
-
-/// The first `most` items, and how many more there are.
-pub fn some_of(items: &[&str], most: usize) -> String {
-    let separator = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
-    match items.split_at_checked(most) {
-        Some((first, rest)) if rest.len() > 1 => format!("{} and {} more", first.join(separator), rest.len()),
-        _ => items.join(separator),
-    }
 }
 
 pub fn meaning(verdict: Verdict) -> &'static str {

@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use super::people::Person;
 use crate::config::{Classroom, Extension};
 use crate::model::results::Late;
-use crate::text::name_key;
+use crate::text::{name_key, some_of};
 
 pub fn mark(people: &mut [Person], classroom: &Classroom, zone: &TimeZone, warnings: &mut Vec<String>) {
     let extensions = extensions_by_person(people, classroom, warnings);
@@ -39,7 +39,8 @@ pub fn mark(people: &mut [Person], classroom: &Classroom, zone: &TimeZone, warni
     let unchecked = "the platform marks the work as late but gives no time to check against the extension";
     for (mut names, cause) in [(unknown, cause), (excused, unchecked)] {
         names.dedup();
-        warnings.extend((!names.is_empty()).then(|| format!("{cause}, so no penalty applies to {}", some_of(&names))));
+        warnings
+            .extend((!names.is_empty()).then(|| format!("{cause}, so no penalty applies to {}", some_of(&names, 5))));
     }
 }
 
@@ -71,11 +72,4 @@ fn extensions_by_person<'c>(
         }
     }
     extensions
-}
-
-pub fn some_of(names: &[&str]) -> String {
-    match names.split_at_checked(5) {
-        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join("; "), rest.len()),
-        _ => names.join("; "),
-    }
 }

@@ -8,4 +8,4 @@ mod printable;
 pub use decode::{decode, read_text};
 pub use mend::{Mended, mended_input};
 pub use names::{name_key, natural_order};
-pub use printable::{escape_invalid, one_line, printable, shorten};
+pub use printable::{escape_invalid, one_line, printable, shorten, some_of};

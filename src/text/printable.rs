@@ -44,6 +44,15 @@ pub fn shorten(text: &str, most: usize) -> String {
     text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// The first `most` items, and how many more there are.
+pub fn some_of(items: &[&str], most: usize) -> String {
+    let separator = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
+    match items.split_at_checked(most) {
+        Some((first, rest)) if rest.len() > 1 => format!("{} and {} more", first.join(separator), rest.len()),
+        _ => items.join(separator),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -13,10 +13,10 @@ use anyhow::{Result, bail};
 use super::Options;
 use super::class::{Class, Row};
 use super::csv::{text_cell, write_rows};
-use super::wording::{points, some_of};
+use super::wording::points;
 use crate::model::Verdict;
 use crate::model::results::{Document, Gradebook};
-use crate::text::{name_key, one_line};
+use crate::text::{name_key, one_line, some_of};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Platform {

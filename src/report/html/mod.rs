@@ -11,9 +11,10 @@ use std::io::{self, Write};
 use super::class::{Class, Row};
 use super::markup::Escaped;
 use super::mistakes::{consensus_warnings, is_consensus_warning, shared_mistakes};
-use super::wording::{INCOMPLETE, all_of, count, out_of, some_of};
+use super::wording::{INCOMPLETE, all_of, count, out_of};
 use crate::model::Verdict;
 use crate::model::results::Document;
+use crate::text::some_of;
 
 const MOST_MISTAKES: usize = 20;
 

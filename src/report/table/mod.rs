@@ -13,6 +13,7 @@ use super::mistakes::shared_mistakes;
 use super::terminal::{ALARM, BOLD, DIM, Line, PLAIN, Screen};
 use super::{Options, show, wording};
 use crate::model::results::Document;
+use crate::text::some_of;
 
 const MOST_MISTAKES: usize = 10;
 
@@ -52,7 +53,7 @@ fn mistakes(document: &Document, screen: &mut Screen) -> io::Result<()> {
         let lead = Line::spaces(2).with(BOLD, &wording::count(mistake.students.len(), "student")).then(Line::spaces(2));
         screen.wrapped(lead, PLAIN, &format!("{}: {}", mistake.example.problem, mistake.failures()))?;
         screen.line(Line::spaces(4).with(PLAIN, &mistake.first_failure()))?;
-        screen.wrapped(Line::spaces(4), DIM, &wording::some_of(&mistake.students, 8))?;
+        screen.wrapped(Line::spaces(4), DIM, &some_of(&mistake.students, 8))?;
     }
     if mistakes.len() > MOST_MISTAKES {
         let rest = wording::count(mistakes.len() - MOST_MISTAKES, "further group");

@@ -12,11 +12,10 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::delivery::Who;
-use super::lateness::some_of;
 use super::people::Person;
 use super::platform::{Platform, written_time};
 use crate::model::results::Gradebook;
-use crate::text::read_text;
+use crate::text::{read_text, some_of};
 use columns::{Column, Columns};
 
 pub struct Roster {
@@ -90,7 +89,7 @@ impl Roster {
             }
         }
         if !strangers.is_empty() {
-            warnings.push(format!("graded, but not on the roster {}: {}", self.label, some_of(&strangers)));
+            warnings.push(format!("graded, but not on the roster {}: {}", self.label, some_of(&strangers, 20)));
         }
         let in_doubt: HashSet<usize> = matches.candidates.into_iter().flatten().collect();
         for (at, (entry, owner)) in self.entries.into_iter().zip(matches.owners).enumerate() {
