@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use jiff::tz::TimeZone;
 
 use super::people::Person;
+use super::spelling::{rotations, words_of};
 use crate::config::{Classroom, Extension};
 use crate::model::results::Late;
 use crate::text::{name_key, some_of};
@@ -60,6 +61,11 @@ fn extensions_by_person<'c>(
         let mut found = all(&|person| person.who.name == *written);
         if found.is_empty() {
             found = all(&|Person { who, .. }| fits(&who.name) || who.id.iter().chain(&who.aliases).any(fits));
+        }
+        if found.is_empty() {
+            let spellings = rotations(words_of(written, true));
+            let fits = |name: &String| spellings.contains(&words_of(name, true).concat());
+            found = all(&|Person { who, .. }| fits(&who.name) || who.aliases.iter().any(fits));
         }
         match found[..] {
             [at] => drop(extensions.insert(at, extension)),

@@ -17,6 +17,7 @@ mod people;
 mod platform;
 mod program;
 mod roster;
+mod spelling;
 #[cfg(test)]
 mod tests;
 

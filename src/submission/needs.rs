@@ -82,15 +82,19 @@ fn defines_for(
     if !is_compiled_together(language) || !is_akin(file, language) {
         return false;
     }
+    // Where a class is named to start at, a helper may have a `main` of its own.
+    let may_have_main = language.run.iter().any(|word| word.contains("{class}"));
+    let may_be_named = may_have_main && user.outline().mentions(file.stem());
+    // Most files beside one problem's are other problems', and need not be read.
+    if !may_be_named && file.named_problem(rules).is_some() && files[taken[0]].named_problem(rules).is_some() {
+        return false;
+    }
     let is_wanted = |name: &str| {
         user.outline().names().used.contains(name)
             && taken.iter().all(|&at| !files[at].outline().names().defined.contains(name))
     };
-    // Where a class is named to start at, a helper may have a `main` of its own.
-    let may_have_main = language.run.iter().any(|word| word.contains("{class}"));
-    if may_have_main && is_wanted(file.stem()) && file.outline().names().defined.contains(file.stem()) {
+    if may_be_named && is_wanted(file.stem()) && file.outline().names().defined.contains(file.stem()) {
         return true;
     }
-    let is_another_program = || file.has_entry_point(rules);
-    file.outline().names().defined.iter().any(|name| is_wanted(name)) && !is_another_program()
+    file.outline().names().defined.iter().any(|name| is_wanted(name)) && !file.has_entry_point(rules)
 }

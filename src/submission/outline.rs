@@ -17,7 +17,7 @@ pub struct Outline {
     /// Comments are as in C, and definitions are in braces.
     is_like_c: bool,
     /// The lines that name other files or modules.
-    imports: String,
+    imports: OnceCell<String>,
     names: OnceCell<Names>,
     has_entry_point: OnceCell<bool>,
 }
@@ -31,23 +31,19 @@ pub struct Names {
 
 impl Outline {
     pub fn new(text: String, is_like_c: bool) -> Self {
-        let mut imports = String::new();
-        let mut is_continued = false;
-        for line in text.lines().filter(|line| !line.trim_start().starts_with("//") && !line.starts_with("# ")) {
-            if is_continued || IMPORTING_WORDS.iter().any(|word| line.contains(word)) {
-                imports.extend([line, "\n"]);
-                is_continued = line.trim_end().ends_with(['(', ',', '\\']);
-            }
-        }
-        imports.truncate(imports.floor_char_boundary(LONGEST_IMPORTS));
-        Self { text, is_like_c, imports, names: OnceCell::new(), has_entry_point: OnceCell::new() }
+        Self { text, is_like_c, imports: OnceCell::new(), names: OnceCell::new(), has_entry_point: OnceCell::new() }
+    }
+
+    /// False rules a name out quickly. A long text is not searched, as it would be for each of many names.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.text.len() > LONGEST_IMPORTS || self.text.contains(name)
     }
 
     /// Whether an importing line has `name` as a whole word.
     pub fn imports(&self, name: &str) -> bool {
-        self.imports.match_indices(name).any(|(at, _)| {
-            !self.imports[..at].ends_with(is_word_letter)
-                && !self.imports[at + name.len()..].starts_with(is_word_letter)
+        let lines = if self.mentions(name) { self.imports.get_or_init(|| importing_lines(&self.text)) } else { "" };
+        lines.match_indices(name).any(|(at, _)| {
+            !lines[..at].ends_with(is_word_letter) && !lines[at + name.len()..].starts_with(is_word_letter)
         })
     }
 
@@ -61,6 +57,19 @@ impl Outline {
     pub fn names(&self) -> &Names {
         self.names.get_or_init(|| names_in(&bare_code(&self.text)))
     }
+}
+
+fn importing_lines(text: &str) -> String {
+    let (mut imports, mut is_continued) = (String::new(), false);
+    let is_comment = |line: &str| line.starts_with("//") || line.starts_with("# ") && !line.starts_with("# include");
+    for line in text.lines().filter(|line| !is_comment(line.trim_start())) {
+        if is_continued || IMPORTING_WORDS.iter().any(|word| line.contains(word)) {
+            imports.extend([line, "\n"]);
+            is_continued = line.trim_end().ends_with(['(', ',', '\\']);
+        }
+    }
+    imports.truncate(imports.floor_char_boundary(LONGEST_IMPORTS));
+    imports
 }
 
 fn is_word_letter(letter: char) -> bool {

@@ -1,9 +1,9 @@
 //! Finds a roster's header, and what each column holds.
 
 use super::Entry;
-use super::matching::words_of;
 use crate::submission::naming::is_one_of;
 use crate::submission::platform::Platform;
+use crate::submission::spelling::words_of;
 
 /// Titles without letter case, accents, spaces or punctuation.
 const TITLES: [(Column, &str); 6] = [
@@ -31,6 +31,7 @@ const TITLES: [(Column, &str); 6] = [
 const OTHER_TITLES: &str = "section grade status group score points total";
 /// Canvas's rows that are no students.
 const NOT_STUDENTS: &str = "pointspossible studenttest";
+const SUMMARY_ROWS: &str = "total totals grandtotal average mean median count";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {
@@ -141,13 +142,18 @@ impl Columns {
 
     /// None for a row that is no student's.
     pub fn entry(&self, cells: &[String], row: usize) -> Option<Entry> {
-        let is_comment = cells.first().is_some_and(|cell| cell.starts_with("# ") || cell == "#");
+        let is_comment = cells.first().is_some_and(|cell| cell.starts_with("# "));
+        let mut filled = cells.iter().map(|cell| letters_of(cell)).filter(|letters| !letters.is_empty());
+        if is_comment || filled.next().is_none_or(|first| self.header_row.is_some() && is_one_of(&first, SUMMARY_ROWS))
+        {
+            return None;
+        }
         let entry = if self.kinds.is_empty() { entry_by_looks(cells) } else { self.entry_by_titles(cells) };
         let is_filler = entry.names.first().is_some_and(|name| is_one_of(&letters_of(name), NOT_STUDENTS));
         let has_id = entry.id.is_some() || !entry.other_ids.is_empty();
         // The row of points possible has its title in the teacher's language, indented, and no id.
         let is_canvas_filler = self.platform == Some(Platform::Canvas) && !has_id && cells[0].starts_with("  ");
-        let is_student = (has_id || !entry.names.is_empty()) && !is_comment && !is_filler && !is_canvas_filler;
+        let is_student = (has_id || !entry.names.is_empty()) && !is_filler && !is_canvas_filler;
         is_student.then_some(Entry { row, ..entry })
     }
 

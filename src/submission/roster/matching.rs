@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
 use super::Entry;
 use crate::submission::delivery::Who;
 use crate::submission::people::Person;
 use crate::submission::platform::Platform;
+use crate::submission::spelling::{rotations, words_of};
 use crate::text::name_key;
 
 pub struct Matches {
@@ -118,16 +116,4 @@ fn endings(name: &str) -> Vec<String> {
     let has_digit = |text: &str| text.contains(|letter: char| letter.is_ascii_digit());
     let logins = name.match_indices('-').filter(|&(at, _)| has_digit(&name[..at])).map(|(at, _)| &name[at + 1..]);
     logins.filter(|login| login.contains(char::is_alphabetic)).chain([name]).map(id_key).collect()
-}
-
-pub fn words_of(name: &str, drops_accents: bool) -> Vec<String> {
-    let kept = name.nfkd().filter(|&letter| !(drops_accents && is_combining_mark(letter)));
-    let lower: String = kept.nfc().flat_map(char::to_lowercase).collect();
-    let words = lower.split(|letter: char| !letter.is_alphanumeric() && !is_combining_mark(letter));
-    words.filter(|word| !word.is_empty()).map(Into::into).collect()
-}
-
-/// `ada mae quill` is also `quilladamae`, as Canvas writes it.
-fn rotations(words: Vec<String>) -> Vec<String> {
-    (0..words.len().min(8)).map(|at| words[at..].concat() + &words[..at].concat()).collect()
 }

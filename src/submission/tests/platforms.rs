@@ -19,16 +19,16 @@ fn canvas_restores_names_and_keeps_namesakes_apart() {
         ("quillada_LATE_1002_50003_sum-1.py", b""),
         ("LATE_anon_x7Yq2_50004_my_1_2_work.py", b""),
         ("stonecy_1003_link.html", b""),
-        ("valedi_1004_50005_work-1.zip", &programs_zip(&["work/sum.py"])),
+        ("valedi_LATE_1004_50005_work-1.zip", &programs_zip(&["work/sum.py"])),
     ]);
     let course = Course::with(&[]).file("submissions/download.zip", download);
-    let class = course.classroom("late_penalty = 10\nextensions.x7Yq2 = '1d'").class();
+    let class = course.classroom("late_penalty = 10\nextensions = { x7Yq2 = '1d', 'Di Vale' = '1d' }").class();
     let expected = "anon_x7Yq2: sum=my_1_2_work.py; quillada (1001): sum=Main.java+Helper.java; \
                     quillada (1002): sum=sum.py; stonecy:; valedi: sum=sum.py";
     assert_eq!(class.summary(), expected);
     let marks = ["quillada (1001)", "quillada (1002)", "anon_x7Yq2"].map(|student| late(&class, student));
     assert_eq!(marks, [None, Some((None, 10.0)), None]);
-    class.assert_warns("no penalty applies to anon_x7Yq2");
+    class.assert_warns("no penalty applies to anon_x7Yq2, valedi");
 }
 
 #[test]
