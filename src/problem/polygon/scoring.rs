@@ -34,9 +34,9 @@ pub fn build(
         (problem.max_score, problem.scoring) = (root.worth(), root);
     } else if !in_percent && cases.iter().any(|case| case.points.is_some()) && checker_scores(problem) {
         let folder = problem.folder.display();
-        warnings.push(format!("{folder}: no test has points, so the checker's count as they are, out of 100"));
+        warnings.push(format!("{folder}: the checker gives points but no test has any, so the tests share 100"));
         let tests = Group::each("", 0..cases.len(), problem.max_score);
-        problem.scoring = Group { checker_points: CheckerPoints::AsGiven, ..tests };
+        problem.scoring = Group { checker_points: CheckerPoints::Bounded, ..tests };
     } else {
         problem.scoring = Group { checker_points, ..Group::all("", 0..cases.len(), problem.max_score) };
     }

@@ -94,6 +94,13 @@ fn without_points_it_is_all_or_nothing() {
 }
 
 #[test]
+fn a_scoring_checker_on_worthless_tests_gets_equal_shares_and_no_more() {
+    let package = standard(&[(" points=", " points=\"0\" unused=")]).with("files/check.cpp", "quitp(25);");
+    assert_eq!(scored(&package.problem(), "25 25 25 5"), "AC AC AC PARTIAL = 80");
+    assert_eq!(scored(&package.problem(), "25 25 25 26"), "AC AC AC JE = 0");
+}
+
+#[test]
 fn a_standard_checker_is_built_in_only_if_its_source_is_absent() {
     assert_eq!(standard(&[]).problem().checkers.len(), 1);
     let problem = standard(&[("files/check.cpp", "files/absent.cpp")]).problem();
