@@ -151,8 +151,13 @@ pub fn is_tool_folder(name: &str) -> bool {
     is_one_of(name, "__pycache__ node_modules site-packages CMakeFiles")
 }
 
+/// It may wrap one student's work or a whole class, but is no student.
+pub fn is_work_folder(name: &str) -> bool {
+    is_one_of(name, "work homework project")
+}
+
 pub fn is_project_folder(name: &str) -> bool {
-    is_one_of(name, PROJECT_FOLDERS) || name.starts_with("cmake-build-")
+    is_one_of(name, PROJECT_FOLDERS) || is_work_folder(name) || name.starts_with("cmake-build-")
 }
 
 pub fn is_litter_file(name: &str) -> bool {

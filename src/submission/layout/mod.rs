@@ -10,8 +10,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::delivery::{Delivery, Purpose, Who};
+use super::handed::{Handed, Role};
 use super::listing::{Item, Lister};
-use super::naming::{LITTER, Rules, is_class_folder, is_tool_folder, without_brackets};
+use super::naming::{LITTER, Rules, has_extension, is_class_folder, is_tool_folder, without_brackets};
 use super::{Class, platform};
 use crate::archive::Budget;
 use crate::text::name_key;
@@ -107,13 +108,13 @@ impl Survey<'_, '_> {
         platform::is_download(container, self.lister) || holds_a_class(container, self.rules, self.lister)
     }
 
-    /// Gives back the rest. A lone `cs_101_2025_fall` that holds students only looks like a name of Canvas's.
+    /// Gives back the rest. A `cs_101_2025_fall.zip` that holds a download only looks like a name of Canvas's.
     fn take_platform_items(&mut self, items: Vec<Item>, place: &Place) -> Vec<Item> {
         let (deliveries, rest) = platform::claim(items.clone(), &self.rules.zone, &mut self.class.warnings);
         if let [Delivery { who, item, .. }] = &deliveries[..]
             && who.platform == Some(platform::Platform::Canvas)
             && item.is_container()
-            && self.holds_students(item)
+            && platform::is_download(item, self.lister)
         {
             return items;
         }
@@ -123,7 +124,11 @@ impl Survey<'_, '_> {
 
     /// The item is named after its student.
     fn student(&mut self, item: Item, place: &Place) {
-        let name = without_brackets(item.stem()).filter(|_| !item.is_folder()).map_or(item.stem(), |(bare, _)| bare);
+        // In an executable's name, `ada.quill`, a dot starts no extension.
+        let is_whole = matches!(Handed::new(&item, self.rules).role, Role::Executable)
+            && !has_extension(&item.name, "sh bash pl rb exe out bin elf");
+        let stem = if is_whole { &item.name } else { item.stem() };
+        let name = without_brackets(stem).filter(|_| !item.is_folder()).map_or(stem, |(bare, _)| bare);
         self.deliver(Delivery::new(Who::named(name), item.clone(), Purpose::NamedForStudent), place);
     }
 

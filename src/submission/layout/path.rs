@@ -39,7 +39,9 @@ impl Survey<'_, '_> {
         if let (Err(fault), true) = (&opened, is_alone) {
             bail!("{}: {}", item.label, fault.reason);
         }
-        if platform::is_surely_named(&item) && self.take_platform_items(vec![item.clone()], &place).is_empty() {
+        // A teacher's `cs_101_2025_fall` may look like a name of Canvas's.
+        if platform::is_surely_named(&item) && !(item.is_container() && self.holds_students(&item)) {
+            self.take_platform_items(vec![item], &place);
             return Ok(());
         }
         let above = name_of(item.path.parent().unwrap_or(&item.path));
@@ -65,12 +67,13 @@ impl Survey<'_, '_> {
     /// `ada/sum.py` is ada's, and may need what lies beside it. `sum/ada.py` is too, but lies among classmates.
     fn one_file(&mut self, item: Item, above: &str) {
         let path = item.path.parent().unwrap_or(&item.path).to_owned();
-        let shape = Shape::of_files(std::slice::from_ref(&item), self.rules);
+        let alone = std::slice::from_ref(&item);
+        let shape = Shape::of_files(alone, self.rules);
         let problem = self.rules.problem(above).filter(|_| shape.named == 0);
         let place = Place { origin: path.display().to_string(), problem, depth: 0 };
         let outer = name_of(path.parent().unwrap_or(&path));
         let owner = match problem {
-            Some(_) if shape.typical > 0 && !is_class_folder(&outer) => &outer,
+            Some(_) if Shape::of_problem_folder(alone, self.rules).typical > 0 && !is_class_folder(&outer) => &outer,
             None if shape.is_one_students(true) || is_class_folder(&outer) => above,
             _ => return self.student(item, &place),
         };

@@ -8,7 +8,7 @@ use super::{Place, Survey};
 use crate::submission::delivery::{Delivery, Purpose, Who};
 use crate::submission::handed::Handed;
 use crate::submission::listing::{Item, Kind};
-use crate::submission::naming::is_project_folder;
+use crate::submission::naming::{is_project_folder, is_work_folder};
 use crate::submission::platform;
 
 impl Survey<'_, '_> {
@@ -17,7 +17,9 @@ impl Survey<'_, '_> {
         let loose = Shape::of_files(&items, self.rules);
         let has_own_files = loose.is_one_students(!is_class);
         let holds_students = |items: &[Item]| items.iter().any(|item| may_be_student(item, self.rules));
-        let is_project = items.iter().any(|item| item.name == "src") && !holds_students(&items) && loose.strangers == 0;
+        let is_project = items.iter().any(|item| item.name == "src" || is_work_folder(&item.name))
+            && !holds_students(&items)
+            && loose.strangers == 0;
         if !is_class && (has_own_files || is_project) {
             return self.personal_folder(folder, items, place);
         }

@@ -3,11 +3,11 @@
 use crate::submission::handed::Handed;
 use crate::submission::listing::{Item, Kind, Lister};
 use crate::submission::naming::{
-    Rules, has_extension, is_class_folder, is_litter_file, is_main, is_one_of, is_project_folder,
+    Rules, has_extension, is_class_folder, is_litter_file, is_main, is_one_of, is_project_folder, is_work_folder,
 };
 use crate::submission::needs::with_helpers;
 
-/// Names of programs that are no student's name.
+/// In a problem's folder, these are taken for programs' names rather than students'.
 const PROGRAM_NAMES: &str = "main __main__ solution sol solve program app index";
 
 /// A count of the signs each way.
@@ -22,8 +22,12 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Only a program that is not named for a student can claim a helper, or anyone could claim a classmate's file.
     pub fn of_files(items: &[Item], rules: &Rules) -> Self {
+        Self::counting(items, rules, is_main)
+    }
+
+    /// Only a program that is not named for a student can claim a helper, or anyone could claim a classmate's file.
+    fn counting(items: &[Item], rules: &Rules, is_typical: fn(&str) -> bool) -> Self {
         let files: Vec<Handed> =
             items.iter().filter(|item| !item.is_container()).map(|item| Handed::new(item, rules)).collect();
         let all: Vec<usize> = (0..files.len()).collect();
@@ -31,7 +35,7 @@ impl Shape {
         let is_named = |&at: &usize| files[at].named_problem(rules).is_some();
         let (named, others): (Vec<usize>, Vec<usize>) = all.iter().copied().filter(is_program).partition(is_named);
         let (typical, mut strangers): (Vec<usize>, Vec<usize>) =
-            others.into_iter().partition(|&at| is_one_of(files[at].stem(), PROGRAM_NAMES));
+            others.into_iter().partition(|&at| is_typical(files[at].stem()));
         for &start in named.iter().chain(&typical) {
             if !strangers.is_empty() {
                 let helpers = with_helpers(start, &all, &files, rules);
@@ -43,7 +47,7 @@ impl Shape {
 
     /// For a folder that is named after a problem, where its folders count too, and `main.*` as much as a name.
     pub fn of_problem_folder(items: &[Item], rules: &Rules) -> Self {
-        let mut shape = Self::of_files(items, rules);
+        let mut shape = Self::counting(items, rules, |stem| is_one_of(stem, PROGRAM_NAMES));
         shape.named += usize::from(items.iter().any(|item| !item.is_container() && is_main(item.stem())));
         for container in items.iter().filter(|item| item.is_container()) {
             let is_package = container.is_folder() && shape.typical > 0;
@@ -100,7 +104,9 @@ pub fn holds_a_class(container: &Item, rules: &Rules, lister: &mut Lister) -> bo
             return true;
         }
         match sole_container(&items, rules) {
-            Some(inner) if inner.is_folder() && may_be_student(inner, rules) => container = inner.clone(),
+            Some(inner) if inner.is_folder() && (may_be_student(inner, rules) || is_work_folder(&inner.name)) => {
+                container = inner.clone()
+            }
             _ => break,
         }
     }

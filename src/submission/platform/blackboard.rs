@@ -32,9 +32,15 @@ pub fn identify(deliveries: &mut Vec<Delivery>) {
         };
         (who.name, who.id, who.aliases) = match signed.get(&both) {
             Some((name, user)) => (format!("{name} ({user})"), Some(user.clone()), vec![name.clone()]),
-            None => (user.into(), Some(user.into()), Vec::new()),
+            // Users' names may share a start too, as `s_1` and `s_2` do. A roster then knows the longer one.
+            None => (user.into(), Some(user.into()), longer_readings(&both, user)),
         };
     }
+}
+
+fn longer_readings(both: &str, user: &str) -> Vec<String> {
+    let endings = both.match_indices('_').map(|(at, _)| &both[at + 1..]);
+    endings.filter(|ending| ending.len() > user.len()).map(Into::into).collect()
 }
 
 /// The full name and the user's name, from the first line: `Name: Ada Quill (aquill)`.

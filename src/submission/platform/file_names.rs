@@ -58,14 +58,15 @@ fn canvas(name: &str) -> Option<Reading> {
     let is_anonymous = |at: usize| matches!(parts[..at], ["anon"] | ["LATE", "anon"]);
     let at = (1..parts.len()).find(|&at| (is_id(parts[at]) || is_anonymous(at)) && is_upload(&parts[at + 1..]))?;
     let (id, rest) = (parts[at], &parts[at + 1..]);
-    let student = parts[..at].iter().copied().filter(|&part| part != "LATE").collect::<Vec<_>>().join("_");
+    let is_late = parts[0] == "LATE" || at > 1 && parts[at - 1].eq_ignore_ascii_case("LATE");
+    let student = parts[..at - usize::from(is_late)].join("_");
     let student = if is_anonymous(at) || student.is_empty() { format!("anon_{id}") } else { student };
     let (attachment, file) = if rest.len() == 1 { ("", rest[0].into()) } else { (rest[0], rest[1..].join("_")) };
     let serial = attachment.parse().unwrap_or(0);
     let is_sure = id.len() + attachment.len() > 6 || attachment.is_empty();
     let reading = Reading {
         who: Who::on(Platform::Canvas, &student, id),
-        stamp: Stamp { time: None, serial, marked_late: Some(parts[..at].contains(&"LATE")) },
+        stamp: Stamp { time: None, serial, marked_late: Some(is_late) },
         is_sure: is_sure && !student.contains([' ', '.']),
         file,
     };

@@ -38,7 +38,8 @@ impl Platform {
 pub fn claim(items: Vec<Item>, zone: &TimeZone, warnings: &mut Vec<String>) -> (Vec<Delivery>, Vec<Item>) {
     let (mut deliveries, items) = gradescope::claim(items, zone, warnings);
     let readings: Vec<_> = items.iter().map(|item| file_names::read(&item.name, zone)).collect();
-    let is_download = readings.iter().all(Option::is_some) || readings.iter().flatten().any(|reading| reading.is_sure);
+    let is_download =
+        readings.iter().flatten().count() * 2 > items.len() || readings.iter().flatten().any(|reading| reading.is_sure);
     let mut rest = Vec::new();
     for (item, reading) in items.into_iter().zip(readings) {
         let Some(reading) = reading.filter(|reading| reading.is_sure || is_download && !item.is_folder()) else {

@@ -84,12 +84,15 @@ fn wrappers_around_a_class_are_seen_through() {
     let both = "ada: sum=sum.py; bo: sum=sum.py";
     for (path, names, expected) in [
         ("in.zip", &["ada/sum.py", "bo/work/src/sum.py"][..], both),
-        ("in.zip", &["week 1/all/ada/sum.py", "week 1/all/bo/sum.py"], both),
+        ("in.zip", &["week 1/homework/ada/sum.py", "week 1/homework/bo/sum.py"], both),
         ("in.zip", &["submissions/ada/sum.py"], "ada: sum=sum.py"),
         ("in.zip", &["ada/sum.py"], "ada: sum=sum.py"),
         ("in.zip", &["class/ada.py", "class/bo.py"], "ada: sum=ada.py; bo: sum=bo.py"),
         ("sum.zip", &["sum/ada.py", "sum/bo.py"], "ada: sum=ada.py; bo: sum=bo.py"),
         ("ada.zip", &["sum.py"], "ada: sum=sum.py"),
+        ("ada.zip", &["work/sum.py"], "ada: sum=sum.py"),
+        ("in.zip", &["main.py", "solution.py"], "main: sum=main.py; solution: sum=solution.py"),
+        ("in.zip", &["ada_1_5_sum.py", "bo_late_2_6_sum.py", "index.html"], both),
         ("ada.zip", &["ada/sum/main.py"], "ada: sum=main.py"),
     ] {
         assert_eq!(Course::with(&[]).zip(path, names).find(&[path]).summary(), expected, "{names:?}");

@@ -49,6 +49,12 @@ fn plain_lists_match_by_name_login_or_address() {
 }
 
 #[test]
+fn a_blackboard_login_may_hold_an_underscore() {
+    let work = ["hw_s_1_attempt_2024-12-05-10-00-00_sum.py", "hw_s_2_attempt_2024-12-05-10-00-00_sum.py"];
+    assert_eq!(rows(&work, "Last Name,First Name,Username\nQuill,Ada,s_1\nRivera,Bo,s_2\n").0, "1=Quill; 2=Rivera");
+}
+
+#[test]
 fn two_candidates_are_no_match_and_neither_row_gets_a_zero() {
     let (found, class) = rows(&["Ada Quill/sum.py"], "name,id\nAda Quill,1\nAda Quill,2\n");
     assert!(found.matches("=none").count() == 3 && class.students["Ada Quill"].submissions.len() == 1, "{found}");
