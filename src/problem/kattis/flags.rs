@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use crate::model::{Comparison, Layout, Tolerance};
 
 pub fn comparison(flags: &[String]) -> Result<Comparison> {
-    let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
+    let mut comparison = Comparison { ignore_case: true, ascii_case_only: true, ..Comparison::default() };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let (sets_absolute, sets_relative) = match flag.as_str() {

@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 use super::{CAUTION, STRIKING, percent, summary};
 use crate::model::results::SourceText;
 use crate::model::similarity::{Pair, Ranking, Span};
+use crate::report::markup::Escaped;
 use crate::report::wording::count;
-use crate::text::{printable, shorten};
+use crate::text::shorten;
 
 /// Lines shown for one side of a pair, in its regions and again in its whole text.
 const MOST_LINES: usize = 1000;
@@ -20,7 +21,7 @@ pub fn write(ranking: &Ranking, out: &mut dyn Write) -> io::Result<()> {
     }
     let unmatched = ranking.unmatched.iter().map(|file| format!("{}: {}", file.path, file.reason));
     let notes: String =
-        ranking.warnings.iter().cloned().chain(unmatched).map(|note| format!("<li>{}</li>", escape(&note))).collect();
+        ranking.warnings.iter().cloned().chain(unmatched).map(|note| format!("<li>{}</li>", Escaped(&note))).collect();
     if !notes.is_empty() {
         writeln!(out, "<h2>Left out or worth knowing</h2><ul>{notes}</ul>")?;
     }
@@ -28,14 +29,14 @@ pub fn write(ranking: &Ranking, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn write_pair(pair: &Pair, is_open: bool, out: &mut dyn Write) -> io::Result<()> {
-    let [first, second] = pair.students.each_ref().map(|name| format!("<bdi>{}</bdi>", escape(name)));
+    let [first, second] = pair.students.each_ref().map(|name| format!("<bdi>{}</bdi>", Escaped(name)));
     writeln!(
         out,
         "<details{}><summary><b{}>{}</b> {first} and {second} <small><bdi>{}</bdi> · {} in {}</small></summary>",
         if is_open { " open" } else { "" },
         if pair.similarity >= STRIKING { " class=striking" } else { "" },
         percent(pair),
-        escape(&pair.problem),
+        Escaped(&pair.problem),
         count(pair.shared_tokens, "shared token"),
         count(pair.regions.len(), "region"),
     )?;
@@ -74,18 +75,19 @@ fn write_lines(
     room: &mut usize,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    write!(out, "<small>{}</small><ol start={}>", escape(&source.name), wanted.start())?;
+    write!(out, "<small>{}</small><ol start={}>", Escaped(&source.name), wanted.start())?;
     for (number, line) in (1..=*wanted.end()).zip(source.text.lines()).skip(wanted.start() - 1) {
         if *room == 0 {
             return write!(out, "</ol><small>The rest is not shown.</small>");
         }
         *room -= 1;
         let is_marked = marked.iter().any(|span| (span.first_line..=span.last_line).contains(&number));
-        write!(out, "<li{}>{}</li>", if is_marked { " class=same" } else { "" }, escape(&shorten(line, LONGEST_LINE)))?;
+        write!(
+            out,
+            "<li{}>{}</li>",
+            if is_marked { " class=same" } else { "" },
+            Escaped(&shorten(line, LONGEST_LINE))
+        )?;
     }
     writeln!(out, "</ol>")
-}
-
-fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
