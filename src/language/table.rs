@@ -10,6 +10,8 @@ use crate::config::{CommandLine, LanguageSettings};
 
 /// The id of the language of binaries and `#!` scripts.
 pub const EXECUTABLE: &str = "executable";
+/// The id of the language of a folder with its own `build` and `run` scripts.
+pub const SCRIPT: &str = "script";
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -26,6 +28,10 @@ pub struct Language {
     pub time_multiplier: Option<f64>,
     /// Matches a source that has an entry point.
     pub entry_pattern: Option<String>,
+    /// Its sources may be in any encoding. Those of other languages are turned into UTF-8.
+    pub any_encoding: bool,
+    /// The language to use instead where a package asks for this one and it is not installed.
+    pub stand_in: Option<String>,
     /// Other programs that the compiler starts.
     pub needs: Vec<String>,
     pub readable: Vec<String>,
@@ -91,6 +97,7 @@ impl Languages {
 impl Language {
     fn apply(&mut self, change: &LanguageSettings) -> Result<()> {
         let split = |line: &CommandLine| line.words().context("a quote in the command is not closed");
+        let interpreter = self.run.first().cloned();
         if let Some(extensions) = &change.extensions {
             self.extensions = extensions.iter().map(|text| text.trim_start_matches('.').to_lowercase()).collect();
         }
@@ -99,16 +106,48 @@ impl Language {
         }
         if let Some(run) = &change.run {
             self.run = split(run)?;
+            // A syntax check goes with the interpreter, which may know other syntax.
+            if let (None, Some(checker), Some(new)) = (&change.compile, self.compile.first_mut(), self.run.first())
+                && Some(&*checker) == interpreter.as_ref()
+                && ["python", "pypy", "node"]
+                    .iter()
+                    .any(|family| new.rsplit('/').next().is_some_and(|name| name.starts_with(family)))
+            {
+                checker.clone_from(new);
+            }
         }
-        if self.run.is_empty() && !self.compile.is_empty() {
-            self.run = vec!["{executable}".into()];
-        }
+        self.name_the_files();
         self.time_multiplier = change.time_multiplier.or(self.time_multiplier);
         self.readable.extend(change.readable.iter().flatten().cloned());
         ensure!(!self.run.is_empty(), "it has no command; add one such as run = \"ruby {{main}}\"");
         let is_sane = |factor: f64| factor > 0.0 && factor <= 1000.0;
         ensure!(self.time_multiplier.is_none_or(is_sane), "time_multiplier must be above 0 and at most 1000");
         Ok(())
+    }
+
+    /// Completes commands that have no placeholder, such as `gcc -O0` or `ruby`.
+    fn name_the_files(&mut self) {
+        let names_no_file = |words: &[String]| !words.is_empty() && !words.iter().any(|word| word.contains('{'));
+        if self.run.is_empty() && !self.compile.is_empty() {
+            self.run = vec!["{executable}".into()];
+        }
+        if names_no_file(&self.run) {
+            self.run.push("{main}".into());
+        }
+        if names_no_file(&self.compile) {
+            self.compile.push("{sources}".into());
+            if self.runs_an_executable() {
+                self.compile.extend(["-o".into(), "{executable}".into()]);
+            }
+        }
+    }
+
+    pub fn runs_an_executable(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{executable}"))
+    }
+
+    pub fn starts_at_a_class(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{class}"))
     }
 }
 
@@ -118,7 +157,13 @@ fn builtin() -> Result<Vec<Language>> {
     let complete = |(id, own): (&String, &toml::Table)| {
         let mut keys = own.get("like").and_then(|like| tables.get(like.as_str()?)).cloned().unwrap_or_default();
         keys.extend(own.clone());
-        Ok(Language { id: id.clone(), ..keys.try_into()? })
+        let mut language = Language { id: id.clone(), ..keys.try_into()? };
+        if let (Some(checker), Some(interpreter)) = (language.compile.first_mut(), language.run.first())
+            && checker == "{interpreter}"
+        {
+            checker.clone_from(interpreter);
+        }
+        Ok(language)
     };
     tables.iter().map(complete).collect()
 }

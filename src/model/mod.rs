@@ -3,6 +3,7 @@
 mod comparison;
 mod data;
 mod limits;
+pub mod listing;
 pub mod results;
 pub mod similarity;
 mod source;

@@ -9,7 +9,7 @@ use super::Data;
 
 const MOST_FILES: usize = 2_000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     /// What to call it in messages: the file or folder as its owner knows it.
     pub label: String,
@@ -21,7 +21,7 @@ pub struct Source {
     pub entry: Option<PathBuf>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SourceFile {
     /// The relative path under which the compiler sees it.
     pub name: PathBuf,

@@ -1,0 +1,153 @@
+//! All that decides what a build gives, worked out without building.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::entry::{self, Text};
+use super::{BuildError, Builder, jvm, shebang};
+use crate::cache::Key;
+use crate::language::{EXECUTABLE, Language, SCRIPT, Toolchain};
+use crate::model::{Data, MIB, Source, SourceFile};
+use crate::text::{Mended, decode};
+
+const LARGEST_SOURCE: u64 = 16 * MIB;
+
+pub struct Blueprint {
+    pub key: Key,
+    pub toolchain: Arc<Toolchain>,
+    /// For `.C`: the same as C.
+    pub second_try: Option<Box<Blueprint>>,
+    pub(super) files: Vec<SourceFile>,
+    pub(super) main: PathBuf,
+    /// What the compiler is given, `main` first.
+    pub(super) sources: Vec<PathBuf>,
+    pub(super) class: String,
+    /// The names that we gave, with those that the owner knows.
+    pub(super) renamed: Vec<(String, String)>,
+}
+
+impl Builder {
+    pub fn language_of(&self, source: &Source) -> Result<&Language, BuildError> {
+        let (id, languages) = (entry::language_of(source, self.toolchains.languages()), self.toolchains.languages());
+        let unknown = || BuildError::Fault(format!("there is no language `{id}`; add [languages.{id}] to grader.toml"));
+        languages.by_id(&id).ok_or_else(unknown)
+    }
+
+    pub fn plan(&self, source: &Source) -> Result<Blueprint, BuildError> {
+        let mut blueprint = self.plan_as(source, &self.language_of(source)?.id)?;
+        if source.language.is_none()
+            && source.files.iter().any(|file| file.name.extension().is_some_and(|it| it == "C"))
+        {
+            blueprint.second_try = self.plan_as(source, "c").ok().map(Box::new);
+        }
+        Ok(blueprint)
+    }
+
+    fn plan_as(&self, source: &Source, id: &str) -> Result<Blueprint, BuildError> {
+        let languages = self.toolchains.languages();
+        let stand_in =
+            languages.by_id(id).and_then(|language| language.stand_in.as_deref()).filter(|_| source.language.is_some());
+        let found = self.toolchains.get(id).or_else(|error| stand_in.map_or(Err(error), |id| self.toolchains.get(id)));
+        let toolchain = found.map_err(BuildError::Fault)?;
+        let mut draft = match id {
+            EXECUTABLE | SCRIPT => shebang::draft(source, toolchain, &self.toolchains)?,
+            _ => self.draft(source, toolchain)?,
+        };
+        draft.files.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut key = Key::builder().key(draft.toolchain.fingerprint).value((&draft.sources, self.sandbox.level()));
+        for file in &draft.files {
+            key = key.value(&file.name).key(file.data.open().and_then(Key::of_stream).map_err(BuildError::fault)?);
+        }
+        Ok(Blueprint { key: key.finish(), ..draft })
+    }
+
+    fn draft(&self, source: &Source, toolchain: Arc<Toolchain>) -> Result<Blueprint, BuildError> {
+        let (language, languages) = (&toolchain.language, self.toolchains.languages());
+        let (mut texts, mut others) = (Vec::new(), Vec::new());
+        for file in &source.files {
+            if entry::is_source_in(language, file, source, languages) {
+                texts.push(Text { name: file.name.clone(), bytes: read_source(file, language)? });
+            } else if languages.is_companion(&file.name) {
+                others.push(SourceFile { name: file.name.clone(), data: read_source(file, language)?.into() });
+            } else {
+                others.push(file.clone());
+            }
+        }
+        let main = entry::main_file(&texts, source, language)?;
+        texts.swap(0, main);
+        let own_names: Vec<_> = texts.iter().map(|text| text.name.clone()).collect();
+        if texts.len() == 1 {
+            // One name for all lets identical sources share a build, and keeps `queue.py` from hiding a module.
+            let own = texts[0].name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            let extension = language.extensions.iter().find(|known| **known == own).or(language.extensions.first());
+            let name = texts[0].name.with_file_name("main").with_extension(extension.unwrap_or(&own));
+            if others.is_empty() {
+                texts[0].name = name;
+            }
+        }
+        let class =
+            if language.starts_at_a_class() { jvm::name_files_and_find_main(&mut texts) } else { String::new() };
+        let changed = texts.iter().zip(own_names).filter(|(text, own)| text.name != *own);
+        let renamed =
+            changed.map(|(text, own)| (text.name.to_string_lossy().into(), own.to_string_lossy().into())).collect();
+        let sources = entry::to_compile(&texts, language);
+        others.extend(texts.into_iter().map(|text| SourceFile { name: text.name, data: text.bytes.into() }));
+        Ok(Blueprint { class, renamed, ..Blueprint::unkeyed(toolchain, others, sources) })
+    }
+}
+
+impl Blueprint {
+    /// `sources` is not empty.
+    pub(super) fn unkeyed(toolchain: Arc<Toolchain>, files: Vec<SourceFile>, sources: Vec<PathBuf>) -> Self {
+        let (key, main) = (toolchain.fingerprint, sources.first().cloned().unwrap_or_default());
+        Self { key, toolchain, second_try: None, files, main, sources, class: String::new(), renamed: Vec::new() }
+    }
+
+    pub(super) fn write_files(&self, mut place: impl FnMut(&Path) -> io::Result<PathBuf>) -> io::Result<()> {
+        for file in &self.files {
+            let mut copy =
+                File::options().write(true).create(true).truncate(true).mode(0o755).open(place(&file.name)?)?;
+            io::copy(&mut file.data.open()?, &mut copy)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn restore_names(&self, text: &str) -> String {
+        restore_names(&self.renamed, text)
+    }
+
+    pub(super) fn in_own_words(&self, error: BuildError) -> BuildError {
+        match error {
+            BuildError::Rejected(message) => BuildError::Rejected(self.restore_names(&message)),
+            fault => fault,
+        }
+    }
+}
+
+pub(super) fn restore_names(renamed: &[(String, String)], text: &str) -> String {
+    renamed.iter().fold(text.into(), |text, (ours, theirs)| text.replace(ours, theirs))
+}
+
+/// Without the BOM, UTF-16 and CRLF that some compilers refuse.
+fn read_source(file: &SourceFile, language: &Language) -> Result<Vec<u8>, BuildError> {
+    let bytes = mended(&file.data, LARGEST_SOURCE + 1).map_err(BuildError::fault)?;
+    if bytes.len() as u64 > LARGEST_SOURCE {
+        return Err(BuildError::Rejected(format!(
+            "{} is larger than {} MiB",
+            file.name.display(),
+            LARGEST_SOURCE / MIB
+        )));
+    }
+    let names_its_encoding = || memchr::memmem::find(&bytes[..bytes.len().min(120)], b"coding").is_some();
+    let stays = language.any_encoding || std::str::from_utf8(&bytes).is_ok() || names_its_encoding();
+    Ok(if stays { bytes } else { decode(&bytes).into_bytes() })
+}
+
+pub(super) fn mended(data: &Data, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    Mended::new(data.open()?).take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

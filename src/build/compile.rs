@@ -1,0 +1,119 @@
+//! Runs a compiler in the sandbox and collects what it made.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use walkdir::WalkDir;
+
+use super::program::Files;
+use super::{Blueprint, BuildError, Builder};
+use crate::cache::Kind;
+use crate::language::{Toolchain, Values};
+use crate::model::{Limits, MIB};
+use crate::sandbox::{Access, Ending, Input, Job, Limit, Outcome, Output, Runner, left_file};
+use crate::text::escape_invalid;
+
+const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory: 2048 * MIB, output: 16 * MIB };
+const WALL_TIME: Duration = Duration::from_secs(45);
+/// What a compiler says when the machine, not the source, has stopped it.
+const SHORTAGES: &[&str] = &["No space left on device", "Disk quota exceeded", "Too many open files"];
+
+impl Builder {
+    pub(super) fn compile(&self, blueprint: &Blueprint, runner: &mut Runner, into: &Files) -> Result<(), BuildError> {
+        let header = self.header_for(blueprint, runner);
+        runner.clean().map_err(BuildError::fault)?;
+        blueprint.write_files(|name| runner.place(name)).map_err(BuildError::fault)?;
+        let Blueprint { toolchain, main, sources, class, .. } = blueprint;
+        let values = Values { folder: Path::new("."), main, sources, class, memory: LIMITS.memory };
+        let mut command = values.fill(&toolchain.language.compile);
+        command.extend(header.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+        let outcome = self.run_compiler(toolchain, &values, command, header, runner).map_err(BuildError::fault)?;
+        if outcome.succeeded() {
+            return collect(runner.folder(), toolchain, into).map_err(BuildError::fault);
+        }
+        let said = escape_invalid(&outcome.stderr).replace(&format!("{}/", runner.folder().display()), "");
+        let said = said.trim_end();
+        // A source can make its compiler print anything, but then the words are in the source too.
+        let is_quoted = |words: &str| {
+            blueprint
+                .files
+                .iter()
+                .any(|file| file.data.head(MIB).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(words)))
+        };
+        if self.scratch.is_full() || SHORTAGES.iter().any(|words| said.contains(words) && !is_quoted(words)) {
+            return Err(BuildError::Fault(format!(
+                "the machine ran short of disk or descriptors while compiling: {said}"
+            )));
+        }
+        let reason = match outcome.ending {
+            Ending::Exceeded(limit) => format!("the compiler {}", exceeded(limit)),
+            Ending::Exited(status) => {
+                let message =
+                    if said.is_empty() { format!("the compiler ended with status {status}") } else { said.into() };
+                // A part of the compiler that was killed from outside may do better next time.
+                if !message.contains("Killed") && !message.contains("emory") {
+                    self.cache.store_text(Kind::CompileError, blueprint.key, &message);
+                }
+                return Err(BuildError::Rejected(message));
+            }
+            Ending::Signalled(signal) if signal != libc::SIGKILL => {
+                format!("the compiler crashed with signal {signal}")
+            }
+            Ending::NotExecutable(errno) => {
+                let (compiler, cause) = (&toolchain.language.compile[0], io::Error::from_raw_os_error(errno));
+                return Err(BuildError::Fault(format!("cannot start {compiler}: {cause}")));
+            }
+            Ending::Signalled(_) | Ending::Stopped => return Err(BuildError::Fault("the compiler was killed".into())),
+        };
+        Err(BuildError::Rejected(format!("{reason}\n{said}").trim_end().into()))
+    }
+
+    pub(super) fn run_compiler(
+        &self,
+        toolchain: &Toolchain,
+        values: &Values<'_>,
+        command: Vec<OsString>,
+        also_readable: Option<PathBuf>,
+        runner: &mut Runner,
+    ) -> anyhow::Result<Outcome> {
+        let access = Arc::new(Access { readable: toolchain.readable.iter().cloned().chain(also_readable).collect() });
+        let environment = toolchain.environment(values, runner.folder());
+        let (input, output) = (Input::Empty, Output::WithErrors);
+        let job = Job { command, environment, access: &access, limits: LIMITS, wall_time: WALL_TIME, input, output };
+        self.sandbox.take_turn(false, || Ok(runner.start(job)?.finish()?))
+    }
+}
+
+fn exceeded(limit: Limit) -> String {
+    match limit {
+        Limit::Cpu => format!("ran past its time limit of {} s", LIMITS.time.as_secs()),
+        Limit::Wall => format!("ran past its time limit of {} s on the wall clock", WALL_TIME.as_secs()),
+        Limit::Memory => format!("went over its memory limit of {} MiB", LIMITS.memory / MIB),
+        Limit::Output => format!("went over its output limit of {} MiB", LIMITS.output / MIB),
+        Limit::Disk(cap) => format!("went over its limit of {} MiB of output files", cap / MIB),
+        Limit::Tasks => "started too many processes".into(),
+    }
+}
+
+/// Regular files only. Hidden folders are the compiler's own caches.
+fn collect(folder: &Path, toolchain: &Toolchain, into: &Files) -> anyhow::Result<()> {
+    let only_executable = toolchain.language.run == ["{executable}"];
+    let is_wanted = |entry: &walkdir::DirEntry| match only_executable {
+        true => entry.file_name() == Values::EXECUTABLE,
+        false => !entry.file_type().is_dir() || !entry.file_name().as_encoded_bytes().starts_with(b"."),
+    };
+    let mut count = 0;
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_wanted).collect::<Vec<_>>() {
+        let path = entry?.into_path();
+        if left_file(&path)?.is_some() {
+            fs::rename(&path, into.place(path.strip_prefix(folder)?)?)?;
+            count += 1;
+        }
+    }
+    anyhow::ensure!(count > 0, "the compile command of {} made no {{executable}}", toolchain.language.id);
+    Ok(())
+}
