@@ -2,9 +2,14 @@
 //!
 //! Each paragraph of modules below is a row. A module imports only from the rows after its own.
 
+mod cli;
+
 mod report;
 mod workflow;
 
+mod judge;
+
+mod build;
 mod check;
 
 mod problem;
@@ -13,10 +18,14 @@ mod submission;
 mod language;
 
 mod archive;
+mod cache;
 mod config;
+mod sandbox;
 
 mod files;
 mod model;
 mod text;
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sandbox::serve_if_launcher().unwrap_or_else(cli::main)
+}

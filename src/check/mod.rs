@@ -3,6 +3,7 @@
 mod compare;
 mod evidence;
 mod hint;
+pub mod protocol;
 
-pub use compare::{Mismatch, compare};
+pub use compare::compare;
 pub use evidence::{evidence, excerpt, output_digest};

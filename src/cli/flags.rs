@@ -1,0 +1,79 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Interrupt;
+use crate::judge;
+use crate::submission::Class;
+use crate::workflow::course::Course;
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Problems")]
+pub struct ProblemFlags {
+    /// The workspace [default: the nearest grader.toml upward, else here]
+    #[arg(short = 'C', value_name = "DIR")]
+    pub workspace: Option<PathBuf>,
+    /// A folder of problems, or one problem
+    #[arg(long = "problems", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// Only this problem; may be repeated
+    #[arg(short = 'p', long = "problem", value_name = "NAME")]
+    pub wanted: Vec<String>,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Students")]
+pub struct ClassFlags {
+    /// Only this student; may be repeated
+    #[arg(short = 's', long = "student", value_name = "NAME")]
+    pub students: Vec<String>,
+    /// The class list: a course platform's gradebook export, or one name a line
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Running")]
+pub struct JudgeFlags {
+    /// How many programs run at once [default and most: the usable cores]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Run every test anew
+    #[arg(long)]
+    pub no_cache: bool,
+    /// Skip a submission's remaining tests after its first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Let programs see and change all that you can; only for code that you trust
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+impl ProblemFlags {
+    pub fn open(&self) -> Result<Course> {
+        Course::open(self.workspace.as_deref(), self.folder.as_deref(), &self.wanted)
+    }
+}
+
+impl ClassFlags {
+    /// `paths` come from [`Course::submission_paths`].
+    pub fn find(&self, course: &Course, paths: &[PathBuf]) -> Result<Class> {
+        course.class(paths, self.roster.as_deref(), &self.students)
+    }
+}
+
+impl JudgeFlags {
+    pub fn options(&self, interrupt: &Interrupt) -> judge::Options {
+        judge::Options {
+            jobs: self.jobs.map(usize::from),
+            sandbox: !self.no_sandbox,
+            reuse_results: !self.no_cache,
+            fail_fast: self.fail_fast,
+            interrupt: Interrupt::clone(interrupt),
+        }
+    }
+}

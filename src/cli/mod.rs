@@ -1,0 +1,94 @@
+//! The command line: one file for each command. Only this module prints.
+
+mod arguments;
+mod console;
+mod flags;
+mod list;
+mod output;
+mod progress;
+mod run;
+mod show;
+mod status;
+mod verify;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
+use status::Status;
+
+/// Grades programming submissions against test data, in a sandbox.
+///
+/// A bare `grader` is `grader run`.
+#[derive(Parser)]
+#[command(name = "grader", version, after_help = EXAMPLES, max_term_width = 100)]
+enum Command {
+    /// Grade submissions
+    Run(run::Arguments),
+    /// Show why one submission got its verdict
+    Show(show::Arguments),
+    /// List the problems and submissions that are found, and the files that are not matched
+    List(list::Arguments),
+    /// Check the problems themselves
+    Verify(verify::Arguments),
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  grader                                  grade submissions/ on problems/
+  grader run week1.zip -o grades.csv      grade a course platform's download
+  grader show ada sum                     see where ada's sum goes wrong
+
+Exit status: 0 done, 1 a check failed, 2 nothing was graded, 3 a judge error, 130 interrupted";
+
+/// Set by Ctrl-C, or when the grader is told to end.
+type Interrupt = Arc<AtomicBool>;
+
+pub fn main() -> ExitCode {
+    let command =
+        Command::parse_from(arguments::with_command_first(&Command::command(), std::env::args_os().collect()));
+    let interrupt = Interrupt::default();
+    let status = match prepare_process(&interrupt).and_then(|()| command.execute(&interrupt)) {
+        _ if interrupt.load(Ordering::Relaxed) => Status::Interrupted,
+        Ok(status) => status,
+        Err(error) => {
+            console::error(&format!("{error:#}"));
+            Status::NothingDone
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+impl Command {
+    fn execute(self, interrupt: &Interrupt) -> Result<Status> {
+        match self {
+            Self::Run(arguments) => run::execute(&arguments, interrupt),
+            Self::Show(arguments) => show::execute(&arguments, interrupt),
+            Self::List(arguments) => list::execute(&arguments),
+            Self::Verify(arguments) => verify::execute(&arguments, interrupt),
+        }
+    }
+}
+
+fn prepare_process(interrupt: &Interrupt) -> Result<()> {
+    // A second Ctrl-C ends the grader at once. The launchers still end their programs.
+    signal_hook::flag::register_conditional_shutdown(SIGINT, Status::Interrupted as i32, Arc::clone(interrupt))?;
+    for signal in [SIGINT, SIGTERM].into_iter().chain((!crate::sandbox::is_ignored(SIGHUP)).then_some(SIGHUP)) {
+        signal_hook::flag::register(signal, Arc::clone(interrupt))?;
+    }
+    // Caught, so that a file size limit is an error and not the grader's death; and an inherited
+    // "ignore" for SIGCHLD would make every wait fail.
+    for signal in [SIGXFSZ, libc::SIGCHLD] {
+        signal_hook::flag::register(signal, Interrupt::default())?;
+    }
+    let files = rustix::process::getrlimit(rustix::process::Resource::Nofile);
+    let _ = rustix::process::setrlimit(
+        rustix::process::Resource::Nofile,
+        rustix::process::Rlimit { current: files.maximum, ..files },
+    );
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! `grader run`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
+use super::output::OutputFlags;
+use super::progress::Bar;
+use super::{Interrupt, Status, console};
+use crate::model::results::Document;
+use crate::report;
+use crate::submission::Class;
+use crate::workflow::grade::grade;
+
+#[derive(Args, Clone, Debug)]
+#[command(after_help = "\
+Examples:
+  grader run                              grade submissions/
+  grader run sum.cpp                      grade one file, and see each test
+  grader run --fail-under 100 -o out.xml  fail a CI job unless all is accepted")]
+pub struct Arguments {
+    /// Folders, archives or single files [default: submissions/]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Exit with 1 if any result scores less than this, a missing one included
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    pub fail_under: Option<f64>,
+    #[command(flatten)]
+    pub problems: ProblemFlags,
+    #[command(flatten)]
+    pub class: ClassFlags,
+    #[command(flatten)]
+    pub judging: JudgeFlags,
+    #[command(flatten)]
+    pub output: OutputFlags,
+}
+
+pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
+    let mut course = arguments.problems.open()?;
+    let paths = course.submission_paths(&arguments.paths);
+    let class = arguments.class.find(&course, &paths)?;
+    ensure_someone(&class, &paths)?;
+    arguments.output.check(class.gradebook.as_ref(), &course.problem_names())?;
+    let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
+    let mut document = grade(&mut course, &judge, &class, None, &Bar::new())?;
+    document.warnings.extend(report::consensus_warnings(&document));
+    arguments.output.deliver(&document)?;
+    Ok(Status::of(&document, reaches(&document, arguments.fail_under)))
+}
+
+pub fn ensure_someone(class: &Class, paths: &[PathBuf]) -> Result<()> {
+    if class.students.is_empty() {
+        class.warnings.iter().for_each(|warning| console::warn(warning));
+        class.unmatched.iter().for_each(|file| console::warn(&format!("{}: {}", file.path, file.reason)));
+    }
+    let places: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+    ensure!(
+        !class.students.is_empty(),
+        "there are no submissions in {}; file them as STUDENT/PROBLEM.EXT",
+        places.join(", ")
+    );
+    Ok(())
+}
+
+/// Where a problem has no points to win, it is passed by being accepted.
+pub fn reaches(document: &Document, percent: Option<f64>) -> bool {
+    document.results.iter().all(|result| {
+        let share = match result.trusted_score() {
+            Some(score) if result.max_score > 0.0 => score / result.max_score,
+            _ => f64::from(!result.verdict.is_failure()),
+        };
+        percent.is_none_or(|percent| share * 100.0 + 1e-7 >= percent)
+    })
+}
+
+pub fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("give a number from 0 to 100")
+}

@@ -1,0 +1,51 @@
+//! Works out the time limit of a package that leaves it to its accepted solutions.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Entry, Judge, Prepared, Progress};
+use crate::model::Verdict;
+use crate::problem::Problem;
+
+/// The solutions are timed under this limit.
+const GENEROUS: Duration = Duration::from_secs(30);
+
+impl Judge {
+    /// Returns a warning if no solution could be timed, and the problem keeps the limit that it had.
+    pub fn derive_time_limit(&self, problem: &mut Problem, progress: &dyn Progress) -> Result<Option<String>> {
+        let Some(rule) = problem.derived_time else { return Ok(None) };
+        let fallback = std::mem::replace(&mut problem.limits.time, GENEROUS);
+        let prepared = &Prepared::new(problem);
+        let timed: Vec<_> =
+            problem.solutions.iter().filter(|solution| !solution.expectation.timed.is_empty()).collect();
+        let entries: Vec<_> = timed
+            .iter()
+            .map(|solution| Entry { student: &solution.name, prepared, source: &solution.source, first_test: None })
+            .collect();
+        let slowest = Mutex::new(None::<f64>);
+        progress.begin(&format!("timing the solutions of {}", problem.name), entries.len());
+        self.grade(&entries, |at, graded| {
+            let tests = graded.result.tests.iter().enumerate().filter(|(index, test)| {
+                timed[at].expectation.bounds_time_on(*index)
+                    && !matches!(test.verdict, Verdict::Tle | Verdict::Je | Verdict::Skipped)
+            });
+            let mut slowest = slowest.lock().unwrap_or_else(PoisonError::into_inner);
+            *slowest = tests.map(|(_, test)| test.cpu_ms / 1000.0).chain(*slowest).reduce(f64::max);
+            progress.step();
+        })?;
+        let slowest = slowest.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let seconds =
+            slowest.map(|slowest| (slowest * rule.multiplier / rule.resolution).ceil().max(1.0) * rule.resolution);
+        let derived = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.min(3600.0)).ok());
+        problem.limits.time = derived.unwrap_or(fallback);
+        let warning = || {
+            format!(
+                "{}: no accepted solution ran, so the time limit is {fallback:?}; set one in the package",
+                problem.name
+            )
+        };
+        Ok(derived.is_none().then(warning))
+    }
+}
