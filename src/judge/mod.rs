@@ -11,6 +11,7 @@ mod prepared;
 mod submission;
 mod time_limit;
 mod transcript;
+mod validate;
 mod workers;
 
 use std::collections::{BTreeMap, HashMap};
