@@ -73,7 +73,11 @@ pub fn ruling(protocol: Protocol, reply: &Reply<'_>) -> Result<Ruling, String> {
         (Protocol::Testlib | Protocol::Dmoj, 1 | 2) => Ok(None),
         (Protocol::Testlib | Protocol::Dmoj, 7) => testlib_points(reply.stderr).map(Some),
         (Protocol::Kattis, 42) => kattis_score(said("score.txt"), said("score_multiplier.txt")).map(Some),
-        (Protocol::Kattis, 43) => Ok(None),
+        // Older validators write a score of 0 with a rejection, which contradicts nothing.
+        (Protocol::Kattis, 43) => match said("score.txt").or_else(|| said("score_multiplier.txt")) {
+            Some(score) if number(&score) != Ok(0.0) => Err("rejected the output and yet wrote a score".into()),
+            _ => Ok(None),
+        },
         (Protocol::Cms, 0) => share(reply.stdout).map(|share| (share > 0.0).then_some(Credit::Share(share))),
         (Protocol::Kattis, status) => Err(format!("ended with status {status}, not 42 or 43")),
         (_, status) => Err(format!("ended with status {status}")),
@@ -147,6 +151,7 @@ mod tests {
             (Protocol::Testlib, 7, "points nan"),
             (Protocol::Dmoj, 7, "partial 1/0"),
             (Protocol::Kattis, 0, ""),
+            (Protocol::Kattis, 43, "5"),
             (Protocol::Cms, 0, "1.5"),
             (Protocol::Cms, 0, ""),
         ];

@@ -107,8 +107,11 @@ fn one_pass(runner: &mut Runner, bench: &mut Runner, attempt: Attempt<'_>, jury:
         }
     };
     if outcome.succeeded() && finding.verdict == Verdict::Ac && !jury.checkers.is_empty() {
-        Ruling { verdict: finding.verdict, credit: finding.credit, message: finding.message } =
-            jury.check(bench, attempt.case)?;
+        let ruling = jury.check(bench, attempt.case)?;
+        // A checker that holds nothing back leaves the interactor's points standing.
+        if jury.interactor.is_none() || finding.credit == Credit::Share(1.0) || ruling.credit != Credit::Share(1.0) {
+            Ruling { verdict: finding.verdict, credit: finding.credit, message: finding.message } = ruling;
+        }
     }
     Ok((outcome, finding))
 }

@@ -39,7 +39,13 @@ impl Judge {
             if let Some((_, cause)) = crash::failure(&outcome, &program, &SETTER_LIMITS)? {
                 bail!(cause);
             }
-            recipe.output_file.as_ref().map_or(Ok(printed), |name| self.keep_file(worker, name))
+            let Some(name) = &recipe.output_file else { return Ok(printed) };
+            // Polygon's generators may pad a test's number, or print a test that two commands share.
+            let names = ["", "0", "00"].map(|zeros| format!("{zeros}{name}"));
+            match names.iter().find(|name| worker.runner.folder().join(name).exists()) {
+                None if name.parse::<u32>().is_ok() && printed.size()? > 0 => Ok(printed),
+                found => self.keep_file(worker, found.unwrap_or(name)),
+            }
         });
         made.with_context(|| {
             format!("the generator {} failed with the arguments {:?}", recipe.generator.label, recipe.args)

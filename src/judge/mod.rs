@@ -132,7 +132,7 @@ impl Judge {
         if !problem.languages.is_empty() && !problem.languages.contains(&language.id) {
             let served = problem.languages.join(", ");
             return Err(BuildError::Fault(format!(
-                "the problem has no driver for {}, only for {served}",
+                "the problem cannot be solved in {}, only in {served}",
                 language.name
             )));
         }
@@ -143,8 +143,11 @@ impl Judge {
             only.name.clone_from(name);
             source.entry = None;
         }
+        // Among linked sources the one with an entry point starts; among scripts nothing would tell.
+        let is_linked = language.runs_an_executable() || language.starts_at_a_class();
+        let only = if let ([only], false) = (&source.files[..], is_linked) { Some(only.name.clone()) } else { None };
         source.overlay(&include.files);
-        source.entry = include.entry.clone().or(source.entry);
+        source.entry = include.entry.clone().or(source.entry).or(only);
         source.language = Some(language.id.clone());
         Ok(source)
     }

@@ -20,19 +20,25 @@ impl Judge {
         let prepared = &Prepared::new(problem);
         let timed: Vec<_> =
             problem.solutions.iter().filter(|solution| !solution.expectation.timed.is_empty()).collect();
+        let parts: Vec<_> = timed.iter().map(|solution| problem.timed_part(&solution.expectation)).collect();
+        let parts: Vec<_> = parts.iter().map(|part| part.as_ref().map(Prepared::new)).collect();
         let entries: Vec<_> = timed
             .iter()
-            .map(|solution| Entry { student: &solution.name, prepared, source: &solution.source, first_test: None })
+            .zip(parts.iter().map(|part| part.as_ref().unwrap_or(prepared)))
+            .map(|(solution, prepared)| Entry {
+                student: &solution.name,
+                prepared,
+                source: &solution.source,
+                first_test: None,
+            })
             .collect();
         let slowest = Mutex::new(None::<f64>);
         progress.begin(&format!("timing the solutions of {}", problem.name), entries.len());
-        self.grade(&entries, |at, graded| {
-            let tests = graded.result.tests.iter().enumerate().filter(|(index, test)| {
-                timed[at].expectation.bounds_time_on(*index)
-                    && !matches!(test.verdict, Verdict::Tle | Verdict::Je | Verdict::Skipped)
-            });
+        self.grade(&entries, |_, graded| {
+            let tests = graded.result.tests.iter();
+            let tests = tests.filter(|test| !matches!(test.verdict, Verdict::Tle | Verdict::Je | Verdict::Skipped));
             let mut slowest = slowest.lock().unwrap_or_else(PoisonError::into_inner);
-            *slowest = tests.map(|(_, test)| test.cpu_ms / 1000.0).chain(*slowest).reduce(f64::max);
+            *slowest = tests.map(|test| test.cpu_ms / 1000.0).chain(*slowest).reduce(f64::max);
             progress.step();
         })?;
         let slowest = slowest.into_inner().unwrap_or_else(PoisonError::into_inner);

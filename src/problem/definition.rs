@@ -39,8 +39,10 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// The setter's files that are built together with a submission.
     pub includes: Vec<Include>,
-    /// The ids of the only languages that it has a driver for, so that any other cannot be judged. Empty for all.
+    /// The ids of the only languages that it allows or has a driver for. Empty for all.
     pub languages: Vec<String>,
+    /// Why some of the setter's solutions and validators are not among those above. It concerns only `verify`.
+    pub left_out: Vec<String>,
     /// Files in the tests' folders that belong to no test.
     pub stray_files: Vec<PathBuf>,
 }
@@ -71,6 +73,7 @@ impl Problem {
             solutions: Vec::new(),
             includes: Vec::new(),
             languages: Vec::new(),
+            left_out: Vec::new(),
             stray_files: Vec::new(),
         }
     }

@@ -1,7 +1,7 @@
 //! What one of the setter's solutions must get, and whether it did.
 
 use super::tally::same_score;
-use super::{Problem, Tally};
+use super::{Group, Problem, Tally};
 use crate::model::Verdict::{self, *};
 
 #[derive(Clone, Debug, Default)]
@@ -111,6 +111,15 @@ impl Expectation {
             Some(breach) => Err(format!("expected {}, but {breach}", self.label)),
             None => Ok(()),
         }
+    }
+}
+
+impl Problem {
+    /// The problem with only the tests that bound its time limit for this solution, if they are not all of them.
+    /// On the others the solution may be meant to run for ever.
+    pub fn timed_part(&self, expectation: &Expectation) -> Option<Self> {
+        let tests: Vec<_> = (0..self.tests.len()).filter(|&test| expectation.bounds_time_on(test)).collect();
+        (tests.len() < self.tests.len()).then(|| Self { scoring: Group::unscored("", tests), ..self.clone() })
     }
 }
 

@@ -117,6 +117,11 @@ impl Group {
         Self { aggregation: Aggregation::Min, stop: Stop::AtFailure, ..Self::sum(name, members) }
     }
 
+    /// Every test runs, and none scores, whatever a checker gives it.
+    pub fn unscored(name: &str, tests: Vec<usize>) -> Self {
+        Self { checker_points: CheckerPoints::Ignored, ..Self::each(name, tests, 0.0) }
+    }
+
     pub fn needing(self, needs: Vec<String>) -> Self {
         Self { needs, ..self }
     }

@@ -54,6 +54,7 @@ impl Package {
         let context = Context { workspace: &workspace, languages: &self.languages, scratch: folder, wanted: &[] };
         let mut warnings = Vec::new();
         let problem = formats::read("p", folder, &context, &mut warnings).map_err(|error| format!("{error:#}"));
+        warnings.extend(problem.iter().flat_map(|problem| problem.left_out.clone()));
         (problem, warnings.join("\n"))
     }
 

@@ -35,6 +35,7 @@ pub fn verify(course: &mut Course, judge: &Judge, progress: &dyn Progress) -> Re
     })?;
     let mut document =
         Document { results: results.into_inner().unwrap_or_else(PoisonError::into_inner), ..course.document(judge) };
+    document.warnings.extend(course.catalog.problems.iter().flat_map(|problem| problem.left_out.clone()));
     document.sort();
     Ok(document)
 }

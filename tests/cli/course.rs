@@ -51,6 +51,15 @@ impl Course {
         self
     }
 
+    /// Files below `folder`, each after a line `--- NAME`.
+    pub fn write_all(&self, folder: &str, files: &str) -> &Self {
+        for file in files.split("\n--- ").skip(1) {
+            let (name, contents) = file.split_once('\n').unwrap_or((file, ""));
+            self.write(format!("{folder}/{name}"), format!("{}\n", contents.trim_end()));
+        }
+        self
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
@@ -129,6 +138,15 @@ pub fn verdicts(document: &Value) -> String {
         .into_iter()
         .map(|(student, result)| format!("{student}={}", result["verdict"].as_str().unwrap()));
     pairs.collect::<Vec<_>>().join(" ")
+}
+
+/// As `verdicts`, with each student's file name alone and its score: `a.c=AC:100`.
+pub fn scores(document: &Value) -> String {
+    let score = |(student, result): (&str, &Value)| {
+        let (name, score) = (student.rsplit('/').next().unwrap(), result["score"].as_f64().unwrap_or(f64::NAN));
+        format!("{name}={}:{score}", result["verdict"].as_str().unwrap())
+    };
+    by_student(document).into_iter().map(score).collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]

@@ -3,3 +3,5 @@
 mod course;
 
 mod grading;
+mod kattis;
+mod polygon;

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::values::{Constants, Loose, words};
 use crate::model::{Limits, MIB};
+use crate::problem::foreign_code::language_id;
 use crate::problem::listing::Listing;
 use crate::problem::{DerivedTime, yaml};
 use crate::text::read_text;
@@ -27,6 +28,8 @@ pub struct Metadata {
     /// A program on a DOMjudge server that the package names.
     pub server_program: Option<String>,
     pub validator_flags: Vec<String>,
+    /// The ids of those allowed; empty for all.
+    pub languages: Vec<String>,
     pub minimises: bool,
     /// What a pass-fail problem is worth.
     pub points: f64,
@@ -76,9 +79,6 @@ impl Metadata {
         let file: File = package.file("problem.yaml").map(yaml::read).transpose()?.unwrap_or_default();
         let path = package.file("problem.yaml").map_or_else(|| folder.join("problem.yaml"), Into::into);
         let domjudge = Domjudge::read(folder, package)?;
-        if words(&file.languages).iter().any(|language| language != "all") {
-            warnings.push(format!("{}: `languages` is not enforced; any language is graded", path.display()));
-        }
         if package.folder("static_validator").is_some() {
             bail!("{}: static validators are not supported; remove static_validator/ to do without", folder.display());
         }
@@ -130,6 +130,7 @@ impl Metadata {
             validation,
             server_program: domjudge.server_program,
             validator_flags: file.validator_flags.map_or(domjudge.validator_flags, |flags| flags.words()),
+            languages: allowed_languages(&words(&file.languages)),
             minimises: objective.is_some_and(|objective| objective == "min"),
             points: domjudge.points.unwrap_or(100.0),
             limits,
@@ -141,6 +142,14 @@ impl Metadata {
     pub fn validation_is(&self, word: &str) -> bool {
         self.validation.iter().any(|own| own == word)
     }
+}
+
+fn allowed_languages(codes: &[String]) -> Vec<String> {
+    let mut ids: Vec<_> = codes.iter().filter(|code| *code != "all").map(|code| language_id(code)).collect();
+    if ids.iter().any(|id| id == "python") {
+        ids.push("pypy".into());
+    }
+    ids
 }
 
 fn positive(key: &str, value: Option<f64>) -> Result<Option<f64>> {

@@ -39,7 +39,8 @@ pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<Str
     let mut problem = Problem::new(name, folder, "kattis");
     problem.limits = metadata.limits;
     problem.most_passes = metadata.most_passes;
-    problem.validators = programs.input_validators(warnings)?;
+    problem.validators = programs.input_validators(&mut problem.left_out)?;
+    problem.languages = metadata.languages.clone();
     problem.includes = programs.includes()?;
     let validators = programs.output_validators(warnings)?;
     attach(&mut problem, &metadata, validators)?;
@@ -54,7 +55,8 @@ pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<Str
     } else if metadata.is_scoring {
         best = modern_scoring::build(&tree, &mut problem)?;
     } else {
-        problem.scoring = modern_scoring::unscored("", tree.tests());
+        // Every test runs, since a solution's expected verdicts may speak of any of them.
+        problem.scoring = Group::unscored("", tree.tests());
     }
     if !metadata.is_scoring {
         let aggregation = Aggregation::PassFail(metadata.points);
@@ -64,12 +66,13 @@ pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<Str
 
     if let Some(submissions) = listing.folder("submissions").map(Listing::of).transpose()? {
         let rules = expected::Rules::read(&submissions, &tree, is_legacy, best)?;
-        solutions::Reader { programs: &programs, tree: &tree, rules }.read(&submissions, &mut problem, warnings)?;
+        solutions::Reader { programs: &programs, tree: &tree, rules }.read(&submissions, &mut problem)?;
     }
     if problem.solutions.iter().any(|solution| !solution.expectation.timed.is_empty()) {
         problem.derived_time = metadata.derived_time;
     } else if metadata.derived_time.is_some() && !problem.tests.is_empty() {
-        let (path, seconds) = (metadata.path.display(), problem.limits.time.as_secs());
+        problem.limits.time = context.workspace.defaults.limits(problem.limits).time;
+        let (path, seconds) = (metadata.path.display(), problem.limits.time.as_secs_f64());
         warnings.push(format!("{path}: no time limit, and no accepted solution to derive one from; using {seconds} s"));
     }
     Ok(problem)

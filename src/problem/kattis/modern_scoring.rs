@@ -11,18 +11,13 @@ pub fn build(tree: &Tree, problem: &mut Problem) -> Result<Option<f64>> {
     let mut groups = Vec::new();
     let mut earlier = vec!["sample".to_string()];
     // Even with no samples, groups may require them.
-    groups.push(unscored("sample", tree.folder("sample").map(Tree::tests).unwrap_or_default()));
+    groups.push(Group::unscored("sample", tree.folder("sample").map(Tree::tests).unwrap_or_default()));
     let Some(secret) = tree.folder("secret") else { bail!("{} has no tests in data/secret", problem.folder.display()) };
     let most = stated_maximum(secret)?.unwrap_or(100.0);
     groups.push(group(secret, most, "sum", &mut earlier)?);
     problem.scoring = Group::sum("", groups);
     problem.max_score = if most.is_finite() { most } else { problem.max_score };
     Ok(most.is_finite().then_some(most))
-}
-
-/// Every test runs, since a solution's expected verdicts may speak of any of them.
-pub fn unscored(name: &str, tests: Vec<usize>) -> Group {
-    Group { checker_points: CheckerPoints::Ignored, ..Group::each(name, tests, 0.0) }
 }
 
 /// `most` is infinite for an unbounded group; `earlier` names the groups that run before it.

@@ -26,13 +26,13 @@ pub struct Programs<'a> {
 }
 
 impl Programs<'_> {
-    pub fn input_validators(&self, warnings: &mut Vec<String>) -> Result<Vec<Jury>> {
+    pub fn input_validators(&self, left_out: &mut Vec<String>) -> Result<Vec<Jury>> {
         let mut validators = Vec::new();
         for name in ["input_validators", "input_format_validators"] {
             for program in self.all_in(self.package.folder(name))? {
                 match program {
                     Ok(source) => validators.push(Jury { source, protocol: Protocol::Kattis }),
-                    Err(error) => warnings.push(format!("an input validator is left out: {error:#}")),
+                    Err(error) => left_out.push(format!("an input validator is left out: {error:#}")),
                 }
             }
         }

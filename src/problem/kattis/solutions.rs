@@ -22,8 +22,8 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// One that cannot be run, or of which nothing is expected, is left out with a warning.
-    pub fn read(&self, submissions: &Listing, problem: &mut Problem, warnings: &mut Vec<String>) -> Result<()> {
+    /// One that cannot be run, or of which nothing is expected, is left out.
+    pub fn read(&self, submissions: &Listing, problem: &mut Problem) -> Result<()> {
         let mut references = Vec::new();
         for folder in self.programs.candidates(submissions).filter(|entry| entry.is_folder) {
             for entry in self.programs.candidates(&Listing::of(&folder.path)?) {
@@ -34,7 +34,7 @@ impl Reader<'_> {
                         }
                         problem.solutions.push(solution);
                     }
-                    Err(error) => warnings.push(format!("a solution is left out: {error:#}")),
+                    Err(error) => problem.left_out.push(format!("a solution is left out: {error:#}")),
                 }
             }
         }

@@ -51,7 +51,7 @@ impl<'a> Assets<'a> {
     }
 
     /// Adds the interactor, validators, graders and solutions.
-    pub fn add_to(&self, problem: &mut Problem, warnings: &mut Vec<String>) -> Result<()> {
+    pub fn add_to(&self, problem: &mut Problem) -> Result<()> {
         problem.interactor = self.root.first("assets/interactor").map(|at| self.jury(at, "interactor")).transpose()?;
         let validators = [self.root.all("assets/validators/validator"), self.root.all("assets/validator")].concat();
         let solutions = self.root.all("assets/solutions/solution");
@@ -59,14 +59,14 @@ impl<'a> Assets<'a> {
         for validator in validators {
             match self.jury(validator, "validator") {
                 Ok(validator) => problem.validators.push(validator),
-                Err(error) => warnings.push(format!("a validator is left out: {error:#}")),
+                Err(error) => problem.left_out.push(format!("a validator is left out: {error:#}")),
             }
         }
         problem.includes = self.graders();
         for element in solutions.into_iter().filter(|element| element.attribute("tag") != Some("do-not-run")) {
             match self.solution(element) {
                 Ok(solution) => problem.solutions.push(solution),
-                Err(error) => warnings.push(format!("a solution is left out: {error:#}")),
+                Err(error) => problem.left_out.push(format!("a solution is left out: {error:#}")),
             }
         }
         let main = problem.solutions.iter().find(|solution| solution.expectation.label == "main");

@@ -42,7 +42,7 @@ fn fill(problem: &mut Problem, root: Element, context: &Context, warnings: &mut 
     let main = testsets.iter().find(|testset| testset.attribute("name") == Some("tests")).or(testsets.first());
     let testset = *main.context("it has no <testset>; export it anew")?;
     let assets = Assets::new(problem.folder.clone(), root, context.languages)?;
-    assets.add_to(problem, warnings)?;
+    assets.add_to(problem)?;
     let comparison = assets.add_checker(problem)?;
     let cases = testset::read(testset, &assets, problem)?;
     problem.tests.iter_mut().for_each(|test| test.comparison = comparison);
