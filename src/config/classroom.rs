@@ -77,9 +77,11 @@ impl Classroom {
 }
 
 impl Moment {
-    /// ISO 8601, also with a space before the offset, as Ruby writes it.
+    /// ISO 8601, also with slashes in the date or, as Ruby writes it, a space before the offset.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.trim().replace(" UTC", "Z").replace(" Z", "Z").replace(" +", "+").replace(" -", "-");
+        let (date, time) = text.trim().split_at_checked(10)?;
+        let text = date.replace('/', "-")
+            + &time.replace(" UTC", "Z").replace(" Z", "Z").replace(" +", "+").replace(" -", "-");
         let pieces = Pieces::parse(&text).ok()?;
         let clock = pieces.date().to_datetime(pieces.time().unwrap_or(civil::time(23, 59, 0, 0)));
         let zone = pieces.to_numeric_offset().map(|offset| offset.to_time_zone()).or(pieces.to_time_zone().ok()?);
@@ -140,7 +142,7 @@ impl TryFrom<toml::Value> for Percent {
                 Err(format!("{text} could be a fraction or a percentage; write it with its sign, such as \"10%\""))
             }
             Ok(percent) if (0.0..=100.0).contains(&percent) => Ok(Self(percent)),
-            _ => Err(format!("{text} is not a percentage; write a number from 0 to 100")),
+            _ => Err(format!("{text:?} is not a percentage; write a number from 0 to 100")),
         }
     }
 }
@@ -157,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_deadline_may_be_written_in_many_ways() {
-        for written in ["2025-03-29", "'2025-03-29 23:59'", "2025-03-29T23:59:00", "2025-03-29 17:59:00-05:00"] {
+        for written in ["2025-03-29", "'2025/03/29 23:59'", "2025-03-29T23:59:00", "2025-03-29 17:59:00-05:00"] {
             assert_eq!(due(&format!("deadline = {written}")), "2025-03-29T22:59:00Z");
         }
     }

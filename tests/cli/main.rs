@@ -5,3 +5,4 @@ mod course;
 mod grading;
 mod kattis;
 mod polygon;
+mod submissions;

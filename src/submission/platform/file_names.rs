@@ -110,7 +110,7 @@ fn brightspace(name: &str, zone: &TimeZone) -> Option<Reading> {
 
 /// ISO 8601, or with the month's name: `Dec 5, 2024 1149 AM`, `Thursday, 5 December 2024, 23:49`.
 pub fn written_time(text: &str, zone: &TimeZone) -> Option<Timestamp> {
-    if let Some(moment) = Moment::parse(&text.replace('/', "-")).filter(|_| text.contains(':')) {
+    if let Some(moment) = Moment::parse(text).filter(|_| text.contains(':')) {
         return moment.in_zone(zone);
     }
     let text = text.to_lowercase().replace(".m.", "m");
