@@ -8,6 +8,7 @@ mod output;
 mod progress;
 mod run;
 mod show;
+mod similarity;
 mod status;
 mod verify;
 
@@ -35,6 +36,8 @@ enum Command {
     List(list::Arguments),
     /// Check the problems themselves
     Verify(verify::Arguments),
+    /// Rank pairs of submissions by the code that they share
+    Similarity(similarity::Arguments),
 }
 
 const EXAMPLES: &str = "\
@@ -69,6 +72,7 @@ impl Command {
             Self::Run(arguments) => run::execute(&arguments, interrupt),
             Self::Show(arguments) => show::execute(&arguments, interrupt),
             Self::List(arguments) => list::execute(&arguments),
+            Self::Similarity(arguments) => similarity::execute(&arguments),
             Self::Verify(arguments) => verify::execute(&arguments, interrupt),
         }
     }

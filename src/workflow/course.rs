@@ -153,7 +153,7 @@ fn locate(workspace: &Workspace, path: &Path) -> PathBuf {
 }
 
 /// By whole name or id; failing that, by whole words of the name.
-fn students_called(class: &Class, wanted: &str) -> Result<Vec<String>> {
+pub fn students_called(class: &Class, wanted: &str) -> Result<Vec<String>> {
     let words = |name: &str| {
         name_key(name).split(|letter: char| !letter.is_alphanumeric()).map(String::from).collect::<Vec<_>>()
     };

@@ -5,4 +5,5 @@ mod course;
 mod grading;
 mod kattis;
 mod polygon;
+mod similarity;
 mod submissions;

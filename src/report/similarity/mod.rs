@@ -29,7 +29,7 @@ pub fn table(ranking: &Ranking, options: &Options, out: &mut dyn Write) -> io::R
         }
         screen.blank()?;
         screen.paragraph(DIM, CAUTION)?;
-        screen.paragraph(DIM, "To see it side by side, add `-o similarity.html`.")?;
+        screen.paragraph(DIM, "To read the shared code side by side, add `-o similarity.html`.")?;
     }
     if !ranking.unmatched.is_empty() {
         screen.heading("Not compared")?;

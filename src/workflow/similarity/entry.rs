@@ -25,10 +25,9 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     pub fn read(student: &'a str, source: &Source, languages: &Languages, dialects: &'a Dialects) -> Result<Self> {
         let of_file = |name: &Path| languages.of_file(name).map(|language| language.id.as_str());
-        let is_code = |file: &&SourceFile| of_file(&file.name).is_some() || languages.is_companion(&file.name);
         let sources = match &source.files[..] {
             [only] => read_sources([only])?,
-            files => read_sources(files.iter().filter(is_code))?,
+            files => read_sources(files.iter().filter(|file| is_code(file, languages)))?,
         };
         let Some(largest) =
             sources.iter().max_by_key(|source| (of_file(source.name.as_ref()).is_some(), source.text.len()))
@@ -42,6 +41,10 @@ impl<'a> Entry<'a> {
         let (name, dialect) = dialects.of(language.unwrap_or_default());
         Ok(Self { student, dialect: name, print: Fingerprint::new(&sources, dialect), sources: sources.into() })
     }
+}
+
+pub fn is_code(file: &SourceFile, languages: &Languages) -> bool {
+    languages.of_file(&file.name).is_some() || languages.is_companion(&file.name)
 }
 
 /// Binary files are left out.

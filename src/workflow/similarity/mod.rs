@@ -11,7 +11,7 @@ mod tiling;
 
 use std::collections::{BTreeMap, HashSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::language::Languages;
 use crate::model::SourceFile;
@@ -23,16 +23,28 @@ use dialect::Dialects;
 use entry::{Entry, read_sources};
 use fingerprint::Fingerprint;
 
+pub use entry::is_code;
+
 /// Below this, a pair has only stock phrases in common.
 const LEAST_SIMILARITY: f64 = 0.2;
 
-/// The `top` pairs of each problem. What the `starter` files hold does not count.
-pub fn rank(class: &Class, starter: &[SourceFile], languages: &Languages, top: usize) -> Result<Ranking> {
+/// Which pairs to list.
+pub struct Listed {
+    /// For each problem.
+    pub top: usize,
+    /// Unless it is empty, one of these is in each pair.
+    pub students: Vec<String>,
+}
+
+/// What the `starter` files hold does not count.
+pub fn rank(class: &Class, starter: &[SourceFile], languages: &Languages, listed: &Listed) -> Result<Ranking> {
     let dialects = Dialects::builtin()?;
     let mut starter_sources = Vec::new();
     for file in starter {
         let context = || format!("cannot use the starter file {}", file.data.path().unwrap_or(&file.name).display());
-        starter_sources.extend(read_sources([file]).with_context(context)?);
+        let sources = read_sources([file]).with_context(context)?;
+        ensure!(!sources.is_empty(), "{}: it is not text; unpack it if it is an archive", context());
+        starter_sources.extend(sources);
     }
     let (unmatched, warnings) = (class.unmatched.clone(), class.warnings.clone());
     let mut ranking = Ranking { schema: SCHEMA, pairs: Vec::new(), compared: 0, unmatched, warnings };
@@ -62,7 +74,7 @@ pub fn rank(class: &Class, starter: &[SourceFile], languages: &Languages, top: u
             plain.extend(cohort.without_own_code());
         }
         ranking.compared += entries.len();
-        ranking.add(problem, pairs, top);
+        ranking.add(problem, pairs, listed);
         if plain.len() > 1 {
             let cause = "hold only starter code or what most of the class shares, and are not ranked";
             ranking.warnings.push(format!("{problem}: these submissions {cause}: {}", plain.join(", ")));
@@ -73,13 +85,14 @@ pub fn rank(class: &Class, starter: &[SourceFile], languages: &Languages, top: u
 }
 
 impl Ranking {
-    fn add(&mut self, problem: &str, mut pairs: Vec<Pair>, top: usize) {
+    fn add(&mut self, problem: &str, mut pairs: Vec<Pair>, Listed { top, students }: &Listed) {
+        pairs.retain(|pair| students.is_empty() || pair.students.iter().any(|name| students.contains(name)));
         sort(&mut pairs);
-        if let Some(next) = pairs.get(top) {
+        if let Some(next) = pairs.get(*top) {
             let percent = (next.similarity * 100.0).round();
             self.warnings.push(format!("{problem}: more pairs follow, from {percent}% down; raise --top to list them"));
         }
-        self.pairs.extend(pairs.into_iter().take(top));
+        self.pairs.extend(pairs.into_iter().take(*top));
     }
 }
 

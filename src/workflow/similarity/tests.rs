@@ -26,7 +26,8 @@ fn ranked(files: impl IntoIterator<Item = SourceFile>, starter: &[SourceFile]) -
         let student = class.students.entry(file.name.file_stem().unwrap().display().to_string()).or_default();
         student.submissions.insert("task".into(), Submission { source: Source::new("", vec![file]), late: None });
     }
-    rank(&class, starter, &Languages::new(&BTreeMap::new()).unwrap(), 100).unwrap()
+    rank(&class, starter, &Languages::new(&BTreeMap::new()).unwrap(), &Listed { top: 100, students: Vec::new() })
+        .unwrap()
 }
 
 /// Students `0`, `1`… hand in these Python programs.
@@ -60,7 +61,7 @@ fn in_the_labelled_set_copies_rank_above_independent_solutions() {
     copies.sort_by(f64::total_cmp);
     others.sort_by(f64::total_cmp);
     println!("{} copies: {copies:?}\n{} independent pairs in one language: {others:?}", copies.len(), others.len());
-    assert!(copies.iter().filter(|&copy| copy > others.last().unwrap()).count() >= 10);
+    assert!(copies[0] > 0.6 && others[others.len() - 1] < 0.4);
 }
 
 #[test]
