@@ -1,7 +1,8 @@
 //! Scores the submissions to one problem in one language against each other.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use super::Listed;
 use super::entry::Entry;
 use super::fingerprint::GRAM;
 use super::tiling::{Tile, tiles};
@@ -14,8 +15,11 @@ const LEAD: usize = 4;
 const CROWD: usize = 10;
 /// Two people easily write a few tokens alike, so less code than this beside the starter's cannot score in full.
 const FEWEST_OWN_TOKENS: usize = 24;
-/// Each submission is laid beside this many others: those with which it shares most grams.
-const PARTNERS: usize = 20;
+/// Counting shared grams is quick but rough, so many more pairs are scored in full than will be listed.
+const CANDIDATES_PER_PLACE: usize = 10;
+const FEWEST_CANDIDATES: usize = 1000;
+/// Below this, a pair has only stock phrases in common.
+const LEAST_SIMILARITY: f64 = 0.2;
 /// Tiles this near in both programs are shown as one region.
 const NEAR_LINES: usize = 2;
 
@@ -52,7 +56,7 @@ impl<'a> Cohort<'a> {
         all.filter(|(_, own)| !own.is_empty() && !own.contains(&true)).map(|(entry, _)| entry.student)
     }
 
-    pub fn pairs(&self, problem: &str, least_similarity: f64) -> Vec<Pair> {
+    pub fn pairs(&self, problem: &str, listed: &Listed) -> Vec<Pair> {
         let size = |own: &Vec<bool>| count(own).max(FEWEST_OWN_TOKENS.min(own.len())).max(1) as f64;
         let sizes: Vec<f64> = self.own.iter().map(size).collect();
         let pair = |(a, b): (usize, usize)| {
@@ -66,7 +70,7 @@ impl<'a> Cohort<'a> {
             tiles.retain(|tile| counted(tile) >= GRAM / 2);
             let shared_tokens = tiles.iter().map(counted).sum();
             let similarity = (shared_tokens as f64 / (sizes[a] * sizes[b]).sqrt() * 1000.0).round() / 1000.0;
-            (similarity >= least_similarity).then(|| Pair {
+            (similarity >= LEAST_SIMILARITY).then(|| Pair {
                 problem: problem.into(),
                 students: both.map(|entry| entry.student.into()),
                 similarity,
@@ -75,25 +79,40 @@ impl<'a> Cohort<'a> {
                 sources: both.map(|entry| entry.sources.clone()),
             })
         };
-        self.candidates(&sizes).into_iter().filter_map(pair).collect()
+        self.candidates(&sizes, listed).into_iter().filter_map(pair).collect()
     }
 
-    fn candidates(&self, sizes: &[f64]) -> BTreeSet<(usize, usize)> {
-        let mut pairs = BTreeSet::new();
-        for (at, entry) in self.entries.iter().enumerate() {
+    /// The pairs that share most grams for their size.
+    fn candidates(&self, sizes: &[f64], listed: &Listed) -> Vec<(usize, usize)> {
+        let most = listed.top.saturating_mul(CANDIDATES_PER_PLACE).max(FEWEST_CANDIDATES);
+        let mut pairs = Vec::new();
+        for (at, entry) in self.entries.iter().enumerate().filter(|(_, entry)| listed.wants(entry.student)) {
             let mut shared = vec![0_u32; self.entries.len()];
             for holders in entry.print.distinct().filter_map(|gram| self.holders.get(&gram)) {
-                holders.iter().for_each(|&other| shared[other] += 1);
+                for &other in holders {
+                    shared[other] += 1;
+                }
             }
-            let others = shared.into_iter().enumerate().filter(|&(other, grams)| other != at && grams > 0);
-            let mut others: Vec<_> =
-                others.map(|(other, grams)| (f64::from(grams) / sizes[other].sqrt(), other)).collect();
-            if others.len() > PARTNERS {
-                others.select_nth_unstable_by(PARTNERS, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            let promise = |(other, grams): (usize, u32)| {
+                (f64::from(grams) / (sizes[at] * sizes[other]).sqrt(), (at.min(other), at.max(other)))
+            };
+            let is_new = |other: usize| other > at || !listed.wants(self.entries[other].student);
+            pairs.extend(
+                shared.into_iter().enumerate().filter(|&(other, grams)| grams > 0 && is_new(other)).map(promise),
+            );
+            if pairs.len() / 4 > most {
+                keep_best(&mut pairs, most);
             }
-            pairs.extend(others.iter().take(PARTNERS).map(|&(_, other)| (at.min(other), at.max(other))));
         }
-        pairs
+        keep_best(&mut pairs, most);
+        pairs.into_iter().map(|(_, pair)| pair).collect()
+    }
+}
+
+fn keep_best<T: Ord>(scored: &mut Vec<(f64, T)>, most: usize) {
+    if scored.len() > most {
+        scored.select_nth_unstable_by(most, |a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+        scored.truncate(most);
     }
 }
 

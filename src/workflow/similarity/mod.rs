@@ -25,9 +25,6 @@ use fingerprint::Fingerprint;
 
 pub use entry::is_code;
 
-/// Below this, a pair has only stock phrases in common.
-const LEAST_SIMILARITY: f64 = 0.2;
-
 /// Which pairs to list.
 pub struct Listed {
     /// For each problem.
@@ -70,11 +67,11 @@ pub fn rank(class: &Class, starter: &[SourceFile], languages: &Languages, listed
             // Reading the starter as each language in turn spares asking which one it is in.
             let read = || Fingerprint::new(&starter_sources, dialects.of(alike[0].dialect).1).distinct().collect();
             let cohort = Cohort::new(alike, starter_grams.entry(alike[0].dialect).or_insert_with(read), entries.len());
-            pairs.extend(cohort.pairs(problem, LEAST_SIMILARITY));
+            pairs.extend(cohort.pairs(problem, listed));
             plain.extend(cohort.without_own_code());
         }
         ranking.compared += entries.len();
-        ranking.add(problem, pairs, listed);
+        ranking.add(problem, pairs, listed.top);
         if plain.len() > 1 {
             let cause = "hold only starter code or what most of the class shares, and are not ranked";
             ranking.warnings.push(format!("{problem}: these submissions {cause}: {}", plain.join(", ")));
@@ -84,15 +81,20 @@ pub fn rank(class: &Class, starter: &[SourceFile], languages: &Languages, listed
     Ok(ranking)
 }
 
+impl Listed {
+    fn wants(&self, student: &str) -> bool {
+        self.students.is_empty() || self.students.iter().any(|wanted| wanted == student)
+    }
+}
+
 impl Ranking {
-    fn add(&mut self, problem: &str, mut pairs: Vec<Pair>, Listed { top, students }: &Listed) {
-        pairs.retain(|pair| students.is_empty() || pair.students.iter().any(|name| students.contains(name)));
+    fn add(&mut self, problem: &str, mut pairs: Vec<Pair>, top: usize) {
         sort(&mut pairs);
-        if let Some(next) = pairs.get(*top) {
+        if let Some(next) = pairs.get(top) {
             let percent = (next.similarity * 100.0).round();
             self.warnings.push(format!("{problem}: more pairs follow, from {percent}% down; raise --top to list them"));
         }
-        self.pairs.extend(pairs.into_iter().take(*top));
+        self.pairs.extend(pairs.into_iter().take(top));
     }
 }
 
