@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::linux::{Family, Process};
 
@@ -15,7 +15,9 @@ pub struct Meter {
     members: Vec<i32>,
     /// The last reading of each process that was ever seen.
     own_cpu: HashMap<i32, Duration>,
+    memory_limit: u64,
     last_sum: u64,
+    next_sum: Instant,
     samples: u32,
     idle_samples: u32,
     pub cpu: Duration,
@@ -26,12 +28,14 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(family: Family) -> Self {
+    pub fn new(family: Family, memory_limit: u64) -> Self {
         Self {
             family,
             members: Vec::new(),
             own_cpu: HashMap::new(),
+            memory_limit,
             last_sum: 0,
+            next_sum: Instant::now(),
             samples: 0,
             idle_samples: 0,
             cpu: Duration::ZERO,
@@ -77,9 +81,15 @@ impl Meter {
         self.memory = self.memory.max(largest);
         let mut sum: u64 = processes.iter().map(|process| process.resident).sum();
         if sum > self.memory {
+            // The true sum is slow to get, so it is taken seldom while even the plain one is within the limit.
+            if sum <= self.memory_limit && Instant::now() < self.next_sum {
+                return;
+            }
+            let started = Instant::now();
             // Pages shared since a `fork` count once, and a `vfork` child has none of its own.
             let owners = processes.iter().filter(|child| !processes.iter().any(|parent| child.borrows_from(parent)));
             sum = owners.map(Process::proportional_memory).sum();
+            self.next_sum = Instant::now() + started.elapsed() * 5;
         }
         // The processes are not read at one instant, so a sum counts only if it holds for two samples.
         self.memory = self.memory.max(sum.min(self.last_sum));

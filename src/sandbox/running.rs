@@ -56,7 +56,7 @@ impl<'a> Running<'a> {
             wall_time: job.wall_time,
             disk_limit: job.disk_limit(),
             errors_count_as_output: matches!(job.output, Output::WithErrors),
-            meter: Meter::new(family),
+            meter: Meter::new(family, job.limits.memory),
             broker: linux::Broker::new(family),
             started,
             next_sample: started + TICK,
@@ -217,7 +217,10 @@ impl<'a> Running<'a> {
         // Children that the kernel reaps by itself leave no record, so only samples see their time.
         let tick = if self.broker.discards_children { FAST_TICK } else { TICK };
         let cpu_left = self.limits.time.saturating_sub(self.meter.cpu) / self.meter.tasks.max(1) as u32;
-        self.next_sample = Instant::now() + cpu_left.clamp(FAST_TICK, tick);
+        // A large tree is slow to sample, and its calls to the broker wait meanwhile.
+        let (done, cost) = (Instant::now(), now.elapsed());
+        self.suspended += if self.broker.has_forked { cost.min(TICK * 10) / 2 } else { Duration::ZERO };
+        self.next_sample = done + cpu_left.clamp(FAST_TICK, tick.max(cost * 2).min(TICK * 3));
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::thread::{self, CapabilitySet};
 
-use super::{filter, landlock, namespaces};
+use super::{filter, footprint, landlock, namespaces};
 use crate::sandbox::Level;
 use crate::sandbox::launcher::{Spawned, prepare_child};
 use crate::sandbox::view::View;
@@ -82,7 +82,7 @@ impl Confinement {
         let child_stack = Vec::<u128>::with_capacity(CHILD_STACK / 16).leak().as_mut_ptr().cast();
         let confinement = Self { level, folder: folder.into(), pass, child_stack };
         confinement.try_out(trial_ruleset)?;
-        forget_own_memory_peak();
+        footprint::shrink();
         Ok((confinement, spawner, listener))
     }
 
@@ -179,20 +179,4 @@ fn drop_capabilities() -> Result<()> {
     sets.effective &= sets.permitted;
     sets.inheritable = CapabilitySet::empty();
     thread::set_capabilities(None, sets).context("dropping capabilities")
-}
-
-/// A program's `ru_maxrss` starts at the launcher's peak. Most of that is code that only set-up ran,
-/// which the kernel reads back in if it is ever needed.
-fn forget_own_memory_peak() {
-    let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
-    let code = maps.lines().filter(|line| line.contains(" r-xp ") && line.contains('/')).filter_map(|line| {
-        let (start, end) = line.split(' ').next()?.split_once('-')?;
-        usize::from_str_radix(start, 16).ok().zip(usize::from_str_radix(end, 16).ok())
-    });
-    let (code, reset) = (code.collect::<Vec<_>>(), std::fs::File::options().write(true).open("/proc/self/clear_refs"));
-    for (start, end) in code {
-        // SAFETY: these pages are unchanged copies of files, so dropping them changes no contents.
-        unsafe { libc::madvise(start as *mut c_void, end - start, libc::MADV_DONTNEED) };
-    }
-    let _ = reset.and_then(|mut file| io::Write::write_all(&mut file, b"5"));
 }

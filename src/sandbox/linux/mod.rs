@@ -7,6 +7,7 @@ mod broker;
 mod confinement;
 mod file_calls;
 mod filter;
+mod footprint;
 mod landlock;
 mod namespaces;
 mod process;
