@@ -1,7 +1,9 @@
 //! The command line: one file for each command. Only this module prints.
 
 mod arguments;
+mod cache;
 mod console;
+mod doctor;
 mod flags;
 mod list;
 mod output;
@@ -11,6 +13,7 @@ mod show;
 mod similarity;
 mod status;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -38,6 +41,14 @@ enum Command {
     Verify(verify::Arguments),
     /// Rank pairs of submissions by the code that they share
     Similarity(similarity::Arguments),
+    /// Grade again whenever a file is saved
+    Watch(watch::Arguments),
+    /// Try each language and each protection on this machine
+    Doctor(doctor::Arguments),
+    /// Show or clear what is kept between runs
+    Cache(cache::Arguments),
+    #[command(hide = true)]
+    Probe(doctor::ProbeArguments),
 }
 
 const EXAMPLES: &str = "\
@@ -74,13 +85,15 @@ impl Command {
             Self::List(arguments) => list::execute(&arguments),
             Self::Similarity(arguments) => similarity::execute(&arguments),
             Self::Verify(arguments) => verify::execute(&arguments, interrupt),
+            Self::Watch(arguments) => watch::execute(&arguments, interrupt),
+            Self::Doctor(arguments) => doctor::execute(&arguments, interrupt),
+            Self::Cache(arguments) => cache::execute(&arguments),
+            Self::Probe(arguments) => Ok(doctor::probe(&arguments)),
         }
     }
 }
 
 fn prepare_process(interrupt: &Interrupt) -> Result<()> {
-    // A second Ctrl-C ends the grader at once. The launchers still end their programs.
-    signal_hook::flag::register_conditional_shutdown(SIGINT, Status::Interrupted as i32, Arc::clone(interrupt))?;
     for signal in [SIGINT, SIGTERM].into_iter().chain((!crate::sandbox::is_ignored(SIGHUP)).then_some(SIGHUP)) {
         signal_hook::flag::register(signal, Arc::clone(interrupt))?;
     }

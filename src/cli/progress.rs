@@ -5,7 +5,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
-use crate::judge::Progress;
+use crate::judge::{Entry, Progress};
+use crate::model::results::TestResult;
 use crate::text::one_line;
 
 /// It clears itself when dropped.
@@ -38,6 +39,12 @@ impl Progress for Bar {
             bar.set_message(one_line(task));
             bar.enable_steady_tick(Duration::from_millis(120));
         }
+    }
+
+    fn ran_first(&self, entry: &Entry<'_>, test: &TestResult) {
+        let (student, problem, name) = (entry.student, &entry.prepared.problem.name, &test.name);
+        let line = format!("{student} {problem}: test {name} failed last time, and is now {}", test.verdict);
+        self.aside(|| console::note(&one_line(&line)));
     }
 
     fn step(&self) {

@@ -8,21 +8,22 @@ use anyhow::Result;
 
 use super::submission::Submission;
 use super::{Graded, Judge, Prepared, Worker};
-use crate::model::results::SubmissionResult;
+use crate::model::results::{SubmissionResult, TestResult};
 use crate::model::{Source, Verdict};
 
 pub struct Entry<'a> {
     pub student: &'a str,
     pub prepared: &'a Prepared<'a>,
     pub source: &'a Source,
-    /// A test to run before all others. It changes no result.
-    pub first_test: Option<usize>,
+    /// A test to run before all others, and who hears of it at once. It changes no result.
+    pub first_test: Option<(usize, &'a dyn Progress)>,
 }
 
 /// Hears of work as it is done, from any thread.
 pub trait Progress: Sync {
     fn begin(&self, _task: &str, _steps: usize) {}
     fn step(&self) {}
+    fn ran_first(&self, _entry: &Entry<'_>, _test: &TestResult) {}
     /// A step that gave a result.
     fn finished(&self, _result: &SubmissionResult) {
         self.step();

@@ -130,8 +130,11 @@ impl<'a> Submission<'a> {
 
     pub fn grade(&self, worker: &mut Worker) -> Graded {
         let problem = self.entry.prepared.problem;
-        if let Some(first) = self.entry.first_test.filter(|&index| index < self.tests.len()) {
+        if let Some((first, listener)) = self.entry.first_test {
             self.run_unless_begun(worker, first);
+            if !self.judge.is_interrupted() {
+                listener.ran_first(self.entry, &self.tests[first].1.wait().result);
+            }
         }
         let tally =
             problem::tally(problem, self.judge.options.fail_fast, &mut Walk { submission: self, worker, reached: 0 });

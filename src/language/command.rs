@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn hostile_file_names_stay_single_words_and_never_become_options() {
-        let sources = ["a b;{class}.c".into(), "-rf.c".into(), "@list.c".into()];
+        let sources = ["a b;{class}.c", "-rf.c", "@list.c"].map(PathBuf::from);
         let values =
             Values { folder: Path::new("."), main: &sources[0], sources: &sources, class: "X", memory: 64 * MIB };
         let words = ["-m{memory_mib}m", "{sources}", "{unknown}"].map(String::from);

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod data;
+pub mod health;
 mod limits;
 pub mod listing;
 pub mod results;

@@ -39,6 +39,7 @@ pub fn grade(
                 previous.results.iter().find(|old| old.student == *name && old.problem == problem.name)?.deciding_test()
             });
             let first_test = failed.and_then(|failed| problem.tests.iter().position(|test| test.name == failed.name));
+            let first_test = first_test.map(|index| (index, progress));
             entries.push(Entry { student: name, prepared, source: &submission.source, first_test });
             lateness.push(submission.late.as_ref());
         }

@@ -1,6 +1,8 @@
 //! The jobs that the commands do.
 
+pub mod changes;
 pub mod course;
+pub mod doctor;
 pub mod grade;
 pub mod inspect;
 pub mod similarity;
