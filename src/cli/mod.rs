@@ -5,9 +5,12 @@ mod cache;
 mod console;
 mod doctor;
 mod flags;
+mod init;
 mod list;
+mod new;
 mod output;
 mod progress;
+mod regen;
 mod run;
 mod show;
 mod similarity;
@@ -37,6 +40,12 @@ enum Command {
     Show(show::Arguments),
     /// List the problems and submissions that are found, and the files that are not matched
     List(list::Arguments),
+    /// Make a workspace with an example problem
+    Init(init::Arguments),
+    /// Add a problem that already works, to be changed into your own
+    New(new::Arguments),
+    /// Write the generated inputs and the expected outputs
+    Regen(regen::Arguments),
     /// Check the problems themselves
     Verify(verify::Arguments),
     /// Rank pairs of submissions by the code that they share
@@ -84,6 +93,9 @@ impl Command {
             Self::Show(arguments) => show::execute(&arguments, interrupt),
             Self::List(arguments) => list::execute(&arguments),
             Self::Similarity(arguments) => similarity::execute(&arguments),
+            Self::Init(arguments) => init::execute(&arguments),
+            Self::New(arguments) => new::execute(&arguments),
+            Self::Regen(arguments) => regen::execute(&arguments, interrupt),
             Self::Verify(arguments) => verify::execute(&arguments, interrupt),
             Self::Watch(arguments) => watch::execute(&arguments, interrupt),
             Self::Doctor(arguments) => doctor::execute(&arguments, interrupt),

@@ -6,10 +6,17 @@ use clap::Args;
 use super::flags::{JudgeFlags, ProblemFlags};
 use super::output::OutputFlags;
 use super::progress::Bar;
-use super::{Interrupt, Status};
+use super::{Interrupt, Status, console};
 use crate::workflow::verify::verify;
 
 #[derive(Args, Clone, Debug)]
+#[command(after_help = "\
+It validates the inputs, tries the checker, holds the reference and each solution to its
+verdict, shows which test catches which solution, and suggests a time limit.
+
+Examples:
+  grader verify -p sum                    check one problem
+  grader verify --problems contest.zip    check another tool's packages, as they are")]
 pub struct Arguments {
     #[command(flatten)]
     problems: ProblemFlags,
@@ -21,8 +28,13 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut course = arguments.problems.open()?;
+    arguments.output.check(None, &course.problem_names())?;
     let judge = course.judge(arguments.judging.options(interrupt), &[])?;
     let document = verify(&mut course, &judge, &Bar::new())?;
     arguments.output.deliver(&document)?;
-    Ok(Status::of(&document, document.results.iter().all(|result| result.as_expected != Some(false))))
+    if arguments.output.format.is_some() || arguments.output.output.is_some() {
+        document.findings().for_each(|finding| console::error(&finding.to_string()));
+    }
+    let is_as_expected = document.results.iter().all(|result| result.as_expected != Some(false));
+    Ok(Status::of(&document, is_as_expected && document.findings().next().is_none()))
 }

@@ -8,6 +8,8 @@ mod jury;
 mod make;
 mod patience;
 mod prepared;
+mod repeat;
+mod stopwatch;
 mod submission;
 mod time_limit;
 mod transcript;
@@ -24,6 +26,7 @@ use anyhow::{Result, anyhow};
 pub use batch::{Entry, Progress};
 pub use case::{Case, Detail, Judged};
 pub use prepared::Prepared;
+pub use repeat::Maker;
 pub use submission::Graded;
 pub use workers::Worker;
 

@@ -6,6 +6,7 @@ pub mod health;
 mod limits;
 pub mod listing;
 pub mod results;
+pub mod setting;
 pub mod similarity;
 mod source;
 mod verdict;

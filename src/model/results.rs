@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
+use super::setting::{Finding, Verification};
 
 pub const SCHEMA: u32 = 1;
 
@@ -37,6 +38,9 @@ pub struct Document {
     /// The table given with `--roster`, kept so that it can be filled in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gradebook: Option<Gradebook>,
+    /// In `verify`: what was found of each problem besides its solutions' verdicts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub verifications: Vec<Verification>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -221,6 +225,7 @@ impl Default for Document {
             machines: Vec::new(),
             students: BTreeMap::new(),
             gradebook: None,
+            verifications: Vec::new(),
         }
     }
 }
@@ -232,11 +237,17 @@ impl Document {
 
     /// Whether the results are those of the setter's own solutions.
     pub fn is_verification(&self) -> bool {
-        self.results.iter().any(|result| result.as_expected.is_some())
+        !self.verifications.is_empty() || self.results.iter().any(|result| result.as_expected.is_some())
+    }
+
+    /// The checks of `verify` that failed.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.verifications.iter().flat_map(|verification| &verification.findings)
     }
 
     pub fn has_judge_error(&self) -> bool {
         self.results.iter().any(|result| result.verdict == Verdict::Je)
+            || self.findings().any(|finding| finding.judge_error)
     }
 }
 

@@ -49,18 +49,23 @@ impl Counts {
 
 pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
     let cases_of = |result| cases(&hidden::for_ci(result, document));
-    let interruption = Vec::from_iter(document.incomplete.then(|| whole("run", Verdict::Je, INCOMPLETE.into(), "")));
+    let interruption = document.incomplete.then(|| whole("run", Verdict::Je, INCOMPLETE.into(), ""));
+    let findings = document.findings().map(|finding| {
+        let name = format!("{}/{}", finding.problem, finding.test.as_deref().unwrap_or_default());
+        whole(&name, if finding.judge_error { Verdict::Je } else { Verdict::Wa }, finding.to_string(), "")
+    });
+    let own: Vec<_> = interruption.into_iter().chain(findings).collect();
     // The counts come first, so the cases are made twice rather than all kept.
     let all = document.results.iter().flat_map(cases_of).fold(Counts::default(), |counts, case| counts.add(&case));
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(out, r#"<testsuites name="grader" {}>"#, interruption.iter().fold(all, Counts::add).attributes())?;
+    writeln!(out, r#"<testsuites name="grader" {}>"#, own.iter().fold(all, Counts::add).attributes())?;
     for result in &document.results {
         let score = format!("{} {}", result.verdict, out_of(result.trusted_score(), result.max_score));
         suite(&format!("{}/{}", result.student, result.problem), &cases_of(result), &score, out)?;
     }
-    if document.incomplete || !document.unmatched.is_empty() {
+    if !own.is_empty() || !document.unmatched.is_empty() {
         let files = document.unmatched.iter().map(|file| format!("not graded: {}: {}\n", file.path, file.reason));
-        suite("grader", &interruption, &files.collect::<String>(), out)?;
+        suite("grader", &own, &files.collect::<String>(), out)?;
     }
     writeln!(out, "</testsuites>")
 }

@@ -29,6 +29,7 @@ pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
     }
     if document.is_verification() {
         solutions(results, out)?;
+        section("Failed checks", document.findings().map(|finding| item(&finding.to_string())), LIST_BYTES, out)?;
         section("Warnings", document.warnings.iter().map(|warning| item(warning)), LIST_BYTES, out)?;
     } else if !results.is_empty() {
         grid(&Class::of(document), out)?;

@@ -22,6 +22,7 @@ mod listing;
 mod markdown;
 mod markup;
 mod mistakes;
+mod regen;
 mod show;
 pub mod similarity;
 mod table;
@@ -44,6 +45,7 @@ pub use feedback::{feedback, moodle_feedback};
 pub use health::health;
 pub use listing::listing;
 pub use mistakes::{consensus_warnings, is_consensus_warning};
+pub use regen::regeneration;
 pub use show::{short_diff, show};
 pub use terminal::defuse;
 

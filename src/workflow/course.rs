@@ -28,8 +28,7 @@ impl Course {
         let workspace = Workspace::open(workspace)?;
         let languages = Languages::new(&workspace.languages)?;
         let scratch = Arc::new(Scratch::new()?);
-        let problems_folder =
-            problems.map_or_else(|| in_workspace(&workspace, "problems"), |path| locate(&workspace, path));
+        let problems_folder = problems_folder(&workspace, problems);
         ensure!(
             problems.is_some() || problems_folder.exists(),
             "there are no problems: {} does not exist; run `grader init`, or give a folder with --problems",
@@ -126,6 +125,11 @@ impl Course {
             ..Document::default()
         }
     }
+}
+
+/// The one `given` on the command line, else the workspace's own.
+pub fn problems_folder(workspace: &Workspace, given: Option<&Path>) -> PathBuf {
+    given.map_or_else(|| in_workspace(workspace, "problems"), |path| locate(workspace, path))
 }
 
 fn summary(problem: &Problem) -> ProblemSummary {

@@ -1,5 +1,6 @@
 //! The report for a terminal: the class grid, and under it what needs attention.
 
+mod catches;
 mod failures;
 mod grid;
 mod solutions;
@@ -20,8 +21,8 @@ const MOST_MISTAKES: usize = 10;
 pub fn write(document: &Document, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let screen = &mut Screen::new(options, out);
     match document.results.as_slice() {
+        _ if document.is_verification() => solutions::write(document, screen)?,
         [] => screen.paragraph(PLAIN, "No submissions were graded.")?,
-        _ if document.is_verification() => solutions::write(&document.results, screen)?,
         [only] => show::overview(only, screen)?,
         _ => {
             let class = Class::of(document);

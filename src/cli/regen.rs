@@ -1,0 +1,59 @@
+//! `grader regen`
+
+use anyhow::Result;
+use clap::Args;
+
+use super::flags::{JudgeFlags, ProblemFlags};
+use super::list::TableOrJson;
+use super::progress::Bar;
+use super::{Interrupt, Status, console};
+use crate::report;
+use crate::workflow::regen::regen;
+
+/// The JSON has them all.
+const MOST_ERRORS: usize = 30;
+
+#[derive(Args, Clone, Debug)]
+#[command(after_help = "\
+Each [[generate]] entry is run, each input validated, and each answer made by the reference.
+A problem in which any of that fails is left as it is.
+
+Examples:
+  grader regen -p sum                     bring one problem's tests up to date
+  grader regen --check                    fail a CI job if any file is out of date")]
+pub struct Arguments {
+    /// Write nothing; show what differs, and exit with 1 if anything does
+    #[arg(long)]
+    check: bool,
+    /// The format of the list of changes
+    #[arg(long, value_enum, default_value_t)]
+    format: TableOrJson,
+    #[command(flatten)]
+    problems: ProblemFlags,
+    #[command(flatten)]
+    judging: JudgeFlags,
+}
+
+pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
+    let course = arguments.problems.open()?;
+    let judge = course.judge(arguments.judging.options(interrupt), &[])?;
+    let report = regen(&course, &judge, !arguments.check, &Bar::new())?;
+    report.warnings.iter().for_each(|warning| console::warn(warning));
+    for findings in report.findings.chunk_by(|a, b| a.problem == b.problem) {
+        findings.iter().take(MOST_ERRORS).for_each(|finding| console::error(&finding.to_string()));
+        if let more @ 1.. = findings.len().saturating_sub(MOST_ERRORS) {
+            console::error(&format!("{}: and {more} more", findings[0].problem));
+        }
+    }
+    console::print(|out| match arguments.format {
+        TableOrJson::Table => Ok(report::regeneration(&report, &console::screen(), out)?),
+        TableOrJson::Json => console::json(&report, out),
+    })?;
+    Ok(if report.findings.iter().any(|finding| finding.judge_error) {
+        Status::JudgeError
+    } else if !report.findings.is_empty() || arguments.check && !report.changes.is_empty() {
+        Status::CheckFailed
+    } else {
+        Status::Done
+    })
+}
