@@ -17,18 +17,18 @@ const LONGEST_MESSAGE: usize = 2_000;
 /// A file and a line, as gcc, javac, rustc and Go write them, as Python does, and as the C# compiler does.
 const PLACE: &str = r#"([^\s:"(]+\.\w+)(?::|", line |\()(\d+)"#;
 
-/// One line for each failure. The results' paths are taken from `base`, which is relative to the repository.
-pub fn annotations(document: &Document, base: &Path) -> String {
+/// One line for each failure. `locate` gives a result's path as it is from the top of the repository.
+pub fn annotations(document: &Document, locate: &dyn Fn(&Path) -> PathBuf) -> String {
     let failures: Vec<&SubmissionResult> = document.results.iter().filter(|result| result.needs_attention()).collect();
     let mut lines: String =
-        failures.iter().take(MOST).map(|result| annotation(&hidden::for_ci(result, document), base)).collect();
+        failures.iter().take(MOST).map(|result| annotation(&hidden::for_ci(result, document), locate)).collect();
     if failures.len() > MOST {
         lines += &format!("::notice::{} more failures are in the report\n", failures.len() - MOST);
     }
     lines
 }
 
-fn annotation(result: &SubmissionResult, base: &Path) -> String {
+fn annotation(result: &SubmissionResult, locate: &dyn Fn(&Path) -> PathBuf) -> String {
     let whole_message =
         filled(&result.message).filter(|_| result.verdict == Verdict::Ce || result.as_expected.is_some());
     let message = whole_message.map_or_else(|| reason(result), Into::into);
@@ -36,7 +36,7 @@ fn annotation(result: &SubmissionResult, base: &Path) -> String {
     if let Some(path) = &result.path {
         let place = (result.verdict == Verdict::Ce).then(|| place(&message)).flatten();
         let file = place.as_ref().map_or(path.into(), |(name, _)| file_named(path.as_ref(), name));
-        properties.push(("file", base.join(file).display().to_string()));
+        properties.push(("file", locate(&file).display().to_string()));
         properties.extend(place.map(|(_, line)| ("line", line)));
     }
     properties.push(("title", format!("{}, {}: {}", result.student, result.problem, meaning(result.verdict))));
@@ -76,7 +76,7 @@ mod tests {
         class.results[2].path = Some("submissions/bo/maze".into());
         let expected = "::error file=course/submissions/bo/maze/maze.c,line=3,title=bo%2C maze%3A compile error\
                         ::maze.c: In function 'main':%0Amaze.c:3:5: error: expected ';'";
-        assert_eq!(annotations(&class, Path::new("course")).lines().nth(1), Some(expected));
+        assert_eq!(annotations(&class, &|path| Path::new("course").join(path)).lines().nth(1), Some(expected));
     }
 
     #[test]
@@ -93,7 +93,7 @@ mod tests {
 
     #[test]
     fn there_is_one_command_for_each_failure_whatever_is_printed() {
-        let text = annotations(&awkward_class(), Path::new(""));
+        let text = annotations(&awkward_class(), &Path::to_path_buf);
         let lines: Vec<&str> = text.split_terminator(['\r', '\n']).collect();
         assert!(lines.len() == 4 && lines.iter().all(|line| line.starts_with("::error title=")), "{text}");
         assert!(!text.contains("##[") && !text.contains("%0A::"), "{text}");

@@ -36,6 +36,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::model::Verdict;
 use crate::model::results::{Document, Gradebook};
 use gradebook::Platform;
 
@@ -131,7 +132,15 @@ pub fn check(format: Format, gradebook: Option<&Gradebook>, problems: &[&str], o
     format.platform().map_or(Ok(()), |platform| platform.targets(gradebook, problems, options).map(drop))
 }
 
-/// Names those who were graded but whom this format leaves out or leaves blank.
+/// What this format cannot say itself, and the teacher must not miss.
 pub fn omissions(format: Format, document: &Document) -> Vec<String> {
-    format.platform().map(|platform| gradebook::omissions(platform, document)).unwrap_or_default()
+    let mut omissions = format.platform().map(|platform| gradebook::omissions(platform, document)).unwrap_or_default();
+    if matches!(format, Format::Csv | Format::Canvas | Format::Moodle) {
+        omissions.extend(document.incomplete.then(|| wording::INCOMPLETE.into()));
+        let faults = document.results.iter().filter(|result| result.verdict == Verdict::Je);
+        omissions.extend(faults.map(|result| format!("JE in {}: {}", result.problem, wording::reason(result))));
+        omissions
+            .extend(document.unmatched.iter().map(|file| format!("{} was not graded: {}", file.path, file.reason)));
+    }
+    omissions
 }

@@ -83,7 +83,7 @@ fn nothing_of_a_hidden_test_reaches_students() {
 
         let mut texts: Vec<String> = feedback(&document).map(|(_, text)| text).collect();
         texts.extend([Format::Gradescope, Format::Junit, Format::Markdown].map(|format| render(format, &document)));
-        texts.push(annotations(&document, std::path::Path::new("")));
+        texts.push(annotations(&document, &std::path::Path::to_path_buf));
         assert!(texts.iter().all(|text| text.contains("sum") && !text.contains("SECRET")), "{texts:#?}");
         assert!(render(Format::Html, &document).contains("SECRET"));
     }

@@ -8,6 +8,7 @@ mod containment;
 mod grading;
 mod kattis;
 mod polygon;
+mod reports;
 mod similarity;
 mod submissions;
 mod judging;
