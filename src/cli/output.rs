@@ -64,6 +64,11 @@ impl OutputFlags {
         self.feedback.as_ref().map_or(Ok(()), |folder| ensure_writable(&std::path::absolute(folder)?, folder))
     }
 
+    /// A student who uploads nothing that can be graded must still be told so.
+    pub fn answers_an_upload(&self) -> bool {
+        self.reports().iter().any(|report| report.format == Format::Gradescope)
+    }
+
     /// Prints the warnings, and writes the reports.
     pub fn deliver(&self, document: &Document) -> Result<()> {
         let reports = self.reports();

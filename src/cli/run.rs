@@ -41,7 +41,9 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut course = arguments.problems.open()?;
     let paths = course.submission_paths(&arguments.paths);
     let class = arguments.class.find(&course, &paths)?;
-    ensure_someone(&class, &paths)?;
+    if !arguments.output.answers_an_upload() || arguments.fail_under.is_some() {
+        ensure_someone(&class, &paths)?;
+    }
     arguments.output.check(class.gradebook.as_ref(), &course.problem_names())?;
     let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
     let mut document = grade(&mut course, &judge, &class, None, &Bar::new())?;

@@ -119,9 +119,7 @@ fn a_wrong_upload_gets_a_message_on_gradescope() {
     for file in ["upload/essay.pdf", "upload/.hidden"] {
         let course = Course::new("");
         course.write(file, "%PDF-1.7");
-        let report = course
-            .grader(&["run", "upload", "--format", "gradescope"], if file.ends_with("pdf") { 0 } else { 2 })
-            .json();
+        let report = course.grader(&["run", "upload", "--format", "gradescope"], 0).json();
         assert_eq!(report["score"], 0.0);
         assert_mentions(&report["output"], &["No file was found for double"]);
     }

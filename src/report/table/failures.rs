@@ -8,6 +8,10 @@ use crate::model::results::SubmissionResult;
 use crate::report::class::Class;
 use crate::report::terminal::{Align, DIM, Line, PLAIN, Screen, columns, cut_names};
 use crate::report::wording::{all_of, filled, points, reason};
+use crate::text::shorten;
+
+/// A reason that meets the edge goes on underneath, since its end is often what matters.
+const LONGEST_REASON: usize = 140;
 
 pub fn write(class: &Class, screen: &mut Screen) -> io::Result<()> {
     let students: Vec<&str> = class.rows.iter().map(|row| row.student).collect();
@@ -29,7 +33,7 @@ pub fn write(class: &Class, screen: &mut Screen) -> io::Result<()> {
         };
         let leads = columns(graded.iter().map(row).collect(), &[Align::Left, Align::Left, Align::Right], 2);
         for (lead, result) in leads.into_iter().zip(graded) {
-            screen.line(lead.then(Line::spaces(2)).with(PLAIN, &reason(result)))?;
+            screen.wrapped(lead.then(Line::spaces(2)), PLAIN, &shorten(&reason(result), LONGEST_REASON))?;
         }
         by_cause(&ungraded, screen)?;
     }
