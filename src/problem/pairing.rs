@@ -63,7 +63,7 @@ pub fn pair<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Pairing<'a> {
         // A bare number may as well be a compiled solution.
         let is_numbered = name.contains(|letter: char| letter.is_ascii_digit()) && !input.word.is_empty();
         if has_in_extension(name) || !has_in_files && (input.in_role_folder || is_numbered) {
-            pairing.pairs.push(Pair { name: input.test_name(), input: input.entry, answer: None });
+            pairing.pairs.push(Pair { name: input.test_name(None), input: input.entry, answer: None });
         } else {
             pairing.inputs_left.push(input.entry);
         }
@@ -90,7 +90,7 @@ impl<'a> Pairing<'a> {
         answers.retain(|answer| {
             let Some(index) = key_of(answer).and_then(|key| by_key.remove(&key)?) else { return true };
             let input = &inputs[index];
-            self.pairs.push(Pair { name: input.test_name(), input: input.entry, answer: Some(answer.entry) });
+            self.pairs.push(Pair { name: input.test_name(Some(answer.entry)), input: input.entry, answer: Some(answer.entry) });
             paired.insert(index);
             false
         });
@@ -158,11 +158,13 @@ impl<'a> TestFile<'a> {
         Some(format!("{folders}/{}", parts.collect::<Vec<_>>().join(".")))
     }
 
-    fn test_name(&self) -> String {
+    fn test_name(&self, answer: Option<&Entry>) -> String {
         let name = self.entry.name.as_str();
         let is_extension = |last: &str| word_role(last).is_some() || ["txt", "dat"].contains(&&*last.to_lowercase());
         let stem = name.rsplit_once('.').filter(|(_, last)| is_extension(last)).map_or(name, |(stem, _)| stem);
-        if self.in_role_folder { without_role_folders(stem) } else { stem.into() }
+        // A folder that holds the answer too is a group, whatever it is called.
+        let is_group = || answer.is_some_and(|answer| answer.path.parent() == self.entry.path.parent());
+        if self.in_role_folder && !is_group() { without_role_folders(stem) } else { stem.into() }
     }
 }
 

@@ -49,8 +49,7 @@ pub fn search(folder: &Path, holds_problems: bool) -> Result<Found> {
     let mut found = Found::default();
     let listing = Listing::of(folder)?;
     // A repository has tests of its own, and may keep whole packages among them.
-    let is_repository = || !is_marked(folder, &listing) && holds_marked(&listing, 1);
-    if !holds_problems && is_problem(folder, &listing) && !is_repository() {
+    if is_marked(folder, &listing) || !holds_problems && is_problem(folder, &listing) && !holds_marked(&listing, 1) {
         found.problems.push(folder.into());
     } else {
         found.search_in(&listing, 1);

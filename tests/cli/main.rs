@@ -7,6 +7,7 @@ mod caching;
 mod containment;
 mod grading;
 mod kattis;
+mod layouts;
 mod polygon;
 mod reports;
 mod similarity;

@@ -74,7 +74,7 @@ def read(path: str, as_text: bool) -> bytes:
 
 def judge(given: str, answer: str, output: str, call: str, case: str) -> tuple[float, str]:
     offer("dmoj")
-    offer("dmoj.result", CheckerResult=CheckerResult)
+    offer("dmoj.result", CheckerResult=CheckerResult, Result=Absent("Result"))
     offer("dmoj.error", InternalError=RuntimeError)
     offer("dmoj.utils")
     offer("dmoj.utils.unicode", utf8bytes=utf8bytes, utf8text=utf8text)

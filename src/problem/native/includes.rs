@@ -1,5 +1,6 @@
 //! `include/`: the setter's drivers and headers, which are built together with each submission.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -47,6 +48,14 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Vec<Include>> {
         includes.push(Include { language: None, files: shared.files, entry: None, submission_name: None });
     }
     Ok(includes)
+}
+
+/// A function in any other language would be run as a whole program, and its author blamed for the silence.
+pub fn driven_languages(includes: &[Include], languages: &Languages) -> Vec<String> {
+    let drivers = includes.iter().filter_map(|include| include.language.as_ref().zip(include.entry.as_ref()));
+    // The extension may have been given to another language, as `.py` to PyPy.
+    let ids = drivers.flat_map(|(id, entry)| [Some(id), languages.of_file(entry).map(|language| &language.id)]);
+    ids.flatten().cloned().collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 fn is_driver(name: &Path) -> bool {

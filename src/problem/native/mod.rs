@@ -32,6 +32,7 @@ pub fn read(
     programs::add(&mut problem, listing, settings.protocol, context.languages, warnings)?;
     if let Some(include) = listing.folder("include") {
         problem.includes = includes::read(include, context.languages)?;
+        problem.languages = includes::driven_languages(&problem.includes, context.languages);
     }
     let links = test_files::add(&mut problem, listing, &settings, warnings)?;
     overrides::apply(&mut problem, &settings);

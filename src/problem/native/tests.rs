@@ -35,6 +35,7 @@ fn tests_run_in_natural_order_with_the_sample_first_and_share_the_points() {
     let problem = with_tests("10 2 a/1 a-b/1 a/10 Sample/2 1.5 a/9", "points = 40").problem();
     assert_eq!(names(&problem), ["Sample/2", "1.5", "2", "10", "a/1", "a/9", "a/10", "a-b/1"]);
     assert_eq!(problem.points_of_tests(), [Some(5.0); 8]);
+    assert_eq!(names(&with_tests("1 output/1", "").problem()), ["1", "output/1"]);
     assert!(problem.writable && problem.format == "native");
 }
 
@@ -164,6 +165,7 @@ fn each_language_gets_its_own_driver() {
     assert_eq!(python.entry.as_deref(), Some(Path::new("driver.py")));
     assert_eq!(python.submission_name.as_deref(), Some(Path::new("solution.py")));
     assert_eq!([of(Some("cpp")).files.len(), of(None).files.len()], [2, 1]);
+    assert_eq!(problem.languages, ["cpp", "python"]);
     package("tests/1.in include/py/main.py").is_refused_for("call it `python`");
 }
 
