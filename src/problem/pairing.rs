@@ -90,7 +90,11 @@ impl<'a> Pairing<'a> {
         answers.retain(|answer| {
             let Some(index) = key_of(answer).and_then(|key| by_key.remove(&key)?) else { return true };
             let input = &inputs[index];
-            self.pairs.push(Pair { name: input.test_name(Some(answer.entry)), input: input.entry, answer: Some(answer.entry) });
+            self.pairs.push(Pair {
+                name: input.test_name(Some(answer.entry)),
+                input: input.entry,
+                answer: Some(answer.entry),
+            });
             paired.insert(index);
             false
         });
