@@ -11,9 +11,11 @@ mod new;
 mod output;
 mod progress;
 mod regen;
+mod report;
 mod run;
 mod show;
 mod similarity;
+mod split;
 mod status;
 mod verify;
 mod watch;
@@ -46,6 +48,8 @@ enum Command {
     New(new::Arguments),
     /// Write the generated inputs and the expected outputs
     Regen(regen::Arguments),
+    /// Merge saved results and render them, running nothing
+    Report(report::Arguments),
     /// Check the problems themselves
     Verify(verify::Arguments),
     /// Rank pairs of submissions by the code that they share
@@ -96,6 +100,7 @@ impl Command {
             Self::Init(arguments) => init::execute(&arguments),
             Self::New(arguments) => new::execute(&arguments),
             Self::Regen(arguments) => regen::execute(&arguments, interrupt),
+            Self::Report(arguments) => report::execute(&arguments),
             Self::Verify(arguments) => verify::execute(&arguments, interrupt),
             Self::Watch(arguments) => watch::execute(&arguments, interrupt),
             Self::Doctor(arguments) => doctor::execute(&arguments, interrupt),

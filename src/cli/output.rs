@@ -69,6 +69,13 @@ impl OutputFlags {
         self.reports().iter().any(|report| report.format == Format::Gradescope)
     }
 
+    /// Whether a report gives a platform each student's total.
+    pub fn has_totals(&self) -> bool {
+        self.reports()
+            .iter()
+            .any(|report| matches!(report.format, Format::Canvas | Format::Moodle | Format::Gradescope))
+    }
+
     /// Prints the warnings, and writes the reports.
     pub fn deliver(&self, document: &Document) -> Result<()> {
         let reports = self.reports();

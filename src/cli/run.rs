@@ -8,11 +8,13 @@ use clap::Args;
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
 use super::output::OutputFlags;
 use super::progress::Bar;
+use super::split::SplitFlags;
 use super::{Interrupt, Status, console};
 use crate::model::results::Document;
 use crate::report;
 use crate::submission::Class;
-use crate::workflow::grade::grade;
+use crate::workflow::course::Course;
+use crate::workflow::grade::{grade, grade_shard};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -35,21 +37,52 @@ pub struct Arguments {
     pub judging: JudgeFlags,
     #[command(flatten)]
     pub output: OutputFlags,
+    #[command(flatten)]
+    pub split: SplitFlags,
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
+    let Arguments { split, output, .. } = arguments;
+    ensure!(
+        split.shard.is_none() || !output.has_totals(),
+        "a shard has only part of each student's marks; save it with -o FILE.json, and merge with `grader report`"
+    );
     let mut course = arguments.problems.open()?;
     let paths = course.submission_paths(&arguments.paths);
     let class = arguments.class.find(&course, &paths)?;
-    if !arguments.output.answers_an_upload() || arguments.fail_under.is_some() {
+    if !output.answers_an_upload() || arguments.fail_under.is_some() {
         ensure_someone(&class, &paths)?;
     }
-    arguments.output.check(class.gradebook.as_ref(), &course.problem_names())?;
-    let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
-    let mut document = grade(&mut course, &judge, &class, None, &Bar::new())?;
-    document.warnings.extend(report::consensus_warnings(&document));
-    arguments.output.deliver(&document)?;
+    if !split.is_job() {
+        output.check(class.gradebook.as_ref(), &course.problem_names())?;
+    }
+    let document = match split.grade_elsewhere(&course, &class, &arguments.judging, interrupt)? {
+        Some(document) => document,
+        None => grade_here(arguments, &mut course, &class, &paths, interrupt)?,
+    };
+    if split.is_job() {
+        return split.hand_back(&document).map(|()| Status::Done);
+    }
+    output.deliver(&document)?;
     Ok(Status::of(&document, reaches(&document, arguments.fail_under)))
+}
+
+fn grade_here(
+    arguments: &Arguments,
+    course: &mut Course,
+    class: &Class,
+    paths: &[PathBuf],
+    interrupt: &Interrupt,
+) -> Result<Document> {
+    let mut options = arguments.judging.options(interrupt);
+    options.jobs = options.jobs.or_else(|| arguments.split.allotted_cores());
+    let judge = course.judge(options, paths)?;
+    let mut document = match arguments.split.own_shard() {
+        Some(shard) => grade_shard(course, &judge, class, shard, &Bar::new())?,
+        None => grade(course, &judge, class, None, &Bar::new())?,
+    };
+    document.warnings.extend(report::consensus_warnings(&document));
+    Ok(document)
 }
 
 pub fn ensure_someone(class: &Class, paths: &[PathBuf]) -> Result<()> {

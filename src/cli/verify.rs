@@ -35,6 +35,5 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     if arguments.output.format.is_some() || arguments.output.output.is_some() {
         document.findings().for_each(|finding| console::error(&finding.to_string()));
     }
-    let is_as_expected = document.results.iter().all(|result| result.as_expected != Some(false));
-    Ok(Status::of(&document, is_as_expected && document.findings().next().is_none()))
+    Ok(Status::of(&document, document.passes_verification()))
 }

@@ -7,6 +7,7 @@ mod limits;
 pub mod listing;
 pub mod results;
 pub mod setting;
+pub mod shard;
 pub mod similarity;
 mod source;
 mod verdict;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 use super::setting::{Finding, Verification};
+use super::shard::ShardRecord;
 
 pub const SCHEMA: u32 = 1;
 
@@ -41,6 +42,9 @@ pub struct Document {
     /// In `verify`: what was found of each problem besides its solutions' verdicts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub verifications: Vec<Verification>,
+    /// Set where these are only a part of a run's results, made with `--shard`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<ShardRecord>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -226,6 +230,7 @@ impl Default for Document {
             students: BTreeMap::new(),
             gradebook: None,
             verifications: Vec::new(),
+            shard: None,
         }
     }
 }
@@ -243,6 +248,11 @@ impl Document {
     /// The checks of `verify` that failed.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.verifications.iter().flat_map(|verification| &verification.findings)
+    }
+
+    /// Students' results always do.
+    pub fn passes_verification(&self) -> bool {
+        self.results.iter().all(|result| result.as_expected != Some(false)) && self.findings().next().is_none()
     }
 
     pub fn has_judge_error(&self) -> bool {

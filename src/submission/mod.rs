@@ -6,6 +6,7 @@
 mod assign;
 mod delivery;
 mod gather;
+mod graded;
 mod handed;
 mod lateness;
 mod layout;
@@ -30,6 +31,7 @@ use crate::config::Classroom;
 use crate::language::Languages;
 use crate::model::Source;
 use crate::model::results::{Gradebook, Identity, Late, Unmatched};
+pub use graded::enrol_graded;
 use listing::Lister;
 use naming::Rules;
 use roster::Roster;

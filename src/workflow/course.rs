@@ -113,12 +113,17 @@ impl Course {
         Ok(())
     }
 
-    /// A document with all but results in it, made when the judge is done.
-    pub fn document(&self, judge: &Judge) -> Document {
+    /// What is wrong with the problems.
+    pub fn warnings(&self) -> Vec<String> {
         let broken =
             self.catalog.broken.iter().map(|broken| format!("{} cannot be judged: {}", broken.name, broken.reason));
+        self.catalog.warnings.iter().cloned().chain(broken).collect()
+    }
+
+    /// A document with all but results in it, made when the judge is done.
+    pub fn document(&self, judge: &Judge) -> Document {
         Document {
-            warnings: self.catalog.warnings.iter().cloned().chain(broken).chain(judge.tidy_cache()).collect(),
+            warnings: self.warnings().into_iter().chain(judge.tidy_cache()).collect(),
             incomplete: judge.is_interrupted(),
             problems: self.catalog.problems.iter().map(summary).collect(),
             machines: vec![judge.machine()],

@@ -1,12 +1,15 @@
 //! Grades a class: one result for every student and problem.
 
+use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 
 use super::course::Course;
+use super::shard::{fingerprint, share};
 use crate::judge::{Entry, Judge, Prepared, Progress};
 use crate::model::results::{Document, Identity, Late, SourceText, SubmissionResult};
+use crate::model::shard::{Shard, ShardRecord};
 use crate::model::{Source, Verdict};
 use crate::submission::{Class, Student};
 use crate::text::decode;
@@ -24,12 +27,50 @@ pub fn grade(
     previous: Option<&Document>,
     progress: &dyn Progress,
 ) -> Result<Document> {
-    let is_handed_in = |problem: &str| class.students.values().any(|student| student.submissions.contains_key(problem));
+    grade_chosen(course, judge, class, &|_, _| true, previous, progress)
+}
+
+pub fn grade_shard(
+    course: &mut Course,
+    judge: &Judge,
+    class: &Class,
+    shard: Shard,
+    progress: &dyn Progress,
+) -> Result<Document> {
+    let problems = course.problem_names();
+    let share = share(shard, class, &problems);
+    let fingerprint = fingerprint(course, class, judge.options.fail_fast);
+    let common: HashSet<_> = course.warnings().into_iter().chain(class.warnings.iter().cloned()).collect();
+    let is_chosen = |student: &str, problem: &str| share.contains(&(student, problem));
+    let mut document = grade_chosen(course, judge, class, &is_chosen, None, progress)?;
+    // What every shard finds is left to the first: it may hold paths, by which a merge could not tell a repeat.
+    if shard.index > 1 {
+        document.unmatched.clear();
+        document.warnings.retain(|warning| !common.contains(warning));
+    }
+    Ok(Document { shard: Some(ShardRecord { shard, results: share.len(), fingerprint }), ..document })
+}
+
+/// `is_chosen` is asked with a student and a problem.
+fn grade_chosen(
+    course: &mut Course,
+    judge: &Judge,
+    class: &Class,
+    is_chosen: &dyn Fn(&str, &str) -> bool,
+    previous: Option<&Document>,
+    progress: &dyn Progress,
+) -> Result<Document> {
+    let is_handed_in = |problem: &str| {
+        class
+            .students
+            .iter()
+            .any(|(name, student)| student.submissions.contains_key(problem) && is_chosen(name, problem))
+    };
     course.derive_time_limits(judge, |problem| is_handed_in(&problem.name), progress)?;
     let prepared: Vec<_> = course.catalog.problems.iter().map(Prepared::new).collect();
     let (mut entries, mut lateness, mut results) = (Vec::new(), Vec::new(), Vec::new());
     for (name, student) in &class.students {
-        for prepared in &prepared {
+        for prepared in prepared.iter().filter(|prepared| is_chosen(name, &prepared.problem.name)) {
             let problem = prepared.problem;
             let Some(submission) = student.submissions.get(&problem.name) else {
                 results.push(missing(name, student, &problem.name, problem.max_score));
@@ -43,7 +84,7 @@ pub fn grade(
             entries.push(Entry { student: name, prepared, source: &submission.source, first_test });
             lateness.push(submission.late.as_ref());
         }
-        results.extend(course.catalog.broken.iter().map(|broken| {
+        results.extend(course.catalog.broken.iter().filter(|broken| is_chosen(name, &broken.name)).map(|broken| {
             SubmissionResult::untested(name, &broken.name, BROKEN_WORTH, Verdict::Je, Some(broken.reason.clone()))
         }));
     }

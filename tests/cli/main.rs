@@ -14,6 +14,8 @@ mod limits;
 mod ordinary;
 mod polygon;
 mod reports;
+mod shards;
 mod similarity;
+mod slurm;
 mod stopping;
 mod submissions;
