@@ -23,8 +23,9 @@ mod config;
 mod sandbox;
 
 mod files;
-mod model;
 mod text;
+
+mod model;
 
 fn main() -> std::process::ExitCode {
     sandbox::serve_if_launcher().unwrap_or_else(cli::main)

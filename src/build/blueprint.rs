@@ -20,6 +20,8 @@ pub struct Blueprint {
     pub toolchain: Arc<Toolchain>,
     /// For `.C`: the same as C.
     pub second_try: Option<Box<Blueprint>>,
+    /// How often it is likely to run. It decides how the program is linked, and nothing that the program does.
+    pub runs: usize,
     pub(super) files: Vec<SourceFile>,
     pub(super) main: PathBuf,
     /// What the compiler is given, `main` first.
@@ -103,7 +105,17 @@ impl Blueprint {
     /// `sources` is not empty.
     pub(super) fn unkeyed(toolchain: Arc<Toolchain>, files: Vec<SourceFile>, sources: Vec<PathBuf>) -> Self {
         let (key, main) = (toolchain.fingerprint, sources.first().cloned().unwrap_or_default());
-        Self { key, toolchain, second_try: None, files, main, sources, class: String::new(), renamed: Vec::new() }
+        Self {
+            key,
+            toolchain,
+            second_try: None,
+            runs: 0,
+            files,
+            main,
+            sources,
+            class: String::new(),
+            renamed: Vec::new(),
+        }
     }
 
     pub(super) fn write_files(&self, mut place: impl FnMut(&Path) -> io::Result<PathBuf>) -> io::Result<()> {

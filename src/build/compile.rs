@@ -19,19 +19,31 @@ use crate::text::escape_invalid;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory: 2048 * MIB, output: 16 * MIB };
 const WALL_TIME: Duration = Duration::from_secs(45);
+const RUNS_FOR_QUICK_START: usize = 60;
 /// What a compiler says when the machine, not the source, has stopped it.
 const SHORTAGES: &[&str] = &["No space left on device", "Disk quota exceeded", "Too many open files"];
 
 impl Builder {
     pub(super) fn compile(&self, blueprint: &Blueprint, runner: &mut Runner, into: &Files) -> Result<(), BuildError> {
         let header = self.header_for(blueprint, runner);
-        runner.clean().map_err(BuildError::fault)?;
-        blueprint.write_files(|name| runner.place(name)).map_err(BuildError::fault)?;
         let Blueprint { toolchain, main, sources, class, .. } = blueprint;
-        let values = Values { folder: Path::new("."), main, sources, class, memory: LIMITS.memory };
-        let mut command = values.fill(&toolchain.language.compile);
-        command.extend(header.iter().flat_map(|folder| ["-I".into(), folder.into()]));
-        let outcome = self.run_compiler(toolchain, &values, command, header, runner).map_err(BuildError::fault)?;
+        let mut compile_with = |flags: &[&String]| {
+            runner.clean()?;
+            blueprint.write_files(|name| runner.place(name))?;
+            let values = Values { folder: Path::new("."), main, sources, class, memory: LIMITS.memory };
+            let mut command = values.fill(&toolchain.language.compile);
+            command.extend(header.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+            command.extend(flags.iter().map(Into::into));
+            self.run_compiler(toolchain, &values, command, header.clone(), runner)
+        };
+        let quick_start = toolchain.language.quick_start.iter().filter(|_| blueprint.runs >= RUNS_FOR_QUICK_START);
+        let quick: Vec<_> = toolchain.language.quick_link.values().chain(quick_start).collect();
+        let mut outcome = compile_with(&quick).map_err(BuildError::fault)?;
+        // The plain link has the last word, since the quick one may lack a library.
+        let blames_linker = || ["collect2", "linker"].iter().any(|word| escape_invalid(&outcome.stderr).contains(word));
+        if !quick.is_empty() && matches!(outcome.ending, Ending::Exited(1..)) && blames_linker() {
+            outcome = compile_with(&[]).map_err(BuildError::fault)?;
+        }
         if outcome.succeeded() {
             return collect(runner.folder(), toolchain, into).map_err(BuildError::fault);
         }

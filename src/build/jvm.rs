@@ -2,6 +2,9 @@
 
 use super::entry::{Text, without_comments_and_strings};
 
+/// A file system takes no more. The compiler then rejects the class.
+const LONGEST_NAME: usize = 255;
+
 #[derive(Debug, Default, PartialEq)]
 struct Outline {
     package: String,
@@ -21,7 +24,8 @@ pub fn name_files_and_find_main(texts: &mut [Text]) -> String {
             .map(Into::into)
             .or(texts[at].name.file_stem().map(|stem| stem.to_string_lossy()));
         let name = texts[at].name.with_file_name(format!("{}.java", stem.unwrap_or_default()));
-        if is_java(&texts[at]) && texts.iter().all(|other| other.name != name) {
+        if is_java(&texts[at]) && name.as_os_str().len() <= LONGEST_NAME && texts.iter().all(|other| other.name != name)
+        {
             texts[at].name = name;
         }
     }

@@ -34,7 +34,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let health = examine(arguments.workspace.as_deref(), arguments.judging.options(interrupt), &Bar::new())?;
     console::print(|out| match arguments.format {
         TableOrJson::Table => Ok(report::health(&health, &console::screen(), out)?),
-        TableOrJson::Json => console::json(&health, out),
+        TableOrJson::Json => Ok(report::json(&health, out)?),
     })?;
     let fails = health.languages.iter().chain(&health.protections).any(|checkup| checkup.state == State::Fails);
     Ok(if fails { Status::CheckFailed } else { Status::Done })

@@ -41,7 +41,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     listing.warnings.iter().for_each(|warning| console::warn(warning));
     console::print(|out| match arguments.format {
         TableOrJson::Table => Ok(report::listing(&listing, &console::screen(), out)?),
-        TableOrJson::Json => console::json(&listing, out),
+        TableOrJson::Json => Ok(report::json(&listing, out)?),
     })?;
     Ok(Status::Done)
 }

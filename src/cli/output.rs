@@ -82,14 +82,29 @@ impl OutputFlags {
         let omissions: BTreeSet<_> = reports.iter().flat_map(|each| report::omissions(each.format, document)).collect();
         document.warnings.iter().chain(&omissions).for_each(|warning| console::warn(warning));
         annotate(document);
-        let written = self.each(|format, options, out| report::write(format, document, options, out));
-        let feedback = self.feedback.as_ref().map_or(Ok(()), |folder| write_feedback(document, folder));
-        all_of([written, feedback])
+        // These have no way to say that they are incomplete, so they never replace a whole one.
+        let would_mislead = |report: &Report| {
+            let is_unmarked = matches!(report.format, Format::Csv | Format::Canvas | Format::Moodle);
+            let old = report.file.as_ref().filter(|file| document.incomplete && is_unmarked && file.is_file());
+            old.inspect(|file| console::warn(&format!("interrupted, so {} is left as it was", file.display())))
+                .is_some()
+        };
+        let reports = reports.into_iter().filter(|report| !would_mislead(report)).collect();
+        let written = self.write(reports, |format, options, out| report::write(format, document, options, out));
+        let folder = self.feedback.as_ref().filter(|_| !document.incomplete);
+        all_of([written, folder.map_or(Ok(()), |folder| write_feedback(document, folder))])
     }
 
     /// Calls `write` for each report that was asked for. One that fails does not stop the others.
     pub fn each(&self, write: impl Fn(Format, &Options, &mut dyn Write) -> Result<()>) -> Result<()> {
-        let mut reports = self.reports();
+        self.write(self.reports(), write)
+    }
+
+    fn write(
+        &self,
+        mut reports: Vec<Report>,
+        write: impl Fn(Format, &Options, &mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
         // Files first, since a pager can hold up standard output for as long as it likes.
         reports.sort_by_key(|report| report.file.is_none());
         all_of(reports.iter().map(|Report { format, file }| match file {

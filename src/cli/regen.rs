@@ -47,7 +47,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     }
     console::print(|out| match arguments.format {
         TableOrJson::Table => Ok(report::regeneration(&report, &console::screen(), out)?),
-        TableOrJson::Json => console::json(&report, out),
+        TableOrJson::Json => Ok(report::json(&report, out)?),
     })?;
     Ok(if report.findings.iter().any(|finding| finding.judge_error) {
         Status::JudgeError

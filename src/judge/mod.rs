@@ -126,7 +126,9 @@ impl Judge {
 
     /// A solution to the problem, with the files that the setter builds into every solution.
     pub fn plan_solution(&self, problem: &Problem, source: &Source) -> Result<Blueprint, BuildError> {
-        self.builder.plan(&self.with_includes(problem, source)?)
+        let mut blueprint = self.builder.plan(&self.with_includes(problem, source)?)?;
+        blueprint.runs = problem.tests.len();
+        Ok(blueprint)
     }
 
     fn with_includes(&self, problem: &Problem, source: &Source) -> Result<Source, BuildError> {

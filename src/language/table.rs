@@ -32,6 +32,10 @@ pub struct Language {
     pub any_encoding: bool,
     /// The language to use instead where a package asks for this one and it is not installed.
     pub stand_in: Option<String>,
+    /// Flags that make the link quicker, each by the program that it needs.
+    pub quick_link: BTreeMap<String, String>,
+    /// Flags that make the program start sooner, at a cost to the link.
+    pub quick_start: Vec<String>,
     /// Other programs that the compiler starts.
     pub needs: Vec<String>,
     pub readable: Vec<String>,
@@ -103,6 +107,7 @@ impl Language {
         }
         if let Some(compile) = &change.compile {
             self.compile = split(compile)?;
+            (self.quick_link, self.quick_start) = Default::default();
         }
         if let Some(run) = &change.run {
             self.run = split(run)?;

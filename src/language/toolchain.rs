@@ -74,10 +74,14 @@ impl Toolchains {
             folders.extend(tool.path.parent().map(|folder| folder.to_string_lossy().into_owned()));
         }
         folders.push(SYSTEM_PATH.into());
+        let search_path = folders.join(":");
+        language
+            .quick_link
+            .retain(|name, _| search_path.split(':').any(|folder| Path::new(folder).join(name).exists()));
         let version = tools.first().map(|(_, tool)| tool.version(&self.cache)).unwrap_or_default();
         let fingerprint =
             tools.iter().fold(Key::builder().value((&language, &version)), |key, (_, tool)| key.key(tool.stamp()));
-        Ok(Toolchain { language, readable, search_path: folders.join(":"), version, fingerprint: fingerprint.finish() })
+        Ok(Toolchain { language, readable, search_path, version, fingerprint: fingerprint.finish() })
     }
 }
 

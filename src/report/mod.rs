@@ -44,6 +44,7 @@ pub use annotations::annotations;
 pub use changes::changes;
 pub use feedback::{feedback, moodle_feedback};
 pub use health::health;
+pub use json::write as json;
 pub use listing::listing;
 pub use mistakes::{consensus_warnings, is_consensus_warning};
 pub use regen::regeneration;
