@@ -1,0 +1,89 @@
+"""The grader against the bare cost of the same work."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from measure import Command, in_turns
+from workspace import ADD_CPP, ADD_STDIO, Workspace
+
+STUDENT_CPP = """#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    long long a, b, sum = -NUMBER;
+    cin >> a >> b;
+    vector<long long> parts{a, b, NUMBER};
+    sort(parts.begin(), parts.end());
+    for (auto part : parts) sum += part;
+    cout << sum << "\\n";
+}
+"""
+GRADE_ONE_SH = """g++ -O2 -std=gnu++20 -o "$1.bin" "submissions/$1/add.cpp" || exit 255
+for input in problems/add/tests/*.in; do "./$1.bin" < "$input" | cmp -s - "${input%in}out" || exit 255; done
+"""
+# Prints 20 million nine-digit lines, each ending as END says.
+FLOOD_C = """#include <stdio.h>
+#include <string.h>
+int main(void) {
+    static char block[1000 * sizeof("123456789" END)];
+    size_t width = strlen("123456789" END);
+    for (int line = 0; line < 1000; line++) sprintf(block + line * width, "123456%03d" END, line);
+    for (int round = 100000; round < 120000; round++) {
+        char digits[7];
+        sprintf(digits, "%d", round);
+        for (int line = 0; line < 1000; line++) memcpy(block + line * width, digits, 6);
+        fwrite(block, width, 1000, stdout);
+    }
+}
+"""
+
+
+def spawn(workspace: Workspace) -> Iterator[str]:
+    inputs = workspace.add_tests(2000)
+    program = workspace.compile(ADD_CPP, "submissions/ada/add")
+    loop = workspace.compile(Path(__file__).with_name("spawn_loop.c").read_text(), "spawn_loop", "c")
+    commands = [workspace.grade("-j", "1", "--no-cache"), Command([loop, program, *inputs], workspace.root)]
+    ours, bare = in_turns(commands, rounds=5)
+    yield f"2,000 tiny tests | {ours} | vfork, exec and wait {bare} | {ours.seconds / bare.seconds:.2f}× the time"
+
+
+def cpp_class(workspace: Workspace) -> Iterator[str]:
+    workspace.add_tests(20)
+    for number in range(60):
+        workspace.write(f"submissions/s{number}/add.cpp", STUDENT_CPP.replace("NUMBER", str(number)))
+    workspace.write("grade_one.sh", GRADE_ONE_SH)
+    script = Command(["sh", "-c", "ls submissions | xargs -n 1 -P 2 sh grade_one.sh"], workspace.root)
+    first, by_script = in_turns([workspace.grade("-j", "2"), script], rounds=1, warm_up=False)
+    (again,) = in_turns([workspace.grade("-j", "2")], rounds=5, warm_up=False)
+    ratio = by_script.seconds / first.seconds
+    yield f"60 C++ sources × 20 tests | {first} | g++, run and cmp {by_script} | {ratio:.1f}× faster"
+    yield f"the same again | {again} | the first run | {again.seconds / first.seconds:.2%} of the time"
+
+
+def large_output(workspace: Workspace) -> Iterator[str]:
+    workspace.write("problems/add/tests/1.in", "\n")
+    workspace.compile('#define END " \\n"\n' + FLOOD_C, "submissions/ada/add", "c")
+    workspace.compile('#define END "\\n"\n' + FLOOD_C, "exact", "c")
+    in_turns([Command(["sh", "-c", "./exact > problems/add/tests/1.out"], workspace.root)], rounds=1, warm_up=False)
+    piped = Command(["sh", "-c", "./exact | cmp - problems/add/tests/1.out"], workspace.root)
+    ours, bare = in_turns([workspace.grade("--no-cache"), piped], rounds=7)
+    ratio = f"{ours.seconds / bare.seconds:.2f}× the time"
+    yield f"200 MB, a space after each line | {ours}, {ours.peak_mib:.0f} MiB | exact, into cmp {bare} | {ratio}"
+
+
+def scale(workspace: Workspace) -> Iterator[str]:
+    workspace.add_tests(100)
+    program = workspace.compile(ADD_STDIO, "add")
+    for size in (100, 1000):
+        for number in range(size):
+            copy = workspace.write(f"class{size}/s{number}/add", "")
+            shutil.copy(program, copy)
+            with copy.open("a") as distinct:
+                distinct.write(str(number))
+    commands = [workspace.grade(f"class{size}") for size in (100, 1000)]
+    for command in commands:
+        command.prepare = workspace.forget
+    before, large, after = in_turns([*commands, commands[0]], rounds=1, warm_up=False)
+    small = (before.seconds + after.seconds) / 2
+    ratio = f"{large.seconds / small:.1f}× the time"
+    yield f"1,000 students × 100 tests | {large}, {large.peak_mib:.0f} MiB | 100 students {small:.3g} s | {ratio}"
