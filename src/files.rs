@@ -1,8 +1,9 @@
 //! Writing a user's file so that it is always whole: the old one or the new one.
 
-use std::fs::{self, File, Permissions};
+mod draft;
+
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -21,9 +22,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    // Hidden, so that one left by a killed grader is never taken for a test or a submission.
-    let draft =
-        tempfile::Builder::new().prefix(".grader-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    let draft = draft::create(folder, &path)?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }

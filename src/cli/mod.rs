@@ -3,8 +3,10 @@
 mod arguments;
 mod cache;
 mod console;
+mod describe;
 mod doctor;
 mod flags;
+mod gradescope;
 mod init;
 mod list;
 mod new;
@@ -60,6 +62,14 @@ enum Command {
     Doctor(doctor::Arguments),
     /// Show or clear what is kept between runs
     Cache(cache::Arguments),
+    /// Pack the problems as a Gradescope autograder
+    Gradescope(gradescope::Arguments),
+    /// Print the script that completes commands and flags in a shell
+    Completions(describe::Completions),
+    /// Print or install the manual pages
+    Man(describe::Manual),
+    /// Print the JSON Schema of the results or of a settings file
+    Schema(describe::Schema),
     #[command(hide = true)]
     Probe(doctor::ProbeArguments),
 }
@@ -105,6 +115,10 @@ impl Command {
             Self::Watch(arguments) => watch::execute(&arguments, interrupt),
             Self::Doctor(arguments) => doctor::execute(&arguments, interrupt),
             Self::Cache(arguments) => cache::execute(&arguments),
+            Self::Gradescope(arguments) => gradescope::execute(&arguments),
+            Self::Completions(arguments) => describe::completions(&arguments),
+            Self::Man(arguments) => describe::manual(&arguments),
+            Self::Schema(arguments) => describe::schema(&arguments),
             Self::Probe(arguments) => Ok(doctor::probe(&arguments)),
         }
     }

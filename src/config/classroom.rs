@@ -19,10 +19,10 @@ pub struct Classroom {
     #[schemars(with = "Option<String>")]
     time_zone: Option<Zone>,
     /// The percentage of its score that late work loses, however late it is.
-    #[schemars(with = "f64")]
+    #[schemars(with = "super::values::Quantity")]
     late_penalty: Percent,
     /// The further percentage that it loses for each 24 hours begun.
-    #[schemars(with = "f64")]
+    #[schemars(with = "super::values::Quantity")]
     late_penalty_per_day: Percent,
     /// By a student's name or id: their own deadline, or extra time such as "2 days" or "36h".
     #[schemars(with = "BTreeMap<String, String>")]

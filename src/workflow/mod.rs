@@ -1,5 +1,6 @@
 //! The jobs that the commands do.
 
+pub mod autograder;
 pub mod changes;
 pub mod course;
 pub mod doctor;

@@ -3,16 +3,20 @@
 mod course;
 mod kernel;
 
+mod action;
 mod caching;
 mod containment;
+mod gradescope;
 mod grading;
 mod judging;
 mod kattis;
+mod kills;
 mod languages;
 mod layouts;
 mod limits;
 mod ordinary;
 mod polygon;
+mod promises;
 mod reports;
 mod shards;
 mod similarity;

@@ -1,0 +1,47 @@
+//! `grader gradescope`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::flags::ProblemFlags;
+use super::{Status, console};
+use crate::workflow::autograder::{Request, pack};
+
+#[derive(Args, Clone, Debug)]
+#[command(after_help = "\
+Examples:
+  grader gradescope                           pack every problem as autograder.zip
+  grader gradescope -p sum --language rust    one problem, to be solved in Rust")]
+pub struct Arguments {
+    /// The zip to write
+    #[arg(short, long, value_name = "FILE", default_value = "autograder.zip")]
+    output: PathBuf,
+    /// Install this language for students; may be repeated [default: c, cpp, python, java]
+    #[arg(long = "language", value_name = "ID", value_delimiter = ',')]
+    languages: Vec<String>,
+    /// Install this Ubuntu package too; may be repeated
+    #[arg(long = "package", value_name = "NAME", value_delimiter = ',')]
+    packages: Vec<String>,
+    /// The build of the grader to pack [default: this one]
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+    /// Grade there without a sandbox, so that an upload can read the answers and write its own score
+    #[arg(long)]
+    no_sandbox: bool,
+    #[command(flatten)]
+    problems: ProblemFlags,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Status> {
+    let Arguments { output, languages, packages, .. } = arguments;
+    let course = arguments.problems.open()?;
+    let binary = &arguments.binary.clone().map_or_else(std::env::current_exe, Ok)?;
+    let packed = pack(&course, &Request { zip: output, binary, languages, packages, sandbox: !arguments.no_sandbox })?;
+    packed.warnings.iter().for_each(|warning| console::warn(warning));
+    let (problems, packages) = (course.problem_names().join(", "), Vec::from_iter(packed.packages).join(", "));
+    console::note(&format!("Wrote {}, which grades {problems} and installs {packages}.", output.display()));
+    console::note("Upload it to Gradescope as the assignment's autograder.");
+    Ok(Status::Done)
+}
