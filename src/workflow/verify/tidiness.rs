@@ -35,6 +35,10 @@ pub fn duplicates(problem: &Problem, digests: impl Iterator<Item = Key>) -> Opti
 /// Those that reading the problem has not warned of already.
 pub fn stray_files(problem: &Problem, course: &Course) -> Option<String> {
     let is_told = |path: &&PathBuf| course.catalog.warnings.iter().any(|told| told.contains(&*path.to_string_lossy()));
+    // Other tools' readers name the first, and count the rest.
+    if is_foreign(problem) && problem.stray_files.first().as_ref().is_some_and(is_told) {
+        return None;
+    }
     let sources = unused_sources(problem, course);
     let strays = problem.stray_files.iter().chain(&sources).filter(|path| !is_told(path));
     let inside = |path: &PathBuf| path.strip_prefix(&problem.folder).unwrap_or(path).display().to_string();
