@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::flags::JudgeFlags;
@@ -58,6 +58,8 @@ impl SplitFlags {
     /// Leaves a job's results for the process that submitted it.
     pub fn hand_back(&self, document: &Document) -> Result<()> {
         let (shard, folder) = self.slurm_job_shard.zip(self.slurm_job_folder.as_ref()).context("not a Slurm job")?;
+        // A job that was cancelled must not make the folder again after it has been removed.
+        ensure!(!document.incomplete, "interrupted");
         write_atomically(&folder.join(format!("{}.json", shard.index)), |out| Ok(serde_json::to_writer(out, document)?))
     }
 

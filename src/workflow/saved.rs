@@ -1,7 +1,7 @@
 //! Opens saved results, and narrows them or gives them a roster.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -19,6 +19,7 @@ const LARGEST_DOCUMENT: u64 = 4096 * MIB;
 /// `-` is standard input.
 pub fn read(path: &Path) -> Result<Saved> {
     let (label, reader, size): (String, Box<dyn Read>, u64) = if path == Path::new("-") {
+        ensure!(!io::stdin().is_terminal(), "- stands for standard input, which is the terminal; name a file");
         ("standard input".into(), Box::new(io::stdin()), 0)
     } else {
         let file = Data::File(path.into());

@@ -139,12 +139,17 @@ fn an_interrupt_cancels_our_jobs_and_no_others() {
     let Some(cluster) = Cluster::start() else { return };
     let course = class();
     cluster.ask("sbatch", &["--hold", "--job-name=other", "--output=/dev/null", "--wrap=true"]);
-    let mut grader = cluster.grader(&course, &["--slurm", "2", "--sbatch=--hold"]).spawn().unwrap();
-    cluster.wait_for("the job array", || cluster.queue().contains("2=PD:grader"));
+    course.write("submissions/ada/double", "#!/bin/sh\nsleep 6\n");
+    // One job takes the whole node, so the other waits.
+    let mut grader = cluster.grader(&course, &["--slurm", "2", "-j", "4"]).spawn().unwrap();
+    cluster.wait_for("the job array", || ["1=R:grader", "2=PD:grader"].iter().all(|job| cluster.queue().contains(job)));
     kill_process(Pid::from_child(&grader), Signal::INT).unwrap();
     assert_eq!(grader.wait().unwrap().code(), Some(130));
-    let queue = cluster.queue();
-    assert!(queue.contains("other") && !queue.contains("grader"), "{queue}");
+    cluster.wait_for("the jobs' end", || !cluster.queue().contains("grader"));
+    assert_eq!(
+        cluster.ask("squeue", &["--noheader", "--states=all", "--format=%j=%t", "--sort=j"]),
+        "grader=CA\ngrader=CA\nother=PD\n"
+    );
     assert_eq!(leftovers(&course), [""; 0]);
 
     let refused = |options: &str| run(&mut cluster.grader(&course, &["--slurm", "2", "--sbatch", options]), 2).stderr;

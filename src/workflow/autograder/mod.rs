@@ -97,6 +97,9 @@ fn needs(course: &Course, request: &Request<'_>) -> Result<Packed> {
     let advice =
         |(id, _)| format!("[languages.{id}] has its own commands; name any package that they need with --package");
     let mut warnings: Vec<_> = course.warnings().into_iter().chain(changed.map(advice)).collect();
+    if course.catalog.problems.iter().any(|it| it.folder.canonicalize().is_ok_and(|it| it == course.workspace.root)) {
+        warnings.push("the workspace is itself the problem, so any roster or report in it is packed too".into());
+    }
     if course.workspace.classroom.penalty_percent(None) > 0.0 {
         warnings.push("the autograder applies no late penalty; set that up in Gradescope".into());
     }

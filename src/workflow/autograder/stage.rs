@@ -19,10 +19,12 @@ pub fn copy(course: &Course, into: &Path, unwanted: &Path) -> Result<()> {
     }
     fs::create_dir_all(into)?;
     fs::write(into.join("grader.toml"), settings(&course.workspace.root)?)?;
+    let settings_file = course.workspace.root.join("grader.toml");
     for problem in &course.catalog.problems {
         let students = course.workspace.root.join("submissions").canonicalize().ok();
         let left_out = students.filter(|folder| !has_solutions_in(problem, folder)).into_iter();
-        let left_out: Vec<_> = left_out.chain(unwanted.canonicalize().ok()).collect();
+        let left_out: Vec<_> =
+            left_out.chain(unwanted.canonicalize().ok()).chain(settings_file.canonicalize().ok()).collect();
         copy_folder(&problem.folder, &into.join("problems").join(&problem.name), &left_out)
             .with_context(|| format!("cannot pack the problem {}", problem.name))?;
     }

@@ -29,7 +29,12 @@ pub fn merge(mut all: Vec<Saved>) -> Result<Document> {
         whole.warnings.extend(document.warnings);
         whole.verifications.extend(document.verifications);
         whole.incomplete |= document.incomplete;
-        whole.students.extend(document.students);
+        for (name, identity) in document.students {
+            let known = whole.students.entry(name).or_default();
+            if known.gradebook_row.is_none() {
+                *known = identity;
+            }
+        }
         whole.gradebook = whole.gradebook.or(document.gradebook);
         document.machines.into_iter().for_each(|machine| add_machine(&mut whole.machines, machine));
     }

@@ -128,7 +128,7 @@ impl Array<'_> {
     /// The error is why the shard gave no results.
     fn collect(&mut self, shard: Shard) -> Result<(), String> {
         let file = |extension| self.folder.join(format!("{}.{extension}", shard.index));
-        let Some(saved) = saved::read(&file("json")).ok().filter(|saved| !saved.document.incomplete) else {
+        let Ok(saved) = saved::read(&file("json")) else {
             let log = read_text(&file("log")).unwrap_or_default();
             let last = log.lines().rfind(|line| !line.trim().is_empty());
             return Err(last.unwrap_or("it left no message; was it cancelled, or is the folder not shared?").into());
