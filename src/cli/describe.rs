@@ -82,5 +82,5 @@ pub fn schema(arguments: &Schema) -> Result<Status> {
         Described::Settings => generator.into_root_schema_for::<Workspace>(),
         Described::Problem => generator.into_root_schema_for::<Settings>(),
     };
-    console::print(|out| console::json(&schema, out)).map(|()| Status::Done)
+    console::print(|out| Ok(writeln!(out, "{}", serde_json::to_string_pretty(&schema)?)?)).map(|()| Status::Done)
 }
