@@ -97,6 +97,15 @@ impl Expectation {
         self.timed.iter().any(|scope| scope.holds(test))
     }
 
+    /// Whether it lacks only a verdict that a skipped test might have had.
+    pub fn awaits_skipped_tests(&self, problem: &Problem, tally: &Tally) -> bool {
+        let run = Run { problem, tally, messages: &[] };
+        let is_broken = |(scope, demand): &&(Scope, Demand)| run.breach(scope, demand).is_some();
+        let mut broken = self.rules.iter().filter(is_broken).peekable();
+        let may_change = tally.marks.contains(&None) && tally.verdict() != Je && broken.peek().is_some();
+        may_change && broken.all(|(_, demand)| matches!(demand, Demand::Any(_)))
+    }
+
     /// `messages` has the checker's message for each test. A solution that does not build has no tally,
     /// and is never as expected.
     pub fn check(&self, problem: &Problem, tally: &Tally, messages: &[Option<&str>]) -> Result<(), String> {

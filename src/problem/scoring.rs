@@ -175,6 +175,16 @@ impl Group {
         Ok(())
     }
 
+    /// Has every group go on after a failure.
+    pub fn never_stop(&mut self) {
+        self.stop = Stop::Never;
+        for member in &mut self.members {
+            if let Member::Group(group) = member {
+                group.never_stop();
+            }
+        }
+    }
+
     fn counted(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().filter(|member| !member.is_ignored())
     }

@@ -152,3 +152,30 @@ print(6)",
     );
     assert_eq!(scores(&course.document(&["verify"], 0)), "right.py=AC:100 once.py=WA:0");
 }
+
+#[test]
+fn a_legacy_solution_may_be_wrong_before_it_crashes() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let course = package(
+        "
+--- .timelimit
+5
+--- data/secret/1.in
+1
+--- data/secret/1.ans
+2
+--- data/secret/2.in
+0
+--- data/secret/2.ans
+0
+--- submissions/run_time_error/late.py
+print(1 // int(input()))
+--- submissions/run_time_error/never.py
+print(1)",
+    );
+    let document = course.document(&["verify"], 1);
+    let results = by_student(&document).into_values().map(|result| result["as_expected"] == true);
+    assert_eq!(results.collect::<Vec<_>>(), [true, false]);
+}

@@ -46,6 +46,8 @@ struct File {
     kind: Option<Loose>,
     validation: Option<Loose>,
     validator_flags: Option<Loose>,
+    /// The oldest packages have this one key for the two above.
+    validator: Option<Loose>,
     grading: Option<Grading>,
     scoring: Option<Grading>,
     limits: Option<LimitKeys>,
@@ -89,7 +91,11 @@ impl Metadata {
         Ok(metadata)
     }
 
-    fn new(path: PathBuf, file: File, domjudge: Domjudge) -> Result<Self> {
+    fn new(path: PathBuf, mut file: File, domjudge: Domjudge) -> Result<Self> {
+        if let Some(either) = file.validator.take() {
+            let is_validation = either.words().first().is_some_and(|word| word == "custom" || word == "default");
+            if is_validation { &mut file.validation } else { &mut file.validator_flags }.get_or_insert(either);
+        }
         let is_legacy = match file.problem_format_version.as_deref().unwrap_or("legacy") {
             "legacy" | "legacy-icpc" | "icpc-legacy" => true,
             "2023-07-draft" | "2023-07" | "draft" | "2025-09" | "2025-09-draft" => false,

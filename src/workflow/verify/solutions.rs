@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 
 use super::Audit;
-use crate::judge::{Entry, Graded};
+use crate::judge::{Entry, Graded, Prepared};
 use crate::model::Verdict;
 use crate::model::results::SubmissionResult;
 use crate::problem::{Broken, Expectation, Problem, Solution};
@@ -46,15 +46,37 @@ impl Audit<'_> {
                 expectations.push(&solution.expectation);
             }
         }
-        let results = Mutex::new(Vec::new());
         self.progress.begin("verifying", entries.len());
-        self.judge.grade(&entries, |at, Graded { mut result, tally }| {
+        let mut results = Vec::new();
+        for (at, mut result, is_undecided) in self.hold(&entries, &expectations)? {
+            // Legacy Kattis lets a slow solution be wrong first, and its groups then stop short of the slow test.
+            if is_undecided {
+                let mut whole = entries[at].prepared.problem.clone();
+                whole.scoring.never_stop();
+                let entry = Entry { prepared: &Prepared::new(&whole), ..entries[at] };
+                self.progress.begin("running the skipped tests", 1);
+                if let Some((_, fuller, _)) = self.hold(&[entry], &[expectations[at]])?.pop() {
+                    result = SubmissionResult { score: fuller.score.and(result.score), ..fuller };
+                }
+            }
+            results.push(result);
+        }
+        Ok(results)
+    }
+
+    /// Each result comes with its index, and whether skipped tests might yet make it as expected.
+    fn hold(&self, entries: &[Entry], expectations: &[&Expectation]) -> Result<Vec<(usize, SubmissionResult, bool)>> {
+        let results = Mutex::new(Vec::new());
+        self.judge.grade(entries, |at, Graded { mut result, tally }| {
+            let (problem, expectation) = (entries[at].prepared.problem, expectations[at]);
             let messages: Vec<_> = result.tests.iter().map(|test| test.message.as_deref()).collect();
-            let checked = tally.map(|tally| expectations[at].check(entries[at].prepared.problem, &tally, &messages));
-            result.as_expected = Some(checked == Some(Ok(())));
+            let checked = tally.as_ref().map(|tally| expectation.check(problem, tally, &messages));
+            let is_met = checked == Some(Ok(()));
+            let is_undecided = !is_met && tally.is_some_and(|tally| expectation.awaits_skipped_tests(problem, &tally));
+            result.as_expected = Some(is_met);
             result.message = result.message.take().or(checked.and_then(Result::err));
             self.progress.finished(&result);
-            results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+            results.lock().unwrap_or_else(PoisonError::into_inner).push((at, result, is_undecided));
         })?;
         Ok(results.into_inner().unwrap_or_else(PoisonError::into_inner))
     }

@@ -35,6 +35,7 @@ fn the_default_validator_takes_flags_from_the_problem_and_the_group() {
     assert_eq!(sample.tolerance, Some(Tolerance { absolute: 0.0, relative: 1e-3, integers_exact: false }));
     assert_eq!((sample.ignore_case, sample.layout), (true, Layout::Tokens));
     assert_eq!((deep.ignore_case, deep.layout, deep.tolerance), (false, Layout::Exact, sample.tolerance));
+    assert!(!package("validator: case_sensitive", "secret/1").problem().tests[0].comparison.ignore_case);
     package("validator_flags: lenient", "secret/1").is_refused_for("no flag `lenient`");
     package("validator_flags: float_tolerance", "secret/1").is_refused_for("followed by a number");
 }
