@@ -20,10 +20,11 @@ const PLACE: &str = r#"([^\s:"(]+\.\w+)(?::|", line |\()(\d+)"#;
 /// One line for each failure. `locate` gives a result's path as it is from the top of the repository.
 pub fn annotations(document: &Document, locate: &dyn Fn(&Path) -> PathBuf) -> String {
     let failures: Vec<&SubmissionResult> = document.results.iter().filter(|result| result.needs_attention()).collect();
-    let mut lines: String =
-        failures.iter().take(MOST).map(|result| annotation(&hidden::for_ci(result, document), locate)).collect();
-    if failures.len() > MOST {
-        lines += &format!("::notice::{} more failures are in the report\n", failures.len() - MOST);
+    let results = failures.iter().map(|result| annotation(&hidden::for_ci(result, document), locate));
+    let findings = document.findings().map(|finding| shorten(&finding.to_string(), LONGEST_MESSAGE));
+    let mut lines: String = results.chain(findings.map(|text| format!("::error::{}\n", data(&text)))).take(MOST).collect();
+    if let more @ 1.. = (failures.len() + document.findings().count()).saturating_sub(MOST) {
+        lines += &format!("::notice::{more} more failures are in the report\n");
     }
     lines
 }

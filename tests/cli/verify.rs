@@ -43,10 +43,12 @@ fn every_invalid_input_is_named_in_every_report() {
         ["big: the input is invalid: too large", "worse: the input is invalid: too large"]
     );
     assert_mentions(course.grader(&["verify"], 1).stdout, &["2 of 4 valid", "big, worse", "2 checks failed"]);
-    for format in ["junit", "markdown"] {
+    for format in ["junit", "markdown", "html"] {
         assert_mentions(course.grader(&["verify", "--format", format], 1).stdout, &["worse", "too large"]);
     }
     assert_mentions(course.grader(&["verify", "--format", "csv"], 1).stderr, &["worse", "too large"]);
+    let in_ci = run(course.command(&["verify"]).env("GITHUB_ACTIONS", "true"), 1);
+    assert_mentions(in_ci.stdout + &in_ci.stderr, &["::error::double, test worse"]);
 }
 
 #[test]

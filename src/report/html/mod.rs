@@ -62,6 +62,7 @@ fn alerts(document: &Document, out: &mut dyn Write) -> io::Result<()> {
         alerts.push(format!("{} could not be graded (JE), which leaves totals open.", count(faults, "submission")));
     }
     alerts.extend(consensus_warnings(document));
+    alerts.extend(document.findings().map(ToString::to_string));
     alerts.iter().try_for_each(|alert| writeln!(out, r#"<p class="alert">{}</p>"#, Escaped(alert)))
 }
 
