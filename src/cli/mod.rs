@@ -19,6 +19,7 @@ mod show;
 mod similarity;
 mod split;
 mod status;
+mod summary;
 mod verify;
 mod watch;
 

@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::flags::{JudgeFlags, ProblemFlags};
-use super::list::TableOrJson;
 use super::progress::Bar;
+use super::summary::SummaryFlags;
 use super::{Interrupt, Status, console};
 use crate::report;
 use crate::workflow::regen::regen;
@@ -25,13 +25,12 @@ pub struct Arguments {
     /// Write nothing; show what differs, and exit with 1 if anything does
     #[arg(long)]
     check: bool,
-    /// The format of the list of changes
-    #[arg(long, value_enum, default_value_t)]
-    format: TableOrJson,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
     judging: JudgeFlags,
+    #[command(flatten)]
+    output: SummaryFlags,
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
@@ -45,10 +44,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
             console::error(&format!("{}: and {more} more", findings[0].problem));
         }
     }
-    console::print(|out| match arguments.format {
-        TableOrJson::Table => Ok(report::regeneration(&report, &console::screen(), out)?),
-        TableOrJson::Json => Ok(report::json(&report, out)?),
-    })?;
+    arguments.output.deliver(&report, report::regeneration)?;
     Ok(if report.findings.iter().any(|finding| finding.judge_error) {
         Status::JudgeError
     } else if !report.findings.is_empty() || arguments.check && !report.changes.is_empty() {

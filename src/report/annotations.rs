@@ -22,7 +22,8 @@ pub fn annotations(document: &Document, locate: &dyn Fn(&Path) -> PathBuf) -> St
     let failures: Vec<&SubmissionResult> = document.results.iter().filter(|result| result.needs_attention()).collect();
     let results = failures.iter().map(|result| annotation(&hidden::for_ci(result, document), locate));
     let findings = document.findings().map(|finding| shorten(&finding.to_string(), LONGEST_MESSAGE));
-    let mut lines: String = results.chain(findings.map(|text| format!("::error::{}\n", data(&text)))).take(MOST).collect();
+    let mut lines: String =
+        results.chain(findings.map(|text| format!("::error::{}\n", data(&text)))).take(MOST).collect();
     if let more @ 1.. = (failures.len() + document.findings().count()).saturating_sub(MOST) {
         lines += &format!("::notice::{more} more failures are in the report\n");
     }

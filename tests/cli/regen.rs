@@ -42,7 +42,8 @@ fn check_shows_the_difference_and_regen_mends_only_that() {
     assert_eq!(course.grader(&["regen", "--check"], 0).stdout, "5 files up to date\n");
 
     course.write("problems/double/problem.toml", GENERATE.replace('5', "6"));
-    course.grader(&["regen"], 0);
+    course.grader(&["regen", "-o", "changes.json"], 0);
+    assert_mentions(course.read("changes.json"), &["\"unchanged\": 3"]);
     assert_eq!(course.read("problems/double/tests/made/1.out"), "12\n");
 }
 
