@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::console;
 use super::list::TableOrJson;
 use crate::files::write_atomically;
-use crate::report::{Format, Options};
+use crate::report::{Format, Options, json};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Reports")]
@@ -33,7 +33,7 @@ impl SummaryFlags {
         let is_named_json = file.and_then(Format::of_path) == Some(Format::Json);
         let is_json = self.format.map_or(is_named_json, |format| format == TableOrJson::Json);
         let write = |options: Options, out: &mut dyn Write| match is_json {
-            true => console::json(summary, out),
+            true => Ok(json(summary, out)?),
             false => Ok(draw(summary, &options, out)?),
         };
         match file {

@@ -153,6 +153,7 @@ fn another_tools_package_is_held_only_to_its_own_rules() {
     let document = course.document(&["verify"], 0);
     assert_eq!(verdicts(&document), "submissions/accepted/right.py=AC");
     assert_eq!(document["warnings"].as_array().unwrap().len(), 2, "{}", document["warnings"]);
+    assert_eq!(document["verifications"][0]["slowest_accepted"]["solution"], "submissions/accepted/right.py");
     assert_mentions(&document["warnings"], &["format.ctd", "no_such_module"]);
     course.write("problems/p/data/secret/1.in", "210\n");
     assert_mentions(&findings(&course, 1)[0], &["secret/1", "invalid", "small.py"]);

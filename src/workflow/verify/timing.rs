@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Audit;
 use crate::judge::{Judge, Prepared, Worker};
 use crate::language::Languages;
-use crate::model::Verdict::{Ac, Tle, Wa};
+use crate::model::Verdict::{Ac, Partial, Tle, Wa};
 use crate::model::results::SubmissionResult;
 use crate::model::setting::Pace;
 use crate::problem::{Demand, Expectation, Scope, Solution};
@@ -41,7 +41,8 @@ impl Audit<'_> {
                 let language = result.language.as_ref().and_then(|id| languages.by_id(id));
                 let multiplier = language.and_then(|language| language.time_multiplier).unwrap_or(1.0);
                 let is_too_slow = must_be_too_slow(&solution.expectation);
-                if matches!(result.verdict, Ac | Tle) && (is_too_slow || must_be_accepted(&solution.expectation)) {
+                let has_a_time = result.verdict == Ac || result.tests.iter().any(|test| test.verdict == Tle);
+                if has_a_time && (is_too_slow || must_be_accepted(&solution.expectation)) {
                     timed.push(Timed { at, solution, result, multiplier, is_too_slow });
                 }
             }
@@ -107,7 +108,8 @@ impl Timed<'_> {
 
 fn must_be_accepted(expectation: &Expectation) -> bool {
     expectation.rules.iter().any(|(scope, demand)| {
-        *scope == Scope::All && matches!(demand, Demand::Every(only) | Demand::Overall(only) if only == &[Ac])
+        *scope == Scope::All
+            && matches!(demand, Demand::Every(only) | Demand::Overall(only) if matches!(only[..], [Ac] | [Ac, Partial]))
     })
 }
 
