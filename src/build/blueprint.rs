@@ -22,6 +22,8 @@ pub struct Blueprint {
     pub second_try: Option<Box<Blueprint>>,
     /// How often it is likely to run. It decides how the program is linked, and nothing that the program does.
     pub runs: usize,
+    /// It will not be asked for again, so the cache is spared it.
+    pub is_throwaway: bool,
     pub(super) files: Vec<SourceFile>,
     pub(super) main: PathBuf,
     /// What the compiler is given, `main` first.
@@ -110,6 +112,7 @@ impl Blueprint {
             toolchain,
             second_try: None,
             runs: 0,
+            is_throwaway: false,
             files,
             main,
             sources,

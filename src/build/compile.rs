@@ -67,7 +67,7 @@ impl Builder {
                 let message =
                     if said.is_empty() { format!("the compiler ended with status {status}") } else { said.into() };
                 // A part of the compiler that was killed from outside may do better next time.
-                if !message.contains("Killed") && !message.contains("emory") {
+                if !blueprint.is_throwaway && !message.contains("Killed") && !message.contains("emory") {
                     self.cache.store_text(Kind::CompileError, blueprint.key, &message);
                 }
                 return Err(BuildError::Rejected(message));

@@ -104,7 +104,7 @@ impl Builder {
     }
 }
 
-/// The compiler and its flags without the files. `None` for a command that includes or names other files.
+/// The compiler and its flags without the files. `None` for a command that sanitizes, or includes or names other files.
 fn flags(compile: &[String]) -> Option<Vec<String>> {
     let mut words = compile.iter();
     let mut flags = vec![words.next()?.clone()];
@@ -112,6 +112,7 @@ fn flags(compile: &[String]) -> Option<Vec<String>> {
         match word.as_str() {
             "-o" | "-x" => drop(words.next()),
             "{sources}" | "{main}" | "{source}" => {}
+            _ if word.starts_with("-fsanitize") => return None,
             _ if ["-l", "-Wl,", "-static", "-fuse-ld"].iter().any(|start| word.starts_with(start)) => {}
             _ if word.starts_with('-') && !word.starts_with("-i") => flags.push(word.clone()),
             _ => return None,

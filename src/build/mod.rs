@@ -6,6 +6,7 @@ mod entry;
 mod header;
 mod jvm;
 mod program;
+mod sanitizer;
 mod shebang;
 
 use std::collections::HashMap;
@@ -116,7 +117,9 @@ impl Builder {
             files.unpack(archive).map_err(BuildError::fault)?;
         } else {
             self.compile(blueprint, runner, &files)?;
-            self.cache.store(Kind::Program, blueprint.key, |out| files.pack(out));
+            if !blueprint.is_throwaway {
+                self.cache.store(Kind::Program, blueprint.key, |out| files.pack(out));
+            }
         }
         Ok(files)
     }

@@ -9,6 +9,7 @@ mod flags;
 mod gradescope;
 mod init;
 mod list;
+mod mutate;
 mod new;
 mod output;
 mod progress;
@@ -19,6 +20,7 @@ mod show;
 mod similarity;
 mod split;
 mod status;
+mod stress;
 mod summary;
 mod verify;
 mod watch;
@@ -55,6 +57,8 @@ enum Command {
     Report(report::Arguments),
     /// Check the problems themselves
     Verify(verify::Arguments),
+    /// Find an input on which a program fails, and shrink it
+    Stress(stress::Arguments),
     /// Rank pairs of submissions by the code that they share
     Similarity(similarity::Arguments),
     /// Grade again whenever a file is saved
@@ -112,6 +116,7 @@ impl Command {
             Self::New(arguments) => new::execute(&arguments),
             Self::Regen(arguments) => regen::execute(&arguments, interrupt),
             Self::Report(arguments) => report::execute(&arguments),
+            Self::Stress(arguments) => stress::execute(&arguments, interrupt),
             Self::Verify(arguments) => verify::execute(&arguments, interrupt),
             Self::Watch(arguments) => watch::execute(&arguments, interrupt),
             Self::Doctor(arguments) => doctor::execute(&arguments, interrupt),

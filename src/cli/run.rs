@@ -14,6 +14,7 @@ use crate::model::results::Document;
 use crate::report;
 use crate::submission::Class;
 use crate::workflow::course::Course;
+use crate::workflow::explain::explain;
 use crate::workflow::grade::{grade, grade_shard};
 
 #[derive(Args, Clone, Debug)]
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// Exit with 1 if any result scores less than this, a missing one included
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     pub fail_under: Option<f64>,
+    /// Add to each failure a small input that shows it and, for a C or C++ crash, the line
+    #[arg(long)]
+    pub explain: bool,
     #[command(flatten)]
     pub problems: ProblemFlags,
     #[command(flatten)]
@@ -81,6 +85,9 @@ fn grade_here(
         Some(shard) => grade_shard(course, &judge, class, shard, &Bar::new())?,
         None => grade(course, &judge, class, None, &Bar::new())?,
     };
+    if arguments.explain {
+        explain(course, &judge, class, &mut document, &Bar::new());
+    }
     document.warnings.extend(report::consensus_warnings(&document));
     Ok(document)
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::flags::{JudgeFlags, ProblemFlags};
+use super::mutate::MutateFlags;
 use super::output::OutputFlags;
 use super::progress::Bar;
 use super::{Interrupt, Status, console};
@@ -16,8 +17,11 @@ verdict, shows which test catches which solution, and suggests a time limit.
 
 Examples:
   grader verify -p sum                    check one problem
+  grader verify -p sum --mutate           also look for holes in its tests
   grader verify --problems contest.zip    check another tool's packages, as they are")]
 pub struct Arguments {
+    #[command(flatten)]
+    mutating: MutateFlags,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
@@ -29,11 +33,13 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut course = arguments.problems.open()?;
     arguments.output.check(None, &course.problem_names())?;
+    arguments.mutating.check(&course)?;
     let judge = course.judge(arguments.judging.options(interrupt), &[])?;
-    let document = verify(&mut course, &judge, &Bar::new())?;
+    let mut document = verify(&mut course, &judge, &Bar::new())?;
+    let status = arguments.mutating.examine(&course, &judge, &mut document);
     arguments.output.deliver(&document)?;
     if arguments.output.format.is_some() || arguments.output.output.is_some() {
         document.findings().for_each(|finding| console::error(&finding.to_string()));
     }
-    Ok(Status::of(&document, document.passes_verification()))
+    Ok(status)
 }

@@ -87,6 +87,16 @@ impl Judge {
         attempt: Attempt<'_>,
         patience: &Patience,
     ) -> Result<Judged> {
+        self.judge_keeping_output(worker, attempt, patience).map(|(judged, _)| judged)
+    }
+
+    /// Also gives the start of the output.
+    pub(super) fn judge_keeping_output(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+        patience: &Patience,
+    ) -> Result<(Judged, Vec<u8>)> {
         let Attempt { prepared, program, case, limits, detail } = attempt;
         let jury = self.jury(worker, prepared.problem)?;
         let (outcome, mut finding) = self.patiently(patience, &limits, || match &jury {
@@ -126,7 +136,10 @@ impl Judge {
             evidence: wants_evidence.then(|| attempt.evidence(&outcome, &mut finding).map(Box::new)).transpose()?,
             ..TestResult::unmeasured(case.test.name.clone(), finding.verdict, finding.message)
         };
-        Ok(Judged { result, credit: finding.credit, is_reusable: !is_timing_sensitive(&outcome, &limits) })
+        Ok((
+            Judged { result, credit: finding.credit, is_reusable: !is_timing_sensitive(&outcome, &limits) },
+            finding.head,
+        ))
     }
 }
 

@@ -13,6 +13,7 @@ mod stopwatch;
 mod submission;
 mod time_limit;
 mod transcript;
+mod trial;
 mod validate;
 mod workers;
 
@@ -28,6 +29,7 @@ pub use case::{Case, Detail, Judged};
 pub use prepared::Prepared;
 pub use repeat::Maker;
 pub use submission::Graded;
+pub use trial::Terms;
 pub use workers::Worker;
 
 use crate::build::{Blueprint, BuildError, Builder, Program};

@@ -16,6 +16,13 @@ const CONFIRMATIONS: u32 = 2;
 #[derive(Default)]
 pub struct Patience(AtomicU32);
 
+impl Patience {
+    /// For runs whose time-outs grade nobody.
+    pub fn spent() -> Self {
+        Self(AtomicU32::new(CONFIRMATIONS))
+    }
+}
+
 impl Judge {
     pub(super) fn patiently<T>(
         &self,

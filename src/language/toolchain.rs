@@ -11,6 +11,7 @@ use crate::cache::{Cache, Key};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
+#[derive(Clone)]
 pub struct Toolchain {
     /// With each command's program replaced by its real path.
     pub language: Language,

@@ -10,6 +10,7 @@ pub mod setting;
 pub mod shard;
 pub mod similarity;
 mod source;
+pub mod stress;
 mod verdict;
 
 pub use comparison::{Comparison, Layout, Tolerance};

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Verdict;
 use super::setting::{Finding, Verification};
 use super::shard::ShardRecord;
+use super::stress::Mutation;
 
 pub const SCHEMA: u32 = 1;
 
@@ -42,6 +43,9 @@ pub struct Document {
     /// In `verify`: what was found of each problem besides its solutions' verdicts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub verifications: Vec<Verification>,
+    /// In `verify --mutate`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mutations: Vec<Mutation>,
     /// Set where these are only a part of a run's results, made with `--shard`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<ShardRecord>,
@@ -230,6 +234,7 @@ impl Default for Document {
             students: BTreeMap::new(),
             gradebook: None,
             verifications: Vec::new(),
+            mutations: Vec::new(),
             shard: None,
         }
     }

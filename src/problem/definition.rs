@@ -36,6 +36,8 @@ pub struct Problem {
     /// The generator for `stress`.
     pub generator: Option<Arc<Source>>,
     pub stress_args: Vec<String>,
+    /// The comparison and files that the settings give to every test, for inputs that belong to none.
+    pub blank_test: Test,
     pub solutions: Vec<Solution>,
     /// The setter's files that are built together with a submission.
     pub includes: Vec<Include>,
@@ -70,6 +72,7 @@ impl Problem {
             reference: None,
             generator: None,
             stress_args: vec!["{seed}".into()],
+            blank_test: Test::default(),
             solutions: Vec::new(),
             includes: Vec::new(),
             languages: Vec::new(),

@@ -63,6 +63,7 @@ pub fn apply(problem: &mut Problem, settings: &Settings) {
         Some(Selection::Named(names)) => names.iter().map(|name| Pattern::new(name)).collect(),
         _ => Vec::new(),
     };
+    problem.blank_test.comparison = settings.comparison(problem.blank_test.comparison);
     for test in &mut problem.tests {
         test.comparison = settings.comparison(test.comparison);
         if !patterns.is_empty() {

@@ -25,6 +25,7 @@ mod mistakes;
 mod regen;
 mod show;
 pub mod similarity;
+mod stress;
 mod table;
 mod terminal;
 #[cfg(test)]
@@ -49,6 +50,7 @@ pub use listing::listing;
 pub use mistakes::{consensus_warnings, is_consensus_warning};
 pub use regen::regeneration;
 pub use show::{short_diff, show};
+pub use stress::stress;
 pub use terminal::defuse;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -164,7 +164,7 @@ fn more(is_cut: bool, screen: &mut Screen) -> io::Result<()> {
     if is_cut { screen.line(Line::new(DIM, "      … │")) } else { Ok(()) }
 }
 
-fn numbered(excerpt: &Excerpt, screen: &mut Screen) -> io::Result<()> {
+pub(super) fn numbered(excerpt: &Excerpt, screen: &mut Screen) -> io::Result<()> {
     if excerpt.text.is_empty() {
         return screen.line(Line::new(DIM, "  (empty)"));
     }
@@ -175,7 +175,7 @@ fn numbered(excerpt: &Excerpt, screen: &mut Screen) -> io::Result<()> {
     more(excerpt.cut, screen)
 }
 
-fn difference(expected: &Excerpt, actual: &Excerpt, screen: &mut Screen) -> io::Result<()> {
+pub(super) fn difference(expected: &Excerpt, actual: &Excerpt, screen: &mut Screen) -> io::Result<()> {
     for diff::Row { side, number, parts: [before, differing, after] } in diff::rows(expected, actual) {
         let (sign, style) = match side {
             Side::Both => ("  ", PLAIN),

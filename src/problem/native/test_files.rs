@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
 use crate::config::{Argument, Settings};
-use crate::model::{Data, Source};
+use crate::model::{Data, Source, SourceFile};
 use crate::problem::listing::{Entry, Listing, walk};
 use crate::problem::pairing::{Pair, Pairing, has_in_extension, pair};
 use crate::problem::{Problem, Recipe, Test};
@@ -69,7 +69,10 @@ pub fn add(
     if let Some(twins) = problem.tests.windows(2).find(|tests| tests[0].name == tests[1].name) {
         bail!("two inputs in {} are both test {}; rename one", problem.folder.display(), twins[0].name);
     }
-    add_extras(&mut problem.tests, listing.folder("files"), &mut pairing.others)?;
+    if let Some(folder) = listing.folder("files") {
+        problem.blank_test.files = Source::trusted(folder)?.files;
+    }
+    add_extras(&mut problem.tests, &problem.blank_test.files, &mut pairing.others)?;
 
     warn_of(&pairing.answers_left, "belongs to no input, or is a second answer to one", warnings);
     warn_of(&pairing.inputs_left, "is named like an input, but has no answer and is not used", warnings);
@@ -125,11 +128,8 @@ fn add_recipes(
 }
 
 /// Gives each test `files/`, its `<test>.files/` and its `<test>.args`, and takes those out of `others`.
-fn add_extras(tests: &mut [Test], for_all: Option<&Path>, others: &mut Vec<&Entry>) -> Result<()> {
-    if let Some(folder) = for_all {
-        let files = Source::trusted(folder)?.files;
-        tests.iter_mut().for_each(|test| test.files.clone_from(&files));
-    }
+fn add_extras(tests: &mut [Test], for_all: &[SourceFile], others: &mut Vec<&Entry>) -> Result<()> {
+    tests.iter_mut().for_each(|test| test.files = for_all.to_vec());
     for entry in std::mem::take(others) {
         let (stem, extension) = entry.stem_and_extension();
         let find = || {

@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use super::class::Class;
 use super::mistakes::shared_mistakes;
 use super::terminal::{ALARM, BOLD, DIM, Line, PLAIN, Screen};
-use super::{Options, show, wording};
+use super::{Options, show, stress, wording};
 use crate::model::results::Document;
 use crate::text::some_of;
 
@@ -32,6 +32,8 @@ pub fn write(document: &Document, options: &Options, out: &mut dyn Write) -> io:
             late_work(&class, screen)?;
         }
     }
+    document.mutations.iter().try_for_each(|mutation| stress::mutation(mutation, screen))?;
+    explanations(document, screen)?;
     if !document.unmatched.is_empty() {
         screen.heading("Not graded")?;
     }
@@ -41,6 +43,16 @@ pub fn write(document: &Document, options: &Options, out: &mut dyn Write) -> io:
     if document.incomplete {
         screen.blank()?;
         screen.paragraph(ALARM, wording::INCOMPLETE)?;
+    }
+    Ok(())
+}
+
+fn explanations(document: &Document, screen: &mut Screen) -> io::Result<()> {
+    for (result, found) in document.results.iter().filter_map(|result| Some((result, result.explanation.as_ref()?))) {
+        if document.results.len() > 1 {
+            screen.heading(&format!("Why {} fails on {}", result.student, result.problem))?;
+        }
+        show::explanation(found, screen)?;
     }
     Ok(())
 }

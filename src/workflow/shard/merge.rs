@@ -28,6 +28,7 @@ pub fn merge(mut all: Vec<Saved>) -> Result<Document> {
         whole.unmatched.extend(document.unmatched);
         whole.warnings.extend(document.warnings);
         whole.verifications.extend(document.verifications);
+        whole.mutations.extend(document.mutations);
         whole.incomplete |= document.incomplete;
         for (name, identity) in document.students {
             let known = whole.students.entry(name).or_default();

@@ -1,0 +1,156 @@
+//! `grader stress`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+
+use super::flags::{JudgeFlags, ProblemFlags};
+use super::list::TableOrJson;
+use super::progress::Bar;
+use super::{Interrupt, Status, console};
+use crate::build::BuildError;
+use crate::files::write_atomically;
+use crate::judge::Judge;
+use crate::model::Source;
+use crate::model::stress::Stress;
+use crate::problem::Problem;
+use crate::report;
+use crate::workflow::course::Course;
+use crate::workflow::inspect::find_test;
+use crate::workflow::stress::{Bench, Plan, ensure_writable, narrowness, stress};
+
+#[derive(Args, Clone, Debug)]
+#[command(after_help = "\
+Examples:
+  grader stress mine.cpp -p sum                  the smallest input on which mine.cpp fails
+  grader stress mine.cpp -p sum --budget 2m      search for longer
+  grader stress mine.cpp -p sum --save           keep what is found as a test")]
+pub struct Arguments {
+    /// A source, a folder of sources or an executable
+    file: PathBuf,
+    /// The generator's first seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How long to try generated inputs
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    budget: Duration,
+    /// How long to shrink a failing input
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration)]
+    shrink_budget: Duration,
+    /// Shrink this test, and search no further
+    #[arg(long, value_name = "TEST")]
+    from: Option<String>,
+    /// Keep the input and its answer as a test in tests/stress/
+    #[arg(long)]
+    save: bool,
+    /// [default: json for a file named *.json, else table]
+    #[arg(long, value_enum)]
+    format: Option<TableOrJson>,
+    /// Write the report to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    problems: ProblemFlags,
+    #[command(flatten)]
+    judging: JudgeFlags,
+}
+
+pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
+    let mut course = arguments.problems.open()?;
+    let names = course.problem_names();
+    ensure!(names.len() == 1, "choose one problem with -p: {}", names.join(", "));
+    let path = course.locate(&arguments.file);
+    let source = source_at(&path)?;
+    if let Some(broken) = course.catalog.broken.pop() {
+        match broken.without_tests {
+            Some(problem) => course.catalog.problems.push(*problem),
+            None => return Ok(fault(&format!("{} cannot be judged: {}", broken.name, broken.reason))),
+        }
+    }
+    let judge = course.judge(arguments.judging.options(interrupt), &[path])?;
+    course.derive_time_limits(&judge, |problem| !problem.tests.is_empty(), &Bar::new())?;
+    course.catalog.warnings.iter().for_each(|warning| console::warn(warning));
+    let status = examine(arguments, &course, &judge, &source);
+    judge.tidy_cache().iter().for_each(|warning| console::warn(warning));
+    status
+}
+
+fn examine(arguments: &Arguments, course: &Course, judge: &Judge, source: &Source) -> Result<Status> {
+    let problem = &course.catalog.problems[0];
+    let plan = arguments.plan(problem)?;
+    let bench = Bench::new(judge, problem, arguments.seed);
+    let name = &problem.name;
+    ensure!(
+        !problem.tests.is_empty() || bench.seeds() > 0,
+        "{name} has no inputs to try; add tests, or generator.<ext> and reference.<ext>"
+    );
+    let blueprint = judge.plan_solution(problem, source);
+    let program = match judge.with_worker(|worker| judge.builder.build(&blueprint?, &mut worker.runner))? {
+        Ok(program) => program,
+        Err(BuildError::Rejected(message)) => bail!("{} does not compile:\n{message}", source.label),
+        Err(BuildError::Fault(message)) => return Ok(fault(&message)),
+    };
+    let outcome = stress(&bench, &program, &plan, &Bar::new());
+    let outcome = match outcome {
+        Ok(outcome) => outcome,
+        Err(_) if judge.is_interrupted() => return Ok(Status::Interrupted),
+        Err(error) => return Ok(fault(&format!("{error:#}"))),
+    };
+    if !outcome.found && !bench.can_answer() && plan.from.is_none() {
+        bail!("{} passes the tests, and {}", source.label, narrowness(&bench).unwrap_or_default());
+    }
+    outcome.warnings.iter().for_each(|warning| console::warn(warning));
+    arguments.deliver(&outcome)?;
+    Ok(if outcome.found { Status::CheckFailed } else { Status::Done })
+}
+
+impl Arguments {
+    fn plan(&self, problem: &Problem) -> Result<Plan> {
+        if self.save {
+            ensure_writable(problem)?;
+        }
+        let from = self.from.as_ref().map(|name| find_test(problem, name)).transpose()?;
+        Ok(Plan { search_time: self.budget, shrink_time: self.shrink_budget, from, save: self.save })
+    }
+
+    fn deliver(&self, outcome: &Stress) -> Result<()> {
+        let is_named_json = self.output.as_deref().and_then(report::Format::of_path) == Some(report::Format::Json);
+        let is_json = self.format.map_or(is_named_json, |format| format == TableOrJson::Json);
+        let write = |options: &report::Options, out: &mut dyn Write| match is_json {
+            true => Ok(report::json(outcome, out)?),
+            false => Ok(report::stress(outcome, options, out)?),
+        };
+        match &self.output {
+            Some(path) => write_atomically(path, |out| write(&Default::default(), out).map_err(io::Error::other)),
+            None => console::print(|out| write(&console::screen(), out)),
+        }
+    }
+}
+
+fn source_at(path: &Path) -> Result<Source> {
+    let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(metadata.is_file() || metadata.is_dir(), "{} is not a regular file", path.display());
+    let (mut source, home) = (Source::trusted(path)?, path.canonicalize()?);
+    // It may be a student's folder, whose links must not bring other files into the sandbox.
+    source
+        .files
+        .retain(|file| file.data.path().and_then(|it| it.canonicalize().ok()).is_some_and(|it| it.starts_with(&home)));
+    Ok(source)
+}
+
+fn fault(message: &str) -> Status {
+    console::error(message);
+    Status::JudgeError
+}
+
+/// Seconds, or a number with `ms`, `s`, `m` or `h`.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let units = [("", 1.0), ("s", 1.0), ("ms", 0.001), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
+    let unit = units.into_iter().find(|(name, _)| *name == &text[number.len()..]);
+    let seconds = number.trim().parse::<f64>().ok().zip(unit).map(|(number, (_, unit))| number * unit);
+    seconds.and_then(|it| Duration::try_from_secs_f64(it).ok()).ok_or("give a time such as 30, 500ms, 10s or 2m")
+}
