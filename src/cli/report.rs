@@ -48,6 +48,9 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     match &arguments.since {
         Some(old) => arguments.compare(&document, arguments.open(std::slice::from_ref(old))?)?,
         None => {
+            if document.incomplete {
+                console::warn("the run was interrupted, so some results are left out and no feedback is written");
+            }
             let mut problems: Vec<_> = document.results.iter().map(|result| result.problem.clone()).collect();
             problems.sort();
             problems.dedup();
