@@ -115,7 +115,7 @@ impl Finder<'_> {
             pairs.iter().find_map(|pair| Some(pair[1 - pair.iter().position(|word| *word == token.text)?]))
         };
         let one_way = || ONE_WAY.into_iter().find(|[old, _]| *old == token.text).map(|[_, new]| new);
-        let is_wide = token.text == "long" && !self.tokens[..at].last().is_some_and(|last| last.text == "long");
+        let is_wide = token.text == "long" && self.tokens[..at].last().is_none_or(|last| last.text != "long");
         match token.text {
             "!" | "-" if is_unary => self.add(Family::Operator, token.span(), ""),
             "not" if self.syntax == Syntax::Python => self.add(Family::Operator, token.span(), ""),

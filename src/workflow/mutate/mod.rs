@@ -22,7 +22,7 @@ use mutant::{Mutant, mutants};
 /// Of the budget, for trying mutants on the tests. The survivors get what is left.
 const TESTING_SHARE: f64 = 0.7;
 /// Each survivor gets the first so many generated inputs before any gets more.
-const ROUNDS: [usize; 3] = [30, 300, 3000];
+const ROUNDS: [usize; 4] = [3, 30, 300, 3000];
 /// Survivors that mean the same as the reference would use up any budget, so the search has at most this share.
 const SEARCH_SHARE: f64 = 0.25;
 
@@ -120,7 +120,7 @@ fn search(bench: &Bench<'_>, suspects: &mut [Suspect], deadline: Deadline, progr
     Ok(())
 }
 
-/// Shrinks each failure, unless the input found for an earlier one serves for it too.
+/// Shrinks each failure, unless the input found for another serves for it too.
 fn prove(
     bench: &Bench<'_>,
     suspects: &mut [Suspect],
@@ -129,28 +129,28 @@ fn prove(
     progress: &dyn Progress,
 ) -> Result<()> {
     let (start, mut left) = (Instant::now(), suspects.iter().filter(|it| it.failure.is_some()).count());
-    progress.begin("shrinking", left);
+    progress.begin("shrinking", suspects.len());
+    // Those with no failure of their own come last, to be tried on all the others' inputs.
+    suspects.sort_by_key(|suspect| suspect.failure.is_none());
     let mut proofs: Vec<(Failure, Option<String>)> = Vec::new();
     for Suspect { program, report, failure } in suspects {
-        let Some(found) = failure.take() else { continue };
-        let served = bench.judge.with_worker(|worker| {
+        let mut proof = bench.judge.with_worker(|worker| {
             proofs.iter().find_map(|(proof, path)| {
                 Some((bench.test(worker, program, &proof.sample, Terms::Graded).ok()??, path.clone()))
             })
         })?;
-        let (failure, path) = match served {
-            Some(served) => served,
-            None => {
-                // Most holes come in families, so the first of each gets more than an even share.
-                let share = time.saturating_sub(start.elapsed()) / left.min(3) as u32;
-                let (smallest, _) = Hunt::new(bench, program, &()).reduce(found, share)?;
-                let path = save.then(|| bench.save(&smallest.sample, "holes")).transpose()?;
-                proofs.push((smallest, path.map(|path| path.display().to_string())));
-                proofs[proofs.len() - 1].clone()
-            }
-        };
-        (report.hole, report.saved) = (Some(bench.counterexample(&failure)?), path);
-        left -= 1;
+        if let (None, Some(found)) = (&proof, failure.take()) {
+            // Most holes come in families, so the first of each gets more than an even share.
+            let share = time.saturating_sub(start.elapsed()) / left.clamp(1, 3) as u32;
+            let (smallest, _) = Hunt::new(bench, program, &()).reduce(found, share)?;
+            let path = save.then(|| bench.save(&smallest.sample, "holes")).transpose()?;
+            proof = Some((smallest, path.map(|path| path.display().to_string())));
+            proofs.extend(proof.clone());
+        }
+        if let Some((failure, path)) = proof {
+            (report.hole, report.saved) = (Some(bench.counterexample(&failure)?), path);
+        }
+        left = left.saturating_sub(1);
         progress.step();
     }
     Ok(())

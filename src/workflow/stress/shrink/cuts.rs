@@ -56,10 +56,12 @@ impl Shrinker<'_> {
                     let is_counted = |part: &Part| part.shape() == cut.shape() && part.overlaps(&cut.lines);
                     !takes_the_count && !counted.parts.iter().any(is_counted)
                 }
-                (Some(own), _) if own != *count => !counted
-                    .parts
-                    .iter()
-                    .any(|part| !part.is_rows() && own.line != count.line && part.lines.contains(&own.line)),
+                // An item of a known list counts nothing.
+                (Some(own), _) if own != *count => {
+                    let is_list = |part: &&Part| !part.is_rows() && part.shape() == self.known_counts[count];
+                    own.line == count.line
+                        || counted.parts.iter().filter(is_list).all(|it| !it.lines.contains(&own.line))
+                }
                 (own, parts) => own.is_none() || parts.is_empty() || self.known_count(axis).is_some(),
             })
         });
