@@ -73,6 +73,7 @@ pub fn narrow(document: &mut Document, problems: &[String], students: &[String])
     document.results.retain(|result| has_problem(&result.problem) && has_student(&result.student));
     document.problems.retain(|problem| has_problem(&problem.name));
     document.verifications.retain(|verification| has_problem(&verification.problem));
+    document.mutations.retain(|mutation| has_problem(&mutation.problem));
     document.students.retain(|name, _| has_student(name));
     Ok(())
 }

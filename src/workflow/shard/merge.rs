@@ -24,20 +24,35 @@ pub fn merge(mut all: Vec<Saved>) -> Result<Document> {
     let is_joined = all.len() > 1;
     let mut whole = Document { problems, ..Document::default() };
     for Saved { document, .. } in all {
-        whole.results.extend(document.results);
-        whole.unmatched.extend(document.unmatched);
-        whole.warnings.extend(document.warnings);
-        whole.verifications.extend(document.verifications);
-        whole.mutations.extend(document.mutations);
-        whole.incomplete |= document.incomplete;
-        for (name, identity) in document.students {
+        // Every field is named, so that a new one cannot be lost here unnoticed.
+        let Document {
+            schema: _,
+            problems: _,
+            shard: _,
+            results,
+            unmatched,
+            warnings,
+            incomplete,
+            machines,
+            students,
+            gradebook,
+            verifications,
+            mutations,
+        } = document;
+        whole.results.extend(results);
+        whole.unmatched.extend(unmatched);
+        whole.warnings.extend(warnings);
+        whole.verifications.extend(verifications);
+        whole.mutations.extend(mutations);
+        whole.incomplete |= incomplete;
+        for (name, identity) in students {
             let known = whole.students.entry(name).or_default();
             if known.gradebook_row.is_none() {
                 *known = identity;
             }
         }
-        whole.gradebook = whole.gradebook.or(document.gradebook);
-        document.machines.into_iter().for_each(|machine| add_machine(&mut whole.machines, machine));
+        whole.gradebook = whole.gradebook.or(gradebook);
+        machines.into_iter().for_each(|machine| add_machine(&mut whole.machines, machine));
     }
     whole.sort();
     if is_joined {
