@@ -26,6 +26,8 @@ mod files;
 mod text;
 
 mod model;
+#[cfg(test)]
+mod trials;
 
 fn main() -> std::process::ExitCode {
     sandbox::serve_if_launcher().unwrap_or_else(cli::main)

@@ -3,6 +3,7 @@
 mod budget;
 mod destination;
 mod names;
+mod swelling;
 mod tar_reader;
 #[cfg(test)]
 pub mod tests;
@@ -12,8 +13,6 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-
-use flate2::bufread::MultiGzDecoder;
 
 pub use budget::Budget;
 use destination::Destination;
@@ -72,9 +71,9 @@ fn read(archive: &Path, mut destination: Destination) -> Result<Vec<PassedOver>,
     if head.is_empty() {
         return Err(UnpackError::Damaged("the file is empty".into()));
     } else if head.starts_with(b"\x1f\x8b") {
-        tar_reader::read(MultiGzDecoder::new(file), &mut destination)?;
+        tar_reader::read_gzipped(file, &mut destination)?;
     } else if tar_reader::starts_a_tar(head) {
-        tar_reader::read(file, &mut destination)?;
+        tar_reader::read_plain(file, &mut destination)?;
     } else {
         zip_reader::read(file, &mut destination)?;
     }
@@ -84,6 +83,10 @@ fn read(archive: &Path, mut destination: Destination) -> Result<Vec<PassedOver>,
 impl UnpackError {
     /// Only the system reports faults of the machine. A seek to a false offset gives `EINVAL`.
     fn from_reading(error: io::Error) -> Self {
+        let error = match error.downcast() {
+            Ok(own) => return own,
+            Err(error) => error,
+        };
         match error.raw_os_error() {
             Some(code) if code != libc::EINVAL => Self::Ours(error),
             _ => Self::Damaged(crate::text::shorten(&crate::text::one_line(&error.to_string()), 120)),

@@ -1,14 +1,16 @@
 //! Reads a tar stream. Each header is checked against the budget before its data is read.
 
 use std::cell::Cell;
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::time::{Duration, SystemTime};
 
+use flate2::bufread::MultiGzDecoder;
 use tar::EntryType;
 
 use super::UnpackError;
 use super::destination::{Destination, Entry, Kind};
 use super::names::Legacy;
+use super::swelling::Swelling;
 use crate::model::MIB;
 
 /// The tar crate holds long names and extended headers in memory, whatever their size.
@@ -20,7 +22,19 @@ pub fn starts_a_tar(head: &[u8]) -> bool {
         && tar::Archive::new(head).entries().is_ok_and(|all| !matches!(all.raw(true).next(), Some(Err(_))))
 }
 
-pub fn read(stream: impl Read, destination: &mut Destination) -> Result<(), UnpackError> {
+pub fn read_plain(file: impl BufRead, destination: &mut Destination) -> Result<(), UnpackError> {
+    let position = &Cell::new(0);
+    read(Counted { file, position }, position, destination)
+}
+
+pub fn read_gzipped(file: impl BufRead, destination: &mut Destination) -> Result<(), UnpackError> {
+    let position = &Cell::new(0);
+    read(MultiGzDecoder::new(Counted { file, position }), position, destination)
+}
+
+/// `position` is how much of the archive's own file the stream has used.
+fn read(stream: impl Read, position: &Cell<u64>, destination: &mut Destination) -> Result<(), UnpackError> {
+    let mut swelling = Swelling::new(destination.is_salvaging());
     let allowance = Cell::new(LARGEST_HEADERS);
     let mut archive = tar::Archive::new(Metered { stream, allowance: &allowance });
     for (entry, listed) in archive.entries().map_err(UnpackError::from_reading)?.zip(1..) {
@@ -52,7 +66,13 @@ pub fn read(stream: impl Read, destination: &mut Destination) -> Result<(), Unpa
             _ => Some(Kind::Special),
         };
         if let Some(kind) = kind {
-            destination.add(Entry { name, kind }, &mut entry)?;
+            let start = position.get();
+            let packed = || position.get() - start;
+            let mut content =
+                Watched { content: &mut entry, count: 0, allows: |count| swelling.allows(count, packed()) };
+            destination.add(Entry { name, kind }, &mut content)?;
+            let count = content.count;
+            swelling.spend(count, packed());
         }
         io::copy(&mut entry, &mut io::sink()).map_err(UnpackError::from_reading)?;
         allowance.set(LARGEST_HEADERS);
@@ -66,6 +86,43 @@ pub fn read(stream: impl Read, destination: &mut Destination) -> Result<(), Unpa
 
 fn decode(name: &[u8]) -> String {
     str::from_utf8(name).map_or_else(|_| Legacy::guess([name].into_iter()).decode(name), Into::into)
+}
+
+struct Counted<'a, R> {
+    file: R,
+    position: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer).inspect(|&count| self.position.update(|at| at + count as u64))
+    }
+}
+
+impl<R: BufRead> BufRead for Counted<'_, R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.file.fill_buf()
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.position.update(|at| at + count as u64);
+        self.file.consume(count);
+    }
+}
+
+/// A tar states no packed sizes, so a file shows that it swells only as it is read.
+struct Watched<R, F> {
+    content: R,
+    count: u64,
+    allows: F,
+}
+
+impl<R: Read, F: Fn(u64) -> bool> Read for Watched<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.content.read(buffer)?;
+        self.count += count as u64;
+        if (self.allows)(self.count) { Ok(count) } else { Err(io::Error::other(Swelling::refusal())) }
+    }
 }
 
 struct Metered<'a, R> {

@@ -11,18 +11,15 @@ use zip::result::ZipError;
 use super::UnpackError;
 use super::destination::{Destination, Entry, Kind};
 use super::names::Legacy;
-use crate::model::MIB;
+use super::swelling::Swelling;
 
-/// Among submissions, files that swell more than this share a small allowance, and leave the budget to the rest.
-const SUSPECT_RATIO: u64 = 100;
-const SUSPECT_ALLOWANCE: u64 = 64 * MIB;
 const LONGEST_LINK: u64 = 4096;
 
 pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<(), UnpackError> {
     let mut zip = ZipArchive::new(file).map_err(translate)?;
     destination.budget.check_listed(zip.len() as u64)?;
     let legacy = Legacy::guess(zip.file_names_raw());
-    let (mut total, mut suspect_total, mut count) = (0_u64, 0_u64, 0);
+    let (mut total, mut count, mut swelling) = (0_u64, 0, Swelling::new(destination.is_salvaging()));
     let mut listing = Vec::with_capacity(zip.len());
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(translate)?;
@@ -30,10 +27,7 @@ pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<(),
         let mut is_refused = false;
         if destination.takes(&name, size) {
             count += 1;
-            if destination.is_salvaging() && size > MIB / 16 && size / SUSPECT_RATIO > entry.compressed_size() {
-                is_refused = suspect_total.saturating_add(size) > SUSPECT_ALLOWANCE;
-                suspect_total += if is_refused { 0 } else { size };
-            }
+            is_refused = !swelling.spend(size, entry.compressed_size());
             total = total.saturating_add(if is_refused { 0 } else { size });
         }
         listing.push((name, is_refused));
@@ -43,14 +37,7 @@ pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<(),
         destination.warn("some names are there twice; the later file of each is used".into());
     }
     for (index, (name, is_refused)) in listing.into_iter().enumerate() {
-        let opened = if is_refused {
-            Err(UnpackError::TooLarge(format!(
-                "{} MiB for files that swell {SUSPECT_RATIO}-fold",
-                SUSPECT_ALLOWANCE / MIB
-            )))
-        } else {
-            zip.by_index(index).map_err(translate)
-        };
+        let opened = if is_refused { Err(Swelling::refusal()) } else { zip.by_index(index).map_err(translate) };
         match opened {
             Ok(mut file) => destination.add(Entry { kind: kind(&name, &mut file), name }, &mut file)?,
             Err(_) if is_folder(&name) => destination.add(Entry { name, kind: Kind::Folder }, &mut io::empty())?,

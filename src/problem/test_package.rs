@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 use super::tally::tests::{play, summary};
@@ -95,10 +94,6 @@ pub fn scored(problem: &Problem, words: &str) -> String {
 pub fn meets(problem: &Problem, solution: &str, words: &str) -> bool {
     let solution = problem.solutions.iter().find(|own| own.name.ends_with(solution)).unwrap();
     solution.expectation.check(problem, &play(problem, words), &[Some("too many queries")]).is_ok()
-}
-
-pub fn seeded() -> Config {
-    Config { cases: 300, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() }
 }
 
 /// `text` with a few of its words and marks replaced by awkward ones.

@@ -1,17 +1,11 @@
 //! Documents for the reports' tests.
 
-use proptest::test_runner::{Config, RngSeed};
-
 use super::{Format, Options};
 use crate::model::Verdict::{self, Ac, Ce, Je, Missing, Tle, Wa};
 use crate::model::results::{Document, Evidence, Excerpt, Gradebook, Late, SubmissionResult, TestResult, Unmatched};
 
 /// Markup and commands of every kind that a report could let through.
 pub const AWKWARD: &str = "::error::a ##[error]b <b>c</script> ]]> &\"|`*_[d](e) \x1b[2J\0\u{9b}\u{fffe}\r\n::error::f";
-
-pub fn seeded() -> Config {
-    Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 /// Its tests are named from 1, and share 100 points.
 pub fn graded(student: &str, problem: &str, verdicts: &[Verdict]) -> SubmissionResult {

@@ -156,6 +156,12 @@ pub fn is_work_folder(name: &str) -> bool {
     is_one_of(name, "work homework project")
 }
 
+/// Such as `week 1` or `HW3`: a teacher's name for a folder, and no one's own.
+pub fn is_assignment_folder(name: &str) -> bool {
+    let word = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || " -_".contains(letter));
+    is_one_of(word, "class students section week hw lab assignment exercise pset")
+}
+
 pub fn is_project_folder(name: &str) -> bool {
     is_one_of(name, PROJECT_FOLDERS) || is_work_folder(name) || name.starts_with("cmake-build-")
 }

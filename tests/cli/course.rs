@@ -95,6 +95,13 @@ impl Course {
         command
     }
 
+    /// With 512 MiB of address space and 20 s of CPU, past which it dies of a signal.
+    pub fn capped(&self, args: &[&str]) -> Command {
+        let mut command = self.command_for("sh");
+        command.args(["-c", "ulimit -v 524288 && ulimit -t 20 && exec \"$@\"", "sh", GRADER]).args(args);
+        command
+    }
+
     #[track_caller]
     pub fn grader(&self, args: &[&str], status: i32) -> Ran {
         run(&mut self.command(args), status)

@@ -2,6 +2,8 @@
 
 mod course;
 mod kernel;
+#[path = "../../src/trials.rs"]
+mod trials;
 
 mod action;
 mod caching;
@@ -17,7 +19,9 @@ mod languages;
 mod layouts;
 mod limits;
 mod mutate;
+mod mutated_results;
 mod ordinary;
+mod oversize;
 mod polygon;
 mod promises;
 mod regen;

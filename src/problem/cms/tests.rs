@@ -6,7 +6,8 @@ use proptest::prelude::*;
 
 use crate::model::{Layout, MIB};
 use crate::problem::Protocol;
-use crate::problem::test_package::{Package, meets, mutated, names, scored, seeded};
+use crate::problem::test_package::{Package, meets, mutated, names, scored};
+use crate::trials::seeded;
 
 const SCRIPT: &str = "# a note: no test\r\n#ST: 0\r\n#COPY: gen/example.txt\r\n\r\n# ST: 30\r\n#STNAME: small\r\n\
                       5 1 # five\r\n#ST: 70\r\n#STDEP: small\r\n9 2\r\n";
@@ -94,7 +95,7 @@ const DESCRIPTION: &str = "name: a\ntime_limit: 1\nmemory_limit: 64\nn_input: 3\
                            score_type_parameters: [[40, 1], [30, '00.'], [30, [2]]]";
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn mutated_tasks_are_read_or_refused(description in mutated(DESCRIPTION), script in mutated(SCRIPT)) {

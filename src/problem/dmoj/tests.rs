@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use crate::archive::tests::zip_of;
 use crate::model::{Data, Layout, MIB};
 use crate::problem::Protocol;
-use crate::problem::test_package::{Package, mutated, names, scored, seeded};
+use crate::problem::test_package::{Package, mutated, names, scored};
+use crate::trials::seeded;
 
 fn package(init: &str) -> Package {
     Package::of(&[("init.yml", init), ("1.in", "in"), ("1.out", "out"), ("x.cpp", ""), ("x.h", ""), ("x.py", "")])
@@ -127,7 +128,7 @@ test_cases: {input_format: '(?P<case>\d+).in', output_format: '(?P<case>\d+).out
 ";
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn mutated_descriptions_are_read_or_refused(init in prop_oneof![mutated(BATCHED), mutated(MATCHED)]) {

@@ -5,8 +5,9 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use crate::model::{Data, Source};
-use crate::problem::test_package::{Package, mutated, names, scored, seeded};
+use crate::problem::test_package::{Package, mutated, names, scored};
 use crate::problem::{Problem, Protocol};
+use crate::trials::seeded;
 
 /// Each file holds its own name.
 fn package(files: &str) -> Package {
@@ -182,7 +183,7 @@ args = [1, "x"]
 "#;
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn mutated_settings_are_read_or_refused(settings in mutated(FULL_SETTINGS)) {

@@ -2,7 +2,8 @@
 
 use proptest::test_runner::TestRunner;
 
-use crate::problem::test_package::{Package, meets, mutated, names, scored, seeded};
+use crate::problem::test_package::{Package, meets, mutated, names, scored};
+use crate::trials::seeded;
 
 const STANDARD: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
 <problem short-name="sum">
@@ -142,5 +143,5 @@ fn no_mutated_description_panics() {
         package.survives();
         Ok(())
     };
-    TestRunner::new(seeded()).run(&mutated(STANDARD), survives).unwrap();
+    TestRunner::new(seeded(300)).run(&mutated(STANDARD), survives).unwrap();
 }

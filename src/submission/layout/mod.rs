@@ -12,11 +12,13 @@ use anyhow::Result;
 use super::delivery::{Delivery, Purpose, Who};
 use super::handed::{Handed, Role};
 use super::listing::{Item, Lister};
-use super::naming::{LITTER, Rules, has_extension, is_class_folder, is_tool_folder, without_brackets};
+use super::naming::{
+    LITTER, Rules, has_extension, is_assignment_folder, is_class_folder, is_tool_folder, without_brackets,
+};
 use super::{Class, platform};
 use crate::archive::Budget;
 use crate::text::name_key;
-use shape::{holds_a_class, sole_container};
+use shape::{holds_a_class, may_be_student, sole_container};
 
 const DEEPEST_WRAPPER: usize = 8;
 
@@ -101,7 +103,16 @@ impl Survey<'_, '_> {
             return false;
         }
         let repeats_name = !outer.is_folder() && name_key(inner.stem()) == name_key(outer.stem());
-        repeats_name || self.rules.problem(inner.stem()).is_none() && self.holds_students(inner)
+        let is_around_one = !is_class_folder(outer.stem()) && self.is_class_of_one(inner);
+        repeats_name || self.rules.problem(inner.stem()).is_none() && (is_around_one || self.holds_students(inner))
+    }
+
+    /// `week 1/ada/` has the shape of `ada/week 1/`, so only the names tell which is the student.
+    fn is_class_of_one(&mut self, folder: &Item) -> bool {
+        let is_student = |item: &Item| may_be_student(item, self.rules) && !is_assignment_folder(item.stem());
+        folder.is_folder()
+            && is_assignment_folder(&folder.name)
+            && sole_container(&self.lister.peek(folder), self.rules).is_some_and(is_student)
     }
 
     fn holds_students(&mut self, container: &Item) -> bool {

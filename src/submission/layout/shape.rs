@@ -1,6 +1,6 @@
 //! Tells from what a folder holds whether it is one student's work or a folder of students.
 
-use crate::submission::handed::Handed;
+use crate::submission::handed::{Handed, is_compiled_together};
 use crate::submission::listing::{Item, Kind, Lister};
 use crate::submission::naming::{
     Rules, has_extension, is_class_folder, is_litter_file, is_main, is_one_of, is_project_folder, is_work_folder,
@@ -89,8 +89,8 @@ pub fn holds_a_class(container: &Item, rules: &Rules, lister: &mut Lister) -> bo
     for _ in 0..super::DEEPEST_WRAPPER {
         let items = lister.peek(&container);
         let loose = Shape::of_files(&items, rules);
-        if is_class_folder(container.stem()) && !items.is_empty() || !loose.is_one_students(true) && loose.strangers > 1
-        {
+        let has_loose_students = !loose.is_one_students(true) && loose.strangers > 1 && !is_one_program(&items, rules);
+        if is_class_folder(container.stem()) && !items.is_empty() || has_loose_students {
             return true;
         }
         let mut is_filed_by_problem = |item: &Item| {
@@ -111,6 +111,24 @@ pub fn holds_a_class(container: &Item, rules: &Rules, lister: &mut Lister) -> bo
         }
     }
     false
+}
+
+/// One source needs all the others, and none of those could run alone, as a classmate's would.
+fn is_one_program(items: &[Item], rules: &Rules) -> bool {
+    let files: Vec<Handed> =
+        items.iter().filter(|item| !item.is_container()).map(|item| Handed::new(item, rules)).collect();
+    let all: Vec<usize> = (0..files.len()).collect();
+    let programs: Vec<usize> = all.iter().copied().filter(|&at| files[at].is_program()).collect();
+    let may_run_alone = |&at: &usize| {
+        let uses_streams =
+            || ["input(", "stdin", "print(", "stdout", "console."].iter().any(|it| files[at].outline().mentions(it));
+        files[at].has_entry_point(rules)
+            || files[at].language().is_none_or(|it| !is_compiled_together(it) && uses_streams())
+    };
+    let starts: Vec<usize> = programs.iter().copied().filter(may_run_alone).take(2).collect();
+    let [start] = starts[..] else { return false };
+    let needed = with_helpers(start, &all, &files, rules);
+    programs.iter().all(|at| *at == start || needed.contains(at))
 }
 
 /// Among files that are named after students, one such as `ada.pdf`, as against the teacher's own notes.

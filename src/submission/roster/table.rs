@@ -6,16 +6,24 @@ use super::columns::titles_in;
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const MOST_ROWS: usize = 100_000;
+/// An empty cell takes one byte in the file, and dozens in memory.
+const MOST_DELIMITERS: usize = 2_000_000;
 
 pub fn split(text: &str) -> Result<(char, Vec<Vec<String>>)> {
     let is_binary = text.starts_with("PK\x03\x04") || text.starts_with("%PDF") || text.contains('\0');
     ensure!(!is_binary, "it is not text; in the spreadsheet, save it as CSV");
     // Excel's own way to name the delimiter.
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    let (delimiter, text) = match first.trim_matches('"').as_bytes() {
-        [b's', b'e', b'p', b'=', delimiter, ..] if delimiter.is_ascii() => (*delimiter, rest),
-        _ => (likeliest_delimiter(text), text),
+    let named = match first.trim_matches('"').as_bytes() {
+        [b's', b'e', b'p', b'=', delimiter, ..] if delimiter.is_ascii() => Some(*delimiter),
+        _ => None,
     };
+    let fits = |delimiter| memchr::memchr_iter(delimiter, text.as_bytes()).count() <= MOST_DELIMITERS;
+    ensure!(
+        DELIMITERS.into_iter().chain(named).all(fits),
+        "it is past the limit of {MOST_DELIMITERS} delimiters; delete the columns that are not needed"
+    );
+    let (delimiter, text) = named.map_or_else(|| (likeliest_delimiter(text), text), |delimiter| (delimiter, rest));
     let rows: Vec<_> = rows_of(text, delimiter).take(MOST_ROWS + 1).collect();
     ensure!(rows.len() <= MOST_ROWS, "it is past the limit of {MOST_ROWS} rows; check that it is the right file");
     // A quote left open takes in all the rows after it.

@@ -87,6 +87,8 @@ fn wrappers_around_a_class_are_seen_through() {
         ("in.zip", &["week 1/homework/ada/sum.py", "week 1/homework/bo/sum.py"], both),
         ("in.zip", &["submissions/ada/sum.py"], "ada: sum=sum.py"),
         ("in.zip", &["ada/sum.py"], "ada: sum=sum.py"),
+        ("in.zip", &["Week 1/ada/sum.py"], "ada: sum=sum.py"),
+        ("in.zip", &["ada/Week 1/sum.py"], "ada: sum=sum.py"),
         ("in.zip", &["class/ada.py", "class/bo.py"], "ada: sum=ada.py; bo: sum=bo.py"),
         ("sum.zip", &["sum/ada.py", "sum/bo.py"], "ada: sum=ada.py; bo: sum=bo.py"),
         ("ada.zip", &["sum.py"], "ada: sum=sum.py"),
@@ -101,6 +103,20 @@ fn wrappers_around_a_class_are_seen_through() {
     let zipped = Course::with(&[]).zip("submissions/ada.zip", &["a/sum.py"]).zip("submissions/bo.zip", &["sum.py"]);
     assert_eq!(zipped.class().summary(), both);
     assert!(zipped.class().label("ada").ends_with("submissions/ada.zip/a/sum.py"));
+}
+
+#[test]
+fn a_lone_archive_of_one_program_is_a_student_but_no_import_swallows_a_class() {
+    let class_of = |files: [(&str, &str); 2]| {
+        let archive = zip_of(&files.map(|(name, text)| (name, text.as_bytes())));
+        Course::with(&[]).file("submissions/ada.zip", archive).class().summary()
+    };
+    let solver = ("solver.py", "import adder\nprint(adder.add(1, 2))\n");
+    assert_eq!(class_of([solver, ("adder.py", "def add(a, b):\n    return a + b\n")]), "ada: sum=solver.py+adder.py");
+    assert_eq!(class_of([solver, ("adder.py", PY)]), "adder: sum=adder.py; solver: sum=solver.py");
+    let app = ("calc.c", "int add(int a, int b);\nint main(void) { return add(1, 2); }\n");
+    assert_eq!(class_of([app, ("add.c", "int add(int a, int b) { return a + b; }\n")]), "ada: sum=calc.c+add.c");
+    assert_eq!(class_of([app, ("bo.c", "int other(void) { return 1; }\n")]), "bo: sum=bo.c; calc: sum=calc.c");
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use jiff::tz::TimeZone;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::submission::listing::{Item, Kind};
@@ -113,7 +112,7 @@ fn owner_and_file(name: &str) -> Option<(String, String)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::trials::seeded(256))]
 
     #[test]
     fn whatever_a_student_calls_a_file_it_stays_theirs(

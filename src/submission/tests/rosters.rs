@@ -1,7 +1,6 @@
 //! Rosters as platforms export them and spreadsheets save them.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -75,9 +74,7 @@ fn a_file_that_is_no_roster_is_refused_with_the_remedy() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 64, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default()
-    })]
+    #![proptest_config(crate::trials::seeded(64))]
 
     #[test]
     fn every_way_of_saving_gives_the_same_class(

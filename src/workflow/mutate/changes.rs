@@ -228,8 +228,7 @@ mod tests {
     #[test]
     fn any_text_is_accepted() {
         use proptest::prelude::*;
-        let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-        let config = ProptestConfig { rng_seed, failure_persistence: None, ..Default::default() };
+        let config = crate::trials::seeded(256);
         proptest!(config, |(source in "([ \n\"'/*#\\\\rR(){};:<>é1e.-]|if|range\\(|x){0,24}")| {
             for syntax in [Syntax::C, Syntax::Java, Syntax::Python, Syntax::Rust] {
                 prop_assert!(!mutants(&source, syntax).contains(&source));

@@ -158,7 +158,6 @@ fn block_comment_length(text: &str, nests: bool) -> usize {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::super::dialect::Dialects;
     use super::*;
@@ -187,7 +186,7 @@ mod tests {
     #[test]
     fn any_text_is_accepted() {
         let dialects = Dialects::builtin().unwrap();
-        let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+        let config = crate::trials::seeded(256);
         proptest!(config, |(text in "[ \n\"'`/*#\\\\rR(é山…1a+=]{0,30}")| {
             for language in ["c", "python", "rust", "javascript", "other"] {
                 let lines = text.split('\n').count() as u32;

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
+use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
 use super::super::compare;
 use super::super::squeeze::{Kernel, Squeezed};
@@ -89,9 +89,16 @@ impl Read for ShortReads<'_> {
     }
 }
 
-fn agrees_with_the_model(seeds: u32, most_words: usize) {
+fn seeds(cases: u32) -> Vec<u32> {
+    let mut runner = TestRunner::new(crate::trials::seeded(cases));
+    (0..runner.config().cases).map(|_| runner.rng().next_u32()).collect()
+}
+
+fn agrees_with_the_model(cases: u32, most_words: usize) {
+    let seeds = seeds(cases);
+    let cases = seeds.len();
     let mut accepted = 0;
-    for seed in 0..seeds {
+    for seed in seeds {
         let mut dice = Dice::new(seed);
         let (rules, words) = (dice.rules(), dice.below(most_words));
         let [expected, actual] = dice.outputs(&rules, words);
@@ -103,9 +110,9 @@ fn agrees_with_the_model(seeds: u32, most_words: usize) {
             let in_pieces = compare(&rules, reader(&expected, seed), reader(&actual, !seed)).unwrap();
             assert_eq!(in_pieces, at_once, "seed {seed}, reads of up to {longest}");
         }
-        accepted += u32::from(at_once.is_none());
+        accepted += usize::from(at_once.is_none());
     }
-    assert!((seeds / 5..seeds * 4 / 5).contains(&accepted), "{accepted} of {seeds} accepted: both verdicts must occur");
+    assert!((cases / 5..cases * 4 / 5).contains(&accepted), "{accepted} of {cases} accepted: both verdicts must occur");
 }
 
 #[test]
@@ -126,7 +133,7 @@ fn every_kernel_squeezes_as_the_scalar_one_does() {
         Kernel::Sse2,
     ];
     let (mut scalar, mut vector) = (Squeezed::EMPTY, Squeezed::EMPTY);
-    for seed in 0..200 {
+    for seed in seeds(200) {
         let mut dice = Dice::new(seed);
         let rules = Comparison { layout: dice.pick(&ORDERED), ..dice.rules() };
         let (length, odds) = (dice.below(4500), dice.pick(&[1, 2, 50]));

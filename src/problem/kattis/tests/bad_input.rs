@@ -3,7 +3,8 @@
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::problem::test_package::{mutated, names, seeded};
+use crate::problem::test_package::{mutated, names};
+use crate::trials::seeded;
 
 #[test]
 fn a_description_reads_alike_however_it_was_saved() {
@@ -49,6 +50,6 @@ fn no_mutated_description_panics() {
             package.survives();
             Ok(())
         };
-        TestRunner::new(seeded()).run(&mutated(text), survives).unwrap();
+        TestRunner::new(seeded(300)).run(&mutated(text), survives).unwrap();
     }
 }

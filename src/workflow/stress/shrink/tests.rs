@@ -219,8 +219,7 @@ fn queries_and_permutations_are_numbered_anew() {
 #[test]
 fn any_text_shrinks_without_a_fault() {
     use proptest::prelude::*;
-    let seed = proptest::test_runner::RngSeed::Fixed(1);
-    let config = ProptestConfig { cases: 60, rng_seed: seed, failure_persistence: None, ..Default::default() };
+    let config = crate::trials::seeded(60);
     proptest!(config, |(text in "(([0-4]|[0-4]|é|ab|-9|)[ \n\n]){0,14}")| {
         let mut probe = Direct { task: |_, text| Some(text.concat().len() % 3 != 1), last: text.clone(), runs: 0 };
         shrink(&text, &mut probe);
