@@ -81,7 +81,7 @@ pub fn main_file(texts: &[Text], source: &Source, language: &Language) -> Result
     }
 }
 
-/// The first of `texts`, and the others but for rival programs and those that another source `#include`s.
+/// The first of `texts`, and the others but for rival programs, unit tests and those that the compiler finds itself.
 pub fn to_compile(texts: &[Text], language: &Language) -> Vec<PathBuf> {
     let is_included = |text: &Text| {
         let name = text.name.file_name().unwrap_or_default().to_string_lossy();
@@ -89,7 +89,10 @@ pub fn to_compile(texts: &[Text], language: &Language) -> Vec<PathBuf> {
         include.is_ok_and(|include| texts.iter().any(|other| include.is_match(&String::from_utf8_lossy(&other.bytes))))
     };
     let is_rival = |text: &Text| !language.starts_at_a_class() && has_entry_point(&text.bytes, language);
-    let rest = texts.iter().skip(1).filter(|text| !is_rival(text) && !is_included(text));
+    let is_test = |text: &Text| matches(&language.test_pattern, &String::from_utf8_lossy(&text.bytes));
+    let is_found = |text: &Text| language.finds_other_folders && text.name.parent() != texts[0].name.parent();
+    let rest =
+        texts.iter().skip(1).filter(|text| !(is_rival(text) || is_included(text) || is_test(text) || is_found(text)));
     texts.first().into_iter().chain(rest).map(|text| text.name.clone()).collect()
 }
 
@@ -101,7 +104,11 @@ fn has_entry_point(bytes: &[u8], language: &Language) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let is_linked = language.runs_an_executable() || language.starts_at_a_class();
     let code = if is_linked { without_comments_and_strings(&text).into() } else { text };
-    language.entry_pattern.as_deref().and_then(|pattern| Regex::new(pattern).ok()).is_some_and(|it| it.is_match(&code))
+    matches(&language.entry_pattern, &code)
+}
+
+fn matches(pattern: &Option<String>, code: &str) -> bool {
+    pattern.as_deref().and_then(|pattern| Regex::new(pattern).ok()).is_some_and(|pattern| pattern.is_match(code))
 }
 
 /// For the languages that look like C.

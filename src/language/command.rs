@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::model::MIB;
 
 /// The virtual machine's own share of a memory limit.
-const RUNTIME_MIB: u64 = 40;
+const RUNTIME_MIB: u64 = 56;
 /// The JVM refuses a larger stack.
 const MOST_STACK_MIB: u64 = 1024;
 
@@ -46,6 +46,7 @@ impl Values<'_> {
 
     fn value(&self, name: &str) -> Option<OsString> {
         let mib = self.memory / MIB;
+        let heap = mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8);
         let number = |value: u64| value.to_string().into();
         Some(match name {
             "main" | "source" | "sources" => self.file(self.main),
@@ -53,7 +54,8 @@ impl Values<'_> {
             "folder" => self.folder.into(),
             "class" => self.class.into(),
             "memory_mib" => number(mib),
-            "heap_mib" => number(mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8)),
+            "heap_mib" => number(heap),
+            "half_heap_mib" => number(heap / 2),
             "young_mib" => number((mib / 16).clamp(2, 64)),
             "stack_mib" => number(mib.clamp(1, MOST_STACK_MIB)),
             "stack_kib" => number(mib.clamp(1, MOST_STACK_MIB) * 1024),

@@ -28,6 +28,10 @@ pub struct Language {
     pub time_multiplier: Option<f64>,
     /// Matches a source that has an entry point.
     pub entry_pattern: Option<String>,
+    /// Matches a unit test, which needs a library that the grader does not have.
+    pub test_pattern: Option<String>,
+    /// The compiler is given only the sources beside the entry point.
+    pub finds_other_folders: bool,
     /// Its sources may be in any encoding. Those of other languages are turned into UTF-8.
     pub any_encoding: bool,
     /// The language to use instead where a package asks for this one and it is not installed.

@@ -42,6 +42,18 @@ fn python() {
 }
 
 #[test]
+fn a_python_syntax_error_counts_in_an_imported_module_only() {
+    if has(&["python3"]) {
+        let course = Course::new("");
+        for (student, main) in [("imports", "def f():\n    import notes"), ("ignores", DOUBLE_PY)] {
+            course.write(format!("submissions/{student}/double/main.py"), main);
+            course.write(format!("submissions/{student}/double/notes.py"), "not python (");
+        }
+        assert_eq!(course.verdicts(), "ignores=AC imports=CE");
+    }
+}
+
+#[test]
 fn pypy() {
     works(&["pypy3"], "[languages.python]\nrun = 'pypy3 {main}'", "py", PYTHON, &["IndexError"]);
 }
