@@ -6,6 +6,8 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use regex_lite::Regex;
+
 use super::entry::{self, Text};
 use super::{BuildError, Builder, jvm, shebang};
 use crate::cache::Key;
@@ -38,6 +40,16 @@ impl Builder {
         let (id, languages) = (entry::language_of(source, self.toolchains.languages()), self.toolchains.languages());
         let unknown = || BuildError::Fault(format!("there is no language `{id}`; add [languages.{id}] to grader.toml"));
         languages.by_id(&id).ok_or_else(unknown)
+    }
+
+    /// The one of `files` that has an entry point in this language, if any has.
+    pub fn driver_among<'a>(&self, files: &'a [SourceFile], language: &Language) -> Option<&'a Path> {
+        let is_source = |file: &&SourceFile| {
+            self.toolchains.languages().of_file(&file.name).is_some_and(|its| its.id == language.id)
+        };
+        let starts =
+            |file: &&SourceFile| mended(&file.data, MIB).is_ok_and(|bytes| entry::has_entry_point(&bytes, language));
+        files.iter().filter(is_source).find(starts).map(|file| file.name.as_path())
     }
 
     pub fn plan(&self, source: &Source) -> Result<Blueprint, BuildError> {
@@ -97,7 +109,7 @@ impl Builder {
         let changed = texts.iter().zip(own_names).filter(|(text, own)| text.name != *own);
         let renamed =
             changed.map(|(text, own)| (text.name.to_string_lossy().into(), own.to_string_lossy().into())).collect();
-        let sources = entry::to_compile(&texts, language);
+        let sources = entry::to_compile(&texts, source, language);
         others.extend(texts.into_iter().map(|text| SourceFile { name: text.name, data: text.bytes.into() }));
         Ok(Blueprint { class, renamed, ..Blueprint::unkeyed(toolchain, others, sources) })
     }
@@ -143,7 +155,15 @@ impl Blueprint {
 }
 
 pub(super) fn restore_names(renamed: &[(String, String)], text: &str) -> String {
-    renamed.iter().fold(text.into(), |text, (ours, theirs)| text.replace(ours, theirs))
+    renamed.iter().fold(text.into(), |text, (ours, theirs)| {
+        let join = |before: String, after| {
+            let name = if before.ends_with(|last: char| last.is_alphanumeric() || last == '_') { ours } else { theirs };
+            before + name + after
+        };
+        let mut pieces = text.split(ours.as_str());
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(first, join)
+    })
 }
 
 /// Without the BOM, UTF-16 and CRLF that some compilers refuse.
@@ -156,7 +176,11 @@ fn read_source(file: &SourceFile, language: &Language) -> Result<Vec<u8>, BuildE
             LARGEST_SOURCE / MIB
         )));
     }
-    let names_its_encoding = || memchr::memmem::find(&bytes[..bytes.len().min(120)], b"coding").is_some();
+    let names_its_encoding = || {
+        let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+        Regex::new(r"^(.*\n)?\s*#.*coding[:=]\s*(?i:latin|iso|cp|windows|gb|big|euc|koi|shift)")
+            .is_ok_and(|it| it.is_match(&head))
+    };
     let stays = language.any_encoding || std::str::from_utf8(&bytes).is_ok() || names_its_encoding();
     Ok(if stays { bytes } else { decode(&bytes).into_bytes() })
 }

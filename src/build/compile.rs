@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::program::Files;
-use super::{Blueprint, BuildError, Builder};
-use crate::cache::Kind;
+use super::{Blueprint, Builder};
 use crate::language::{Toolchain, Values};
 use crate::model::{Limits, MIB};
 use crate::sandbox::{Access, Ending, Input, Job, Limit, Outcome, Output, Runner, left_file};
@@ -21,10 +21,32 @@ const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory: 2048 * MI
 const WALL_TIME: Duration = Duration::from_secs(45);
 const RUNS_FOR_QUICK_START: usize = 60;
 /// What a compiler says when the machine, not the source, has stopped it.
-const SHORTAGES: &[&str] = &["No space left on device", "Disk quota exceeded", "Too many open files"];
+const SHORTAGES: &[&str] = &[
+    "No space left on device",
+    "Disk quota exceeded",
+    "Too many open files",
+    "Resource temporarily unavailable",
+    "Killed signal terminated",
+    "signal 9 [Killed]",
+];
+
+pub(super) struct Rejection {
+    pub message: String,
+    /// The compiler said so itself, and was not stopped at a limit that another try might stay within.
+    pub is_repeatable: bool,
+}
 
 impl Builder {
-    pub(super) fn compile(&self, blueprint: &Blueprint, runner: &mut Runner, into: &Files) -> Result<(), BuildError> {
+    /// `None` if it compiled. An error is our own failure.
+    pub(super) fn compile(
+        &self,
+        blueprint: &Blueprint,
+        runner: &mut Runner,
+        into: &Files,
+    ) -> Result<Option<Rejection>> {
+        if blueprint.toolchain.language.compile.is_empty() {
+            return Ok(blueprint.write_files(|name| into.place(name)).map(|()| None)?);
+        }
         let header = self.header_for(blueprint, runner);
         let Blueprint { toolchain, main, sources, class, .. } = blueprint;
         let mut compile_with = |flags: &[&String]| {
@@ -38,14 +60,14 @@ impl Builder {
         };
         let quick_start = toolchain.language.quick_start.iter().filter(|_| blueprint.runs >= RUNS_FOR_QUICK_START);
         let quick: Vec<_> = toolchain.language.quick_link.values().chain(quick_start).collect();
-        let mut outcome = compile_with(&quick).map_err(BuildError::fault)?;
+        let mut outcome = compile_with(&quick)?;
         // The plain link has the last word, since the quick one may lack a library.
         let blames_linker = || ["collect2", "linker"].iter().any(|word| escape_invalid(&outcome.stderr).contains(word));
         if !quick.is_empty() && matches!(outcome.ending, Ending::Exited(1..)) && blames_linker() {
-            outcome = compile_with(&[]).map_err(BuildError::fault)?;
+            outcome = compile_with(&[])?;
         }
         if outcome.succeeded() {
-            return collect(runner.folder(), toolchain, into).map_err(BuildError::fault);
+            return collect(runner.folder(), toolchain, into).map(|()| None);
         }
         let said = escape_invalid(&outcome.stderr).replace(&format!("{}/", runner.folder().display()), "");
         let said = said.trim_end();
@@ -57,31 +79,20 @@ impl Builder {
                 .any(|file| file.data.head(MIB).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(words)))
         };
         if self.scratch.is_full() || SHORTAGES.iter().any(|words| said.contains(words) && !is_quoted(words)) {
-            return Err(BuildError::Fault(format!(
-                "the machine ran short of disk or descriptors while compiling: {said}"
-            )));
+            bail!("the machine ran short of disk, memory or descriptors while compiling: {said}");
         }
         let reason = match outcome.ending {
+            Ending::Exited(status) if said.is_empty() => format!("the compiler ended with status {status}"),
+            Ending::Exited(_) => String::new(),
             Ending::Exceeded(limit) => format!("the compiler {}", exceeded(limit)),
-            Ending::Exited(status) => {
-                let message =
-                    if said.is_empty() { format!("the compiler ended with status {status}") } else { said.into() };
-                // A part of the compiler that was killed from outside may do better next time.
-                if !blueprint.is_throwaway && !message.contains("Killed") && !message.contains("emory") {
-                    self.cache.store_text(Kind::CompileError, blueprint.key, &message);
-                }
-                return Err(BuildError::Rejected(message));
-            }
-            Ending::Signalled(signal) if signal != libc::SIGKILL => {
-                format!("the compiler crashed with signal {signal}")
-            }
+            Ending::Signalled(libc::SIGKILL) | Ending::Stopped => bail!("the compiler was killed"),
+            Ending::Signalled(signal) => format!("the compiler crashed with signal {signal}"),
             Ending::NotExecutable(errno) => {
-                let (compiler, cause) = (&toolchain.language.compile[0], io::Error::from_raw_os_error(errno));
-                return Err(BuildError::Fault(format!("cannot start {compiler}: {cause}")));
+                bail!("cannot start {}: {}", toolchain.language.compile[0], io::Error::from_raw_os_error(errno))
             }
-            Ending::Signalled(_) | Ending::Stopped => return Err(BuildError::Fault("the compiler was killed".into())),
         };
-        Err(BuildError::Rejected(format!("{reason}\n{said}").trim_end().into()))
+        let is_repeatable = reason.is_empty() && !said.contains("out of memory") && !said.contains("memory exhausted");
+        Ok(Some(Rejection { message: format!("{reason}\n{said}").trim_matches('\n').into(), is_repeatable }))
     }
 
     pub(super) fn run_compiler(
@@ -91,7 +102,7 @@ impl Builder {
         command: Vec<OsString>,
         also_readable: Option<PathBuf>,
         runner: &mut Runner,
-    ) -> anyhow::Result<Outcome> {
+    ) -> Result<Outcome> {
         let access = Arc::new(Access { readable: toolchain.readable.iter().cloned().chain(also_readable).collect() });
         let environment = toolchain.environment(values, runner.folder());
         let (input, output) = (Input::Empty, Output::WithErrors);
@@ -112,7 +123,7 @@ fn exceeded(limit: Limit) -> String {
 }
 
 /// Regular files only. Hidden folders are the compiler's own caches.
-fn collect(folder: &Path, toolchain: &Toolchain, into: &Files) -> anyhow::Result<()> {
+fn collect(folder: &Path, toolchain: &Toolchain, into: &Files) -> Result<()> {
     let only_executable = toolchain.language.run == ["{executable}"];
     let is_wanted = |entry: &walkdir::DirEntry| match only_executable {
         true => entry.file_name() == Values::EXECUTABLE,
@@ -126,6 +137,6 @@ fn collect(folder: &Path, toolchain: &Toolchain, into: &Files) -> anyhow::Result
             count += 1;
         }
     }
-    anyhow::ensure!(count > 0, "the compile command of {} made no {{executable}}", toolchain.language.id);
+    ensure!(count > 0, "the compile command of {} made no {{executable}}", toolchain.language.id);
     Ok(())
 }

@@ -50,7 +50,7 @@ pub fn main_file(texts: &[Text], source: &Source, language: &Language) -> Result
     };
     let least_depth = texts.iter().map(|text| text.name.components().count()).min();
     let starts = |text: &Text| has_entry_point(&text.bytes, language);
-    let is_linked = language.runs_an_executable() || language.starts_at_a_class();
+    let is_linked = language.is_linked();
     let signs: [&dyn Fn(&Text) -> bool; 6] = [
         &|text| source.entry.as_ref() == Some(&text.name),
         &|text| is_linked && starts(text),
@@ -82,13 +82,14 @@ pub fn main_file(texts: &[Text], source: &Source, language: &Language) -> Result
 }
 
 /// The first of `texts`, and the others but for rival programs, unit tests and those that the compiler finds itself.
-pub fn to_compile(texts: &[Text], language: &Language) -> Vec<PathBuf> {
+pub fn to_compile(texts: &[Text], source: &Source, language: &Language) -> Vec<PathBuf> {
     let is_included = |text: &Text| {
         let name = text.name.file_name().unwrap_or_default().to_string_lossy();
         let include = Regex::new(&format!(r#"(?m)^\s*#\s*include\s*["<](.*/)?{}[">]"#, regex_lite::escape(&name)));
         include.is_ok_and(|include| texts.iter().any(|other| include.is_match(&String::from_utf8_lossy(&other.bytes))))
     };
-    let is_rival = |text: &Text| !language.starts_at_a_class() && has_entry_point(&text.bytes, language);
+    let may_have_rivals = !language.starts_at_a_class() && !source.has_driver;
+    let is_rival = |text: &Text| may_have_rivals && has_entry_point(&text.bytes, language);
     let is_test = |text: &Text| matches(&language.test_pattern, &String::from_utf8_lossy(&text.bytes));
     let is_found = |text: &Text| language.finds_other_folders && text.name.parent() != texts[0].name.parent();
     let rest =
@@ -100,9 +101,9 @@ fn is_named_main(name: &Path) -> bool {
     name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
 }
 
-fn has_entry_point(bytes: &[u8], language: &Language) -> bool {
+pub fn has_entry_point(bytes: &[u8], language: &Language) -> bool {
     let text = String::from_utf8_lossy(bytes);
-    let is_linked = language.runs_an_executable() || language.starts_at_a_class();
+    let is_linked = language.is_linked();
     let code = if is_linked { without_comments_and_strings(&text).into() } else { text };
     matches(&language.entry_pattern, &code)
 }

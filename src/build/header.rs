@@ -114,6 +114,7 @@ fn flags(compile: &[String]) -> Option<Vec<String>> {
             "{sources}" | "{main}" | "{source}" => {}
             _ if word.starts_with("-fsanitize") => return None,
             _ if ["-l", "-Wl,", "-static", "-fuse-ld"].iter().any(|start| word.starts_with(start)) => {}
+            "-iquote." | "-idirafter." => {}
             _ if word.starts_with('-') && !word.starts_with("-i") => flags.push(word.clone()),
             _ => return None,
         }

@@ -7,19 +7,21 @@ mod header;
 mod jvm;
 mod program;
 mod sanitizer;
+mod self_test;
 mod shebang;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub use blueprint::Blueprint;
+use program::Files;
 pub use program::Program;
+pub use self_test::Trial;
 
 use crate::cache::{Cache, Key, Kind};
-use crate::language::{Toolchain, Toolchains};
-use crate::model::{Limits, MIB, Source, SourceFile, Verdict};
-use crate::sandbox::{Input, Output, Runner, Sandbox, Scratch};
-use crate::text::{escape_invalid, shorten};
+use crate::language::Toolchains;
+use crate::model::Verdict;
+use crate::sandbox::{Runner, Sandbox, Scratch};
 
 #[derive(Clone, Debug)]
 pub enum BuildError {
@@ -53,9 +55,9 @@ pub struct Builder {
     scratch: Arc<Scratch>,
     cache: Arc<Cache>,
     /// Locked while its program is built, so that an identical source waits for it.
-    built: Mutex<HashMap<Key, Arc<Mutex<Weak<program::Files>>>>>,
+    built: Mutex<HashMap<Key, Arc<Mutex<Weak<Files>>>>>,
     header: header::Precompiled,
-    self_tests: HashMap<String, OnceLock<Result<(), String>>>,
+    self_tests: HashMap<String, self_test::Results>,
 }
 
 impl Builder {
@@ -65,7 +67,7 @@ impl Builder {
                 .languages()
                 .all()
                 .iter()
-                .map(|language| (language.id.clone(), OnceLock::new()))
+                .map(|language| (language.id.clone(), Default::default()))
                 .collect(),
             toolchains,
             sandbox: Arc::clone(sandbox),
@@ -80,19 +82,14 @@ impl Builder {
         &self.toolchains
     }
 
-    /// A source is rejected only if its toolchain is seen to work.
     pub fn build(&self, blueprint: &Blueprint, runner: &mut Runner) -> Result<Program, BuildError> {
-        let built = self.build_unchecked(blueprint, runner).or_else(|error| match (&error, &blueprint.second_try) {
-            (BuildError::Rejected(_), Some(second)) => self.build_unchecked(second, runner).map_err(|_| error),
+        self.build_once(blueprint, runner).or_else(|error| match (&error, &blueprint.second_try) {
+            (BuildError::Rejected(_), Some(second)) => self.build_once(second, runner).map_err(|_| error),
             _ => Err(error),
-        });
-        if let Err(BuildError::Rejected(_)) = built {
-            self.self_test(&blueprint.toolchain, runner).map_err(BuildError::Fault)?;
-        }
-        built
+        })
     }
 
-    fn build_unchecked(&self, blueprint: &Blueprint, runner: &mut Runner) -> Result<Program, BuildError> {
+    fn build_once(&self, blueprint: &Blueprint, runner: &mut Runner) -> Result<Program, BuildError> {
         let slot =
             Arc::clone(self.built.lock().unwrap_or_else(PoisonError::into_inner).entry(blueprint.key).or_default());
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
@@ -106,56 +103,26 @@ impl Builder {
         Ok(Program::new(blueprint, files))
     }
 
-    fn restore_or_compile(&self, blueprint: &Blueprint, runner: &mut Runner) -> Result<program::Files, BuildError> {
+    /// A source is rejected only if its compiler is then seen to work.
+    fn restore_or_compile(&self, blueprint: &Blueprint, runner: &mut Runner) -> Result<Files, BuildError> {
         if let Some(message) = self.cache.text(Kind::CompileError, blueprint.key) {
             return Err(BuildError::Rejected(message));
         }
-        let files = program::Files::new(&self.scratch).map_err(BuildError::fault)?;
-        if blueprint.toolchain.language.compile.is_empty() {
-            blueprint.write_files(|name| files.place(name)).map_err(BuildError::fault)?;
-        } else if let Some(archive) = self.cache.open(Kind::Program, blueprint.key) {
-            files.unpack(archive).map_err(BuildError::fault)?;
-        } else {
-            self.compile(blueprint, runner, &files)?;
-            if !blueprint.is_throwaway {
+        let files = Files::new(&self.scratch).map_err(BuildError::fault)?;
+        if let Some(archive) = self.cache.open(Kind::Program, blueprint.key) {
+            return files.unpack(archive).map(|()| files).map_err(BuildError::fault);
+        }
+        let is_worth_keeping = !blueprint.is_throwaway && !blueprint.toolchain.language.compile.is_empty();
+        let Some(rejection) = self.compile(blueprint, runner, &files).map_err(BuildError::fault)? else {
+            if is_worth_keeping {
                 self.cache.store(Kind::Program, blueprint.key, |out| files.pack(out));
             }
+            return Ok(files);
+        };
+        self.self_test(&blueprint.toolchain, Trial::Compiler, runner).map_err(BuildError::Fault)?;
+        if is_worth_keeping && rejection.is_repeatable {
+            self.cache.store_text(Kind::CompileError, blueprint.key, &rejection.message);
         }
-        Ok(files)
-    }
-
-    /// Builds and runs the language's `hello` program, once. This keeps a broken compiler, or one that the
-    /// sandbox gets in the way of, from failing a whole class.
-    pub fn self_test(&self, toolchain: &Toolchain, runner: &mut Runner) -> Result<(), String> {
-        let language = &toolchain.language;
-        let Some((hello, result)) = language.hello.as_ref().zip(self.self_tests.get(&language.id)) else {
-            return Ok(());
-        };
-        let test = || {
-            let name = format!("main.{}", language.extensions.first().map_or("txt", String::as_str));
-            let file = SourceFile { name: name.into(), data: hello.clone().into_bytes().into() };
-            let source = Source { language: Some(language.id.clone()), ..Source::new("hello", vec![file]) };
-            let program = self.plan(&source).and_then(|blueprint| self.build_unchecked(&blueprint, runner));
-            self.say_hello(&program.map_err(|error| error.message().to_owned())?, runner)
-                .map_err(|error| format!("{error:#}"))
-        };
-        result.get_or_init(test).clone().map_err(|cause| {
-            format!("{} does not work here, even for a tiny program; see `grader doctor`: {cause}", language.name)
-        })
-    }
-
-    fn say_hello(&self, program: &Program, runner: &mut Runner) -> anyhow::Result<()> {
-        let limits = Limits { time: std::time::Duration::from_secs(10), memory: 512 * MIB, output: MIB };
-        runner.clean()?;
-        let job = program.job(runner.folder(), &[], limits, Input::Empty, Output::WithErrors);
-        let outcome = self.sandbox.take_turn(false, || anyhow::Ok(runner.start(job)?.finish()?))?;
-        let said = escape_invalid(&outcome.stderr);
-        anyhow::ensure!(
-            outcome.succeeded() && said.contains("hello"),
-            "{:?}: {}",
-            outcome.ending,
-            shorten(said.trim(), 500)
-        );
-        Ok(())
+        Err(BuildError::Rejected(rejection.message))
     }
 }

@@ -59,15 +59,20 @@ fn interpreter(head: &[u8]) -> Option<String> {
 /// The line is a stranger's, so it only picks among the languages that are set up, and grants nothing itself.
 fn with_interpreter(own: Arc<Toolchain>, name: &str, toolchains: &Toolchains) -> Result<Arc<Toolchain>, String> {
     let bare = name.rsplit('/').next().unwrap_or(name);
+    let unversioned =
+        |name: &'_ str| name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.').to_owned();
     let is_its = |language: &&Language| {
-        language.run.first().is_some_and(|program| program == bare || program.strip_suffix('3') == Some(bare))
+        language
+            .run
+            .first()
+            .is_some_and(|program| unversioned(program) == unversioned(bare) && !bare.starts_with("python2"))
             && language.run.iter().any(|word| word == "{main}")
     };
     if let Some(language) = toolchains.languages().all().iter().find(is_its) {
         let other = toolchains.get(&language.id)?;
-        let (run, environment) = (other.language.run.clone(), other.language.environment.clone());
+        let Language { run, environment, uncaught, out_of_memory, .. } = other.language.clone();
         return Ok(Arc::new(Toolchain {
-            language: Language { run, environment, ..own.language.clone() },
+            language: Language { run, environment, uncaught, out_of_memory, ..own.language.clone() },
             readable: other.readable.clone(),
             search_path: other.search_path.clone(),
             version: String::new(),

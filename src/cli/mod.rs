@@ -28,10 +28,13 @@ mod watch;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
 
 use status::Status;
 
@@ -131,9 +134,18 @@ impl Command {
 }
 
 fn prepare_process(interrupt: &Interrupt) -> Result<()> {
-    for signal in [SIGINT, SIGTERM].into_iter().chain((!crate::sandbox::is_ignored(SIGHUP)).then_some(SIGHUP)) {
-        signal_hook::flag::register(signal, Arc::clone(interrupt))?;
-    }
+    let hang_up = (!crate::sandbox::is_ignored(SIGHUP)).then_some(SIGHUP);
+    let (mut signals, interrupt) = (Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?, Arc::clone(interrupt));
+    thread::Builder::new().spawn(move || {
+        let mut first = None;
+        for _ in &mut signals {
+            interrupt.store(true, Ordering::Relaxed);
+            // A second Ctrl-C ends the grader at once, but not the echo that `timeout` sends to the whole group.
+            if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(300) {
+                signal_hook::low_level::exit(Status::Interrupted as i32);
+            }
+        }
+    })?;
     // Caught, so that a file size limit is an error and not the grader's death; and an inherited
     // "ignore" for SIGCHLD would make every wait fail.
     for signal in [SIGXFSZ, libc::SIGCHLD] {

@@ -14,6 +14,8 @@ pub struct LanguageSettings {
     pub run: Option<CommandLine>,
     /// Multiplies every time limit.
     pub time_multiplier: Option<f64>,
+    /// The source of a program that prints `hello`, by which the toolchain is seen to work.
+    pub hello: Option<String>,
     /// More files and folders that the compiler and the program may read.
     pub readable: Option<Vec<String>>,
 }

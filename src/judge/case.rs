@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::patience::{Patience, is_timing_sensitive};
 use super::{Judge, Prepared, Worker, crash};
-use crate::build::Program;
+use crate::build::{Program, Trial};
 use crate::check;
 use crate::model::results::{Evidence, TestResult};
 use crate::model::{Data, Limits, MIB, Verdict};
@@ -123,7 +123,9 @@ impl Judge {
             );
         }
         if finding.verdict == Verdict::Re {
-            self.builder.self_test(&program.toolchain, &mut worker.runner).map_err(anyhow::Error::msg)?;
+            self.builder
+                .self_test(&program.toolchain, Trial::Runtime, &mut worker.runner)
+                .map_err(anyhow::Error::msg)?;
         }
         let has_full_credit = finding.credit == Credit::Share(1.0);
         let wants_evidence = detail == Detail::Full || !has_full_credit;
@@ -240,8 +242,7 @@ impl<'a> Attempt<'a> {
 }
 
 pub(super) fn limits_for(problem: &Problem, program: &Program) -> Limits {
-    let multiplier = program.toolchain.language.time_multiplier.unwrap_or(1.0);
-    Limits { time: problem.limits.time.mul_f64(multiplier), ..problem.limits }
+    Limits { time: program.toolchain.language.time_allowed(problem.limits.time), ..problem.limits }
 }
 
 fn compare(runner: &mut Runner, attempt: Attempt<'_>) -> Result<(Outcome, Finding)> {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::build::Program;
 use crate::model::{Limits, MIB, Verdict};
-use crate::sandbox::{Ending, Limit, MOST_TASKS, Outcome};
+use crate::sandbox::{self, Ending, Limit, MOST_TASKS, Outcome};
 use crate::text::{one_line, shorten};
 
 /// `None` for a run that ended well. An error is our own failure.
@@ -22,7 +22,11 @@ pub fn failure(outcome: &Outcome, program: &Program, limits: &Limits) -> Result<
         Ending::Exited(status) => format!("exit status {status}"),
         Ending::Signalled(signal) => describe_signal(signal),
     };
-    if let Some(message) = out_of_memory(outcome, program) {
+    let refused = out_of_memory(outcome, program);
+    if let Some(shortage) = sandbox::own_shortage(outcome, limits, refused.is_some()) {
+        bail!(shortage);
+    }
+    if let Some(message) = refused {
         return Ok(Some((Verdict::Mle, message)));
     }
     let said = exception(&program.readable_errors(&outcome.stderr), &program.source_names);

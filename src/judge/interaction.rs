@@ -54,7 +54,7 @@ pub(super) fn run(
         |name| Channel::new((interactor.protocol == Protocol::Cms).then(|| bench.folder().join(name)).as_deref());
     let (from_program, to_program) = (channel(FROM_PROGRAM)?, channel(TO_PROGRAM)?);
     let transcript = Transcript::default();
-    let (outcome, ruling) = thread::scope(|scope| -> Result<_> {
+    let (mut outcome, ruling) = thread::scope(|scope| -> Result<_> {
         if attempt.detail == Detail::Full && interactor.protocol != Protocol::Cms {
             for (channel, prefix) in [(&from_program, "> "), (&to_program, "< ")] {
                 let mut writer = channel.writer.lock().unwrap_or_else(PoisonError::into_inner);
@@ -64,6 +64,8 @@ pub(super) fn run(
         let (program_ended, interactor_ended) = (OnceLock::new(), OnceLock::new());
         Dialogue { attempt, interactor, from_program, to_program, program_ended, interactor_ended }.hold(runner, bench)
     })?;
+    // The program sleeps while the interactor waits for a core, so its own figures do not show that wait.
+    outcome.starved = true;
     let evidence = transcript.into_text().map(|text| Evidence { transcript: Some(text), ..Evidence::default() });
     let mut finding = Finding { evidence, ..Finding::rejected(Vec::new()) };
     if let Some(ruling) = ruling {

@@ -151,10 +151,15 @@ impl Judge {
             source.entry = None;
         }
         // Among linked sources the one with an entry point starts; among scripts nothing would tell.
-        let is_linked = language.runs_an_executable() || language.starts_at_a_class();
+        let is_linked = language.is_linked();
+        let driver = include
+            .entry
+            .as_deref()
+            .or_else(|| self.builder.driver_among(&include.files, language).filter(|_| is_linked));
         let only = if let ([only], false) = (&source.files[..], is_linked) { Some(only.name.clone()) } else { None };
         source.overlay(&include.files);
-        source.entry = include.entry.clone().or(source.entry).or(only);
+        source.entry = driver.map(Into::into).or(source.entry).or(only);
+        source.has_driver = driver.is_some();
         source.language = Some(language.id.clone());
         Ok(source)
     }

@@ -58,6 +58,7 @@ fn is_doubtful(outcome: &Outcome, limits: &Limits) -> bool {
 /// Whether another run might well end otherwise, so that this one's result must not be reused.
 pub fn is_timing_sensitive(outcome: &Outcome, limits: &Limits) -> bool {
     is_doubtful(outcome, limits)
+        || (outcome.memory > limits.memory / 10 * 9 && outcome.memory < limits.memory / 100 * 102)
         || outcome.cpu > limits.time.mul_f64(NEAR_LIMIT)
         || outcome.wall > limits.wall_time() / 2
 }

@@ -110,10 +110,10 @@ impl<'a> Submission<'a> {
         if let Some(mut known) =
             journal.and_then(|(journal, key)| serde_json::from_str::<Judged>(journal.get(key)?).ok())
         {
-            let multiplier = self.blueprint.toolchain.language.time_multiplier.unwrap_or(1.0);
+            let allowed = self.blueprint.toolchain.language.time_allowed(prepared.problem.limits.time);
             // The run that a limit was derived from must stand, however small the package's multiplier.
             let share = if prepared.problem.derived_time.is_some() { 1.0 } else { NEAR_LIMIT };
-            if known.result.cpu_ms <= prepared.problem.limits.time.as_secs_f64() * 1000.0 * multiplier * share {
+            if known.result.cpu_ms <= allowed.as_secs_f64() * 1000.0 * share {
                 (known.result.name, known.result.hidden, known.result.cached) =
                     (case.test.name.clone(), case.test.hidden, true);
                 return Ok(known);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::model::MIB;
 
 /// The virtual machine's own share of a memory limit.
-const RUNTIME_MIB: u64 = 56;
+const RUNTIME_MIB: u64 = 32;
 /// The JVM refuses a larger stack.
 const MOST_STACK_MIB: u64 = 1024;
 

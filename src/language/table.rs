@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer};
@@ -127,6 +128,7 @@ impl Language {
         }
         self.name_the_files();
         self.time_multiplier = change.time_multiplier.or(self.time_multiplier);
+        self.hello = change.hello.clone().or(self.hello.take());
         self.readable.extend(change.readable.iter().flatten().cloned());
         ensure!(!self.run.is_empty(), "it has no command; add one such as run = \"ruby {{main}}\"");
         let is_sane = |factor: f64| factor > 0.0 && factor <= 1000.0;
@@ -153,6 +155,15 @@ impl Language {
 
     pub fn runs_an_executable(&self) -> bool {
         self.run.iter().any(|word| word.contains("{executable}"))
+    }
+
+    /// Whether its sources become one program with one entry point, unlike scripts that import each other.
+    pub fn is_linked(&self) -> bool {
+        self.runs_an_executable() || self.starts_at_a_class()
+    }
+
+    pub fn time_allowed(&self, limit: Duration) -> Duration {
+        limit.mul_f64(self.time_multiplier.unwrap_or(1.0))
     }
 
     pub fn starts_at_a_class(&self) -> bool {

@@ -87,10 +87,7 @@ impl Tool {
 
     /// Changes when the program is replaced, or something is installed in a folder that it reads.
     pub fn stamp(&self) -> Key {
-        let stamp = |path: &PathBuf| {
-            fs::metadata(path).ok().map(|found| (path.clone(), found.size(), found.mtime(), found.mtime_nsec()))
-        };
-        Key::builder().value([&self.path].into_iter().chain(&self.readable).map(stamp).collect::<Vec<_>>()).finish()
+        stamp_of([&self.path].into_iter().chain(&self.readable).cloned())
     }
 
     pub fn version(&self, cache: &Cache) -> String {
@@ -98,14 +95,22 @@ impl Tool {
         cache.text(Kind::ToolVersion, key).unwrap_or_else(|| {
             let arguments = self.questions.version.clone().unwrap_or_else(|| vec!["--version".into()]);
             let answer = ask(&self.path, &arguments, Path::new("/"), true).unwrap_or_default();
-            let is_version =
-                |line: &&str| line.contains(|letter: char| letter.is_ascii_digit()) && !line.contains("warning");
+            let is_version = |line: &&str| {
+                line.contains(|letter: char| letter.is_ascii_digit())
+                    && !line.contains("warning")
+                    && !line.contains("option")
+            };
             let Some(line) = answer.lines().find(is_version) else { return "unknown".into() };
             let version = shorten(line.trim_start_matches("info:").trim(), 100);
             cache.store_text(Kind::ToolVersion, key, &version);
             version
         })
     }
+}
+
+pub fn stamp_of(paths: impl Iterator<Item = PathBuf>) -> Key {
+    let stamp = |path: &Path| fs::metadata(path).ok().map(|found| (found.size(), found.mtime(), found.mtime_nsec()));
+    paths.fold(Key::builder(), |key, path| key.value((stamp(&path), path))).finish()
 }
 
 fn questions_for(name: &str) -> Questions {

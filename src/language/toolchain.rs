@@ -5,7 +5,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::tool::Tool;
+use walkdir::WalkDir;
+
+use super::tool::{Tool, stamp_of};
 use super::{Language, Languages, Values};
 use crate::cache::{Cache, Key};
 
@@ -63,6 +65,7 @@ impl Toolchains {
             }
         }
         let mut readable: Vec<_> = language.readable.iter().map(|path| self.root.join(path)).collect();
+        let libraries = libraries_stamp(&readable);
         let mut folders = Vec::new();
         for (name, tool) in &tools {
             for program in [language.compile.first_mut(), language.run.first_mut()].into_iter().flatten() {
@@ -74,14 +77,20 @@ impl Toolchains {
             language.environment.extend(tool.environment.iter().cloned());
             folders.extend(tool.path.parent().map(|folder| folder.to_string_lossy().into_owned()));
         }
+        // A compiler outside the system's folders, as on a cluster, has a C++ library of its own.
+        let has_library = |folder: &&PathBuf| !folder.starts_with("/usr/lib") && folder.join("libstdc++.so.6").exists();
+        if let Some(folder) = readable.iter().rev().find(has_library).filter(|_| language.runs_an_executable()) {
+            language.environment.insert("LD_LIBRARY_PATH".into(), folder.to_string_lossy().into());
+        }
         folders.push(SYSTEM_PATH.into());
         let search_path = folders.join(":");
         language
             .quick_link
             .retain(|name, _| search_path.split(':').any(|folder| Path::new(folder).join(name).exists()));
         let version = tools.first().map(|(_, tool)| tool.version(&self.cache)).unwrap_or_default();
-        let fingerprint =
-            tools.iter().fold(Key::builder().value((&language, &version)), |key, (_, tool)| key.key(tool.stamp()));
+        let fingerprint = tools
+            .iter()
+            .fold(Key::builder().value((&language, &version, libraries)), |key, (_, tool)| key.key(tool.stamp()));
         Ok(Toolchain { language, readable, search_path, version, fingerprint: fingerprint.finish() })
     }
 }
@@ -99,6 +108,14 @@ impl Toolchain {
         let own = self.language.environment.iter().map(|(name, value)| entry(name, values.fill_word(value)));
         common.into_iter().map(|(name, value)| entry(name, value)).chain(own).collect()
     }
+}
+
+/// Changes with a file in the course's own `readable` folders, and when a shared library is installed.
+fn libraries_stamp(readable: &[PathBuf]) -> Key {
+    let trees =
+        readable.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name().into_iter().flatten().take(20_000));
+    let files = trees.filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path);
+    stamp_of(files.chain(["/etc/ld.so.cache".into()]))
 }
 
 fn missing(name: &str, language: &Language) -> String {

@@ -19,6 +19,8 @@ pub struct Source {
     pub language: Option<String>,
     /// The name of the file to start at, where `main.*` or the one entry point does not decide.
     pub entry: Option<PathBuf>,
+    /// The entry is the setter's, so another file with a `main` is no rival program to be left out.
+    pub has_driver: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +39,7 @@ impl SourceFile {
 
 impl Source {
     pub fn new(label: impl Into<String>, files: Vec<SourceFile>) -> Self {
-        Self { label: label.into(), files, language: None, entry: None }
+        Self { label: label.into(), files, language: None, entry: None, has_driver: false }
     }
 
     /// A file or a whole folder, hidden files aside. It follows links, so it is for a setter's programs only.

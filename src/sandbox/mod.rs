@@ -13,6 +13,7 @@ mod pipes;
 mod runner;
 mod running;
 mod scratch;
+mod shortage;
 mod view;
 mod wire;
 
@@ -30,6 +31,7 @@ pub use linux::{available_memory, processor_name};
 pub use runner::Runner;
 pub use running::Running;
 pub use scratch::Scratch;
+pub use shortage::own_shortage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Level {

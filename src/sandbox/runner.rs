@@ -138,9 +138,9 @@ impl Runner {
         if self.used { folder::disk_use(&self.folder) } else { 0 }
     }
 
-    /// A program in a namespace may have changed the folder's mode and left nothing in it.
-    pub(super) fn note_run_ended(&mut self) {
-        self.used |= !matches!(self.sandbox.level, Level::Landlock { .. });
+    /// The folder is known to be as new only after a last look, and under Landlock, which guards its mode.
+    pub(super) fn note_run_ended(&mut self, was_looked_into: bool) {
+        self.used |= !was_looked_into || !matches!(self.sandbox.level, Level::Landlock { .. });
     }
 
     pub(super) fn launch(&mut self) -> Result<()> {

@@ -42,6 +42,7 @@ pub struct Running<'a> {
     suspended: Duration,
     stopped: Option<Ending>,
     report: Option<Report>,
+    is_finished: bool,
 }
 
 impl<'a> Running<'a> {
@@ -65,6 +66,7 @@ impl<'a> Running<'a> {
             suspended: Duration::ZERO,
             stopped: None,
             report: None,
+            is_finished: false,
         }
     }
 
@@ -94,7 +96,7 @@ impl<'a> Running<'a> {
         }
         self.pipes.drain_errors()?;
         let disk_use = self.runner.disk_use();
-        self.runner.note_run_ended();
+        self.is_finished = true;
         let stderr = self.pipes.take_errors();
         let (ending, usage) = match self.report.replace(Report::Failed(String::new())) {
             Some(Report::Ended(usage)) => (self.ending(&usage, disk_use)?, usage),
@@ -268,5 +270,6 @@ impl Drop for Running<'_> {
         if self.report.is_none() {
             self.runner.launcher = None;
         }
+        self.runner.note_run_ended(self.is_finished);
     }
 }

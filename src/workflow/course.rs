@@ -94,6 +94,7 @@ impl Course {
     /// `submissions` are hidden from every program, as the problems are.
     pub fn judge(&self, options: judge::Options, submissions: &[PathBuf]) -> Result<Judge> {
         let folders = self.catalog.problems.iter().map(|problem| problem.folder.clone());
+        let folders = folders.chain(self.catalog.broken.iter().map(|broken| broken.folder.clone()));
         let secret = folders.chain([self.problems_folder.clone()]).chain(submissions.iter().cloned()).collect();
         let memory_per_run = self.catalog.problems.iter().map(|problem| problem.limits.memory).max().unwrap_or(0);
         let (workspace, languages, scratch) = (&self.workspace.root, &self.languages, &self.scratch);
@@ -166,12 +167,13 @@ pub fn students_called(class: &Class, wanted: &str) -> Result<Vec<String>> {
     let words = |name: &str| {
         name_key(name).split(|letter: char| !letter.is_alphanumeric()).map(String::from).collect::<Vec<_>>()
     };
-    let signs: [&dyn Fn(&str, Option<&str>) -> bool; 3] = [
+    type Sign<'a> = &'a dyn Fn(&str, Option<&str>) -> bool;
+    let signs: [Sign<'_>; 3] = [
         &|name, _| name == wanted,
         &|name, id| name_key(name) == name_key(wanted) || id == Some(wanted),
         &|name, _| !wanted.is_empty() && words(wanted).iter().all(|word| words(name).contains(word)),
     ];
-    let showing = |sign: &dyn Fn(&str, Option<&str>) -> bool| -> Vec<_> {
+    let showing = |sign: Sign<'_>| -> Vec<_> {
         let found = class.students.iter().filter(|(name, student)| sign(name, student.identity.id.as_deref()));
         found.map(|(name, _)| name.clone()).collect()
     };

@@ -122,3 +122,14 @@ fn the_precompiled_header_changes_no_meaning() {
     assert_eq!(verdicts(&course.document(&["-j", "1"], 0)), "a=AC b=RE c=CE d=AC e=AC");
     assert!(entries(&course).iter().any(|path| path.parent().unwrap().ends_with("headers")));
 }
+
+#[test]
+fn a_compiler_that_fails_for_a_while_leaves_no_compile_error_behind() {
+    let course = Course::new("");
+    let state = course.outside.path().join("state");
+    let compile = format!("sh -c 'test -e {}/up && gcc $0 -o $1' {{main}} {{executable}}", state.display());
+    course.write("grader.toml", format!("[languages.c]\nreadable = [{state:?}]\ncompile = {compile:?}"));
+    course.write("../state/down", "").submit("ada.c", DOUBLE_C);
+    assert_eq!(verdicts(&course.document(&[], 3)), "ada=JE");
+    assert_eq!(course.write("../state/up", "").verdicts(), "ada=AC");
+}

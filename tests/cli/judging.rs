@@ -37,11 +37,18 @@ fn each_protocol_passes_the_files_its_own_way_and_may_give_part_of_the_points() 
 
 #[test]
 fn a_checker_that_fails_in_any_way_is_a_judge_error() {
-    let failing =
-        [("c", "oops".into()), ("c", c_main("abort();")), ("c", c_main("return 3;")), ("py", "int('x')".into())];
+    let failing = [
+        ("c", "oops".into()),
+        ("c", c_main("abort();")),
+        ("c", c_main("return 3;")),
+        ("py", "int('x')".into()),
+        ("bin", "#!/usr/bin/env python3\nif (:".into()),
+    ];
     for (extension, source) in failing.into_iter().filter(|(extension, _)| *extension == "c" || has(&["python3"])) {
         let course = Course::new("");
-        course.submit("ada.c", DOUBLE_C).write(format!("problems/double/checker.{extension}"), &source);
+        course
+            .submit("ada.c", DOUBLE_C)
+            .write(format!("problems/double/checker.{extension}").replace(".bin", ""), &source);
         assert_eq!(scores(&course, 3), "JE null", "{source}");
     }
 }
@@ -107,4 +114,12 @@ fn a_named_output_file_counts_only_if_it_is_a_plain_file() {
     course.submit("streams.c", DOUBLE_C).submit("fifo.c", c_main("mkfifo(\"n.out\", 0600);"));
     course.submit("link.c", c_main(&format!("symlink({answer:?}, \"n.out\");")));
     assert_eq!(course.verdicts(), "fifo=WA files=AC link=WA streams=AC");
+}
+
+#[test]
+fn a_driver_of_any_name_starts_the_program_whatever_main_the_student_keeps_for_home() {
+    let course = Course::new("");
+    course.write("problems/double/include/harness.c", c_main("int twice(int);\nMAIN printf(\"%d\", twice(21));"));
+    course.submit("ada.c", "int twice(int n) { return 2 * n; }\n#ifdef LOCAL\nint main() {}\n#endif\n");
+    assert_eq!(course.verdicts(), "ada=AC");
 }

@@ -139,3 +139,13 @@ fn our_own_shortage_of_descriptors_or_disk_is_never_the_students_verdict() {
     }
     assert!(seen.contains("ada=JE") && seen.contains("ada=AC"), "{seen:?}");
 }
+
+#[test]
+fn a_stack_limit_of_our_own_is_lifted_or_else_is_our_fault() {
+    let course = Course::new("");
+    course.submit("deep.c", program("sink(50000);")).submit("null.c", c_main("*(volatile int *)0 = 1;"));
+    for (limit, status, expected) in [("-Ss", 0, "deep=AC null=RE"), ("-s", 3, "deep=JE null=RE")] {
+        let script = format!("ulimit {limit} 8192; exec \"$0\" --no-cache --format json");
+        assert_eq!(verdicts(&run(course.command_for("sh").args(["-c", &script, GRADER]), status).json()), expected);
+    }
+}

@@ -7,7 +7,7 @@ use crate::kernel::{CONTAINING, Kernel};
 fn ordinary_deeds_work_on_every_kernel() {
     let course = Course::empty();
     course.submit("ada.c", include_str!("../fixtures/programs/ordinary.c"));
-    let deeds = "threads kill-own-child pipelines recursion raise-stack scratch own-script lock tmpfile semaphore \
+    let deeds = "threads kill-own-child pipelines recursion raise-stack scratch own-script lock mkstemp tmpfile semaphore \
                  dev-stdin mapped devices own-status";
     for deed in deeds.split_whitespace() {
         course.test(deed, format!("{deed}\n"), "fine\n");
@@ -18,7 +18,7 @@ fn ordinary_deeds_work_on_every_kernel() {
         let document = ran.json();
         let tests = document["results"][0]["tests"].as_array().unwrap();
         let hurt: Vec<_> = tests.iter().filter(|test| test["verdict"] != "AC").collect();
-        assert!(tests.len() == 14 && hurt.is_empty(), "{kernel:?}, as a user: {as_user}: {hurt:#?}");
+        assert!(tests.len() == 15 && hurt.is_empty(), "{kernel:?}, as a user: {as_user}: {hurt:#?}");
     }
 }
 

@@ -19,7 +19,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
 pub(super) use self::spawn::{Spawned, prepare_child};
 use super::wire::{self, Ready, Report, Request, Setup, Spawn};
-use super::{Level, linux};
+use super::{Level, linux, shortage};
 
 /// Its `argv[0]`. It avoids the word "grader", so that killing the grader by name spares what cleans up.
 pub(super) const NAME: &str = "sandbox-launcher";
@@ -61,6 +61,7 @@ impl Launcher {
         process::setsid().context("setsid")?;
         close_inherited_descriptors();
         reap::reset_signals();
+        shortage::lift_soft_limits();
         process::umask(rustix::fs::Mode::from_raw_mode(0o022));
         // 1, unlike 0, also stops a core dump that is piped to a handler.
         let core = Some(process::getrlimit(Resource::Core).maximum.map_or(1, |most| most.min(1)));

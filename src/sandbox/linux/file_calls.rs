@@ -57,7 +57,7 @@ fn chmod(path: &Path, mode: u64, folder: &Path) -> io::Result<Answer> {
 
 fn open(call: &Call, path: u64, flags: u64, folder: &Path) -> io::Result<Answer> {
     let asked = OFlags::from_bits_retain(flags as u32);
-    let (place, flags) = match call.shared_memory(path, folder) {
+    let (place, flags) = match call.stand_in(path, folder) {
         Some(place) => (place, asked & (OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC)),
         None if asked.contains(OFlags::TMPFILE) && call.text(path).is_ok_and(|path| path == Path::new("/tmp")) => {
             (folder.into(), OFlags::TMPFILE | OFlags::EXCL)
@@ -69,14 +69,14 @@ fn open(call: &Call, path: u64, flags: u64, folder: &Path) -> io::Result<Answer>
 }
 
 fn link(call: &Call, old: u64, new: u64, folder: &Path) -> io::Result<Answer> {
-    match call.shared_memory(old, folder).zip(call.shared_memory(new, folder)) {
+    match call.stand_in(old, folder).zip(call.stand_in(new, folder)) {
         Some((old, new)) => fs::hard_link(old, new).map(|()| Answer::Done),
         None => Ok(Answer::Proceed),
     }
 }
 
 fn unlink(call: &Call, path: u64, folder: &Path) -> io::Result<Answer> {
-    match call.shared_memory(path, folder) {
+    match call.stand_in(path, folder) {
         Some(place) => fs::remove_file(place).map(|()| Answer::Done),
         None => Ok(Answer::Proceed),
     }
@@ -105,10 +105,12 @@ impl Call {
         })
     }
 
-    /// Where a file that the program names in `/dev/shm` really lies. Python's `multiprocessing` needs these.
-    fn shared_memory(&self, address: u64, folder: &Path) -> Option<PathBuf> {
+    /// Where a file that the program names in `/dev/shm` or `/tmp` really lies.
+    fn stand_in(&self, address: u64, folder: &Path) -> Option<PathBuf> {
         let path = self.text(address).ok()?;
-        let name = path.file_name().filter(|_| path.parent() == Some(Path::new("/dev/shm")))?;
-        Some(folder.join(OsStr::from_bytes(&[b".shm-", name.as_bytes()].concat())))
+        let name = path
+            .file_name()
+            .filter(|_| ["/dev/shm", "/tmp"].iter().any(|shared| path.parent() == Some(Path::new(shared))))?;
+        Some(folder.join(OsStr::from_bytes(&[b".shared-", name.as_bytes()].concat())))
     }
 }

@@ -85,7 +85,7 @@ fn under_landlock(filter: &mut Filter, version: u32) {
         if version < HANDLES_TRUNCATE {
             filter.when(call, &[masked(flags, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC)], Action::Refuse(EACCES));
         }
-        // How `tmpfile`, `sem_open` and `shm_open` ask for files in the machine's shared folders.
+        // How `tmpfile`, `mkstemp`, `sem_open` and `shm_open` ask for files in the machine's shared folders.
         for wanted in [O_TMPFILE, O_RDWR | O_NOFOLLOW, O_RDWR | O_CREAT | O_EXCL] {
             filter.when(call, &[has_bits(flags, wanted)], Action::Ask);
         }

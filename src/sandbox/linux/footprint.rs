@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::Write;
 
 /// One fault can map megabytes of a cached file, but never past the end of a mapping.
-const PIECE: usize = 16 << 10;
+/// Unoptimised code is more scattered, and so needs smaller pieces.
+const PIECE: usize = if cfg!(debug_assertions) { 4 << 10 } else { 16 << 10 };
 
 /// Drops the code and constants that set-up brought in, and has the kernel forget that peak.
 /// What the launcher still needs comes back a piece at a time.
@@ -24,7 +25,7 @@ pub fn shrink() {
     // SAFETY: these pages are unchanged copies of files, so dropping them changes no contents; and
     // leaving every other piece out of core dumps only splits the mapping.
     let advise = |start: usize, length, advice| unsafe { libc::madvise(start as *mut c_void, length, advice) };
-    for &(start, end) in unchanged.iter().filter(|(start, end)| end - start > 32 * PIECE) {
+    for &(start, end) in unchanged.iter().filter(|(start, end)| end - start > 512 << 10) {
         for piece in (start..end - PIECE).step_by(2 * PIECE) {
             advise(piece, PIECE, libc::MADV_DONTDUMP);
         }

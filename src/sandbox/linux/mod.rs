@@ -16,7 +16,7 @@ mod syscalls;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::AsFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{MemfdFlags, SealFlags};
 
@@ -54,8 +54,16 @@ pub fn own_executable() -> io::Result<PathBuf> {
 /// The bytes that programs can use before the machine, or this container, runs short.
 pub fn available_memory() -> Option<u64> {
     let machine = process::kib_field(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable:")?;
-    let caps = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
-    caps.iter().filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok()).chain([machine]).min()
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let caps = groups.lines().filter_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+        [_, "", group] => Some(("", group, "memory.max")),
+        [_, "memory", group] => Some(("/memory", group, "memory.limit_in_bytes")),
+        _ => None,
+    });
+    let files = caps.flat_map(|(mount, group, file)| {
+        Path::new(group).ancestors().map(move |group| format!("/sys/fs/cgroup{mount}{}/{file}", group.display()))
+    });
+    files.filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok()).chain([machine]).min()
 }
 
 pub fn processor_name() -> Option<String> {

@@ -13,6 +13,7 @@ use clap::ValueEnum;
 
 pub use probe::Probe;
 
+use crate::build::Trial;
 use crate::config::Workspace;
 use crate::judge::{self, Judge, Place, Progress, Worker};
 use crate::language::{Language, Languages};
@@ -50,7 +51,7 @@ pub fn examine(workspace: Option<&Path>, options: judge::Options, progress: &dyn
 fn try_language(judge: &Judge, worker: &mut Worker, language: &Language) -> Checkup {
     let (state, detail) = match judge.builder.toolchains().get(&language.id) {
         Err(advice) => (State::Absent, advice),
-        Ok(toolchain) => match judge.builder.self_test(&toolchain, &mut worker.runner) {
+        Ok(toolchain) => match judge.builder.self_test(&toolchain, Trial::Compiler, &mut worker.runner) {
             Ok(()) => (State::Ok, toolchain.version.clone()),
             Err(cause) => (State::Fails, cause),
         },

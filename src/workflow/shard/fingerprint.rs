@@ -52,7 +52,7 @@ impl Digest {
         });
     }
 
-    fn source(&mut self, Source { label: _, files, language, entry }: &Source) {
+    fn source(&mut self, Source { label: _, files, language, entry, has_driver: _ }: &Source) {
         self.value((language, entry));
         self.files(files);
     }
