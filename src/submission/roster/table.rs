@@ -6,6 +6,7 @@ use super::columns::titles_in;
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const MOST_ROWS: usize = 100_000;
+const MOST_COLUMNS: usize = 2_000;
 /// An empty cell takes one byte in the file, and dozens in memory.
 const MOST_DELIMITERS: usize = 2_000_000;
 
@@ -26,6 +27,8 @@ pub fn split(text: &str) -> Result<(char, Vec<Vec<String>>)> {
     let (delimiter, text) = named.map_or_else(|| (likeliest_delimiter(text), text), |delimiter| (delimiter, rest));
     let rows: Vec<_> = rows_of(text, delimiter).take(MOST_ROWS + 1).collect();
     ensure!(rows.len() <= MOST_ROWS, "it is past the limit of {MOST_ROWS} rows; check that it is the right file");
+    let is_narrow = rows.iter().all(|row| row.len() <= MOST_COLUMNS);
+    ensure!(is_narrow, "it is past the limit of {MOST_COLUMNS} columns; delete those that are not needed");
     // A quote left open takes in all the rows after it.
     let runs_on =
         |cell: &String| cell.trim_end().contains('\n') && !text.contains(&format!("{}\"", cell.replace('"', "\"\"")));
@@ -39,7 +42,7 @@ fn rows_of(text: &str, delimiter: u8) -> impl Iterator<Item = Vec<String>> {
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     // Text in memory, of any width, gives the reader no cause to fail.
-    reader.into_records().flatten().map(|record| record.iter().map(Into::into).collect())
+    reader.into_records().flatten().map(|record| record.iter().take(MOST_COLUMNS + 1).map(Into::into).collect())
 }
 
 /// The one that shows the most known titles, or else splits the most rows. Names hold commas, so they lose a tie.

@@ -33,6 +33,7 @@ fn a_roster_or_saved_results_past_a_limit_are_refused() {
         (|it| _ = it.sparse("a.csv", "Name\n", 16 * MIB + 1), "list --roster a.csv", 2, "a.csv|16 MiB"),
         (|it| _ = it.write("a.csv", numbered("s@\n", 100_001)), "list --roster a.csv", 2, "a.csv|100000 rows"),
         (|it| _ = it.write("a.csv", ",".repeat(2_000_001)), "list --roster a.csv", 2, "a.csv|2000000 delimiters"),
+        (|it| _ = it.write("a.csv", "a,".repeat(2000)), "list --roster a.csv", 2, "a.csv|2000 columns"),
         (|it| _ = it.sparse("a.json", "{", 4096 * MIB + 1), "report a.json", 2, "a.json|4096 MiB"),
         (deep, "report a.json", 2, "a.json is not a results document"),
         (|_| (), "run --shard 1/100001", 2, "--shard|100000"),
