@@ -116,6 +116,10 @@ impl Judge {
             let mut attempt = Attempt::new(prepared, program, case, Detail::Brief)?;
             // Submissions may print twice the answer, so the output limit is no bound on the answer itself.
             attempt.limits.output = attempt.limits.output.max(SETTER_LIMITS.output);
+            // Its limit was set on another machine, and a slower one must still get the answers.
+            if problem.is_foreign() {
+                attempt.limits.time *= 5;
+            }
             let jury = problem.interactor.as_ref().map(|_| self.jury(worker, problem)).transpose()?.flatten();
             let (outcome, answer) = self.patiently(&Patience::default(), &attempt.limits, || {
                 match jury.as_ref().and_then(|jury| jury.interactor.as_ref()) {

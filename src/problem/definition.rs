@@ -50,6 +50,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Whether it is another tool's package, made and timed elsewhere.
+    pub fn is_foreign(&self) -> bool {
+        !matches!(self.format, "native" | "loose")
+    }
+
     /// A problem with the default limits and 100 points, and as yet no tests or programs.
     pub fn new(name: &str, folder: &Path, format: &'static str) -> Self {
         Self {

@@ -1,6 +1,6 @@
 //! Polygon packages, from their files to their solutions' verdicts.
 
-use crate::course::{Course, has, scores};
+use crate::course::{Course, c_main, has, scores};
 
 const SOLUTIONS: &str = r#"<solutions>
 <solution tag="main"><source path="solutions/right.py" type="python.3"/></solution>
@@ -73,4 +73,14 @@ import sys
 sys.exit(open(sys.argv[2]).read().split() != open(sys.argv[3]).read().split())";
     let course = package(&format!("<tests>{}</tests>", r#"<test points="20"/>"#.repeat(3)), assets, files);
     assert_eq!(scores(&course.document(&["verify"], 0)), "right.py=AC:60 small.py=PARTIAL:25");
+}
+
+#[test]
+fn a_main_solution_that_is_slow_here_still_gives_the_answers() {
+    if !has(&["python3", "cc"]) {
+        return;
+    }
+    let slow = "\n--- problem.toml\ntime_limit = 0.5\n--- solutions/right.py\nimport time\nwhile time.process_time() < 0.6: pass\nprint(2)";
+    let course = package("<test-count>1</test-count>", "", slow);
+    assert_eq!(course.submit("ada.c", c_main("puts(\"2\");")).verdicts(), "ada=AC");
 }

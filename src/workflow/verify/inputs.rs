@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::{Audit, is_foreign, tidiness};
+use super::{Audit, tidiness};
 use crate::cache::Key;
 use crate::judge::Maker;
 use crate::model::Data;
@@ -31,7 +31,7 @@ impl Audit<'_> {
                 None => judge.case(worker, prepared, index)?.input,
             };
             let test = &problem.tests[index];
-            let generated = match test.recipe.as_ref().filter(|_| !is_foreign(problem)) {
+            let generated = match test.recipe.as_ref().filter(|_| !problem.is_foreign()) {
                 Some(recipe) if test.input.is_some() => {
                     Some(judge.generate(worker, recipe, judge.options.reuse_results)?)
                 }

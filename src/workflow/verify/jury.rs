@@ -4,7 +4,7 @@ use std::io::{BufReader, Read};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Audit, is_foreign};
+use super::Audit;
 use crate::check::protocol::Ruling;
 use crate::judge::{Case, Detail, Judge, Prepared, Worker};
 use crate::language::EXECUTABLE;
@@ -51,7 +51,7 @@ impl Audit<'_> {
 
 /// Elsewhere an answer file may hold only what the checker needs to know, and a blank output may be right.
 fn answers_are_outputs(problem: &Problem) -> bool {
-    !is_foreign(problem) && problem.interactor.is_none()
+    !problem.is_foreign() && problem.interactor.is_none()
 }
 
 fn try_checker(judge: &Judge, worker: &mut Worker, prepared: &Prepared<'_>, index: usize) -> Result<Vec<Finding>> {

@@ -62,14 +62,10 @@ impl Audit<'_> {
     }
 
     fn fail_unless_foreign(&mut self, at: usize, finding: Finding) {
-        if is_foreign(self.problems[at].problem) {
+        if self.problems[at].problem.is_foreign() {
             self.warnings.push(finding.to_string())
         } else {
             self.fail(at, finding)
         }
     }
-}
-
-fn is_foreign(problem: &Problem) -> bool {
-    !matches!(problem.format, "native" | "loose")
 }

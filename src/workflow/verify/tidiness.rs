@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::is_foreign;
 use crate::cache::Key;
 use crate::model::Data;
 use crate::problem::Problem;
@@ -19,7 +18,7 @@ pub fn duplicates(problem: &Problem, digests: impl Iterator<Item = Key>) -> Opti
     let digest_of = |data: &Data| Key::of_stream(data.open().ok()?).ok();
     for (test, digest) in problem.tests.iter().zip(digests) {
         // Other tools' packages copy a test into each group that needs it.
-        let group = test.name.rsplit_once('/').filter(|_| is_foreign(problem)).map(|(group, _)| group);
+        let group = test.name.rsplit_once('/').filter(|_| problem.is_foreign()).map(|(group, _)| group);
         let files: Vec<_> = test.files.iter().map(|file| (&file.name, digest_of(&file.data))).collect();
         // An interactor may keep its secret in the answer.
         let secret = test.answer.as_ref().filter(|_| problem.interactor.is_some()).map(digest_of);
@@ -36,7 +35,7 @@ pub fn duplicates(problem: &Problem, digests: impl Iterator<Item = Key>) -> Opti
 pub fn stray_files(problem: &Problem, course: &Course) -> Option<String> {
     let is_told = |path: &&PathBuf| course.catalog.warnings.iter().any(|told| told.contains(&*path.to_string_lossy()));
     // Other tools' readers name the first, and count the rest.
-    if is_foreign(problem) && problem.stray_files.first().as_ref().is_some_and(is_told) {
+    if problem.is_foreign() && problem.stray_files.first().as_ref().is_some_and(is_told) {
         return None;
     }
     let sources = unused_sources(problem, course);
