@@ -17,7 +17,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{CWD, FileType, Mode, OFlags};
 
 use super::Detail;
-use super::case::{Attempt, Finding};
+use super::attempt::{Attempt, Finding};
 use super::jury::Juror;
 use super::transcript::Transcript;
 use crate::check::protocol::{FROM_PROGRAM, INPUT, Ruling, TO_PROGRAM};

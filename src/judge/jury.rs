@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::case::{Attempt, Finding, compare_output};
+use super::attempt::{Attempt, Finding, compare_output};
 use super::{Case, Judge, Prepared, Worker, crash, interaction};
 use crate::build::Program;
 use crate::check::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Reply, Role, Ruling};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::case::Attempt;
+use super::attempt::Attempt;
 use super::patience::Patience;
 use super::prepared::given_key;
 use super::{Case, Detail, Judge, Prepared, Worker, crash, interaction, jury};

@@ -1,5 +1,6 @@
 //! Plans the runs, schedules them, judges each test and scores the whole.
 
+mod attempt;
 mod batch;
 mod case;
 mod crash;

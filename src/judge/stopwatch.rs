@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::case::Attempt;
+use super::attempt::Attempt;
 use super::{Detail, Judge, Prepared, Worker};
 use crate::model::Source;
 use crate::sandbox::{Ending, Limit};

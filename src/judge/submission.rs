@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::{Result, anyhow};
 
-use super::case::Attempt;
+use super::attempt::Attempt;
 use super::patience::{NEAR_LIMIT, Patience};
 use super::{Detail, Entry, Judge, Judged, Worker};
 use crate::build::{Blueprint, BuildError, Program};

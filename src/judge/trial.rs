@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::case::Attempt;
+use super::attempt::Attempt;
 use super::patience::Patience;
 use super::{Case, Detail, Judge, Judged, Prepared, Worker};
 use crate::build::Program;
