@@ -17,6 +17,7 @@ WORKLOADS = [
     speed.cpp_class,
     speed.large_output,
     speed.scale,
+    speed.similarity,
     timing.under_load,
 ]
 

@@ -1,5 +1,6 @@
 """The grader against the bare cost of the same work."""
 
+import random
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,6 +37,8 @@ int main(void) {
     }
 }
 """
+STATEMENTS = ["a = {} + {} * {}", "if {} < {}: b = {}", "for i in range({}, {}): a -= {}", "print({}, {} // {})"]
+TERMS = ["a", "7", "b[a]", "len(b)", "(a - 1)", "max(a, b)", "b[-1]", "abs(a % 3)", "[a, b]", "not a"]
 
 
 def spawn(workspace: Workspace) -> Iterator[str]:
@@ -87,3 +90,13 @@ def scale(workspace: Workspace) -> Iterator[str]:
     small = (before.seconds + after.seconds) / 2
     ratio = f"{large.seconds / small:.1f}× the time"
     yield f"1,000 students × 100 tests | {large}, {large.peak_mib:.0f} MiB | 100 students {small:.3g} s | {ratio}"
+
+
+def similarity(workspace: Workspace) -> Iterator[str]:
+    workspace.add_tests(1)
+    chance = random.Random(1)
+    for number in range(1000):
+        lines = [chance.choice(STATEMENTS).format(*(chance.choice(TERMS) for _ in range(3))) for _ in range(100)]
+        workspace.write(f"submissions/s{number}/add.py", "\n".join(lines))
+    (cost,) = in_turns([workspace.command("similarity", "--format", "json")], rounds=3)
+    yield f"similarity of 1,000 programs of 100 statements | {cost} | |"

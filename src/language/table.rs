@@ -136,11 +136,16 @@ impl Language {
         Ok(())
     }
 
-    /// Completes commands that have no placeholder, such as `gcc -O0` or `ruby`.
+    /// Completes commands that have no placeholder, such as `gcc -O0`, `./a.out` or `ruby`.
     fn name_the_files(&mut self) {
         let names_no_file = |words: &[String]| !words.is_empty() && !words.iter().any(|word| word.contains('{'));
         if self.run.is_empty() && !self.compile.is_empty() {
             self.run = vec!["{executable}".into()];
+        }
+        if let (true, Some(made)) = (names_no_file(&self.run) && !self.compile.is_empty(), self.run.first_mut())
+            && let Some(name) = made.strip_prefix("./")
+        {
+            *made = format!("{{folder}}/{name}");
         }
         if names_no_file(&self.run) {
             self.run.push("{main}".into());

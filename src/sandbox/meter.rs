@@ -51,7 +51,10 @@ impl Meter {
         }
         // Until it has called `exec`, the first process is the launcher's memory and the sandbox's time.
         let is_program = |process: &Process| process.has_execed || process.parent != self.family.spawner;
-        let processes: Vec<_> = self.members.iter().filter_map(|&pid| Process::read(pid)).collect();
+        let mut processes: Vec<_> = self.members.iter().filter_map(|&pid| Process::read(pid)).collect();
+        // Without a sandbox, an earlier run's orphans stay in the session until the system reaps them.
+        let group = processes.iter().find(|process| process.parent == self.family.spawner).map(|child| child.group);
+        processes.retain(|process| Some(process.group) == group);
         if processes.len() == 1 && self.own_cpu.is_empty() && !is_program(&processes[0]) {
             return;
         }

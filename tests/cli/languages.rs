@@ -158,6 +158,13 @@ fn a_new_language_has_its_own_command_and_time() {
 }
 
 #[test]
+fn commands_may_be_written_as_in_a_shell() {
+    let course = Course::new("");
+    course.submit("ada.c", DOUBLE_C).write("grader.toml", "[languages.c]\ncompile = 'gcc -O0'\nrun = './a.out'");
+    assert_eq!(course.verdicts(), "ada=AC");
+}
+
+#[test]
 fn a_missing_or_broken_compiler_is_a_judge_error_and_stops_nobody_else() {
     let course = Course::new("");
     course

@@ -138,3 +138,10 @@ fn ctrl_c_writes_nothing() {
     assert_eq!(grader.wait().unwrap().code(), Some(130));
     assert_untouched(&course);
 }
+
+#[test]
+fn a_reference_that_prints_nothing_is_warned_of() {
+    let course = Course::new("");
+    course.write("problems/double/reference.c", c_main(""));
+    assert_mentions(course.grader(&["regen"], 0).stderr, &["printed nothing"]);
+}

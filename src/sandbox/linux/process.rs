@@ -38,6 +38,7 @@ impl Family {
 pub struct Process {
     pub pid: i32,
     pub parent: i32,
+    pub group: i32,
     pub threads: usize,
     pub has_execed: bool,
     pub cpu: Duration,
@@ -72,6 +73,7 @@ impl Process {
             pid,
             state: *fields.first()?.as_bytes().first()?,
             parent: field(4)? as i32,
+            group: field(5)? as i32,
             has_execed: field(9)? & FORKED_WITHOUT_EXEC == 0,
             cpu: cpu_clock(pid).unwrap_or(ticks(field(14)? + field(15)?)),
             reaped_cpu: ticks(field(16)? + field(17)?),

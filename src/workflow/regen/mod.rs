@@ -54,6 +54,10 @@ pub fn regen(course: &Course, judge: &Judge, writes: bool, progress: &dyn Progre
             let stored = store::store(prepared, drafts, &mut report);
             report.findings.extend(stored.err().map(|error| Finding::broken(&problem.name, None, error)));
             miss_the_reference(problem, &mut report);
+            let mut answers = drafts.iter().filter_map(|draft| draft.answer.as_ref()).peekable();
+            if answers.peek().is_some() && answers.all(|answer| answer.size().is_ok_and(|size| size == 0)) {
+                report.warnings.push(format!("{}: the reference printed nothing on any test", problem.name));
+            }
         }
     }
     report.warnings.extend(judge.tidy_cache());
