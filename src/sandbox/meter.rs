@@ -16,6 +16,8 @@ pub struct Meter {
     /// The last reading of each process that was ever seen.
     own_cpu: HashMap<i32, Duration>,
     memory_limit: u64,
+    /// Nobody will read the figures, as for a compiler.
+    is_for_limits_only: bool,
     last_sum: u64,
     next_sum: Instant,
     samples: u32,
@@ -28,12 +30,13 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(family: Family, memory_limit: u64) -> Self {
+    pub fn new(family: Family, memory_limit: u64, is_for_limits_only: bool) -> Self {
         Self {
             family,
             members: Vec::new(),
             own_cpu: HashMap::new(),
             memory_limit,
+            is_for_limits_only,
             last_sum: 0,
             next_sum: Instant::now(),
             samples: 0,
@@ -85,14 +88,14 @@ impl Meter {
         let mut sum: u64 = processes.iter().map(|process| process.resident).sum();
         if sum > self.memory {
             // The true sum is slow to get, so it is taken seldom while even the plain one is within the limit.
-            if sum <= self.memory_limit && Instant::now() < self.next_sum {
+            if sum <= self.memory_limit && (self.is_for_limits_only || Instant::now() < self.next_sum) {
                 return;
             }
             let started = Instant::now();
             // Pages shared since a `fork` count once, and a `vfork` child has none of its own.
             let owners = processes.iter().filter(|child| !processes.iter().any(|parent| child.borrows_from(parent)));
             sum = owners.map(Process::proportional_memory).sum();
-            self.next_sum = Instant::now() + started.elapsed() * 5;
+            self.next_sum = Instant::now() + started.elapsed() * 20;
         }
         // The processes are not read at one instant, so a sum counts only if it holds for two samples.
         self.memory = self.memory.max(sum.min(self.last_sum));

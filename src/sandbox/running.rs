@@ -19,6 +19,7 @@ use crate::model::Limits;
 /// Time spent waiting for a core is added to the wall limit, up to this many times the limit.
 pub(super) const MOST_WALL_EXTENSION: u32 = 20;
 const TICK: Duration = Duration::from_millis(10);
+const SLOW_TICK: Duration = Duration::from_millis(30);
 const FAST_TICK: Duration = Duration::from_millis(1);
 /// Most runs are over by then, and so cost one wake-up.
 const FIRST_NAP: Duration = Duration::from_millis(3);
@@ -31,7 +32,8 @@ pub struct Running<'a> {
     limits: Limits,
     wall_time: Duration,
     disk_limit: u64,
-    errors_count_as_output: bool,
+    /// A compiler or the like: its errors count as output, and its limits need no fine measure.
+    is_tool: bool,
     meter: Meter,
     broker: linux::Broker,
     started: Instant,
@@ -47,7 +49,7 @@ pub struct Running<'a> {
 
 impl<'a> Running<'a> {
     pub(super) fn new(runner: &'a mut Runner, job: &Job<'_>, pipes: Pipes, input: Option<File>) -> Self {
-        let started = Instant::now();
+        let (started, is_tool) = (Instant::now(), matches!(job.output, Output::WithErrors));
         let family = runner.launcher.as_ref().map(|launcher| launcher.family).unwrap_or_default();
         Self {
             runner,
@@ -56,8 +58,8 @@ impl<'a> Running<'a> {
             limits: job.limits,
             wall_time: job.wall_time,
             disk_limit: job.disk_limit(),
-            errors_count_as_output: matches!(job.output, Output::WithErrors),
-            meter: Meter::new(family, job.limits.memory),
+            is_tool,
+            meter: Meter::new(family, job.limits.memory, is_tool),
             broker: linux::Broker::new(family),
             started,
             next_sample: started + TICK,
@@ -147,7 +149,7 @@ impl<'a> Running<'a> {
     fn output_count(&self) -> u64 {
         match &self.pipes.output {
             Some(output) => output.total,
-            None if self.errors_count_as_output => self.pipes.errors.total,
+            None if self.is_tool => self.pipes.errors.total,
             None => 0,
         }
     }
@@ -155,7 +157,7 @@ impl<'a> Running<'a> {
     /// Sleeps until something happens or the next sample is due, and deals with it.
     fn wait(&mut self) -> io::Result<()> {
         let nap = self.nap.take().or_else(|| self.pipes.are_trickling().then_some(NAP));
-        let timeout = self.next_sample.saturating_duration_since(Instant::now()).min(nap.unwrap_or(TICK));
+        let timeout = self.next_sample.saturating_duration_since(Instant::now()).min(nap.unwrap_or(SLOW_TICK));
         self.attend(timeout, nap.is_none())
     }
 
@@ -217,12 +219,13 @@ impl<'a> Running<'a> {
             self.stop_as(Ending::Exceeded(limit));
         }
         // Children that the kernel reaps by itself leave no record, so only samples see their time.
-        let tick = if self.broker.discards_children { FAST_TICK } else { TICK };
+        let usual = if self.is_tool { SLOW_TICK } else { TICK };
+        let tick = if self.broker.discards_children && !self.is_tool { FAST_TICK } else { usual };
         let cpu_left = self.limits.time.saturating_sub(self.meter.cpu) / self.meter.tasks.max(1) as u32;
         // A large tree is slow to sample, and its calls to the broker wait meanwhile.
         let (done, cost) = (Instant::now(), now.elapsed());
         self.suspended += if self.broker.has_forked { cost.min(TICK * 10) / 2 } else { Duration::ZERO };
-        self.next_sample = done + cpu_left.clamp(FAST_TICK, tick.max(cost * 2).min(TICK * 3));
+        self.next_sample = done + cpu_left.clamp(FAST_TICK, tick.max(cost * 2).min(SLOW_TICK));
         Ok(())
     }
 
