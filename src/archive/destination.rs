@@ -98,11 +98,10 @@ impl<'a> Destination<'a> {
             Err(UnpackError::Damaged(cause)) if !self.is_salvaging() => {
                 Err(UnpackError::Damaged(format!("{}: {cause}", shown(&entry.name))))
             }
-            Err(UnpackError::Damaged(cause)) => self.pass_over(
-                &entry.name,
-                Some(path),
-                &format!("it is damaged or unreadable in the archive ({cause})"),
-            ),
+            Err(UnpackError::Damaged(cause)) => {
+                let reason = format!("it is damaged or unreadable in the archive ({cause})");
+                self.record(&entry.name, PassedOver { path: Some(path), reason, is_damaged: true })
+            }
             Err(UnpackError::TooLarge(limit)) if self.is_salvaging() => {
                 self.pass_over(&entry.name, Some(path), &format!("it is too large: past the limit of {limit}"))
             }
@@ -216,8 +215,12 @@ impl<'a> Destination<'a> {
     }
 
     fn pass_over(&mut self, name: &str, path: Option<PathBuf>, reason: &str) -> Result<(), UnpackError> {
-        self.warn(format!("{} was passed over: {reason}", shown(name)));
-        self.passed_over.push(PassedOver { path, reason: reason.into() });
+        self.record(name, PassedOver { path, reason: reason.into(), is_damaged: false })
+    }
+
+    fn record(&mut self, name: &str, entry: PassedOver) -> Result<(), UnpackError> {
+        self.warn(format!("{} was passed over: {}", shown(name), entry.reason));
+        self.passed_over.push(entry);
         Ok(())
     }
 }

@@ -34,6 +34,8 @@ pub struct PassedOver {
     /// Where it would have been, below the destination. None if its path leads outside.
     pub path: Option<PathBuf>,
     pub reason: String,
+    /// Its bytes cannot be read, as against its being refused for what it is.
+    pub is_damaged: bool,
 }
 
 /// Goes by the name, which a download may have made `work.tar (1).gz`. A folder is never an archive.

@@ -10,8 +10,10 @@ use rustix::fs::Access;
 
 use super::console;
 use crate::files::write_atomically;
+use crate::model::Data;
 use crate::model::results::{Document, Gradebook};
 use crate::report::{self, Format, Options};
+use crate::submission::Class;
 
 const MOODLE_ZIP: &str = "moodle-feedback.zip";
 
@@ -64,6 +66,29 @@ impl OutputFlags {
         self.feedback.as_ref().map_or(Ok(()), |folder| ensure_writable(&std::path::absolute(folder)?, folder))
     }
 
+    /// Refuses a gradebook that would get only zeros, and a report that would destroy what the class was read from.
+    pub fn check_class(&self, class: &Class, paths: &[PathBuf], roster: Option<&Path>) -> Result<()> {
+        for Report { format, file } in self.reports() {
+            let is_gradebook = matches!(format, Format::Canvas | Format::Moodle);
+            ensure!(!(is_gradebook && class.roster_fits_no_one), report::ROSTER_FITS_NO_ONE);
+            let Some(file) = file.filter(|file| file.is_file()) else { continue };
+            let target = file.canonicalize()?;
+            let is_filled_in = class.gradebook.as_ref().is_some_and(|roster| report::fills_in(format, roster));
+            let submissions = class.students.values().flat_map(|student| student.submissions.values());
+            let sources = submissions.flat_map(|it| &it.source.files).filter_map(|file| match &file.data {
+                Data::File(path) => Some(path),
+                _ => None,
+            });
+            let mut inputs = paths.iter().chain(sources).map(PathBuf::as_path).chain(roster.filter(|_| !is_filled_in));
+            ensure!(
+                !inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)),
+                "{} is an input of this run, which the report would destroy; name another file",
+                file.display()
+            );
+        }
+        Ok(())
+    }
+
     /// A student who uploads nothing that can be graded must still be told so.
     pub fn answers_an_upload(&self) -> bool {
         self.reports().iter().any(|report| report.format == Format::Gradescope)
@@ -79,7 +104,10 @@ impl OutputFlags {
     /// Prints the warnings, and writes the reports.
     pub fn deliver(&self, document: &Document) -> Result<()> {
         let reports = self.reports();
-        let omissions: BTreeSet<_> = reports.iter().flat_map(|each| report::omissions(each.format, document)).collect();
+        let options = self.options(Options::default());
+        let warnings =
+            |format| [report::omissions(format, document), report::replaced_grades(format, document, &options)];
+        let omissions: BTreeSet<_> = reports.iter().flat_map(|each| warnings(each.format)).flatten().collect();
         document.warnings.iter().chain(&omissions).for_each(|warning| console::warn(warning));
         annotate(document);
         // These have no way to say that they are incomplete, so they never replace a whole one.

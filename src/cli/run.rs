@@ -59,6 +59,8 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     }
     if !split.is_job() {
         output.check(class.gradebook.as_ref(), &course.problem_names())?;
+        let roster = arguments.class.roster.as_ref().map(|path| course.locate(path));
+        output.check_class(&class, &paths, roster.as_deref())?;
     }
     let document = match split.grade_elsewhere(&course, &class, &arguments.judging, interrupt)? {
         Some(document) => document,

@@ -10,6 +10,7 @@ use super::progress::Bar;
 use super::{Interrupt, Status, console};
 use crate::model::Verdict;
 use crate::report;
+use crate::submission::Class;
 use crate::workflow::grade::grade;
 use crate::workflow::inspect::{find_test, inspect};
 
@@ -39,9 +40,10 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut course = ProblemFlags { wanted: vec![arguments.problem.clone()], ..arguments.problems.clone() }.open()?;
     let paths = course.submission_paths(&arguments.from);
-    let class = course.class(&paths, arguments.roster.as_deref(), std::slice::from_ref(&arguments.student))?;
+    let mut class = course.class(&paths, arguments.roster.as_deref(), std::slice::from_ref(&arguments.student))?;
     let names: Vec<_> = class.students.keys().map(String::as_str).collect();
     ensure!(names.len() == 1, "`{}` could be any of {}; give the whole name", arguments.student, names.join(", "));
+    keep_own_warnings(&mut class);
     let asked = course.catalog.problems.first().zip(arguments.test.as_deref());
     let asked = asked.map(|(problem, name)| find_test(problem, name)).transpose()?;
     let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
@@ -63,4 +65,14 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     }
     console::print(|out| report::show(&result, asked.and_then(|at| result.tests.get(at)), &console::screen(), out))?;
     Ok(status)
+}
+
+/// A warning is about a student if it opens with their name or names their program.
+fn keep_own_warnings(Class { students, warnings, .. }: &mut Class) {
+    warnings.retain(|warning| {
+        students.iter().any(|(name, student)| {
+            ["has", "is"].iter().any(|verb| warning.starts_with(&format!("{name} {verb} ")))
+                || student.submissions.values().any(|submission| warning.contains(&submission.source.label))
+        })
+    });
 }

@@ -44,6 +44,7 @@ use gradebook::Platform;
 pub use annotations::annotations;
 pub use changes::changes;
 pub use feedback::{feedback, moodle_feedback};
+pub use gradebook::{ROSTER_FITS_NO_ONE, fills_in, replaced_grades};
 pub use health::health;
 pub use json::write as json;
 pub use listing::listing;

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use super::delivery::{Purpose, Stamp};
 use super::handed::{Handed, Role};
+use super::mention::{mentioned, sole_mentions};
 use super::naming::{LITTER, Rules, split_extension};
 use super::program::{Finder, Program, preference};
 use super::{Class, Submission};
 use crate::language::EXECUTABLE;
 use crate::model::{Data, MIB, Source, SourceFile};
+use crate::text::some_of;
 
 const MOST_FILES: usize = 2_000;
 const MOST_BYTES: u64 = 64 * MIB;
@@ -40,6 +42,17 @@ pub fn assign(student: &str, files: &[Handed], rules: &Rules, class: &mut Class)
             by_problem.entry(program.problem).or_default().push(program);
         }
     }
+    let taken: HashSet<usize> = by_problem.values().flatten().flat_map(|program| program.files.clone()).collect();
+    let free: Vec<usize> = pools.values().flatten().copied().filter(|at| !taken.contains(at)).collect();
+    for (problem, at) in sole_mentions(&free, files, rules) {
+        by_problem.entry(problem).or_insert_with(|| {
+            let guess = |name| format!("{student} has no file named {name}, so {} is graded for it", files[at].label);
+            class.warnings.extend(rules.selected_name(problem).map(guess));
+            let finder = Finder { files, pool: &pools[&files[at].filed_under], rules };
+            let may_drive = |other: &usize| files[*other].is_program() && finder.pool.contains(other);
+            vec![finder.of_file(at, problem, &free.iter().copied().filter(may_drive).collect::<Vec<_>>())]
+        });
+    }
     let mut accounted_for = HashSet::new();
     for (problem, mut programs) in by_problem {
         work.problems.insert(problem);
@@ -68,12 +81,34 @@ pub fn assign(student: &str, files: &[Handed], rules: &Rules, class: &mut Class)
         accounted_for.extend(chosen.files);
     }
     let rest = (0..files.len()).filter(|at| !accounted_for.contains(at));
+    let unexplained = rest.clone().filter(|at| !set_aside.contains_key(at)).map(|at| &files[at]);
+    class.warnings.extend(near_misses(student, unexplained, &work, rules));
     list_rest(rest.map(|at| (&files[at], set_aside.remove(&at))), &mut work, rules, class);
     work
 }
 
 fn several(student: &str, what: &str, graded: &str, other: &str) -> String {
     format!("{student} has several files for {what}: {graded} is graded, not {other}")
+}
+
+/// A warning for each problem whose name is in that of a source that is not graded.
+fn near_misses<'f>(
+    student: &str,
+    left: impl Iterator<Item = &'f Handed<'f>>,
+    work: &Work,
+    rules: &Rules,
+) -> Vec<String> {
+    let mut labels: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for file in left {
+        for name in mentioned(file, rules).into_iter().filter_map(|problem| rules.selected_name(problem)) {
+            labels.entry(name).or_default().push(&file.label);
+        }
+    }
+    let warning = |(name, labels): (&str, Vec<&str>)| match (work.submissions.get(name), some_of(&labels, 3)) {
+        (Some((graded, _)), others) => several(student, name, &graded.source.label, &others),
+        (None, others) => format!("{student} has nothing graded for {name}, but handed in {others}"),
+    };
+    labels.into_iter().map(warning).collect()
 }
 
 /// Files that a later copy of the same name replaces, each with the reason.
@@ -150,6 +185,11 @@ fn list_rest<'f>(
     let mut rest: Vec<_> = rest.filter(|(file, _)| is_of_interest(file, rules)).collect();
     // What best explains a missing result comes first.
     rest.sort_by_key(|(file, _)| (!file.is_our_fault(), !matches!(file.role, Role::Refused(_)), !file.is_program()));
+    let unnamed = rest.iter().filter(|(file, set_aside)| set_aside.is_none() && names_no_problem(file, rules)).count();
+    let undecided = rules.sole_problem().filter(|_| unnamed > 1 && work.problems.is_empty()).map(|problem| {
+        let count = if unnamed == 2 { "two".into() } else { unnamed.to_string() };
+        format!("names no problem, and is one of {count} programs that could be for {}", rules.name(problem))
+    });
     let unlisted = rest.len().saturating_sub(MOST_LISTED);
     for (at, (file, set_aside)) in rest.into_iter().enumerate() {
         if at == MOST_LISTED {
@@ -157,12 +197,17 @@ fn list_rest<'f>(
         }
         work.trouble_is_ours |= file.is_our_fault();
         let is_trouble = set_aside.is_none();
-        let reason = set_aside.unwrap_or_else(|| reason_for(file, rules));
+        let reason = set_aside.or_else(|| undecided.clone().filter(|_| names_no_problem(file, rules)));
+        let reason = reason.unwrap_or_else(|| reason_for(file, rules));
         if is_trouble && work.troubles.len() < MOST_TROUBLES {
             work.troubles.push(format!("{}: {reason}", file.label));
         }
         class.leave_out(&file.label, reason);
     }
+}
+
+fn names_no_problem(file: &Handed, rules: &Rules) -> bool {
+    file.is_program() && file.named_problem(rules).is_none() && file.problem_folder(rules).is_none()
 }
 
 fn reason_for(file: &Handed, rules: &Rules) -> String {

@@ -116,6 +116,11 @@ fn too_many() -> Fault {
 
 fn handed<'a>(item: &Item, from: &Delivery, way: Way, rules: &Rules<'a>) -> Handed<'a> {
     let mut file = Handed::new(item, rules);
+    if let Role::Refused(fault) = &mut file.role {
+        // The student did not make an archive that lies around their delivery.
+        let is_among_classmates = from.who.platform.is_some() || from.purpose == Purpose::NamedForStudent;
+        fault.is_ours |= fault.is_damaged_entry && way.archives == 0 && is_among_classmates;
+    }
     if matches!(file.role, Role::Source(_) | Role::Companion | Role::Executable) {
         let platform_renames = !way.is_inside && from.who.platform == Some(Platform::Canvas);
         (file.name, file.copy) = rules.restore(&item.name, platform_renames);

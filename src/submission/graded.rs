@@ -26,7 +26,7 @@ pub fn enrol_graded(graded: impl Iterator<Item = (String, Identity)>, roster: &P
     let mut people: Vec<_> = graded.map(person).collect();
     let names: Vec<_> = people.iter().map(|person| person.who.name.clone()).collect();
     let mut class = Class::default();
-    class.gradebook = Some(Roster::read(roster, &TimeZone::UTC)?.enrol(&mut people, &mut class.warnings));
+    Roster::read(roster, &TimeZone::UTC)?.enrol(&mut people, &mut class);
     name_apart(&mut people);
     people.iter_mut().zip(names).for_each(|(person, name)| person.who.name = name);
     class.students = people.into_iter().map(Person::into_student).collect();

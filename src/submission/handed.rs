@@ -136,6 +136,6 @@ fn role_of_file<'a>(item: &Item, rules: &Rules<'a>) -> Role<'a> {
             Role::Executable
         }
         Ok(_) => Role::Other,
-        Err(error) => Role::Refused(Fault { reason: error.to_string(), is_ours: true }),
+        Err(error) => Role::Refused(Fault { is_ours: true, ..Fault::theirs(error.to_string()) }),
     }
 }

@@ -32,6 +32,8 @@ pub enum Kind {
 pub struct Fault {
     pub reason: String,
     pub is_ours: bool,
+    /// It is an archive's entry that cannot be read, which is the fault of whoever made the archive.
+    pub is_damaged_entry: bool,
 }
 
 pub struct Lister<'a> {
@@ -76,11 +78,11 @@ impl Kind {
 
 impl Fault {
     pub fn theirs(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), is_ours: false }
+        Self { reason: reason.into(), is_ours: false, is_damaged_entry: false }
     }
 
     pub fn unreadable(error: &io::Error) -> Self {
-        Self { reason: format!("it cannot be read: {error}"), is_ours: true }
+        Self { is_ours: true, ..Self::theirs(format!("it cannot be read: {error}")) }
     }
 }
 
@@ -115,6 +117,11 @@ impl<'a> Lister<'a> {
         self.open(container, &mut Budget::student()).unwrap_or_default()
     }
 
+    /// Of an archive that was opened before.
+    pub fn failure_to_unpack(&self, archive: &Item) -> Option<&Fault> {
+        self.unpacked.get(&archive.path)?.as_ref().err()
+    }
+
     fn unpack(&mut self, archive: &Item, budget: &mut Budget) -> Result<PathBuf, Fault> {
         if let Some(outcome) = self.unpacked.get(&archive.path) {
             return outcome.clone();
@@ -127,7 +134,8 @@ impl<'a> Lister<'a> {
                 for entry in passed_over {
                     let Some(path) = entry.path.map(|path| into.join(path)) else { continue };
                     let folder = path.parent().unwrap_or(&into).into();
-                    self.passed_over.entry(folder).or_default().push((path, Fault::theirs(entry.reason)));
+                    let fault = Fault { is_damaged_entry: entry.is_damaged, ..Fault::theirs(entry.reason) };
+                    self.passed_over.entry(folder).or_default().push((path, fault));
                 }
                 self.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", archive.label)));
                 Ok(into)
@@ -135,7 +143,7 @@ impl<'a> Lister<'a> {
             Err(error) => {
                 // Frees the disk for the classmates. Whatever stays goes with the scratch folder.
                 let _ = fs::remove_dir_all(&into);
-                Err(Fault { reason: error.to_string(), is_ours: matches!(error, UnpackError::Ours(_)) })
+                Err(Fault { is_ours: matches!(error, UnpackError::Ours(_)), ..Fault::theirs(error.to_string()) })
             }
         };
         self.unpacked.insert(archive.path.clone(), outcome.clone());

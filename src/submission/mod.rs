@@ -11,6 +11,7 @@ mod handed;
 mod lateness;
 mod layout;
 mod listing;
+mod mention;
 mod naming;
 mod needs;
 mod outline;
@@ -25,16 +26,18 @@ mod tests;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::config::Classroom;
 use crate::language::Languages;
 use crate::model::Source;
 use crate::model::results::{Gradebook, Identity, Late, Unmatched};
 pub use graded::enrol_graded;
-use listing::Lister;
+use listing::{Item, Lister};
 use naming::Rules;
+use people::Person;
 use roster::Roster;
+pub use roster::{HANDED_IN_NOTHING, IN_DOUBT, entries_of};
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -57,6 +60,8 @@ pub struct Class {
     pub unmatched: Vec<Unmatched>,
     pub warnings: Vec<String>,
     pub gradebook: Option<Gradebook>,
+    /// There is a roster, and no one who handed in anything fits a row of it.
+    pub roster_fits_no_one: bool,
 }
 
 #[derive(Debug, Default)]
@@ -77,24 +82,38 @@ pub struct Submission {
     pub late: Option<Late>,
 }
 
-/// Fails only if a path or the roster cannot be read at all. A student's fault becomes that student's `trouble`.
+/// Fails only if a path, a download or the roster cannot be read at all. A student's fault becomes that student's `trouble`.
 pub fn discover(paths: &[PathBuf], context: &Context) -> Result<Class> {
     let rules = Rules::new(context);
     let roster = context.roster.map(|path| Roster::read(path, &rules.zone)).transpose()?;
     let mut class = Class::default();
     let mut lister = Lister::new(context.scratch);
     let deliveries = layout::survey(paths, &rules, &mut lister, &mut class)?;
+    let may_be_downloads = deliveries.iter().filter(|delivery| delivery.who.platform.is_none());
+    let may_be_downloads: Vec<Item> = may_be_downloads.map(|delivery| delivery.item.clone()).collect();
     let mut people = people::assemble(deliveries, &rules, &mut lister, &mut class);
     class.warnings.append(&mut lister.warnings);
     if let Some(roster) = roster {
-        class.gradebook = Some(roster.enrol(&mut people, &mut class.warnings));
+        roster.enrol(&mut people, &mut class);
     }
+    refuse_lost_download(&may_be_downloads, &people, &lister)?;
     people::name_apart(&mut people);
     lateness::mark(&mut people, context.classroom, &rules.zone, &mut class.warnings);
-    class.students = people.into_iter().map(people::Person::into_student).collect();
+    class.students = people.into_iter().map(Person::into_student).collect();
     class.unmatched.sort();
     class.unmatched.dedup();
     Ok(class)
+}
+
+/// An archive that does not open may hold the whole class, unless other work or the roster shows that it is one student's.
+fn refuse_lost_download(items: &[Item], people: &[Person], lister: &Lister) -> Result<()> {
+    let is_student = |person: &Person| {
+        !person.work.problems.is_empty() || person.gradebook_row.is_some() && !person.is_only_on_roster
+    };
+    match items.iter().find_map(|item| Some((item, lister.failure_to_unpack(item)?))) {
+        Some((item, fault)) if !people.iter().any(is_student) => bail!("{}: {}", item.label, fault.reason),
+        _ => Ok(()),
+    }
 }
 
 impl Class {

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use jiff::tz::TimeZone;
@@ -46,6 +47,10 @@ impl<'a> Rules<'a> {
 
     pub fn name(&self, problem: usize) -> &'a str {
         self.problems[problem]
+    }
+
+    pub fn all_problems(&self) -> Range<usize> {
+        0..self.problems.len()
     }
 
     /// None if the problem is not selected.

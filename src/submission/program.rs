@@ -99,7 +99,7 @@ impl Finder<'_, '_> {
     }
 
     /// `sum.cpp` may be only a part, of a program that starts in `main.cpp`.
-    fn of_file(&self, at: usize, problem: usize, unnamed: &[usize]) -> Program {
+    pub fn of_file(&self, at: usize, problem: usize, unnamed: &[usize]) -> Program {
         let is_driver = |&other: &usize| {
             let file = &self.files[other];
             let starts = || file.language().is_some_and(is_compiled_together) && self.can_start(other);

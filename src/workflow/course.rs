@@ -1,5 +1,6 @@
 //! A workspace opened for work: its settings, its problems and the students' submissions.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::config::Workspace;
 use crate::judge::{self, Judge, Place, Progress};
 use crate::language::Languages;
-use crate::model::results::{Document, ProblemSummary, TestSummary};
+use crate::model::results::{Document, Identity, ProblemSummary, TestSummary};
 use crate::problem::{self, Catalog, Problem};
 use crate::sandbox::Scratch;
 use crate::submission::{self, Class};
@@ -162,19 +163,31 @@ fn locate(workspace: &Workspace, path: &Path) -> PathBuf {
     if !path.exists() && workspace.root.join(path).exists() { workspace.root.join(path) } else { path.into() }
 }
 
-/// By whole name or id; failing that, by whole words of the name.
+/// By whole name or id; failing that, by a login on the roster, or by whole words of the name here or on the roster.
 pub fn students_called(class: &Class, wanted: &str) -> Result<Vec<String>> {
-    let words = |name: &str| {
-        name_key(name).split(|letter: char| !letter.is_alphanumeric()).map(String::from).collect::<Vec<_>>()
+    let words = |name: &str| -> Vec<String> {
+        let key = name_key(name);
+        key.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(Into::into).collect()
     };
-    type Sign<'a> = &'a dyn Fn(&str, Option<&str>) -> bool;
-    let signs: [Sign<'_>; 3] = [
+    let entries = class.gradebook.iter().flat_map(submission::entries_of);
+    let entries: HashMap<_, _> = entries.map(|entry| (entry.row, entry)).collect();
+    let listed = |identity: &Identity| entries.get(&identity.gradebook_row?);
+    let (key, parts) = (name_key(wanted), words(wanted));
+    let is_login = |id: &String| name_key(id) == key || id.split_once('@').is_some_and(|(it, _)| name_key(it) == key);
+    let has_parts = |name: &str| !parts.is_empty() && parts.iter().all(|word| words(name).contains(word));
+    type Sign<'a> = &'a dyn Fn(&str, &Identity) -> bool;
+    let signs: [Sign<'_>; 5] = [
         &|name, _| name == wanted,
-        &|name, id| name_key(name) == name_key(wanted) || id == Some(wanted),
-        &|name, _| !wanted.is_empty() && words(wanted).iter().all(|word| words(name).contains(word)),
+        &|name, identity| name_key(name) == key || identity.id.as_deref() == Some(wanted),
+        &|_, identity| listed(identity).is_some_and(|entry| entry.other_ids.iter().any(is_login)),
+        &|name, identity| {
+            has_parts(name) || listed(identity).is_some_and(|entry| entry.names.iter().any(|name| has_parts(name)))
+        },
+        // Canvas runs the words together, the last name first.
+        &|name, _| (0..parts.len()).any(|at| parts[at..].concat() + &parts[..at].concat() == name),
     ];
     let showing = |sign: Sign<'_>| -> Vec<_> {
-        let found = class.students.iter().filter(|(name, student)| sign(name, student.identity.id.as_deref()));
+        let found = class.students.iter().filter(|(name, student)| sign(name, &student.identity));
         found.map(|(name, _)| name.clone()).collect()
     };
     let found = signs.into_iter().map(showing).find(|found| !found.is_empty());

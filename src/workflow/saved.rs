@@ -66,7 +66,7 @@ pub fn narrow(document: &mut Document, problems: &[String], students: &[String])
     }
     let everyone =
         identities(document).into_iter().map(|(name, identity)| (name, Student { identity, ..Student::default() }));
-    let everyone = Class { students: everyone.collect(), ..Class::default() };
+    let everyone = Class { students: everyone.collect(), gradebook: document.gradebook.clone(), ..Class::default() };
     let chosen = students.iter().map(|wanted| students_called(&everyone, wanted)).collect::<Result<Vec<_>>>()?.concat();
     let has_problem = |name: &str| problems.is_empty() || problems.iter().any(|it| name_key(it) == name_key(name));
     let has_student = |name: &String| students.is_empty() || chosen.contains(name);

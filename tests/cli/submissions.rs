@@ -97,3 +97,64 @@ fn what_cannot_be_used_stops_the_run_and_names_itself() {
     course.write("grader.toml", "[classroom]\ndeadline = \"14/03/2025\"");
     assert_mentions(course.grader(&["run"], 2).stderr, &["grader.toml", "2", "14/03/2025"]);
 }
+
+/// A Canvas download, `in.zip`, in which Bo has two files, and the export `book.csv`.
+fn canvas_course() -> Course {
+    let course = Course::new("");
+    let names = ["quillada_1001_50001_double.py", "riverabo_1002_50002_double.py", "riverabo_1002_50003_double_2b.py"];
+    course.write("in.zip", download(&names.map(|name| (name, DOUBLE_PY))));
+    let rows = "\"Quill, Ada\",1001,aq7,A,100.00\n\"Rivera, Bo\",1002,br8,A,40\n\"Stone, Cy\",1003,cs9,A,\n";
+    course.write("book.csv", format!("Student,ID,SIS Login ID,Section,Week 1 (5)\n{rows}"));
+    course
+}
+
+#[test]
+fn a_gradebook_that_fits_no_one_is_refused() {
+    let course = canvas_course();
+    course.submit("example.py", DOUBLE_PY).write("m/Ada Quill_11_assignsubmission_file/double.py", DOUBLE_PY);
+    course.write("sheet.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 71,Ada Quill,,10\n");
+    for line in ["run --roster book.csv --format canvas", "run m --roster sheet.csv --report moodle=out.csv"] {
+        assert_mentions(course.grader(&line.split(' ').collect::<Vec<_>>(), 2).stderr, &["only zeros"]);
+    }
+    assert!(!course.outside.path().join("cache").exists());
+    course.grader(&["run", "--roster", "book.csv", "-o", "saved.json"], 0);
+    assert_mentions(course.grader(&["report", "saved.json", "--format", "canvas"], 2).stderr, &["only zeros"]);
+    let absentee = course.grader(&["run", "in.zip", "--roster", "book.csv", "--format", "canvas", "-s", "stone"], 0);
+    assert_mentions(absentee.stdout, &["cs9,A,0"]);
+}
+
+#[test]
+fn a_report_replaces_no_input_but_the_gradebook_that_it_fills_in() {
+    let course = canvas_course();
+    course.submit("ada.py", DOUBLE_PY).write("list.csv", "Ada Quill\n");
+    for line in [
+        "run in.zip -o ./in.zip",
+        "run -o submissions/ada/double.py",
+        "run in.zip --roster book.csv --report book.csv",
+        "run in.zip --roster list.csv --report canvas=list.csv",
+    ] {
+        assert_mentions(course.grader(&line.split(' ').collect::<Vec<_>>(), 2).stderr, &["is an input"]);
+    }
+    let fill = ["run", "in.zip", "--roster", "book.csv", "--report", "canvas=book.csv"];
+    assert_mentions(course.grader(&fill, 0).stderr, &["`Week 1 (5)` already holds grades", "changes 1 of"]);
+    assert_mentions(course.read("book.csv"), &["br8,A,100"]);
+    assert!(!course.grader(&fill, 0).stderr.contains("already holds"));
+}
+
+#[test]
+fn a_student_is_found_by_what_the_roster_calls_them() {
+    let course = canvas_course();
+    course.grader(&["run", "in.zip", "--roster", "book.csv", "-o", "saved.json"], 0);
+    for name in ["Quill, Ada", "Ada Quill", "quill", "aq7"] {
+        assert_eq!(
+            verdicts(&course.document(&["run", "in.zip", "--roster", "book.csv", "-s", name], 0)),
+            "quillada=AC"
+        );
+        assert_eq!(verdicts(&course.document(&["report", "saved.json", "-s", name], 0)), "quillada=AC");
+    }
+    assert_eq!(verdicts(&course.document(&["run", "in.zip", "-s", "Ada Quill"], 0)), "quillada=AC");
+    let warnings =
+        |name| course.grader(&["show", name, "double", "--from", "in.zip", "--roster", "book.csv"], 0).stderr;
+    assert!(!warnings("quill").contains("riverabo"));
+    assert_mentions(warnings("rivera"), &["double_2b.py"]);
+}

@@ -8,15 +8,19 @@ mod tests;
 use std::collections::HashMap;
 use std::io::Write;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use super::Options;
 use super::class::{Class, Row};
 use super::csv::{text_cell, write_rows};
 use super::wording::points;
+use super::{Format, Options};
 use crate::model::Verdict;
 use crate::model::results::{Document, Gradebook};
+use crate::submission::{HANDED_IN_NOTHING, IN_DOUBT};
 use crate::text::{name_key, one_line, some_of};
+
+pub const ROSTER_FITS_NO_ONE: &str = "no one who handed in work is on the roster, so the gradebook would get only zeros; \
+    check that the submissions and the file given with --roster are this assignment's";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Platform {
@@ -84,10 +88,14 @@ impl Platform {
         }
     }
 
+    fn own_sheet(self, gradebook: &Gradebook) -> Option<Sheet<'_>> {
+        Sheet::of(gradebook).filter(|&sheet| self == Self::Moodle || canvas::is_export(sheet))
+    }
+
     /// The teacher's file, with the row of each student who is in it. Canvas can do without one.
     fn book(self, document: &Document, class: &Class) -> (Gradebook, Vec<Option<usize>>) {
-        let given = document.gradebook.as_ref().and_then(|book| Some((book, Sheet::of(book)?)));
-        let Some((book, sheet)) = given.filter(|&(_, sheet)| self == Self::Moodle || canvas::is_export(sheet)) else {
+        let Some((book, sheet)) = document.gradebook.as_ref().and_then(|book| Some((book, self.own_sheet(book)?)))
+        else {
             return canvas::new_book(document, class);
         };
         let row_of = |row: &Row| document.students.get(row.student)?.gradebook_row;
@@ -98,8 +106,36 @@ impl Platform {
     }
 }
 
+/// Whether the report is the roster itself, with grades added.
+pub fn fills_in(format: Format, roster: &Gradebook) -> bool {
+    format.platform().is_some_and(|platform| platform.own_sheet(roster).is_some())
+}
+
+/// A warning for each column in which earlier grades change.
+pub fn replaced_grades(format: Format, document: &Document, options: &Options) -> Vec<String> {
+    let filled = format.platform().and_then(|platform| fill(platform, document, options).ok());
+    filled.map(|(_, warnings)| warnings).unwrap_or_default()
+}
+
 pub fn write(platform: Platform, document: &Document, options: &Options, out: &mut dyn Write) -> Result<()> {
-    let class = Class::of(document);
+    let (book, _) = fill(platform, document, options)?;
+    let delimiter = u8::try_from(book.delimiter).ok().filter(|byte| b";\t|".contains(byte)).unwrap_or(b',');
+    Ok(write_rows(&book.rows, delimiter, out)?)
+}
+
+/// For saved results: all the work is by students without a row, and all the rows are absentees'.
+fn roster_fits_no_one(document: &Document) -> bool {
+    let count = |reason| document.results.iter().filter(|result| result.message.as_deref() == Some(reason)).count();
+    let has_row = |name: &String| document.students.get(name).is_some_and(|it| it.gradebook_row.is_some());
+    let (listed, absent) =
+        (document.results.iter().filter(|it| has_row(&it.student)).count(), count(HANDED_IN_NOTHING));
+    absent > 0 && listed == absent && listed < document.results.len() && count(IN_DOUBT) == 0
+}
+
+/// Also gives the warnings of [`replaced_grades`].
+fn fill(platform: Platform, document: &Document, options: &Options) -> Result<(Gradebook, Vec<String>)> {
+    ensure!(!roster_fits_no_one(document), ROSTER_FITS_NO_ONE);
+    let (class, mut warnings) = (Class::of(document), Vec::new());
     let targets = platform.targets(document.gradebook.as_ref(), &class.problems, options)?;
     let (mut book, places) = platform.book(document, &class);
     let header_row = book.header_row.unwrap_or(0);
@@ -112,14 +148,21 @@ pub fn write(platform: Platform, document: &Document, options: &Options, out: &m
             Place::New { title } => (canvas::add_column(&mut book, &title, max_score), None),
         };
         first_filled = first_filled.min(column);
+        let mut replaced = 0;
         for (row, place) in class.rows.iter().zip(&places) {
             let Some(cells) = place.and_then(|index| book.rows.get_mut(index)) else { continue };
             let score = problem.map_or(row.total(), |index| row.cells[index]?.trusted_score());
             cells.resize(cells.len().max(column + 1), String::new());
             let is_excused = cells[column].trim().eq_ignore_ascii_case("EX");
             if !(is_excused && counted(row, problem).all(|verdict| verdict == Verdict::Missing)) {
-                cells[column] = score.map(|score| grade(score, max_score, possible.as_deref())).unwrap_or_default();
+                let new = score.map(|score| grade(score, max_score, possible.as_deref())).unwrap_or_default();
+                replaced += usize::from(is_other_grade(&cells[column], &new));
+                cells[column] = new;
             }
+        }
+        if let Some(title) = book.rows[header_row].get(column).filter(|_| replaced > 0) {
+            let title = one_line(title);
+            warnings.push(format!("the column `{title}` already holds grades, and this changes {replaced} of them"));
         }
     }
     // Students choose their own names. A lone `-` is how the platforms write nothing.
@@ -128,8 +171,11 @@ pub fn write(platform: Platform, document: &Document, options: &Options, out: &m
             *cell = text_cell(cell);
         }
     }
-    let delimiter = u8::try_from(book.delimiter).ok().filter(|byte| b";\t|".contains(byte)).unwrap_or(b',');
-    Ok(write_rows(&book.rows, delimiter, out)?)
+    Ok((book, warnings))
+}
+
+fn is_other_grade(old: &str, new: &str) -> bool {
+    !matches!(old.trim(), "" | "-") && number(old).is_none_or(|old| Some(old) != number(new))
 }
 
 pub fn omissions(platform: Platform, document: &Document) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Matches people to a roster's entries, by the surest sign first. Two candidates are no match.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Entry;
 use crate::submission::delivery::Who;
@@ -59,6 +59,18 @@ pub fn match_up(people: &[Person], entries: &[Entry], exported_by: Option<Platfo
         }
     }
     matches
+}
+
+impl Matches {
+    /// The entries that someone fits, or that have the name of someone who fits none.
+    pub fn in_doubt(&self, people: &[Person], entries: &[Entry]) -> HashSet<usize> {
+        let sign = Sign::NameWithoutAccents;
+        let strangers = people.iter().zip(&self.candidates).filter(|(_, candidates)| candidates.is_empty());
+        let names: HashSet<String> = strangers.flat_map(|(person, _)| sign.of_person(&person.who)).collect();
+        let namesakes =
+            (0..entries.len()).filter(|&at| sign.of_entry(&entries[at]).iter().any(|it| names.contains(it)));
+        self.candidates.iter().flatten().copied().chain(namesakes).collect()
+    }
 }
 
 impl Sign {

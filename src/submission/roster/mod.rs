@@ -11,12 +11,17 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use super::Class;
 use super::delivery::Who;
 use super::people::Person;
 use super::platform::{Platform, written_time};
 use crate::model::results::Gradebook;
 use crate::text::{read_text, some_of};
 use columns::{Column, Columns};
+
+/// The reasons for the `MISSING` of someone who is only on the roster.
+pub const HANDED_IN_NOTHING: &str = "on the roster, but handed in nothing";
+pub const IN_DOUBT: &str = "on the roster; work under a like name could not be matched for certain";
 
 pub struct Roster {
     label: String,
@@ -28,16 +33,22 @@ pub struct Roster {
 }
 
 #[derive(Debug, Default)]
-struct Entry {
+pub struct Entry {
     /// An index into the gradebook's rows.
-    row: usize,
+    pub row: usize,
     /// The first is the one to show.
-    names: Vec<String>,
+    pub names: Vec<String>,
     /// The id that a platform's file names hold.
     id: Option<String>,
     /// Logins, student numbers and e-mail addresses.
-    other_ids: Vec<String>,
+    pub other_ids: Vec<String>,
     submitted: Option<Timestamp>,
+}
+
+/// What the rows of a roster that was read before say of their students.
+pub fn entries_of(gradebook: &Gradebook) -> Vec<Entry> {
+    let columns = Columns::find(&gradebook.rows);
+    gradebook.rows.iter().enumerate().filter_map(|(row, cells)| columns.entry(cells, row)).collect()
 }
 
 impl Roster {
@@ -71,7 +82,8 @@ impl Roster {
     }
 
     /// Gives people their rows, and adds a person for each row that is no one's.
-    pub fn enrol(mut self, people: &mut Vec<Person>, warnings: &mut Vec<String>) -> Gradebook {
+    pub fn enrol(mut self, people: &mut Vec<Person>, class: &mut Class) {
+        let warnings = &mut class.warnings;
         warnings.append(&mut self.warnings);
         let matches = matching::match_up(people, &self.entries, self.platform);
         let mut strangers = Vec::new();
@@ -91,14 +103,15 @@ impl Roster {
         if !strangers.is_empty() {
             warnings.push(format!("graded, but not on the roster {}: {}", self.label, some_of(&strangers, 20)));
         }
-        let in_doubt: HashSet<usize> = matches.candidates.into_iter().flatten().collect();
+        class.roster_fits_no_one = strangers.len() == people.len();
+        let in_doubt = matches.in_doubt(people, &self.entries);
         for (at, (entry, owner)) in self.entries.into_iter().zip(matches.owners).enumerate() {
             match owner {
                 Some(owner) => entry.join(&mut people[owner]),
                 None => people.push(entry.into_absentee(self.platform, in_doubt.contains(&at))),
             }
         }
-        self.gradebook
+        class.gradebook = Some(self.gradebook);
     }
 }
 
@@ -119,10 +132,7 @@ impl Entry {
         let origin = format!("row {}", self.row + 1);
         let gradebook_row = (!is_in_doubt).then_some(self.row);
         let mut person = Person { who, origin, gradebook_row, is_only_on_roster: true, ..Person::default() };
-        person.work.troubles.push(match is_in_doubt {
-            true => "on the roster; work under a like name could not be matched for certain".into(),
-            false => "on the roster, but handed in nothing".into(),
-        });
+        person.work.troubles.push(if is_in_doubt { IN_DOUBT } else { HANDED_IN_NOTHING }.into());
         person
     }
 }

@@ -81,3 +81,37 @@ fn a_program_past_the_size_limit_is_refused_but_its_data_files_go_first() {
     assert_eq!((&*class.summary(), class.left_out()), ("ada:; bo: sum=main.py", vec!["sum.py", "film.mp4"]));
     class.assert_trouble("ada", "64 MiB");
 }
+
+#[test]
+fn an_archive_that_does_not_open_is_a_students_only_beside_other_work_or_on_the_roster() {
+    for name in ["submissions.zip", "week1.zip", "sum.zip"] {
+        let course = Course::with(&[]).file(&format!("dl/{name}"), "PK").file("roster.csv", "ada\nbo\n");
+        assert!(course.try_find(&["dl"]).unwrap_err().to_string().contains(&format!("{name}: the archive is damaged")));
+    }
+    let cut = || Course::with(&[]).file("submissions/ada.zip", "PK");
+    cut().file("submissions/bo/sum.py", PY).class().assert_trouble("ada", "damaged");
+    cut().file("roster.csv", "ada\nbo\n").class().assert_trouble("ada", "damaged");
+}
+
+#[test]
+fn a_damaged_entry_is_the_fault_of_whoever_made_the_archive() {
+    let with_wrong_checksum = |names: &[&str]| {
+        let mut zip = programs_zip(names);
+        let checksum = memchr::memmem::find(&zip, b"PK\x01\x02").unwrap() + 16;
+        zip[checksum] ^= 1;
+        zip
+    };
+    let is_ours = |download: Vec<u8>| {
+        let class = Course::with(&[]).file("in.zip", download).find(&["in.zip"]);
+        class.assert_trouble("ada", "damaged");
+        class.students["ada"].trouble_is_ours
+    };
+    for names in [
+        ["ada_1001_50001_sum.py", "bo_1002_50002_sum.py"],
+        ["ada_1_assignsubmission_file/work.zip", "bo_2_assignsubmission_file/sum.py"],
+        ["ada/sum.py", "bo/sum.py"],
+    ] {
+        assert!(is_ours(with_wrong_checksum(&names)), "{names:?}");
+    }
+    assert!(!is_ours(zip_of(&[("ada_1001_50001_work.zip", &with_wrong_checksum(&["sum.py"]))])));
+}

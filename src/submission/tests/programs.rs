@@ -108,3 +108,30 @@ fn one_file_given_as_a_path_brings_its_header_but_never_a_classmate() {
     assert_eq!((&*class.summary(), class.left_out()), ("ada: sum=sum.c+sum.h; bo: sum=bo.py", vec![]));
     assert_eq!(course.find(&["sum"]).summary(), "bo: sum=bo.py; cy: sum=cy.py");
 }
+
+#[test]
+fn the_only_source_that_names_a_problem_among_other_words_is_graded() {
+    for name in ["sum - Copy.py", "sum_final.py", "sum.py.py", "MySum.py"] {
+        check("sum max", &[(name, PY), ("max.py", PY)], &format!("max=max.py sum={name}"), "");
+        check("sum", &[(name, PY), ("notes.py", PY)], &format!("sum={name}"), "notes.py");
+    }
+    check("sum two-sum", &[("two_sum_final.py", PY)], "two-sum=two_sum_final.py", "");
+    check("sum max", &[("sum_a.py", PY), ("sum_b.py", PY)], "", "sum_a.py sum_b.py");
+    check("sum max", &[("max.py", "import sum_lib"), ("sum_lib.py", PY)], "max=max.py+sum_lib.py", "");
+    for name in ["sum_and_max.py", "summary.py", "test_sum.py"] {
+        check("sum max", &[(name, PY)], "", name);
+    }
+    let class = Course::with(&["submissions/ada/sum_final.py"]).problems("sum max", "").class();
+    class.assert_warns("sum_final.py is graded");
+}
+
+#[test]
+fn a_source_that_holds_the_problems_name_is_never_left_out_in_silence() {
+    let names = ["quillada_101_9001_sum.py", "quillada_101_9500_sum_fixed.py"];
+    let class = Course::with(&[]).zip("submissions/all.zip", &names).class();
+    assert_eq!(class.summary(), "quillada: sum=sum.py");
+    class.assert_warns("9001_sum.py is graded, not");
+    let class = Course::with(&["submissions/ada/mysum.py"]).problems("sum max", "").class();
+    class.assert_warns("ada has nothing graded for sum");
+    Course::with(&["submissions/ada/a.py", "submissions/ada/b.py"]).class().assert_trouble("ada", "one of two");
+}

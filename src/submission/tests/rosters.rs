@@ -20,8 +20,8 @@ fn canvas_matches_by_id_alone() {
     let roster = "Student,ID,SIS User ID,Section,Sum (77)\n,,,,Manual Posting\n    Points Possible,,,,100\n\
                   \"Married, Ada\",1001,1003,A,\n\"Rivera, Bo\",1002,s2,A,\n\"Student, Test\",1009,,A,\nTotal,,,,\n```\n";
     let (found, class) = rows(&["quillada_1001_50001_sum.py", "riverabo_1003_50002_sum.py"], roster);
-    assert_eq!(found, "Rivera, Bo=Rivera, Bo; quillada=Married, Ada; riverabo=none");
-    class.assert_trouble("Rivera, Bo", "handed in nothing");
+    assert_eq!(found, "Rivera, Bo=none; quillada=Married, Ada; riverabo=none");
+    class.assert_trouble("Rivera, Bo", "a like name");
     class.assert_warns("not on the roster");
 }
 
