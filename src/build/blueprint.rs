@@ -75,7 +75,7 @@ impl Builder {
         draft.files.sort_by(|a, b| a.name.cmp(&b.name));
         let mut key = Key::builder().key(draft.toolchain.fingerprint).value((&draft.sources, self.sandbox.level()));
         for file in &draft.files {
-            key = key.value(&file.name).key(file.data.open().and_then(Key::of_stream).map_err(BuildError::fault)?);
+            key = key.value(&file.name).key(Key::of_data(&file.data).map_err(BuildError::fault)?);
         }
         Ok(Blueprint { key: key.finish(), ..draft })
     }

@@ -40,7 +40,7 @@ impl Builder {
         let files = sources.flat_map(|source| &source.files).filter(|file| is_cpp(&file.name));
         let mut distinct = HashSet::new();
         for file in files.filter(|file| starts_with_the_include(&file.data)) {
-            distinct.extend(file.data.open().and_then(Key::of_stream));
+            distinct.extend(Key::of_data(&file.data));
             if distinct.len() > 2 * jobs + 1 {
                 return self.expect_many();
             }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::io::{self, Read};
 
+use crate::model::Data;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(blake3::Hash);
 
@@ -12,6 +14,10 @@ impl Key {
     /// Every key holds the grader's own version.
     pub fn builder() -> KeyBuilder {
         KeyBuilder(blake3::Hasher::new()).bytes(concat!(env!("CARGO_PKG_VERSION"), env!("GRADER_SOURCE_HASH")))
+    }
+
+    pub fn of_data(data: &Data) -> io::Result<Self> {
+        Self::of_stream(data.open()?)
     }
 
     pub fn of_stream(reader: impl Read) -> io::Result<Self> {

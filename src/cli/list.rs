@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use super::flags::{ClassFlags, ProblemFlags};
 use super::{Status, console};
 use crate::model::listing::{ListedProblem, ListedSubmission, Listing};
+use crate::model::milliseconds;
 use crate::report;
 use crate::submission::Class;
 use crate::workflow::course::Course;
@@ -51,7 +52,7 @@ fn listing(course: &Course, class: Class) -> Listing {
         name: problem.name.clone(),
         format: Some(problem.format),
         tests: problem.tests.len(),
-        time_limit_ms: problem.derived_time.is_none().then_some(problem.limits.time.as_micros() as f64 / 1000.0),
+        time_limit_ms: problem.derived_time.is_none().then_some(milliseconds(problem.limits.time)),
         memory_limit_kib: Some(problem.limits.memory / 1024),
         fault: None,
     });

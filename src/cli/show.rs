@@ -51,7 +51,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     document.warnings.iter().for_each(|warning| console::warn(warning));
     let status = Status::of(&document, true);
     let mut result = document.results.pop().context("interrupted")?;
-    let deciding = result.tests.iter().position(|test| test.verdict.is_failure() && test.verdict == result.verdict);
+    let deciding = result.deciding_index();
     let submission = class.students.values().find_map(|student| student.submissions.values().next());
     if let (Some(at), Some(problem), Some(submission)) =
         (asked.or(deciding), course.catalog.problems.first(), submission)

@@ -1,6 +1,5 @@
 //! `grader stress`
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,14 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::flags::{JudgeFlags, ProblemFlags};
-use super::list::TableOrJson;
 use super::progress::Bar;
+use super::summary::SummaryFlags;
 use super::{Interrupt, Status, console};
 use crate::build::BuildError;
-use crate::files::write_atomically;
 use crate::judge::Judge;
 use crate::model::Source;
-use crate::model::stress::Stress;
 use crate::problem::Problem;
 use crate::report;
 use crate::workflow::course::Course;
@@ -46,16 +43,12 @@ pub struct Arguments {
     /// Keep the input and its answer as a test in tests/stress/
     #[arg(long)]
     save: bool,
-    /// [default: json for a file named *.json, else table]
-    #[arg(long, value_enum)]
-    format: Option<TableOrJson>,
-    /// Write the report to this file instead of standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
     judging: JudgeFlags,
+    #[command(flatten)]
+    output: SummaryFlags,
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
@@ -103,7 +96,7 @@ fn examine(arguments: &Arguments, course: &Course, judge: &Judge, source: &Sourc
         bail!("{} passes the tests, and {}", source.label, narrowness(&bench).unwrap_or_default());
     }
     outcome.warnings.iter().for_each(|warning| console::warn(warning));
-    arguments.deliver(&outcome)?;
+    arguments.output.deliver(&outcome, report::stress)?;
     Ok(if outcome.found { Status::CheckFailed } else { Status::Done })
 }
 
@@ -114,19 +107,6 @@ impl Arguments {
         }
         let from = self.from.as_ref().map(|name| find_test(problem, name)).transpose()?;
         Ok(Plan { search_time: self.budget, shrink_time: self.shrink_budget, from, save: self.save })
-    }
-
-    fn deliver(&self, outcome: &Stress) -> Result<()> {
-        let is_named_json = self.output.as_deref().and_then(report::Format::of_path) == Some(report::Format::Json);
-        let is_json = self.format.map_or(is_named_json, |format| format == TableOrJson::Json);
-        let write = |options: &report::Options, out: &mut dyn Write| match is_json {
-            true => Ok(report::json(outcome, out)?),
-            false => Ok(report::stress(outcome, options, out)?),
-        };
-        match &self.output {
-            Some(path) => write_atomically(path, |out| write(&Default::default(), out).map_err(io::Error::other)),
-            None => console::print(|out| write(&console::screen(), out)),
-        }
     }
 }
 

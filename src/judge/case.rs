@@ -1,7 +1,5 @@
 //! Gives one program its verdict on one test.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +9,7 @@ use super::{Judge, Prepared, Worker, crash};
 use crate::build::{Program, Trial};
 use crate::check;
 use crate::model::results::TestResult;
-use crate::model::{Data, Verdict};
+use crate::model::{Data, Verdict, milliseconds};
 use crate::problem::{Credit, Mark, Test};
 use crate::text::shorten;
 
@@ -129,8 +127,4 @@ impl Judged {
     pub(super) fn mark(&self) -> Mark {
         Mark { verdict: self.result.verdict, credit: self.credit }
     }
-}
-
-fn milliseconds(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1000.0
 }

@@ -30,7 +30,7 @@ impl Judge {
     pub fn generate(&self, worker: &mut Worker, recipe: &Recipe, reuse: bool) -> Result<Data> {
         let program = self.setter_program(worker, "generator", &recipe.generator)?;
         let given = recipe.stdin.clone().unwrap_or_else(|| Vec::new().into());
-        let key = Key::builder().key(program.key).key(Key::of_stream(given.open()?)?);
+        let key = Key::builder().key(program.key).key(Key::of_data(&given)?);
         let key = reuse.then(|| key.value((&recipe.args, &recipe.output_file)).finish());
         let prefix = if recipe.answer_on_stderr { &KEEP_ERRORS[..] } else { &[] };
         let made = self.cached_output(key, || {

@@ -109,7 +109,7 @@ impl Judge {
     /// All of one test that can change a result.
     pub(super) fn case_key(&self, prepared: &Prepared<'_>, index: usize, case: &Case<'_>) -> Result<Key> {
         lazily(&prepared.tests[index].key, || {
-            let answer = case.answer.as_ref().map(digest).transpose()?;
+            let answer = case.answer.as_ref().map(Key::of_data).transpose()?;
             let Test { name, comparison, checker_args, .. } = case.test;
             Ok(given_key(case.test, &case.input)?.value((name, answer, comparison, checker_args)).finish())
         })
@@ -118,12 +118,8 @@ impl Judge {
 
 /// What a program is given for a test.
 pub(super) fn given_key(test: &Test, input: &Data) -> io::Result<KeyBuilder> {
-    let key = Key::builder().key(digest(input)?).value(&test.args);
-    test.files.iter().try_fold(key, |key, file| Ok(key.value(&file.name).key(digest(&file.data)?)))
-}
-
-fn digest(data: &Data) -> io::Result<Key> {
-    Key::of_stream(data.open()?)
+    let key = Key::builder().key(Key::of_data(input)?).value(&test.args);
+    test.files.iter().try_fold(key, |key, file| Ok(key.value(&file.name).key(Key::of_data(&file.data)?)))
 }
 
 fn lazily<T: Clone>(slot: &Lazy<T>, make: impl FnOnce() -> Result<T>) -> Result<T> {

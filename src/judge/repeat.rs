@@ -38,7 +38,7 @@ impl Judge {
         first: &Data,
         first_ended: SystemTime,
     ) -> Result<Option<Data>> {
-        let digest = Key::of_stream(first.open()?)?;
+        let digest = Key::of_data(first)?;
         let key = match maker {
             Maker::Generator(recipe) => {
                 Key::builder().key(self.setter_program(worker, "generator", &recipe.generator)?.key).value(&recipe.args)
@@ -58,7 +58,7 @@ impl Judge {
             Maker::Generator(recipe) => self.generate(worker, recipe, false)?,
             Maker::Reference { prepared, test, input } => self.solve(worker, prepared, test, input, false)?,
         };
-        if Key::of_stream(second.open()?)? != digest {
+        if Key::of_data(&second)? != digest {
             return Ok(Some(second));
         }
         self.cache.store_text(Kind::Output, key, "");

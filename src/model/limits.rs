@@ -23,6 +23,11 @@ impl Limits {
     }
 }
 
+/// To the microsecond, as the results give times.
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB }

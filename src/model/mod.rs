@@ -15,6 +15,6 @@ mod verdict;
 
 pub use comparison::{Comparison, Layout, Tolerance};
 pub use data::Data;
-pub use limits::{Limits, MIB};
+pub use limits::{Limits, MIB, milliseconds};
 pub use source::{Source, SourceFile};
 pub use verdict::Verdict;

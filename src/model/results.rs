@@ -302,7 +302,11 @@ impl SubmissionResult {
 
     /// The test that gave the result its verdict.
     pub fn deciding_test(&self) -> Option<&TestResult> {
-        self.tests.iter().find(|test| test.verdict.is_failure() && test.verdict == self.verdict)
+        self.deciding_index().map(|at| &self.tests[at])
+    }
+
+    pub fn deciding_index(&self) -> Option<usize> {
+        self.tests.iter().position(|test| test.verdict.is_failure() && test.verdict == self.verdict)
     }
 }
 

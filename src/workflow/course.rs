@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::config::Workspace;
 use crate::judge::{self, Judge, Place, Progress};
 use crate::language::Languages;
+use crate::model::milliseconds;
 use crate::model::results::{Document, Identity, ProblemSummary, TestSummary};
 use crate::problem::{self, Catalog, Problem};
 use crate::sandbox::Scratch;
@@ -143,7 +144,7 @@ fn summary(problem: &Problem) -> ProblemSummary {
     let tests = problem.tests.iter().zip(problem.points_of_tests());
     ProblemSummary {
         name: problem.name.clone(),
-        time_limit_ms: problem.limits.time.as_micros() as f64 / 1000.0,
+        time_limit_ms: milliseconds(problem.limits.time),
         memory_limit_kib: problem.limits.memory / 1024,
         max_score: problem.max_score,
         tests: tests

@@ -15,7 +15,7 @@ const MOST_NAMED: usize = 10;
 /// `digests` are those of the tests' inputs, in order.
 pub fn duplicates(problem: &Problem, digests: impl Iterator<Item = Key>) -> Option<String> {
     let (mut first_with, mut pairs) = (HashMap::new(), Vec::new());
-    let digest_of = |data: &Data| Key::of_stream(data.open().ok()?).ok();
+    let digest_of = |data: &Data| Key::of_data(data).ok();
     for (test, digest) in problem.tests.iter().zip(digests) {
         // Other tools' packages copy a test into each group that needs it.
         let group = test.name.rsplit_once('/').filter(|_| problem.is_foreign()).map(|(group, _)| group);

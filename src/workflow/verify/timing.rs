@@ -9,6 +9,7 @@ use super::Audit;
 use crate::judge::{Judge, Prepared, Worker};
 use crate::language::Languages;
 use crate::model::Verdict::{Ac, Partial, Tle, Wa};
+use crate::model::milliseconds;
 use crate::model::results::SubmissionResult;
 use crate::model::setting::Pace;
 use crate::problem::{Demand, Expectation, Scope, Solution};
@@ -76,7 +77,7 @@ impl Timed<'_> {
         let pace = |index: usize, time: Duration, at_least| Pace {
             solution: self.solution.name.clone(),
             test: tests[index].name.clone(),
-            cpu_ms: time.as_micros() as f64 / 1000.0,
+            cpu_ms: milliseconds(time),
             at_least,
         };
         let time_on = |index: usize| Duration::from_secs_f64(tests[index].cpu_ms / 1000.0 / self.multiplier);
