@@ -155,6 +155,12 @@ impl Array<'_> {
                 (self.tell)(Event::Trouble(format!("{error:#}; run `scancel {}` yourself", job.id)));
             }
         }
+        // A job that is still ending can write into the folder while it is being removed.
+        let deadline = Instant::now() + Duration::from_secs(5);
+        let is_queued = |(job, _): &(Job, _)| client::queued(job).is_ok_and(|indexes| !indexes.is_empty());
+        while self.jobs.iter().any(is_queued) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(250));
+        }
     }
 
     fn script_path(&self) -> PathBuf {
