@@ -8,7 +8,10 @@ fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     hash_tree(Path::new("src"), &mut hasher)?;
     println!("cargo::rerun-if-changed=src");
-    println!("cargo::rustc-env=GRADER_SOURCE_HASH={:016x}", hasher.finish());
+    println!(
+        "cargo::rustc-env=GRADER_SOURCE_HASH={:016x}",
+        hasher.finish()
+    );
     Ok(())
 }
 
@@ -16,7 +19,11 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if path.is_file() {
         return fs::read(path).map(|bytes| bytes.hash(hasher));
     }
-    let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut entries = fs::read_dir(path)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     entries.sort();
-    entries.iter().try_for_each(|entry| hash_tree(entry, hasher))
+    entries
+        .iter()
+        .try_for_each(|entry| hash_tree(entry, hasher))
 }

@@ -10,7 +10,10 @@ use anyhow::{Context, Result};
 
 /// Makes the folders above `path`, and keeps the permissions of a file that it replaces.
 /// A link is written through; a device or FIFO is written to directly.
-pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     replace(path, write).with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -47,7 +50,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("grades.csv");
         fs::write(&path, "old").unwrap();
-        let failed = write_atomically(&path, |out| out.write_all(b"new").and(Err(io::Error::other("full"))));
+        let failed = write_atomically(&path, |out| {
+            out.write_all(b"new").and(Err(io::Error::other("full")))
+        });
         assert!(failed.is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

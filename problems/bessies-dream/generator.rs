@@ -32,14 +32,26 @@ impl Random {
 
 /// Each tile is drawn from a bag that holds every colour as often as its weight.
 fn scattered(random: &mut Random, rows: usize, columns: usize, weights: &[usize]) -> Grid {
-    let bag: Vec<usize> = weights.iter().enumerate().flat_map(|(tile, &weight)| vec![tile; weight]).collect();
-    (0..rows).map(|_| (0..columns).map(|_| bag[random.below(bag.len())]).collect()).collect()
+    let bag: Vec<usize> = weights
+        .iter()
+        .enumerate()
+        .flat_map(|(tile, &weight)| vec![tile; weight])
+        .collect();
+    (0..rows)
+        .map(|_| (0..columns).map(|_| bag[random.below(bag.len())]).collect())
+        .collect()
 }
 
 fn small(random: &mut Random) -> Grid {
     let mut side = || [1, 2, 3, 3, 4, 4, 5, 5, 6, 6][random.below(10)];
     let (rows, columns) = (side(), side());
-    let weights = [1 + random.below(2), 1 + random.below(3), random.below(3), random.below(4), 2 + random.below(6)];
+    let weights = [
+        1 + random.below(2),
+        1 + random.below(3),
+        random.below(3),
+        random.below(4),
+        2 + random.below(6),
+    ];
     let mut grid = scattered(random, rows, columns, &weights);
     // The smell seldom matters by chance, so in some mazes orange lines the start and blue the goal.
     if random.below(3) == 0 {
@@ -63,7 +75,9 @@ fn corridor(random: &mut Random, rows: usize, columns: usize) -> Grid {
         3 if column != 0 => RED,
         _ => [PINK, ORANGE, PURPLE][random.below(3)],
     };
-    let mut grid: Grid = (0..rows).map(|row| (0..columns).map(|column| tile(row, column)).collect()).collect();
+    let mut grid: Grid = (0..rows)
+        .map(|row| (0..columns).map(|column| tile(row, column)).collect())
+        .collect();
     grid[rows - 1].fill(PINK);
     grid
 }

@@ -33,7 +33,12 @@ fn step(grid: &[&[usize]], from: Bessie, direction: usize) -> Option<Bessie> {
     if tile == PURPLE {
         smells = false;
     }
-    Some(Bessie { row, column, direction, smells })
+    Some(Bessie {
+        row,
+        column,
+        direction,
+        smells,
+    })
 }
 
 fn fewest_moves(grid: &[&[usize]], rows: usize, columns: usize) -> Option<i32> {
@@ -58,7 +63,9 @@ fn fewest_moves(grid: &[&[usize]], rows: usize, columns: usize) -> Option<i32> {
 
 fn main() {
     let input = io::read_to_string(io::stdin()).unwrap();
-    let mut numbers = input.split_ascii_whitespace().map(|word| word.parse().unwrap());
+    let mut numbers = input
+        .split_ascii_whitespace()
+        .map(|word| word.parse().unwrap());
     let (rows, columns) = (numbers.next().unwrap(), numbers.next().unwrap());
     let tiles: Vec<usize> = numbers.collect();
     let grid: Vec<&[usize]> = tiles.chunks(columns).collect();

@@ -14,7 +14,9 @@ fn numbers(line: &str, range: RangeInclusive<usize>) -> Option<Vec<usize>> {
 }
 
 fn validate(input: &str) -> Result<(), String> {
-    let body = input.strip_suffix('\n').ok_or("the input must end with a line break")?;
+    let body = input
+        .strip_suffix('\n')
+        .ok_or("the input must end with a line break")?;
     let lines: Vec<&str> = body.split('\n').collect();
     let Some(&[rows, columns]) = numbers(lines[0], 1..=1000).as_deref() else {
         return Err("line 1: expected N and M, from 1 to 1000, one space apart".into());
@@ -24,7 +26,9 @@ fn validate(input: &str) -> Result<(), String> {
     }
     for (line, number) in lines[1..].iter().zip(2..) {
         if numbers(line, 0..=4).is_none_or(|tiles| tiles.len() != columns) {
-            return Err(format!("line {number}: expected {columns} tiles, from 0 to 4, one space apart"));
+            return Err(format!(
+                "line {number}: expected {columns} tiles, from 0 to 4, one space apart"
+            ));
         }
     }
     if !lines[1].starts_with('1') || !lines[rows].ends_with('1') {

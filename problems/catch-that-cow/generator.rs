@@ -30,7 +30,9 @@ fn generate(arguments: &[u64]) -> Option<String> {
             let max_farmer = max_cow / (1 + random.below(4));
             (1 + random.below(6), max_farmer, max_cow)
         }
-        [cases @ 1..=20, farmer @ 0..=100_000, cow @ 0..=100_000] => (cases as usize, farmer as usize, cow as usize),
+        [cases @ 1..=20, farmer @ 0..=100_000, cow @ 0..=100_000] => {
+            (cases as usize, farmer as usize, cow as usize)
+        }
         _ => return None,
     };
     let case = |_| {

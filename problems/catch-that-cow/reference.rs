@@ -28,7 +28,9 @@ fn fewest_steps(farmer: usize, cow: usize) -> usize {
 
 fn main() {
     let input = io::read_to_string(io::stdin()).unwrap();
-    let mut numbers = input.split_ascii_whitespace().map(|word| word.parse().unwrap());
+    let mut numbers = input
+        .split_ascii_whitespace()
+        .map(|word| word.parse().unwrap());
     while let (Some(farmer), Some(cow)) = (numbers.next(), numbers.next()) {
         println!("{}", fewest_steps(farmer, cow));
     }

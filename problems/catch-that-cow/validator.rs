@@ -5,14 +5,22 @@ use std::process::ExitCode;
 
 /// No sign and no leading zero.
 fn is_point(word: &str) -> bool {
-    word.parse::<u32>().is_ok_and(|point| point <= 100_000 && point.to_string() == word)
+    word.parse::<u32>()
+        .is_ok_and(|point| point <= 100_000 && point.to_string() == word)
 }
 
 fn validate(input: &str) -> Result<(), String> {
-    let body = input.strip_suffix('\n').ok_or("the input must end with a line break")?;
+    let body = input
+        .strip_suffix('\n')
+        .ok_or("the input must end with a line break")?;
     for (line, number) in body.split('\n').zip(1..) {
-        if !line.split_once(' ').is_some_and(|(farmer, cow)| is_point(farmer) && is_point(cow)) {
-            return Err(format!("line {number}: expected N and K, from 0 to 100000, one space apart"));
+        if !line
+            .split_once(' ')
+            .is_some_and(|(farmer, cow)| is_point(farmer) && is_point(cow))
+        {
+            return Err(format!(
+                "line {number}: expected N and K, from 0 to 100000, one space apart"
+            ));
         }
         if number > 20 {
             return Err("expected at most 20 cases".into());

@@ -58,9 +58,12 @@ fn generate(arguments: &[u64]) -> Option<String> {
             10 + random.below(70),
             1 + random.below(5),
         ],
-        [side @ 2..=50, walls @ 0..=100, places @ 0..=100, turns @ 0..=1000] => {
-            [side, walls, places, turns].map(|number| number as usize)
-        }
+        [
+            side @ 2..=50,
+            walls @ 0..=100,
+            places @ 0..=100,
+            turns @ 0..=1000,
+        ] => [side, walls, places, turns].map(|number| number as usize),
         _ => return None,
     };
     let mut cell = || match random.below(100) {
@@ -68,7 +71,9 @@ fn generate(arguments: &[u64]) -> Option<String> {
         roll if roll < walls + places => '!',
         _ => '.',
     };
-    let mut grid: Vec<Vec<char>> = (0..side).map(|_| (0..side).map(|_| cell()).collect()).collect();
+    let mut grid: Vec<Vec<char>> = (0..side)
+        .map(|_| (0..side).map(|_| cell()).collect())
+        .collect();
     join_doors(&mut random, &mut grid, turns);
     let mut input = format!("{side}\n");
     for row in grid {

@@ -41,7 +41,11 @@ fn fewest_mirrors(grid: &[&[u8]], from: Cell, to: Cell) -> u32 {
 
 fn main() {
     let input = io::read_to_string(io::stdin()).unwrap();
-    let grid: Vec<&[u8]> = input.split_ascii_whitespace().skip(1).map(str::as_bytes).collect();
+    let grid: Vec<&[u8]> = input
+        .split_ascii_whitespace()
+        .skip(1)
+        .map(str::as_bytes)
+        .collect();
     let mut doors = Vec::new();
     for (row, cells) in grid.iter().enumerate() {
         for (column, &cell) in cells.iter().enumerate() {

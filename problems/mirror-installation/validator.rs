@@ -12,7 +12,10 @@ fn doors_can_be_joined(grid: &[&str], door: (usize, usize)) -> bool {
         for (down, right) in [(-1, 0), (0, 1), (1, 0), (0, -1)] {
             let mut at = source;
             loop {
-                at = (at.0.wrapping_add_signed(down), at.1.wrapping_add_signed(right));
+                at = (
+                    at.0.wrapping_add_signed(down),
+                    at.1.wrapping_add_signed(right),
+                );
                 match grid.get(at.0).and_then(|row| row.as_bytes().get(at.1)) {
                     None | Some(b'*') => break,
                     Some(b'#') if at != door => return true,
@@ -26,9 +29,13 @@ fn doors_can_be_joined(grid: &[&str], door: (usize, usize)) -> bool {
 }
 
 fn validate(input: &str) -> Result<(), String> {
-    let body = input.strip_suffix('\n').ok_or("the input must end with a line break")?;
+    let body = input
+        .strip_suffix('\n')
+        .ok_or("the input must end with a line break")?;
     let lines: Vec<&str> = body.split('\n').collect();
-    let side = (2..=50).find(|side: &usize| side.to_string() == lines[0]).ok_or("line 1: expected N, from 2 to 50")?;
+    let side = (2..=50)
+        .find(|side: &usize| side.to_string() == lines[0])
+        .ok_or("line 1: expected N, from 2 to 50")?;
     let grid = &lines[1..];
     if grid.len() != side {
         return Err(format!("expected {side} rows, got {}", grid.len()));
@@ -36,7 +43,10 @@ fn validate(input: &str) -> Result<(), String> {
     let mut doors = Vec::new();
     for (row, cells) in grid.iter().enumerate() {
         if cells.len() != side || !cells.chars().all(|cell| "#.*!".contains(cell)) {
-            return Err(format!("line {}: expected {side} cells, each one of # . * !", row + 2));
+            return Err(format!(
+                "line {}: expected {side} cells, each one of # . * !",
+                row + 2
+            ));
         }
         doors.extend(cells.match_indices('#').map(|(column, _)| (row, column)));
     }

@@ -28,7 +28,12 @@ impl Budget {
     }
 
     pub(super) fn new(most_bytes: u64, most_entries: u64) -> Self {
-        Self { most_bytes, most_entries, bytes: 0, entries: 0 }
+        Self {
+            most_bytes,
+            most_entries,
+            bytes: 0,
+            entries: 0,
+        }
     }
 
     /// Entries that are not written, such as those of `.git`, cost little, so there may be ten times as many.
@@ -39,10 +44,16 @@ impl Budget {
     /// A refusal spends nothing.
     pub(super) fn spend(&mut self, bytes: u64, entries: u64) -> Result<(), UnpackError> {
         if bytes > self.most_bytes - self.bytes {
-            return Err(UnpackError::TooLarge(format!("{} MiB unpacked", self.most_bytes / MIB)));
+            return Err(UnpackError::TooLarge(format!(
+                "{} MiB unpacked",
+                self.most_bytes / MIB
+            )));
         }
         if entries > self.most_entries - self.entries {
-            return Err(UnpackError::TooLarge(format!("{} entries", self.most_entries)));
+            return Err(UnpackError::TooLarge(format!(
+                "{} entries",
+                self.most_entries
+            )));
         }
         self.bytes += bytes;
         self.entries += entries;

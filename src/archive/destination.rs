@@ -53,9 +53,20 @@ impl<'a> Destination<'a> {
         warnings: &'a mut Vec<String>,
         is_litter: Option<fn(&str) -> bool>,
     ) -> Result<Self, UnpackError> {
-        let root = fs::create_dir_all(into).and_then(|()| into.canonicalize()).map_err(UnpackError::Ours)?;
+        let root = fs::create_dir_all(into)
+            .and_then(|()| into.canonicalize())
+            .map_err(UnpackError::Ours)?;
         let buffer = vec![0; 1 << 16];
-        Ok(Self { root, budget, warnings, warned: 0, is_litter, passed_over: Vec::new(), links: Vec::new(), buffer })
+        Ok(Self {
+            root,
+            budget,
+            warnings,
+            warned: 0,
+            is_litter,
+            passed_over: Vec::new(),
+            links: Vec::new(),
+            buffer,
+        })
     }
 
     pub fn is_salvaging(&self) -> bool {
@@ -64,8 +75,9 @@ impl<'a> Destination<'a> {
 
     /// Whether a file would be written, which lets a reader check the budget before any is.
     pub fn takes(&self, name: &str, size: u64) -> bool {
-        names::relative_path(name)
-            .is_ok_and(|path| self.litter_folder(&path).is_none() && !self.is_too_large(&path, size))
+        names::relative_path(name).is_ok_and(|path| {
+            self.litter_folder(&path).is_none() && !self.is_too_large(&path, size)
+        })
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -86,7 +98,11 @@ impl<'a> Destination<'a> {
             Some(folder) => (folder, Kind::Folder),
             None => (path, entry.kind),
         };
-        let folder = if matches!(kind, Kind::Folder) { &path } else { path.parent().unwrap_or(&path) };
+        let folder = if matches!(kind, Kind::Folder) {
+            &path
+        } else {
+            path.parent().unwrap_or(&path)
+        };
         let outcome = match self.make_folder(folder) {
             Ok(true) => self.place(&path, kind, content),
             Ok(false) => Ok(Some("a file has the name of its folder".into())),
@@ -95,47 +111,81 @@ impl<'a> Destination<'a> {
         match outcome {
             Ok(None) => Ok(()),
             Ok(Some(reason)) => self.pass_over(&entry.name, Some(path), &reason),
-            Err(UnpackError::Damaged(cause)) if !self.is_salvaging() => {
-                Err(UnpackError::Damaged(format!("{}: {cause}", shown(&entry.name))))
-            }
+            Err(UnpackError::Damaged(cause)) if !self.is_salvaging() => Err(UnpackError::Damaged(
+                format!("{}: {cause}", shown(&entry.name)),
+            )),
             Err(UnpackError::Damaged(cause)) => {
                 let reason = format!("it is damaged or unreadable in the archive ({cause})");
-                self.record(&entry.name, PassedOver { path: Some(path), reason, is_damaged: true })
+                self.record(
+                    &entry.name,
+                    PassedOver {
+                        path: Some(path),
+                        reason,
+                        is_damaged: true,
+                    },
+                )
             }
-            Err(UnpackError::TooLarge(limit)) if self.is_salvaging() => {
-                self.pass_over(&entry.name, Some(path), &format!("it is too large: past the limit of {limit}"))
-            }
+            Err(UnpackError::TooLarge(limit)) if self.is_salvaging() => self.pass_over(
+                &entry.name,
+                Some(path),
+                &format!("it is too large: past the limit of {limit}"),
+            ),
             Err(error) => Err(error),
         }
     }
 
     pub fn finish(mut self) -> Result<Vec<PassedOver>, UnpackError> {
         let links = std::mem::take(&mut self.links);
-        let made: Vec<bool> =
-            links.iter().map(|(path, target)| symlink(target, self.root.join(path)).is_ok()).collect();
+        let made: Vec<bool> = links
+            .iter()
+            .map(|(path, target)| symlink(target, self.root.join(path)).is_ok())
+            .collect();
         for ((path, _), made) in links.into_iter().zip(made) {
             let link = self.root.join(&path);
-            if !(made && link.canonicalize().is_ok_and(|real| real.starts_with(&self.root))) {
+            if !(made
+                && link
+                    .canonicalize()
+                    .is_ok_and(|real| real.starts_with(&self.root)))
+            {
                 if made {
                     fs::remove_file(link).map_err(UnpackError::Ours)?;
                 }
-                self.pass_over(&path.to_string_lossy(), None, "it is a link that leads to nothing inside the archive")?;
+                self.pass_over(
+                    &path.to_string_lossy(),
+                    None,
+                    "it is a link that leads to nothing inside the archive",
+                )?;
             }
         }
         if self.warned > MOST_WARNINGS {
-            self.warnings.push(format!("{} more entries were passed over or repeated", self.warned - MOST_WARNINGS));
+            self.warnings.push(format!(
+                "{} more entries were passed over or repeated",
+                self.warned - MOST_WARNINGS
+            ));
         }
         Ok(self.passed_over)
     }
 
     /// Gives the reason if the entry is to be passed over.
-    fn place(&mut self, path: &Path, kind: Kind, content: &mut dyn Read) -> Result<Option<String>, UnpackError> {
+    fn place(
+        &mut self,
+        path: &Path,
+        kind: Kind,
+        content: &mut dyn Read,
+    ) -> Result<Option<String>, UnpackError> {
         match kind {
             Kind::Folder => {}
             Kind::File { size, .. } if self.is_too_large(path, size) => {
-                return Err(UnpackError::TooLarge(format!("{} MiB for one file", LARGEST_SALVAGED_FILE / MIB)));
+                return Err(UnpackError::TooLarge(format!(
+                    "{} MiB for one file",
+                    LARGEST_SALVAGED_FILE / MIB
+                )));
             }
-            Kind::File { size, executable, modified } => {
+            Kind::File {
+                size,
+                executable,
+                modified,
+            } => {
                 let Some(file) = self.create(path, executable)? else {
                     return Ok(Some("a folder has its name".into()));
                 };
@@ -146,10 +196,13 @@ impl<'a> Destination<'a> {
                 // A time that the file system cannot hold is no reason to refuse the file.
                 let _ = modified.map(|time| file.set_modified(time));
             }
-            Kind::Link(_) | Kind::HardLink(_) if self.is_salvaging() => return Ok(Some("it is a link".into())),
+            Kind::Link(_) | Kind::HardLink(_) if self.is_salvaging() => {
+                return Ok(Some("it is a link".into()));
+            }
             Kind::Link(target) => self.links.push((path.into(), target)),
             Kind::HardLink(name) => {
-                let link = |earlier| fs::hard_link(self.root.join(earlier), self.root.join(path)).is_ok();
+                let link =
+                    |earlier| fs::hard_link(self.root.join(earlier), self.root.join(path)).is_ok();
                 if !names::relative_path(&name).is_ok_and(link) {
                     return Ok(Some("it is a link to no file in the archive".into()));
                 }
@@ -163,14 +216,24 @@ impl<'a> Destination<'a> {
     /// False if a file is in the way. Folders that a name only implies count as entries too.
     fn make_folder(&mut self, folder: &Path) -> Result<bool, UnpackError> {
         let folder = self.root.join(folder);
-        let missing = folder.ancestors().take_while(|above| !above.is_dir()).count();
+        let missing = folder
+            .ancestors()
+            .take_while(|above| !above.is_dir())
+            .count();
         if missing == 0 {
             return Ok(true);
         }
         self.budget.spend(0, missing as u64)?;
         match fs::create_dir_all(folder) {
             Ok(()) => Ok(true),
-            Err(error) if matches!(error.kind(), ErrorKind::AlreadyExists | ErrorKind::NotADirectory) => Ok(false),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::AlreadyExists | ErrorKind::NotADirectory
+                ) =>
+            {
+                Ok(false)
+            }
             Err(error) => Err(UnpackError::Ours(error)),
         }
     }
@@ -178,35 +241,57 @@ impl<'a> Destination<'a> {
     /// None if a folder is in the way. Of two files with one name the later stays, as with `tar` and `unzip -o`.
     fn create(&mut self, path: &Path, executable: bool) -> Result<Option<File>, UnpackError> {
         let full = self.root.join(path);
-        let open =
-            || File::options().write(true).create_new(true).mode(if executable { 0o755 } else { 0o644 }).open(&full);
+        let open = || {
+            File::options()
+                .write(true)
+                .create_new(true)
+                .mode(if executable { 0o755 } else { 0o644 })
+                .open(&full)
+        };
         match open() {
             Err(_) if full.is_dir() => Ok(None),
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                self.warn(format!("{} is there twice; the later one is used", shown(&path.to_string_lossy())));
-                fs::remove_file(&full).and_then(|()| open()).map(Some).map_err(UnpackError::Ours)
+                self.warn(format!(
+                    "{} is there twice; the later one is used",
+                    shown(&path.to_string_lossy())
+                ));
+                fs::remove_file(&full)
+                    .and_then(|()| open())
+                    .map(Some)
+                    .map_err(UnpackError::Ours)
             }
             opened => opened.map(Some).map_err(UnpackError::Ours),
         }
     }
 
     /// Never writes more than the stated size, so the budget holds for an archive that lies.
-    fn copy(&mut self, content: &mut dyn Read, mut file: &File, size: u64) -> Result<(), UnpackError> {
+    fn copy(
+        &mut self,
+        content: &mut dyn Read,
+        mut file: &File,
+        size: u64,
+    ) -> Result<(), UnpackError> {
         let mut left = size;
         loop {
-            let count = content.read(&mut self.buffer).map_err(UnpackError::from_reading)?;
+            let count = content
+                .read(&mut self.buffer)
+                .map_err(UnpackError::from_reading)?;
             match left.checked_sub(count as u64) {
                 Some(0) if count == 0 => return Ok(()),
                 Some(rest) if count > 0 => left = rest,
                 _ => return Err(UnpackError::Damaged("its size is not as stated".into())),
             }
-            file.write_all(&self.buffer[..count]).map_err(UnpackError::Ours)?;
+            file.write_all(&self.buffer[..count])
+                .map_err(UnpackError::Ours)?;
         }
     }
 
     fn litter_folder(&self, path: &Path) -> Option<PathBuf> {
         let is_litter = self.is_litter?;
-        let at = path.parent()?.iter().position(|part| is_litter(&part.to_string_lossy()))?;
+        let at = path
+            .parent()?
+            .iter()
+            .position(|part| is_litter(&part.to_string_lossy()))?;
         Some(path.iter().take(at + 1).collect())
     }
 
@@ -214,8 +299,20 @@ impl<'a> Destination<'a> {
         self.is_salvaging() && size > LARGEST_SALVAGED_FILE && !is_archive(&self.root.join(path))
     }
 
-    fn pass_over(&mut self, name: &str, path: Option<PathBuf>, reason: &str) -> Result<(), UnpackError> {
-        self.record(name, PassedOver { path, reason: reason.into(), is_damaged: false })
+    fn pass_over(
+        &mut self,
+        name: &str,
+        path: Option<PathBuf>,
+        reason: &str,
+    ) -> Result<(), UnpackError> {
+        self.record(
+            name,
+            PassedOver {
+                path,
+                reason: reason.into(),
+                is_damaged: false,
+            },
+        )
     }
 
     fn record(&mut self, name: &str, entry: PassedOver) -> Result<(), UnpackError> {

@@ -40,14 +40,25 @@ pub struct PassedOver {
 
 /// Goes by the name, which a download may have made `work.tar (1).gz`. A folder is never an archive.
 pub fn is_archive(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let named = [".zip", ".tar", ".tgz"].iter().any(|ending| name.ends_with(ending));
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let named = [".zip", ".tar", ".tgz"]
+        .iter()
+        .any(|ending| name.ends_with(ending));
     (named || name.ends_with(".gz") && name.contains(".tar")) && !path.is_dir()
 }
 
 /// Makes `into` and fills it. An entry that cannot be read fails the whole; after a failure `into` may be part full.
 /// Warnings, like errors, do not name the archive.
-pub fn unpack(archive: &Path, into: &Path, budget: &mut Budget, warnings: &mut Vec<String>) -> Result<(), UnpackError> {
+pub fn unpack(
+    archive: &Path,
+    into: &Path,
+    budget: &mut Budget,
+    warnings: &mut Vec<String>,
+) -> Result<(), UnpackError> {
     read(archive, Destination::new(into, budget, warnings, None)?).map(drop)
 }
 
@@ -60,7 +71,10 @@ pub fn salvage(
     warnings: &mut Vec<String>,
     is_litter: fn(&str) -> bool,
 ) -> Result<Vec<PassedOver>, UnpackError> {
-    read(archive, Destination::new(into, budget, warnings, Some(is_litter))?)
+    read(
+        archive,
+        Destination::new(into, budget, warnings, Some(is_litter))?,
+    )
 }
 
 /// The first bytes decide the format, since people rename archives.
@@ -91,7 +105,10 @@ impl UnpackError {
         };
         match error.raw_os_error() {
             Some(code) if code != libc::EINVAL => Self::Ours(error),
-            _ => Self::Damaged(crate::text::shorten(&crate::text::one_line(&error.to_string()), 120)),
+            _ => Self::Damaged(crate::text::shorten(
+                &crate::text::one_line(&error.to_string()),
+                120,
+            )),
         }
     }
 }
@@ -99,9 +116,18 @@ impl UnpackError {
 impl fmt::Display for UnpackError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Damaged(cause) => write!(out, "the archive is damaged or unreadable ({cause}); get a fresh copy"),
-            Self::TooLarge(limit) => write!(out, "the archive is too large: it is past the limit of {limit}"),
-            Self::Ours(error) => write!(out, "the archive could not be unpacked on this machine: {error}"),
+            Self::Damaged(cause) => write!(
+                out,
+                "the archive is damaged or unreadable ({cause}); get a fresh copy"
+            ),
+            Self::TooLarge(limit) => write!(
+                out,
+                "the archive is too large: it is past the limit of {limit}"
+            ),
+            Self::Ours(error) => write!(
+                out,
+                "the archive could not be unpacked on this machine: {error}"
+            ),
         }
     }
 }

@@ -20,9 +20,14 @@ pub enum Legacy {
 
 impl Legacy {
     pub fn guess<'a>(names: impl Iterator<Item = &'a [u8]>) -> Self {
-        let parts =
-            names.filter(|name| str::from_utf8(name).is_err()).flat_map(|name| name.split(|&byte| byte == b'/'));
-        let sample = parts.filter(|part| !part.is_ascii()).take(1000).collect::<Vec<_>>().join(&b' ');
+        let parts = names
+            .filter(|name| str::from_utf8(name).is_err())
+            .flat_map(|name| name.split(|&byte| byte == b'/'));
+        let sample = parts
+            .filter(|part| !part.is_ascii())
+            .take(1000)
+            .collect::<Vec<_>>()
+            .join(&b' ');
         if reads_as_dos(&sample) {
             return Self::Dos;
         }
@@ -33,10 +38,15 @@ impl Legacy {
 
     /// It loses nothing, so two names stay two.
     pub fn decode(self, name: &[u8]) -> String {
-        let decoded = str::from_utf8(name).ok().map(String::from).or_else(|| match self {
-            Self::Dos => name.iter().map(|&byte| dos_letter(byte)).collect(),
-            Self::Other(encoding) => encoding.decode_without_bom_handling_and_without_replacement(name).map(Into::into),
-        });
+        let decoded = str::from_utf8(name)
+            .ok()
+            .map(String::from)
+            .or_else(|| match self {
+                Self::Dos => name.iter().map(|&byte| dos_letter(byte)).collect(),
+                Self::Other(encoding) => encoding
+                    .decode_without_bom_handling_and_without_replacement(name)
+                    .map(Into::into),
+            });
         decoded.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(name).0.into())
     }
 }
@@ -54,15 +64,25 @@ fn dos_letter(byte: u8) -> Option<char> {
 /// Western names have a few accents among plain letters; in other scripts every letter has a high byte.
 fn reads_as_dos(sample: &[u8]) -> bool {
     let words = sample.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
-    let letters: Vec<u8> = words.filter(|word| !word.is_ascii()).flatten().copied().collect();
+    let letters: Vec<u8> = words
+        .filter(|word| !word.is_ascii())
+        .flatten()
+        .copied()
+        .collect();
     let plain = letters.iter().filter(|byte| byte.is_ascii()).count();
     plain * 2 > letters.len() && letters.iter().all(|&byte| dos_letter(byte).is_some())
 }
 
 /// The path is empty for the archive's own root. The error is the reason to pass the entry over.
 pub fn relative_path(name: &str) -> Result<PathBuf, &'static str> {
-    let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-    let has_drive = matches!(name.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]);
+    let parts: Vec<&str> = name
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
+    let has_drive = matches!(
+        name.as_bytes(),
+        [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]
+    );
     if !parts.is_empty() && (name.starts_with(['/', '\\']) || has_drive || parts.contains(&"..")) {
         return Err("its path leads outside the archive");
     }
@@ -79,6 +99,12 @@ fn fitted(part: &str) -> String {
     if part.len() <= LONGEST_NAME {
         return part;
     }
-    let (head, tail) = (&part[..part.floor_char_boundary(120)], &part[part.ceil_char_boundary(part.len() - 120)..]);
-    format!("{head}~{}~{tail}", &blake3::hash(part.as_bytes()).to_hex()[..8])
+    let (head, tail) = (
+        &part[..part.floor_char_boundary(120)],
+        &part[part.ceil_char_boundary(part.len() - 120)..],
+    );
+    format!(
+        "{head}~{}~{tail}",
+        &blake3::hash(part.as_bytes()).to_hex()[..8]
+    )
 }

@@ -15,7 +15,10 @@ pub struct Swelling {
 
 impl Swelling {
     pub fn new(is_limited: bool) -> Self {
-        Self { is_limited, spent: 0 }
+        Self {
+            is_limited,
+            spent: 0,
+        }
     }
 
     pub fn allows(&self, size: u64, packed: u64) -> bool {
@@ -25,15 +28,26 @@ impl Swelling {
     /// False, and nothing is spent, if the file is not allowed.
     pub fn spend(&mut self, size: u64, packed: u64) -> bool {
         let is_allowed = self.allows(size, packed);
-        self.spent += if is_allowed { self.cost(size, packed) } else { 0 };
+        self.spent += if is_allowed {
+            self.cost(size, packed)
+        } else {
+            0
+        };
         is_allowed
     }
 
     pub fn refusal() -> UnpackError {
-        UnpackError::TooLarge(format!("{} MiB for files that swell {SUSPECT_RATIO}-fold", ALLOWANCE / MIB))
+        UnpackError::TooLarge(format!(
+            "{} MiB for files that swell {SUSPECT_RATIO}-fold",
+            ALLOWANCE / MIB
+        ))
     }
 
     fn cost(&self, size: u64, packed: u64) -> u64 {
-        if self.is_limited && size > SMALL_FILE && size / SUSPECT_RATIO > packed { size } else { 0 }
+        if self.is_limited && size > SMALL_FILE && size / SUSPECT_RATIO > packed {
+            size
+        } else {
+            0
+        }
     }
 }

@@ -19,7 +19,9 @@ const LARGEST_HEADERS: u64 = MIB;
 /// By the first header's checksum, which the oldest format has too.
 pub fn starts_a_tar(head: &[u8]) -> bool {
     head.len() >= 1024
-        && tar::Archive::new(head).entries().is_ok_and(|all| !matches!(all.raw(true).next(), Some(Err(_))))
+        && tar::Archive::new(head)
+            .entries()
+            .is_ok_and(|all| !matches!(all.raw(true).next(), Some(Err(_))))
 }
 
 pub fn read_plain(file: impl BufRead, destination: &mut Destination) -> Result<(), UnpackError> {
@@ -29,15 +31,30 @@ pub fn read_plain(file: impl BufRead, destination: &mut Destination) -> Result<(
 
 pub fn read_gzipped(file: impl BufRead, destination: &mut Destination) -> Result<(), UnpackError> {
     let position = &Cell::new(0);
-    read(MultiGzDecoder::new(Counted { file, position }), position, destination)
+    read(
+        MultiGzDecoder::new(Counted { file, position }),
+        position,
+        destination,
+    )
 }
 
 /// `position` is how much of the archive's own file the stream has used.
-fn read(stream: impl Read, position: &Cell<u64>, destination: &mut Destination) -> Result<(), UnpackError> {
+fn read(
+    stream: impl Read,
+    position: &Cell<u64>,
+    destination: &mut Destination,
+) -> Result<(), UnpackError> {
     let mut swelling = Swelling::new(destination.is_salvaging());
     let allowance = Cell::new(LARGEST_HEADERS);
-    let mut archive = tar::Archive::new(Metered { stream, allowance: &allowance });
-    for (entry, listed) in archive.entries().map_err(UnpackError::from_reading)?.zip(1..) {
+    let mut archive = tar::Archive::new(Metered {
+        stream,
+        allowance: &allowance,
+    });
+    for (entry, listed) in archive
+        .entries()
+        .map_err(UnpackError::from_reading)?
+        .zip(1..)
+    {
         let mut entry = entry.map_err(UnpackError::from_reading)?;
         let headers = LARGEST_HEADERS.saturating_sub(allowance.get());
         // Data that is passed over must still be inflated, so it counts.
@@ -45,7 +62,9 @@ fn read(stream: impl Read, position: &Cell<u64>, destination: &mut Destination) 
         let name = decode(&entry.path_bytes());
         destination.budget.check_listed(listed)?;
         let is_written = destination.takes(&name, size);
-        destination.budget.spend(size.saturating_add(headers), is_written.into())?;
+        destination
+            .budget
+            .spend(size.saturating_add(headers), is_written.into())?;
         allowance.set(size);
         let header = entry.header();
         let target = decode(&entry.link_name_bytes().unwrap_or_default());
@@ -68,8 +87,11 @@ fn read(stream: impl Read, position: &Cell<u64>, destination: &mut Destination) 
         if let Some(kind) = kind {
             let start = position.get();
             let packed = || position.get() - start;
-            let mut content =
-                Watched { content: &mut entry, count: 0, allows: |count| swelling.allows(count, packed()) };
+            let mut content = Watched {
+                content: &mut entry,
+                count: 0,
+                allows: |count| swelling.allows(count, packed()),
+            };
             destination.add(Entry { name, kind }, &mut content)?;
             let count = content.count;
             swelling.spend(count, packed());
@@ -78,14 +100,22 @@ fn read(stream: impl Read, position: &Cell<u64>, destination: &mut Destination) 
         allowance.set(LARGEST_HEADERS);
     }
     // The checksum of a gzip stream comes after the end of the tar.
-    match io::copy(&mut archive.into_inner().stream.take(LARGEST_HEADERS), &mut io::sink()) {
-        Err(error) if !error.to_string().contains("header") => Err(UnpackError::from_reading(error)),
+    match io::copy(
+        &mut archive.into_inner().stream.take(LARGEST_HEADERS),
+        &mut io::sink(),
+    ) {
+        Err(error) if !error.to_string().contains("header") => {
+            Err(UnpackError::from_reading(error))
+        }
         _ => Ok(()),
     }
 }
 
 fn decode(name: &[u8]) -> String {
-    str::from_utf8(name).map_or_else(|_| Legacy::guess([name].into_iter()).decode(name), Into::into)
+    str::from_utf8(name).map_or_else(
+        |_| Legacy::guess([name].into_iter()).decode(name),
+        Into::into,
+    )
 }
 
 struct Counted<'a, R> {
@@ -95,7 +125,9 @@ struct Counted<'a, R> {
 
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer).inspect(|&count| self.position.update(|at| at + count as u64))
+        self.file
+            .read(buffer)
+            .inspect(|&count| self.position.update(|at| at + count as u64))
     }
 }
 
@@ -121,7 +153,11 @@ impl<R: Read, F: Fn(u64) -> bool> Read for Watched<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.content.read(buffer)?;
         self.count += count as u64;
-        if (self.allows)(self.count) { Ok(count) } else { Err(io::Error::other(Swelling::refusal())) }
+        if (self.allows)(self.count) {
+            Ok(count)
+        } else {
+            Err(io::Error::other(Swelling::refusal()))
+        }
     }
 }
 
@@ -134,7 +170,8 @@ impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.stream.read(buffer)?;
         let left = self.allowance.get().checked_sub(count as u64);
-        self.allowance.set(left.ok_or_else(|| io::Error::other("a header is past the limit of 1 MiB"))?);
+        self.allowance
+            .set(left.ok_or_else(|| io::Error::other("a header is past the limit of 1 MiB"))?);
         Ok(count)
     }
 }

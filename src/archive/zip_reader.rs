@@ -19,7 +19,8 @@ pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<(),
     let mut zip = ZipArchive::new(file).map_err(translate)?;
     destination.budget.check_listed(zip.len() as u64)?;
     let legacy = Legacy::guess(zip.file_names_raw());
-    let (mut total, mut count, mut swelling) = (0_u64, 0, Swelling::new(destination.is_salvaging()));
+    let (mut total, mut count, mut swelling) =
+        (0_u64, 0, Swelling::new(destination.is_salvaging()));
     let mut listing = Vec::with_capacity(zip.len());
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(translate)?;
@@ -37,11 +38,33 @@ pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<(),
         destination.warn("some names are there twice; the later file of each is used".into());
     }
     for (index, (name, is_refused)) in listing.into_iter().enumerate() {
-        let opened = if is_refused { Err(Swelling::refusal()) } else { zip.by_index(index).map_err(translate) };
+        let opened = if is_refused {
+            Err(Swelling::refusal())
+        } else {
+            zip.by_index(index).map_err(translate)
+        };
         match opened {
-            Ok(mut file) => destination.add(Entry { kind: kind(&name, &mut file), name }, &mut file)?,
-            Err(_) if is_folder(&name) => destination.add(Entry { name, kind: Kind::Folder }, &mut io::empty())?,
-            Err(error) => destination.add(Entry { name, kind: Kind::Unreadable(error) }, &mut io::empty())?,
+            Ok(mut file) => destination.add(
+                Entry {
+                    kind: kind(&name, &mut file),
+                    name,
+                },
+                &mut file,
+            )?,
+            Err(_) if is_folder(&name) => destination.add(
+                Entry {
+                    name,
+                    kind: Kind::Folder,
+                },
+                &mut io::empty(),
+            )?,
+            Err(error) => destination.add(
+                Entry {
+                    name,
+                    kind: Kind::Unreadable(error),
+                },
+                &mut io::empty(),
+            )?,
         }
     }
     Ok(())
@@ -57,7 +80,11 @@ fn kind(name: &str, file: &mut ZipFile<impl Read>) -> Kind {
         return Kind::Folder;
     }
     if !file.is_symlink() {
-        return Kind::File { size: file.size(), executable: mode & 0o100 != 0, modified: modified(file) };
+        return Kind::File {
+            size: file.size(),
+            executable: mode & 0o100 != 0,
+            modified: modified(file),
+        };
     }
     match io::read_to_string(file.take(LONGEST_LINK)) {
         Ok(target) => Kind::Link(target.into()),
@@ -75,18 +102,43 @@ fn modified(file: &ZipFile<impl Read>) -> Option<SystemTime> {
         return Some(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.into()));
     }
     let dos = file.last_modified()?;
-    let [month, day, hour, minute, second] =
-        [dos.month(), dos.day(), dos.hour(), dos.minute(), dos.second()].map(u8::cast_signed);
-    let time = jiff::civil::DateTime::new(dos.year().cast_signed(), month, day, hour, minute, second, 0).ok()?;
-    jiff::tz::Offset::UTC.to_timestamp(time).ok()?.try_into().ok()
+    let [month, day, hour, minute, second] = [
+        dos.month(),
+        dos.day(),
+        dos.hour(),
+        dos.minute(),
+        dos.second(),
+    ]
+    .map(u8::cast_signed);
+    let time = jiff::civil::DateTime::new(
+        dos.year().cast_signed(),
+        month,
+        day,
+        hour,
+        minute,
+        second,
+        0,
+    )
+    .ok()?;
+    jiff::tz::Offset::UTC
+        .to_timestamp(time)
+        .ok()?
+        .try_into()
+        .ok()
 }
 
 fn translate(error: ZipError) -> UnpackError {
     UnpackError::Damaged(match error {
         ZipError::Io(error) => return UnpackError::from_reading(error),
-        ZipError::InvalidArchive(cause) if cause.contains("EOCD") => "it is cut short, or is no zip or tar".into(),
-        ZipError::UnsupportedArchive(cause) if cause.contains("crypt") => "it is encrypted with a password".into(),
-        ZipError::CompressionMethodNotSupported(_) => "its compression method is not Deflate".into(),
+        ZipError::InvalidArchive(cause) if cause.contains("EOCD") => {
+            "it is cut short, or is no zip or tar".into()
+        }
+        ZipError::UnsupportedArchive(cause) if cause.contains("crypt") => {
+            "it is encrypted with a password".into()
+        }
+        ZipError::CompressionMethodNotSupported(_) => {
+            "its compression method is not Deflate".into()
+        }
         other => other.to_string(),
     })
 }

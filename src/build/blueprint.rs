@@ -37,25 +37,47 @@ pub struct Blueprint {
 
 impl Builder {
     pub fn language_of(&self, source: &Source) -> Result<&Language, BuildError> {
-        let (id, languages) = (entry::language_of(source, self.toolchains.languages()), self.toolchains.languages());
-        let unknown = || BuildError::Fault(format!("there is no language `{id}`; add [languages.{id}] to grader.toml"));
+        let (id, languages) = (
+            entry::language_of(source, self.toolchains.languages()),
+            self.toolchains.languages(),
+        );
+        let unknown = || {
+            BuildError::Fault(format!(
+                "there is no language `{id}`; add [languages.{id}] to grader.toml"
+            ))
+        };
         languages.by_id(&id).ok_or_else(unknown)
     }
 
     /// The one of `files` that has an entry point in this language, if any has.
-    pub fn driver_among<'a>(&self, files: &'a [SourceFile], language: &Language) -> Option<&'a Path> {
+    pub fn driver_among<'a>(
+        &self,
+        files: &'a [SourceFile],
+        language: &Language,
+    ) -> Option<&'a Path> {
         let is_source = |file: &&SourceFile| {
-            self.toolchains.languages().of_file(&file.name).is_some_and(|its| its.id == language.id)
+            self.toolchains
+                .languages()
+                .of_file(&file.name)
+                .is_some_and(|its| its.id == language.id)
         };
-        let starts =
-            |file: &&SourceFile| mended(&file.data, MIB).is_ok_and(|bytes| entry::has_entry_point(&bytes, language));
-        files.iter().filter(is_source).find(starts).map(|file| file.name.as_path())
+        let starts = |file: &&SourceFile| {
+            mended(&file.data, MIB).is_ok_and(|bytes| entry::has_entry_point(&bytes, language))
+        };
+        files
+            .iter()
+            .filter(is_source)
+            .find(starts)
+            .map(|file| file.name.as_path())
     }
 
     pub fn plan(&self, source: &Source) -> Result<Blueprint, BuildError> {
         let mut blueprint = self.plan_as(source, &self.language_of(source)?.id)?;
         if source.language.is_none()
-            && source.files.iter().any(|file| file.name.extension().is_some_and(|it| it == "C"))
+            && source
+                .files
+                .iter()
+                .any(|file| file.name.extension().is_some_and(|it| it == "C"))
         {
             blueprint.second_try = self.plan_as(source, "c").ok().map(Box::new);
         }
@@ -64,20 +86,32 @@ impl Builder {
 
     fn plan_as(&self, source: &Source, id: &str) -> Result<Blueprint, BuildError> {
         let languages = self.toolchains.languages();
-        let stand_in =
-            languages.by_id(id).and_then(|language| language.stand_in.as_deref()).filter(|_| source.language.is_some());
-        let found = self.toolchains.get(id).or_else(|error| stand_in.map_or(Err(error), |id| self.toolchains.get(id)));
+        let stand_in = languages
+            .by_id(id)
+            .and_then(|language| language.stand_in.as_deref())
+            .filter(|_| source.language.is_some());
+        let found = self
+            .toolchains
+            .get(id)
+            .or_else(|error| stand_in.map_or(Err(error), |id| self.toolchains.get(id)));
         let toolchain = found.map_err(BuildError::Fault)?;
         let mut draft = match id {
             EXECUTABLE | SCRIPT => shebang::draft(source, toolchain, &self.toolchains)?,
             _ => self.draft(source, toolchain)?,
         };
         draft.files.sort_by(|a, b| a.name.cmp(&b.name));
-        let mut key = Key::builder().key(draft.toolchain.fingerprint).value((&draft.sources, self.sandbox.level()));
+        let mut key = Key::builder()
+            .key(draft.toolchain.fingerprint)
+            .value((&draft.sources, self.sandbox.level()));
         for file in &draft.files {
-            key = key.value(&file.name).key(Key::of_data(&file.data).map_err(BuildError::fault)?);
+            key = key
+                .value(&file.name)
+                .key(Key::of_data(&file.data).map_err(BuildError::fault)?);
         }
-        Ok(Blueprint { key: key.finish(), ..draft })
+        Ok(Blueprint {
+            key: key.finish(),
+            ..draft
+        })
     }
 
     fn draft(&self, source: &Source, toolchain: Arc<Toolchain>) -> Result<Blueprint, BuildError> {
@@ -85,9 +119,15 @@ impl Builder {
         let (mut texts, mut others) = (Vec::new(), Vec::new());
         for file in &source.files {
             if entry::is_source_in(language, file, source, languages) {
-                texts.push(Text { name: file.name.clone(), bytes: read_source(file, language)? });
+                texts.push(Text {
+                    name: file.name.clone(),
+                    bytes: read_source(file, language)?,
+                });
             } else if languages.is_companion(&file.name) {
-                others.push(SourceFile { name: file.name.clone(), data: read_source(file, language)?.into() });
+                others.push(SourceFile {
+                    name: file.name.clone(),
+                    data: read_source(file, language)?.into(),
+                });
             } else {
                 others.push(file.clone());
             }
@@ -97,28 +137,66 @@ impl Builder {
         let own_names: Vec<_> = texts.iter().map(|text| text.name.clone()).collect();
         if texts.len() == 1 {
             // One name for all lets identical sources share a build, and keeps `queue.py` from hiding a module.
-            let own = texts[0].name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            let extension = language.extensions.iter().find(|known| **known == own).or(language.extensions.first());
-            let name = texts[0].name.with_file_name("main").with_extension(extension.unwrap_or(&own));
+            let own = texts[0]
+                .name
+                .extension()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase();
+            let extension = language
+                .extensions
+                .iter()
+                .find(|known| **known == own)
+                .or(language.extensions.first());
+            let name = texts[0]
+                .name
+                .with_file_name("main")
+                .with_extension(extension.unwrap_or(&own));
             if others.is_empty() {
                 texts[0].name = name;
             }
         }
-        let class =
-            if language.starts_at_a_class() { jvm::name_files_and_find_main(&mut texts) } else { String::new() };
-        let changed = texts.iter().zip(own_names).filter(|(text, own)| text.name != *own);
-        let renamed =
-            changed.map(|(text, own)| (text.name.to_string_lossy().into(), own.to_string_lossy().into())).collect();
+        let class = if language.starts_at_a_class() {
+            jvm::name_files_and_find_main(&mut texts)
+        } else {
+            String::new()
+        };
+        let changed = texts
+            .iter()
+            .zip(own_names)
+            .filter(|(text, own)| text.name != *own);
+        let renamed = changed
+            .map(|(text, own)| {
+                (
+                    text.name.to_string_lossy().into(),
+                    own.to_string_lossy().into(),
+                )
+            })
+            .collect();
         let sources = entry::to_compile(&texts, source, language);
-        others.extend(texts.into_iter().map(|text| SourceFile { name: text.name, data: text.bytes.into() }));
-        Ok(Blueprint { class, renamed, ..Blueprint::unkeyed(toolchain, others, sources) })
+        others.extend(texts.into_iter().map(|text| SourceFile {
+            name: text.name,
+            data: text.bytes.into(),
+        }));
+        Ok(Blueprint {
+            class,
+            renamed,
+            ..Blueprint::unkeyed(toolchain, others, sources)
+        })
     }
 }
 
 impl Blueprint {
     /// `sources` is not empty.
-    pub(super) fn unkeyed(toolchain: Arc<Toolchain>, files: Vec<SourceFile>, sources: Vec<PathBuf>) -> Self {
-        let (key, main) = (toolchain.fingerprint, sources.first().cloned().unwrap_or_default());
+    pub(super) fn unkeyed(
+        toolchain: Arc<Toolchain>,
+        files: Vec<SourceFile>,
+        sources: Vec<PathBuf>,
+    ) -> Self {
+        let (key, main) = (
+            toolchain.fingerprint,
+            sources.first().cloned().unwrap_or_default(),
+        );
         Self {
             key,
             toolchain,
@@ -133,10 +211,17 @@ impl Blueprint {
         }
     }
 
-    pub(super) fn write_files(&self, mut place: impl FnMut(&Path) -> io::Result<PathBuf>) -> io::Result<()> {
+    pub(super) fn write_files(
+        &self,
+        mut place: impl FnMut(&Path) -> io::Result<PathBuf>,
+    ) -> io::Result<()> {
         for file in &self.files {
-            let mut copy =
-                File::options().write(true).create(true).truncate(true).mode(0o755).open(place(&file.name)?)?;
+            let mut copy = File::options()
+                .write(true)
+                .create(true)
+                .truncate(true)
+                .mode(0o755)
+                .open(place(&file.name)?)?;
             io::copy(&mut file.data.open()?, &mut copy)?;
         }
         Ok(())
@@ -157,7 +242,11 @@ impl Blueprint {
 pub(super) fn restore_names(renamed: &[(String, String)], text: &str) -> String {
     renamed.iter().fold(text.into(), |text, (ours, theirs)| {
         let join = |before: String, after| {
-            let name = if before.ends_with(|last: char| last.is_alphanumeric() || last == '_') { ours } else { theirs };
+            let name = if before.ends_with(|last: char| last.is_alphanumeric() || last == '_') {
+                ours
+            } else {
+                theirs
+            };
             before + name + after
         };
         let mut pieces = text.split(ours.as_str());
@@ -181,12 +270,19 @@ fn read_source(file: &SourceFile, language: &Language) -> Result<Vec<u8>, BuildE
         Regex::new(r"^(.*\n)?\s*#.*coding[:=]\s*(?i:latin|iso|cp|windows|gb|big|euc|koi|shift)")
             .is_ok_and(|it| it.is_match(&head))
     };
-    let stays = language.any_encoding || std::str::from_utf8(&bytes).is_ok() || names_its_encoding();
-    Ok(if stays { bytes } else { decode(&bytes).into_bytes() })
+    let stays =
+        language.any_encoding || std::str::from_utf8(&bytes).is_ok() || names_its_encoding();
+    Ok(if stays {
+        bytes
+    } else {
+        decode(&bytes).into_bytes()
+    })
 }
 
 pub(super) fn mended(data: &Data, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    Mended::new(data.open()?).take(most).read_to_end(&mut bytes)?;
+    Mended::new(data.open()?)
+        .take(most)
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -35,9 +35,15 @@ pub struct Precompiled {
 impl Builder {
     /// Making the header takes about as long as two compiles without it, and keeps one job busy meanwhile.
     pub fn expect<'a>(&self, sources: impl Iterator<Item = &'a Source>, jobs: usize) {
-        let is_cpp =
-            |name: &Path| self.toolchains.languages().of_file(name).is_some_and(|language| language.id == "cpp");
-        let files = sources.flat_map(|source| &source.files).filter(|file| is_cpp(&file.name));
+        let is_cpp = |name: &Path| {
+            self.toolchains
+                .languages()
+                .of_file(name)
+                .is_some_and(|language| language.id == "cpp")
+        };
+        let files = sources
+            .flat_map(|source| &source.files)
+            .filter(|file| is_cpp(&file.name));
         let mut distinct = HashSet::new();
         for file in files.filter(|file| starts_with_the_include(&file.data)) {
             distinct.extend(Key::of_data(&file.data));
@@ -56,8 +62,10 @@ impl Builder {
     pub(super) fn header_for(&self, blueprint: &Blueprint, runner: &mut Runner) -> Option<PathBuf> {
         let toolchain = &blueprint.toolchain;
         let is_gcc = toolchain.version.contains("g++") && toolchain.language.id == "cpp";
-        let is_first =
-            blueprint.files.iter().any(|file| file.name == blueprint.main && starts_with_the_include(&file.data));
+        let is_first = blueprint
+            .files
+            .iter()
+            .any(|file| file.name == blueprint.main && starts_with_the_include(&file.data));
         if !is_gcc
             || !is_first
             || blueprint.sources.len() > 1
@@ -66,12 +74,16 @@ impl Builder {
             return None;
         }
         let flags = flags(&toolchain.language.compile)?;
-        let key = Key::builder().key(toolchain.fingerprint).bytes(NAME).finish();
+        let key = Key::builder()
+            .key(toolchain.fingerprint)
+            .bytes(NAME)
+            .finish();
         let mut is_claimed = self.header.is_claimed.lock().ok()?;
         if !*is_claimed {
             if let Some(mut stored) = self.cache.open(Kind::Header, key) {
                 *is_claimed = true;
-                self.install(|path| io::copy(&mut stored, &mut File::create(path)?).map(drop)).ok()?;
+                self.install(|path| io::copy(&mut stored, &mut File::create(path)?).map(drop))
+                    .ok()?;
             } else if self.header.pays.load(Ordering::Relaxed) {
                 *is_claimed = true;
                 drop(is_claimed);
@@ -81,16 +93,35 @@ impl Builder {
         self.header.folder.get().cloned()
     }
 
-    fn make_header(&self, toolchain: &Toolchain, mut words: Vec<String>, key: Key, runner: &mut Runner) -> Result<()> {
+    fn make_header(
+        &self,
+        toolchain: &Toolchain,
+        mut words: Vec<String>,
+        key: Key,
+        runner: &mut Runner,
+    ) -> Result<()> {
         runner.clean()?;
-        fs::write(runner.place(Path::new("all.h"))?, format!("#include <{NAME}>\n"))?;
+        fs::write(
+            runner.place(Path::new("all.h"))?,
+            format!("#include <{NAME}>\n"),
+        )?;
         words.extend(["-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from));
-        let values = Values { folder: Path::new("."), main: Path::new("all.h"), sources: &[], class: "", memory: 0 };
-        ensure!(self.run_compiler(toolchain, &values, values.fill(&words), None, runner)?.succeeded());
+        let values = Values {
+            folder: Path::new("."),
+            main: Path::new("all.h"),
+            sources: &[],
+            class: "",
+            memory: 0,
+        };
+        ensure!(
+            self.run_compiler(toolchain, &values, values.fill(&words), None, runner)?
+                .succeeded()
+        );
         let made = runner.folder().join("all.gch");
         let mut file = left_file(&made)?.context("no header was made")?;
         self.install(|path| fs::rename(&made, path))?;
-        self.cache.store(Kind::Header, key, |out| io::copy(&mut file, out).map(drop));
+        self.cache
+            .store(Kind::Header, key, |out| io::copy(&mut file, out).map(drop));
         Ok(())
     }
 
@@ -113,7 +144,9 @@ fn flags(compile: &[String]) -> Option<Vec<String>> {
             "-o" | "-x" => drop(words.next()),
             "{sources}" | "{main}" | "{source}" => {}
             _ if word.starts_with("-fsanitize") => return None,
-            _ if ["-l", "-Wl,", "-static", "-fuse-ld"].iter().any(|start| word.starts_with(start)) => {}
+            _ if ["-l", "-Wl,", "-static", "-fuse-ld"]
+                .iter()
+                .any(|start| word.starts_with(start)) => {}
             "-iquote." | "-idirafter." => {}
             _ if word.starts_with('-') && !word.starts_with("-i") => flags.push(word.clone()),
             _ => return None,
@@ -126,10 +159,21 @@ fn starts_with_the_include(data: &Data) -> bool {
     let bytes = mended(data, 8 << 10).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
     let mut rest = text.trim_start();
-    while let Some((start, end)) = [("//", "\n"), ("/*", "*/")].into_iter().find(|(start, _)| rest.starts_with(start)) {
-        rest = rest[start.len()..].split_once(end).map_or("", |(_, after)| after).trim_start();
+    while let Some((start, end)) = [("//", "\n"), ("/*", "*/")]
+        .into_iter()
+        .find(|(start, _)| rest.starts_with(start))
+    {
+        rest = rest[start.len()..]
+            .split_once(end)
+            .map_or("", |(_, after)| after)
+            .trim_start();
     }
-    let line: String = rest.lines().next().unwrap_or_default().split_whitespace().collect();
+    let line: String = rest
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect();
     line.starts_with("#include<bits/stdc++.h>") || line.starts_with("#include\"bits/stdc++.h\"")
 }
 
@@ -140,9 +184,15 @@ mod tests {
     #[test]
     fn anything_but_comments_before_the_include_rules_the_header_out() {
         let qualifies = |text: &str| starts_with_the_include(&text.as_bytes().to_vec().into());
-        assert!(qualifies("\u{feff}// mine\r\n/* a\n b */ #  include <bits/stdc++.h>\n"));
-        assert!(!qualifies("#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n"));
-        assert!(!qualifies("#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>\n"));
+        assert!(qualifies(
+            "\u{feff}// mine\r\n/* a\n b */ #  include <bits/stdc++.h>\n"
+        ));
+        assert!(!qualifies(
+            "#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n"
+        ));
+        assert!(!qualifies(
+            "#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>\n"
+        ));
         assert!(!qualifies("/* #include <bits/stdc++.h>\n"));
     }
 }

@@ -61,7 +61,12 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(toolchains: Toolchains, sandbox: &Arc<Sandbox>, scratch: &Arc<Scratch>, cache: &Arc<Cache>) -> Self {
+    pub fn new(
+        toolchains: Toolchains,
+        sandbox: &Arc<Sandbox>,
+        scratch: &Arc<Scratch>,
+        cache: &Arc<Cache>,
+    ) -> Self {
         Self {
             self_tests: toolchains
                 .languages()
@@ -83,45 +88,72 @@ impl Builder {
     }
 
     pub fn build(&self, blueprint: &Blueprint, runner: &mut Runner) -> Result<Program, BuildError> {
-        self.build_once(blueprint, runner).or_else(|error| match (&error, &blueprint.second_try) {
-            (BuildError::Rejected(_), Some(second)) => self.build_once(second, runner).map_err(|_| error),
-            _ => Err(error),
-        })
+        self.build_once(blueprint, runner)
+            .or_else(|error| match (&error, &blueprint.second_try) {
+                (BuildError::Rejected(_), Some(second)) => {
+                    self.build_once(second, runner).map_err(|_| error)
+                }
+                _ => Err(error),
+            })
     }
 
-    fn build_once(&self, blueprint: &Blueprint, runner: &mut Runner) -> Result<Program, BuildError> {
-        let slot =
-            Arc::clone(self.built.lock().unwrap_or_else(PoisonError::into_inner).entry(blueprint.key).or_default());
+    fn build_once(
+        &self,
+        blueprint: &Blueprint,
+        runner: &mut Runner,
+    ) -> Result<Program, BuildError> {
+        let slot = Arc::clone(
+            self.built
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(blueprint.key)
+                .or_default(),
+        );
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let files = match slot.upgrade() {
             Some(files) => files,
-            None => {
-                Arc::new(self.restore_or_compile(blueprint, runner).map_err(|error| blueprint.in_own_words(error))?)
-            }
+            None => Arc::new(
+                self.restore_or_compile(blueprint, runner)
+                    .map_err(|error| blueprint.in_own_words(error))?,
+            ),
         };
         *slot = Arc::downgrade(&files);
         Ok(Program::new(blueprint, files))
     }
 
     /// A source is rejected only if its compiler is then seen to work.
-    fn restore_or_compile(&self, blueprint: &Blueprint, runner: &mut Runner) -> Result<Files, BuildError> {
+    fn restore_or_compile(
+        &self,
+        blueprint: &Blueprint,
+        runner: &mut Runner,
+    ) -> Result<Files, BuildError> {
         if let Some(message) = self.cache.text(Kind::CompileError, blueprint.key) {
             return Err(BuildError::Rejected(message));
         }
         let files = Files::new(&self.scratch).map_err(BuildError::fault)?;
         if let Some(archive) = self.cache.open(Kind::Program, blueprint.key) {
-            return files.unpack(archive).map(|()| files).map_err(BuildError::fault);
+            return files
+                .unpack(archive)
+                .map(|()| files)
+                .map_err(BuildError::fault);
         }
-        let is_worth_keeping = !blueprint.is_throwaway && !blueprint.toolchain.language.compile.is_empty();
-        let Some(rejection) = self.compile(blueprint, runner, &files).map_err(BuildError::fault)? else {
+        let is_worth_keeping =
+            !blueprint.is_throwaway && !blueprint.toolchain.language.compile.is_empty();
+        let Some(rejection) = self
+            .compile(blueprint, runner, &files)
+            .map_err(BuildError::fault)?
+        else {
             if is_worth_keeping {
-                self.cache.store(Kind::Program, blueprint.key, |out| files.pack(out));
+                self.cache
+                    .store(Kind::Program, blueprint.key, |out| files.pack(out));
             }
             return Ok(files);
         };
-        self.self_test(&blueprint.toolchain, Trial::Compiler, runner).map_err(BuildError::Fault)?;
+        self.self_test(&blueprint.toolchain, Trial::Compiler, runner)
+            .map_err(BuildError::Fault)?;
         if is_worth_keeping && rejection.is_repeatable {
-            self.cache.store_text(Kind::CompileError, blueprint.key, &rejection.message);
+            self.cache
+                .store_text(Kind::CompileError, blueprint.key, &rejection.message);
         }
         Err(BuildError::Rejected(rejection.message))
     }

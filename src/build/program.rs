@@ -30,12 +30,17 @@ impl Program {
     pub(super) fn new(blueprint: &Blueprint, files: Arc<Files>) -> Self {
         let mut readable = blueprint.toolchain.readable.clone();
         readable.push(files.folder.clone());
-        let own_name =
-            |name: &PathBuf| blueprint.restore_names(&name.file_name().unwrap_or_default().to_string_lossy());
+        let own_name = |name: &PathBuf| {
+            blueprint.restore_names(&name.file_name().unwrap_or_default().to_string_lossy())
+        };
         Self {
             toolchain: Arc::clone(&blueprint.toolchain),
             key: blueprint.key,
-            source_names: blueprint.files.iter().map(|file| own_name(&file.name)).collect(),
+            source_names: blueprint
+                .files
+                .iter()
+                .map(|file| own_name(&file.name))
+                .collect(),
             files,
             access: Arc::new(Access { readable }),
             main: blueprint.main.clone(),
@@ -54,12 +59,25 @@ impl Program {
         output: Output<'a>,
     ) -> Job<'a> {
         let sources = std::slice::from_ref(&self.main);
-        let values =
-            Values { folder: &self.files.folder, main: &self.main, sources, class: &self.class, memory: limits.memory };
+        let values = Values {
+            folder: &self.files.folder,
+            main: &self.main,
+            sources,
+            class: &self.class,
+            memory: limits.memory,
+        };
         let mut command = values.fill(&self.toolchain.language.run);
         command.extend(args.iter().map(Into::into));
         let environment = self.toolchain.environment(&values, folder);
-        Job { command, environment, access: &self.access, limits, wall_time: limits.wall_time(), input, output }
+        Job {
+            command,
+            environment,
+            access: &self.access,
+            limits,
+            wall_time: limits.wall_time(),
+            input,
+            output,
+        }
     }
 
     /// Its standard error as text, naming its files as their owner does.
@@ -76,7 +94,9 @@ pub(super) struct Files {
 
 impl Files {
     pub fn new(scratch: &Scratch) -> io::Result<Self> {
-        Ok(Self { folder: scratch.fresh_folder("program")? })
+        Ok(Self {
+            folder: scratch.fresh_folder("program")?,
+        })
     }
 
     pub fn place(&self, name: &Path) -> io::Result<PathBuf> {

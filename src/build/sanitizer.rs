@@ -6,10 +6,17 @@ use super::Blueprint;
 use crate::cache::Key;
 
 /// Older run-times cannot start a position-independent program under wide address randomisation.
-const FLAGS: [&str; 6] =
-    ["-O0", "-g", "-no-pie", "-fsanitize=address,undefined", "-fno-omit-frame-pointer", "-D_GLIBCXX_ASSERTIONS"];
+const FLAGS: [&str; 6] = [
+    "-O0",
+    "-g",
+    "-no-pie",
+    "-fsanitize=address,undefined",
+    "-fno-omit-frame-pointer",
+    "-D_GLIBCXX_ASSERTIONS",
+];
 /// The leak checker needs `ptrace`, which the sandbox forbids.
-const ADDRESS_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2";
+const ADDRESS_OPTIONS: &str =
+    "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2";
 
 impl Blueprint {
     /// `None` for a language that has no sanitizer.
@@ -20,8 +27,17 @@ impl Blueprint {
         let language = &mut Arc::make_mut(&mut self.toolchain).language;
         language.compile.extend(FLAGS.map(String::from));
         language.quick_link.clear();
-        language.environment.insert("ASAN_OPTIONS".into(), ADDRESS_OPTIONS.into());
-        let second_try = self.second_try.and_then(|second| second.sanitized()).map(Box::new);
-        Some(Self { key: Key::builder().key(self.key).value(FLAGS).finish(), second_try, ..self })
+        language
+            .environment
+            .insert("ASAN_OPTIONS".into(), ADDRESS_OPTIONS.into());
+        let second_try = self
+            .second_try
+            .and_then(|second| second.sanitized())
+            .map(Box::new);
+        Some(Self {
+            key: Key::builder().key(self.key).value(FLAGS).finish(),
+            second_try,
+            ..self
+        })
     }
 }

@@ -12,7 +12,11 @@ use crate::model::{Limits, MIB, Source, SourceFile};
 use crate::sandbox::{Input, Output, Runner};
 use crate::text::{escape_invalid, shorten};
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(10), memory: 512 * MIB, output: MIB };
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(10),
+    memory: 512 * MIB,
+    output: MIB,
+};
 
 #[derive(Clone, Copy)]
 pub enum Trial {
@@ -27,9 +31,18 @@ pub(super) type Results = [OnceLock<Result<(), String>>; 2];
 
 impl Builder {
     /// Each trial is made once. A language with no `hello` passes.
-    pub fn self_test(&self, toolchain: &Toolchain, trial: Trial, runner: &mut Runner) -> Result<(), String> {
+    pub fn self_test(
+        &self,
+        toolchain: &Toolchain,
+        trial: Trial,
+        runner: &mut Runner,
+    ) -> Result<(), String> {
         let language = &toolchain.language;
-        let Some((hello, results)) = language.hello.as_ref().zip(self.self_tests.get(&language.id)) else {
+        let Some((hello, results)) = language
+            .hello
+            .as_ref()
+            .zip(self.self_tests.get(&language.id))
+        else {
             return Ok(());
         };
         let test = || {
@@ -40,10 +53,25 @@ impl Builder {
         results[trial as usize].get_or_init(test).clone()
     }
 
-    fn say_hello(&self, language: &Language, hello: &str, trial: Trial, runner: &mut Runner) -> Result<()> {
-        let name = format!("main.{}", language.extensions.first().map_or("txt", String::as_str));
-        let file = SourceFile { name: name.into(), data: hello.as_bytes().to_vec().into() };
-        let source = Source { language: Some(language.id.clone()), ..Source::new("hello", vec![file]) };
+    fn say_hello(
+        &self,
+        language: &Language,
+        hello: &str,
+        trial: Trial,
+        runner: &mut Runner,
+    ) -> Result<()> {
+        let name = format!(
+            "main.{}",
+            language.extensions.first().map_or("txt", String::as_str)
+        );
+        let file = SourceFile {
+            name: name.into(),
+            data: hello.as_bytes().to_vec().into(),
+        };
+        let source = Source {
+            language: Some(language.id.clone()),
+            ..Source::new("hello", vec![file])
+        };
         let in_words = |error: BuildError| anyhow!("{}", error.message());
         let blueprint = self.plan(&source).map_err(in_words)?;
         let program = match trial {
@@ -57,10 +85,23 @@ impl Builder {
             }
         };
         runner.clean()?;
-        let job = program.job(runner.folder(), &[], LIMITS, Input::Empty, Output::WithErrors);
-        let outcome = self.sandbox.take_turn(false, || anyhow::Ok(runner.start(job)?.finish()?))?;
+        let job = program.job(
+            runner.folder(),
+            &[],
+            LIMITS,
+            Input::Empty,
+            Output::WithErrors,
+        );
+        let outcome = self
+            .sandbox
+            .take_turn(false, || anyhow::Ok(runner.start(job)?.finish()?))?;
         let said = escape_invalid(&outcome.stderr);
-        ensure!(outcome.succeeded() && said.contains("hello"), "{:?}: {}", outcome.ending, shorten(said.trim(), 500));
+        ensure!(
+            outcome.succeeded() && said.contains("hello"),
+            "{:?}: {}",
+            outcome.ending,
+            shorten(said.trim(), 500)
+        );
         Ok(())
     }
 }

@@ -17,10 +17,20 @@ pub struct Journal<'a> {
 
 impl Cache {
     pub fn journal(&self, key: Key) -> Journal<'_> {
-        let mut journal = Journal { cache: self, key, known: HashMap::new(), file: OnceLock::new() };
+        let mut journal = Journal {
+            cache: self,
+            key,
+            known: HashMap::new(),
+            file: OnceLock::new(),
+        };
         let file = open_regular(&self.path(Kind::Results, key)).map(BufReader::new);
-        for line in file.into_iter().flat_map(|file| file.split(b'\n').map_while(Result::ok)) {
-            if let Some((checksum, rest)) = std::str::from_utf8(&line).ok().and_then(|line| line.split_once(' '))
+        for line in file
+            .into_iter()
+            .flat_map(|file| file.split(b'\n').map_while(Result::ok))
+        {
+            if let Some((checksum, rest)) = std::str::from_utf8(&line)
+                .ok()
+                .and_then(|line| line.split_once(' '))
                 && checksum == journal.checksum(rest)
                 && let Some((entry, text)) = rest.split_once(' ')
             {
@@ -45,18 +55,25 @@ impl Journal<'_> {
     pub fn add(&self, entry: Key, text: &str) {
         let open = || {
             let path = self.cache.path(Kind::Results, self.key);
-            let file =
-                self.cache.prepare(Kind::Results).and_then(|_| File::options().append(true).create(true).open(path));
+            let file = self
+                .cache
+                .prepare(Kind::Results)
+                .and_then(|_| File::options().append(true).create(true).open(path));
             file.map_err(|error| self.cache.note(Err(error))).ok()
         };
         if let Some(mut file) = self.file.get_or_init(open).as_ref() {
             let line = format!("{entry} {text}");
             // The line break comes first, to end a torn line.
-            self.cache.note(file.write_all(format!("\n{} {line}", self.checksum(&line)).as_bytes()));
+            self.cache
+                .note(file.write_all(format!("\n{} {line}", self.checksum(&line)).as_bytes()));
         }
     }
 
     fn checksum(&self, line: &str) -> String {
-        checksummer(self.key).update(line.as_bytes()).finalize().to_hex()[..16].into()
+        checksummer(self.key)
+            .update(line.as_bytes())
+            .finalize()
+            .to_hex()[..16]
+            .into()
     }
 }

@@ -13,7 +13,10 @@ pub struct KeyBuilder(blake3::Hasher);
 impl Key {
     /// Every key holds the grader's own version.
     pub fn builder() -> KeyBuilder {
-        KeyBuilder(blake3::Hasher::new()).bytes(concat!(env!("CARGO_PKG_VERSION"), env!("GRADER_SOURCE_HASH")))
+        KeyBuilder(blake3::Hasher::new()).bytes(concat!(
+            env!("CARGO_PKG_VERSION"),
+            env!("GRADER_SOURCE_HASH")
+        ))
     }
 
     pub fn of_data(data: &Data) -> io::Result<Self> {
@@ -21,14 +24,18 @@ impl Key {
     }
 
     pub fn of_stream(reader: impl Read) -> io::Result<Self> {
-        Ok(Self(blake3::Hasher::new().update_reader(reader)?.finalize()))
+        Ok(Self(
+            blake3::Hasher::new().update_reader(reader)?.finalize(),
+        ))
     }
 }
 
 impl KeyBuilder {
     /// With its length, so that parts cannot run together.
     pub fn bytes(mut self, part: impl AsRef<[u8]>) -> Self {
-        self.0.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
+        self.0
+            .update(&(part.as_ref().len() as u64).to_le_bytes())
+            .update(part.as_ref());
         self
     }
 

@@ -32,8 +32,14 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] =
-        [Self::Program, Self::CompileError, Self::Header, Self::Output, Self::Results, Self::ToolVersion];
+    pub const ALL: [Self; 6] = [
+        Self::Program,
+        Self::CompileError,
+        Self::Header,
+        Self::Output,
+        Self::Results,
+        Self::ToolVersion,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -56,16 +62,30 @@ pub struct Cache {
 impl Cache {
     /// `GRADER_CACHE_DIR`, or `grader` in the user's cache folder.
     pub fn from_environment() -> Self {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let user_cache = || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        let variable = |name| {
+            std::env::var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
+        let user_cache =
+            || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
         let folder = variable("GRADER_CACHE_DIR").or_else(|| Some(user_cache()?.join("grader")));
         Self::at(&folder.unwrap_or_else(|| ".grader-cache".into()))
     }
 
     pub fn at(folder: &Path) -> Self {
-        let cache = Self { folder: folder.into(), has_grown: AtomicBool::new(false), trouble: OnceLock::new() };
+        let cache = Self {
+            folder: folder.into(),
+            has_grown: AtomicBool::new(false),
+            trouble: OnceLock::new(),
+        };
         // Made now so that the sandbox can hide it. It holds answers, so it is private.
-        cache.note(fs::DirBuilder::new().recursive(true).mode(0o700).create(folder));
+        cache.note(
+            fs::DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(folder),
+        );
         cache
     }
 
@@ -76,7 +96,9 @@ impl Cache {
     /// Why something could not be stored, if that happened.
     pub fn warning(&self) -> Option<String> {
         let (folder, cause) = (self.folder.display(), self.trouble.get()?);
-        Some(format!("cannot write to the cache in {folder}: {cause}; set GRADER_CACHE_DIR to a writable folder"))
+        Some(format!(
+            "cannot write to the cache in {folder}: {cause}; set GRADER_CACHE_DIR to a writable folder"
+        ))
     }
 
     /// The entry's contents, if it is there and whole.
@@ -84,8 +106,14 @@ impl Cache {
         let mut file = open_regular(&self.path(kind, key))?;
         let length = file.seek(SeekFrom::End(-(CHECKSUM_LENGTH as i64))).ok()?;
         let mut checksum = [0; CHECKSUM_LENGTH as usize];
-        file.read_exact(&mut checksum).and_then(|()| file.rewind()).ok()?;
-        let is_whole = checksummer(key).update_reader((&file).take(length)).ok()?.finalize() == checksum;
+        file.read_exact(&mut checksum)
+            .and_then(|()| file.rewind())
+            .ok()?;
+        let is_whole = checksummer(key)
+            .update_reader((&file).take(length))
+            .ok()?
+            .finalize()
+            == checksum;
         (is_whole && file.rewind().is_ok()).then(|| file.take(length))
     }
 
@@ -93,10 +121,16 @@ impl Cache {
         io::read_to_string(self.open(kind, key)?).ok()
     }
 
-    pub fn store(&self, kind: Kind, key: Key, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    pub fn store(
+        &self,
+        kind: Kind,
+        key: Key,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) {
         self.note((|| {
             let draft = tempfile::NamedTempFile::new_in(self.prepare(kind)?)?;
-            let mut writer = BufWriter::with_capacity(1 << 16, Checksummed(draft.as_file(), checksummer(key)));
+            let mut writer =
+                BufWriter::with_capacity(1 << 16, Checksummed(draft.as_file(), checksummer(key)));
             write(&mut writer)?;
             let Checksummed(mut file, hasher) = writer.into_inner()?;
             file.write_all(hasher.finalize().as_bytes())?;
@@ -134,7 +168,12 @@ impl Cache {
 fn open_regular(path: &Path) -> Option<File> {
     let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
     let file = File::open(path).ok()?;
-    if metadata.modified().ok()?.elapsed().is_ok_and(|age| age > Duration::from_secs(60)) {
+    if metadata
+        .modified()
+        .ok()?
+        .elapsed()
+        .is_ok_and(|age| age > Duration::from_secs(60))
+    {
         let _ = file.set_modified(SystemTime::now());
     }
     Some(file)
@@ -171,7 +210,10 @@ mod tests {
         let (cache, key) = (Cache::at(folder.path()), Key::builder().finish());
         cache.store_text(Kind::Output, key, "42");
         assert_eq!(cache.text(Kind::Output, key).as_deref(), Some("42"));
-        let (path, whole) = (cache.path(Kind::Output, key), fs::read(cache.path(Kind::Output, key)).unwrap());
+        let (path, whole) = (
+            cache.path(Kind::Output, key),
+            fs::read(cache.path(Kind::Output, key)).unwrap(),
+        );
         for at in 0..whole.len() {
             let mut changed = whole.clone();
             changed[at] ^= 1;

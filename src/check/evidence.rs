@@ -28,7 +28,11 @@ pub fn evidence(
     Ok(Evidence {
         expected: around(&mismatch.expected),
         actual: around(&mismatch.actual),
-        hint: if whole { hint(rules, expected, head)?.map(Into::into) } else { None },
+        hint: if whole {
+            hint(rules, expected, head)?.map(Into::into)
+        } else {
+            None
+        },
         ..Evidence::default()
     })
 }
@@ -38,37 +42,67 @@ pub fn excerpt(reader: impl Read) -> io::Result<Excerpt> {
     let mut bytes = Vec::with_capacity(MOST_BYTES + 1);
     reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     let (text, cut) = fit(first_lines(&bytes, LINES_OF_INPUT), bytes.len());
-    Ok(Excerpt { text, lines_before: 0, cut })
+    Ok(Excerpt {
+        text,
+        lines_before: 0,
+        cut,
+    })
 }
 
 /// Equal for outputs that begin with the same tokens.
 pub fn output_digest(head: &[u8]) -> Box<str> {
     // Well under the length of a head, so that heads cut at different tokens still agree.
     const DIGESTED: usize = 16 * 1024;
-    let tokens = head.split(|&byte| is_space(byte)).filter(|token| !token.is_empty());
-    let joined: Vec<u8> = tokens.flat_map(|token| token.iter().chain(b" ")).take(DIGESTED).copied().collect();
+    let tokens = head
+        .split(|&byte| is_space(byte))
+        .filter(|token| !token.is_empty());
+    let joined: Vec<u8> = tokens
+        .flat_map(|token| token.iter().chain(b" "))
+        .take(DIGESTED)
+        .copied()
+        .collect();
     blake3::hash(&joined).to_hex()[..12].into()
 }
 
 fn around(spot: &Spot) -> Excerpt {
     let breaks = memchr::memrchr_iter(b'\n', &spot.before).map(|at| at + 1);
-    let line_starts = breaks.chain(spot.reaches_start.then_some(0)).take(LINES_BEFORE + 1);
-    let leaves_room = |&start: &usize| escape_invalid(&spot.before[start..]).len() <= MOST_BYTES / 2;
+    let line_starts = breaks
+        .chain(spot.reaches_start.then_some(0))
+        .take(LINES_BEFORE + 1);
+    let leaves_room =
+        |&start: &usize| escape_invalid(&spot.before[start..]).len() <= MOST_BYTES / 2;
     let mut bytes: Vec<u8> = match line_starts.filter(leaves_room).last() {
         Some(start) => spot.before[start..].into(),
         None => {
             let lead_in = &spot.before[spot.before.len().saturating_sub(LEAD_IN)..];
-            "…".bytes().chain(lead_in.iter().copied().skip_while(|&byte| is_continuation(byte))).collect()
+            "…"
+                .bytes()
+                .chain(
+                    lead_in
+                        .iter()
+                        .copied()
+                        .skip_while(|&byte| is_continuation(byte)),
+                )
+                .collect()
         }
     };
-    let (lines_before, available) = (spot.line - 1 - count_lines(&bytes), bytes.len() + spot.after.len());
+    let (lines_before, available) = (
+        spot.line - 1 - count_lines(&bytes),
+        bytes.len() + spot.after.len(),
+    );
     bytes.extend(first_lines(&spot.after, LINES_FROM));
     let (text, cut) = fit(&bytes, available);
-    Excerpt { text, lines_before, cut: cut || !spot.reaches_end }
+    Excerpt {
+        text,
+        lines_before,
+        cut: cut || !spot.reaches_end,
+    }
 }
 
 fn first_lines(bytes: &[u8], count: usize) -> &[u8] {
-    memchr::memchr_iter(b'\n', bytes).nth(count - 1).map_or(bytes, |at| &bytes[..=at])
+    memchr::memchr_iter(b'\n', bytes)
+        .nth(count - 1)
+        .map_or(bytes, |at| &bytes[..=at])
 }
 
 /// As much of `bytes` as an excerpt holds, and whether that is less than was `available`.
@@ -98,15 +132,33 @@ mod tests {
     #[test]
     fn a_late_difference_is_shown_with_the_lines_around_it() {
         let right: String = (1..=50_000).map(|line| format!("{line}\n")).collect();
-        let (expected, actual) = excerpts(right.as_bytes(), right.replace("40000", "oops").as_bytes());
+        let (expected, actual) =
+            excerpts(right.as_bytes(), right.replace("40000", "oops").as_bytes());
         let text = "39998\n39999\n40000\n40001\n40002\n40003\n";
-        assert_eq!(expected, Excerpt { text: text.into(), lines_before: 39_997, cut: true });
-        assert_eq!(actual, Excerpt { text: text.replace("40000", "oops"), ..expected });
+        assert_eq!(
+            expected,
+            Excerpt {
+                text: text.into(),
+                lines_before: 39_997,
+                cut: true
+            }
+        );
+        assert_eq!(
+            actual,
+            Excerpt {
+                text: text.replace("40000", "oops"),
+                ..expected
+            }
+        );
     }
 
     #[test]
     fn short_outputs_are_shown_whole() {
-        let whole = |text: &str| Excerpt { text: text.into(), lines_before: 0, cut: false };
+        let whole = |text: &str| Excerpt {
+            text: text.into(),
+            lines_before: 0,
+            cut: false,
+        };
         assert_eq!(excerpts(b"1\n2\n", b"1\n"), (whole("1\n2\n"), whole("1\n")));
         assert_eq!(excerpt(&b"1 2\n"[..]).unwrap(), whole("1 2\n"));
     }
@@ -115,7 +167,10 @@ mod tests {
     fn one_huge_line_is_cut_on_both_sides_of_the_difference() {
         for filler in ["é".as_bytes(), b"\xff"] {
             let side = filler.repeat(100_000);
-            let (_, actual) = excerpts(&[&side[..], b"A", &side].concat(), &[&side[..], b"B", &side].concat());
+            let (_, actual) = excerpts(
+                &[&side[..], b"A", &side].concat(),
+                &[&side[..], b"B", &side].concat(),
+            );
             assert!(actual.text.starts_with('…') && actual.text.contains('B') && actual.cut);
             let input = excerpt(&side[..]).unwrap();
             assert!(input.cut && input.text.len() <= MOST_BYTES && actual.text.len() <= MOST_BYTES);

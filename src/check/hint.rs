@@ -8,28 +8,56 @@ use crate::model::{Comparison, Layout, Tolerance};
 /// Opens the expected output anew, mended as it was for the comparison.
 pub type Reopen<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
 
-const SAME_VALUE: Tolerance = Tolerance { absolute: 0.0, relative: 0.0, integers_exact: true };
+const SAME_VALUE: Tolerance = Tolerance {
+    absolute: 0.0,
+    relative: 0.0,
+    integers_exact: true,
+};
 
-pub fn hint(rules: &Comparison, expected: Reopen, actual: &[u8]) -> io::Result<Option<&'static str>> {
-    if matches!(rules.layout, Layout::LinesInAnyOrder | Layout::TokensInAnyOrder | Layout::CharactersInAnyOrder) {
+pub fn hint(
+    rules: &Comparison,
+    expected: Reopen,
+    actual: &[u8],
+) -> io::Result<Option<&'static str>> {
+    if matches!(
+        rules.layout,
+        Layout::LinesInAnyOrder | Layout::TokensInAnyOrder | Layout::CharactersInAnyOrder
+    ) {
         return Ok(None);
     }
-    let passes = |rules: Comparison| Ok::<_, io::Error>(compare(&rules, expected()?, actual)?.is_none());
-    let any_case = Comparison { ignore_case: true, ascii_case_only: false, ..*rules };
+    let passes =
+        |rules: Comparison| Ok::<_, io::Error>(compare(&rules, expected()?, actual)?.is_none());
+    let any_case = Comparison {
+        ignore_case: true,
+        ascii_case_only: false,
+        ..*rules
+    };
     let any_space = |rules: Comparison| {
-        let tokens = Comparison { layout: Layout::Tokens, ..rules };
-        let joined = Comparison { tolerance: None, ..tokens };
-        Ok::<_, io::Error>(passes(tokens)? || compare(&joined, Unspaced(expected()?), Unspaced(actual))?.is_none())
+        let tokens = Comparison {
+            layout: Layout::Tokens,
+            ..rules
+        };
+        let joined = Comparison {
+            tolerance: None,
+            ..tokens
+        };
+        Ok::<_, io::Error>(
+            passes(tokens)? || compare(&joined, Unspaced(expected()?), Unspaced(actual))?.is_none(),
+        )
     };
     let tolerance = rules.tolerance.unwrap_or(SAME_VALUE);
-    let rounded: NumberRule = &|a: &Number, b: &Number| a.admits(b, &tolerance) || a.is_rounding_of(b);
+    let rounded: NumberRule =
+        &|a: &Number, b: &Number| a.admits(b, &tolerance) || a.is_rounding_of(b);
     Ok(if passes(any_case)? {
         Some("only letter case differs")
     } else if any_space(*rules)? {
         Some("only white space differs")
     } else if any_space(any_case)? {
         Some("only letter case and white space differ")
-    } else if passes(Comparison { tolerance: Some(tolerance), ..*rules })? {
+    } else if passes(Comparison {
+        tolerance: Some(tolerance),
+        ..*rules
+    })? {
         Some("only the rounding or format of numbers differs: their values are equal")
     } else if compare_by(rules, Some(rounded), &mut expected()?, &mut &*actual)?.is_none() {
         Some("only rounding differs")
@@ -62,13 +90,24 @@ mod tests {
 
     #[test]
     fn near_misses_are_named_and_wrong_answers_are_not() {
-        let rules = Comparison { layout: Layout::Lines, ..Comparison::default() };
+        let rules = Comparison {
+            layout: Layout::Lines,
+            ..Comparison::default()
+        };
         for (expected, actual, wanted) in [
             ("YES É", "yes é", Some("only letter case differs")),
             ("1 2", "1\n2", Some("only white space differs")),
             ("Case #1: 5", "Case #1:5", Some("only white space differs")),
-            ("Case 1", "case  1", Some("only letter case and white space differ")),
-            ("7", "7.0", Some("only the rounding or format of numbers differs: their values are equal")),
+            (
+                "Case 1",
+                "case  1",
+                Some("only letter case and white space differ"),
+            ),
+            (
+                "7",
+                "7.0",
+                Some("only the rounding or format of numbers differs: their values are equal"),
+            ),
             ("0.333333 5", "0.33 5", Some("only rounding differs")),
             ("0.667", "0.666", Some("only rounding differs")),
             ("1234567.5", "1.23457e+06", Some("only rounding differs")),
@@ -77,7 +116,12 @@ mod tests {
             ("0.33 5", "0.333 6", None),
             ("7", "", None),
         ] {
-            let found = hint(&rules, &|| Ok(Box::new(expected.as_bytes())), actual.as_bytes()).unwrap();
+            let found = hint(
+                &rules,
+                &|| Ok(Box::new(expected.as_bytes())),
+                actual.as_bytes(),
+            )
+            .unwrap();
             assert_eq!(found, wanted, "{expected:?} against {actual:?}");
         }
     }

@@ -66,26 +66,48 @@ pub fn ruling(protocol: Protocol, reply: &Reply<'_>) -> Result<Ruling, String> {
         _ => None,
     };
     let message = message.as_deref().unwrap_or(reply.stderr).trim();
-    let message =
-        (!message.is_empty()).then(|| shorten(&one_line(message.trim_start_matches("translate:")), LONGEST_MESSAGE));
+    let message = (!message.is_empty()).then(|| {
+        shorten(
+            &one_line(message.trim_start_matches("translate:")),
+            LONGEST_MESSAGE,
+        )
+    });
     let credit = match (protocol, reply.status) {
         (Protocol::Testlib | Protocol::Dmoj, 0) => Ok(Some(Credit::Share(1.0))),
         (Protocol::Testlib | Protocol::Dmoj, 1 | 2) => Ok(None),
         (Protocol::Testlib | Protocol::Dmoj, 7) => testlib_points(reply.stderr).map(Some),
-        (Protocol::Kattis, 42) => kattis_score(said("score.txt"), said("score_multiplier.txt")).map(Some),
+        (Protocol::Kattis, 42) => {
+            kattis_score(said("score.txt"), said("score_multiplier.txt")).map(Some)
+        }
         // Older validators write a score of 0 with a rejection, which contradicts nothing.
-        (Protocol::Kattis, 43) => match said("score.txt").or_else(|| said("score_multiplier.txt")) {
-            Some(score) if number(&score) != Ok(0.0) => Err("rejected the output and yet wrote a score".into()),
-            _ => Ok(None),
-        },
-        (Protocol::Cms, 0) => share(reply.stdout).map(|share| (share > 0.0).then_some(Credit::Share(share))),
+        (Protocol::Kattis, 43) => {
+            match said("score.txt").or_else(|| said("score_multiplier.txt")) {
+                Some(score) if number(&score) != Ok(0.0) => {
+                    Err("rejected the output and yet wrote a score".into())
+                }
+                _ => Ok(None),
+            }
+        }
+        (Protocol::Cms, 0) => {
+            share(reply.stdout).map(|share| (share > 0.0).then_some(Credit::Share(share)))
+        }
         (Protocol::Kattis, status) => Err(format!("ended with status {status}, not 42 or 43")),
         (_, status) => Err(format!("ended with status {status}")),
     };
     match credit {
-        Ok(Some(credit)) => Ok(Ruling { verdict: Verdict::Ac, credit, message }),
-        Ok(None) => Ok(Ruling { verdict: Verdict::Wa, credit: Credit::Share(0.0), message }),
-        Err(breach) => Err(message.map_or(breach.clone(), |message| format!("{breach}: {message}"))),
+        Ok(Some(credit)) => Ok(Ruling {
+            verdict: Verdict::Ac,
+            credit,
+            message,
+        }),
+        Ok(None) => Ok(Ruling {
+            verdict: Verdict::Wa,
+            credit: Credit::Share(0.0),
+            message,
+        }),
+        Err(breach) => {
+            Err(message.map_or(breach.clone(), |message| format!("{breach}: {message}")))
+        }
     }
 }
 
@@ -95,12 +117,21 @@ pub fn valid_status(protocol: Protocol) -> i32 {
 }
 
 fn testlib_points(stderr: &str) -> Result<Credit, String> {
-    let after = |word| stderr.lines().rev().find_map(|line| line.trim_start().strip_prefix(word));
+    let after = |word| {
+        stderr
+            .lines()
+            .rev()
+            .find_map(|line| line.trim_start().strip_prefix(word))
+    };
     if let Some((part, whole)) = after("partial ").and_then(|rest| rest.split_once('/')) {
         return share(&(number(part)? / number(whole)?).to_string()).map(Credit::Share);
     }
     let points = number(after("points ").unwrap_or(stderr))?;
-    if points < 0.0 { Err(format!("gave {points} points")) } else { Ok(Credit::Points(points)) }
+    if points < 0.0 {
+        Err(format!("gave {points} points"))
+    } else {
+        Ok(Credit::Points(points))
+    }
 }
 
 fn kattis_score(score: Option<String>, multiplier: Option<String>) -> Result<Credit, String> {
@@ -124,7 +155,12 @@ fn share(text: &str) -> Result<f64, String> {
 fn number(text: &str) -> Result<f64, String> {
     let word = text.split_whitespace().next().unwrap_or_default();
     let finite = word.parse().ok().filter(|number: &f64| number.is_finite());
-    finite.ok_or_else(|| format!("gave `{}` where a score belongs", shorten(&one_line(word), 40)))
+    finite.ok_or_else(|| {
+        format!(
+            "gave `{}` where a score belongs",
+            shorten(&one_line(word), 40)
+        )
+    })
 }
 
 #[cfg(test)]
@@ -133,14 +169,33 @@ mod tests {
 
     fn credit(protocol: Protocol, status: i32, text: &str) -> Option<Credit> {
         let feedback = |name: &str| (name == "score.txt").then(|| text.to_owned());
-        ruling(protocol, &Reply { status, stdout: text, stderr: text, feedback: &feedback }).ok().map(|it| it.credit)
+        ruling(
+            protocol,
+            &Reply {
+                status,
+                stdout: text,
+                stderr: text,
+                feedback: &feedback,
+            },
+        )
+        .ok()
+        .map(|it| it.credit)
     }
 
     #[test]
     fn each_protocol_gives_part_of_the_points_in_its_own_way() {
-        assert_eq!(credit(Protocol::Testlib, 7, "points 2.5 close"), Some(Credit::Points(2.5)));
-        assert_eq!(credit(Protocol::Dmoj, 7, "partial 1/4"), Some(Credit::Share(0.25)));
-        assert_eq!(credit(Protocol::Kattis, 42, "17\n"), Some(Credit::Points(17.0)));
+        assert_eq!(
+            credit(Protocol::Testlib, 7, "points 2.5 close"),
+            Some(Credit::Points(2.5))
+        );
+        assert_eq!(
+            credit(Protocol::Dmoj, 7, "partial 1/4"),
+            Some(Credit::Share(0.25))
+        );
+        assert_eq!(
+            credit(Protocol::Kattis, 42, "17\n"),
+            Some(Credit::Points(17.0))
+        );
         assert_eq!(credit(Protocol::Cms, 0, "0.5\n"), Some(Credit::Share(0.5)));
     }
 
@@ -156,7 +211,11 @@ mod tests {
             (Protocol::Cms, 0, ""),
         ];
         for (protocol, status, text) in broken {
-            assert_eq!(credit(protocol, status, text), None, "{protocol:?} {status} {text}");
+            assert_eq!(
+                credit(protocol, status, text),
+                None,
+                "{protocol:?} {status} {text}"
+            );
         }
     }
 }

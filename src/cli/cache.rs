@@ -34,14 +34,21 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mib = |bytes: u64| bytes as f64 / MIB as f64;
     let total = mib(shelves.iter().map(|(_, (_, bytes))| bytes).sum());
     if arguments.clear || arguments.action == Action::Clear {
-        cache.clear().with_context(|| format!("cannot clear the cache in {folder}"))?;
-        return console::print(|out| Ok(writeln!(out, "Removed {total:.1} MiB from {folder}")?)).map(|()| Status::Done);
+        cache
+            .clear()
+            .with_context(|| format!("cannot clear the cache in {folder}"))?;
+        return console::print(|out| Ok(writeln!(out, "Removed {total:.1} MiB from {folder}")?))
+            .map(|()| Status::Done);
     }
     console::print(|out| {
-        writeln!(out, "{folder}: {total:.1} of at most {:.0} MiB", mib(cache.cap()))?;
-        Ok(shelves
-            .iter()
-            .try_for_each(|(name, (count, bytes))| writeln!(out, "  {name:<15}{count:>7} {:>9.1} MiB", mib(*bytes)))?)
+        writeln!(
+            out,
+            "{folder}: {total:.1} of at most {:.0} MiB",
+            mib(cache.cap())
+        )?;
+        Ok(shelves.iter().try_for_each(|(name, (count, bytes))| {
+            writeln!(out, "  {name:<15}{count:>7} {:>9.1} MiB", mib(*bytes))
+        })?)
     })?;
     Ok(Status::Done)
 }

@@ -23,16 +23,29 @@ pub fn note(message: &str) {
 
 fn say(style: Style, label: &str, message: &str) {
     let lines: Vec<_> = printable(message).lines().map(report::defuse).collect();
-    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}{}", lines.join("\n"));
+    let _ = writeln!(
+        anstream::stderr(),
+        "{style}{label}{style:#}{}",
+        lines.join("\n")
+    );
 }
 
 /// How to draw on standard output.
 pub fn screen() -> report::Options {
-    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-    let measured = || rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| usize::from(size.ws_col));
+    let asked = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse().ok());
+    let measured = || {
+        rustix::termios::tcgetwinsize(io::stdout())
+            .ok()
+            .map(|size| usize::from(size.ws_col))
+    };
     let default = report::Options::default();
     report::Options {
-        width: asked.or_else(measured).filter(|&width| width >= 20).unwrap_or(default.width),
+        width: asked
+            .or_else(measured)
+            .filter(|&width| width >= 20)
+            .unwrap_or(default.width),
         colour: anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
         ..default
     }

@@ -54,19 +54,30 @@ enum Described {
 pub fn completions(arguments: &Completions) -> Result<Status> {
     // Into memory first, since the generator panics at a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Command::command(), "grader", &mut script);
+    clap_complete::generate(
+        arguments.shell,
+        &mut Command::command(),
+        "grader",
+        &mut script,
+    );
     console::print(|out| Ok(out.write_all(&script)?)).map(|()| Status::Done)
 }
 
 pub fn manual(arguments: &Manual) -> Result<Status> {
     let mut grader = Command::command().disable_help_subcommand(true);
     grader.build();
-    let page =
-        |command: &clap::Command| Man::new(command.clone()).source(concat!("grader ", env!("CARGO_PKG_VERSION")));
+    let page = |command: &clap::Command| {
+        Man::new(command.clone()).source(concat!("grader ", env!("CARGO_PKG_VERSION")))
+    };
     match &arguments.folder {
         None => console::print(|out| Ok(page(&grader).render(out)?))?,
         Some(folder) => {
-            for page in grader.get_subcommands().chain([&grader]).filter(|it| !it.is_hide_set()).map(page) {
+            for page in grader
+                .get_subcommands()
+                .chain([&grader])
+                .filter(|it| !it.is_hide_set())
+                .map(page)
+            {
                 write_atomically(&folder.join(page.get_filename()), |out| page.render(out))?;
             }
         }
@@ -82,5 +93,6 @@ pub fn schema(arguments: &Schema) -> Result<Status> {
         Described::Settings => generator.into_root_schema_for::<Workspace>(),
         Described::Problem => generator.into_root_schema_for::<Settings>(),
     };
-    console::print(|out| Ok(writeln!(out, "{}", serde_json::to_string_pretty(&schema)?)?)).map(|()| Status::Done)
+    console::print(|out| Ok(writeln!(out, "{}", serde_json::to_string_pretty(&schema)?)?))
+        .map(|()| Status::Done)
 }

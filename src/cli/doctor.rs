@@ -31,15 +31,31 @@ pub struct ProbeArguments {
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let health = examine(arguments.workspace.as_deref(), arguments.judging.options(interrupt), &Bar::new())?;
+    let health = examine(
+        arguments.workspace.as_deref(),
+        arguments.judging.options(interrupt),
+        &Bar::new(),
+    )?;
     console::print(|out| match arguments.format {
         TableOrJson::Table => Ok(report::health(&health, &console::screen(), out)?),
         TableOrJson::Json => Ok(report::json(&health, out)?),
     })?;
-    let fails = health.languages.iter().chain(&health.protections).any(|checkup| checkup.state == State::Fails);
-    Ok(if fails { Status::CheckFailed } else { Status::Done })
+    let fails = health
+        .languages
+        .iter()
+        .chain(&health.protections)
+        .any(|checkup| checkup.state == State::Fails);
+    Ok(if fails {
+        Status::CheckFailed
+    } else {
+        Status::Done
+    })
 }
 
 pub fn probe(arguments: &ProbeArguments) -> Status {
-    if arguments.probe.attempt(&arguments.target) { Status::CheckFailed } else { Status::Done }
+    if arguments.probe.attempt(&arguments.target) {
+        Status::CheckFailed
+    } else {
+        Status::Done
+    }
 }

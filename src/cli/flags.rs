@@ -55,7 +55,11 @@ pub struct JudgeFlags {
 
 impl ProblemFlags {
     pub fn open(&self) -> Result<Course> {
-        Course::open(self.workspace.as_deref(), self.folder.as_deref(), &self.wanted)
+        Course::open(
+            self.workspace.as_deref(),
+            self.folder.as_deref(),
+            &self.wanted,
+        )
     }
 }
 

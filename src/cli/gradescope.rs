@@ -35,13 +35,39 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
-    let Arguments { output, languages, packages, .. } = arguments;
+    let Arguments {
+        output,
+        languages,
+        packages,
+        ..
+    } = arguments;
     let course = arguments.problems.open()?;
-    let binary = &arguments.binary.clone().map_or_else(std::env::current_exe, Ok)?;
-    let packed = pack(&course, &Request { zip: output, binary, languages, packages, sandbox: !arguments.no_sandbox })?;
-    packed.warnings.iter().for_each(|warning| console::warn(warning));
-    let (problems, packages) = (course.problem_names().join(", "), Vec::from_iter(packed.packages).join(", "));
-    console::note(&format!("Wrote {}, which grades {problems} and installs {packages}.", output.display()));
+    let binary = &arguments
+        .binary
+        .clone()
+        .map_or_else(std::env::current_exe, Ok)?;
+    let packed = pack(
+        &course,
+        &Request {
+            zip: output,
+            binary,
+            languages,
+            packages,
+            sandbox: !arguments.no_sandbox,
+        },
+    )?;
+    packed
+        .warnings
+        .iter()
+        .for_each(|warning| console::warn(warning));
+    let (problems, packages) = (
+        course.problem_names().join(", "),
+        Vec::from_iter(packed.packages).join(", "),
+    );
+    console::note(&format!(
+        "Wrote {}, which grades {problems} and installs {packages}.",
+        output.display()
+    ));
     console::note("Upload it to Gradescope as the assignment's autograder.");
     Ok(Status::Done)
 }

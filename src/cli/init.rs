@@ -31,20 +31,36 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let given: PathBuf = arguments.start.iter().chain(&arguments.folder).collect();
-    let folder = if given.as_os_str().is_empty() { Path::new(".") } else { &given };
+    let folder = if given.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        &given
+    };
     let scaffold = init(folder, arguments.language)?;
     let next = match scaffold.created.is_empty() {
-        true => "This is a workspace already, and nothing was changed. `grader new NAME` adds a problem.",
-        false => "In the workspace, `grader` grades the submissions and `grader new NAME` adds a problem.",
+        true => {
+            "This is a workspace already, and nothing was changed. `grader new NAME` adds a problem."
+        }
+        false => {
+            "In the workspace, `grader` grades the submissions and `grader new NAME` adds a problem."
+        }
     };
     announce(&scaffold, next)
 }
 
 /// Lists what was made, and says what to do `next`.
 pub fn announce(scaffold: &Scaffold, next: &str) -> Result<Status> {
-    scaffold.warnings.iter().for_each(|warning| console::warn(warning));
+    scaffold
+        .warnings
+        .iter()
+        .for_each(|warning| console::warn(warning));
     let line = |path: &PathBuf| defuse(&format!("created  {}", one_line(&path.to_string_lossy())));
-    console::print(|out| Ok(scaffold.created.iter().try_for_each(|path| writeln!(out, "{}", line(path)))?))?;
+    console::print(|out| {
+        Ok(scaffold
+            .created
+            .iter()
+            .try_for_each(|path| writeln!(out, "{}", line(path)))?)
+    })?;
     console::note(next);
     Ok(Status::Done)
 }

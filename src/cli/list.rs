@@ -39,7 +39,10 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     // A setter's workspace has no submissions yet.
     paths.retain(|path| path.exists() || !arguments.paths.is_empty());
     let listing = listing(&course, arguments.class.find(&course, &paths)?);
-    listing.warnings.iter().for_each(|warning| console::warn(warning));
+    listing
+        .warnings
+        .iter()
+        .for_each(|warning| console::warn(warning));
     console::print(|out| match arguments.format {
         TableOrJson::Table => Ok(report::listing(&listing, &console::screen(), out)?),
         TableOrJson::Json => Ok(report::json(&listing, out)?),
@@ -52,7 +55,10 @@ fn listing(course: &Course, class: Class) -> Listing {
         name: problem.name.clone(),
         format: Some(problem.format),
         tests: problem.tests.len(),
-        time_limit_ms: problem.derived_time.is_none().then_some(milliseconds(problem.limits.time)),
+        time_limit_ms: problem
+            .derived_time
+            .is_none()
+            .then_some(milliseconds(problem.limits.time)),
         memory_limit_kib: Some(problem.limits.memory / 1024),
         fault: None,
     });
@@ -65,9 +71,17 @@ fn listing(course: &Course, class: Class) -> Listing {
     let names = &course.problem_names();
     let submissions = class.students.iter().flat_map(|(name, student)| {
         names.iter().map(|problem| {
-            let path = student.submissions.get(problem).map(|submission| submission.source.label.clone());
+            let path = student
+                .submissions
+                .get(problem)
+                .map(|submission| submission.source.label.clone());
             let reason = student.trouble.clone().filter(|_| path.is_none());
-            ListedSubmission { student: name.clone(), problem: problem.clone(), path, reason }
+            ListedSubmission {
+                student: name.clone(),
+                problem: problem.clone(),
+                path,
+                reason,
+            }
         })
     });
     Listing {

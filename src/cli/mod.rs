@@ -94,8 +94,10 @@ Exit status: 0 done, 1 a check failed, 2 nothing was graded, 3 a judge error, 13
 type Interrupt = Arc<AtomicBool>;
 
 pub fn main() -> ExitCode {
-    let command =
-        Command::parse_from(arguments::with_command_first(&Command::command(), std::env::args_os().collect()));
+    let command = Command::parse_from(arguments::with_command_first(
+        &Command::command(),
+        std::env::args_os().collect(),
+    ));
     let interrupt = Interrupt::default();
     let status = match prepare_process(&interrupt).and_then(|()| command.execute(&interrupt)) {
         _ if interrupt.load(Ordering::Relaxed) => Status::Interrupted,
@@ -135,7 +137,10 @@ impl Command {
 
 fn prepare_process(interrupt: &Interrupt) -> Result<()> {
     let hang_up = (!crate::sandbox::is_ignored(SIGHUP)).then_some(SIGHUP);
-    let (mut signals, interrupt) = (Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?, Arc::clone(interrupt));
+    let (mut signals, interrupt) = (
+        Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?,
+        Arc::clone(interrupt),
+    );
     thread::Builder::new().spawn(move || {
         let mut first = None;
         for _ in &mut signals {
@@ -154,7 +159,10 @@ fn prepare_process(interrupt: &Interrupt) -> Result<()> {
     let files = rustix::process::getrlimit(rustix::process::Resource::Nofile);
     let _ = rustix::process::setrlimit(
         rustix::process::Resource::Nofile,
-        rustix::process::Rlimit { current: files.maximum, ..files },
+        rustix::process::Rlimit {
+            current: files.maximum,
+            ..files
+        },
     );
     Ok(())
 }

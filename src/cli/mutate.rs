@@ -34,18 +34,30 @@ pub struct MutateFlags {
 impl MutateFlags {
     /// Refuses, before anything is run, what could not be saved afterwards.
     pub fn check(&self, course: &Course) -> Result<()> {
-        course.catalog.problems.iter().filter(|_| self.save).try_for_each(ensure_writable)
+        course
+            .catalog
+            .problems
+            .iter()
+            .filter(|_| self.save)
+            .try_for_each(ensure_writable)
     }
 
     /// Adds its findings to the document, and gives the status of the whole. A proven hole is a failed check.
     pub fn examine(&self, course: &Course, judge: &Judge, document: &mut Document) -> Status {
-        let plan = Plan { budget: self.budget, seed: self.seed, save: self.save };
+        let plan = Plan {
+            budget: self.budget,
+            seed: self.seed,
+            save: self.save,
+        };
         let is_whole = !self.mutate || mutate(course, judge, &plan, &Bar::new(), document);
         // What `verify` has already found may be just what stopped the mutants.
         if !is_whole && document.passes_verification() {
             return Status::JudgeError;
         }
-        let has_holes = document.mutations.iter().any(|mutation| mutation.holes() > 0);
+        let has_holes = document
+            .mutations
+            .iter()
+            .any(|mutation| mutation.holes() > 0);
         Status::of(document, document.passes_verification() && !has_holes)
     }
 }

@@ -36,5 +36,8 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let workspace = Workspace::open(arguments.workspace.as_deref())?;
     let problems = problems_folder(&workspace, arguments.problems.as_deref());
     let scaffold = new_problem(&workspace, &problems, &arguments.name, arguments.language)?;
-    announce(&scaffold, "Change it into your own problem, then run `grader regen` and `grader verify`.")
+    announce(
+        &scaffold,
+        "Change it into your own problem, then run `grader regen` and `grader verify`.",
+    )
 }

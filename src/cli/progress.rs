@@ -14,10 +14,14 @@ pub struct Bar(Option<ProgressBar>);
 
 impl Bar {
     pub fn new() -> Self {
-        let style =
-            ProgressStyle::with_template("{spinner:.cyan} {msg} {wide_bar:.cyan/blue} {pos}/{len} {elapsed}").ok();
+        let style = ProgressStyle::with_template(
+            "{spinner:.cyan} {msg} {wide_bar:.cyan/blue} {pos}/{len} {elapsed}",
+        )
+        .ok();
         let bar = |style: ProgressStyle| {
-            ProgressBar::new(0).with_style(style.progress_chars("━╸─")).with_finish(ProgressFinish::AndClear)
+            ProgressBar::new(0)
+                .with_style(style.progress_chars("━╸─"))
+                .with_finish(ProgressFinish::AndClear)
         };
         Self(style.filter(|_| console::is_watched()).map(bar))
     }
@@ -43,7 +47,10 @@ impl Progress for Bar {
 
     fn ran_first(&self, entry: &Entry<'_>, test: &TestResult) {
         let (student, problem, name) = (entry.student, &entry.prepared.problem.name, &test.name);
-        let line = format!("{student} {problem}: test {name} failed last time, and is now {}", test.verdict);
+        let line = format!(
+            "{student} {problem}: test {name} failed last time, and is now {}",
+            test.verdict
+        );
         self.aside(|| console::note(&one_line(&line)));
     }
 

@@ -37,19 +37,27 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let course = arguments.problems.open()?;
     let judge = course.judge(arguments.judging.options(interrupt), &[])?;
     let report = regen(&course, &judge, !arguments.check, &Bar::new())?;
-    report.warnings.iter().for_each(|warning| console::warn(warning));
+    report
+        .warnings
+        .iter()
+        .for_each(|warning| console::warn(warning));
     for findings in report.findings.chunk_by(|a, b| a.problem == b.problem) {
-        findings.iter().take(MOST_ERRORS).for_each(|finding| console::error(&finding.to_string()));
+        findings
+            .iter()
+            .take(MOST_ERRORS)
+            .for_each(|finding| console::error(&finding.to_string()));
         if let more @ 1.. = findings.len().saturating_sub(MOST_ERRORS) {
             console::error(&format!("{}: and {more} more", findings[0].problem));
         }
     }
     arguments.output.deliver(&report, report::regeneration)?;
-    Ok(if report.findings.iter().any(|finding| finding.judge_error) {
-        Status::JudgeError
-    } else if !report.findings.is_empty() || arguments.check && !report.changes.is_empty() {
-        Status::CheckFailed
-    } else {
-        Status::Done
-    })
+    Ok(
+        if report.findings.iter().any(|finding| finding.judge_error) {
+            Status::JudgeError
+        } else if !report.findings.is_empty() || arguments.check && !report.changes.is_empty() {
+            Status::CheckFailed
+        } else {
+            Status::Done
+        },
+    )
 }

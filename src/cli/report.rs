@@ -44,17 +44,29 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut document = arguments.open(&arguments.files)?;
-    saved::narrow(&mut document, &arguments.problems, &arguments.class.students)?;
+    saved::narrow(
+        &mut document,
+        &arguments.problems,
+        &arguments.class.students,
+    )?;
     match &arguments.since {
         Some(old) => arguments.compare(&document, arguments.open(std::slice::from_ref(old))?)?,
         None => {
             if document.incomplete {
-                console::warn("the run was interrupted, so some results are left out and no feedback is written");
+                console::warn(
+                    "the run was interrupted, so some results are left out and no feedback is written",
+                );
             }
-            let mut problems: Vec<_> = document.results.iter().map(|result| result.problem.clone()).collect();
+            let mut problems: Vec<_> = document
+                .results
+                .iter()
+                .map(|result| result.problem.clone())
+                .collect();
             problems.sort();
             problems.dedup();
-            arguments.output.check(document.gradebook.as_ref(), &problems)?;
+            arguments
+                .output
+                .check(document.gradebook.as_ref(), &problems)?;
             arguments.output.deliver(&document)?;
         }
     }
@@ -62,7 +74,9 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let may_fall_short = document.incomplete && arguments.fail_under.is_some();
     Ok(Status::of(
         &document,
-        document.passes_verification() && !may_fall_short && reaches(&document, arguments.fail_under),
+        document.passes_verification()
+            && !may_fall_short
+            && reaches(&document, arguments.fail_under),
     ))
 }
 
@@ -70,23 +84,40 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
 pub fn whole(mut parts: Vec<Saved>) -> Result<Document> {
     let is_joined = parts.len() > 1 || parts.iter().any(|part| part.document.shard.is_some());
     for part in parts.iter_mut().filter(|_| is_joined) {
-        part.document.warnings.retain(|warning| !report::is_consensus_warning(warning));
+        part.document
+            .warnings
+            .retain(|warning| !report::is_consensus_warning(warning));
     }
     let mut document = merge(parts)?;
     if is_joined {
-        document.warnings.extend(report::consensus_warnings(&document));
+        document
+            .warnings
+            .extend(report::consensus_warnings(&document));
     }
     Ok(document)
 }
 
 impl Arguments {
     fn open(&self, files: &[PathBuf]) -> Result<Document> {
-        let mut parts = files.iter().map(|file| saved::read(&self.locate(file))).collect::<Result<Vec<_>>>()?;
-        let Some(roster) = &self.class.roster else { return whole(parts) };
-        parts.iter_mut().for_each(|part| part.document.gradebook = None);
+        let mut parts = files
+            .iter()
+            .map(|file| saved::read(&self.locate(file)))
+            .collect::<Result<Vec<_>>>()?;
+        let Some(roster) = &self.class.roster else {
+            return whole(parts);
+        };
+        parts
+            .iter_mut()
+            .for_each(|part| part.document.gradebook = None);
         let mut document = whole(parts)?;
-        ensure!(!document.is_verification(), "--roster is for students, and these results are from `verify`");
-        ensure!(!document.incomplete, "the run was interrupted, so --roster would count work as missing; grade again");
+        ensure!(
+            !document.is_verification(),
+            "--roster is for students, and these results are from `verify`"
+        );
+        ensure!(
+            !document.incomplete,
+            "the run was interrupted, so --roster would count work as missing; grade again"
+        );
         saved::enrol(&mut document, &self.locate(roster))?;
         Ok(document)
     }
@@ -94,18 +125,27 @@ impl Arguments {
     fn compare(&self, new: &Document, mut old: Document) -> Result<()> {
         let is_shown = |problem: &str, student: &str| {
             (self.problems.is_empty() || new.results.iter().any(|result| result.problem == problem))
-                && (self.class.students.is_empty() || new.results.iter().any(|result| result.student == student))
+                && (self.class.students.is_empty()
+                    || new.results.iter().any(|result| result.student == student))
         };
-        old.results.retain(|result| is_shown(&result.problem, &result.student));
-        new.warnings.iter().for_each(|warning| console::warn(warning));
+        old.results
+            .retain(|result| is_shown(&result.problem, &result.student));
+        new.warnings
+            .iter()
+            .for_each(|warning| console::warn(warning));
         if new.incomplete || old.incomplete {
-            console::warn("one of the runs was interrupted, and lacks the results that it did not finish");
+            console::warn(
+                "one of the runs was interrupted, and lacks the results that it did not finish",
+            );
         }
-        self.output.each(|format, options, out| report::changes(format, new, &old, options, out))
+        self.output
+            .each(|format, options, out| report::changes(format, new, &old, options, out))
     }
 
     fn locate(&self, path: &Path) -> PathBuf {
         let inside = self.workspace.as_ref().map(|root| root.join(path));
-        inside.filter(|inside| !path.exists() && inside.exists()).unwrap_or_else(|| path.into())
+        inside
+            .filter(|inside| !path.exists() && inside.exists())
+            .unwrap_or_else(|| path.into())
     }
 }

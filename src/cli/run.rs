@@ -59,7 +59,11 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     }
     if !split.is_job() {
         output.check(class.gradebook.as_ref(), &course.problem_names())?;
-        let roster = arguments.class.roster.as_ref().map(|path| course.locate(path));
+        let roster = arguments
+            .class
+            .roster
+            .as_ref()
+            .map(|path| course.locate(path));
         output.check_class(&class, &paths, roster.as_deref())?;
     }
     let document = match split.grade_elsewhere(&course, &class, &arguments.judging, interrupt)? {
@@ -70,7 +74,10 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         return split.hand_back(&document).map(|()| Status::Done);
     }
     output.deliver(&document)?;
-    Ok(Status::of(&document, reaches(&document, arguments.fail_under)))
+    Ok(Status::of(
+        &document,
+        reaches(&document, arguments.fail_under),
+    ))
 }
 
 fn grade_here(
@@ -90,14 +97,22 @@ fn grade_here(
     if arguments.explain {
         explain(course, &judge, class, &mut document, &Bar::new());
     }
-    document.warnings.extend(report::consensus_warnings(&document));
+    document
+        .warnings
+        .extend(report::consensus_warnings(&document));
     Ok(document)
 }
 
 pub fn ensure_someone(class: &Class, paths: &[PathBuf]) -> Result<()> {
     if class.students.is_empty() {
-        class.warnings.iter().for_each(|warning| console::warn(warning));
-        class.unmatched.iter().for_each(|file| console::warn(&format!("{}: {}", file.path, file.reason)));
+        class
+            .warnings
+            .iter()
+            .for_each(|warning| console::warn(warning));
+        class
+            .unmatched
+            .iter()
+            .for_each(|file| console::warn(&format!("{}: {}", file.path, file.reason)));
     }
     let places: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
     ensure!(
@@ -121,5 +136,7 @@ pub fn reaches(document: &Document, percent: Option<f64>) -> bool {
 
 pub fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.trim_end_matches('%').parse().ok();
-    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("give a number from 0 to 100")
+    number
+        .filter(|number| (0.0..=100.0).contains(number))
+        .ok_or("give a number from 0 to 100")
 }

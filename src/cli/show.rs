@@ -38,24 +38,54 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let mut course = ProblemFlags { wanted: vec![arguments.problem.clone()], ..arguments.problems.clone() }.open()?;
+    let mut course = ProblemFlags {
+        wanted: vec![arguments.problem.clone()],
+        ..arguments.problems.clone()
+    }
+    .open()?;
     let paths = course.submission_paths(&arguments.from);
-    let mut class = course.class(&paths, arguments.roster.as_deref(), std::slice::from_ref(&arguments.student))?;
+    let mut class = course.class(
+        &paths,
+        arguments.roster.as_deref(),
+        std::slice::from_ref(&arguments.student),
+    )?;
     let names: Vec<_> = class.students.keys().map(String::as_str).collect();
-    ensure!(names.len() == 1, "`{}` could be any of {}; give the whole name", arguments.student, names.join(", "));
+    ensure!(
+        names.len() == 1,
+        "`{}` could be any of {}; give the whole name",
+        arguments.student,
+        names.join(", ")
+    );
     keep_own_warnings(&mut class);
-    let asked = course.catalog.problems.first().zip(arguments.test.as_deref());
-    let asked = asked.map(|(problem, name)| find_test(problem, name)).transpose()?;
+    let asked = course
+        .catalog
+        .problems
+        .first()
+        .zip(arguments.test.as_deref());
+    let asked = asked
+        .map(|(problem, name)| find_test(problem, name))
+        .transpose()?;
     let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
     let mut document = grade(&mut course, &judge, &class, None, &Bar::new())?;
-    document.warnings.iter().for_each(|warning| console::warn(warning));
+    document
+        .warnings
+        .iter()
+        .for_each(|warning| console::warn(warning));
     let status = Status::of(&document, true);
     let mut result = document.results.pop().context("interrupted")?;
     let deciding = result.deciding_index();
-    let submission = class.students.values().find_map(|student| student.submissions.values().next());
-    if let (Some(at), Some(problem), Some(submission)) =
-        (asked.or(deciding), course.catalog.problems.first(), submission)
-        && let Some(test) = result.tests.get_mut(at).filter(|test| test.verdict != Verdict::Je)
+    let submission = class
+        .students
+        .values()
+        .find_map(|student| student.submissions.values().next());
+    if let (Some(at), Some(problem), Some(submission)) = (
+        asked.or(deciding),
+        course.catalog.problems.first(),
+        submission,
+    ) && let Some(test) = result
+        .tests
+        .get_mut(at)
+        .filter(|test| test.verdict != Verdict::Je)
     {
         let fresh = inspect(&judge, problem, &submission.source, at)?;
         match test.verdict {
@@ -63,16 +93,32 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
             _ => test.evidence = fresh.evidence,
         }
     }
-    console::print(|out| report::show(&result, asked.and_then(|at| result.tests.get(at)), &console::screen(), out))?;
+    console::print(|out| {
+        report::show(
+            &result,
+            asked.and_then(|at| result.tests.get(at)),
+            &console::screen(),
+            out,
+        )
+    })?;
     Ok(status)
 }
 
 /// A warning is about a student if it opens with their name or names their program.
-fn keep_own_warnings(Class { students, warnings, .. }: &mut Class) {
+fn keep_own_warnings(
+    Class {
+        students, warnings, ..
+    }: &mut Class,
+) {
     warnings.retain(|warning| {
         students.iter().any(|(name, student)| {
-            ["has", "is"].iter().any(|verb| warning.starts_with(&format!("{name} {verb} ")))
-                || student.submissions.values().any(|submission| warning.contains(&submission.source.label))
+            ["has", "is"]
+                .iter()
+                .any(|verb| warning.starts_with(&format!("{name} {verb} ")))
+                || student
+                    .submissions
+                    .values()
+                    .any(|submission| warning.contains(&submission.source.label))
         })
     });
 }

@@ -54,12 +54,29 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let course = arguments.problems.open()?;
     let starter = starter_files(&course, &arguments.starter)?;
     // The students who are asked for are still held against everyone.
-    let class = course.class(&course.submission_paths(&arguments.paths), arguments.class.roster.as_deref(), &[])?;
-    let students = arguments.class.students.iter().map(|wanted| students_called(&class, wanted));
-    let listed = Listed { top: arguments.top.get(), students: students.collect::<Result<Vec<_>>>()?.concat() };
+    let class = course.class(
+        &course.submission_paths(&arguments.paths),
+        arguments.class.roster.as_deref(),
+        &[],
+    )?;
+    let students = arguments
+        .class
+        .students
+        .iter()
+        .map(|wanted| students_called(&class, wanted));
+    let listed = Listed {
+        top: arguments.top.get(),
+        students: students.collect::<Result<Vec<_>>>()?.concat(),
+    };
     let ranking = rank(&class, &starter, &course.languages, &listed)?;
-    ranking.warnings.iter().for_each(|warning| console::warn(warning));
-    ensure!(ranking.compared > 0, "there are no sources to compare; `grader list` shows what was found");
+    ranking
+        .warnings
+        .iter()
+        .for_each(|warning| console::warn(warning));
+    ensure!(
+        ranking.compared > 0,
+        "there are no sources to compare; `grader list` shows what was found"
+    );
 
     let write = |options: &Options, out: &mut dyn Write| match arguments.format() {
         Format::Table => report::similarity::table(&ranking, options, out),
@@ -75,10 +92,12 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
 
 impl Arguments {
     fn format(&self) -> Format {
-        self.format.unwrap_or_else(|| match self.output.as_deref().and_then(report::Format::of_path) {
-            Some(report::Format::Json) => Format::Json,
-            Some(report::Format::Html) => Format::Html,
-            _ => Format::Table,
+        self.format.unwrap_or_else(|| {
+            match self.output.as_deref().and_then(report::Format::of_path) {
+                Some(report::Format::Json) => Format::Json,
+                Some(report::Format::Html) => Format::Html,
+                _ => Format::Table,
+            }
         })
     }
 }

@@ -28,7 +28,12 @@ pub struct SplitFlags {
     #[arg(long, value_name = "N")]
     slurm: Option<NonZeroUsize>,
     /// Options for sbatch, such as "--partition=short --time=20"; may be repeated
-    #[arg(long, value_name = "OPTIONS", requires = "slurm", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "OPTIONS",
+        requires = "slurm",
+        allow_hyphen_values = true
+    )]
     sbatch: Vec<String>,
     /// A folder that all nodes share, for the jobs' results [default: the workspace]
     #[arg(long, value_name = "DIR", requires = "slurm")]
@@ -52,15 +57,24 @@ impl SplitFlags {
 
     /// Slurm does not always bind a job to the cores that it gave it.
     pub fn allotted_cores(&self) -> Option<usize> {
-        std::env::var("SLURM_CPUS_ON_NODE").ok().filter(|_| self.is_job())?.parse().ok()
+        std::env::var("SLURM_CPUS_ON_NODE")
+            .ok()
+            .filter(|_| self.is_job())?
+            .parse()
+            .ok()
     }
 
     /// Leaves a job's results for the process that submitted it.
     pub fn hand_back(&self, document: &Document) -> Result<()> {
-        let (shard, folder) = self.slurm_job_shard.zip(self.slurm_job_folder.as_ref()).context("not a Slurm job")?;
+        let (shard, folder) = self
+            .slurm_job_shard
+            .zip(self.slurm_job_folder.as_ref())
+            .context("not a Slurm job")?;
         // A job that was cancelled must not make the folder again after it has been removed.
         ensure!(!document.incomplete, "interrupted");
-        write_atomically(&folder.join(format!("{}.json", shard.index)), |out| Ok(serde_json::to_writer(out, document)?))
+        write_atomically(&folder.join(format!("{}.json", shard.index)), |out| {
+            Ok(serde_json::to_writer(out, document)?)
+        })
     }
 
     /// `None` if the grading is to be done here.
@@ -71,11 +85,19 @@ impl SplitFlags {
         judging: &JudgeFlags,
         interrupt: &Interrupt,
     ) -> Result<Option<Document>> {
-        let Some(wanted) = self.slurm.filter(|_| !self.is_job()) else { return Ok(None) };
-        let submissions: usize = class.students.values().map(|student| student.submissions.len()).sum();
-        let mut sbatch_options = Vec::from_iter(judging.jobs.map(|jobs| format!("--cpus-per-task={jobs}")));
+        let Some(wanted) = self.slurm.filter(|_| !self.is_job()) else {
+            return Ok(None);
+        };
+        let submissions: usize = class
+            .students
+            .values()
+            .map(|student| student.submissions.len())
+            .sum();
+        let mut sbatch_options =
+            Vec::from_iter(judging.jobs.map(|jobs| format!("--cpus-per-task={jobs}")));
         for options in &self.sbatch {
-            sbatch_options.extend(shlex::split(options).context("a quote in --sbatch is not closed")?);
+            sbatch_options
+                .extend(shlex::split(options).context("a quote in --sbatch is not closed")?);
         }
         let request = Request {
             shards: wanted.get().min(submissions).clamp(1, MOST_SHARDS),
@@ -92,11 +114,17 @@ impl SplitFlags {
 
 fn show(event: Event, bar: &Bar) {
     bar.aside(|| match &event {
-        Event::Submitted { job, shards: 1 } => console::note(&format!("Submitted Slurm job {job} with 1 shard.")),
-        Event::Submitted { job, shards } => console::note(&format!("Submitted Slurm job {job} with {shards} shards.")),
+        Event::Submitted { job, shards: 1 } => {
+            console::note(&format!("Submitted Slurm job {job} with 1 shard."))
+        }
+        Event::Submitted { job, shards } => {
+            console::note(&format!("Submitted Slurm job {job} with {shards} shards."))
+        }
         Event::Finished(_) if console::is_watched() => {}
         Event::Finished(shard) => console::note(&format!("Shard {shard} is done.")),
-        Event::Lost { shard, reason } => console::warn(&format!("shard {shard} was lost, and runs again: {reason}")),
+        Event::Lost { shard, reason } => {
+            console::warn(&format!("shard {shard} was lost, and runs again: {reason}"))
+        }
         Event::Trouble(message) => console::warn(message),
     });
     if matches!(event, Event::Finished(_)) {

@@ -54,24 +54,45 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut course = arguments.problems.open()?;
     let names = course.problem_names();
-    ensure!(names.len() == 1, "choose one problem with -p: {}", names.join(", "));
+    ensure!(
+        names.len() == 1,
+        "choose one problem with -p: {}",
+        names.join(", ")
+    );
     let path = course.locate(&arguments.file);
     let source = source_at(&path)?;
     if let Some(broken) = course.catalog.broken.pop() {
         match broken.without_tests {
             Some(problem) => course.catalog.problems.push(*problem),
-            None => return Ok(fault(&format!("{} cannot be judged: {}", broken.name, broken.reason))),
+            None => {
+                return Ok(fault(&format!(
+                    "{} cannot be judged: {}",
+                    broken.name, broken.reason
+                )));
+            }
         }
     }
     let judge = course.judge(arguments.judging.options(interrupt), &[path])?;
     course.derive_time_limits(&judge, |problem| !problem.tests.is_empty(), &Bar::new())?;
-    course.catalog.warnings.iter().for_each(|warning| console::warn(warning));
+    course
+        .catalog
+        .warnings
+        .iter()
+        .for_each(|warning| console::warn(warning));
     let status = examine(arguments, &course, &judge, &source);
-    judge.tidy_cache().iter().for_each(|warning| console::warn(warning));
+    judge
+        .tidy_cache()
+        .iter()
+        .for_each(|warning| console::warn(warning));
     status
 }
 
-fn examine(arguments: &Arguments, course: &Course, judge: &Judge, source: &Source) -> Result<Status> {
+fn examine(
+    arguments: &Arguments,
+    course: &Course,
+    judge: &Judge,
+    source: &Source,
+) -> Result<Status> {
     let problem = &course.catalog.problems[0];
     let plan = arguments.plan(problem)?;
     let bench = Bench::new(judge, problem, arguments.seed);
@@ -81,11 +102,14 @@ fn examine(arguments: &Arguments, course: &Course, judge: &Judge, source: &Sourc
         "{name} has no inputs to try; add tests, or generator.<ext> and reference.<ext>"
     );
     let blueprint = judge.plan_solution(problem, source);
-    let program = match judge.with_worker(|worker| judge.builder.build(&blueprint?, &mut worker.runner))? {
-        Ok(program) => program,
-        Err(BuildError::Rejected(message)) => bail!("{} does not compile:\n{message}", source.label),
-        Err(BuildError::Fault(message)) => return Ok(fault(&message)),
-    };
+    let program =
+        match judge.with_worker(|worker| judge.builder.build(&blueprint?, &mut worker.runner))? {
+            Ok(program) => program,
+            Err(BuildError::Rejected(message)) => {
+                bail!("{} does not compile:\n{message}", source.label)
+            }
+            Err(BuildError::Fault(message)) => return Ok(fault(&message)),
+        };
     let outcome = stress(&bench, &program, &plan, &Bar::new());
     let outcome = match outcome {
         Ok(outcome) => outcome,
@@ -93,11 +117,22 @@ fn examine(arguments: &Arguments, course: &Course, judge: &Judge, source: &Sourc
         Err(error) => return Ok(fault(&format!("{error:#}"))),
     };
     if !outcome.found && !bench.can_answer() && plan.from.is_none() {
-        bail!("{} passes the tests, and {}", source.label, narrowness(&bench).unwrap_or_default());
+        bail!(
+            "{} passes the tests, and {}",
+            source.label,
+            narrowness(&bench).unwrap_or_default()
+        );
     }
-    outcome.warnings.iter().for_each(|warning| console::warn(warning));
+    outcome
+        .warnings
+        .iter()
+        .for_each(|warning| console::warn(warning));
     arguments.output.deliver(&outcome, report::stress)?;
-    Ok(if outcome.found { Status::CheckFailed } else { Status::Done })
+    Ok(if outcome.found {
+        Status::CheckFailed
+    } else {
+        Status::Done
+    })
 }
 
 impl Arguments {
@@ -105,19 +140,37 @@ impl Arguments {
         if self.save {
             ensure_writable(problem)?;
         }
-        let from = self.from.as_ref().map(|name| find_test(problem, name)).transpose()?;
-        Ok(Plan { search_time: self.budget, shrink_time: self.shrink_budget, from, save: self.save })
+        let from = self
+            .from
+            .as_ref()
+            .map(|name| find_test(problem, name))
+            .transpose()?;
+        Ok(Plan {
+            search_time: self.budget,
+            shrink_time: self.shrink_budget,
+            from,
+            save: self.save,
+        })
     }
 }
 
 fn source_at(path: &Path) -> Result<Source> {
-    let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(metadata.is_file() || metadata.is_dir(), "{} is not a regular file", path.display());
+    let metadata = path
+        .metadata()
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        metadata.is_file() || metadata.is_dir(),
+        "{} is not a regular file",
+        path.display()
+    );
     let (mut source, home) = (Source::trusted(path)?, path.canonicalize()?);
     // It may be a student's folder, whose links must not bring other files into the sandbox.
-    source
-        .files
-        .retain(|file| file.data.path().and_then(|it| it.canonicalize().ok()).is_some_and(|it| it.starts_with(&home)));
+    source.files.retain(|file| {
+        file.data
+            .path()
+            .and_then(|it| it.canonicalize().ok())
+            .is_some_and(|it| it.starts_with(&home))
+    });
     Ok(source)
 }
 
@@ -129,8 +182,24 @@ fn fault(message: &str) -> Status {
 /// Seconds, or a number with `ms`, `s`, `m` or `h`.
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let number = text.trim_end_matches(char::is_alphabetic);
-    let units = [("", 1.0), ("s", 1.0), ("ms", 0.001), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
-    let unit = units.into_iter().find(|(name, _)| *name == &text[number.len()..]);
-    let seconds = number.trim().parse::<f64>().ok().zip(unit).map(|(number, (_, unit))| number * unit);
-    seconds.and_then(|it| Duration::try_from_secs_f64(it).ok()).ok_or("give a time such as 30, 500ms, 10s or 2m")
+    let units = [
+        ("", 1.0),
+        ("s", 1.0),
+        ("ms", 0.001),
+        ("m", 60.0),
+        ("min", 60.0),
+        ("h", 3600.0),
+    ];
+    let unit = units
+        .into_iter()
+        .find(|(name, _)| *name == &text[number.len()..]);
+    let seconds = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(unit)
+        .map(|(number, (_, unit))| number * unit);
+    seconds
+        .and_then(|it| Duration::try_from_secs_f64(it).ok())
+        .ok_or("give a time such as 30, 500ms, 10s or 2m")
 }

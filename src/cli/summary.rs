@@ -29,15 +29,22 @@ impl SummaryFlags {
         summary: &T,
         draw: impl Fn(&T, &Options, &mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let file = self.output.as_deref().filter(|path| *path != Path::new("-"));
+        let file = self
+            .output
+            .as_deref()
+            .filter(|path| *path != Path::new("-"));
         let is_named_json = file.and_then(Format::of_path) == Some(Format::Json);
-        let is_json = self.format.map_or(is_named_json, |format| format == TableOrJson::Json);
+        let is_json = self
+            .format
+            .map_or(is_named_json, |format| format == TableOrJson::Json);
         let write = |options: Options, out: &mut dyn Write| match is_json {
             true => Ok(json(summary, out)?),
             false => Ok(draw(summary, &options, out)?),
         };
         match file {
-            Some(path) => write_atomically(path, |out| write(Options::default(), out).map_err(io::Error::other)),
+            Some(path) => write_atomically(path, |out| {
+                write(Options::default(), out).map_err(io::Error::other)
+            }),
             None => console::print(|out| write(console::screen(), out)),
         }
     }

@@ -39,7 +39,9 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let status = arguments.mutating.examine(&course, &judge, &mut document);
     arguments.output.deliver(&document)?;
     if arguments.output.format.is_some() || arguments.output.output.is_some() {
-        document.findings().for_each(|finding| console::error(&finding.to_string()));
+        document
+            .findings()
+            .for_each(|finding| console::error(&finding.to_string()));
     }
     Ok(status)
 }

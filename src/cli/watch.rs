@@ -38,7 +38,10 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let course = arguments.problems.open()?;
     let mut watched = course.submission_paths(&arguments.paths);
-    watched.extend([course.problems_folder.clone(), course.workspace.root.join("grader.toml")]);
+    watched.extend([
+        course.problems_folder.clone(),
+        course.workspace.root.join("grader.toml"),
+    ]);
     drop(course);
     let mut previous = None;
     while !interrupt.load(Ordering::Relaxed) {
@@ -75,7 +78,11 @@ fn wait_for_change(watched: &[PathBuf], seen: u64, interrupt: &Interrupt) {
     }
 }
 
-fn round(arguments: &Arguments, previous: Option<&Document>, outdated: &Interrupt) -> Result<Document> {
+fn round(
+    arguments: &Arguments,
+    previous: Option<&Document>,
+    outdated: &Interrupt,
+) -> Result<Document> {
     if std::io::stdout().is_terminal() && previous.is_some() {
         const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
         console::print(|out| Ok(out.write_all(CLEAR_SCREEN)?))?;
@@ -90,7 +97,10 @@ fn round(arguments: &Arguments, previous: Option<&Document>, outdated: &Interrup
     }
     let document = grade(&mut course, &judge, &class, previous, &Bar::new())?;
     if !document.incomplete {
-        document.warnings.iter().for_each(|warning| console::warn(warning));
+        document
+            .warnings
+            .iter()
+            .for_each(|warning| console::warn(warning));
         console::print(|out| report::write(arguments.format, &document, &console::screen(), out))?;
     }
     Ok(document)

@@ -54,7 +54,9 @@ struct Percent(f64);
 
 impl Classroom {
     pub fn zone(&self) -> TimeZone {
-        self.time_zone.as_ref().map_or_else(TimeZone::system, |zone| zone.0.clone())
+        self.time_zone
+            .as_ref()
+            .map_or_else(TimeZone::system, |zone| zone.0.clone())
     }
 
     /// Lateness of unknown length counts as one day.
@@ -69,7 +71,10 @@ impl Classroom {
             None => self.deadline.as_ref()?.in_zone(zone),
             Some(Extension::Until(moment)) => moment.in_zone(zone),
             Some(Extension::By(span)) => {
-                let later = self.due(None, zone)?.to_zoned_datetime(zone.clone()).checked_add(*span);
+                let later = self
+                    .due(None, zone)?
+                    .to_zoned_datetime(zone.clone())
+                    .checked_add(*span);
                 Some(later.map_or(Timestamp::MAX, |later| later.timestamp()))
             }
         }
@@ -81,16 +86,29 @@ impl Moment {
     pub fn parse(text: &str) -> Option<Self> {
         let (date, time) = text.trim().split_at_checked(10)?;
         let text = date.replace('/', "-")
-            + &time.replace(" UTC", "Z").replace(" Z", "Z").replace(" +", "+").replace(" -", "-");
+            + &time
+                .replace(" UTC", "Z")
+                .replace(" Z", "Z")
+                .replace(" +", "+")
+                .replace(" -", "-");
         let pieces = Pieces::parse(&text).ok()?;
-        let clock = pieces.date().to_datetime(pieces.time().unwrap_or(civil::time(23, 59, 0, 0)));
-        let zone = pieces.to_numeric_offset().map(|offset| offset.to_time_zone()).or(pieces.to_time_zone().ok()?);
+        let clock = pieces
+            .date()
+            .to_datetime(pieces.time().unwrap_or(civil::time(23, 59, 0, 0)));
+        let zone = pieces
+            .to_numeric_offset()
+            .map(|offset| offset.to_time_zone())
+            .or(pieces.to_time_zone().ok()?);
         Some(Self { clock, zone })
     }
 
     /// `zone` applies if the time stated none.
     pub fn in_zone(&self, zone: &TimeZone) -> Option<Timestamp> {
-        self.zone.as_ref().unwrap_or(zone).to_timestamp(self.clock).ok()
+        self.zone
+            .as_ref()
+            .unwrap_or(zone)
+            .to_timestamp(self.clock)
+            .ok()
     }
 }
 
@@ -108,7 +126,8 @@ impl TryFrom<toml::Value> for Moment {
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
         let text = text_of(value);
-        Self::parse(&text).ok_or_else(|| format!("{text:?} is not a time; write it as \"2025-03-14 23:59\""))
+        Self::parse(&text)
+            .ok_or_else(|| format!("{text:?} is not a time; write it as \"2025-03-14 23:59\""))
     }
 }
 
@@ -117,9 +136,18 @@ impl TryFrom<toml::Value> for Extension {
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
         let text = text_of(value);
-        let span = || text.trim().parse().ok().filter(|span: &Span| !span.is_negative());
-        let extension = Moment::parse(&text).map(Self::Until).or_else(|| span().map(Self::By));
-        extension.ok_or_else(|| format!("{text:?} is not an extension; write \"2 days\" or \"2025-03-16 23:59\""))
+        let span = || {
+            text.trim()
+                .parse()
+                .ok()
+                .filter(|span: &Span| !span.is_negative())
+        };
+        let extension = Moment::parse(&text)
+            .map(Self::Until)
+            .or_else(|| span().map(Self::By));
+        extension.ok_or_else(|| {
+            format!("{text:?} is not an extension; write \"2 days\" or \"2025-03-16 23:59\"")
+        })
     }
 }
 
@@ -127,7 +155,9 @@ impl TryFrom<String> for Zone {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let unknown = |_| format!("this machine knows no time zone {name:?}; write one such as \"Europe/Paris\"");
+        let unknown = |_| {
+            format!("this machine knows no time zone {name:?}; write one such as \"Europe/Paris\"")
+        };
         TimeZone::get(name.trim()).map(Self).map_err(unknown)
     }
 }
@@ -138,11 +168,13 @@ impl TryFrom<toml::Value> for Percent {
     fn try_from(value: toml::Value) -> Result<Self, String> {
         let text = text_of(value);
         match text.trim().trim_end_matches('%').trim_end().parse::<f64>() {
-            Ok(share) if share > 0.0 && share < 1.0 && !text.contains('%') => {
-                Err(format!("{text} could be a fraction or a percentage; write it with its sign, such as \"10%\""))
-            }
+            Ok(share) if share > 0.0 && share < 1.0 && !text.contains('%') => Err(format!(
+                "{text} could be a fraction or a percentage; write it with its sign, such as \"10%\""
+            )),
             Ok(percent) if (0.0..=100.0).contains(&percent) => Ok(Self(percent)),
-            _ => Err(format!("{text:?} is not a percentage; write a number from 0 to 100")),
+            _ => Err(format!(
+                "{text:?} is not a percentage; write a number from 0 to 100"
+            )),
         }
     }
 }
@@ -152,36 +184,66 @@ mod tests {
     use super::*;
 
     fn due(settings: &str) -> String {
-        let classroom: Classroom = toml::from_str(&format!("time_zone = 'UTC'\n{settings}")).unwrap();
+        let classroom: Classroom =
+            toml::from_str(&format!("time_zone = 'UTC'\n{settings}")).unwrap();
         let paris = TimeZone::posix("CET-1CEST,M3.5.0,M10.5.0/3").unwrap();
-        classroom.due(classroom.extensions.get("ada"), &paris).unwrap().to_string()
+        classroom
+            .due(classroom.extensions.get("ada"), &paris)
+            .unwrap()
+            .to_string()
     }
 
     #[test]
     fn a_deadline_may_be_written_in_many_ways() {
-        for written in ["2025-03-29", "'2025/03/29 23:59'", "2025-03-29T23:59:00", "2025-03-29 17:59:00-05:00"] {
-            assert_eq!(due(&format!("deadline = {written}")), "2025-03-29T22:59:00Z");
+        for written in [
+            "2025-03-29",
+            "'2025/03/29 23:59'",
+            "2025-03-29T23:59:00",
+            "2025-03-29 17:59:00-05:00",
+        ] {
+            assert_eq!(
+                due(&format!("deadline = {written}")),
+                "2025-03-29T22:59:00Z"
+            );
         }
     }
 
     #[test]
     fn an_extension_of_days_keeps_the_hour_across_summer_time() {
         for written in ["'2 days'", "'2d'", "'47h'", "2025-03-31"] {
-            assert_eq!(due(&format!("deadline = 2025-03-29\nextensions.ada = {written}")), "2025-03-31T21:59:00Z");
+            assert_eq!(
+                due(&format!(
+                    "deadline = 2025-03-29\nextensions.ada = {written}"
+                )),
+                "2025-03-31T21:59:00Z"
+            );
         }
     }
 
     #[test]
     fn the_penalty_grows_by_the_day_and_stops_at_everything() {
-        let classroom: Classroom = toml::from_str("late_penalty = 5\nlate_penalty_per_day = '10%'").unwrap();
+        let classroom: Classroom =
+            toml::from_str("late_penalty = 5\nlate_penalty_per_day = '10%'").unwrap();
         let minutes = [None, Some(1440), Some(1441), Some(99_999)];
-        assert_eq!(minutes.map(|late| classroom.penalty_percent(late)), [15.0, 15.0, 25.0, 100.0]);
+        assert_eq!(
+            minutes.map(|late| classroom.penalty_percent(late)),
+            [15.0, 15.0, 25.0, 100.0]
+        );
     }
 
     #[test]
     fn doubtful_values_are_refused() {
-        let lines = ["deadline = '03/04/2025'", "late_penalty = 0.1", "late_penalty = 101", "late_penalty = nan"];
-        for line in lines.into_iter().chain(["time_zone = 'Mars'", "extensions.ada = 2", "dead_line = 2025-01-01"]) {
+        let lines = [
+            "deadline = '03/04/2025'",
+            "late_penalty = 0.1",
+            "late_penalty = 101",
+            "late_penalty = nan",
+        ];
+        for line in lines.into_iter().chain([
+            "time_zone = 'Mars'",
+            "extensions.ada = 2",
+            "dead_line = 2025-01-01",
+        ]) {
             assert!(toml::from_str::<Classroom>(line).is_err(), "{line}");
         }
     }

@@ -35,13 +35,19 @@ impl SettingsFile {
         let mut text = read_text(path).map_err(|error| BadSettings(format!("{error:#}")))?;
         if text.len() > LARGEST_FILE {
             let most = LARGEST_FILE >> 20;
-            return Err(BadSettings(format!("{} is larger than {most} MiB; is it the right file?", path.display())));
+            return Err(BadSettings(format!(
+                "{} is larger than {most} MiB; is it the right file?",
+                path.display()
+            )));
         }
         // Text pasted from a web page has no-break spaces, which TOML allows only in strings.
         if text.contains('\u{a0}') && DeTable::parse(&text).is_err() {
             text = text.replace('\u{a0}', " ");
         }
-        Ok(Self { path: path.into(), text })
+        Ok(Self {
+            path: path.into(),
+            text,
+        })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, BadSettings> {
@@ -50,7 +56,11 @@ impl SettingsFile {
             let keys = self.keys();
             let key = keys.iter().rev().find(|key| key.starts.contains(&at));
             match (key, DeTable::parse(&self.text)) {
-                (Some(key), Ok(_)) => self.error(at, &key.path.join("."), &explain(error.message(), &key.path)),
+                (Some(key), Ok(_)) => self.error(
+                    at,
+                    &key.path.join("."),
+                    &explain(error.message(), &key.path),
+                ),
                 _ => self.syntax_error(at, error.message()),
             }
         })
@@ -58,23 +68,45 @@ impl SettingsFile {
 
     /// An error at the key with this path, in which a list's item is its index.
     pub fn error_at(&self, path: &[&str], cause: &str) -> BadSettings {
-        let at = self.keys().iter().find(|key| key.path == path).map_or(0, |key| key.starts[0]);
+        let at = self
+            .keys()
+            .iter()
+            .find(|key| key.path == path)
+            .map_or(0, |key| key.starts[0]);
         self.error(at, &path.join("."), cause)
     }
 
     fn syntax_error(&self, at: usize, cause: &str) -> BadSettings {
-        let line = self.text.split('\n').nth(self.line_of(at) - 1).unwrap_or_default().trim();
-        let hint = if line.contains(['“', '”', '‘', '’']) { "; use straight quotes" } else { "" };
+        let line = self
+            .text
+            .split('\n')
+            .nth(self.line_of(at) - 1)
+            .unwrap_or_default()
+            .trim();
+        let hint = if line.contains(['“', '”', '‘', '’']) {
+            "; use straight quotes"
+        } else {
+            ""
+        };
         self.error(at, &format!("`{line}`"), &format!("{cause}{hint}"))
     }
 
     fn error(&self, at: usize, key: &str, cause: &str) -> BadSettings {
         let what = one_line(&format!("{}: {}", shorten(key, 80), shorten(cause, 600)));
-        BadSettings(format!("{}:{}: {what}", self.path.display(), self.line_of(at)))
+        BadSettings(format!(
+            "{}:{}: {what}",
+            self.path.display(),
+            self.line_of(at)
+        ))
     }
 
     fn line_of(&self, at: usize) -> usize {
-        self.text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1
+        self.text
+            .bytes()
+            .take(at)
+            .filter(|&byte| byte == b'\n')
+            .count()
+            + 1
     }
 
     /// Every key and list item, parents first.
@@ -82,7 +114,12 @@ impl SettingsFile {
         let mut keys = Vec::new();
         if let Ok(table) = DeTable::parse(&self.text) {
             for (name, value) in table.get_ref() {
-                collect_keys(vec![name.get_ref().to_string()], name.span().start, value, &mut keys);
+                collect_keys(
+                    vec![name.get_ref().to_string()],
+                    name.span().start,
+                    value,
+                    &mut keys,
+                );
             }
         }
         keys
@@ -96,11 +133,16 @@ struct Key {
 }
 
 fn collect_keys(path: Vec<String>, start: usize, value: &Spanned<DeValue>, keys: &mut Vec<Key>) {
-    keys.push(Key { path: path.clone(), starts: [start, value.span().start] });
+    keys.push(Key {
+        path: path.clone(),
+        starts: [start, value.span().start],
+    });
     let below = |name: &str| path.iter().cloned().chain([shorten(name, 200)]).collect();
     match value.get_ref() {
         DeValue::Table(table) => {
-            table.iter().for_each(|(name, value)| collect_keys(below(name.get_ref()), name.span().start, value, keys));
+            table.iter().for_each(|(name, value)| {
+                collect_keys(below(name.get_ref()), name.span().start, value, keys)
+            });
         }
         DeValue::Array(items) => {
             for (index, item) in items.iter().enumerate() {
@@ -114,7 +156,9 @@ fn collect_keys(path: Vec<String>, start: usize, value: &Spanned<DeValue>, keys:
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`" to lead with the nearest choice.
 fn explain(message: &str, path: &[String]) -> String {
     let kinds = [("unknown field `", "key"), ("unknown variant `", "value")];
-    let unknown = kinds.iter().find_map(|(start, kind)| Some((*kind, message.strip_prefix(start)?)));
+    let unknown = kinds
+        .iter()
+        .find_map(|(start, kind)| Some((*kind, message.strip_prefix(start)?)));
     let Some((kind, (given, choices))) =
         unknown.and_then(|(kind, rest)| Some((kind, rest.rsplit_once("`, expected")?)))
     else {
@@ -122,14 +166,28 @@ fn explain(message: &str, path: &[String]) -> String {
     };
     let choices: Vec<&str> = choices.split('`').skip(1).step_by(2).collect();
     let given = shorten(given, 60);
-    let is_setting = |key: &str| schemars::schema_for!(Settings).pointer(&format!("/properties/{key}")).is_some();
+    let is_setting = |key: &str| {
+        schemars::schema_for!(Settings)
+            .pointer(&format!("/properties/{key}"))
+            .is_some()
+    };
     let advice = match path {
         [_] if kind == "key" && is_setting(&given) => "put it under [defaults]".into(),
-        [_] if given == "defaults" => "a problem's settings stand at the top, under no heading".into(),
-        [.., _, _] if kind == "key" && is_setting(&given) => "move it above this table's heading".into(),
-        _ => format!("did you mean `{}`?", nearest(&given, choices.iter().copied()).unwrap_or_default()),
+        [_] if given == "defaults" => {
+            "a problem's settings stand at the top, under no heading".into()
+        }
+        [.., _, _] if kind == "key" && is_setting(&given) => {
+            "move it above this table's heading".into()
+        }
+        _ => format!(
+            "did you mean `{}`?",
+            nearest(&given, choices.iter().copied()).unwrap_or_default()
+        ),
     };
-    format!("unknown {kind} `{given}`; {advice} (valid here: {})", choices.join(", "))
+    format!(
+        "unknown {kind} `{given}`; {advice} (valid here: {})",
+        choices.join(", ")
+    )
 }
 
 /// The choice that is most like a misspelt name.
@@ -142,5 +200,9 @@ pub fn nearest<'a>(given: &str, choices: impl IntoIterator<Item = &'a str>) -> O
             + strsim::normalized_damerau_levenshtein(&given, &choice)
             + if is_part { 0.5 } else { 0.0 }
     };
-    choices.into_iter().map(|choice| (likeness(choice), choice)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    choices
+        .into_iter()
+        .map(|choice| (likeness(choice), choice))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|best| best.1)
 }

@@ -144,7 +144,11 @@ impl Settings {
             Compare::Lines => Layout::Lines,
             Compare::Exact => Layout::Exact,
         });
-        let tolerance = |Fraction(error)| Tolerance { absolute: error, relative: error, integers_exact: true };
+        let tolerance = |Fraction(error)| Tolerance {
+            absolute: error,
+            relative: error,
+            integers_exact: true,
+        };
         Comparison {
             layout,
             ignore_case: self.ignore_case.unwrap_or(base.ignore_case),
@@ -157,37 +161,79 @@ impl Settings {
     pub(super) fn check(&self, file: &SettingsFile, table: &[&str]) -> Result<(), BadSettings> {
         let fault = |path: &[&str], cause: &str| Err(file.error_at(&[table, path].concat(), cause));
         if self.memory_limit.is_some_and(|size| size.0 < MIB) {
-            return fault(&["memory_limit"], "no program fits in less than 1 MiB; write MiB, such as 256");
+            return fault(
+                &["memory_limit"],
+                "no program fits in less than 1 MiB; write MiB, such as 256",
+            );
         }
         let mut names = HashSet::new();
-        for (index, Generate { name: TestName(name), .. }) in self.generate.iter().flatten().enumerate() {
+        for (
+            index,
+            Generate {
+                name: TestName(name),
+                ..
+            },
+        ) in self.generate.iter().flatten().enumerate()
+        {
             if !names.insert(name.to_lowercase()) {
-                let cause = format!("an earlier entry is named {name:?} too; give each its own name");
+                let cause =
+                    format!("an earlier entry is named {name:?} too; give each its own name");
                 return fault(&["generate", &index.to_string(), "name"], &cause);
             }
         }
-        let Some(groups) = &self.groups else { return Ok(()) };
+        let Some(groups) = &self.groups else {
+            return Ok(());
+        };
         if groups.len() > MOST_GROUPS {
-            return fault(&["groups"], &format!("there are over {MOST_GROUPS} groups; use fewer"));
+            return fault(
+                &["groups"],
+                &format!("there are over {MOST_GROUPS} groups; use fewer"),
+            );
         }
         let mut needs = BTreeMap::new();
         for (name, group) in groups {
-            if needs.insert(name_key(name), group.needs.iter().map(|need| name_key(need)).collect()).is_some() {
-                return fault(&["groups", name], "another group has this name, letter case aside; keep one");
+            if needs
+                .insert(
+                    name_key(name),
+                    group.needs.iter().map(|need| name_key(need)).collect(),
+                )
+                .is_some()
+            {
+                return fault(
+                    &["groups", name],
+                    "another group has this name, letter case aside; keep one",
+                );
             }
         }
         for (name, group) in groups {
-            if let Some(need) = group.needs.iter().find(|need| !needs.contains_key(&name_key(need))) {
-                let others = groups.keys().filter(|other| *other != name).map(String::as_str);
-                let guess = nearest(need, others).map(|other| format!(", or did you mean `{other}`?"));
-                let cause = format!("`{need}` is no group; add [groups.{need}]{}", guess.unwrap_or_default());
+            if let Some(need) = group
+                .needs
+                .iter()
+                .find(|need| !needs.contains_key(&name_key(need)))
+            {
+                let others = groups
+                    .keys()
+                    .filter(|other| *other != name)
+                    .map(String::as_str);
+                let guess =
+                    nearest(need, others).map(|other| format!(", or did you mean `{other}`?"));
+                let cause = format!(
+                    "`{need}` is no group; add [groups.{need}]{}",
+                    guess.unwrap_or_default()
+                );
                 return fault(&["groups", name, "needs"], &cause);
             }
         }
         let circle = circle_among(needs);
-        match groups.keys().find(|name| circle.first() == Some(&name_key(name))) {
+        match groups
+            .keys()
+            .find(|name| circle.first() == Some(&name_key(name)))
+        {
             Some(name) => {
-                let cause = format!("the groups need one another in a cycle ({}); drop a need", circle.join(" -> "));
+                let cause = format!(
+                    "the groups need one another in a cycle ({}); drop a need",
+                    circle.join(" -> ")
+                );
                 fault(&["groups", name, "needs"], &cause)
             }
             None => Ok(()),
@@ -197,7 +243,10 @@ impl Settings {
 
 /// A chain of needs that comes back to its start, or nothing.
 fn circle_among(mut needs: BTreeMap<String, Vec<String>>) -> Vec<String> {
-    while let Some(free) = needs.iter().find(|(_, own)| own.iter().all(|need| !needs.contains_key(need))) {
+    while let Some(free) = needs
+        .iter()
+        .find(|(_, own)| own.iter().all(|need| !needs.contains_key(need)))
+    {
         needs.remove(&free.0.clone());
     }
     let mut chain = Vec::new();

@@ -29,15 +29,26 @@ impl Quantity {
         let number = text.trim_end_matches(char::is_alphabetic);
         let worth = match &text[number.len()..] {
             "" => 1.0,
-            unit => units.iter().find(|(names, _)| names.contains(&unit)).map_or(f64::NAN, |(_, worth)| *worth),
+            unit => units
+                .iter()
+                .find(|(names, _)| names.contains(&unit))
+                .map_or(f64::NAN, |(_, worth)| *worth),
         };
         number.trim().parse().unwrap_or(f64::NAN) * worth
     }
 
-    fn within(&self, units: &[(&[&str], f64)], least: f64, most: f64, wanted: &str) -> Result<f64, String> {
+    fn within(
+        &self,
+        units: &[(&[&str], f64)],
+        least: f64,
+        most: f64,
+        wanted: &str,
+    ) -> Result<f64, String> {
         match (self.amount(units), self) {
             (amount, _) if (least..=most).contains(&amount) => Ok(amount),
-            (_, Self::Number(number)) if number.abs() >= 1e15 => Err(format!("{number:e} is not {wanted}")),
+            (_, Self::Number(number)) if number.abs() >= 1e15 => {
+                Err(format!("{number:e} is not {wanted}"))
+            }
             (_, Self::Number(number)) => Err(format!("{number} is not {wanted}")),
             (_, Self::Text(text)) => Err(format!("{text:?} is not {wanted}")),
         }
@@ -53,9 +64,13 @@ impl TryFrom<Quantity> for Time {
     type Error = String;
 
     fn try_from(given: Quantity) -> Result<Self, String> {
-        let units: [(&[&str], f64); 3] =
-            [(&["ms"], 0.001), (&["s", "sec", "secs", "second", "seconds"], 1.0), (&["min"], 60.0)];
-        let wanted = "a time from 1 ms to 1 hour; write seconds, such as 2, or a unit, such as \"500ms\"";
+        let units: [(&[&str], f64); 3] = [
+            (&["ms"], 0.001),
+            (&["s", "sec", "secs", "second", "seconds"], 1.0),
+            (&["min"], 60.0),
+        ];
+        let wanted =
+            "a time from 1 ms to 1 hour; write seconds, such as 2, or a unit, such as \"500ms\"";
         let seconds = given.within(&units, 0.001, LONGEST_SECONDS, wanted)?;
         Ok(Self(Duration::from_micros((seconds * 1e6).round() as u64)))
     }
@@ -77,8 +92,11 @@ impl TryFrom<Quantity> for Size {
             (&["m", "mb", "mib"], 1.0),
             (&["g", "gb", "gib"], 1024.0),
         ];
-        let wanted = "a size above 0 and up to 1 TiB; write MiB, such as 256, or a unit, such as \"1GiB\"";
-        Ok(Self((given.within(&units, byte, MOST_MIB, wanted)? * MIB as f64).round() as u64))
+        let wanted =
+            "a size above 0 and up to 1 TiB; write MiB, such as 256, or a unit, such as \"1GiB\"";
+        Ok(Self(
+            (given.within(&units, byte, MOST_MIB, wanted)? * MIB as f64).round() as u64,
+        ))
     }
 }
 
@@ -91,7 +109,14 @@ impl TryFrom<Quantity> for Points {
     type Error = String;
 
     fn try_from(given: Quantity) -> Result<Self, String> {
-        given.within(&[], 0.0, MOST_POINTS, "a number of points from 0 to 1000000000").map(|points| Self(points.abs()))
+        given
+            .within(
+                &[],
+                0.0,
+                MOST_POINTS,
+                "a number of points from 0 to 1000000000",
+            )
+            .map(|points| Self(points.abs()))
     }
 }
 
@@ -104,7 +129,9 @@ impl TryFrom<Quantity> for Fraction {
     type Error = String;
 
     fn try_from(given: Quantity) -> Result<Self, String> {
-        given.within(&[], 0.0, 1.0, "a number from 0 to 1, such as 1e-6").map(Self)
+        given
+            .within(&[], 0.0, 1.0, "a number from 0 to 1, such as 1e-6")
+            .map(Self)
     }
 }
 
@@ -118,7 +145,9 @@ impl TryFrom<String> for FileName {
 
     fn try_from(name: String) -> Result<Self, String> {
         if !is_plain_name(&name) {
-            return Err(format!("{name:?} is not a plain file name; write one with no folder, such as \"task.in\""));
+            return Err(format!(
+                "{name:?} is not a plain file name; write one with no folder, such as \"task.in\""
+            ));
         }
         Ok(Self(name))
     }
@@ -135,9 +164,12 @@ impl TryFrom<String> for TestName {
     fn try_from(name: String) -> Result<Self, String> {
         let stem = name.strip_suffix(".in").unwrap_or(&name);
         // The walk through `tests/` passes over hidden files and `.files` folders, so it would never find these.
-        let is_found = |part: &str| is_plain_name(part) && !part.starts_with('.') && !part.ends_with(".files");
+        let is_found =
+            |part: &str| is_plain_name(part) && !part.starts_with('.') && !part.ends_with(".files");
         if !stem.split('/').all(is_found) {
-            return Err(format!("{name:?} is not a name inside the tests folder; write one such as \"large/1\""));
+            return Err(format!(
+                "{name:?} is not a name inside the tests folder; write one such as \"large/1\""
+            ));
         }
         Ok(Self(stem.into()))
     }
@@ -170,7 +202,10 @@ impl Argument {
 
 /// Every test, or those with the given names.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected true, false or a list of names of tests or groups, such as [\"secret\"]")]
+#[serde(
+    untagged,
+    expecting = "expected true, false or a list of names of tests or groups, such as [\"secret\"]"
+)]
 pub enum Selection {
     All(bool),
     Named(Vec<String>),

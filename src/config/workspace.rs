@@ -31,14 +31,29 @@ impl Workspace {
     /// The workspace at `given`, else at the nearest `grader.toml` upward, else here.
     pub fn open(given: Option<&Path>) -> Result<Self> {
         let start = given.unwrap_or(Path::new("."));
-        let start = start.canonicalize().with_context(|| format!("cannot open the workspace {}", start.display()))?;
-        ensure!(start.is_dir(), "{} is not a folder; give -C the folder that holds `problems`", start.display());
-        let mut candidates = start.ancestors().take(if given.is_some() { 1 } else { usize::MAX });
-        let Some((root, path)) = candidates.find_map(|root| Some((root, settings_file_in(root)?))) else {
-            return Ok(Self { root: start, ..Self::default() });
+        let start = start
+            .canonicalize()
+            .with_context(|| format!("cannot open the workspace {}", start.display()))?;
+        ensure!(
+            start.is_dir(),
+            "{} is not a folder; give -C the folder that holds `problems`",
+            start.display()
+        );
+        let mut candidates = start
+            .ancestors()
+            .take(if given.is_some() { 1 } else { usize::MAX });
+        let Some((root, path)) = candidates.find_map(|root| Some((root, settings_file_in(root)?)))
+        else {
+            return Ok(Self {
+                root: start,
+                ..Self::default()
+            });
         };
         let file = SettingsFile::read(&path)?;
-        let workspace = Self { root: root.into(), ..file.parse()? };
+        let workspace = Self {
+            root: root.into(),
+            ..file.parse()?
+        };
         workspace.defaults.check(&file, &["defaults"])?;
         workspace.check_languages(&file)?;
         Ok(workspace)
@@ -47,11 +62,17 @@ impl Workspace {
     fn check_languages(&self, file: &SettingsFile) -> Result<(), BadSettings> {
         for (id, language) in &self.languages {
             let fault = |key, cause| Err(file.error_at(&["languages", id, key], cause));
-            if language.time_multiplier.is_some_and(|factor| !(0.001..=1000.0).contains(&factor)) {
+            if language
+                .time_multiplier
+                .is_some_and(|factor| !(0.001..=1000.0).contains(&factor))
+            {
                 return fault("time_multiplier", "it must be a number from 0.001 to 1000");
             }
             for (key, command) in [("compile", &language.compile), ("run", &language.run)] {
-                if command.as_ref().is_some_and(|command| command.words().is_none()) {
+                if command
+                    .as_ref()
+                    .is_some_and(|command| command.words().is_none())
+                {
                     return fault(key, "a quote in the command is not closed");
                 }
             }
@@ -62,5 +83,8 @@ impl Workspace {
 
 /// A dangling link counts, so that it is reported and not taken for an absent file.
 fn settings_file_in(folder: &Path) -> Option<PathBuf> {
-    FILE_NAMES.iter().map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
+    FILE_NAMES
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|path| path.symlink_metadata().is_ok())
 }

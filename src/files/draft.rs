@@ -22,10 +22,15 @@ pub fn create(folder: &Path, target: &Path) -> io::Result<NamedTempFile> {
         let _ = fs::remove_file(&path);
     }
     let mut builder = Builder::new();
-    builder.prefix(&name).permissions(Permissions::from_mode(0o666));
+    builder
+        .prefix(&name)
+        .permissions(Permissions::from_mode(0o666));
     if let Ok(mut draft) = builder.clone().rand_bytes(0).tempfile_in(folder) {
         // Where there are no locks, nobody removes a draft either.
-        let is_contested = matches!(draft.as_file().try_lock(), Err(fs::TryLockError::WouldBlock));
+        let is_contested = matches!(
+            draft.as_file().try_lock(),
+            Err(fs::TryLockError::WouldBlock)
+        );
         if !is_contested && is_at(draft.as_file(), &path) {
             return Ok(draft);
         }
@@ -37,7 +42,11 @@ pub fn create(folder: &Path, target: &Path) -> io::Result<NamedTempFile> {
 
 fn is_at(file: &File, path: &Path) -> bool {
     let identity = |metadata: fs::Metadata| (metadata.dev(), metadata.ino());
-    file.metadata().map(identity).ok().zip(path.symlink_metadata().map(identity).ok()).is_some_and(|(a, b)| a == b)
+    file.metadata()
+        .map(identity)
+        .ok()
+        .zip(path.symlink_metadata().map(identity).ok())
+        .is_some_and(|(a, b)| a == b)
 }
 
 #[cfg(test)]

@@ -40,26 +40,51 @@ pub(super) struct Attempt<'a> {
 impl Finding {
     /// Stands in until the output has been judged; the program's own failure then takes its place.
     pub fn rejected(head: Vec<u8>) -> Self {
-        Self { verdict: Verdict::Wa, credit: Credit::Share(0.0), message: None, head, evidence: None, is_final: false }
+        Self {
+            verdict: Verdict::Wa,
+            credit: Credit::Share(0.0),
+            message: None,
+            head,
+            evidence: None,
+            is_final: false,
+        }
     }
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(prepared: &'a Prepared<'a>, program: &'a Program, case: &'a Case<'a>, detail: Detail) -> Result<Self> {
+    pub fn new(
+        prepared: &'a Prepared<'a>,
+        program: &'a Program,
+        case: &'a Case<'a>,
+        detail: Detail,
+    ) -> Result<Self> {
         let mut limits = limits_for(prepared.problem, program);
         let answer_size = case.answer.as_ref().map_or(Ok(0), Data::size)?;
         limits.output = limits.output.max(2 * answer_size);
-        Ok(Self { prepared, program, case, limits, detail })
+        Ok(Self {
+            prepared,
+            program,
+            case,
+            limits,
+            detail,
+        })
     }
 
     /// Gives the runner a clean folder with the test's files.
     pub fn furnish(&self, runner: &mut Runner) -> Result<()> {
         runner.clean()?;
         for file in &self.case.test.files {
-            io::copy(&mut file.data.open()?, &mut File::create(runner.place(&file.name)?)?)?;
+            io::copy(
+                &mut file.data.open()?,
+                &mut File::create(runner.place(&file.name)?)?,
+            )?;
         }
-        if let Some(name) =
-            self.prepared.problem.input_file.as_ref().filter(|_| self.prepared.problem.interactor.is_none())
+        if let Some(name) = self
+            .prepared
+            .problem
+            .input_file
+            .as_ref()
+            .filter(|_| self.prepared.problem.interactor.is_none())
         {
             io::copy(
                 &mut self.prepared.read_input(&self.case.input)?,
@@ -87,12 +112,19 @@ impl<'a> Attempt<'a> {
         let mut running = runner.start(job)?;
         let mut taken = take(&mut running)?;
         let mut outcome = running.finish()?;
-        if let Some(name) = self.prepared.problem.output_file.as_ref().filter(|_| outcome.succeeded())
+        if let Some(name) = self
+            .prepared
+            .problem
+            .output_file
+            .as_ref()
+            .filter(|_| outcome.succeeded())
             && let Some(mut file) = left_file(&runner.folder().join(name))?
         {
             match file.metadata()?.len() {
                 0 => {}
-                size if size > self.limits.output => outcome.ending = Ending::Exceeded(Limit::Output),
+                size if size > self.limits.output => {
+                    outcome.ending = Ending::Exceeded(Limit::Output)
+                }
                 _ => taken = take(&mut file)?,
             }
         }
@@ -100,15 +132,25 @@ impl<'a> Attempt<'a> {
     }
 
     pub fn head_length(&self) -> usize {
-        if self.detail == Detail::Full { 64 * MIB as usize } else { 64 << 10 }
+        if self.detail == Detail::Full {
+            64 * MIB as usize
+        } else {
+            64 << 10
+        }
     }
 
     pub fn evidence(&self, outcome: &Outcome, finding: &mut Finding) -> Result<Evidence> {
         let mut evidence = finding.evidence.take().unwrap_or_default();
         if evidence.expected.text.is_empty() && evidence.actual.text.is_empty() {
-            let answer = self.case.answer.as_ref().map(|answer| check::excerpt(self.prepared.read_answer(answer)?));
-            (evidence.expected, evidence.actual) =
-                (answer.transpose()?.unwrap_or_default(), check::excerpt(&finding.head[..])?);
+            let answer = self
+                .case
+                .answer
+                .as_ref()
+                .map(|answer| check::excerpt(self.prepared.read_answer(answer)?));
+            (evidence.expected, evidence.actual) = (
+                answer.transpose()?.unwrap_or_default(),
+                check::excerpt(&finding.head[..])?,
+            );
         }
         evidence.hint.take_if(|_| finding.verdict != Verdict::Wa);
         evidence.input = check::excerpt(self.prepared.read_input(&self.case.input)?)?;
@@ -123,13 +165,26 @@ impl<'a> Attempt<'a> {
 }
 
 fn limits_for(problem: &Problem, program: &Program) -> Limits {
-    Limits { time: program.toolchain.language.time_allowed(problem.limits.time), ..problem.limits }
+    Limits {
+        time: program.toolchain.language.time_allowed(problem.limits.time),
+        ..problem.limits
+    }
 }
 
 pub(super) fn compare(runner: &mut Runner, attempt: Attempt<'_>) -> Result<(Outcome, Finding)> {
-    let answer = attempt.case.answer.as_ref().context("the test has no expected output")?;
+    let answer = attempt
+        .case
+        .answer
+        .as_ref()
+        .context("the test has no expected output")?;
     attempt.run(runner, |output| {
-        compare_output(attempt.prepared, attempt.case.test, answer, output, attempt.head_length())
+        compare_output(
+            attempt.prepared,
+            attempt.case.test,
+            answer,
+            output,
+            attempt.head_length(),
+        )
     })
 }
 
@@ -140,15 +195,38 @@ pub(super) fn compare_output(
     output: &mut dyn Read,
     most: usize,
 ) -> io::Result<Finding> {
-    let mut output = WithHead { source: output, head: Vec::new(), most };
-    let Some(mismatch) = check::compare(&test.comparison, prepared.read_answer(answer)?, &mut output)? else {
-        return Ok(Finding { verdict: Verdict::Ac, credit: Credit::Share(1.0), ..Finding::rejected(output.head) });
+    let mut output = WithHead {
+        source: output,
+        head: Vec::new(),
+        most,
     };
-    let WithHead { source, mut head, .. } = output;
-    source.take((most - head.len()) as u64).read_to_end(&mut head)?;
-    let evidence =
-        check::evidence(&test.comparison, &mismatch, &|| prepared.read_answer(answer), &head, head.len() < most)?;
-    Ok(Finding { message: Some(mismatch.message), evidence: Some(evidence), ..Finding::rejected(head) })
+    let Some(mismatch) =
+        check::compare(&test.comparison, prepared.read_answer(answer)?, &mut output)?
+    else {
+        return Ok(Finding {
+            verdict: Verdict::Ac,
+            credit: Credit::Share(1.0),
+            ..Finding::rejected(output.head)
+        });
+    };
+    let WithHead {
+        source, mut head, ..
+    } = output;
+    source
+        .take((most - head.len()) as u64)
+        .read_to_end(&mut head)?;
+    let evidence = check::evidence(
+        &test.comparison,
+        &mismatch,
+        &|| prepared.read_answer(answer),
+        &head,
+        head.len() < most,
+    )?;
+    Ok(Finding {
+        message: Some(mismatch.message),
+        evidence: Some(evidence),
+        ..Finding::rejected(head)
+    })
 }
 
 /// Keeps the start of what is read through it.
@@ -161,7 +239,8 @@ struct WithHead<'a> {
 impl Read for WithHead<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
-        self.head.extend_from_slice(&buffer[..count.min(self.most - self.head.len())]);
+        self.head
+            .extend_from_slice(&buffer[..count.min(self.most - self.head.len())]);
         Ok(count)
     }
 }

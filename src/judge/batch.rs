@@ -49,13 +49,21 @@ struct Batch<'a> {
 impl Judge {
     /// Gives `done` each entry's index and result, in any order. After an interrupt some get none.
     pub fn grade(&self, entries: &[Entry<'_>], done: impl Fn(usize, Graded) + Sync) -> Result<()> {
-        self.builder.expect(entries.iter().map(|entry| entry.source), self.jobs);
-        let batch = Batch { board: Mutex::default(), changed: Condvar::new(), size: entries.len() };
+        self.builder
+            .expect(entries.iter().map(|entry| entry.source), self.jobs);
+        let batch = Batch {
+            board: Mutex::default(),
+            changed: Condvar::new(),
+            size: entries.len(),
+        };
         let next = AtomicUsize::new(0);
         self.on_every_job(|worker| {
             let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             for at in claims.take_while(|&at| at < entries.len()) {
-                if let Some(graded) = batch.grade(self, worker, &entries[at]).filter(|_| !self.is_interrupted()) {
+                if let Some(graded) = batch
+                    .grade(self, worker, &entries[at])
+                    .filter(|_| !self.is_interrupted())
+                {
                     done(at, graded);
                 }
             }
@@ -85,14 +93,25 @@ impl<'a> Batch<'a> {
             return None;
         }
         let planned = Submission::new(judge, entry).map(Arc::new);
-        let submission = match planned.clone().and_then(|submission| submission.get_ready(worker).map(|()| submission))
+        let submission = match planned
+            .clone()
+            .and_then(|submission| submission.get_ready(worker).map(|()| submission))
         {
             Ok(submission) => submission,
             Err(error) => {
-                let language = judge.builder.language_of(entry.source).ok().map(|language| language.id.clone());
-                let result =
-                    SubmissionResult { language, ..entry.untested(error.verdict(), Some(error.message().into())) };
-                return Some(Graded { result, tally: None });
+                let language = judge
+                    .builder
+                    .language_of(entry.source)
+                    .ok()
+                    .map(|language| language.id.clone());
+                let result = SubmissionResult {
+                    language,
+                    ..entry.untested(error.verdict(), Some(error.message().into()))
+                };
+                return Some(Graded {
+                    result,
+                    tally: None,
+                });
             }
         };
         self.board().open.push(Arc::clone(&submission));
@@ -104,9 +123,15 @@ impl<'a> Batch<'a> {
 
     fn help(&self, worker: &mut Worker) {
         loop {
-            let waiting =
-                self.changed.wait_while(self.board(), |board| board.open.is_empty() && board.announced < self.size);
-            let Some(submission) = ({ waiting }).unwrap_or_else(PoisonError::into_inner).open.last().cloned() else {
+            let waiting = self.changed.wait_while(self.board(), |board| {
+                board.open.is_empty() && board.announced < self.size
+            });
+            let Some(submission) = ({ waiting })
+                .unwrap_or_else(PoisonError::into_inner)
+                .open
+                .last()
+                .cloned()
+            else {
                 return;
             };
             if !submission.run_ahead(worker) {
@@ -116,19 +141,34 @@ impl<'a> Batch<'a> {
     }
 
     fn close(&self, submission: &Arc<Submission<'a>>) {
-        self.board().open.retain(|open| !Arc::ptr_eq(open, submission));
+        self.board()
+            .open
+            .retain(|open| !Arc::ptr_eq(open, submission));
     }
 }
 
 impl Entry<'_> {
     pub(super) fn untested(&self, verdict: Verdict, message: Option<String>) -> SubmissionResult {
         let problem = self.prepared.problem;
-        let result = SubmissionResult::untested(self.student, &problem.name, problem.max_score, verdict, message);
-        SubmissionResult { path: Some(self.source.label.clone()), ..result }
+        let result = SubmissionResult::untested(
+            self.student,
+            &problem.name,
+            problem.max_score,
+            verdict,
+            message,
+        );
+        SubmissionResult {
+            path: Some(self.source.label.clone()),
+            ..result
+        }
     }
 
     /// Messages quote them, so results are shared only among sources with the same names.
     pub(super) fn source_names(&self) -> Vec<&std::path::Path> {
-        self.source.files.iter().map(|file| file.name.as_path()).collect()
+        self.source
+            .files
+            .iter()
+            .map(|file| file.name.as_path())
+            .collect()
     }
 }

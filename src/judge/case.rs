@@ -60,7 +60,8 @@ impl Judge {
         attempt: Attempt<'_>,
         patience: &Patience,
     ) -> Result<Judged> {
-        self.judge_keeping_output(worker, attempt, patience).map(|(judged, _)| judged)
+        self.judge_keeping_output(worker, attempt, patience)
+            .map(|(judged, _)| judged)
     }
 
     /// Also gives the start of the output.
@@ -70,7 +71,13 @@ impl Judge {
         attempt: Attempt<'_>,
         patience: &Patience,
     ) -> Result<(Judged, Vec<u8>)> {
-        let Attempt { prepared, program, case, limits, detail } = attempt;
+        let Attempt {
+            prepared,
+            program,
+            case,
+            limits,
+            detail,
+        } = attempt;
         let jury = self.jury(worker, prepared.problem)?;
         let (outcome, mut finding) = self.patiently(patience, &limits, || match &jury {
             Some(jury) => self.run_before_jury(worker, attempt, jury),
@@ -81,12 +88,18 @@ impl Judge {
             false => crash::failure(&outcome, program, &limits)?,
         };
         // A thread that runs out of memory ends alone, and the process goes on to exit with 0.
-        let starved_thread =
-            || crash::out_of_memory(&outcome, program).filter(|_| program.toolchain.language.starts_at_a_class());
-        let failure =
-            failure.or_else(|| (finding.verdict == Verdict::Wa).then(starved_thread)?.map(|why| (Verdict::Mle, why)));
+        let starved_thread = || {
+            crash::out_of_memory(&outcome, program)
+                .filter(|_| program.toolchain.language.starts_at_a_class())
+        };
+        let failure = failure.or_else(|| {
+            (finding.verdict == Verdict::Wa)
+                .then(starved_thread)?
+                .map(|why| (Verdict::Mle, why))
+        });
         if let Some((verdict, message)) = failure {
-            (finding.verdict, finding.credit, finding.message) = (verdict, Credit::Share(0.0), Some(message));
+            (finding.verdict, finding.credit, finding.message) =
+                (verdict, Credit::Share(0.0), Some(message));
         }
         if finding.verdict != Verdict::Ac {
             ensure!(
@@ -107,12 +120,19 @@ impl Judge {
             wall_ms: milliseconds(outcome.wall),
             memory_kib: outcome.memory / 1024,
             hidden: case.test.hidden,
-            output_digest: (finding.verdict == Verdict::Wa).then(|| check::output_digest(&finding.head)),
-            evidence: wants_evidence.then(|| attempt.evidence(&outcome, &mut finding).map(Box::new)).transpose()?,
+            output_digest: (finding.verdict == Verdict::Wa)
+                .then(|| check::output_digest(&finding.head)),
+            evidence: wants_evidence
+                .then(|| attempt.evidence(&outcome, &mut finding).map(Box::new))
+                .transpose()?,
             ..TestResult::unmeasured(case.test.name.clone(), finding.verdict, finding.message)
         };
         Ok((
-            Judged { result, credit: finding.credit, is_reusable: !is_timing_sensitive(&outcome, &limits) },
+            Judged {
+                result,
+                credit: finding.credit,
+                is_reusable: !is_timing_sensitive(&outcome, &limits),
+            },
             finding.head,
         ))
     }
@@ -120,11 +140,25 @@ impl Judge {
 
 impl Judged {
     pub(super) fn fault(test: &Test, error: &anyhow::Error) -> Self {
-        let result = TestResult::unmeasured(test.name.clone(), Verdict::Je, Some(shorten(&format!("{error:#}"), 2000)));
-        Self { result: TestResult { hidden: test.hidden, ..result }, credit: Credit::Share(0.0), is_reusable: false }
+        let result = TestResult::unmeasured(
+            test.name.clone(),
+            Verdict::Je,
+            Some(shorten(&format!("{error:#}"), 2000)),
+        );
+        Self {
+            result: TestResult {
+                hidden: test.hidden,
+                ..result
+            },
+            credit: Credit::Share(0.0),
+            is_reusable: false,
+        }
     }
 
     pub(super) fn mark(&self) -> Mark {
-        Mark { verdict: self.result.verdict, credit: self.credit }
+        Mark {
+            verdict: self.result.verdict,
+            credit: self.credit,
+        }
     }
 }

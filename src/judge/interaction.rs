@@ -50,27 +50,56 @@ pub(super) fn run(
     interactor: &Juror,
 ) -> Result<(Outcome, Finding)> {
     attempt.furnish(runner)?;
-    let channel =
-        |name| Channel::new((interactor.protocol == Protocol::Cms).then(|| bench.folder().join(name)).as_deref());
+    let channel = |name| {
+        Channel::new(
+            (interactor.protocol == Protocol::Cms)
+                .then(|| bench.folder().join(name))
+                .as_deref(),
+        )
+    };
     let (from_program, to_program) = (channel(FROM_PROGRAM)?, channel(TO_PROGRAM)?);
     let transcript = Transcript::default();
     let (mut outcome, ruling) = thread::scope(|scope| -> Result<_> {
         if attempt.detail == Detail::Full && interactor.protocol != Protocol::Cms {
             for (channel, prefix) in [(&from_program, "> "), (&to_program, "< ")] {
-                let mut writer = channel.writer.lock().unwrap_or_else(PoisonError::into_inner);
-                *writer = writer.take().map(|onward| transcript.listen_in(scope, prefix, onward)).transpose()?;
+                let mut writer = channel
+                    .writer
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner);
+                *writer = writer
+                    .take()
+                    .map(|onward| transcript.listen_in(scope, prefix, onward))
+                    .transpose()?;
             }
         }
         let (program_ended, interactor_ended) = (OnceLock::new(), OnceLock::new());
-        Dialogue { attempt, interactor, from_program, to_program, program_ended, interactor_ended }.hold(runner, bench)
+        Dialogue {
+            attempt,
+            interactor,
+            from_program,
+            to_program,
+            program_ended,
+            interactor_ended,
+        }
+        .hold(runner, bench)
     })?;
     // The program sleeps while the interactor waits for a core, so its own figures do not show that wait.
     outcome.starved = true;
-    let evidence = transcript.into_text().map(|text| Evidence { transcript: Some(text), ..Evidence::default() });
-    let mut finding = Finding { evidence, ..Finding::rejected(Vec::new()) };
+    let evidence = transcript.into_text().map(|text| Evidence {
+        transcript: Some(text),
+        ..Evidence::default()
+    });
+    let mut finding = Finding {
+        evidence,
+        ..Finding::rejected(Vec::new())
+    };
     if let Some(ruling) = ruling {
         finding.is_final = ruling.verdict != Verdict::Ac;
-        Ruling { verdict: finding.verdict, credit: finding.credit, message: finding.message } = ruling;
+        Ruling {
+            verdict: finding.verdict,
+            credit: finding.credit,
+            message: finding.message,
+        } = ruling;
     }
     Ok((outcome, finding))
 }
@@ -81,26 +110,46 @@ impl Dialogue<'_> {
             let interactor = thread::Builder::new().spawn_scoped(scope, || {
                 let ruling = self.run_interactor(bench);
                 self.to_program.close();
-                self.interactor_ended.get_or_init(|| matches!(ruling, Ok(Some(Ruling { verdict: Verdict::Ac, .. }))));
+                self.interactor_ended.get_or_init(|| {
+                    matches!(
+                        ruling,
+                        Ok(Some(Ruling {
+                            verdict: Verdict::Ac,
+                            ..
+                        }))
+                    )
+                });
                 ruling
             })?;
             let outcome = self.run_program(runner);
             let ended_well = outcome.as_ref().is_ok_and(Outcome::succeeded);
-            self.program_ended.get_or_init(|| (Instant::now(), ended_well));
+            self.program_ended
+                .get_or_init(|| (Instant::now(), ended_well));
             // A manager that has yet to open its FIFO would wait for a writer for ever.
             if ended_well && self.interactor.protocol != Protocol::Cms {
                 self.from_program.close();
             }
-            let ruling = interactor.join().map_err(|_| anyhow!("the interactor's thread failed"))?;
+            let ruling = interactor
+                .join()
+                .map_err(|_| anyhow!("the interactor's thread failed"))?;
             Ok((outcome?, ruling?))
         })
     }
 
     fn run_program(&self, runner: &mut Runner) -> Result<Outcome> {
-        let Attempt { program, case, limits, .. } = self.attempt;
+        let Attempt {
+            program,
+            case,
+            limits,
+            ..
+        } = self.attempt;
         let writer = self.from_program.writer()?;
-        let (input, output) = (Input::Descriptor(self.to_program.reader.as_fd()), Output::Descriptor(writer.as_fd()));
-        let mut running = runner.start(program.job(runner.folder(), &case.test.args, limits, input, output))?;
+        let (input, output) = (
+            Input::Descriptor(self.to_program.reader.as_fd()),
+            Output::Descriptor(writer.as_fd()),
+        );
+        let mut running =
+            runner.start(program.job(runner.folder(), &case.test.args, limits, input, output))?;
         drop(writer);
         while !running.step()? {
             match self.interactor_ended.get() {
@@ -114,13 +163,21 @@ impl Dialogue<'_> {
 
     /// `None` if it was still waiting for a program that had failed.
     fn run_interactor(&self, bench: &mut Runner) -> Result<Option<Ruling>> {
-        let (writer, mut input) = (self.to_program.writer()?, File::open(bench.folder().join(INPUT))?);
+        let (writer, mut input) = (
+            self.to_program.writer()?,
+            File::open(bench.folder().join(INPUT))?,
+        );
         let is_manager = self.interactor.protocol == Protocol::Cms;
         let (input, output) = match is_manager {
             true => (Input::Bytes(&mut input), Output::Stream),
-            false => (Input::Descriptor(self.from_program.reader.as_fd()), Output::Descriptor(writer.as_fd())),
+            false => (
+                Input::Descriptor(self.from_program.reader.as_fd()),
+                Output::Descriptor(writer.as_fd()),
+            ),
         };
-        let mut job = self.interactor.job(bench.folder(), self.attempt.case, input, output);
+        let mut job = self
+            .interactor
+            .job(bench.folder(), self.attempt.case, input, output);
         // The program's own limit always comes first, however long a busy machine draws it out.
         let (own_time, started) = (job.wall_time, Instant::now());
         job.wall_time += self.attempt.limits.wall_time() * 20;
@@ -130,7 +187,9 @@ impl Dialogue<'_> {
             self.to_program.close();
         }
         while !running.step()? {
-            let Some(&(ended, ended_well)) = self.program_ended.get() else { continue };
+            let Some(&(ended, ended_well)) = self.program_ended.get() else {
+                continue;
+            };
             self.to_program.discard()?;
             match (running.is_idle_since(ended), ended_well) {
                 (true, false) => running.stop(),
@@ -158,22 +217,34 @@ impl Channel {
             None => io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))?,
             Some(path) => {
                 rustix::fs::mknodat(CWD, path, FileType::Fifo, Mode::RUSR | Mode::WUSR, 0)?;
-                let reader =
-                    rustix::fs::open(path, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?;
+                let reader = rustix::fs::open(
+                    path,
+                    OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC,
+                    Mode::empty(),
+                )?;
                 rustix::fs::fcntl_setfl(&reader, OFlags::empty())?;
                 (reader, File::options().write(true).open(path)?.into())
             }
         };
-        Ok(Self { reader: reader.into(), writer: Mutex::new(Some(writer)) })
+        Ok(Self {
+            reader: reader.into(),
+            writer: Mutex::new(Some(writer)),
+        })
     }
 
     fn writer(&self) -> io::Result<OwnedFd> {
         let writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
-        writer.as_ref().ok_or(io::ErrorKind::BrokenPipe)?.try_clone()
+        writer
+            .as_ref()
+            .ok_or(io::ErrorKind::BrokenPipe)?
+            .try_clone()
     }
 
     fn close(&self) {
-        self.writer.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.writer
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
     }
 
     /// Lets a writer go on whose reader has ended.

@@ -36,8 +36,16 @@ impl Judge {
         if problem.checkers.is_empty() && problem.interactor.is_none() {
             return Ok(None);
         }
-        let time = if problem.derived_time.is_some() { Duration::ZERO } else { problem.limits.time * 2 };
-        let limits = Limits { time: time.max(Duration::from_secs(10)), memory: 2048 * MIB, output: 256 * MIB };
+        let time = if problem.derived_time.is_some() {
+            Duration::ZERO
+        } else {
+            problem.limits.time * 2
+        };
+        let limits = Limits {
+            time: time.max(Duration::from_secs(10)),
+            memory: 2048 * MIB,
+            output: 256 * MIB,
+        };
         let mut juror = |role: Role, jury: &crate::problem::Jury| -> Result<_> {
             Ok(Juror {
                 program: self.setter_program(worker, role.name(), &jury.source)?,
@@ -46,9 +54,20 @@ impl Judge {
                 limits,
             })
         };
-        let checkers = problem.checkers.iter().map(|checker| juror(Role::Checker, checker)).collect::<Result<_>>()?;
-        let interactor = problem.interactor.as_ref().map(|jury| juror(Role::Interactor, jury)).transpose()?;
-        Ok(Some(Jury { checkers, interactor }))
+        let checkers = problem
+            .checkers
+            .iter()
+            .map(|checker| juror(Role::Checker, checker))
+            .collect::<Result<_>>()?;
+        let interactor = problem
+            .interactor
+            .as_ref()
+            .map(|jury| juror(Role::Interactor, jury))
+            .transpose()?;
+        Ok(Some(Jury {
+            checkers,
+            interactor,
+        }))
     }
 
     /// The outcome is that of the last pass, with the most time and memory of any.
@@ -62,18 +81,36 @@ impl Judge {
         set_out(bench, attempt.prepared, attempt.case)?;
         let (mut case, mut most) = (attempt.case.clone(), (Duration::ZERO, Duration::ZERO, 0));
         for _ in 0..attempt.prepared.problem.most_passes.max(1) {
-            let (mut outcome, finding) = one_pass(runner, bench, Attempt { case: &case, ..attempt }, jury)?;
-            most = (most.0.max(outcome.cpu), most.1.max(outcome.wall), most.2.max(outcome.memory));
+            let (mut outcome, finding) = one_pass(
+                runner,
+                bench,
+                Attempt {
+                    case: &case,
+                    ..attempt
+                },
+                jury,
+            )?;
+            most = (
+                most.0.max(outcome.cpu),
+                most.1.max(outcome.wall),
+                most.2.max(outcome.memory),
+            );
             let next = bench.folder().join(FEEDBACK).join(NEXT_PASS);
             if !outcome.succeeded() || left_file(&next)?.is_none() {
                 (outcome.cpu, outcome.wall, outcome.memory) = most;
                 return Ok((outcome, finding));
             }
-            ensure!(finding.verdict == Verdict::Ac, "the checker rejected the output and yet wrote {NEXT_PASS}");
+            ensure!(
+                finding.verdict == Verdict::Ac,
+                "the checker rejected the output and yet wrote {NEXT_PASS}"
+            );
             case.input = fs::read(&next)?.into();
             fs::rename(next, bench.folder().join(INPUT))?;
         }
-        bail!("the checker asked for more than the problem's {} passes", attempt.prepared.problem.most_passes)
+        bail!(
+            "the checker asked for more than the problem's {} passes",
+            attempt.prepared.problem.most_passes
+        )
     }
 
     /// Judges an output that no program has just printed. It is not for interactive problems.
@@ -85,10 +122,21 @@ impl Judge {
         output: &Data,
     ) -> Result<Ruling> {
         let Some(jury) = self.jury(worker, prepared.problem)? else {
-            let answer = case.answer.as_ref().context("the test has no expected output")?;
-            let Finding { verdict, credit, message, .. } =
-                compare_output(prepared, case.test, answer, &mut output.open()?, 0)?;
-            return Ok(Ruling { verdict, credit, message });
+            let answer = case
+                .answer
+                .as_ref()
+                .context("the test has no expected output")?;
+            let Finding {
+                verdict,
+                credit,
+                message,
+                ..
+            } = compare_output(prepared, case.test, answer, &mut output.open()?, 0)?;
+            return Ok(Ruling {
+                verdict,
+                credit,
+                message,
+            });
         };
         let (_, bench) = self.runners(worker)?;
         set_out(bench, prepared, case)?;
@@ -97,20 +145,38 @@ impl Judge {
     }
 }
 
-fn one_pass(runner: &mut Runner, bench: &mut Runner, attempt: Attempt<'_>, jury: &Jury) -> Result<(Outcome, Finding)> {
+fn one_pass(
+    runner: &mut Runner,
+    bench: &mut Runner,
+    attempt: Attempt<'_>,
+    jury: &Jury,
+) -> Result<(Outcome, Finding)> {
     let (outcome, mut finding) = match &jury.interactor {
         Some(interactor) => interaction::run(runner, bench, attempt, interactor)?,
         None => {
             let (outcome, ()) = attempt.run(runner, |output| put(bench, OUTPUT, output))?;
             let head = Data::File(bench.folder().join(OUTPUT)).head(64 << 10)?;
-            (outcome, Finding { verdict: Verdict::Ac, ..Finding::rejected(head) })
+            (
+                outcome,
+                Finding {
+                    verdict: Verdict::Ac,
+                    ..Finding::rejected(head)
+                },
+            )
         }
     };
     if outcome.succeeded() && finding.verdict == Verdict::Ac && !jury.checkers.is_empty() {
         let ruling = jury.check(bench, attempt.case)?;
         // A checker that holds nothing back leaves the interactor's points standing.
-        if jury.interactor.is_none() || finding.credit == Credit::Share(1.0) || ruling.credit != Credit::Share(1.0) {
-            Ruling { verdict: finding.verdict, credit: finding.credit, message: finding.message } = ruling;
+        if jury.interactor.is_none()
+            || finding.credit == Credit::Share(1.0)
+            || ruling.credit != Credit::Share(1.0)
+        {
+            Ruling {
+                verdict: finding.verdict,
+                credit: finding.credit,
+                message: finding.message,
+            } = ruling;
         }
     }
     Ok((outcome, finding))
@@ -140,9 +206,15 @@ impl Jury {
     fn check(&self, bench: &mut Runner, case: &Case<'_>) -> Result<Ruling> {
         let mut last = None;
         for checker in &self.checkers {
-            let mut output = left_file(&bench.folder().join(OUTPUT))?.context("the output is gone")?;
-            let input = if checker.protocol == Protocol::Kattis { Input::Bytes(&mut output) } else { Input::Empty };
-            let mut running = bench.start(checker.job(bench.folder(), case, input, Output::Stream))?;
+            let mut output =
+                left_file(&bench.folder().join(OUTPUT))?.context("the output is gone")?;
+            let input = if checker.protocol == Protocol::Kattis {
+                Input::Bytes(&mut output)
+            } else {
+                Input::Empty
+            };
+            let mut running =
+                bench.start(checker.job(bench.folder(), case, input, Output::Stream))?;
             let mut stdout = Vec::new();
             running.by_ref().take(4096).read_to_end(&mut stdout)?;
             let ruling = checker.ruling(&running.finish()?, &stdout, bench.folder())?;
@@ -156,11 +228,21 @@ impl Jury {
 }
 
 impl Juror {
-    pub fn job<'a>(&'a self, folder: &Path, case: &Case<'_>, input: Input<'a>, output: Output<'a>) -> Job<'a> {
+    pub fn job<'a>(
+        &'a self,
+        folder: &Path,
+        case: &Case<'_>,
+        input: Input<'a>,
+        output: Output<'a>,
+    ) -> Job<'a> {
         let files = self.role.arguments(self.protocol, case.answer.is_some());
         // Whole paths, since a `run` script may change its folder.
-        let files = files.iter().map(|name| folder.join(name).to_string_lossy().into_owned());
-        let args: Vec<_> = files.chain(case.test.checker_args.iter().cloned()).collect();
+        let files = files
+            .iter()
+            .map(|name| folder.join(name).to_string_lossy().into_owned());
+        let args: Vec<_> = files
+            .chain(case.test.checker_args.iter().cloned())
+            .collect();
         Job {
             wall_time: self.limits.time + Duration::from_secs(2),
             ..self.program.job(folder, &args, self.limits, input, output)
@@ -170,20 +252,38 @@ impl Juror {
     pub fn ruling(&self, outcome: &Outcome, stdout: &[u8], folder: &Path) -> Result<Ruling> {
         let role = self.role.name();
         // Interpreters end with 1 on an uncaught exception, and with 1 or 2 when they cannot start.
-        let has_crashed =
-            matches!(outcome.ending, Ending::Exited(1 | 2)) && crash::has_uncaught_exception(outcome, &self.program);
+        let has_crashed = matches!(outcome.ending, Ending::Exited(1 | 2))
+            && crash::has_uncaught_exception(outcome, &self.program);
         let (Ending::Exited(status), false) = (outcome.ending, has_crashed) else {
-            let cause =
-                crash::failure(outcome, &self.program, &self.limits).with_context(|| format!("the {role} failed"))?;
-            bail!("the {role} failed: {}", cause.map(|(_, cause)| cause).unwrap_or_default());
+            let cause = crash::failure(outcome, &self.program, &self.limits)
+                .with_context(|| format!("the {role} failed"))?;
+            bail!(
+                "the {role} failed: {}",
+                cause.map(|(_, cause)| cause).unwrap_or_default()
+            );
         };
         let feedback = |name: &str| {
             let mut bytes = Vec::new();
-            left_file(&folder.join(FEEDBACK).join(name)).ok()??.take(1 << 16).read_to_end(&mut bytes).ok()?;
+            left_file(&folder.join(FEEDBACK).join(name))
+                .ok()??
+                .take(1 << 16)
+                .read_to_end(&mut bytes)
+                .ok()?;
             Some(escape_invalid(&bytes))
         };
-        let (stdout, stderr) = (&escape_invalid(stdout), &self.program.readable_errors(&outcome.stderr));
-        protocol::ruling(self.protocol, &Reply { status, stdout, stderr, feedback: &feedback })
-            .map_err(|breach| anyhow!("the {role} {breach}"))
+        let (stdout, stderr) = (
+            &escape_invalid(stdout),
+            &self.program.readable_errors(&outcome.stderr),
+        );
+        protocol::ruling(
+            self.protocol,
+            &Reply {
+                status,
+                stdout,
+                stderr,
+                feedback: &feedback,
+            },
+        )
+        .map_err(|breach| anyhow!("the {role} {breach}"))
     }
 }

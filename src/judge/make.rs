@@ -18,7 +18,11 @@ use crate::problem::{Recipe, Test};
 use crate::sandbox::{Input, Outcome, Output, left_file};
 
 /// For generators, validators and graders.
-pub const SETTER_LIMITS: Limits = Limits { time: Duration::from_secs(30), memory: 2048 * MIB, output: 1024 * MIB };
+pub const SETTER_LIMITS: Limits = Limits {
+    time: Duration::from_secs(30),
+    memory: 2048 * MIB,
+    output: 1024 * MIB,
+};
 /// More than this goes to a scratch file.
 const LARGEST_IN_MEMORY: u64 = 64 << 10;
 const ERRORS_FILE: &str = "errors";
@@ -32,30 +36,57 @@ impl Judge {
         let given = recipe.stdin.clone().unwrap_or_else(|| Vec::new().into());
         let key = Key::builder().key(program.key).key(Key::of_data(&given)?);
         let key = reuse.then(|| key.value((&recipe.args, &recipe.output_file)).finish());
-        let prefix = if recipe.answer_on_stderr { &KEEP_ERRORS[..] } else { &[] };
+        let prefix = if recipe.answer_on_stderr {
+            &KEEP_ERRORS[..]
+        } else {
+            &[]
+        };
         let made = self.cached_output(key, || {
             let args = &recipe.args;
-            let (outcome, printed) = self.run_with_prefix(worker, &program, prefix, args, &mut given.open()?)?;
+            let (outcome, printed) =
+                self.run_with_prefix(worker, &program, prefix, args, &mut given.open()?)?;
             if let Some((_, cause)) = crash::failure(&outcome, &program, &SETTER_LIMITS)? {
                 bail!(cause);
             }
-            let Some(name) = &recipe.output_file else { return Ok(printed) };
+            let Some(name) = &recipe.output_file else {
+                return Ok(printed);
+            };
             // Polygon's generators may pad a test's number, or print a test that two commands share.
             let names = ["", "0", "00"].map(|zeros| format!("{zeros}{name}"));
-            match names.iter().find(|name| worker.runner.folder().join(name).exists()) {
+            match names
+                .iter()
+                .find(|name| worker.runner.folder().join(name).exists())
+            {
                 None if name.parse::<u32>().is_ok() && printed.size()? > 0 => Ok(printed),
                 found => self.keep_file(worker, found.unwrap_or(name)),
             }
         });
         made.with_context(|| {
-            format!("the generator {} failed with the arguments {:?}", recipe.generator.label, recipe.args)
+            format!(
+                "the generator {} failed with the arguments {:?}",
+                recipe.generator.label, recipe.args
+            )
         })
     }
 
     /// The input and, where the generator prints one, the answer that belongs to it.
-    pub(super) fn generate_test(&self, worker: &mut Worker, recipe: &Recipe) -> Result<(Data, Option<Data>)> {
-        let input = self.generate(worker, recipe, self.options.reuse_results && !recipe.answer_on_stderr)?;
-        Ok((input, recipe.answer_on_stderr.then(|| self.keep_file(worker, ERRORS_FILE)).transpose()?))
+    pub(super) fn generate_test(
+        &self,
+        worker: &mut Worker,
+        recipe: &Recipe,
+    ) -> Result<(Data, Option<Data>)> {
+        let input = self.generate(
+            worker,
+            recipe,
+            self.options.reuse_results && !recipe.answer_on_stderr,
+        )?;
+        Ok((
+            input,
+            recipe
+                .answer_on_stderr
+                .then(|| self.keep_file(worker, ERRORS_FILE))
+                .transpose()?,
+        ))
     }
 
     fn keep_file(&self, worker: &Worker, name: &str) -> Result<Data> {
@@ -84,7 +115,13 @@ impl Judge {
     ) -> Result<(Outcome, Data)> {
         let runner = &mut worker.runner;
         runner.clean()?;
-        let mut job = program.job(runner.folder(), args, SETTER_LIMITS, Input::Bytes(input), Output::Stream);
+        let mut job = program.job(
+            runner.folder(),
+            args,
+            SETTER_LIMITS,
+            Input::Bytes(input),
+            Output::Stream,
+        );
         job.command.splice(..0, prefix.iter().map(Into::into));
         self.sandbox.take_turn(false, || {
             let mut running = runner.start(job)?;
@@ -103,16 +140,29 @@ impl Judge {
         reuse: bool,
     ) -> Result<Data> {
         let problem = prepared.problem;
-        let source = problem.reference.as_ref().with_context(|| format!("{} has no reference solver", problem.name))?;
-        let whole = self.with_includes(problem, source).map_err(|error| anyhow!("{}", error.message()))?;
+        let source = problem
+            .reference
+            .as_ref()
+            .with_context(|| format!("{} has no reference solver", problem.name))?;
+        let whole = self
+            .with_includes(problem, source)
+            .map_err(|error| anyhow!("{}", error.message()))?;
         let program = &self.setter_program(worker, "reference", &whole)?;
         let key = || {
             anyhow::Ok(
-                given_key(test, input)?.key(program.key).key(self.rules_key(prepared)?).value(problem.limits).finish(),
+                given_key(test, input)?
+                    .key(program.key)
+                    .key(self.rules_key(prepared)?)
+                    .value(problem.limits)
+                    .finish(),
             )
         };
         let answer = self.cached_output(reuse.then(key).transpose()?, || {
-            let case = &Case { test, input: input.clone(), answer: None };
+            let case = &Case {
+                test,
+                input: input.clone(),
+                answer: None,
+            };
             let mut attempt = Attempt::new(prepared, program, case, Detail::Brief)?;
             // Submissions may print twice the answer, so the output limit is no bound on the answer itself.
             attempt.limits.output = attempt.limits.output.max(SETTER_LIMITS.output);
@@ -120,30 +170,47 @@ impl Judge {
             if problem.is_foreign() {
                 attempt.limits.time *= 5;
             }
-            let jury = problem.interactor.as_ref().map(|_| self.jury(worker, problem)).transpose()?.flatten();
-            let (outcome, answer) = self.patiently(&Patience::default(), &attempt.limits, || {
-                match jury.as_ref().and_then(|jury| jury.interactor.as_ref()) {
-                    Some(interactor) => self.converse(worker, attempt, interactor),
-                    None => attempt.run(&mut worker.runner, |output| self.keep(output)),
-                }
-            })?;
+            let jury = problem
+                .interactor
+                .as_ref()
+                .map(|_| self.jury(worker, problem))
+                .transpose()?
+                .flatten();
+            let (outcome, answer) =
+                self.patiently(&Patience::default(), &attempt.limits, || {
+                    match jury.as_ref().and_then(|jury| jury.interactor.as_ref()) {
+                        Some(interactor) => self.converse(worker, attempt, interactor),
+                        None => attempt.run(&mut worker.runner, |output| self.keep(output)),
+                    }
+                })?;
             match crash::failure(&outcome, program, &attempt.limits)? {
                 Some((verdict, cause)) => bail!("{verdict}, {cause}"),
                 None => Ok(answer),
             }
         });
-        answer.with_context(|| format!("the reference {} failed on test {}", source.label, test.name))
+        answer.with_context(|| {
+            format!(
+                "the reference {} failed on test {}",
+                source.label, test.name
+            )
+        })
     }
 
     /// An interactive test's answer is the file that the interactor writes.
-    fn converse(&self, worker: &mut Worker, attempt: Attempt<'_>, interactor: &jury::Juror) -> Result<(Outcome, Data)> {
+    fn converse(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+        interactor: &jury::Juror,
+    ) -> Result<(Outcome, Data)> {
         let (runner, bench) = self.runners(worker)?;
         jury::set_out(bench, attempt.prepared, attempt.case)?;
         let (outcome, finding) = interaction::run(runner, bench, attempt, interactor)?;
         if finding.is_final {
             bail!("{}, {}", Verdict::Wa, finding.message.unwrap_or_default());
         }
-        let mut written = left_file(&bench.folder().join(OUTPUT))?.context("the interactor removed its output")?;
+        let mut written = left_file(&bench.folder().join(OUTPUT))?
+            .context("the interactor removed its output")?;
         Ok((outcome, self.keep(&mut written)?))
     }
 
@@ -153,7 +220,9 @@ impl Judge {
         }
         let made = make()?;
         if let Some(key) = key {
-            self.cache.store(Kind::Output, key, |out| io::copy(&mut made.open()?, out).map(drop));
+            self.cache.store(Kind::Output, key, |out| {
+                io::copy(&mut made.open()?, out).map(drop)
+            });
         }
         Ok(made)
     }

@@ -84,17 +84,25 @@ impl Judge {
     pub fn new(options: Options, place: Place<'_>) -> Result<Self> {
         let cache = Arc::new(Cache::from_environment());
         let mut hidden = place.secret;
-        hidden.extend([place.workspace.into(), cache.folder().into()].into_iter().chain(std::env::home_dir()));
-        let (sandbox, runner) = Sandbox::open(options.sandbox, place.scratch, &hidden, &options.interrupt)?;
+        hidden.extend(
+            [place.workspace.into(), cache.folder().into()]
+                .into_iter()
+                .chain(std::env::home_dir()),
+        );
+        let (sandbox, runner) =
+            Sandbox::open(options.sandbox, place.scratch, &hidden, &options.interrupt)?;
         let toolchains = Toolchains::new(place.languages, place.workspace, &cache);
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         // A compiler can need this much, whatever the problems' limits.
-        let fitting = sandbox::available_memory().map_or(u64::MAX, |free| free / place.memory_per_run.max(512 * MIB));
+        let fitting = sandbox::available_memory()
+            .map_or(u64::MAX, |free| free / place.memory_per_run.max(512 * MIB));
         Ok(Self {
             idle_workers: Mutex::new(vec![Worker::new(runner)]),
             setter_programs: Mutex::default(),
             builder: Builder::new(toolchains, &sandbox, place.scratch, &cache),
-            jobs: (options.jobs.unwrap_or(cores).min(cores) as u64).min(fitting).max(1) as usize,
+            jobs: (options.jobs.unwrap_or(cores).min(cores) as u64)
+                .min(fitting)
+                .max(1) as usize,
             options,
             sandbox,
             scratch: Arc::clone(place.scratch),
@@ -119,7 +127,8 @@ impl Judge {
         let toolchains: BTreeMap<_, _> = self.builder.toolchains().versions();
         Machine {
             host: system.nodename().to_string_lossy().into(),
-            processor: sandbox::processor_name().unwrap_or_else(|| system.machine().to_string_lossy().into()),
+            processor: sandbox::processor_name()
+                .unwrap_or_else(|| system.machine().to_string_lossy().into()),
             kernel: system.release().to_string_lossy().into(),
             grader_version: env!("CARGO_PKG_VERSION").into(),
             sandbox: self.sandbox.level().name().into(),
@@ -128,7 +137,11 @@ impl Judge {
     }
 
     /// A solution to the problem, with the files that the setter builds into every solution.
-    pub fn plan_solution(&self, problem: &Problem, source: &Source) -> Result<Blueprint, BuildError> {
+    pub fn plan_solution(
+        &self,
+        problem: &Problem,
+        source: &Source,
+    ) -> Result<Blueprint, BuildError> {
         let mut blueprint = self.builder.plan(&self.with_includes(problem, source)?)?;
         blueprint.runs = problem.tests.len();
         Ok(blueprint)
@@ -144,20 +157,36 @@ impl Judge {
                 language.name
             )));
         }
-        let ids = [Some(language.id.as_str()), language.stand_in.as_deref().or(Some(&language.id)), None];
-        let for_id = |id: Option<&str>| problem.includes.iter().find(|include| include.language.as_deref() == id);
-        let Some(include) = ids.into_iter().find_map(for_id) else { return Ok(source) };
+        let ids = [
+            Some(language.id.as_str()),
+            language.stand_in.as_deref().or(Some(&language.id)),
+            None,
+        ];
+        let for_id = |id: Option<&str>| {
+            problem
+                .includes
+                .iter()
+                .find(|include| include.language.as_deref() == id)
+        };
+        let Some(include) = ids.into_iter().find_map(for_id) else {
+            return Ok(source);
+        };
         if let (Some(name), [only]) = (&include.submission_name, &mut source.files[..]) {
             only.name.clone_from(name);
             source.entry = None;
         }
         // Among linked sources the one with an entry point starts; among scripts nothing would tell.
         let is_linked = language.is_linked();
-        let driver = include
-            .entry
-            .as_deref()
-            .or_else(|| self.builder.driver_among(&include.files, language).filter(|_| is_linked));
-        let only = if let ([only], false) = (&source.files[..], is_linked) { Some(only.name.clone()) } else { None };
+        let driver = include.entry.as_deref().or_else(|| {
+            self.builder
+                .driver_among(&include.files, language)
+                .filter(|_| is_linked)
+        });
+        let only = if let ([only], false) = (&source.files[..], is_linked) {
+            Some(only.name.clone())
+        } else {
+            None
+        };
         source.overlay(&include.files);
         source.entry = driver.map(Into::into).or(source.entry).or(only);
         source.has_driver = driver.is_some();
@@ -166,16 +195,30 @@ impl Judge {
     }
 
     /// A checker, generator or the like, built once. The error names it by `role`.
-    pub fn setter_program(&self, worker: &mut Worker, role: &str, source: &Source) -> Result<Program> {
-        let mut programs = self.setter_programs.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot =
-            programs.get(source).cloned().unwrap_or_else(|| Arc::clone(programs.entry(source.clone()).or_default()));
+    pub fn setter_program(
+        &self,
+        worker: &mut Worker,
+        role: &str,
+        source: &Source,
+    ) -> Result<Program> {
+        let mut programs = self
+            .setter_programs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let slot = programs
+            .get(source)
+            .cloned()
+            .unwrap_or_else(|| Arc::clone(programs.entry(source.clone()).or_default()));
         drop(programs);
         let built = slot.get_or_init(|| {
-            let built =
-                self.builder.plan(source).and_then(|blueprint| self.builder.build(&blueprint, &mut worker.runner));
+            let built = self
+                .builder
+                .plan(source)
+                .and_then(|blueprint| self.builder.build(&blueprint, &mut worker.runner));
             built.map_err(|error| error.message().into())
         });
-        built.clone().map_err(|message| anyhow!("the {role} {} does not build: {message}", source.label))
+        built
+            .clone()
+            .map_err(|message| anyhow!("the {role} {} does not build: {message}", source.label))
     }
 }

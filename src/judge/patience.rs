@@ -30,13 +30,21 @@ pub struct Patience {
 impl Patience {
     /// For runs whose time-outs grade nobody.
     pub fn spent() -> Self {
-        Self { is_spent: true, ..Self::default() }
+        Self {
+            is_spent: true,
+            ..Self::default()
+        }
     }
 
     fn tries_alone(&self, limits: &Limits, load_has_mattered: bool) -> u32 {
-        match (self.confirmed.load(Ordering::Relaxed) < CONFIRMATIONS, self.is_borderline.load(Ordering::Relaxed)) {
+        match (
+            self.confirmed.load(Ordering::Relaxed) < CONFIRMATIONS,
+            self.is_borderline.load(Ordering::Relaxed),
+        ) {
             _ if self.is_spent => 0,
-            (true, true) => (TIME_FOR_TRIES.div_duration_f64(limits.time) as u32).clamp(2, MOST_TRIES),
+            (true, true) => {
+                (TIME_FOR_TRIES.div_duration_f64(limits.time) as u32).clamp(2, MOST_TRIES)
+            }
             (true, false) => 1,
             (false, _) => u32::from(load_has_mattered),
         }
@@ -100,11 +108,19 @@ mod tests {
 
     #[test]
     fn a_close_pass_earns_more_tries_and_confirmed_time_outs_end_them() {
-        let (patience, limits) =
-            (Patience::default(), Limits { time: Duration::from_millis(500), ..Limits::default() });
+        let (patience, limits) = (
+            Patience::default(),
+            Limits {
+                time: Duration::from_millis(500),
+                ..Limits::default()
+            },
+        );
         assert_eq!(patience.tries_alone(&limits, false), 1);
         patience.confirmed.store(CONFIRMATIONS, Ordering::Relaxed);
-        assert_eq!([false, true].map(|load| patience.tries_alone(&limits, load)), [0, 1]);
+        assert_eq!(
+            [false, true].map(|load| patience.tries_alone(&limits, load)),
+            [0, 1]
+        );
         patience.note_close_pass();
         assert_eq!(patience.tries_alone(&limits, false), 6);
     }

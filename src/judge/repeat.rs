@@ -15,13 +15,21 @@ use crate::problem::{Recipe, Test};
 #[derive(Clone, Copy)]
 pub enum Maker<'a> {
     Generator(&'a Recipe),
-    Reference { prepared: &'a Prepared<'a>, test: &'a Test, input: &'a Data },
+    Reference {
+        prepared: &'a Prepared<'a>,
+        test: &'a Test,
+        input: &'a Data,
+    },
 }
 
 impl Judge {
     /// For each maker and its first output: the second output, if that differs.
     /// The cache remembers those that were the same twice, and they do not run again.
-    pub fn repeat(&self, runs: &[(Maker<'_>, &Data)], progress: &dyn Progress) -> Result<Vec<Result<Option<Data>>>> {
+    pub fn repeat(
+        &self,
+        runs: &[(Maker<'_>, &Data)],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Result<Option<Data>>>> {
         let first_runs_ended = SystemTime::now();
         progress.begin("repeating", runs.len());
         self.map(runs, |worker, &(maker, first)| {
@@ -40,12 +48,25 @@ impl Judge {
     ) -> Result<Option<Data>> {
         let digest = Key::of_data(first)?;
         let key = match maker {
-            Maker::Generator(recipe) => {
-                Key::builder().key(self.setter_program(worker, "generator", &recipe.generator)?.key).value(&recipe.args)
-            }
-            Maker::Reference { prepared, test, input } => {
-                let plan = prepared.problem.reference.as_ref().map(|it| self.plan_solution(prepared.problem, it));
-                let blueprint = plan.transpose().map_err(|error| anyhow!("{}", error.message()))?;
+            Maker::Generator(recipe) => Key::builder()
+                .key(
+                    self.setter_program(worker, "generator", &recipe.generator)?
+                        .key,
+                )
+                .value(&recipe.args),
+            Maker::Reference {
+                prepared,
+                test,
+                input,
+            } => {
+                let plan = prepared
+                    .problem
+                    .reference
+                    .as_ref()
+                    .map(|it| self.plan_solution(prepared.problem, it));
+                let blueprint = plan
+                    .transpose()
+                    .map_err(|error| anyhow!("{}", error.message()))?;
                 given_key(test, input)?.value(blueprint.map(|blueprint| blueprint.key))
             }
         };
@@ -56,7 +77,11 @@ impl Judge {
         wait_for_the_second_after(first_ended);
         let second = match maker {
             Maker::Generator(recipe) => self.generate(worker, recipe, false)?,
-            Maker::Reference { prepared, test, input } => self.solve(worker, prepared, test, input, false)?,
+            Maker::Reference {
+                prepared,
+                test,
+                input,
+            } => self.solve(worker, prepared, test, input, false)?,
         };
         if Key::of_data(&second)? != digest {
             return Ok(Some(second));
@@ -70,7 +95,10 @@ impl Judge {
 fn wait_for_the_second_after(moment: SystemTime) {
     // `time` reads a clock that lags by up to one tick of the kernel.
     const LAG: Duration = Duration::from_millis(15);
-    let into_second = moment.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().subsec_nanos();
+    let into_second = moment
+        .duration_since(SystemTime::UNIX_EPOCH)
+        .unwrap_or_default()
+        .subsec_nanos();
     let wait = Duration::from_secs(1) + LAG - Duration::from_nanos(into_second.into());
     thread::sleep(wait.saturating_sub(moment.elapsed().unwrap_or(wait)));
 }

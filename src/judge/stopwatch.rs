@@ -21,17 +21,25 @@ impl Judge {
         longer: Duration,
     ) -> Result<Option<Duration>> {
         let blueprint = self.plan_solution(prepared.problem, source);
-        let built = blueprint.and_then(|blueprint| self.builder.build(&blueprint, &mut worker.runner));
+        let built =
+            blueprint.and_then(|blueprint| self.builder.build(&blueprint, &mut worker.runner));
         let program = built.map_err(|error| anyhow!("{}", error.message()))?;
-        let (case, jury) = (self.case(worker, prepared, test)?, self.jury(worker, prepared.problem)?);
+        let (case, jury) = (
+            self.case(worker, prepared, test)?,
+            self.jury(worker, prepared.problem)?,
+        );
         let multiplier = program.toolchain.language.time_multiplier.unwrap_or(1.0);
         let mut attempt = Attempt::new(prepared, &program, &case, Detail::Brief)?;
         attempt.limits.time = longer.mul_f64(multiplier);
         let outcome = self.sandbox.take_turn(false, || match &jury {
-            Some(jury) => self.run_before_jury(worker, attempt, jury).map(|(outcome, _)| outcome),
-            None => {
-                attempt.run(&mut worker.runner, |output| io::copy(output, &mut io::sink())).map(|(outcome, _)| outcome)
-            }
+            Some(jury) => self
+                .run_before_jury(worker, attempt, jury)
+                .map(|(outcome, _)| outcome),
+            None => attempt
+                .run(&mut worker.runner, |output| {
+                    io::copy(output, &mut io::sink())
+                })
+                .map(|(outcome, _)| outcome),
         })?;
         let is_over = matches!(outcome.ending, Ending::Exceeded(Limit::Cpu | Limit::Wall));
         Ok((!is_over).then(|| outcome.cpu.div_f64(multiplier)))

@@ -43,11 +43,23 @@ impl<'a> Submission<'a> {
         let problem = entry.prepared.problem;
         let blueprint = judge.plan_solution(problem, entry.source)?;
         // A derived limit is left out, so that the runs it was derived from serve again.
-        let time = problem.derived_time.is_none().then_some(problem.limits.time);
+        let time = problem
+            .derived_time
+            .is_none()
+            .then_some(problem.limits.time);
         let second_try = blueprint.second_try.as_ref().map(|second| second.key);
-        let rules = judge.options.reuse_results.then(|| judge.rules_key(entry.prepared).ok()).flatten();
-        let key = rules
-            .map(|rules| Key::builder().key(blueprint.key).key(rules).value((time, second_try, entry.source_names())));
+        let rules = judge
+            .options
+            .reuse_results
+            .then(|| judge.rules_key(entry.prepared).ok())
+            .flatten();
+        let key = rules.map(|rules| {
+            Key::builder().key(blueprint.key).key(rules).value((
+                time,
+                second_try,
+                entry.source_names(),
+            ))
+        });
         Ok(Self {
             judge,
             entry,
@@ -62,20 +74,35 @@ impl<'a> Submission<'a> {
 
     /// Builds it, unless the cache may have all of its results.
     pub fn get_ready(&self, worker: &mut Worker) -> Result<(), BuildError> {
-        let may_be_known = self.journal.as_ref().is_some_and(|journal| !journal.is_empty());
-        if may_be_known && self.blueprint.second_try.is_none() { Ok(()) } else { self.program(worker).map(drop) }
+        let may_be_known = self
+            .journal
+            .as_ref()
+            .is_some_and(|journal| !journal.is_empty());
+        if may_be_known && self.blueprint.second_try.is_none() {
+            Ok(())
+        } else {
+            self.program(worker).map(drop)
+        }
     }
 
     fn program(&self, worker: &mut Worker) -> Result<&Program, BuildError> {
         self.program
-            .get_or_init(|| self.judge.builder.build(&self.blueprint, &mut worker.runner))
+            .get_or_init(|| {
+                self.judge
+                    .builder
+                    .build(&self.blueprint, &mut worker.runner)
+            })
             .as_ref()
             .map_err(Clone::clone)
     }
 
     pub fn language(&self) -> String {
         let built = self.program.get().and_then(|program| program.as_ref().ok());
-        built.map_or(&self.blueprint.toolchain, |program| &program.toolchain).language.id.clone()
+        built
+            .map_or(&self.blueprint.toolchain, |program| &program.toolchain)
+            .language
+            .id
+            .clone()
     }
 
     /// Runs the next test that nobody has begun, if there is one.
@@ -91,9 +118,12 @@ impl<'a> Submission<'a> {
             return false;
         }
         let judged = catch_unwind(AssertUnwindSafe(|| self.recall_or_run(worker, index)));
-        let judged = judged.unwrap_or_else(|_| Err(anyhow!("the grader has a bug; please report it")));
+        let judged =
+            judged.unwrap_or_else(|_| Err(anyhow!("the grader has a bug; please report it")));
         slot.get_or_init(|| {
-            judged.unwrap_or_else(|error| Judged::fault(&self.entry.prepared.problem.tests[index], &error))
+            judged.unwrap_or_else(|error| {
+                Judged::fault(&self.entry.prepared.problem.tests[index], &error)
+            })
         });
         true
     }
@@ -105,24 +135,43 @@ impl<'a> Submission<'a> {
         let journal = self
             .journal
             .as_ref()
-            .map(|journal| judge.case_key(prepared, index, &case).map(|key| (journal, key)))
+            .map(|journal| {
+                judge
+                    .case_key(prepared, index, &case)
+                    .map(|key| (journal, key))
+            })
             .transpose()?;
-        if let Some(mut known) =
-            journal.and_then(|(journal, key)| serde_json::from_str::<Judged>(journal.get(key)?).ok())
+        if let Some(mut known) = journal
+            .and_then(|(journal, key)| serde_json::from_str::<Judged>(journal.get(key)?).ok())
         {
-            let allowed = self.blueprint.toolchain.language.time_allowed(prepared.problem.limits.time);
+            let allowed = self
+                .blueprint
+                .toolchain
+                .language
+                .time_allowed(prepared.problem.limits.time);
             // The run that a limit was derived from must stand, however small the package's multiplier.
-            let share = if prepared.problem.derived_time.is_some() { 1.0 } else { NEAR_LIMIT };
+            let share = if prepared.problem.derived_time.is_some() {
+                1.0
+            } else {
+                NEAR_LIMIT
+            };
             if known.result.cpu_ms <= allowed.as_secs_f64() * 1000.0 * share {
                 (known.result.name, known.result.hidden, known.result.cached) =
                     (case.test.name.clone(), case.test.hidden, true);
                 return Ok(known);
             }
         }
-        let program = self.program(worker).map_err(|error| anyhow!("{}", error.message()))?;
-        let judged =
-            judge.judge_attempt(worker, Attempt::new(prepared, program, &case, Detail::Brief)?, &self.patience)?;
-        if let Some((journal, key)) = journal.filter(|_| judged.is_reusable && !judge.is_interrupted()) {
+        let program = self
+            .program(worker)
+            .map_err(|error| anyhow!("{}", error.message()))?;
+        let judged = judge.judge_attempt(
+            worker,
+            Attempt::new(prepared, program, &case, Detail::Brief)?,
+            &self.patience,
+        )?;
+        if let Some((journal, key)) =
+            journal.filter(|_| judged.is_reusable && !judge.is_interrupted())
+        {
             journal.add(key, &serde_json::to_string(&judged)?);
         }
         Ok(judged)
@@ -136,32 +185,52 @@ impl<'a> Submission<'a> {
                 listener.ran_first(self.entry, &self.tests[first].1.wait().result);
             }
         }
-        let tally =
-            problem::tally(problem, self.judge.options.fail_fast, &mut Walk { submission: self, worker, reached: 0 });
+        let tally = problem::tally(
+            problem,
+            self.judge.options.fail_fast,
+            &mut Walk {
+                submission: self,
+                worker,
+                reached: 0,
+            },
+        );
         self.ahead.store(self.tests.len(), Ordering::Relaxed);
         let mut evidence_kept = [0; 2];
-        let results = problem.tests.iter().zip(&self.tests).zip(&tally.marks).map(|((test, (_, judged)), mark)| {
-            let (Some(judged), Some(mark)) = (judged.get(), mark) else {
-                return TestResult {
-                    hidden: test.hidden,
-                    ..TestResult::unmeasured(test.name.clone(), Verdict::Skipped, None)
+        let results = problem.tests.iter().zip(&self.tests).zip(&tally.marks).map(
+            |((test, (_, judged)), mark)| {
+                let (Some(judged), Some(mark)) = (judged.get(), mark) else {
+                    return TestResult {
+                        hidden: test.hidden,
+                        ..TestResult::unmeasured(test.name.clone(), Verdict::Skipped, None)
+                    };
                 };
-            };
-            let mut result = TestResult { verdict: mark.verdict, ..judged.result.clone() };
-            let kept = &mut evidence_kept[usize::from(test.hidden)];
-            *kept += usize::from(mark.verdict.is_failure());
-            result.evidence.take_if(|_| !mark.verdict.is_failure() || *kept > FAILURES_WITH_EVIDENCE);
-            result
-        });
+                let mut result = TestResult {
+                    verdict: mark.verdict,
+                    ..judged.result.clone()
+                };
+                let kept = &mut evidence_kept[usize::from(test.hidden)];
+                *kept += usize::from(mark.verdict.is_failure());
+                result
+                    .evidence
+                    .take_if(|_| !mark.verdict.is_failure() || *kept > FAILURES_WITH_EVIDENCE);
+                result
+            },
+        );
         let (tests, verdict): (Vec<_>, _) = (results.collect(), tally.verdict());
-        let fault = tests.iter().find(|test| test.verdict == Verdict::Je).and_then(|test| test.message.clone());
+        let fault = tests
+            .iter()
+            .find(|test| test.verdict == Verdict::Je)
+            .and_then(|test| test.message.clone());
         let result = SubmissionResult {
             language: Some(self.language()),
             score: (verdict != Verdict::Je).then_some(tally.score),
             tests,
             ..self.entry.untested(verdict, tally.fault.clone().or(fault))
         };
-        Graded { result, tally: Some(tally) }
+        Graded {
+            result,
+            tally: Some(tally),
+        }
     }
 }
 
@@ -176,7 +245,10 @@ impl problem::Runner for Walk<'_, '_> {
     fn test(&mut self, index: usize) -> Mark {
         let submission = self.submission;
         let order = &submission.entry.prepared.order;
-        self.reached += order[self.reached..].iter().position(|&test| test == index).unwrap_or(0);
+        self.reached += order[self.reached..]
+            .iter()
+            .position(|&test| test == index)
+            .unwrap_or(0);
         submission.ahead.fetch_max(self.reached, Ordering::Relaxed);
         submission.run_unless_begun(self.worker, index);
         let (_, slot) = &submission.tests[index];
@@ -188,7 +260,8 @@ impl problem::Runner for Walk<'_, '_> {
         let judge = self.submission.judge;
         let mut run = || {
             let program = judge.setter_program(self.worker, "grader", source)?;
-            let (outcome, printed) = judge.run_setter_program(self.worker, &program, flags, &mut input.as_bytes())?;
+            let (outcome, printed) =
+                judge.run_setter_program(self.worker, &program, flags, &mut input.as_bytes())?;
             match super::crash::failure(&outcome, &program, &super::make::SETTER_LIMITS)? {
                 Some((_, cause)) => Err(anyhow!(cause)),
                 None => Ok(escape_invalid(&printed.head(4096)?)),

@@ -14,14 +14,29 @@ const GENEROUS: Duration = Duration::from_secs(30);
 
 impl Judge {
     /// Returns a warning if no solution could be timed, and the problem keeps the limit that it had.
-    pub fn derive_time_limit(&self, problem: &mut Problem, progress: &dyn Progress) -> Result<Option<String>> {
-        let Some(rule) = problem.derived_time else { return Ok(None) };
+    pub fn derive_time_limit(
+        &self,
+        problem: &mut Problem,
+        progress: &dyn Progress,
+    ) -> Result<Option<String>> {
+        let Some(rule) = problem.derived_time else {
+            return Ok(None);
+        };
         let fallback = std::mem::replace(&mut problem.limits.time, GENEROUS);
         let prepared = &Prepared::new(problem);
-        let timed: Vec<_> =
-            problem.solutions.iter().filter(|solution| !solution.expectation.timed.is_empty()).collect();
-        let parts: Vec<_> = timed.iter().map(|solution| problem.timed_part(&solution.expectation)).collect();
-        let parts: Vec<_> = parts.iter().map(|part| part.as_ref().map(Prepared::new)).collect();
+        let timed: Vec<_> = problem
+            .solutions
+            .iter()
+            .filter(|solution| !solution.expectation.timed.is_empty())
+            .collect();
+        let parts: Vec<_> = timed
+            .iter()
+            .map(|solution| problem.timed_part(&solution.expectation))
+            .collect();
+        let parts: Vec<_> = parts
+            .iter()
+            .map(|part| part.as_ref().map(Prepared::new))
+            .collect();
         let entries: Vec<_> = timed
             .iter()
             .zip(parts.iter().map(|part| part.as_ref().unwrap_or(prepared)))
@@ -33,18 +48,31 @@ impl Judge {
             })
             .collect();
         let slowest = Mutex::new(None::<f64>);
-        progress.begin(&format!("timing the solutions of {}", problem.name), entries.len());
+        progress.begin(
+            &format!("timing the solutions of {}", problem.name),
+            entries.len(),
+        );
         self.grade(&entries, |_, graded| {
             let tests = graded.result.tests.iter();
-            let tests = tests.filter(|test| !matches!(test.verdict, Verdict::Tle | Verdict::Je | Verdict::Skipped));
+            let tests = tests.filter(|test| {
+                !matches!(test.verdict, Verdict::Tle | Verdict::Je | Verdict::Skipped)
+            });
             let mut slowest = slowest.lock().unwrap_or_else(PoisonError::into_inner);
-            *slowest = tests.map(|test| test.cpu_ms / 1000.0).chain(*slowest).reduce(f64::max);
+            *slowest = tests
+                .map(|test| test.cpu_ms / 1000.0)
+                .chain(*slowest)
+                .reduce(f64::max);
             progress.step();
         })?;
         let slowest = slowest.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let seconds =
-            slowest.map(|slowest| (slowest * rule.multiplier / rule.resolution).ceil().max(1.0) * rule.resolution);
-        let derived = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.min(3600.0)).ok());
+        let seconds = slowest.map(|slowest| {
+            (slowest * rule.multiplier / rule.resolution)
+                .ceil()
+                .max(1.0)
+                * rule.resolution
+        });
+        let derived =
+            seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.min(3600.0)).ok());
         problem.limits.time = derived.unwrap_or(fallback);
         let warning = || {
             format!(

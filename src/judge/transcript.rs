@@ -43,7 +43,9 @@ impl Transcript {
             if text.len() >= LONGEST {
                 return;
             }
-            if std::mem::replace(speaker, prefix) != prefix && text.last().is_some_and(|&last| last != b'\n') {
+            if std::mem::replace(speaker, prefix) != prefix
+                && text.last().is_some_and(|&last| last != b'\n')
+            {
                 text.push(b'\n');
             }
             if text.last().is_none_or(|&last| last == b'\n') {
@@ -54,7 +56,11 @@ impl Transcript {
     }
 
     pub fn into_text(self) -> Option<String> {
-        let (text, _) = self.lines.into_inner().unwrap_or_else(PoisonError::into_inner);
-        (!text.is_empty()).then(|| escape_invalid(&text) + if text.len() >= LONGEST { "…\n" } else { "" })
+        let (text, _) = self
+            .lines
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        (!text.is_empty())
+            .then(|| escape_invalid(&text) + if text.len() >= LONGEST { "…\n" } else { "" })
     }
 }

@@ -34,7 +34,16 @@ impl Judge {
         terms: Terms,
     ) -> Result<(Judged, Vec<u8>)> {
         let wants_all = terms == Terms::Sanitized || prepared.problem.interactor.is_some();
-        let mut attempt = Attempt::new(prepared, program, case, if wants_all { Detail::Full } else { Detail::Brief })?;
+        let mut attempt = Attempt::new(
+            prepared,
+            program,
+            case,
+            if wants_all {
+                Detail::Full
+            } else {
+                Detail::Brief
+            },
+        )?;
         let limits = &mut attempt.limits;
         match terms {
             Terms::Graded => {}
@@ -44,7 +53,11 @@ impl Judge {
                 limits.memory = limits.memory.saturating_mul(SANITIZER_COST.into());
             }
         }
-        let patience = if terms == Terms::Graded { Patience::default() } else { Patience::spent() };
+        let patience = if terms == Terms::Graded {
+            Patience::default()
+        } else {
+            Patience::spent()
+        };
         self.judge_keeping_output(worker, attempt, &patience)
     }
 }

@@ -14,7 +14,12 @@ use crate::problem::{Jury, Protocol, Test};
 use crate::sandbox::{Ending, Input, Outcome, Output};
 
 /// Any other exception is a common way to reject an input, but no input causes these.
-const OWN_FAULTS: [&str; 4] = ["ModuleNotFoundError:", "ImportError:", "NameError:", "NoClassDefFoundError:"];
+const OWN_FAULTS: [&str; 4] = [
+    "ModuleNotFoundError:",
+    "ImportError:",
+    "NameError:",
+    "NoClassDefFoundError:",
+];
 const INPUT_PATH: &str = "/dev/stdin";
 
 impl Judge {
@@ -27,8 +32,13 @@ impl Judge {
         test: &Test,
         input: &Data,
     ) -> Result<Option<String>> {
-        let ask = |index| self.ask_validator(worker, prepared, index, test, input).transpose();
-        (0..prepared.problem.validators.len()).find_map(ask).transpose()
+        let ask = |index| {
+            self.ask_validator(worker, prepared, index, test, input)
+                .transpose()
+        };
+        (0..prepared.problem.validators.len())
+            .find_map(ask)
+            .transpose()
     }
 
     /// As [`Self::validate`], by the validator with this index alone. The cache remembers the valid inputs.
@@ -42,8 +52,12 @@ impl Judge {
     ) -> Result<Option<String>> {
         let Jury { source, protocol } = &prepared.problem.validators[index];
         let program = self.setter_program(worker, "validator", source)?;
-        let key = Key::builder().key(program.key).key(Key::of_stream(prepared.read_input(input)?)?);
-        let key = key.value(("valid", protocol, test.args_for_validator(index))).finish();
+        let key = Key::builder()
+            .key(program.key)
+            .key(Key::of_stream(prepared.read_input(input)?)?);
+        let key = key
+            .value(("valid", protocol, test.args_for_validator(index)))
+            .finish();
         if self.options.reuse_results && self.cache.open(Kind::Output, key).is_some() {
             return Ok(None);
         }
@@ -64,18 +78,31 @@ impl Judge {
     ) -> Result<Option<String>> {
         let Jury { source, protocol } = &prepared.problem.validators[index];
         let program = self.setter_program(worker, "validator", source)?;
-        let limits = Limits { time: Duration::from_secs((10 + 5 * input.size()? / MIB).min(60)), ..SETTER_LIMITS };
+        let limits = Limits {
+            time: Duration::from_secs((10 + 5 * input.size()? / MIB).min(60)),
+            ..SETTER_LIMITS
+        };
         let runner = &mut worker.runner;
         for args in test.args_for_validator(index) {
             let path = (*protocol == Protocol::Cms).then(|| INPUT_PATH.to_owned());
             let args: Vec<_> = path.into_iter().chain(args.iter().cloned()).collect();
             runner.clean()?;
             let mut input = prepared.read_input(input)?;
-            let job = program.job(runner.folder(), &args, limits, Input::Bytes(&mut input), Output::WithErrors);
-            let outcome = self.sandbox.take_turn(false, || anyhow::Ok(runner.start(job)?.finish()?))?;
+            let job = program.job(
+                runner.folder(),
+                &args,
+                limits,
+                Input::Bytes(&mut input),
+                Output::WithErrors,
+            );
+            let outcome = self
+                .sandbox
+                .take_turn(false, || anyhow::Ok(runner.start(job)?.finish()?))?;
             if outcome.ending != Ending::Exited(valid_status(*protocol)) {
                 let reason = rejection(&outcome, &program, &limits);
-                return reason.map(Some).with_context(|| format!("the validator {} failed", source.label));
+                return reason
+                    .map(Some)
+                    .with_context(|| format!("the validator {} failed", source.label));
             }
         }
         Ok(None)
@@ -85,13 +112,28 @@ impl Judge {
 /// Why a validator that did not accept an input rejected it. An error if it broke instead.
 fn rejection(outcome: &Outcome, program: &Program, limits: &Limits) -> Result<String> {
     let Some((verdict, cause)) = crash::failure(outcome, program, limits)? else {
-        return Ok("the validator ended with status 0, and under the Kattis protocol only 42 means valid".into());
+        return Ok(
+            "the validator ended with status 0, and under the Kattis protocol only 42 means valid"
+                .into(),
+        );
     };
     // A shell ends with 126 or 127 when it cannot start a command. A failed `assert` aborts.
-    let is_rejection = matches!(outcome.ending, Ending::Exited(..126 | 128..) | Ending::Signalled(libc::SIGABRT));
-    if !is_rejection || verdict != Verdict::Re || OWN_FAULTS.iter().any(|fault| cause.contains(fault)) {
+    let is_rejection =
+        matches!(outcome.ending, Ending::Exited(..126 | 128..) | Ending::Signalled(libc::SIGABRT));
+    if !is_rejection
+        || verdict != Verdict::Re
+        || OWN_FAULTS.iter().any(|fault| cause.contains(fault))
+    {
         bail!(cause);
     }
-    let end_of_status = if matches!(outcome.ending, Ending::Exited(_)) { ": " } else { "): " };
-    Ok(cause.split_once(end_of_status).map_or(format!("the validator ended with {cause}"), |(_, said)| said.into()))
+    let end_of_status = if matches!(outcome.ending, Ending::Exited(_)) {
+        ": "
+    } else {
+        "): "
+    };
+    Ok(cause
+        .split_once(end_of_status)
+        .map_or(format!("the validator ended with {cause}"), |(_, said)| {
+            said.into()
+        }))
 }

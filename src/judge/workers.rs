@@ -24,7 +24,11 @@ impl Worker {
 
 impl Judge {
     pub fn with_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> Result<T> {
-        let idle = || self.idle_workers.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || {
+            self.idle_workers
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
         let spare = idle().pop();
         let mut worker = spare.map_or_else(|| Runner::new(&self.sandbox).map(Worker::new), Ok)?;
         let result = work(&mut worker);
@@ -45,13 +49,19 @@ impl Judge {
     }
 
     /// The results come in the order of `items`. An interrupt is an error.
-    pub fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&mut Worker, &I) -> T + Sync) -> Result<Vec<T>> {
+    pub fn map<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&mut Worker, &I) -> T + Sync,
+    ) -> Result<Vec<T>> {
         let (next, done) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         self.on_every_job(|worker| {
             let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             for at in claims.take_while(|&at| at < items.len() && !self.is_interrupted()) {
                 let result = work(worker, &items[at]);
-                done.lock().unwrap_or_else(PoisonError::into_inner).push((at, result));
+                done.lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((at, result));
             }
         })?;
         anyhow::ensure!(!self.is_interrupted(), "interrupted");
@@ -61,8 +71,14 @@ impl Judge {
     }
 
     /// The worker's two runners.
-    pub(super) fn runners<'a>(&self, worker: &'a mut Worker) -> Result<(&'a mut Runner, &'a mut Runner)> {
-        let jury = worker.jury.take().map_or_else(|| Runner::new(&self.sandbox), Ok)?;
+    pub(super) fn runners<'a>(
+        &self,
+        worker: &'a mut Worker,
+    ) -> Result<(&'a mut Runner, &'a mut Runner)> {
+        let jury = worker
+            .jury
+            .take()
+            .map_or_else(|| Runner::new(&self.sandbox), Ok)?;
         Ok((&mut worker.runner, worker.jury.insert(jury)))
     }
 }

@@ -25,7 +25,11 @@ impl Values<'_> {
 
     pub fn fill(&self, words: &[String]) -> Vec<OsString> {
         let fill = |word: &String| match word.as_str() {
-            "{sources}" => self.sources.iter().map(|source| self.file(source)).collect(),
+            "{sources}" => self
+                .sources
+                .iter()
+                .map(|source| self.file(source))
+                .collect(),
             word => vec![self.fill_word(word)],
         };
         words.iter().flat_map(fill).collect()
@@ -35,7 +39,9 @@ impl Values<'_> {
         let mut filled = OsString::new();
         while let Some((before, rest)) = word.split_once('{') {
             filled.push(before);
-            let known = rest.split_once('}').and_then(|(name, after)| Some((self.value(name)?, after)));
+            let known = rest
+                .split_once('}')
+                .and_then(|(name, after)| Some((self.value(name)?, after)));
             let (value, after) = known.unwrap_or(("{".into(), rest));
             filled.push(value);
             word = after;
@@ -65,8 +71,16 @@ impl Values<'_> {
 
     /// In `.` a plain name stays bare, for readable messages; any other could be taken for an option.
     fn file(&self, name: &Path) -> OsString {
-        let is_plain = name.as_os_str().as_encoded_bytes().first().is_some_and(u8::is_ascii_alphanumeric);
-        if self.folder == Path::new(".") && is_plain { name.into() } else { self.folder.join(name).into() }
+        let is_plain = name
+            .as_os_str()
+            .as_encoded_bytes()
+            .first()
+            .is_some_and(u8::is_ascii_alphanumeric);
+        if self.folder == Path::new(".") && is_plain {
+            name.into()
+        } else {
+            self.folder.join(name).into()
+        }
     }
 }
 
@@ -77,9 +91,23 @@ mod tests {
     #[test]
     fn hostile_file_names_stay_single_words_and_never_become_options() {
         let sources = ["a b;{class}.c", "-rf.c", "@list.c"].map(PathBuf::from);
-        let values =
-            Values { folder: Path::new("."), main: &sources[0], sources: &sources, class: "X", memory: 64 * MIB };
+        let values = Values {
+            folder: Path::new("."),
+            main: &sources[0],
+            sources: &sources,
+            class: "X",
+            memory: 64 * MIB,
+        };
         let words = ["-m{memory_mib}m", "{sources}", "{unknown}"].map(String::from);
-        assert_eq!(values.fill(&words), ["-m64m", "a b;{class}.c", "./-rf.c", "./@list.c", "{unknown}"]);
+        assert_eq!(
+            values.fill(&words),
+            [
+                "-m64m",
+                "a b;{class}.c",
+                "./-rf.c",
+                "./@list.c",
+                "{unknown}"
+            ]
+        );
     }
 }

@@ -65,13 +65,21 @@ impl Languages {
         let mut all = builtin()?;
         for (id, change) in changes {
             let context = || format!("grader.toml: [languages.{id}]");
-            let at = all.iter().position(|language| language.id.eq_ignore_ascii_case(id));
-            let blank = || Language { id: id.clone(), name: id.clone(), ..Language::default() };
+            let at = all
+                .iter()
+                .position(|language| language.id.eq_ignore_ascii_case(id));
+            let blank = || Language {
+                id: id.clone(),
+                name: id.clone(),
+                ..Language::default()
+            };
             let mut language = at.map_or_else(blank, |at| all.remove(at));
             language.apply(change).with_context(context)?;
             if change.extensions.is_some() {
                 for other in &mut all {
-                    other.extensions.retain(|extension| !language.extensions.contains(extension));
+                    other
+                        .extensions
+                        .retain(|extension| !language.extensions.contains(extension));
                 }
             }
             all.push(language);
@@ -93,22 +101,34 @@ impl Languages {
             "C" => "cpp".into(),
             other => other.to_lowercase(),
         };
-        self.all.iter().find(|language| language.extensions.contains(&extension))
+        self.all
+            .iter()
+            .find(|language| language.extensions.contains(&extension))
     }
 
     /// Whether it is a header or the like: part of a program, but no program itself.
     pub fn is_companion(&self, path: &Path) -> bool {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        self.all.iter().any(|language| language.companions.contains(&extension))
+        let extension = path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        self.all
+            .iter()
+            .any(|language| language.companions.contains(&extension))
     }
 }
 
 impl Language {
     fn apply(&mut self, change: &LanguageSettings) -> Result<()> {
-        let split = |line: &CommandLine| line.words().context("a quote in the command is not closed");
+        let split =
+            |line: &CommandLine| line.words().context("a quote in the command is not closed");
         let interpreter = self.run.first().cloned();
         if let Some(extensions) = &change.extensions {
-            self.extensions = extensions.iter().map(|text| text.trim_start_matches('.').to_lowercase()).collect();
+            self.extensions = extensions
+                .iter()
+                .map(|text| text.trim_start_matches('.').to_lowercase())
+                .collect();
         }
         if let Some(compile) = &change.compile {
             self.compile = split(compile)?;
@@ -117,11 +137,14 @@ impl Language {
         if let Some(run) = &change.run {
             self.run = split(run)?;
             // A syntax check goes with the interpreter, which may know other syntax.
-            if let (None, Some(checker), Some(new)) = (&change.compile, self.compile.first_mut(), self.run.first())
+            if let (None, Some(checker), Some(new)) =
+                (&change.compile, self.compile.first_mut(), self.run.first())
                 && Some(&*checker) == interpreter.as_ref()
-                && ["python", "pypy", "node"]
-                    .iter()
-                    .any(|family| new.rsplit('/').next().is_some_and(|name| name.starts_with(family)))
+                && ["python", "pypy", "node"].iter().any(|family| {
+                    new.rsplit('/')
+                        .next()
+                        .is_some_and(|name| name.starts_with(family))
+                })
             {
                 checker.clone_from(new);
             }
@@ -129,21 +152,31 @@ impl Language {
         self.name_the_files();
         self.time_multiplier = change.time_multiplier.or(self.time_multiplier);
         self.hello = change.hello.clone().or(self.hello.take());
-        self.readable.extend(change.readable.iter().flatten().cloned());
-        ensure!(!self.run.is_empty(), "it has no command; add one such as run = \"ruby {{main}}\"");
+        self.readable
+            .extend(change.readable.iter().flatten().cloned());
+        ensure!(
+            !self.run.is_empty(),
+            "it has no command; add one such as run = \"ruby {{main}}\""
+        );
         let is_sane = |factor: f64| factor > 0.0 && factor <= 1000.0;
-        ensure!(self.time_multiplier.is_none_or(is_sane), "time_multiplier must be above 0 and at most 1000");
+        ensure!(
+            self.time_multiplier.is_none_or(is_sane),
+            "time_multiplier must be above 0 and at most 1000"
+        );
         Ok(())
     }
 
     /// Completes commands that have no placeholder, such as `gcc -O0`, `./a.out` or `ruby`.
     fn name_the_files(&mut self) {
-        let names_no_file = |words: &[String]| !words.is_empty() && !words.iter().any(|word| word.contains('{'));
+        let names_no_file =
+            |words: &[String]| !words.is_empty() && !words.iter().any(|word| word.contains('{'));
         if self.run.is_empty() && !self.compile.is_empty() {
             self.run = vec!["{executable}".into()];
         }
-        if let (true, Some(made)) = (names_no_file(&self.run) && !self.compile.is_empty(), self.run.first_mut())
-            && let Some(name) = made.strip_prefix("./")
+        if let (true, Some(made)) = (
+            names_no_file(&self.run) && !self.compile.is_empty(),
+            self.run.first_mut(),
+        ) && let Some(name) = made.strip_prefix("./")
         {
             *made = format!("{{folder}}/{name}");
         }
@@ -180,10 +213,18 @@ impl Language {
 fn builtin() -> Result<Vec<Language>> {
     let tables: BTreeMap<String, toml::Table> = toml::from_str(include_str!("builtin.toml"))?;
     let complete = |(id, own): (&String, &toml::Table)| {
-        let mut keys = own.get("like").and_then(|like| tables.get(like.as_str()?)).cloned().unwrap_or_default();
+        let mut keys = own
+            .get("like")
+            .and_then(|like| tables.get(like.as_str()?))
+            .cloned()
+            .unwrap_or_default();
         keys.extend(own.clone());
-        let mut language = Language { id: id.clone(), ..keys.try_into()? };
-        if let (Some(checker), Some(interpreter)) = (language.compile.first_mut(), language.run.first())
+        let mut language = Language {
+            id: id.clone(),
+            ..keys.try_into()?
+        };
+        if let (Some(checker), Some(interpreter)) =
+            (language.compile.first_mut(), language.run.first())
             && checker == "{interpreter}"
         {
             checker.clone_from(interpreter);
@@ -194,7 +235,9 @@ fn builtin() -> Result<Vec<Language>> {
 }
 
 fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    CommandLine::deserialize(deserializer)?.words().ok_or_else(|| serde::de::Error::custom("a quote is not closed"))
+    CommandLine::deserialize(deserializer)?
+        .words()
+        .ok_or_else(|| serde::de::Error::custom("a quote is not closed"))
 }
 
 #[cfg(test)]
@@ -203,8 +246,16 @@ mod tests {
 
     #[test]
     fn a_workspace_can_give_an_extension_to_another_language() {
-        let languages = Languages::new(&toml::from_str("pypy.extensions = ['.PY']").unwrap()).unwrap();
-        let id = |name| languages.of_file(Path::new(name)).map(|language| language.id.as_str());
-        assert_eq!([id("a.py"), id("a.C"), id("a.JAVA"), id("a.pdf")], [Some("pypy"), Some("cpp"), Some("java"), None]);
+        let languages =
+            Languages::new(&toml::from_str("pypy.extensions = ['.PY']").unwrap()).unwrap();
+        let id = |name| {
+            languages
+                .of_file(Path::new(name))
+                .map(|language| language.id.as_str())
+        };
+        assert_eq!(
+            [id("a.py"), id("a.C"), id("a.JAVA"), id("a.pdf")],
+            [Some("pypy"), Some("cpp"), Some("java"), None]
+        );
     }
 }

@@ -54,13 +54,24 @@ pub struct Tool {
 impl Tool {
     /// `name` is looked up in `PATH` or, if it has a slash, from `root`.
     pub fn find(name: &str, root: &Path) -> Option<Self> {
-        let found =
-            if name.contains('/') { Some(root.join(name)).filter(|path| path.is_file()) } else { on_path(name) };
+        let found = if name.contains('/') {
+            Some(root.join(name)).filter(|path| path.is_file())
+        } else {
+            on_path(name)
+        };
         let path = std::path::absolute(found?).ok()?;
         let questions = questions_for(&path.file_name()?.to_string_lossy());
-        let mut tool = Self { path, readable: Vec::new(), environment: Vec::new(), questions };
+        let mut tool = Self {
+            path,
+            readable: Vec::new(),
+            environment: Vec::new(),
+            questions,
+        };
         tool.locate(root);
-        for program in [Some(tool.path.clone()), tool.path.canonicalize().ok()].into_iter().flatten() {
+        for program in [Some(tool.path.clone()), tool.path.canonicalize().ok()]
+            .into_iter()
+            .flatten()
+        {
             tool.readable.extend(installation(&program));
         }
         Some(tool)
@@ -68,11 +79,16 @@ impl Tool {
 
     fn locate(&mut self, root: &Path) {
         let arguments = Some(&self.questions.locate).filter(|arguments| !arguments.is_empty());
-        let answer = arguments.and_then(|arguments| ask(&self.path, arguments, root, false)).unwrap_or_default();
+        let answer = arguments
+            .and_then(|arguments| ask(&self.path, arguments, root, false))
+            .unwrap_or_default();
         let mut lines = answer.lines();
-        let real = lines
-            .next()
-            .map(|line| Path::new(line).iter().chain(self.questions.program.iter().map(AsRef::as_ref)).collect());
+        let real = lines.next().map(|line| {
+            Path::new(line)
+                .iter()
+                .chain(self.questions.program.iter().map(AsRef::as_ref))
+                .collect()
+        });
         if let Some(real) = real.filter(|real: &PathBuf| real.is_absolute() && real.is_file()) {
             self.path = real;
         }
@@ -93,14 +109,20 @@ impl Tool {
     pub fn version(&self, cache: &Cache) -> String {
         let key = self.stamp();
         cache.text(Kind::ToolVersion, key).unwrap_or_else(|| {
-            let arguments = self.questions.version.clone().unwrap_or_else(|| vec!["--version".into()]);
+            let arguments = self
+                .questions
+                .version
+                .clone()
+                .unwrap_or_else(|| vec!["--version".into()]);
             let answer = ask(&self.path, &arguments, Path::new("/"), true).unwrap_or_default();
             let is_version = |line: &&str| {
                 line.contains(|letter: char| letter.is_ascii_digit())
                     && !line.contains("warning")
                     && !line.contains("option")
             };
-            let Some(line) = answer.lines().find(is_version) else { return "unknown".into() };
+            let Some(line) = answer.lines().find(is_version) else {
+                return "unknown".into();
+            };
             let version = shorten(line.trim_start_matches("info:").trim(), 100);
             cache.store_text(Kind::ToolVersion, key, &version);
             version
@@ -109,20 +131,33 @@ impl Tool {
 }
 
 pub fn stamp_of(paths: impl Iterator<Item = PathBuf>) -> Key {
-    let stamp = |path: &Path| fs::metadata(path).ok().map(|found| (found.size(), found.mtime(), found.mtime_nsec()));
-    paths.fold(Key::builder(), |key, path| key.value((stamp(&path), path))).finish()
+    let stamp = |path: &Path| {
+        fs::metadata(path)
+            .ok()
+            .map(|found| (found.size(), found.mtime(), found.mtime_nsec()))
+    };
+    paths
+        .fold(Key::builder(), |key, path| key.value((stamp(&path), path)))
+        .finish()
 }
 
 fn questions_for(name: &str) -> Questions {
-    let known: BTreeMap<String, Questions> = toml::from_str(include_str!("tools.toml")).unwrap_or_default();
-    known.into_iter().find(|(start, _)| name.starts_with(start)).map(|(_, questions)| questions).unwrap_or_default()
+    let known: BTreeMap<String, Questions> =
+        toml::from_str(include_str!("tools.toml")).unwrap_or_default();
+    known
+        .into_iter()
+        .find(|(start, _)| name.starts_with(start))
+        .map(|(_, questions)| questions)
+        .unwrap_or_default()
 }
 
 /// Compiler caches are passed over, since they write to the home folder.
 fn on_path(name: &str) -> Option<PathBuf> {
     let is_program = |path: &PathBuf| {
         fs::metadata(path).is_ok_and(|found| found.is_file() && found.mode() & 0o111 != 0)
-            && path.canonicalize().is_ok_and(|real| !real.ends_with("ccache") && !real.ends_with("sccache"))
+            && path
+                .canonicalize()
+                .is_ok_and(|real| !real.ends_with("ccache") && !real.ends_with("sccache"))
     };
     let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     std::env::split_paths(&search)
@@ -133,21 +168,43 @@ fn on_path(name: &str) -> Option<PathBuf> {
 
 fn installation(program: &Path) -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
-    let prefix = program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+    let prefix = program
+        .parent()
+        .filter(|folder| folder.ends_with("bin"))
+        .and_then(Path::parent);
     let parts = match prefix {
-        Some(prefix) if prefix == home.join(".local") => vec![prefix.join("lib"), prefix.join("libexec")],
-        Some(prefix) if !home.starts_with(prefix) => BESIDE_BIN.iter().map(|part| prefix.join(part)).collect(),
+        Some(prefix) if prefix == home.join(".local") => {
+            vec![prefix.join("lib"), prefix.join("libexec")]
+        }
+        Some(prefix) if !home.starts_with(prefix) => {
+            BESIDE_BIN.iter().map(|part| prefix.join(part)).collect()
+        }
         _ => Vec::new(),
     };
-    parts.into_iter().filter(|part| part.exists()).chain([program.into()]).collect()
+    parts
+        .into_iter()
+        .filter(|part| part.exists())
+        .chain([program.into()])
+        .collect()
 }
 
 /// Runs one of the user's own tools outside the sandbox, where its shim can find its settings.
 fn ask(program: &Path, arguments: &[String], folder: &Path, with_errors: bool) -> Option<String> {
-    let mut output = tempfile::tempfile().or_else(|_| tempfile::tempfile_in("/var/tmp")).ok()?;
-    let errors = if with_errors { output.try_clone().ok()?.into() } else { Stdio::null() };
+    let mut output = tempfile::tempfile()
+        .or_else(|_| tempfile::tempfile_in("/var/tmp"))
+        .ok()?;
+    let errors = if with_errors {
+        output.try_clone().ok()?.into()
+    } else {
+        Stdio::null()
+    };
     let mut command = Command::new(program);
-    command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(output.try_clone().ok()?).stderr(errors);
+    command
+        .args(arguments)
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(output.try_clone().ok()?)
+        .stderr(errors);
     let (mut child, started) = (command.spawn().ok()?, Instant::now());
     while child.try_wait().ok()?.is_none() {
         if started.elapsed() > PATIENCE {
@@ -156,6 +213,9 @@ fn ask(program: &Path, arguments: &[String], folder: &Path, with_errors: bool) -
         std::thread::sleep(Duration::from_millis(1));
     }
     let mut bytes = Vec::new();
-    output.rewind().and_then(|()| output.take(1 << 16).read_to_end(&mut bytes)).ok()?;
+    output
+        .rewind()
+        .and_then(|()| output.take(1 << 16).read_to_end(&mut bytes))
+        .ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -30,6 +30,10 @@ pub fn milliseconds(time: Duration) -> f64 {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB }
+        Self {
+            time: Duration::from_secs(2),
+            memory: 256 * MIB,
+            output: 64 * MIB,
+        }
     }
 }

@@ -242,33 +242,51 @@ impl Default for Document {
 
 impl Document {
     pub fn sort(&mut self) {
-        self.results.sort_by(|a, b| (&a.student, &a.problem).cmp(&(&b.student, &b.problem)));
+        self.results
+            .sort_by(|a, b| (&a.student, &a.problem).cmp(&(&b.student, &b.problem)));
     }
 
     /// Whether the results are those of the setter's own solutions.
     pub fn is_verification(&self) -> bool {
-        !self.verifications.is_empty() || self.results.iter().any(|result| result.as_expected.is_some())
+        !self.verifications.is_empty()
+            || self
+                .results
+                .iter()
+                .any(|result| result.as_expected.is_some())
     }
 
     /// The checks of `verify` that failed.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.verifications.iter().flat_map(|verification| &verification.findings)
+        self.verifications
+            .iter()
+            .flat_map(|verification| &verification.findings)
     }
 
     /// Students' results always do.
     pub fn passes_verification(&self) -> bool {
-        self.results.iter().all(|result| result.as_expected != Some(false)) && self.findings().next().is_none()
+        self.results
+            .iter()
+            .all(|result| result.as_expected != Some(false))
+            && self.findings().next().is_none()
     }
 
     pub fn has_judge_error(&self) -> bool {
-        self.results.iter().any(|result| result.verdict == Verdict::Je)
+        self.results
+            .iter()
+            .any(|result| result.verdict == Verdict::Je)
             || self.findings().any(|finding| finding.judge_error)
     }
 }
 
 impl SubmissionResult {
     /// A result for which no test ran: `MISSING`, `CE` or `JE`.
-    pub fn untested(student: &str, problem: &str, max_score: f64, verdict: Verdict, message: Option<String>) -> Self {
+    pub fn untested(
+        student: &str,
+        problem: &str,
+        max_score: f64,
+        verdict: Verdict,
+        message: Option<String>,
+    ) -> Self {
         Self {
             student: student.into(),
             problem: problem.into(),
@@ -292,7 +310,12 @@ impl SubmissionResult {
     }
 
     pub fn score_before_penalty(&self) -> Option<f64> {
-        self.trusted_score().map(|score| self.late.as_ref().and_then(|late| late.score_before).unwrap_or(score))
+        self.trusted_score().map(|score| {
+            self.late
+                .as_ref()
+                .and_then(|late| late.score_before)
+                .unwrap_or(score)
+        })
     }
 
     /// A submission that is not `AC`, or a setter's solution that is not as expected.
@@ -306,7 +329,9 @@ impl SubmissionResult {
     }
 
     pub fn deciding_index(&self) -> Option<usize> {
-        self.tests.iter().position(|test| test.verdict.is_failure() && test.verdict == self.verdict)
+        self.tests
+            .iter()
+            .position(|test| test.verdict.is_failure() && test.verdict == self.verdict)
     }
 }
 

@@ -67,11 +67,21 @@ pub struct Change {
 
 impl Finding {
     pub fn failed(problem: &str, test: &Arc<str>, message: impl Into<String>) -> Self {
-        Self { problem: problem.into(), test: Some(Arc::clone(test)), message: message.into(), judge_error: false }
+        Self {
+            problem: problem.into(),
+            test: Some(Arc::clone(test)),
+            message: message.into(),
+            judge_error: false,
+        }
     }
 
     pub fn broken(problem: &str, test: Option<&Arc<str>>, cause: impl fmt::Display) -> Self {
-        Self { problem: problem.into(), test: test.cloned(), message: format!("{cause:#}"), judge_error: true }
+        Self {
+            problem: problem.into(),
+            test: test.cloned(),
+            message: format!("{cause:#}"),
+            judge_error: true,
+        }
     }
 }
 

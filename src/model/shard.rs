@@ -47,9 +47,15 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split_once('/').and_then(|(i, n)| i.trim().parse().ok().zip(n.trim().parse().ok()));
-        let shard = numbers.map(|(index, count)| Self { index, count }).filter(|shard| shard.is_valid());
-        shard.ok_or_else(|| format!("write I/N, such as 2/8, with I from 1 to N and N at most {MOST_SHARDS}"))
+        let numbers = text
+            .split_once('/')
+            .and_then(|(i, n)| i.trim().parse().ok().zip(n.trim().parse().ok()));
+        let shard = numbers
+            .map(|(index, count)| Self { index, count })
+            .filter(|shard| shard.is_valid());
+        shard.ok_or_else(|| {
+            format!("write I/N, such as 2/8, with I from 1 to N and N at most {MOST_SHARDS}")
+        })
     }
 }
 

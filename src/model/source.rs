@@ -33,13 +33,22 @@ pub struct SourceFile {
 impl SourceFile {
     /// The file at `path`, under its own name.
     pub fn at(path: &Path) -> Self {
-        Self { name: path.file_name().unwrap_or_default().into(), data: Data::File(path.into()) }
+        Self {
+            name: path.file_name().unwrap_or_default().into(),
+            data: Data::File(path.into()),
+        }
     }
 }
 
 impl Source {
     pub fn new(label: impl Into<String>, files: Vec<SourceFile>) -> Self {
-        Self { label: label.into(), files, language: None, entry: None, has_driver: false }
+        Self {
+            label: label.into(),
+            files,
+            language: None,
+            entry: None,
+            has_driver: false,
+        }
     }
 
     /// A file or a whole folder, hidden files aside. It follows links, so it is for a setter's programs only.
@@ -48,15 +57,27 @@ impl Source {
         if !path.is_dir() {
             return Ok(Self::new(label, vec![SourceFile::at(path)]));
         }
-        let entries = WalkDir::new(path).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
+        let entries = WalkDir::new(path)
+            .follow_links(true)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter();
         let mut files = Vec::new();
-        for entry in entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+        for entry in
+            entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        {
             let entry = entry.map_err(io::Error::other)?;
-            if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(path)) {
-                files.push(SourceFile { name: name.into(), data: Data::File(entry.path().into()) });
+            if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(path))
+            {
+                files.push(SourceFile {
+                    name: name.into(),
+                    data: Data::File(entry.path().into()),
+                });
             }
             if files.len() > MOST_FILES {
-                let cause = format!("{label} holds over {MOST_FILES} files; keep only the program's sources there");
+                let cause = format!(
+                    "{label} holds over {MOST_FILES} files; keep only the program's sources there"
+                );
                 return Err(io::Error::other(cause));
             }
         }
@@ -65,7 +86,8 @@ impl Source {
 
     /// Adds files, each in place of any that has its name.
     pub fn overlay(&mut self, files: &[SourceFile]) {
-        self.files.retain(|own| files.iter().all(|file| file.name != own.name));
+        self.files
+            .retain(|own| files.iter().all(|file| file.name != own.name));
         self.files.extend_from_slice(files);
     }
 }

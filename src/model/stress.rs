@@ -46,13 +46,19 @@ impl Shrinking {
     pub fn remark(self) -> Option<&'static str> {
         Some(match self {
             Self::Done => return None,
-            Self::OutOfTime => "shrinking ran out of time; a larger --shrink-budget may give a smaller input",
+            Self::OutOfTime => {
+                "shrinking ran out of time; a larger --shrink-budget may give a smaller input"
+            }
             Self::NoValidator => {
                 "the problem has no validator, so the input was not shrunk, only picked among the tests and the \
                  generated inputs; add validator.<ext>"
             }
-            Self::NoReference => "the problem has no reference, so the input was not shrunk; add reference.<ext>",
-            Self::NotText => "the input was not shrunk, since it is not UTF-8 text of at most 64 MiB",
+            Self::NoReference => {
+                "the problem has no reference, so the input was not shrunk; add reference.<ext>"
+            }
+            Self::NotText => {
+                "the input was not shrunk, since it is not UTF-8 text of at most 64 MiB"
+            }
         })
     }
 }
@@ -87,6 +93,9 @@ pub struct Survivor {
 
 impl Mutation {
     pub fn holes(&self) -> usize {
-        self.survivors.iter().filter(|survivor| survivor.hole.is_some()).count()
+        self.survivors
+            .iter()
+            .filter(|survivor| survivor.hole.is_some())
+            .count()
     }
 }

@@ -5,7 +5,9 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
     /// Accepted.
@@ -58,7 +60,10 @@ impl Verdict {
         if tests.clone().any(|verdict| verdict == Self::Je) {
             return Self::Je;
         }
-        tests.into_iter().find(|verdict| verdict.is_failure()).unwrap_or(Self::Ac)
+        tests
+            .into_iter()
+            .find(|verdict| verdict.is_failure())
+            .unwrap_or(Self::Ac)
     }
 }
 

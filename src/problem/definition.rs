@@ -119,11 +119,18 @@ pub struct Test {
 impl Test {
     /// The arguments for each run of the problem's validator with this index.
     pub fn args_for_validator(&self, validator: usize) -> Vec<&[String]> {
-        let own = self.validations.iter().filter(|(index, _)| *index == validator);
+        let own = self
+            .validations
+            .iter()
+            .filter(|(index, _)| *index == validator);
         let mut runs: Vec<_> = own.map(|(_, args)| args.as_slice()).collect();
         runs.sort_unstable();
         runs.dedup();
-        if runs.is_empty() { vec![&self.validator_args] } else { runs }
+        if runs.is_empty() {
+            vec![&self.validator_args]
+        } else {
+            runs
+        }
     }
 }
 
@@ -142,7 +149,13 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn new(generator: Arc<Source>, args: Vec<String>) -> Self {
-        Self { generator, args, output_file: None, stdin: None, answer_on_stderr: false }
+        Self {
+            generator,
+            args,
+            output_file: None,
+            stdin: None,
+            answer_on_stderr: false,
+        }
     }
 }
 

@@ -53,7 +53,10 @@ impl Scope {
 impl Expectation {
     /// Every test has a `permitted` verdict and some test a `required` one. An empty list demands nothing.
     pub fn new(label: &str, permitted: &[Verdict], required: &[Verdict]) -> Self {
-        let mut expectation = Self { label: label.into(), ..Self::default() };
+        let mut expectation = Self {
+            label: label.into(),
+            ..Self::default()
+        };
         expectation.limit(Scope::All, permitted, required);
         if !permitted.is_empty() && !permitted.contains(&Tle) {
             expectation.timed.push(Scope::All);
@@ -67,25 +70,32 @@ impl Expectation {
 
     /// The submission's verdict is one of these.
     pub fn overall(label: &str, verdicts: &[Verdict]) -> Self {
-        Self { label: label.into(), rules: vec![(Scope::All, Demand::Overall(verdicts.into()))], ..Self::default() }
+        Self {
+            label: label.into(),
+            rules: vec![(Scope::All, Demand::Overall(verdicts.into()))],
+            ..Self::default()
+        }
     }
 
     /// For a folder under a workspace's `solutions/`.
     pub fn of_folder(name: &str) -> Option<Self> {
-        Some(match name.to_lowercase().replace(['-', ' '], "_").as_str() {
-            "accepted" => Self::accepted(name),
-            "wrong_answer" => Self::overall(name, &[Wa, Partial]),
-            "time_limit_exceeded" => Self::overall(name, &[Tle]),
-            "memory_limit_exceeded" => Self::overall(name, &[Mle]),
-            "run_time_error" => Self::overall(name, &[Re]),
-            _ => return None,
-        })
+        Some(
+            match name.to_lowercase().replace(['-', ' '], "_").as_str() {
+                "accepted" => Self::accepted(name),
+                "wrong_answer" => Self::overall(name, &[Wa, Partial]),
+                "time_limit_exceeded" => Self::overall(name, &[Tle]),
+                "memory_limit_exceeded" => Self::overall(name, &[Mle]),
+                "run_time_error" => Self::overall(name, &[Re]),
+                _ => return None,
+            },
+        )
     }
 
     /// Adds the demands of `new` for some of the tests.
     pub fn limit(&mut self, scope: Scope, permitted: &[Verdict], required: &[Verdict]) {
         if !permitted.is_empty() {
-            self.rules.push((scope.clone(), Demand::Every(permitted.into())));
+            self.rules
+                .push((scope.clone(), Demand::Every(permitted.into())));
         }
         if !required.is_empty() {
             self.rules.push((scope, Demand::Any(required.into())));
@@ -99,24 +109,47 @@ impl Expectation {
 
     /// Whether it lacks only a verdict that a skipped test might have had.
     pub fn awaits_skipped_tests(&self, problem: &Problem, tally: &Tally) -> bool {
-        let run = Run { problem, tally, messages: &[] };
+        let run = Run {
+            problem,
+            tally,
+            messages: &[],
+        };
         let is_broken = |(scope, demand): &&(Scope, Demand)| run.breach(scope, demand).is_some();
         let mut broken = self.rules.iter().filter(is_broken).peekable();
-        let may_change = tally.marks.contains(&None) && tally.verdict() != Je && broken.peek().is_some();
+        let may_change =
+            tally.marks.contains(&None) && tally.verdict() != Je && broken.peek().is_some();
         may_change && broken.all(|(_, demand)| matches!(demand, Demand::Any(_)))
     }
 
     /// `messages` has the checker's message for each test. A solution that does not build has no tally,
     /// and is never as expected.
-    pub fn check(&self, problem: &Problem, tally: &Tally, messages: &[Option<&str>]) -> Result<(), String> {
+    pub fn check(
+        &self,
+        problem: &Problem,
+        tally: &Tally,
+        messages: &[Option<&str>],
+    ) -> Result<(), String> {
         if let verdict @ (Je | Ce) = tally.verdict() {
             return Err(format!("expected {}, but got {verdict}", self.label));
         }
-        let run = Run { problem, tally, messages };
-        if !self.otherwise.is_empty() && self.otherwise.iter().all(|demand| run.breach(&Scope::All, demand).is_none()) {
+        let run = Run {
+            problem,
+            tally,
+            messages,
+        };
+        if !self.otherwise.is_empty()
+            && self
+                .otherwise
+                .iter()
+                .all(|demand| run.breach(&Scope::All, demand).is_none())
+        {
             return Ok(());
         }
-        match self.rules.iter().find_map(|(scope, demand)| run.breach(scope, demand)) {
+        match self
+            .rules
+            .iter()
+            .find_map(|(scope, demand)| run.breach(scope, demand))
+        {
             Some(breach) => Err(format!("expected {}, but {breach}", self.label)),
             None => Ok(()),
         }
@@ -127,8 +160,13 @@ impl Problem {
     /// The problem with only the tests that bound its time limit for this solution, if they are not all of them.
     /// On the others the solution may be meant to run for ever.
     pub fn timed_part(&self, expectation: &Expectation) -> Option<Self> {
-        let tests: Vec<_> = (0..self.tests.len()).filter(|&test| expectation.bounds_time_on(test)).collect();
-        (tests.len() < self.tests.len()).then(|| Self { scoring: Group::unscored("", tests), ..self.clone() })
+        let tests: Vec<_> = (0..self.tests.len())
+            .filter(|&test| expectation.bounds_time_on(test))
+            .collect();
+        (tests.len() < self.tests.len()).then(|| Self {
+            scoring: Group::unscored("", tests),
+            ..self.clone()
+        })
     }
 }
 
@@ -141,40 +179,65 @@ struct Run<'a> {
 impl Run<'_> {
     fn breach(&self, scope: &Scope, demand: &Demand) -> Option<String> {
         let tally = self.tally;
-        let marks = tally.marks.iter().enumerate().filter(|&(test, _)| scope.holds(test));
+        let marks = tally
+            .marks
+            .iter()
+            .enumerate()
+            .filter(|&(test, _)| scope.holds(test));
         let mut verdicts = marks.filter_map(|(test, mark)| Some((test, mark.as_ref()?.verdict)));
         let (place, package_verdict, score) = match scope {
             Scope::All => (String::new(), tally.package_verdict, tally.score),
             Scope::Part(name, _) => {
-                let (verdict, score) =
-                    tally.groups.get(name).map_or((Skipped, 0.0), |group| (group.verdict, group.score));
+                let (verdict, score) = tally
+                    .groups
+                    .get(name)
+                    .map_or((Skipped, 0.0), |group| (group.verdict, group.score));
                 (format!(" in {name}"), verdict, score)
             }
         };
         match demand {
             Demand::Every(permitted) => verdicts
                 .find(|(_, verdict)| !permitted.contains(verdict))
-                .map(|(test, verdict)| format!("test {} is {verdict}", self.problem.tests[test].name)),
+                .map(|(test, verdict)| {
+                    format!("test {} is {verdict}", self.problem.tests[test].name)
+                }),
             Demand::Any(required) => (!verdicts.any(|(_, verdict)| required.contains(&verdict)))
                 .then(|| format!("no test{place} is {}", either(required))),
-            Demand::Overall(wanted) => (!wanted.contains(&tally.verdict())).then(|| format!("got {}", tally.verdict())),
-            Demand::Package(wanted) => {
-                (!wanted.contains(&package_verdict)).then(|| format!("got {package_verdict}{place}"))
+            Demand::Overall(wanted) => {
+                (!wanted.contains(&tally.verdict())).then(|| format!("got {}", tally.verdict()))
             }
+            Demand::Package(wanted) => (!wanted.contains(&package_verdict))
+                .then(|| format!("got {package_verdict}{place}")),
             Demand::Score(least, most) => {
-                let wanted = if least == most { least.to_string() } else { format!("from {least} to {most}") };
+                let wanted = if least == most {
+                    least.to_string()
+                } else {
+                    format!("from {least} to {most}")
+                };
                 let nearest = score.max(*least).min(*most);
-                ((score - nearest).abs() > 1e-6).then(|| format!("the score{place} is {score}, not {wanted}"))
+                ((score - nearest).abs() > 1e-6)
+                    .then(|| format!("the score{place} is {score}, not {wanted}"))
             }
-            Demand::ShortOf(best) => same_score(score, *best).then(|| format!("it has the best score, {best}")),
+            Demand::ShortOf(best) => {
+                same_score(score, *best).then(|| format!("it has the best score, {best}"))
+            }
             Demand::Message(text) => {
-                let says = |test: usize| self.messages.get(test).is_some_and(|said| said.unwrap_or("").contains(text));
-                (!verdicts.any(|(test, _)| says(test))).then(|| format!("no checker's message{place} holds `{text}`"))
+                let says = |test: usize| {
+                    self.messages
+                        .get(test)
+                        .is_some_and(|said| said.unwrap_or("").contains(text))
+                };
+                (!verdicts.any(|(test, _)| says(test)))
+                    .then(|| format!("no checker's message{place} holds `{text}`"))
             }
         }
     }
 }
 
 fn either(verdicts: &[Verdict]) -> String {
-    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+    verdicts
+        .iter()
+        .map(|verdict| verdict.code())
+        .collect::<Vec<_>>()
+        .join(" or ")
 }

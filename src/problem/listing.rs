@@ -29,11 +29,17 @@ pub struct Listing {
 impl Entry {
     /// The name up to its last dot, and the extension in lower case.
     pub fn stem_and_extension(&self) -> (&str, String) {
-        self.name.rsplit_once('.').map_or((&self.name, String::new()), |(stem, last)| (stem, last.to_lowercase()))
+        self.name
+            .rsplit_once('.')
+            .map_or((&self.name, String::new()), |(stem, last)| {
+                (stem, last.to_lowercase())
+            })
     }
 
     pub fn is_among(&self, names: &[&str]) -> bool {
-        names.iter().any(|name| name.eq_ignore_ascii_case(&self.name))
+        names
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(&self.name))
     }
 }
 
@@ -63,15 +69,25 @@ impl Listing {
     }
 
     fn find(&self, name: &str, is_folder: bool) -> Option<&Path> {
-        let alike = self.entries.iter().filter(|entry| entry.is_folder == is_folder && entry.is_among(&[name]));
-        alike.min_by_key(|entry| entry.name != name).map(|entry| entry.path.as_path())
+        let alike = self
+            .entries
+            .iter()
+            .filter(|entry| entry.is_folder == is_folder && entry.is_among(&[name]));
+        alike
+            .min_by_key(|entry| entry.name != name)
+            .map(|entry| entry.path.as_path())
     }
 }
 
 /// All below `folder` in no order, but for the folders entered: those for which `enters` holds.
 /// A dangling link counts as a file, so that it fails when it is read; a link to a folder above it is passed over.
 pub fn walk(folder: &Path, enters: &dyn Fn(&Entry) -> bool) -> Result<Vec<Entry>> {
-    let mut walk = Walk { enters, found: Vec::new(), above: Vec::new(), seen: 0 };
+    let mut walk = Walk {
+        enters,
+        found: Vec::new(),
+        above: Vec::new(),
+        seen: 0,
+    };
     walk.enter(folder, "", false)?;
     Ok(walk.found)
 }
@@ -85,16 +101,26 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn enter(&mut self, folder: &Path, prefix: &str, is_linked: bool) -> Result<()> {
-        let real = folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
+        let real = folder
+            .canonicalize()
+            .with_context(|| format!("cannot read {}", folder.display()))?;
         if self.above.iter().any(|above| above.starts_with(&real)) {
             return Ok(());
         }
-        ensure!(self.above.len() < DEEPEST, "{} is over {DEEPEST} folders deep; move it up", folder.display());
+        ensure!(
+            self.above.len() < DEEPEST,
+            "{} is over {DEEPEST} folders deep; move it up",
+            folder.display()
+        );
         self.above.push(real);
         let entries = unsorted(folder)?;
         // A folder costs far more than a file, and links can multiply them.
         self.seen += entries.len() + 10;
-        ensure!(self.seen <= MOST_ENTRIES, "{} holds too many files; keep only tests there", self.above[0].display());
+        ensure!(
+            self.seen <= MOST_ENTRIES,
+            "{} holds too many files; keep only tests there",
+            self.above[0].display()
+        );
         for mut entry in entries {
             entry.name.insert_str(0, prefix);
             entry.is_linked |= is_linked;
@@ -118,12 +144,19 @@ fn unsorted(folder: &Path) -> Result<Vec<Entry>> {
             // Unlike a lossy conversion, this keeps two such names apart.
             crate::text::escape_invalid(name.as_encoded_bytes())
         });
-        if name.starts_with('.') || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name.as_str()) {
+        if name.starts_with('.')
+            || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name.as_str())
+        {
             continue;
         }
         let (kind, path) = (entry.file_type().with_context(cannot_read)?, entry.path());
         let is_linked = kind.is_symlink();
-        entries.push(Entry { name, is_folder: kind.is_dir() || is_linked && path.is_dir(), path, is_linked });
+        entries.push(Entry {
+            name,
+            is_folder: kind.is_dir() || is_linked && path.is_dir(),
+            path,
+            is_linked,
+        });
     }
     Ok(entries)
 }

@@ -14,17 +14,27 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn new(value: &'a Value) -> Self {
-        Self { value, parent: None }
+        Self {
+            value,
+            parent: None,
+        }
     }
 
     /// A table that inherits this one's keys.
     pub fn child(&'a self, value: &'a Value) -> Self {
-        Self { value, parent: Some(self) }
+        Self {
+            value,
+            parent: Some(self),
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Value> {
-        let own = self.value.get(key).or_else(|| self.value.get(key.replace('_', "-")));
-        own.or_else(|| self.parent?.get(key)).filter(|value| !value.is_null())
+        let own = self
+            .value
+            .get(key)
+            .or_else(|| self.value.get(key.replace('_', "-")));
+        own.or_else(|| self.parent?.get(key))
+            .filter(|value| !value.is_null())
     }
 
     pub fn text(&self, key: &str) -> Result<Option<String>> {
@@ -37,12 +47,16 @@ impl<'a> Node<'a> {
             Value::Array(items) => items.iter().map(scalar).collect(),
             single => Some(vec![scalar(single)?]),
         };
-        Ok(self.read(key, "a list of words", items)?.unwrap_or_default())
+        Ok(self
+            .read(key, "a list of words", items)?
+            .unwrap_or_default())
     }
 
     pub fn number(&self, key: &str, least: f64, most: f64) -> Result<Option<f64>> {
         let wanted = format!("a number from {least} to {most}");
-        self.read(key, &wanted, |value| number(value).filter(|number| (least..=most).contains(number)))
+        self.read(key, &wanted, |value| {
+            number(value).filter(|number| (least..=most).contains(number))
+        })
     }
 
     /// False where absent. These formats are YAML 1.1, in which `yes` is true.
@@ -56,19 +70,36 @@ impl<'a> Node<'a> {
     }
 
     pub fn list(&self, key: &str) -> Result<&'a [Value]> {
-        Ok(self.read(key, "a list", Value::as_array)?.map_or(&[], Vec::as_slice))
+        Ok(self
+            .read(key, "a list", Value::as_array)?
+            .map_or(&[], Vec::as_slice))
     }
 
     pub fn refuse(&self, key: &str, feature: &str) -> Result<()> {
-        if self.get(key).is_some_and(|value| *value != "" && *value != false) {
+        if self
+            .get(key)
+            .is_some_and(|value| *value != "" && *value != false)
+        {
             bail!("`{key}` ({feature}) is not supported");
         }
         Ok(())
     }
 
-    fn read<T>(&self, key: &str, wanted: &str, read: impl Fn(&'a Value) -> Option<T>) -> Result<Option<T>> {
-        let fault = |value: &Value| anyhow!("`{key}` must be {wanted}, not {}", shorten(&value.to_string(), 60));
-        self.get(key).map(|value| read(value).ok_or_else(|| fault(value))).transpose()
+    fn read<T>(
+        &self,
+        key: &str,
+        wanted: &str,
+        read: impl Fn(&'a Value) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let fault = |value: &Value| {
+            anyhow!(
+                "`{key}` must be {wanted}, not {}",
+                shorten(&value.to_string(), 60)
+            )
+        };
+        self.get(key)
+            .map(|value| read(value).ok_or_else(|| fault(value)))
+            .transpose()
     }
 }
 

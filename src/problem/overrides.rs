@@ -8,12 +8,21 @@ use crate::config::{Argument, BadSettings, ProblemSettings, Selection, Settings}
 use crate::text::name_key;
 
 /// The `problem.toml` of a folder; empty if it has none.
-pub fn settings_in(listing: &Listing, warnings: &mut Vec<String>) -> Result<ProblemSettings, BadSettings> {
+pub fn settings_in(
+    listing: &Listing,
+    warnings: &mut Vec<String>,
+) -> Result<ProblemSettings, BadSettings> {
     if let Some(path) = listing.file("problem.toml") {
         return ProblemSettings::read(path);
     }
-    if let Some(misnamed) = listing.files().find(|file| file.is_among(&["problem.toml.txt", "problems.toml"])) {
-        warnings.push(format!("{} is not read; name it problem.toml", misnamed.path.display()));
+    if let Some(misnamed) = listing
+        .files()
+        .find(|file| file.is_among(&["problem.toml.txt", "problems.toml"]))
+    {
+        warnings.push(format!(
+            "{} is not read; name it problem.toml",
+            misnamed.path.display()
+        ));
     }
     Ok(ProblemSettings::default())
 }
@@ -35,12 +44,18 @@ pub fn read_package(
     ];
     if let Some((key, _)) = packages_own.iter().find(|(_, is_set)| *is_set) {
         return Err(file
-            .error_at(&[key], "in another tool's package, the package decides this; remove the key")
+            .error_at(
+                &[key],
+                "in another tool's package, the package decides this; remove the key",
+            )
             .into());
     }
     let mut problem = read(warnings)?;
     // No format says what students may see, so this default holds for all.
-    let hidden = Settings { hidden: context.workspace.defaults.hidden.clone(), ..Settings::default() };
+    let hidden = Settings {
+        hidden: context.workspace.defaults.hidden.clone(),
+        ..Settings::default()
+    };
     apply(&mut problem, &own.or(&hidden));
     check_hidden(&problem, &file)?;
     Ok(problem)
@@ -53,8 +68,16 @@ pub fn apply(problem: &mut Problem, settings: &Settings) {
         problem.derived_time = None;
     }
     problem.binary = settings.binary.unwrap_or(problem.binary);
-    problem.input_file = settings.input_file.clone().map(|name| name.0).or(problem.input_file.take());
-    problem.output_file = settings.output_file.clone().map(|name| name.0).or(problem.output_file.take());
+    problem.input_file = settings
+        .input_file
+        .clone()
+        .map(|name| name.0)
+        .or(problem.input_file.take());
+    problem.output_file = settings
+        .output_file
+        .clone()
+        .map(|name| name.0)
+        .or(problem.output_file.take());
     if let Some(arguments) = &settings.stress_args {
         problem.stress_args = Argument::words(arguments);
     }
@@ -75,12 +98,21 @@ pub fn apply(problem: &mut Problem, settings: &Settings) {
 
 /// A misspelt name would show students the tests that it was meant to hide.
 pub fn check_hidden(problem: &Problem, file: &ProblemSettings) -> Result<(), BadSettings> {
-    let Some(Selection::Named(given)) = &file.own.hidden else { return Ok(()) };
-    let names: Vec<_> = problem.tests.iter().map(|test| name_key(&test.name)).collect();
+    let Some(Selection::Named(given)) = &file.own.hidden else {
+        return Ok(());
+    };
+    let names: Vec<_> = problem
+        .tests
+        .iter()
+        .map(|test| name_key(&test.name))
+        .collect();
     for (index, name) in given.iter().enumerate() {
         let pattern = Pattern::new(name);
         if !names.is_empty() && !names.iter().any(|name| pattern.covers(name)) {
-            let choices = problem.tests.iter().flat_map(|test| with_folders(&test.name));
+            let choices = problem
+                .tests
+                .iter()
+                .flat_map(|test| with_folders(&test.name));
             let nearest = crate::config::nearest(name, choices).unwrap_or_default();
             let cause = format!("`{name}` names no test or group; did you mean `{nearest}`?");
             return Err(file.error_at(&["hidden", &index.to_string()], &cause));
@@ -112,9 +144,19 @@ impl Pattern {
     }
 
     fn matches(&self, name: &str) -> bool {
-        let Some((first, others)) = self.0.split_once('*') else { return self.0 == name };
+        let Some((first, others)) = self.0.split_once('*') else {
+            return self.0 == name;
+        };
         let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
-        let inside = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-        inside.and_then(|rest| middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+        let inside = name
+            .strip_prefix(first)
+            .and_then(|rest| rest.strip_suffix(last));
+        inside
+            .and_then(|rest| {
+                middle
+                    .split('*')
+                    .try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))
+            })
+            .is_some()
     }
 }

@@ -11,8 +11,10 @@ pub enum Role {
 }
 
 /// Words that tell the role of a file or of a folder's files. Of two answers, that with the earlier word is used.
-const ANSWER_WORDS: [&str; 12] =
-    ["ans", "answer", "answers", "expected", "exp", "out", "output", "outputs", "sol", "ok", "res", "a"];
+const ANSWER_WORDS: [&str; 12] = [
+    "ans", "answer", "answers", "expected", "exp", "out", "output", "outputs", "sol", "ok", "res",
+    "a",
+];
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
 
 pub struct Pair<'a> {
@@ -53,17 +55,28 @@ pub fn pair<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Pairing<'a> {
             None => pairing.others.push(entry),
         }
     }
-    let has_in_files = inputs.iter().any(|input| has_in_extension(&input.entry.name));
+    let has_in_files = inputs
+        .iter()
+        .any(|input| has_in_extension(&input.entry.name));
     answers.sort_by_key(|answer| answer.rank);
-    for key_of in [TestFile::strict_key, TestFile::folder_key, TestFile::loose_key] {
+    for key_of in [
+        TestFile::strict_key,
+        TestFile::folder_key,
+        TestFile::loose_key,
+    ] {
         pairing.match_by(key_of, &mut inputs, &mut answers);
     }
     for input in inputs {
         let name = &input.entry.name;
         // A bare number may as well be a compiled solution.
-        let is_numbered = name.contains(|letter: char| letter.is_ascii_digit()) && !input.word.is_empty();
+        let is_numbered =
+            name.contains(|letter: char| letter.is_ascii_digit()) && !input.word.is_empty();
         if has_in_extension(name) || !has_in_files && (input.in_role_folder || is_numbered) {
-            pairing.pairs.push(Pair { name: input.test_name(None), input: input.entry, answer: None });
+            pairing.pairs.push(Pair {
+                name: input.test_name(None),
+                input: input.entry,
+                answer: None,
+            });
         } else {
             pairing.inputs_left.push(input.entry);
         }
@@ -83,12 +96,17 @@ impl<'a> Pairing<'a> {
         let mut by_key = HashMap::with_capacity(inputs.len());
         for (index, input) in inputs.iter().enumerate() {
             if let Some(key) = key_of(input) {
-                by_key.entry(key).and_modify(|only| *only = None).or_insert(Some(index));
+                by_key
+                    .entry(key)
+                    .and_modify(|only| *only = None)
+                    .or_insert(Some(index));
             }
         }
         let mut paired = HashSet::with_capacity(inputs.len());
         answers.retain(|answer| {
-            let Some(index) = key_of(answer).and_then(|key| by_key.remove(&key)?) else { return true };
+            let Some(index) = key_of(answer).and_then(|key| by_key.remove(&key)?) else {
+                return true;
+            };
             let input = &inputs[index];
             self.pairs.push(Pair {
                 name: input.test_name(Some(answer.entry)),
@@ -111,7 +129,13 @@ impl<'a> TestFile<'a> {
         let folder_role = folders.split('/').rev().find_map(folder_role);
         let found = |(role, rank), from: usize, length: usize| {
             let word = start + from..start + from + length;
-            Some(Self { entry, role, rank, word, in_role_folder: folder_role.is_some() })
+            Some(Self {
+                entry,
+                role,
+                rank,
+                word,
+                in_role_folder: folder_role.is_some(),
+            })
         };
         if entry.is_folder {
             return None;
@@ -120,8 +144,10 @@ impl<'a> TestFile<'a> {
             return found(role, stem.len() + 1, extension.len());
         }
         let is_dat = extension.eq_ignore_ascii_case("dat");
-        let is_number = extension.starts_with(|letter: char| letter.is_ascii_digit()) && extension != "7z";
-        let is_data = extension.is_empty() || extension.eq_ignore_ascii_case("txt") || is_number || is_dat;
+        let is_number =
+            extension.starts_with(|letter: char| letter.is_ascii_digit()) && extension != "7z";
+        let is_data =
+            extension.is_empty() || extension.eq_ignore_ascii_case("txt") || is_number || is_dat;
         if !is_data || file.ends_with('~') || stem.eq_ignore_ascii_case("readme") {
             return None;
         }
@@ -144,36 +170,55 @@ impl<'a> TestFile<'a> {
     /// The name without the word that tells the role, exactly as it is spelt.
     fn strict_key(&self) -> Option<String> {
         let name = &self.entry.name;
-        (!self.word.is_empty()).then(|| [&name[..self.word.start], &name[self.word.end..]].join("\0"))
+        (!self.word.is_empty())
+            .then(|| [&name[..self.word.start], &name[self.word.end..]].join("\0"))
     }
 
     /// For `in/x.txt` and `out/x.txt`, whatever words are in `x`.
     fn folder_key(&self) -> Option<String> {
-        self.in_role_folder.then(|| without_role_folders(&self.entry.name))
+        self.in_role_folder
+            .then(|| without_role_folders(&self.entry.name))
     }
 
     /// What is left without letter case, punctuation, `.txt` and every word that tells a role.
     fn loose_key(&self) -> Option<String> {
         let name = &self.entry.name;
-        let rest = without_role_folders(&[&name[..self.word.start], &name[self.word.end..]].join(".")).to_lowercase();
-        let is_filler = |word: &str| ["txt", "dat"].contains(&word) || word.len() > 1 && word_role(word).is_some();
+        let rest =
+            without_role_folders(&[&name[..self.word.start], &name[self.word.end..]].join("."))
+                .to_lowercase();
+        let is_filler = |word: &str| {
+            ["txt", "dat"].contains(&word) || word.len() > 1 && word_role(word).is_some()
+        };
         let (folders, file) = rest.rsplit_once('/').unwrap_or(("", &rest));
-        let parts = file.split(['.', '_', '-', ' ']).filter(|part| !part.is_empty() && !is_filler(part));
+        let parts = file
+            .split(['.', '_', '-', ' '])
+            .filter(|part| !part.is_empty() && !is_filler(part));
         Some(format!("{folders}/{}", parts.collect::<Vec<_>>().join(".")))
     }
 
     fn test_name(&self, answer: Option<&Entry>) -> String {
         let name = self.entry.name.as_str();
-        let is_extension = |last: &str| word_role(last).is_some() || ["txt", "dat"].contains(&&*last.to_lowercase());
-        let stem = name.rsplit_once('.').filter(|(_, last)| is_extension(last)).map_or(name, |(stem, _)| stem);
+        let is_extension = |last: &str| {
+            word_role(last).is_some() || ["txt", "dat"].contains(&&*last.to_lowercase())
+        };
+        let stem = name
+            .rsplit_once('.')
+            .filter(|(_, last)| is_extension(last))
+            .map_or(name, |(stem, _)| stem);
         // A folder that holds the answer too is a group, whatever it is called.
-        let is_group = || answer.is_some_and(|answer| answer.path.parent() == self.entry.path.parent());
-        if self.in_role_folder && !is_group() { without_role_folders(stem) } else { stem.into() }
+        let is_group =
+            || answer.is_some_and(|answer| answer.path.parent() == self.entry.path.parent());
+        if self.in_role_folder && !is_group() {
+            without_role_folders(stem)
+        } else {
+            stem.into()
+        }
     }
 }
 
 pub fn has_in_extension(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("in"))
+    name.rsplit_once('.')
+        .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("in"))
 }
 
 /// Polygon's `01`, whose answer is `01.a`.
@@ -183,22 +228,40 @@ fn is_bare_number(file: &str) -> bool {
 
 /// The role that a folder such as `input/` gives to its files.
 pub fn folder_role(name: &str) -> Option<Role> {
-    let is_something_else = ["a", "sol", "ok", "res", "exp"].iter().any(|word| word.eq_ignore_ascii_case(name));
-    word_role(name).filter(|_| !is_something_else).map(|(role, _)| role)
+    let is_something_else = ["a", "sol", "ok", "res", "exp"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(name));
+    word_role(name)
+        .filter(|_| !is_something_else)
+        .map(|(role, _)| role)
 }
 
 fn word_role(word: &str) -> Option<(Role, usize)> {
-    let rank = |words: &[&str]| words.iter().position(|known| known.eq_ignore_ascii_case(word));
-    rank(&INPUT_WORDS).map(|rank| (Role::Input, rank)).or_else(|| Some((Role::Answer, rank(&ANSWER_WORDS)?)))
+    let rank = |words: &[&str]| {
+        words
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(word))
+    };
+    rank(&INPUT_WORDS)
+        .map(|rank| (Role::Input, rank))
+        .or_else(|| Some((Role::Answer, rank(&ANSWER_WORDS)?)))
 }
 
 /// The runs of letters, last first, each with its offset.
 fn words(name: &str) -> impl Iterator<Item = (usize, &str)> {
     let offset = |word: &str| word.as_ptr().addr() - name.as_ptr().addr();
-    name.rsplit(|letter: char| !letter.is_alphabetic()).map(move |word| (offset(word), word))
+    name.rsplit(|letter: char| !letter.is_alphabetic())
+        .map(move |word| (offset(word), word))
 }
 
 fn without_role_folders(path: &str) -> String {
-    let Some((folders, file)) = path.rsplit_once('/') else { return path.into() };
-    folders.split('/').filter(|folder| folder_role(folder).is_none()).chain([file]).collect::<Vec<_>>().join("/")
+    let Some((folders, file)) = path.rsplit_once('/') else {
+        return path.into();
+    };
+    folders
+        .split('/')
+        .filter(|folder| folder_role(folder).is_none())
+        .chain([file])
+        .collect::<Vec<_>>()
+        .join("/")
 }

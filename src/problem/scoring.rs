@@ -101,25 +101,43 @@ pub enum Credit {
 impl Group {
     /// The members' scores add up.
     pub fn sum(name: &str, members: impl IntoIterator<Item = impl Into<Member>>) -> Self {
-        Self { name: name.into(), members: members.into_iter().map(Into::into).collect(), ..Self::default() }
+        Self {
+            name: name.into(),
+            members: members.into_iter().map(Into::into).collect(),
+            ..Self::default()
+        }
     }
 
     /// `points` shared equally among the tests.
     pub fn each(name: &str, tests: impl IntoIterator<Item = usize>, points: f64) -> Self {
         let tests: Vec<_> = tests.into_iter().collect();
         let points = points / tests.len() as f64;
-        Self::sum(name, tests.into_iter().map(|index| Member::Test { index, points }))
+        Self::sum(
+            name,
+            tests
+                .into_iter()
+                .map(|index| Member::Test { index, points }),
+        )
     }
 
     /// The worst test decides what share of `points` is won, so a failure skips the rest.
     pub fn all(name: &str, tests: impl IntoIterator<Item = usize>, points: f64) -> Self {
-        let members = tests.into_iter().map(|index| Member::Test { index, points });
-        Self { aggregation: Aggregation::Min, stop: Stop::AtFailure, ..Self::sum(name, members) }
+        let members = tests
+            .into_iter()
+            .map(|index| Member::Test { index, points });
+        Self {
+            aggregation: Aggregation::Min,
+            stop: Stop::AtFailure,
+            ..Self::sum(name, members)
+        }
     }
 
     /// Every test runs, and none scores, whatever a checker gives it.
     pub fn unscored(name: &str, tests: Vec<usize>) -> Self {
-        Self { checker_points: CheckerPoints::Ignored, ..Self::each(name, tests, 0.0) }
+        Self {
+            checker_points: CheckerPoints::Ignored,
+            ..Self::each(name, tests, 0.0)
+        }
     }
 
     pub fn needing(self, needs: Vec<String>) -> Self {
@@ -144,8 +162,14 @@ impl Group {
     /// Moves each group among the members ahead of those that need it, and otherwise keeps the order.
     /// A need for a group that is no member, or a circle of needs, is an error.
     pub fn order_by_needs(&mut self) -> Result<()> {
-        let groups = self.members.iter().enumerate().filter_map(|(at, member)| Some((member.group()?, at)));
-        let places: HashMap<&str, usize> = groups.map(|(group, at)| (group.name.as_str(), at)).collect();
+        let groups = self
+            .members
+            .iter()
+            .enumerate()
+            .filter_map(|(at, member)| Some((member.group()?, at)));
+        let places: HashMap<&str, usize> = groups
+            .map(|(group, at)| (group.name.as_str(), at))
+            .collect();
         let mut ranks = vec![None; self.members.len()];
         let mut open = vec![false; self.members.len()];
         let mut placed = 0;
@@ -157,14 +181,20 @@ impl Group {
                 }
                 open[at] = true;
                 let group = self.members[at].group();
-                let Some((group, need)) = group.and_then(|group| Some((&group.name, group.needs.get(done)?))) else {
+                let Some((group, need)) =
+                    group.and_then(|group| Some((&group.name, group.needs.get(done)?)))
+                else {
                     (ranks[at], open[at]) = (Some(placed), false);
                     placed += 1;
                     continue;
                 };
                 match places.get(need.as_str()) {
-                    None => bail!("group `{group}` needs `{need}`, but there is no such group; correct the name"),
-                    Some(&next) if open[next] => bail!("group `{group}` needs `{need}`, and so itself; drop a need"),
+                    None => bail!(
+                        "group `{group}` needs `{need}`, but there is no such group; correct the name"
+                    ),
+                    Some(&next) if open[next] => {
+                        bail!("group `{group}` needs `{need}`, and so itself; drop a need")
+                    }
                     Some(&next) => path.extend([(at, done + 1), (next, 0)]),
                 }
             }
@@ -194,7 +224,13 @@ impl Group {
         let count = self.counted().count();
         let weight = match self.aggregation {
             _ if weight == Some(0.0) => weight,
-            _ if matches!(self.checker_points, CheckerPoints::AsGiven | CheckerPoints::Required) => None,
+            _ if matches!(
+                self.checker_points,
+                CheckerPoints::AsGiven | CheckerPoints::Required
+            ) =>
+            {
+                None
+            }
             Aggregation::Custom(..) => None,
             _ if self.worth() == 0.0 => Some(0.0),
             Aggregation::Sum => weight,
@@ -204,9 +240,13 @@ impl Group {
         };
         for member in &self.members {
             match member {
-                Member::Group(group) => group.share_out(if group.ignored { Some(0.0) } else { weight }, shares),
+                Member::Group(group) => {
+                    group.share_out(if group.ignored { Some(0.0) } else { weight }, shares)
+                }
                 Member::Test { index, points } => {
-                    shares[*index] = shares[*index].zip(weight).map(|(share, weight)| share + weight * points);
+                    shares[*index] = shares[*index]
+                        .zip(weight)
+                        .map(|(share, weight)| share + weight * points);
                 }
             }
         }

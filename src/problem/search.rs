@@ -13,8 +13,16 @@ use crate::archive::is_archive;
 /// How far below the given folder a problem may lie.
 const DEEPEST: usize = 3;
 /// Folders that a contest keeps beside its problems.
-const NOT_PROBLEMS: [&str; 8] =
-    ["common", "shared", "lib", "template", "templates", "scripts", "tools", "testdata_tools"];
+const NOT_PROBLEMS: [&str; 8] = [
+    "common",
+    "shared",
+    "lib",
+    "template",
+    "templates",
+    "scripts",
+    "tools",
+    "testdata_tools",
+];
 /// Names of folders of tests, without any number at the end.
 const TEST_FOLDERS: [&str; 17] = [
     "test",
@@ -49,7 +57,9 @@ pub fn search(folder: &Path, holds_problems: bool) -> Result<Found> {
     let mut found = Found::default();
     let listing = Listing::of(folder)?;
     // A repository has tests of its own, and may keep whole packages among them.
-    if is_marked(folder, &listing) || !holds_problems && is_problem(folder, &listing) && !holds_marked(&listing, 1) {
+    if is_marked(folder, &listing)
+        || !holds_problems && is_problem(folder, &listing) && !holds_marked(&listing, 1)
+    {
         found.problems.push(folder.into());
     } else {
         found.search_in(&listing, 1);
@@ -58,18 +68,33 @@ pub fn search(folder: &Path, holds_problems: bool) -> Result<Found> {
 }
 
 pub fn is_packed(path: &Path) -> bool {
-    is_archive(path) || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("kpp"))
+    is_archive(path)
+        || path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("kpp"))
 }
 
 impl Found {
     fn search_in(&mut self, listing: &Listing, depth: usize) {
-        self.archives.extend(listing.files().map(|file| file.path.clone()).filter(|path| is_packed(path)));
+        self.archives.extend(
+            listing
+                .files()
+                .map(|file| file.path.clone())
+                .filter(|path| is_packed(path)),
+        );
         for entry in listing.folders() {
-            let is_aside =
-                entry.is_among(&NOT_PROBLEMS) || entry.is_among(&PROGRAM_FOLDERS) || entry.name.starts_with('_');
+            let is_aside = entry.is_among(&NOT_PROBLEMS)
+                || entry.is_among(&PROGRAM_FOLDERS)
+                || entry.name.starts_with('_');
             let before = self.problems.len() + self.archives.len();
             match Listing::of(&entry.path) {
-                Ok(inner) if is_aside && !is_marked(&entry.path, &inner) && inner.folder("tests").is_none() => continue,
+                Ok(inner)
+                    if is_aside
+                        && !is_marked(&entry.path, &inner)
+                        && inner.folder("tests").is_none() =>
+                {
+                    continue;
+                }
                 Ok(inner) if !is_problem(&entry.path, &inner) => {
                     if depth < DEEPEST && !leads_upward(entry) {
                         self.search_in(&inner, depth + 1);
@@ -97,11 +122,15 @@ fn is_marked(folder: &Path, listing: &Listing) -> bool {
 }
 
 fn holds_marked(listing: &Listing, depth: usize) -> bool {
-    listing.folders().filter(|entry| !entry.is_among(&PROGRAM_FOLDERS) && !entry.is_linked).any(|entry| {
-        let holds =
-            |inner: Listing| is_marked(&entry.path, &inner) || depth < DEEPEST && holds_marked(&inner, depth + 1);
-        Listing::of(&entry.path).is_ok_and(holds)
-    })
+    listing
+        .folders()
+        .filter(|entry| !entry.is_among(&PROGRAM_FOLDERS) && !entry.is_linked)
+        .any(|entry| {
+            let holds = |inner: Listing| {
+                is_marked(&entry.path, &inner) || depth < DEEPEST && holds_marked(&inner, depth + 1)
+            };
+            Listing::of(&entry.path).is_ok_and(holds)
+        })
 }
 
 fn is_problem(folder: &Path, listing: &Listing) -> bool {
@@ -114,14 +143,20 @@ fn is_problem(folder: &Path, listing: &Listing) -> bool {
             || stem.eq_ignore_ascii_case("reference") && !["pdf", "md"].contains(&&*extension)
     };
     let holds_tests = |inner: &Entry| {
-        let name = inner.name.trim_end_matches(|letter: char| !letter.is_alphabetic()).to_lowercase();
+        let name = inner
+            .name
+            .trim_end_matches(|letter: char| !letter.is_alphabetic())
+            .to_lowercase();
         TEST_FOLDERS.contains(&name.as_str()) || folder_role(&inner.name).is_some()
     };
     let seems_one = listing.folders().any(holds_tests)
         || listing.files().any(is_problems_own)
         || !pair(listing.files()).pairs.is_empty();
     // A contest may have a problem called `sample`, or a stray input among its problems.
-    seems_one && !listing.folders().any(|inner| is_surely_problem(inner, listing))
+    seems_one
+        && !listing
+            .folders()
+            .any(|inner| is_surely_problem(inner, listing))
 }
 
 fn is_surely_problem(entry: &Entry, beside: &Listing) -> bool {
@@ -130,6 +165,7 @@ fn is_surely_problem(entry: &Entry, beside: &Listing) -> bool {
     if is_own_folder || has_own_tests {
         return false;
     }
-    let holds_one = |inner: Listing| is_marked(&entry.path, &inner) || inner.folder("tests").is_some();
+    let holds_one =
+        |inner: Listing| is_marked(&entry.path, &inner) || inner.folder("tests").is_some();
     entry.is_among(&["problems"]) || Listing::of(&entry.path).is_ok_and(holds_one)
 }

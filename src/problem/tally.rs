@@ -46,13 +46,23 @@ pub struct Outcome {
     pub flawless: bool,
 }
 
-const SKIPPED: Outcome = Outcome { verdict: Verdict::Skipped, score: 0.0, flawless: false };
-const FAULTY: Outcome = Outcome { verdict: Verdict::Je, ..SKIPPED };
+const SKIPPED: Outcome = Outcome {
+    verdict: Verdict::Skipped,
+    score: 0.0,
+    flawless: false,
+};
+const FAULTY: Outcome = Outcome {
+    verdict: Verdict::Je,
+    ..SKIPPED
+};
 
 impl From<Verdict> for Mark {
     /// With full credit if it is `AC`, and otherwise none.
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, credit: Credit::Share(if verdict == Verdict::Ac { 1.0 } else { 0.0 }) }
+        Self {
+            verdict,
+            credit: Credit::Share(if verdict == Verdict::Ac { 1.0 } else { 0.0 }),
+        }
     }
 }
 
@@ -69,11 +79,31 @@ impl Tally {
 /// Asks for tests in the order of `problem.scoring.tests()`, less those that are skipped or already known.
 pub fn tally(problem: &Problem, fail_fast: bool, runner: &mut impl Runner) -> Tally {
     let marks = vec![None; problem.tests.len()];
-    let tally = Tally { score: 0.0, marks, package_verdict: Verdict::Ac, groups: HashMap::new(), fault: None };
-    let mut walk = Walk { problem, runner, halted: false, given: tally.marks.clone(), tally };
+    let tally = Tally {
+        score: 0.0,
+        marks,
+        package_verdict: Verdict::Ac,
+        groups: HashMap::new(),
+        fault: None,
+    };
+    let mut walk = Walk {
+        problem,
+        runner,
+        halted: false,
+        given: tally.marks.clone(),
+        tally,
+    };
     let root = walk.group(&problem.scoring, fail_fast);
-    let score = if same_score(root.score, problem.max_score) { problem.max_score } else { tidy(root.score) };
-    Tally { score, package_verdict: root.verdict, ..walk.tally }
+    let score = if same_score(root.score, problem.max_score) {
+        problem.max_score
+    } else {
+        tidy(root.score)
+    };
+    Tally {
+        score,
+        package_verdict: root.verdict,
+        ..walk.tally
+    }
 }
 
 pub(super) fn same_score(a: f64, b: f64) -> bool {
@@ -92,9 +122,18 @@ struct Walk<'a, R> {
 
 impl<R: Runner> Walk<'_, R> {
     fn group(&mut self, group: &Group, fail_fast: bool) -> Outcome {
-        let is_met = |need| self.tally.groups.get(need).is_some_and(|outcome: &Outcome| outcome.flawless);
+        let is_met = |need| {
+            self.tally
+                .groups
+                .get(need)
+                .is_some_and(|outcome: &Outcome| outcome.flawless)
+        };
         let runs = group.needs.iter().all(is_met);
-        let outcome = if runs { self.members(group, fail_fast && !group.ignored) } else { SKIPPED };
+        let outcome = if runs {
+            self.members(group, fail_fast && !group.ignored)
+        } else {
+            SKIPPED
+        };
         self.tally.groups.insert(group.name.clone(), outcome);
         outcome
     }
@@ -121,7 +160,10 @@ impl<R: Runner> Walk<'_, R> {
                 break;
             }
         }
-        Outcome { flawless, ..self.combine(group, &counted) }
+        Outcome {
+            flawless,
+            ..self.combine(group, &counted)
+        }
     }
 
     fn test(&mut self, group: &Group, index: usize, worth: f64, fail_fast: bool) -> Outcome {
@@ -130,11 +172,14 @@ impl<R: Runner> Walk<'_, R> {
         }
         let given = *self.given[index].get_or_insert_with(|| self.runner.test(index));
         let (verdict, score) = match given.verdict {
-            Verdict::Ac | Verdict::Partial => earned(given.credit, worth, group.checker_points).unwrap_or_else(|why| {
-                let name = &self.problem.tests[index].name;
-                self.tally.fault.get_or_insert_with(|| format!("on test {name} the checker {why}"));
-                (Verdict::Je, 0.0)
-            }),
+            Verdict::Ac | Verdict::Partial => earned(given.credit, worth, group.checker_points)
+                .unwrap_or_else(|why| {
+                    let name = &self.problem.tests[index].name;
+                    self.tally
+                        .fault
+                        .get_or_insert_with(|| format!("on test {name} the checker {why}"));
+                    (Verdict::Je, 0.0)
+                }),
             failure => (failure, group.reject_score),
         };
         let shown = &mut self.tally.marks[index];
@@ -142,7 +187,11 @@ impl<R: Runner> Walk<'_, R> {
             *shown = Some(Mark { verdict, ..given });
         }
         self.halted |= fail_fast && verdict.is_failure();
-        Outcome { verdict, score, flawless: verdict == Verdict::Ac }
+        Outcome {
+            verdict,
+            score,
+            flawless: verdict == Verdict::Ac,
+        }
     }
 
     fn combine(&mut self, group: &Group, outcomes: &[Outcome]) -> Outcome {
@@ -150,33 +199,67 @@ impl<R: Runner> Walk<'_, R> {
         if has(Verdict::Je) {
             return FAULTY;
         }
-        if !outcomes.is_empty() && outcomes.iter().all(|outcome| outcome.verdict == Verdict::Skipped) {
+        if !outcomes.is_empty()
+            && outcomes
+                .iter()
+                .all(|outcome| outcome.verdict == Verdict::Skipped)
+        {
             return SKIPPED;
         }
-        if let (Aggregation::Custom(source, flags), false) = (&group.aggregation, outcomes.is_empty()) {
+        if let (Aggregation::Custom(source, flags), false) =
+            (&group.aggregation, outcomes.is_empty())
+        {
             let printed = self.runner.grader(source, flags, &grader_input(outcomes));
-            return printed.and_then(|text| grader_outcome(&text)).unwrap_or_else(|why| {
-                self.tally.fault.get_or_insert_with(|| format!("the grader {} failed: {why}", source.label));
-                FAULTY
-            });
+            return printed
+                .and_then(|text| grader_outcome(&text))
+                .unwrap_or_else(|why| {
+                    self.tally.fault.get_or_insert_with(|| {
+                        format!("the grader {} failed: {why}", source.label)
+                    });
+                    FAULTY
+                });
         }
-        let mut rejections = outcomes.iter().map(|outcome| outcome.verdict).filter(|&verdict| is_rejection(verdict));
+        let mut rejections = outcomes
+            .iter()
+            .map(|outcome| outcome.verdict)
+            .filter(|&verdict| is_rejection(verdict));
         let rejection = match group.verdict_rule {
-            _ if group.accepts_any && (has(Verdict::Ac) || has(Verdict::Partial)) => Some(Verdict::Ac),
+            _ if group.accepts_any && (has(Verdict::Ac) || has(Verdict::Partial)) => {
+                Some(Verdict::Ac)
+            }
             VerdictRule::AlwaysAccept => Some(Verdict::Ac),
             VerdictRule::FirstError => rejections.next(),
-            VerdictRule::WorstError => rejections.min_by_key(|&verdict| WORST_FIRST.iter().position(|&v| v == verdict)),
+            VerdictRule::WorstError => {
+                rejections.min_by_key(|&verdict| WORST_FIRST.iter().position(|&v| v == verdict))
+            }
         };
-        let verdict = rejection.unwrap_or(if has(Verdict::Skipped) { Verdict::Skipped } else { Verdict::Ac });
+        let verdict = rejection.unwrap_or(if has(Verdict::Skipped) {
+            Verdict::Skipped
+        } else {
+            Verdict::Ac
+        });
         let score = match &group.aggregation {
             Aggregation::PassFail(_) if verdict != Verdict::Ac => 0.0,
-            aggregation => aggregation.of(&outcomes.iter().map(|outcome| outcome.score).collect::<Vec<_>>()),
+            aggregation => aggregation.of(&outcomes
+                .iter()
+                .map(|outcome| outcome.score)
+                .collect::<Vec<_>>()),
         };
-        Outcome { verdict, score, flawless: false }
+        Outcome {
+            verdict,
+            score,
+            flawless: false,
+        }
     }
 }
 
-const WORST_FIRST: [Verdict; 5] = [Verdict::Re, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
+const WORST_FIRST: [Verdict; 5] = [
+    Verdict::Re,
+    Verdict::Mle,
+    Verdict::Tle,
+    Verdict::Ole,
+    Verdict::Wa,
+];
 
 fn is_rejection(verdict: Verdict) -> bool {
     verdict.is_failure() && verdict != Verdict::Partial
@@ -186,19 +269,35 @@ fn is_rejection(verdict: Verdict) -> bool {
 fn earned(credit: Credit, worth: f64, rule: CheckerPoints) -> Result<(Verdict, f64), String> {
     use CheckerPoints::*;
     let (Credit::Share(number) | Credit::Points(number)) = credit;
-    let part = |share: f64| if share >= 1.0 { (Verdict::Ac, worth) } else { (Verdict::Partial, worth * share) };
+    let part = |share: f64| {
+        if share >= 1.0 {
+            (Verdict::Ac, worth)
+        } else {
+            (Verdict::Partial, worth * share)
+        }
+    };
     Ok(match (credit, rule) {
         (_, Ignored) => (Verdict::Ac, worth),
-        _ if !number.is_finite() || (number < 0.0 && rule != AsGiven) => return Err(format!("gave {number} points")),
-        (Credit::Share(_), Required) => return Err("wrote no score.txt, which an unbounded group requires".into()),
-        (_, Forbidden) if credit != Credit::Share(1.0) => return Err("gave a score in a pass-fail group".into()),
+        _ if !number.is_finite() || (number < 0.0 && rule != AsGiven) => {
+            return Err(format!("gave {number} points"));
+        }
+        (Credit::Share(_), Required) => {
+            return Err("wrote no score.txt, which an unbounded group requires".into());
+        }
+        (_, Forbidden) if credit != Credit::Share(1.0) => {
+            return Err("gave a score in a pass-fail group".into());
+        }
         (Credit::Share(share), _) => part(share),
         (Credit::Points(points), AsGiven | Required) => (Verdict::Ac, points),
         (Credit::Points(0.0), Percent) => (Verdict::Wa, 0.0),
         (Credit::Points(percent), Percent) => part(percent / 100.0),
         // Checkers print a few decimals, so 33.3333 is all that a test worth 100/3 can get.
-        (Credit::Points(points), _) if (points - worth).abs() <= 1e-4 * worth.min(1.0) => (Verdict::Ac, worth),
-        (Credit::Points(points), Bounded) if points > worth => return Err(format!("gave {points} of {worth} points")),
+        (Credit::Points(points), _) if (points - worth).abs() <= 1e-4 * worth.min(1.0) => {
+            (Verdict::Ac, worth)
+        }
+        (Credit::Points(points), Bounded) if points > worth => {
+            return Err(format!("gave {points} of {worth} points"));
+        }
         (Credit::Points(points), _) if points > worth => (Verdict::Ac, worth),
         (Credit::Points(0.0), Capped) => (Verdict::Wa, 0.0),
         (Credit::Points(points), _) => (Verdict::Partial, points),
@@ -216,16 +315,34 @@ fn grader_input(outcomes: &[Outcome]) -> String {
 }
 
 fn grader_outcome(printed: &str) -> Result<Outcome, String> {
-    let unreadable = || format!("it printed `{}`, not a verdict and a score", shorten(&one_line(printed), 80));
-    let [verdict, score] = printed.split_whitespace().collect::<Vec<_>>()[..] else { return Err(unreadable()) };
+    let unreadable = || {
+        format!(
+            "it printed `{}`, not a verdict and a score",
+            shorten(&one_line(printed), 80)
+        )
+    };
+    let [verdict, score] = printed.split_whitespace().collect::<Vec<_>>()[..] else {
+        return Err(unreadable());
+    };
     let verdict = match verdict {
         "AC" => Verdict::Ac,
         "RTE" => Verdict::Re,
         "JE" => return Err("it reported a judge error".into()),
-        code => WORST_FIRST.into_iter().find(|verdict| verdict.code() == code).ok_or_else(unreadable)?,
+        code => WORST_FIRST
+            .into_iter()
+            .find(|verdict| verdict.code() == code)
+            .ok_or_else(unreadable)?,
     };
-    let score = score.parse().ok().filter(|score: &f64| score.is_finite()).ok_or_else(unreadable)?;
-    Ok(Outcome { verdict, score, flawless: false })
+    let score = score
+        .parse()
+        .ok()
+        .filter(|score: &f64| score.is_finite())
+        .ok_or_else(unreadable)?;
+    Ok(Outcome {
+        verdict,
+        score,
+        flawless: false,
+    })
 }
 
 #[cfg(test)]

@@ -19,8 +19,13 @@ pub struct Package {
 
 impl Package {
     pub fn of(files: &[(&str, &str)]) -> Self {
-        let empty = Self { folder: TempDir::new().unwrap(), languages: Languages::new(&Default::default()).unwrap() };
-        files.iter().fold(empty, |package, (name, text)| package.with(name, text))
+        let empty = Self {
+            folder: TempDir::new().unwrap(),
+            languages: Languages::new(&Default::default()).unwrap(),
+        };
+        files
+            .iter()
+            .fold(empty, |package, (name, text)| package.with(name, text))
     }
 
     pub fn with(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
@@ -50,9 +55,15 @@ impl Package {
     /// With its warnings, one a line.
     pub fn read(&self) -> (Result<Problem, String>, String) {
         let (folder, workspace) = (self.folder.path(), Workspace::default());
-        let context = Context { workspace: &workspace, languages: &self.languages, scratch: folder, wanted: &[] };
+        let context = Context {
+            workspace: &workspace,
+            languages: &self.languages,
+            scratch: folder,
+            wanted: &[],
+        };
         let mut warnings = Vec::new();
-        let problem = formats::read("p", folder, &context, &mut warnings).map_err(|error| format!("{error:#}"));
+        let problem = formats::read("p", folder, &context, &mut warnings)
+            .map_err(|error| format!("{error:#}"));
         warnings.extend(problem.iter().flat_map(|problem| problem.left_out.clone()));
         (problem, warnings.join("\n"))
     }
@@ -63,19 +74,28 @@ impl Package {
 
     #[track_caller]
     pub fn is_refused_for(&self, words: &str) {
-        let reason = self.read().0.map(|problem| problem.tests.len()).unwrap_err();
+        let reason = self
+            .read()
+            .0
+            .map(|problem| problem.tests.len())
+            .unwrap_err();
         assert!(reason.contains(words), "{reason}");
     }
 
     /// Whatever it holds, it is refused or gives a problem that can be scored.
     pub fn survives(&self) {
         let Ok(problem) = self.read().0 else { return };
-        assert!(problem.max_score.is_finite() && problem.points_of_tests().len() == problem.tests.len());
+        assert!(
+            problem.max_score.is_finite() && problem.points_of_tests().len() == problem.tests.len()
+        );
         for verdict in ["AC ", "WA "] {
             let tally = play(&problem, &verdict.repeat(problem.tests.len()));
             assert!(tally.score.is_finite());
             for solution in &problem.solutions {
-                assert_ne!(solution.expectation.check(&problem, &tally, &[]), Err(String::new()));
+                assert_ne!(
+                    solution.expectation.check(&problem, &tally, &[]),
+                    Err(String::new())
+                );
             }
         }
     }
@@ -92,18 +112,29 @@ pub fn scored(problem: &Problem, words: &str) -> String {
 
 /// Whether the solution whose name ends so is as expected with these results.
 pub fn meets(problem: &Problem, solution: &str, words: &str) -> bool {
-    let solution = problem.solutions.iter().find(|own| own.name.ends_with(solution)).unwrap();
-    solution.expectation.check(problem, &play(problem, words), &[Some("too many queries")]).is_ok()
+    let solution = problem
+        .solutions
+        .iter()
+        .find(|own| own.name.ends_with(solution))
+        .unwrap();
+    solution
+        .expectation
+        .check(problem, &play(problem, words), &[Some("too many queries")])
+        .is_ok()
 }
 
 /// `text` with a few of its words and marks replaced by awkward ones.
 pub fn mutated(text: &'static str) -> impl Strategy<Value = String> {
-    let awkward =
-        "0 -1 1e308 .inf .nan 99999999999999999999 unbounded ~ [] {} [[1]] *a &a * { } \" ' < > / .. % é \0 : -";
-    let pieces: Vec<_> = regex_lite::Regex::new(r"[\w.-]+|\W").unwrap().find_iter(text).map(|at| at.as_str()).collect();
-    let others =
-        prop_oneof![3 => select(awkward.split(' ').chain([""]).collect::<Vec<_>>()), 1 => select(pieces.clone())];
-    let words: Vec<_> = (0..pieces.len()).filter(|&at| !pieces[at].trim().is_empty()).collect();
+    let awkward = "0 -1 1e308 .inf .nan 99999999999999999999 unbounded ~ [] {} [[1]] *a &a * { } \" ' < > / .. % é \0 : -";
+    let pieces: Vec<_> = regex_lite::Regex::new(r"[\w.-]+|\W")
+        .unwrap()
+        .find_iter(text)
+        .map(|at| at.as_str())
+        .collect();
+    let others = prop_oneof![3 => select(awkward.split(' ').chain([""]).collect::<Vec<_>>()), 1 => select(pieces.clone())];
+    let words: Vec<_> = (0..pieces.len())
+        .filter(|&at| !pieces[at].trim().is_empty())
+        .collect();
     prop::collection::vec((any::<Index>(), others), 0..3).prop_map(move |changes| {
         let mut pieces = pieces.clone();
         for (place, other) in changes {

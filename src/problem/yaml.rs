@@ -28,7 +28,11 @@ pub fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T
 }
 
 /// Of two equal keys the last counts, as it does in the Python tools that these files are written for.
-fn parse_with<T: DeserializeOwned + Default>(text: &str, path: &Path, is_strict: bool) -> Result<T> {
+fn parse_with<T: DeserializeOwned + Default>(
+    text: &str,
+    path: &Path,
+    is_strict: bool,
+) -> Result<T> {
     let options = options! {
         budget: budget! { max_depth: DEEPEST, max_nodes: MOST_VALUES, max_total_scalar_bytes: MOST_TEXT },
         alias_limits: alias_limits! { max_total_replayed_events: MOST_ALIASED_VALUES },
@@ -37,5 +41,6 @@ fn parse_with<T: DeserializeOwned + Default>(text: &str, path: &Path, is_strict:
         with_snippet: false,
     };
     let read: Result<Option<T>, _> = serde_saphyr::from_str_with_options(text, options);
-    read.map(Option::unwrap_or_default).map_err(|error| anyhow!("{}: {error}; correct the file", path.display()))
+    read.map(Option::unwrap_or_default)
+        .map_err(|error| anyhow!("{}: {error}; correct the file", path.display()))
 }

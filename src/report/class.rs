@@ -23,17 +23,26 @@ impl<'a> Class<'a> {
         let listed = document.problems.iter().map(|problem| &problem.name);
         let graded = document.results.iter().map(|result| &result.problem);
         // A problem with no results still leaves everyone's total open if the run was cut short.
-        let names: BTreeSet<&str> = listed.filter(|_| document.incomplete).chain(graded).map(String::as_str).collect();
+        let names: BTreeSet<&str> = listed
+            .filter(|_| document.incomplete)
+            .chain(graded)
+            .map(String::as_str)
+            .collect();
         let mut problems = Vec::from_iter(names);
         problems.sort_by(|a, b| natural_order(a, b));
 
         let columns: BTreeMap<&str, usize> = problems.iter().copied().zip(0..).collect();
         let mut cells = BTreeMap::new();
         for result in &document.results {
-            let row = cells.entry(result.student.as_str()).or_insert_with(|| vec![None; problems.len()]);
+            let row = cells
+                .entry(result.student.as_str())
+                .or_insert_with(|| vec![None; problems.len()]);
             row[columns[result.problem.as_str()]] = Some(result);
         }
-        let mut rows: Vec<_> = cells.into_iter().map(|(student, cells)| Row { student, cells }).collect();
+        let mut rows: Vec<_> = cells
+            .into_iter()
+            .map(|(student, cells)| Row { student, cells })
+            .collect();
         rows.sort_by(|a, b| natural_order(a.student, b.student));
         Self { problems, rows }
     }
@@ -44,11 +53,15 @@ impl<'a> Class<'a> {
     }
 
     pub fn max_score(&self, index: usize) -> f64 {
-        self.column(index).map(|result| result.max_score).fold(0.0, f64::max)
+        self.column(index)
+            .map(|result| result.max_score)
+            .fold(0.0, f64::max)
     }
 
     pub fn max_total(&self) -> f64 {
-        (0..self.problems.len()).map(|index| self.max_score(index)).sum()
+        (0..self.problems.len())
+            .map(|index| self.max_score(index))
+            .sum()
     }
 }
 

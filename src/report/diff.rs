@@ -34,8 +34,16 @@ pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
     let marks_break = same_lines && expected.text.ends_with('\n') != actual.text.ends_with('\n');
     let (old, new) = (lines(expected, marks_break), lines(actual, marks_break));
     let row = |side, index: usize, parts| {
-        let excerpt = if side == Side::Actual { actual } else { expected };
-        Row { side, number: excerpt.lines_before.saturating_add(index as u64 + 1), parts }
+        let excerpt = if side == Side::Actual {
+            actual
+        } else {
+            expected
+        };
+        Row {
+            side,
+            number: excerpt.lines_before.saturating_add(index as u64 + 1),
+            parts,
+        }
     };
     let whole = |line: &str| [visible(line), String::new(), String::new()];
     let mut rows = Vec::new();
@@ -56,7 +64,15 @@ pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
 
 fn lines(excerpt: &Excerpt, keep_breaks: bool) -> Vec<&str> {
     let lines = excerpt.text.split_inclusive('\n').take(MOST_LINES);
-    lines.map(|line| if keep_breaks { line } else { line.trim_end_matches('\n') }).collect()
+    lines
+        .map(|line| {
+            if keep_breaks {
+                line
+            } else {
+                line.trim_end_matches('\n')
+            }
+        })
+        .collect()
 }
 
 type Pair = (Option<usize>, Option<usize>);
@@ -64,22 +80,38 @@ type Pair = (Option<usize>, Option<usize>);
 /// Answers repeat (`YES`, `0`), so a diff finds shifts that are not there. It is used only where it is the shorter.
 fn pairs(old: &[&str], new: &[&str]) -> Vec<Pair> {
     let zip = |old: std::ops::Range<usize>, new: std::ops::Range<usize>| {
-        (0..old.len().max(new.len())).map(move |step| (old.clone().nth(step), new.clone().nth(step)))
+        (0..old.len().max(new.len()))
+            .map(move |step| (old.clone().nth(step), new.clone().nth(step)))
     };
     let by_position: Vec<Pair> = zip(0..old.len(), 0..new.len()).collect();
     let operations = capture_diff_slices(Algorithm::Myers, old, new);
-    let changed = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
-    let by_diff = changed.map(|operation| operation.old_range().len().max(operation.new_range().len())).sum();
-    if by_position.iter().filter(|(i, j)| i.map(|i| old[i]) != j.map(|j| new[j])).count() <= by_diff {
+    let changed = operations
+        .iter()
+        .filter(|operation| operation.tag() != DiffTag::Equal);
+    let by_diff = changed
+        .map(|operation| operation.old_range().len().max(operation.new_range().len()))
+        .sum();
+    if by_position
+        .iter()
+        .filter(|(i, j)| i.map(|i| old[i]) != j.map(|j| new[j]))
+        .count()
+        <= by_diff
+    {
         return by_position;
     }
-    operations.iter().flat_map(|operation| zip(operation.old_range(), operation.new_range())).collect()
+    operations
+        .iter()
+        .flat_map(|operation| zip(operation.old_range(), operation.new_range()))
+        .collect()
 }
 
 /// Splits `line` around what it does not share with `other`.
 fn against(line: &str, other: &str) -> [String; 3] {
     fn shared(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
-        a.zip(b).take_while(|(x, y)| x == y).map(|(letter, _)| letter.len_utf8()).sum()
+        a.zip(b)
+            .take_while(|(x, y)| x == y)
+            .map(|(letter, _)| letter.len_utf8())
+            .sum()
     }
     let start = shared(line.chars(), other.chars());
     let end = line.len() - shared(line[start..].chars().rev(), other[start..].chars().rev());
@@ -89,7 +121,15 @@ fn against(line: &str, other: &str) -> [String; 3] {
         _ => escaped(before),
     };
     let is_spacing = differing.trim().is_empty();
-    [before, if is_spacing { escaped(differing).replace(' ', "·") } else { visible(differing) }, visible(after)]
+    [
+        before,
+        if is_spacing {
+            escaped(differing).replace(' ', "·")
+        } else {
+            visible(differing)
+        },
+        visible(after),
+    ]
 }
 
 /// Trailing spaces become `·`, a tab `→`, and what has no shape its code.
@@ -116,22 +156,37 @@ mod tests {
     use super::*;
 
     fn diff(expected: &str, actual: &str) -> Vec<String> {
-        let excerpt = |text: &str| Excerpt { text: text.into(), lines_before: 10, cut: false };
+        let excerpt = |text: &str| Excerpt {
+            text: text.into(),
+            lines_before: 10,
+            cut: false,
+        };
         let rows = rows(&excerpt(expected), &excerpt(actual));
-        rows.iter().map(|row| format!("{:?} {} {}", row.side, row.number, row.parts.join("|"))).collect()
+        rows.iter()
+            .map(|row| format!("{:?} {} {}", row.side, row.number, row.parts.join("|")))
+            .collect()
     }
 
     #[test]
     fn invisible_differences_show() {
         assert_eq!(diff("a b\n", "a  b\n")[1], "Actual 11 a |·|b");
-        assert_eq!(diff("a\n", "\u{feff}a\u{a0}\t \r\n")[1], r"Actual 11 |\u{feff}a\u{a0}→·\r|");
+        assert_eq!(
+            diff("a\n", "\u{feff}a\u{a0}\t \r\n")[1],
+            r"Actual 11 |\u{feff}a\u{a0}→·\r|"
+        );
         assert_eq!(diff("a\n", "a"), [r"Expected 11 a|\n|", "Actual 11 a||"]);
     }
 
     #[test]
     fn a_wrong_answer_among_repeated_ones_stays_on_its_line() {
-        assert_eq!(diff("0\n1\n1\n", "1\n1\n1\n")[..2], ["Expected 11 |0|", "Actual 11 |1|"]);
-        assert_eq!(diff("1\n2\n3\n", "Enter:\n1\n2\n3\n")[..2], ["Actual 11 Enter:||", "Both 11 1||"]);
+        assert_eq!(
+            diff("0\n1\n1\n", "1\n1\n1\n")[..2],
+            ["Expected 11 |0|", "Actual 11 |1|"]
+        );
+        assert_eq!(
+            diff("1\n2\n3\n", "Enter:\n1\n2\n3\n")[..2],
+            ["Actual 11 Enter:||", "Both 11 1||"]
+        );
     }
 
     #[test]

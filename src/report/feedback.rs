@@ -27,9 +27,20 @@ pub fn feedback(document: &Document) -> impl Iterator<Item = (String, String)> {
     let mut taken = HashSet::new();
     rows.into_iter().map(move |row| {
         let stem = safe_name(row.student);
-        let mut names = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}~{number}") });
-        let name = names.find(|name| taken.insert(name_key(name))).unwrap_or_default();
-        (name + ".txt", plain_text(|screen| letter(&row, max_total, document, screen)))
+        let mut names = (1..).map(|number| {
+            if number == 1 {
+                stem.clone()
+            } else {
+                format!("{stem}~{number}")
+            }
+        });
+        let name = names
+            .find(|name| taken.insert(name_key(name)))
+            .unwrap_or_default();
+        (
+            name + ".txt",
+            plain_text(|screen| letter(&row, max_total, document, screen)),
+        )
     })
 }
 
@@ -39,11 +50,21 @@ pub fn moodle_feedback(document: &Document) -> Result<Option<Vec<u8>>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let mut folders = HashSet::new();
     for row in &class.rows {
-        let folder = document.students.get(row.student).and_then(|identity| identity.feedback_folder.as_deref());
-        let Some(folder) = folder.map(|folder| folder.replace(is_unsafe, "-")) else { continue };
+        let folder = document
+            .students
+            .get(row.student)
+            .and_then(|identity| identity.feedback_folder.as_deref());
+        let Some(folder) = folder.map(|folder| folder.replace(is_unsafe, "-")) else {
+            continue;
+        };
         if folder.contains('_') && folders.insert(folder.clone()) {
-            zip.start_file(format!("{folder}/feedback.txt"), SimpleFileOptions::default())?;
-            zip.write_all(plain_text(|screen| letter(row, class.max_total(), document, screen)).as_bytes())?;
+            zip.start_file(
+                format!("{folder}/feedback.txt"),
+                SimpleFileOptions::default(),
+            )?;
+            zip.write_all(
+                plain_text(|screen| letter(row, class.max_total(), document, screen)).as_bytes(),
+            )?;
         }
     }
     Ok(Some(zip.finish()?.into_inner()).filter(|_| !folders.is_empty()))
@@ -52,11 +73,19 @@ pub fn moodle_feedback(document: &Document) -> Result<Option<Vec<u8>>> {
 fn letter(row: &Row, max_total: f64, document: &Document, screen: &mut Screen) -> io::Result<()> {
     screen.paragraph(BOLD, &format!("Feedback for {}", row.student))?;
     match row.total() {
-        Some(total) => screen.paragraph(PLAIN, &format!("Total: {}", out_of(Some(total), max_total)))?,
+        Some(total) => {
+            screen.paragraph(PLAIN, &format!("Total: {}", out_of(Some(total), max_total)))?
+        }
         None if document.incomplete => screen.paragraph(PLAIN, INCOMPLETE)?,
-        None => screen.paragraph(PLAIN, "There is no total yet, because some of the work could not be graded.")?,
+        None => screen.paragraph(
+            PLAIN,
+            "There is no total yet, because some of the work could not be graded.",
+        )?,
     }
-    for result in row.results().map(|result| hidden::for_students(result, document)) {
+    for result in row
+        .results()
+        .map(|result| hidden::for_students(result, document))
+    {
         screen.blank()?;
         screen.rule(screen.width)?;
         show::overview(&result, screen)?;
@@ -77,7 +106,11 @@ fn is_unsafe(letter: char) -> bool {
 fn safe_name(student: &str) -> String {
     let name = student[..student.floor_char_boundary(LONGEST_NAME)].replace(is_unsafe, "_");
     // It must not be hidden, or taken for an option.
-    if name.is_empty() || name.starts_with(['.', '-', ' ', '~']) { format!("_{name}") } else { name }
+    if name.is_empty() || name.starts_with(['.', '-', ' ', '~']) {
+        format!("_{name}")
+    } else {
+        name
+    }
 }
 
 #[cfg(test)]
@@ -91,8 +124,16 @@ mod tests {
         let files: Vec<_> = feedback(&class()).collect();
         let (name, text) = &files[1];
         assert_eq!((files.len(), name.as_str()), (3, "bo.txt"));
-        let parts = ["Total: 50/200", "error: expected ';'", "expected 7, got 8", "+     1 │ 8"];
-        assert!(parts.iter().all(|part| text.contains(part)) && !text.contains("ada"), "{text}");
+        let parts = [
+            "Total: 50/200",
+            "error: expected ';'",
+            "expected 7, got 8",
+            "+     1 │ 8",
+        ];
+        assert!(
+            parts.iter().all(|part| text.contains(part)) && !text.contains("ada"),
+            "{text}"
+        );
     }
 
     #[test]
@@ -102,17 +143,36 @@ mod tests {
         let class = document(students.map(|student| graded(student, "sum", &[Ac])));
         let names: Vec<String> = feedback(&class).map(|(name, _)| name).collect();
         let cut = "é".repeat(75) + ".txt";
-        assert_eq!(names, ["A_B.txt", "a_b~2.txt", "_.txt", "_.._x.txt", "a_b~3.txt", &cut]);
+        assert_eq!(
+            names,
+            [
+                "A_B.txt",
+                "a_b~2.txt",
+                "_.txt",
+                "_.._x.txt",
+                "a_b~3.txt",
+                &cut
+            ]
+        );
     }
 
     #[test]
     fn moodle_gets_its_own_folder_names_back() {
         let mut class = class();
         assert!(moodle_feedback(&class).unwrap().is_none());
-        class.students.entry("bo".into()).or_default().feedback_folder = Some("Bö_7_assignsubmission_file_".into());
-        let mut zip = zip::ZipArchive::new(Cursor::new(moodle_feedback(&class).unwrap().unwrap())).unwrap();
+        class
+            .students
+            .entry("bo".into())
+            .or_default()
+            .feedback_folder = Some("Bö_7_assignsubmission_file_".into());
+        let mut zip =
+            zip::ZipArchive::new(Cursor::new(moodle_feedback(&class).unwrap().unwrap())).unwrap();
         assert_eq!(zip.len(), 1);
-        let text = io::read_to_string(zip.by_name("Bö_7_assignsubmission_file_/feedback.txt").unwrap()).unwrap();
+        let text = io::read_to_string(
+            zip.by_name("Bö_7_assignsubmission_file_/feedback.txt")
+                .unwrap(),
+        )
+        .unwrap();
         assert!(text.starts_with("Feedback for bo\n"));
     }
 }

@@ -9,12 +9,22 @@ use crate::model::health::{Checkup, Health, State};
 
 pub fn health(health: &Health, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let (screen, machine) = (&mut Screen::new(options, out), &health.machine);
-    let summary =
-        format!("grader {} on Linux {}, sandbox: {}", machine.grader_version, machine.kernel, machine.sandbox);
+    let summary = format!(
+        "grader {} on Linux {}, sandbox: {}",
+        machine.grader_version, machine.kernel, machine.sandbox
+    );
     screen.paragraph(PLAIN, &summary)?;
-    for (title, checkups) in [("Language", &health.languages), ("Protection", &health.protections)] {
+    for (title, checkups) in [
+        ("Language", &health.languages),
+        ("Protection", &health.protections),
+    ] {
         screen.blank()?;
-        table(screen, &[title, "State", ""], &[Align::Left; 3], checkups.iter().map(row))?;
+        table(
+            screen,
+            &[title, "State", ""],
+            &[Align::Left; 3],
+            checkups.iter().map(row),
+        )?;
     }
     Ok(())
 }
@@ -25,5 +35,9 @@ fn row(checkup: &Checkup) -> Vec<Line> {
         State::Absent => Line::new(DIM, "absent"),
         State::Fails => Line::new(RED, "FAILS"),
     };
-    vec![Line::plain(&checkup.name), state, Line::new(DIM, &checkup.detail)]
+    vec![
+        Line::plain(&checkup.name),
+        state,
+        Line::new(DIM, &checkup.detail),
+    ]
 }

@@ -5,12 +5,17 @@ use std::collections::HashSet;
 use crate::model::Verdict;
 use crate::model::results::{Document, SubmissionResult, TestResult};
 
-const OUR_FAULT: &str = "The grader could not grade this. The fault is not yours; please tell your teacher.";
+const OUR_FAULT: &str =
+    "The grader could not grade this. The fault is not yours; please tell your teacher.";
 
 /// As [`for_ci`], and without the cause of a judge error, which may quote the reference or the checker.
 pub fn for_students(result: &SubmissionResult, document: &Document) -> SubmissionResult {
     let mut shown = for_ci(result, document);
-    for test in shown.tests.iter_mut().filter(|test| test.verdict == Verdict::Je) {
+    for test in shown
+        .tests
+        .iter_mut()
+        .filter(|test| test.verdict == Verdict::Je)
+    {
         (test.message, test.evidence) = (None, None);
     }
     if shown.verdict == Verdict::Je {
@@ -27,12 +32,28 @@ pub fn for_ci(result: &SubmissionResult, document: &Document) -> SubmissionResul
     if result.as_expected.is_some() {
         return shown;
     }
-    let problems = document.problems.iter().filter(|problem| problem.name == result.problem);
-    let listed: HashSet<&str> =
-        problems.flat_map(|problem| &problem.tests).filter(|test| test.hidden).map(|test| &*test.name).collect();
-    for test in shown.tests.iter_mut().filter(|test| test.hidden || listed.contains(&*test.name)) {
-        let message = test.verdict.is_failure().then(|| "this test is hidden".into());
-        *test = TestResult { hidden: true, ..TestResult::unmeasured(test.name.clone(), test.verdict, message) };
+    let problems = document
+        .problems
+        .iter()
+        .filter(|problem| problem.name == result.problem);
+    let listed: HashSet<&str> = problems
+        .flat_map(|problem| &problem.tests)
+        .filter(|test| test.hidden)
+        .map(|test| &*test.name)
+        .collect();
+    for test in shown
+        .tests
+        .iter_mut()
+        .filter(|test| test.hidden || listed.contains(&*test.name))
+    {
+        let message = test
+            .verdict
+            .is_failure()
+            .then(|| "this test is hidden".into());
+        *test = TestResult {
+            hidden: true,
+            ..TestResult::unmeasured(test.name.clone(), test.verdict, message)
+        };
     }
     // The cause of a judge error may quote a test even if none has run.
     let has_secrets = !listed.is_empty() || shown.tests.iter().any(|test| test.hidden);

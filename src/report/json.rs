@@ -7,13 +7,20 @@ use serde_json::ser::Formatter;
 
 /// One line for each item of the outermost lists, so that a large document stays small and `grep` finds a result.
 pub fn write(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Layout::default()))?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut *out,
+        Layout::default(),
+    ))?;
     out.write_all(b"\n")
 }
 
 /// On one line, and with no `<` that could end the script element around it.
 pub fn write_in_html(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    let layout = Layout { depth: DEEPEST_BROKEN + 1, in_html: true, ..Layout::default() };
+    let layout = Layout {
+        depth: DEEPEST_BROKEN + 1,
+        in_html: true,
+        ..Layout::default()
+    };
     Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, layout))?)
 }
 
@@ -35,7 +42,11 @@ impl Layout {
     fn item<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
         self.is_empty = false;
         out.write_all(if first { b"" } else { b"," })?;
-        if self.depth <= DEEPEST_BROKEN { write!(out, "\n{:1$}", "", 2 * self.depth) } else { Ok(()) }
+        if self.depth <= DEEPEST_BROKEN {
+            write!(out, "\n{:1$}", "", 2 * self.depth)
+        } else {
+            Ok(())
+        }
     }
 
     fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
@@ -77,13 +88,20 @@ impl Formatter for Layout {
     }
 
     /// Escapes `##`, which opens a command in a CI log, and the controls that JSON lets through to a terminal.
-    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
         let mut written = 0;
-        let is_suspect = |letter: char| letter == '#' || letter.is_control() || (letter == '<' && self.in_html);
+        let is_suspect =
+            |letter: char| letter == '#' || letter.is_control() || (letter == '<' && self.in_html);
         for (at, letter) in fragment.match_indices(is_suspect) {
             if letter != "#" || fragment[..at].ends_with('#') {
                 out.write_all(&fragment.as_bytes()[written..at])?;
-                letter.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+                letter
+                    .encode_utf16()
+                    .try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
                 written = at + letter.len();
             }
         }

@@ -111,12 +111,21 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { width: 100, colour: false, column: None }
+        Self {
+            width: 100,
+            colour: false,
+            column: None,
+        }
     }
 }
 
 /// An error in writing to `out` stays an [`std::io::Error`]. `out` should be buffered.
-pub fn write(format: Format, document: &Document, options: &Options, out: &mut dyn Write) -> Result<()> {
+pub fn write(
+    format: Format,
+    document: &Document,
+    options: &Options,
+    out: &mut dyn Write,
+) -> Result<()> {
     match format {
         Format::Table => table::write(document, options, out)?,
         Format::Json => json::write(document, out)?,
@@ -132,19 +141,38 @@ pub fn write(format: Format, document: &Document, options: &Options, out: &mut d
 }
 
 /// Refuses, before anything is graded, a gradebook that [`write`] could not fill in.
-pub fn check(format: Format, gradebook: Option<&Gradebook>, problems: &[&str], options: &Options) -> Result<()> {
-    format.platform().map_or(Ok(()), |platform| platform.targets(gradebook, problems, options).map(drop))
+pub fn check(
+    format: Format,
+    gradebook: Option<&Gradebook>,
+    problems: &[&str],
+    options: &Options,
+) -> Result<()> {
+    format.platform().map_or(Ok(()), |platform| {
+        platform.targets(gradebook, problems, options).map(drop)
+    })
 }
 
 /// What this format cannot say itself, and the teacher must not miss.
 pub fn omissions(format: Format, document: &Document) -> Vec<String> {
-    let mut omissions = format.platform().map(|platform| gradebook::omissions(platform, document)).unwrap_or_default();
+    let mut omissions = format
+        .platform()
+        .map(|platform| gradebook::omissions(platform, document))
+        .unwrap_or_default();
     if matches!(format, Format::Csv | Format::Canvas | Format::Moodle) {
         omissions.extend(document.incomplete.then(|| wording::INCOMPLETE.into()));
-        let faults = document.results.iter().filter(|result| result.verdict == Verdict::Je);
-        omissions.extend(faults.map(|result| format!("JE in {}: {}", result.problem, wording::reason(result))));
-        omissions
-            .extend(document.unmatched.iter().map(|file| format!("{} was not graded: {}", file.path, file.reason)));
+        let faults = document
+            .results
+            .iter()
+            .filter(|result| result.verdict == Verdict::Je);
+        omissions.extend(
+            faults.map(|result| format!("JE in {}: {}", result.problem, wording::reason(result))),
+        );
+        omissions.extend(
+            document
+                .unmatched
+                .iter()
+                .map(|file| format!("{} was not graded: {}", file.path, file.reason)),
+        );
     }
     omissions
 }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use super::Options;
 use super::diff::{self, Side};
 use super::terminal::{
-    self, Align, BOLD, DIM, GREEN, Line, PLAIN, RED, Screen, YELLOW, columns, cut_names, verdict_style,
+    self, Align, BOLD, DIM, GREEN, Line, PLAIN, RED, Screen, YELLOW, columns, cut_names,
+    verdict_style,
 };
 use super::wording::{filled, lateness, meaning, memory, out_of, time};
 use crate::model::Verdict;
@@ -41,21 +42,39 @@ pub fn short_diff(old: &[u8], new: &[u8], options: &Options) -> String {
         return String::new();
     }
     let differs_at = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let line_start = memchr::memrchr_iter(b'\n', &old[..differs_at]).nth(1).map_or(0, |at| at + 1);
+    let line_start = memchr::memrchr_iter(b'\n', &old[..differs_at])
+        .nth(1)
+        .map_or(0, |at| at + 1);
     let start = line_start.max(differs_at.saturating_sub(REACH));
     let lines_before = memchr::memchr_iter(b'\n', &old[..start]).count() as u64;
     let excerpt = |bytes: &[u8]| {
         let near = &bytes[start..bytes.len().min(differs_at + REACH)];
-        let length = memchr::memchr_iter(b'\n', near).nth(LINES - 1).map_or(near.len(), |at| at + 1);
-        Excerpt { text: escape_invalid(&near[..length]), lines_before, cut: start + length < bytes.len() }
+        let length = memchr::memchr_iter(b'\n', near)
+            .nth(LINES - 1)
+            .map_or(near.len(), |at| at + 1);
+        Excerpt {
+            text: escape_invalid(&near[..length]),
+            lines_before,
+            cut: start + length < bytes.len(),
+        }
     };
-    terminal::text(options, |screen| difference(&excerpt(old), &excerpt(new), screen))
+    terminal::text(options, |screen| {
+        difference(&excerpt(old), &excerpt(new), screen)
+    })
 }
 
 fn title(result: &SubmissionResult, screen: &mut Screen) -> io::Result<()> {
-    let language = result.language.as_ref().map(|language| format!(" ({language})")).unwrap_or_default();
-    screen.paragraph(BOLD, &format!("{} · {}{language}", result.student, result.problem))?;
-    let verdict = Line::verdict(result.verdict).with(DIM, &format!(" {}  ", meaning(result.verdict)));
+    let language = result
+        .language
+        .as_ref()
+        .map(|language| format!(" ({language})"))
+        .unwrap_or_default();
+    screen.paragraph(
+        BOLD,
+        &format!("{} · {}{language}", result.student, result.problem),
+    )?;
+    let verdict =
+        Line::verdict(result.verdict).with(DIM, &format!(" {}  ", meaning(result.verdict)));
     screen.line(verdict.with(BOLD, &out_of(result.trusted_score(), result.max_score)))?;
     match &result.late {
         Some(late) => screen.paragraph(YELLOW, &lateness(late, result.trusted_score())),
@@ -74,14 +93,30 @@ pub(super) fn overview(result: &SubmissionResult, screen: &mut Screen) -> io::Re
         return Ok(());
     }
     let names: Vec<&str> = result.tests.iter().map(|test| &*test.name).collect();
-    let mut rows = vec![["Test", "Verdict", "Time", "Memory"].map(|title| Line::new(BOLD, title)).to_vec()];
+    let mut rows = vec![
+        ["Test", "Verdict", "Time", "Memory"]
+            .map(|title| Line::new(BOLD, title))
+            .to_vec(),
+    ];
     for (test, name) in result.tests.iter().zip(cut_names(&names, screen.width / 3)) {
         let measured = |text: String| Line::plain(if was_measured(test) { &text } else { "" });
-        let (time, memory) = (measured(time(test.cpu_ms)), measured(memory(test.memory_kib)));
-        rows.push(vec![Line::plain(&name), Line::verdict(test.verdict), time, memory]);
+        let (time, memory) = (
+            measured(time(test.cpu_ms)),
+            measured(memory(test.memory_kib)),
+        );
+        rows.push(vec![
+            Line::plain(&name),
+            Line::verdict(test.verdict),
+            time,
+            memory,
+        ]);
     }
     screen.blank()?;
-    let lines = screen.header(columns(rows, &[Align::Left, Align::Left, Align::Right, Align::Right], 2))?;
+    let lines = screen.header(columns(
+        rows,
+        &[Align::Left, Align::Left, Align::Right, Align::Right],
+        2,
+    ))?;
     for (line, test) in lines.zip(&result.tests) {
         let message = filled(&test.message).and_then(|message| message.trim_start().lines().next());
         match message {
@@ -98,14 +133,25 @@ fn was_measured(test: &TestResult) -> bool {
 
 pub(super) fn detail(test: &TestResult, screen: &mut Screen) -> io::Result<()> {
     screen.blank()?;
-    let lead = Line::new(BOLD, &format!("Test {}  ", test.name)).with(verdict_style(test.verdict), test.verdict.code());
-    let usage =
-        format!("{} of CPU, {} on the clock, {}", time(test.cpu_ms), time(test.wall_ms), memory(test.memory_kib));
-    screen.wrapped(lead.then(Line::spaces(2)), DIM, if was_measured(test) { &usage } else { "" })?;
+    let lead = Line::new(BOLD, &format!("Test {}  ", test.name))
+        .with(verdict_style(test.verdict), test.verdict.code());
+    let usage = format!(
+        "{} of CPU, {} on the clock, {}",
+        time(test.cpu_ms),
+        time(test.wall_ms),
+        memory(test.memory_kib)
+    );
+    screen.wrapped(
+        lead.then(Line::spaces(2)),
+        DIM,
+        if was_measured(test) { &usage } else { "" },
+    )?;
     for line in filled(&test.message).unwrap_or_default().lines() {
         screen.paragraph(PLAIN, line)?;
     }
-    test.evidence.as_deref().map_or(Ok(()), |found| evidence(found, test.verdict, screen))
+    test.evidence
+        .as_deref()
+        .map_or(Ok(()), |found| evidence(found, test.verdict, screen))
 }
 
 fn evidence(evidence: &Evidence, verdict: Verdict, screen: &mut Screen) -> io::Result<()> {
@@ -123,7 +169,11 @@ fn evidence(evidence: &Evidence, verdict: Verdict, screen: &mut Screen) -> io::R
         numbered(actual, screen)?;
     } else {
         screen.blank()?;
-        screen.line(Line::new(BOLD, "Output  ").with(GREEN, "- expected  ").with(RED, "+ actual"))?;
+        screen.line(
+            Line::new(BOLD, "Output  ")
+                .with(GREEN, "- expected  ")
+                .with(RED, "+ actual"),
+        )?;
         difference(expected, actual, screen)?;
         if actual.text.is_empty() && actual.lines_before == 0 {
             screen.line(Line::new(DIM, "  (the program printed nothing)"))?;
@@ -137,9 +187,15 @@ fn evidence(evidence: &Evidence, verdict: Verdict, screen: &mut Screen) -> io::R
 }
 
 pub(super) fn explanation(explanation: &Explanation, screen: &mut Screen) -> io::Result<()> {
-    let whole = |text: &str| Excerpt { text: text.into(), ..Excerpt::default() };
+    let whole = |text: &str| Excerpt {
+        text: text.into(),
+        ..Excerpt::default()
+    };
     if let Some(found) = &explanation.smallest_input {
-        screen.heading(&format!("A small input on which it fails ({})", meaning(found.verdict)))?;
+        screen.heading(&format!(
+            "A small input on which it fails ({})",
+            meaning(found.verdict)
+        ))?;
         numbered(&whole(&found.input), screen)?;
         screen.heading("Output  - expected  + actual")?;
         difference(&whole(&found.expected), &whole(&found.actual), screen)?;
@@ -153,7 +209,9 @@ pub(super) fn explanation(explanation: &Explanation, screen: &mut Screen) -> io:
 
 /// Not wrapped, so that a compiler's `^` stays under its place.
 fn verbatim(text: &str, screen: &mut Screen) -> io::Result<()> {
-    text.trim_end().lines().try_for_each(|line| screen.whole(&Line::spaces(2).with(PLAIN, &line.replace('\t', "    "))))
+    text.trim_end().lines().try_for_each(|line| {
+        screen.whole(&Line::spaces(2).with(PLAIN, &line.replace('\t', "    ")))
+    })
 }
 
 fn gutter(number: u64) -> Line {
@@ -161,7 +219,11 @@ fn gutter(number: u64) -> Line {
 }
 
 fn more(is_cut: bool, screen: &mut Screen) -> io::Result<()> {
-    if is_cut { screen.line(Line::new(DIM, "      … │")) } else { Ok(()) }
+    if is_cut {
+        screen.line(Line::new(DIM, "      … │"))
+    } else {
+        Ok(())
+    }
 }
 
 pub(super) fn numbered(excerpt: &Excerpt, screen: &mut Screen) -> io::Result<()> {
@@ -170,19 +232,34 @@ pub(super) fn numbered(excerpt: &Excerpt, screen: &mut Screen) -> io::Result<()>
     }
     for (line, step) in excerpt.text.split_terminator('\n').zip(1..) {
         let number = excerpt.lines_before.saturating_add(step);
-        screen.line(Line::spaces(2).then(gutter(number)).with(PLAIN, &diff::visible(line)))?;
+        screen.line(
+            Line::spaces(2)
+                .then(gutter(number))
+                .with(PLAIN, &diff::visible(line)),
+        )?;
     }
     more(excerpt.cut, screen)
 }
 
-pub(super) fn difference(expected: &Excerpt, actual: &Excerpt, screen: &mut Screen) -> io::Result<()> {
-    for diff::Row { side, number, parts: [before, differing, after] } in diff::rows(expected, actual) {
+pub(super) fn difference(
+    expected: &Excerpt,
+    actual: &Excerpt,
+    screen: &mut Screen,
+) -> io::Result<()> {
+    for diff::Row {
+        side,
+        number,
+        parts: [before, differing, after],
+    } in diff::rows(expected, actual)
+    {
         let (sign, style) = match side {
             Side::Both => ("  ", PLAIN),
             Side::Expected => ("- ", GREEN),
             Side::Actual => ("+ ", RED),
         };
-        let text = Line::new(style, &before).with(style.bold().underline(), &differing).with(style, &after);
+        let text = Line::new(style, &before)
+            .with(style.bold().underline(), &differing)
+            .with(style, &after);
         screen.line(Line::new(style, sign).then(gutter(number)).then(text))?;
     }
     more(expected.cut || actual.cut, screen)
@@ -196,10 +273,19 @@ mod tests {
     #[test]
     fn a_failure_is_shown_with_its_evidence() {
         let mut out = Vec::new();
-        show(&fixtures::graded("bo", "sum", &[Verdict::Ac, Verdict::Wa]), None, &Options::default(), &mut out).unwrap();
+        show(
+            &fixtures::graded("bo", "sum", &[Verdict::Ac, Verdict::Wa]),
+            None,
+            &Options::default(),
+            &mut out,
+        )
+        .unwrap();
         let text = String::from_utf8(out).unwrap();
         let end = "Input\n      1 │ 3 4\n\nOutput  - expected  + actual\n-     1 │ 7\n+     1 │ 8\n\nStandard error\n  debug\n";
-        assert!(text.starts_with("bo · sum (c)\nWA wrong answer  50/100\n") && text.ends_with(end), "{text}");
+        assert!(
+            text.starts_with("bo · sum (c)\nWA wrong answer  50/100\n") && text.ends_with(end),
+            "{text}"
+        );
     }
 
     #[test]
@@ -207,7 +293,10 @@ mod tests {
         let old = "1\n".repeat(1_000_000);
         let new = "1\n".repeat(500_000) + &"2\n".repeat(500_000);
         let text = short_diff(old.as_bytes(), new.as_bytes(), &Options::default());
-        assert!(text.contains("+ 500001 │ 2\n") && text.lines().count() < 15, "{text}");
+        assert!(
+            text.contains("+ 500001 │ 2\n") && text.lines().count() < 15,
+            "{text}"
+        );
         assert_eq!(short_diff(b"1", b"1", &Options::default()), "");
     }
 }

@@ -23,10 +23,17 @@ pub fn stress(outcome: &Stress, options: &Options, out: &mut dyn Write) -> io::R
     screen.wrapped(lead, PLAIN, filled(&find.message).unwrap_or_default())?;
     let origin = match (&find.test, find.seed) {
         (Some(test), _) => format!("test {test}"),
-        (None, seed) => format!("the generator's input for seed {}", seed.unwrap_or_default()),
+        (None, seed) => format!(
+            "the generator's input for seed {}",
+            seed.unwrap_or_default()
+        ),
     };
     let (before, after) = (find.original_bytes, find.example.input.len() as u64);
-    let shrunk = if after < before { format!(", shrunk from {before} to {after} bytes") } else { String::new() };
+    let shrunk = if after < before {
+        format!(", shrunk from {before} to {after} bytes")
+    } else {
+        String::new()
+    };
     screen.paragraph(DIM, &format!("From {origin}{shrunk}."))?;
     if example(&find.example, screen)? && find.saved.is_none() {
         screen.blank()?;
@@ -36,10 +43,18 @@ pub fn stress(outcome: &Stress, options: &Options, out: &mut dyn Write) -> io::R
 }
 
 pub(super) fn mutation(mutation: &Mutation, screen: &mut Screen) -> io::Result<()> {
-    let Mutation { problem, killed, not_compiled, untried, survivors } = mutation;
+    let Mutation {
+        problem,
+        killed,
+        not_compiled,
+        untried,
+        survivors,
+    } = mutation;
     screen.heading(&format!("Mutants of the reference of {problem}"))?;
-    let mut summary =
-        format!("{killed} caught by the tests, {} survived, {not_compiled} did not compile", survivors.len());
+    let mut summary = format!(
+        "{killed} caught by the tests, {} survived, {not_compiled} did not compile",
+        survivors.len()
+    );
     if *untried > 0 {
         summary += &format!("; {untried} more need a larger --budget");
     }
@@ -48,32 +63,50 @@ pub(super) fn mutation(mutation: &Mutation, screen: &mut Screen) -> io::Result<(
         0 => screen.paragraph(GREEN, "No hole was proven.")?,
         holes => screen.paragraph(RED, &count(holes, "proven hole"))?,
     }
-    for (survivor, hole) in survivors.iter().filter_map(|survivor| Some((survivor, survivor.hole.as_ref()?))) {
+    for (survivor, hole) in survivors
+        .iter()
+        .filter_map(|survivor| Some((survivor, survivor.hole.as_ref()?)))
+    {
         screen.blank()?;
         change(Line::new(RED.bold(), "Proven hole  "), survivor, screen)?;
-        screen.paragraph(PLAIN, &format!("It passes every test, but gets {} on this input.", hole.verdict))?;
+        screen.paragraph(
+            PLAIN,
+            &format!(
+                "It passes every test, but gets {} on this input.",
+                hole.verdict
+            ),
+        )?;
         example(hole, screen)?;
         saved(&survivor.saved, screen)?;
     }
-    if survivors.iter().any(|survivor| survivor.hole.is_some() && survivor.saved.is_none()) {
+    if survivors
+        .iter()
+        .any(|survivor| survivor.hole.is_some() && survivor.saved.is_none())
+    {
         screen.blank()?;
         screen.paragraph(YELLOW, "--save adds these inputs to the tests.")?;
     }
     if mutation.holes() < survivors.len() {
-        screen.heading("Survivors that no input told from the reference; they may mean the same")?;
+        screen
+            .heading("Survivors that no input told from the reference; they may mean the same")?;
     }
     let mut others = survivors.iter().filter(|survivor| survivor.hole.is_none());
     others.try_for_each(|survivor| change(Line::spaces(2), survivor, screen))
 }
 
 fn change(lead: Line, survivor: &Survivor, screen: &mut Screen) -> io::Result<()> {
-    screen.wrapped(lead.with(BOLD, &format!("{}:{}  ", survivor.file, survivor.line)), PLAIN, &survivor.change)?;
+    screen.wrapped(
+        lead.with(BOLD, &format!("{}:{}  ", survivor.file, survivor.line)),
+        PLAIN,
+        &survivor.change,
+    )?;
     screen.line(Line::spaces(6).with(DIM, &survivor.source))
 }
 
 /// Returns whether the input was cut short.
 fn example(example: &Counterexample, screen: &mut Screen) -> io::Result<bool> {
-    let [input, expected, actual] = [&example.input, &example.expected, &example.actual].map(|text| start_of(text));
+    let [input, expected, actual] =
+        [&example.input, &example.expected, &example.actual].map(|text| start_of(text));
     screen.heading("Input")?;
     show::numbered(&input, screen)?;
     if example.verdict == Verdict::Wa && !expected.text.is_empty() && !actual.text.is_empty() {
@@ -95,7 +128,15 @@ fn saved(path: &Option<String>, screen: &mut Screen) -> io::Result<()> {
 }
 
 fn start_of(text: &str) -> Excerpt {
-    let lines: usize = text.split_inclusive('\n').take(MOST_LINES).map(str::len).sum();
+    let lines: usize = text
+        .split_inclusive('\n')
+        .take(MOST_LINES)
+        .map(str::len)
+        .sum();
     let length = text.floor_char_boundary(lines.min(MOST_BYTES));
-    Excerpt { text: text[..length].into(), lines_before: 0, cut: length < text.len() }
+    Excerpt {
+        text: text[..length].into(),
+        lines_before: 0,
+        cut: length < text.len(),
+    }
 }

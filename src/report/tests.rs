@@ -11,8 +11,18 @@ use crate::model::results::{Document, Identity};
 fn in_every_format(document: &Document) -> Vec<(Format, String)> {
     let each = |&format| match format {
         Format::Gradescope => {
-            let alone = |result| Document { results: vec![result], ..document.clone() };
-            (format, document.results.iter().map(|result| render(format, &alone(result.clone()))).collect())
+            let alone = |result| Document {
+                results: vec![result],
+                ..document.clone()
+            };
+            (
+                format,
+                document
+                    .results
+                    .iter()
+                    .map(|result| render(format, &alone(result.clone())))
+                    .collect(),
+            )
         }
         Format::Moodle => (format, render(format, &with_worksheet(document.clone()))),
         _ => (format, render(format, document)),
@@ -25,14 +35,32 @@ fn no_text_acts_on_a_terminal_or_a_runner() {
     let mut reports = in_every_format(&awkward_class());
     for format in [Format::Table, Format::Json, Format::Csv, Format::Markdown] {
         let mut out = Vec::new();
-        changes(format, &awkward_class(), &class(), &Options::default(), &mut out).unwrap();
+        changes(
+            format,
+            &awkward_class(),
+            &class(),
+            &Options::default(),
+            &mut out,
+        )
+        .unwrap();
         reports.push((format, String::from_utf8(out).unwrap()));
     }
     for (format, text) in reports {
-        assert!(!text.contains(['\x1b', '\0', '\u{9b}']) && !text.contains("##["), "{format:?}: {text}");
-        assert!(!text.split(['\r', '\n']).any(|line| line.trim_start().starts_with("::")), "{format:?}: {text}");
+        assert!(
+            !text.contains(['\x1b', '\0', '\u{9b}']) && !text.contains("##["),
+            "{format:?}: {text}"
+        );
+        assert!(
+            !text
+                .split(['\r', '\n'])
+                .any(|line| line.trim_start().starts_with("::")),
+            "{format:?}: {text}"
+        );
         if matches!(format, Format::Html | Format::Markdown | Format::Junit) {
-            assert!(!text.contains("<b>c") && !text.contains("c</script>"), "{format:?}: {text}");
+            assert!(
+                !text.contains("<b>c") && !text.contains("c</script>"),
+                "{format:?}: {text}"
+            );
         }
     }
 }
@@ -47,18 +75,25 @@ fn an_edited_document_renders() {
             {"name": "", "verdict": "TLE", "cpu_ms": -1, "wall_ms": 1e300, "memory_kib": 0, "evidence": {}}]}]}"#;
     let mut edited: Document = serde_json::from_str(text).unwrap();
     assert!(
-        in_every_format(&edited).iter().all(|(_, text)| !text.is_empty() && !text.replace("isNaN", "").contains("NaN"))
+        in_every_format(&edited)
+            .iter()
+            .all(|(_, text)| !text.is_empty() && !text.replace("isNaN", "").contains("NaN"))
     );
     edited.results.clear();
     edited.students.insert("b".into(), Identity::default());
-    assert!(in_every_format(&edited).iter().all(|(format, text)| *format == Format::Gradescope || !text.is_empty()));
+    assert!(
+        in_every_format(&edited)
+            .iter()
+            .all(|(format, text)| *format == Format::Gradescope || !text.is_empty())
+    );
 }
 
 #[test]
 fn a_failed_write_stays_an_io_error() {
     let document = with_worksheet(document([graded("ada", "sum", &[Ac])]));
     for &format in Format::value_variants() {
-        let error = write(format, &document, &Options::default(), &mut &mut [0; 9][..]).unwrap_err();
+        let error =
+            write(format, &document, &Options::default(), &mut &mut [0; 9][..]).unwrap_err();
         assert!(error.is::<std::io::Error>(), "{format:?}");
     }
 }
@@ -70,21 +105,35 @@ fn nothing_of_a_hidden_test_reaches_students() {
         let test = &mut result.tests[0];
         let evidence = test.evidence.as_mut().unwrap();
         let secret = || "SECRET".to_string();
-        (evidence.input.text, evidence.expected.text, evidence.actual.text) = (secret(), secret(), secret());
-        (evidence.stderr, evidence.hint, evidence.transcript) = (secret(), Some(secret()), Some(secret()));
+        (
+            evidence.input.text,
+            evidence.expected.text,
+            evidence.actual.text,
+        ) = (secret(), secret(), secret());
+        (evidence.stderr, evidence.hint, evidence.transcript) =
+            (secret(), Some(secret()), Some(secret()));
         (test.message, test.verdict, test.hidden) = (Some(secret()), verdict, !by_summary);
         (result.message, result.verdict) = (Some(secret()), verdict);
         let mut document = document([result]);
         document.warnings.push(secret());
         if by_summary {
             document.problems =
-                serde_json::from_str(r#"[{"name":"sum","tests":[{"name":"1","hidden":true}]}]"#).unwrap();
+                serde_json::from_str(r#"[{"name":"sum","tests":[{"name":"1","hidden":true}]}]"#)
+                    .unwrap();
         }
 
         let mut texts: Vec<String> = feedback(&document).map(|(_, text)| text).collect();
-        texts.extend([Format::Gradescope, Format::Junit, Format::Markdown].map(|format| render(format, &document)));
+        texts.extend(
+            [Format::Gradescope, Format::Junit, Format::Markdown]
+                .map(|format| render(format, &document)),
+        );
         texts.push(annotations(&document, &std::path::Path::to_path_buf));
-        assert!(texts.iter().all(|text| text.contains("sum") && !text.contains("SECRET")), "{texts:#?}");
+        assert!(
+            texts
+                .iter()
+                .all(|text| text.contains("sum") && !text.contains("SECRET")),
+            "{texts:#?}"
+        );
         assert!(render(Format::Html, &document).contains("SECRET"));
     }
 }

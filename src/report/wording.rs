@@ -73,19 +73,40 @@ pub fn reason(result: &SubmissionResult) -> String {
 }
 
 pub fn filled(message: &Option<String>) -> Option<&str> {
-    message.as_deref().filter(|message| !message.trim().is_empty()).map(str::trim_end)
+    message
+        .as_deref()
+        .filter(|message| !message.trim().is_empty())
+        .map(str::trim_end)
 }
 
 fn flat(message: &str) -> String {
-    message.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    message
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn first_error(message: &str) -> &str {
-    let lines = || message.lines().map(str::trim).filter(|line| !line.is_empty());
-    let marks = ["undefined reference", "error:", "error[", "Error:", "error CS"];
+    let lines = || {
+        message
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+    };
+    let marks = [
+        "undefined reference",
+        "error:",
+        "error[",
+        "Error:",
+        "error CS",
+    ];
     let error = lines().find(|line| marks.iter().any(|mark| line.contains(mark)));
     // Go heads its errors with `# package`.
-    error.or_else(|| lines().find(|line| !line.starts_with('#'))).unwrap_or(message)
+    error
+        .or_else(|| lines().find(|line| !line.starts_with('#')))
+        .unwrap_or(message)
 }
 
 /// `3 h 5 min late, 20% off: 100 → 80`.
@@ -99,12 +120,17 @@ pub fn lateness(late: &Late, score: Option<f64>) -> String {
     let penalty = points(late.penalty_percent);
     match (late.score_before, score) {
         _ if late.penalty_percent == 0.0 => format!("{when}, no penalty"),
-        (Some(before), Some(after)) => format!("{when}, {penalty}% off: {} → {}", points(before), points(after)),
+        (Some(before), Some(after)) => format!(
+            "{when}, {penalty}% off: {} → {}",
+            points(before),
+            points(after)
+        ),
         _ => format!("{when}, {penalty}% off"),
     }
 }
 
-pub const INCOMPLETE: &str = "Incomplete: the run was interrupted, and unfinished submissions are left out.";
+pub const INCOMPLETE: &str =
+    "Incomplete: the run was interrupted, and unfinished submissions are left out.";
 
 #[cfg(test)]
 mod tests {
@@ -112,13 +138,25 @@ mod tests {
 
     #[test]
     fn points_are_short() {
-        assert_eq!([100.0, 66.666, 0.1 + 0.2, -0.0].map(points), ["100", "66.67", "0.3", "0"]);
+        assert_eq!(
+            [100.0, 66.666, 0.1 + 0.2, -0.0].map(points),
+            ["100", "66.67", "0.3", "0"]
+        );
     }
 
     #[test]
     fn a_compile_error_is_told_by_its_first_error() {
-        assert_eq!(first_error("a.c: In function 'main':\na.c:2:1: error: no\n"), "a.c:2:1: error: no");
-        assert_eq!(first_error("  File \"a.py\", line 1\n    (\nSyntaxError: open\n"), "SyntaxError: open");
-        assert_eq!(first_error("# main\n./a.go:3:2: undefined: x\n"), "./a.go:3:2: undefined: x");
+        assert_eq!(
+            first_error("a.c: In function 'main':\na.c:2:1: error: no\n"),
+            "a.c:2:1: error: no"
+        );
+        assert_eq!(
+            first_error("  File \"a.py\", line 1\n    (\nSyntaxError: open\n"),
+            "SyntaxError: open"
+        );
+        assert_eq!(
+            first_error("# main\n./a.go:3:2: undefined: x\n"),
+            "./a.go:3:2: undefined: x"
+        );
     }
 }

@@ -18,7 +18,11 @@ pub fn left_file(path: &Path) -> io::Result<Option<File>> {
         return Ok(None);
     }
     fs::set_permissions(path, Permissions::from_mode(0o700))?;
-    File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path).map(Some)
+    File::options()
+        .read(true)
+        .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+        .open(path)
+        .map(Some)
 }
 
 /// The bytes that a folder's contents take up.
@@ -27,10 +31,15 @@ pub fn disk_use(folder: &Path) -> u64 {
     for (count, entry) in WalkDir::new(folder).min_depth(1).into_iter().enumerate() {
         match entry {
             Ok(entry) if count < MOST_ENTRIES && entry.depth() < MOST_DEPTH => {
-                bytes += entry.metadata().map_or(0, |metadata| metadata.blocks() * 512);
+                bytes += entry
+                    .metadata()
+                    .map_or(0, |metadata| metadata.blocks() * 512);
             }
             // A folder closed to us could hide any amount.
-            Err(error) if error.io_error().is_none_or(|error| error.kind() != io::ErrorKind::PermissionDenied) => {}
+            Err(error)
+                if error
+                    .io_error()
+                    .is_none_or(|error| error.kind() != io::ErrorKind::PermissionDenied) => {}
             _ => return u64::MAX,
         }
     }
@@ -44,7 +53,11 @@ pub fn wipe(folder: &Path) -> io::Result<()> {
     let (mut pending, mut moved) = (Vec::new(), 0_u64);
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.file_type()?.is_dir() { pending.push(entry.path()) } else { fs::remove_file(entry.path())? }
+        if entry.file_type()?.is_dir() {
+            pending.push(entry.path())
+        } else {
+            fs::remove_file(entry.path())?
+        }
     }
     while let Some(inner) = pending.pop() {
         open_up(&inner)?;

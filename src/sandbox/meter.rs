@@ -53,10 +53,18 @@ impl Meter {
             self.members = self.family.members();
         }
         // Until it has called `exec`, the first process is the launcher's memory and the sandbox's time.
-        let is_program = |process: &Process| process.has_execed || process.parent != self.family.spawner;
-        let mut processes: Vec<_> = self.members.iter().filter_map(|&pid| Process::read(pid)).collect();
+        let is_program =
+            |process: &Process| process.has_execed || process.parent != self.family.spawner;
+        let mut processes: Vec<_> = self
+            .members
+            .iter()
+            .filter_map(|&pid| Process::read(pid))
+            .collect();
         // Without a sandbox, an earlier run's orphans stay in the session until the system reaps them.
-        let group = processes.iter().find(|process| process.parent == self.family.spawner).map(|child| child.group);
+        let group = processes
+            .iter()
+            .find(|process| process.parent == self.family.spawner)
+            .map(|child| child.group);
         processes.retain(|process| Some(process.group) == group);
         if processes.len() == 1 && self.own_cpu.is_empty() && !is_program(&processes[0]) {
             return;
@@ -75,25 +83,37 @@ impl Meter {
 
     /// Both sums can only fall short, so the larger is the better.
     fn sample_cpu(&mut self, processes: &[Process]) {
-        self.own_cpu.extend(processes.iter().map(|process| (process.pid, process.cpu)));
+        self.own_cpu
+            .extend(processes.iter().map(|process| (process.pid, process.cpu)));
         let ever_seen: Duration = self.own_cpu.values().sum();
         // Parents are read first, so a child that is reaped meanwhile is missed rather than counted twice.
-        let with_reaped = processes.iter().map(|process| process.cpu + process.reaped_cpu).sum();
+        let with_reaped = processes
+            .iter()
+            .map(|process| process.cpu + process.reaped_cpu)
+            .sum();
         self.cpu = self.cpu.max(ever_seen).max(with_reaped);
     }
 
     fn sample_memory(&mut self, processes: &[Process]) {
-        let largest = processes.iter().map(|process| process.resident).max().unwrap_or(0);
+        let largest = processes
+            .iter()
+            .map(|process| process.resident)
+            .max()
+            .unwrap_or(0);
         self.memory = self.memory.max(largest);
         let mut sum: u64 = processes.iter().map(|process| process.resident).sum();
         if sum > self.memory {
             // The true sum is slow to get, so it is taken seldom while even the plain one is within the limit.
-            if sum <= self.memory_limit && (self.is_for_limits_only || Instant::now() < self.next_sum) {
+            if sum <= self.memory_limit
+                && (self.is_for_limits_only || Instant::now() < self.next_sum)
+            {
                 return;
             }
             let started = Instant::now();
             // Pages shared since a `fork` count once, and a `vfork` child has none of its own.
-            let owners = processes.iter().filter(|child| !processes.iter().any(|parent| child.borrows_from(parent)));
+            let owners = processes
+                .iter()
+                .filter(|child| !processes.iter().any(|parent| child.borrows_from(parent)));
             sum = owners.map(Process::proportional_memory).sum();
             self.next_sum = Instant::now() + started.elapsed() * 20;
         }
@@ -107,6 +127,10 @@ impl Meter {
     }
 
     pub fn time_waiting_for_a_core(&self) -> Duration {
-        self.members.iter().map(|&pid| Process::longest_wait(pid)).max().unwrap_or_default()
+        self.members
+            .iter()
+            .map(|&pid| Process::longest_wait(pid))
+            .max()
+            .unwrap_or_default()
     }
 }

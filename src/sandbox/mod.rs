@@ -67,11 +67,20 @@ impl Sandbox {
         hidden: &[PathBuf],
         interrupt: &Arc<AtomicBool>,
     ) -> Result<(Arc<Self>, Runner)> {
-        let mut hidden: Vec<_> = hidden.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let mut hidden: Vec<_> = hidden
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         hidden.push(scratch.path().into());
         let attempt = |level| -> Result<_> {
             let (scratch, interrupt) = (Arc::clone(scratch), Arc::clone(interrupt));
-            let sandbox = Arc::new(Self { level, scratch, hidden: hidden.clone(), interrupt, cores: RwLock::new(()) });
+            let sandbox = Arc::new(Self {
+                level,
+                scratch,
+                hidden: hidden.clone(),
+                interrupt,
+                cores: RwLock::new(()),
+            });
             let mut runner = Runner::new(&sandbox)?;
             runner.launch()?;
             Ok((sandbox, runner))
@@ -79,7 +88,9 @@ impl Sandbox {
         if !contain {
             return attempt(Level::None);
         }
-        let landlock = match linux::landlock_version().and_then(|version| attempt(Level::Landlock { version })) {
+        let landlock = match linux::landlock_version()
+            .and_then(|version| attempt(Level::Landlock { version }))
+        {
             Ok(opened) => return Ok(opened),
             Err(error) => error,
         };
@@ -110,6 +121,7 @@ pub fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }

@@ -32,8 +32,15 @@ pub struct Pipe {
 
 impl Pipes {
     pub fn new(job: &Job<'_>) -> io::Result<Self> {
-        let output = matches!(job.output, Output::Stream).then(Pipe::new).transpose()?;
-        Ok(Self { output, errors: Pipe::new()?, head: Vec::new(), tail: Vec::new() })
+        let output = matches!(job.output, Output::Stream)
+            .then(Pipe::new)
+            .transpose()?;
+        Ok(Self {
+            output,
+            errors: Pipe::new()?,
+            head: Vec::new(),
+            tail: Vec::new(),
+        })
     }
 
     /// The program's standard output and standard error.
@@ -41,12 +48,20 @@ impl Pipes {
         let errors = self.errors.writer.as_fd();
         match output {
             Output::Descriptor(descriptor) => [*descriptor, errors],
-            _ => [self.output.as_ref().map_or(errors, |pipe| pipe.writer.as_fd()), errors],
+            _ => [
+                self.output
+                    .as_ref()
+                    .map_or(errors, |pipe| pipe.writer.as_fd()),
+                errors,
+            ],
         }
     }
 
     pub fn readers(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
-        self.output.iter().chain([&self.errors]).map(|pipe| pipe.reader.as_fd())
+        self.output
+            .iter()
+            .chain([&self.errors])
+            .map(|pipe| pipe.reader.as_fd())
     }
 
     /// Whether to leave the pipes unwatched for a moment: something came, but not enough to block the writer.
@@ -73,7 +88,8 @@ impl Pipes {
             let (first, rest) = chunk[..count].split_at(count.min(KEPT_ERRORS - self.head.len()));
             self.head.extend_from_slice(first);
             self.tail.extend_from_slice(rest);
-            self.tail.drain(..self.tail.len().saturating_sub(KEPT_ERRORS));
+            self.tail
+                .drain(..self.tail.len().saturating_sub(KEPT_ERRORS));
             if count < chunk.len() {
                 break;
             }
@@ -95,7 +111,13 @@ impl Pipe {
     fn new() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-        Ok(Self { reader, writer, capacity: FIRST_CAPACITY, total: 0, since_wait: 0 })
+        Ok(Self {
+            reader,
+            writer,
+            capacity: FIRST_CAPACITY,
+            total: 0,
+            since_wait: 0,
+        })
     }
 
     /// 0 if nothing is there now.

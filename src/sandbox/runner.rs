@@ -45,7 +45,10 @@ pub(super) struct Launcher {
 impl Runner {
     /// The launcher starts with the first run.
     pub fn new(sandbox: &Arc<Sandbox>) -> Result<Self> {
-        let folder = sandbox.scratch.fresh_folder("work").context("cannot make a working folder")?;
+        let folder = sandbox
+            .scratch
+            .fresh_folder("work")
+            .context("cannot make a working folder")?;
         Ok(Self {
             sandbox: Arc::clone(sandbox),
             listing: Dir::new(File::open(&folder).context("cannot open a working folder")?)?,
@@ -96,7 +99,10 @@ impl Runner {
             system.with(&job.access.readable, &sandbox.hidden)
         };
         let (ruleset, view) = match sandbox.level {
-            Level::Landlock { version } => (Some(self.rulesets.get(version, job.access, &self.folder, view)?), None),
+            Level::Landlock { version } => (
+                Some(self.rulesets.get(version, job.access, &self.folder, view)?),
+                None,
+            ),
             Level::Namespaces => (None, Some(view())),
             Level::None => (None, None),
         };
@@ -104,7 +110,8 @@ impl Runner {
             command: c_strings(std::mem::take(&mut job.command))?,
             environment: c_strings(std::mem::take(&mut job.environment))?,
             stack: job.limits.memory + STACK_HEADROOM,
-            file_size: (job.disk_limit() + MIB).min(getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX)),
+            file_size: (job.disk_limit() + MIB)
+                .min(getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX)),
             backstop: job.wall_time * (2 * super::running::MOST_WALL_EXTENSION),
             view,
         };
@@ -112,7 +119,11 @@ impl Runner {
             (Input::Descriptor(input), _) => *input,
             (_, copy) => copy.as_ref().context("no input")?.as_fd(),
         };
-        let descriptors: Vec<_> = [input].into_iter().chain(pipes.program_ends(&job.output)).chain(ruleset).collect();
+        let descriptors: Vec<_> = [input]
+            .into_iter()
+            .chain(pipes.program_ends(&job.output))
+            .chain(ruleset)
+            .collect();
         let launcher = self.launcher.as_ref().context("no launcher")?;
         if let Err(error) = wire::send(&launcher.socket, &Request::Spawn(spawn), &descriptors) {
             self.launcher = None;
@@ -135,7 +146,11 @@ impl Runner {
     pub(super) fn disk_use(&mut self) -> u64 {
         self.listing.rewind();
         self.used = self.listing.by_ref().take(3).filter(Result::is_ok).count() != 2;
-        if self.used { folder::disk_use(&self.folder) } else { 0 }
+        if self.used {
+            folder::disk_use(&self.folder)
+        } else {
+            0
+        }
     }
 
     /// The folder is known to be as new only after a last look, and under Landlock, which guards its mode.
@@ -164,11 +179,25 @@ impl Launcher {
             .spawn()
             .context("cannot start a launcher")?;
         let session = process.id() as i32;
-        let mut launcher =
-            Self { process, socket, listener: None, family: linux::Family { session, spawner: session } };
-        let (ready, mut descriptors) = wire::send(&launcher.socket, &Setup { level, folder: folder.into() }, &[])
-            .and_then(|()| wire::receive::<Result<Ready, String>>(&launcher.socket))
-            .context("the launcher ended while setting up")?;
+        let mut launcher = Self {
+            process,
+            socket,
+            listener: None,
+            family: linux::Family {
+                session,
+                spawner: session,
+            },
+        };
+        let (ready, mut descriptors) = wire::send(
+            &launcher.socket,
+            &Setup {
+                level,
+                folder: folder.into(),
+            },
+            &[],
+        )
+        .and_then(|()| wire::receive::<Result<Ready, String>>(&launcher.socket))
+        .context("the launcher ended while setting up")?;
         launcher.family.spawner = ready.map_err(|reason| anyhow!(reason))?.spawner;
         launcher.listener = descriptors.pop();
         Ok(launcher)
@@ -184,5 +213,8 @@ impl Drop for Launcher {
 }
 
 fn c_strings(words: Vec<OsString>) -> Result<Vec<CString>> {
-    words.into_iter().map(|word| CString::new(word.into_vec()).context("a command holds a NUL byte")).collect()
+    words
+        .into_iter()
+        .map(|word| CString::new(word.into_vec()).context("a command holds a NUL byte"))
+        .collect()
 }

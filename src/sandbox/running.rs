@@ -48,9 +48,18 @@ pub struct Running<'a> {
 }
 
 impl<'a> Running<'a> {
-    pub(super) fn new(runner: &'a mut Runner, job: &Job<'_>, pipes: Pipes, input: Option<File>) -> Self {
+    pub(super) fn new(
+        runner: &'a mut Runner,
+        job: &Job<'_>,
+        pipes: Pipes,
+        input: Option<File>,
+    ) -> Self {
         let (started, is_tool) = (Instant::now(), matches!(job.output, Output::WithErrors));
-        let family = runner.launcher.as_ref().map(|launcher| launcher.family).unwrap_or_default();
+        let family = runner
+            .launcher
+            .as_ref()
+            .map(|launcher| launcher.family)
+            .unwrap_or_default();
         Self {
             runner,
             pipes,
@@ -125,21 +134,27 @@ impl<'a> Running<'a> {
             (self.output_count() > self.limits.output, Limit::Output),
             (usage.survivors >= MOST_TASKS + 8, Limit::Tasks),
         ];
-        let exceeded = exceeded.into_iter().find_map(|(is_over, limit)| is_over.then_some(Ending::Exceeded(limit)));
+        let exceeded = exceeded
+            .into_iter()
+            .find_map(|(is_over, limit)| is_over.then_some(Ending::Exceeded(limit)));
         if self.stopped == Some(Ending::Exceeded(Limit::Wall))
             && self.waited > self.wall_time * (MOST_WALL_EXTENSION - 1)
         {
-            return Err(io::Error::other("the machine is too busy: the program hardly got a core"));
+            return Err(io::Error::other(
+                "the machine is too busy: the program hardly got a core",
+            ));
         }
         if let Some(ending) = self.stopped.or(exceeded) {
             return Ok(ending);
         }
         let file_size = rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum;
         match status.signal() {
-            _ if usage.met_backstop => Err(io::Error::other("the grader was suspended for too long during the run")),
-            Some(libc::SIGXFSZ) if file_size.is_some_and(|most| most < self.disk_limit) => {
-                Err(io::Error::other("the grader's own file size limit is too low; raise `ulimit -f`"))
-            }
+            _ if usage.met_backstop => Err(io::Error::other(
+                "the grader was suspended for too long during the run",
+            )),
+            Some(libc::SIGXFSZ) if file_size.is_some_and(|most| most < self.disk_limit) => Err(
+                io::Error::other("the grader's own file size limit is too low; raise `ulimit -f`"),
+            ),
             Some(libc::SIGXFSZ) => Ok(Ending::Exceeded(Limit::Disk(self.disk_limit))),
             Some(signal) => Ok(Ending::Signalled(signal)),
             None => Ok(Ending::Exited(status.code().unwrap_or(-1))),
@@ -156,17 +171,34 @@ impl<'a> Running<'a> {
 
     /// Sleeps until something happens or the next sample is due, and deals with it.
     fn wait(&mut self) -> io::Result<()> {
-        let nap = self.nap.take().or_else(|| self.pipes.are_trickling().then_some(NAP));
-        let timeout = self.next_sample.saturating_duration_since(Instant::now()).min(nap.unwrap_or(SLOW_TICK));
+        let nap = self
+            .nap
+            .take()
+            .or_else(|| self.pipes.are_trickling().then_some(NAP));
+        let timeout = self
+            .next_sample
+            .saturating_duration_since(Instant::now())
+            .min(nap.unwrap_or(SLOW_TICK));
         self.attend(timeout, nap.is_none())
     }
 
     fn attend(&mut self, timeout: Duration, watch_pipes: bool) -> io::Result<()> {
-        let launcher = self.runner.launcher.as_ref().ok_or_else(|| io::Error::other("the launcher is gone"))?;
-        let sources = [launcher.socket.as_fd()].into_iter().chain(launcher.listener.iter().map(AsFd::as_fd));
+        let launcher = self
+            .runner
+            .launcher
+            .as_ref()
+            .ok_or_else(|| io::Error::other("the launcher is gone"))?;
+        let sources = [launcher.socket.as_fd()]
+            .into_iter()
+            .chain(launcher.listener.iter().map(AsFd::as_fd));
         let sources = sources.chain(self.pipes.readers().filter(|_| watch_pipes));
-        let mut watched: Vec<_> = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
-        match poll(&mut watched, Some(&Timespec::try_from(timeout).map_err(io::Error::other)?)) {
+        let mut watched: Vec<_> = sources
+            .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
+            .collect();
+        match poll(
+            &mut watched,
+            Some(&Timespec::try_from(timeout).map_err(io::Error::other)?),
+        ) {
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
@@ -186,11 +218,15 @@ impl<'a> Running<'a> {
     }
 
     fn receive_report(&mut self) -> io::Result<()> {
-        let Some(launcher) = &self.runner.launcher else { return Ok(()) };
-        let report = wire::receive(&launcher.socket).map(|(report, _)| report).unwrap_or_else(|error| {
-            launcher.family.kill_orphans();
-            Report::Failed(format!("the launcher ended unexpectedly: {error}"))
-        });
+        let Some(launcher) = &self.runner.launcher else {
+            return Ok(());
+        };
+        let report = wire::receive(&launcher.socket)
+            .map(|(report, _)| report)
+            .unwrap_or_else(|error| {
+                launcher.family.kill_orphans();
+                Report::Failed(format!("the launcher ended unexpectedly: {error}"))
+            });
         if matches!(report, Report::Failed(_)) {
             self.runner.launcher = None;
         }
@@ -204,9 +240,17 @@ impl<'a> Running<'a> {
         }
         let now = Instant::now();
         self.suspended += (now - self.next_sample).saturating_sub(TICK * 10);
-        let is_brokered = self.runner.launcher.as_ref().is_some_and(|launcher| launcher.listener.is_some());
-        self.meter.sample(!is_brokered || self.broker.has_forked, self.input.as_ref());
-        let disk_use = self.runner.disk_use().saturating_add(self.meter.unlinked_files);
+        let is_brokered = self
+            .runner
+            .launcher
+            .as_ref()
+            .is_some_and(|launcher| launcher.listener.is_some());
+        self.meter
+            .sample(!is_brokered || self.broker.has_forked, self.input.as_ref());
+        let disk_use = self
+            .runner
+            .disk_use()
+            .saturating_add(self.meter.unlinked_files);
         let exceeded = [
             (self.meter.memory > self.limits.memory, Limit::Memory),
             (self.meter.cpu > self.limits.time, Limit::Cpu),
@@ -220,11 +264,20 @@ impl<'a> Running<'a> {
         }
         // Children that the kernel reaps by itself leave no record, so only samples see their time.
         let usual = if self.is_tool { SLOW_TICK } else { TICK };
-        let tick = if self.broker.discards_children && !self.is_tool { FAST_TICK } else { usual };
-        let cpu_left = self.limits.time.saturating_sub(self.meter.cpu) / self.meter.tasks.max(1) as u32;
+        let tick = if self.broker.discards_children && !self.is_tool {
+            FAST_TICK
+        } else {
+            usual
+        };
+        let cpu_left =
+            self.limits.time.saturating_sub(self.meter.cpu) / self.meter.tasks.max(1) as u32;
         // A large tree is slow to sample, and its calls to the broker wait meanwhile.
         let (done, cost) = (Instant::now(), now.elapsed());
-        self.suspended += if self.broker.has_forked { cost.min(TICK * 10) / 2 } else { Duration::ZERO };
+        self.suspended += if self.broker.has_forked {
+            cost.min(TICK * 10) / 2
+        } else {
+            Duration::ZERO
+        };
         self.next_sample = done + cpu_left.clamp(FAST_TICK, tick.max(cost * 2).min(SLOW_TICK));
         Ok(())
     }
@@ -255,7 +308,11 @@ impl Read for Running<'_> {
             } else if self.report.is_none() && Instant::now() >= self.next_sample {
                 self.attend(Duration::ZERO, false)?;
             }
-            let count = self.pipes.output.as_mut().map_or(Ok(0), |pipe| pipe.read_ready(buffer))?;
+            let count = self
+                .pipes
+                .output
+                .as_mut()
+                .map_or(Ok(0), |pipe| pipe.read_ready(buffer))?;
             if self.output_count() > self.limits.output {
                 self.stop_as(Ending::Exceeded(Limit::Output));
             }

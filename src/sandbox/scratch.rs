@@ -39,16 +39,26 @@ impl Scratch {
 
     fn inside(parent: &Path) -> Result<Self> {
         let parent = parent.canonicalize()?;
-        ensure!(!statvfs(&parent)?.f_flag.contains(StatVfsMountFlags::NOEXEC), "it is mounted noexec");
+        ensure!(
+            !statvfs(&parent)?.f_flag.contains(StatVfsMountFlags::NOEXEC),
+            "it is mounted noexec"
+        );
         sweep(&parent);
         let private = fs::Permissions::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(&parent)?;
+        let folder = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .permissions(private)
+            .tempdir_in(&parent)?;
         let lock = File::open(folder.path())?;
         // Some network file systems have no locks. Without the marker the folder is never swept.
         if lock.lock().is_ok() {
             File::create(folder.path().join(MARKER))?;
         }
-        Ok(Self { path: folder.keep(), _lock: lock, made: AtomicU64::new(0) })
+        Ok(Self {
+            path: folder.keep(),
+            _lock: lock,
+            made: AtomicU64::new(0),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -57,7 +67,10 @@ impl Scratch {
 
     /// A path in here that nothing has used.
     pub fn fresh_path(&self, kind: &str) -> PathBuf {
-        self.path.join(format!("{kind}-{}", self.made.fetch_add(1, Ordering::Relaxed)))
+        self.path.join(format!(
+            "{kind}-{}",
+            self.made.fetch_add(1, Ordering::Relaxed)
+        ))
     }
 
     pub fn fresh_folder(&self, kind: &str) -> io::Result<PathBuf> {
@@ -69,7 +82,8 @@ impl Scratch {
     pub fn is_full(&self) -> bool {
         let is_short = |free: u64, all: u64, least: u64| all > 0 && free < least;
         statvfs(&self.path).is_ok_and(|disk| {
-            is_short(disk.f_bavail * disk.f_frsize, disk.f_blocks, MIB) || is_short(disk.f_favail, disk.f_files, 8)
+            is_short(disk.f_bavail * disk.f_frsize, disk.f_blocks, MIB)
+                || is_short(disk.f_favail, disk.f_files, 8)
         })
     }
 }
@@ -82,8 +96,13 @@ impl Drop for Scratch {
 
 fn sweep(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-        let is_ours = entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
-            && entry.metadata().is_ok_and(|found| found.is_dir() && found.uid() == rustix::process::geteuid().as_raw());
+        let is_ours = entry
+            .file_name()
+            .as_encoded_bytes()
+            .starts_with(PREFIX.as_bytes())
+            && entry.metadata().is_ok_and(|found| {
+                found.is_dir() && found.uid() == rustix::process::geteuid().as_raw()
+            });
         if is_ours
             && entry.path().join(MARKER).exists()
             && let Ok(lock) = File::open(entry.path())

@@ -6,7 +6,11 @@ use super::{Ending, Outcome, linux};
 use crate::model::Limits;
 
 /// The remedy, if so. `was_refused_memory` is for a program that reported a failed allocation.
-pub fn own_shortage(outcome: &Outcome, limits: &Limits, was_refused_memory: bool) -> Option<&'static str> {
+pub fn own_shortage(
+    outcome: &Outcome,
+    limits: &Limits,
+    was_refused_memory: bool,
+) -> Option<&'static str> {
     let cap = |resource| getrlimit(resource).maximum.unwrap_or(u64::MAX);
     match outcome.ending {
         Ending::Signalled(libc::SIGSEGV) if outcome.memory >= cap(Resource::Stack) => {
@@ -17,12 +21,16 @@ pub fn own_shortage(outcome: &Outcome, limits: &Limits, was_refused_memory: bool
         {
             Some("the grader's own CPU limit is below the time limit; raise `ulimit -Ht`")
         }
-        Ending::Signalled(libc::SIGKILL) if linux::available_memory().is_some_and(|free| free < limits.memory) => {
-            Some("the program was killed, and this machine has less memory free than the memory limit")
+        Ending::Signalled(libc::SIGKILL)
+            if linux::available_memory().is_some_and(|free| free < limits.memory) =>
+        {
+            Some(
+                "the program was killed, and this machine has less memory free than the memory limit",
+            )
         }
-        _ if was_refused_memory && cap(Resource::As).min(cap(Resource::Data)) < u64::MAX => {
-            Some("an allocation failed under the grader's own cap on memory; lift `ulimit -Hv` and `-Hd`")
-        }
+        _ if was_refused_memory && cap(Resource::As).min(cap(Resource::Data)) < u64::MAX => Some(
+            "an allocation failed under the grader's own cap on memory; lift `ulimit -Hv` and `-Hd`",
+        ),
         _ => None,
     }
 }
@@ -31,6 +39,12 @@ pub fn own_shortage(outcome: &Outcome, limits: &Limits, was_refused_memory: bool
 pub fn lift_soft_limits() {
     for resource in [Resource::As, Resource::Data, Resource::Cpu, Resource::Nproc] {
         let maximum = getrlimit(resource).maximum;
-        let _ = setrlimit(resource, Rlimit { current: maximum, maximum });
+        let _ = setrlimit(
+            resource,
+            Rlimit {
+                current: maximum,
+                maximum,
+            },
+        );
     }
 }

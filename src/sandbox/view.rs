@@ -48,10 +48,23 @@ pub struct View {
 
 impl View {
     pub fn of_system(hidden: &[PathBuf]) -> Self {
-        let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
-            SETTINGS_OF.iter().any(|prefix| entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()))
-        });
-        let paths: Vec<_> = SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).collect();
+        let settings = fs::read_dir("/etc")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| {
+                SETTINGS_OF.iter().any(|prefix| {
+                    entry
+                        .file_name()
+                        .as_encoded_bytes()
+                        .starts_with(prefix.as_bytes())
+                })
+            });
+        let paths: Vec<_> = SYSTEM
+            .iter()
+            .map(PathBuf::from)
+            .chain(settings.map(|entry| entry.path()))
+            .collect();
         Self::default().with(&paths, hidden)
     }
 
@@ -89,13 +102,23 @@ impl View {
 
     /// Rules only add, so a folder with something hidden inside is granted entry by entry, around it.
     fn grant(&mut self, real: &Path, hidden: &[PathBuf]) {
-        if hidden.iter().any(|path| path == real) || self.readable.iter().any(|granted| real.starts_with(granted)) {
+        if hidden.iter().any(|path| path == real)
+            || self
+                .readable
+                .iter()
+                .any(|granted| real.starts_with(granted))
+        {
             return;
         }
         if !hidden.iter().any(|path| path.starts_with(real)) {
             return self.readable.push(real.into());
         }
-        for path in fs::read_dir(real).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        for path in fs::read_dir(real)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+        {
             match fs::read_link(&path) {
                 Ok(target) => self.note_link(&path, &target),
                 Err(_) => self.grant(&path, hidden),
@@ -123,8 +146,13 @@ mod tests {
         }
         std::os::unix::fs::symlink("share/course", root.join("tools/shortcut")).unwrap();
         let wanted = [root.join("tools"), root.join("tools/share/course/venv")];
-        let mut granted = View::default().with(&wanted, &[root.join("tools/share/course")]).readable;
+        let mut granted = View::default()
+            .with(&wanted, &[root.join("tools/share/course")])
+            .readable;
         granted.sort();
-        assert_eq!(granted, ["tools/bin", "tools/share/course/venv", "tools/share/doc"].map(|path| root.join(path)));
+        assert_eq!(
+            granted,
+            ["tools/bin", "tools/share/course/venv", "tools/share/doc"].map(|path| root.join(path))
+        );
     }
 }

@@ -53,17 +53,35 @@ pub enum Purpose {
 
 impl Who {
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
     }
 
     pub fn on(platform: Platform, name: &str, id: &str) -> Self {
-        Self { platform: Some(platform), id: Some(id.into()), ..Self::named(name) }
+        Self {
+            platform: Some(platform),
+            id: Some(id.into()),
+            ..Self::named(name)
+        }
     }
 }
 
 impl Delivery {
     pub fn new(who: Who, item: Item, purpose: Purpose) -> Self {
-        let boundary = item.is_folder().then(|| item.path.canonicalize().ok()).flatten();
-        Self { who, origin: String::new(), item, purpose, boundary, problem: None, stamp: Stamp::default() }
+        let boundary = item
+            .is_folder()
+            .then(|| item.path.canonicalize().ok())
+            .flatten();
+        Self {
+            who,
+            origin: String::new(),
+            item,
+            purpose,
+            boundary,
+            problem: None,
+            stamp: Stamp::default(),
+        }
     }
 }

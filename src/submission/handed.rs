@@ -48,7 +48,12 @@ impl<'a> Handed<'a> {
         let (size, role) = match &item.kind {
             Kind::File { size } => (*size, role_of_file(item, rules)),
             Kind::Folder | Kind::Archive => (0, Role::Litter),
-            Kind::Link => (0, Role::Refused(Fault::theirs("it is a link to no file inside the submission"))),
+            Kind::Link => (
+                0,
+                Role::Refused(Fault::theirs(
+                    "it is a link to no file inside the submission",
+                )),
+            ),
             Kind::Refused(fault) => (0, Role::Refused(fault.clone())),
         };
         Self {
@@ -87,17 +92,29 @@ impl<'a> Handed<'a> {
 
     /// The problem that its own name names. An executable's may hold a dot.
     pub fn named_problem(&self, rules: &Rules) -> Option<usize> {
-        let whole = || self.language().is_none().then(|| rules.problem(&self.name)).flatten();
+        let whole = || {
+            self.language()
+                .is_none()
+                .then(|| rules.problem(&self.name))
+                .flatten()
+        };
         (self.purpose == Purpose::Work).then(|| whole().or_else(|| rules.problem(self.stem())))?
     }
 
     /// The folders that lead to a problem's folder or archive. The innermost such name decides; `sum/sum/` is one.
     pub fn problem_folder(&self, rules: &Rules) -> Option<(&[String], usize)> {
         let problem_of = |name: &String| {
-            rules.problem(if has_extension(name, "zip tar tgz tar.gz") { split_extension(name).0 } else { name })
+            rules.problem(if has_extension(name, "zip tar tgz tar.gz") {
+                split_extension(name).0
+            } else {
+                name
+            })
         };
         let problem = self.folders.iter().rev().find_map(problem_of)?;
-        let outermost = self.folders.iter().position(|name| problem_of(name) == Some(problem))?;
+        let outermost = self
+            .folders
+            .iter()
+            .position(|name| problem_of(name) == Some(problem))?;
         Some((&self.folders[..=outermost], problem))
     }
 
@@ -105,19 +122,29 @@ impl<'a> Handed<'a> {
     pub fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| {
             let is_code = matches!(self.role, Role::Source(_) | Role::Companion);
-            let bytes = is_code.then(|| Data::File(self.path.clone()).head(LONGEST_OUTLINED).ok()).flatten();
-            Outline::new(decode(&bytes.unwrap_or_default()), self.language().is_none_or(is_compiled_together))
+            let bytes = is_code
+                .then(|| Data::File(self.path.clone()).head(LONGEST_OUTLINED).ok())
+                .flatten();
+            Outline::new(
+                decode(&bytes.unwrap_or_default()),
+                self.language().is_none_or(is_compiled_together),
+            )
         })
     }
 
     pub fn has_entry_point(&self, rules: &Rules) -> bool {
-        self.language().is_some_and(|language| self.outline().has_entry_point(language, rules))
+        self.language()
+            .is_some_and(|language| self.outline().has_entry_point(language, rules))
     }
 }
 
 /// Whether the compiler gets every source, so that a stray one can break the build.
 pub fn is_compiled_together(language: &Language) -> bool {
-    language.compile.iter().chain(&language.run).any(|word| word.contains("{sources}"))
+    language
+        .compile
+        .iter()
+        .chain(&language.run)
+        .any(|word| word.contains("{sources}"))
 }
 
 fn role_of_file<'a>(item: &Item, rules: &Rules<'a>) -> Role<'a> {
@@ -132,10 +159,17 @@ fn role_of_file<'a>(item: &Item, rules: &Rules<'a>) -> Role<'a> {
     }
     // Downloads lose the executable bit, so the content decides.
     match Data::File(item.path.clone()).head(5) {
-        Ok(head) if [&b"\x7fELF"[..], b"#!", b"\xef\xbb\xbf#!"].iter().any(|mark| head.starts_with(mark)) => {
+        Ok(head)
+            if [&b"\x7fELF"[..], b"#!", b"\xef\xbb\xbf#!"]
+                .iter()
+                .any(|mark| head.starts_with(mark)) =>
+        {
             Role::Executable
         }
         Ok(_) => Role::Other,
-        Err(error) => Role::Refused(Fault { is_ours: true, ..Fault::theirs(error.to_string()) }),
+        Err(error) => Role::Refused(Fault {
+            is_ours: true,
+            ..Fault::theirs(error.to_string())
+        }),
     }
 }

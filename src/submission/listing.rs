@@ -68,9 +68,13 @@ impl Kind {
         match metadata {
             Ok(metadata) if metadata.is_dir() => Self::Folder,
             Ok(metadata) if metadata.is_symlink() => Self::Link,
-            Ok(metadata) if !metadata.is_file() => Self::Refused(Fault::theirs("it is not a regular file")),
+            Ok(metadata) if !metadata.is_file() => {
+                Self::Refused(Fault::theirs("it is not a regular file"))
+            }
             Ok(_) if archive::is_archive(path) => Self::Archive,
-            Ok(metadata) => Self::File { size: metadata.len() },
+            Ok(metadata) => Self::File {
+                size: metadata.len(),
+            },
             Err(error) => Self::Refused(Fault::unreadable(&error)),
         }
     }
@@ -78,22 +82,38 @@ impl Kind {
 
 impl Fault {
     pub fn theirs(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), is_ours: false, is_damaged_entry: false }
+        Self {
+            reason: reason.into(),
+            is_ours: false,
+            is_damaged_entry: false,
+        }
     }
 
     pub fn unreadable(error: &io::Error) -> Self {
-        Self { is_ours: true, ..Self::theirs(format!("it cannot be read: {error}")) }
+        Self {
+            is_ours: true,
+            ..Self::theirs(format!("it cannot be read: {error}"))
+        }
     }
 }
 
 impl<'a> Lister<'a> {
     pub fn new(scratch: &'a Path) -> Self {
-        Self { scratch, unpacked: HashMap::new(), passed_over: HashMap::new(), warnings: Vec::new() }
+        Self {
+            scratch,
+            unpacked: HashMap::new(),
+            passed_over: HashMap::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// What a folder or an archive holds, hidden files aside, sorted by name.
     pub fn open(&mut self, container: &Item, budget: &mut Budget) -> Result<Vec<Item>, Fault> {
-        let folder = if container.is_folder() { container.path.clone() } else { self.unpack(container, budget)? };
+        let folder = if container.is_folder() {
+            container.path.clone()
+        } else {
+            self.unpack(container, budget)?
+        };
         let mut found = Vec::new();
         for entry in fs::read_dir(&folder).map_err(|error| Fault::unreadable(&error))? {
             let entry = entry.map_err(|error| Fault::unreadable(&error))?;
@@ -105,7 +125,12 @@ impl<'a> Lister<'a> {
         let item = |(kind, path): (Kind, PathBuf)| {
             let name = name_of(&path);
             let label = format!("{}/{name}", container.label);
-            (!is_hidden(&name)).then_some(Item { name, label, path, kind })
+            (!is_hidden(&name)).then_some(Item {
+                name,
+                label,
+                path,
+                kind,
+            })
         };
         let mut items: Vec<Item> = found.into_iter().filter_map(item).collect();
         items.sort_by(|a, b| a.name.cmp(&b.name));
@@ -114,7 +139,8 @@ impl<'a> Lister<'a> {
 
     /// For a look at what may be one student's. A fault is reported when their files are gathered.
     pub fn peek(&mut self, container: &Item) -> Vec<Item> {
-        self.open(container, &mut Budget::student()).unwrap_or_default()
+        self.open(container, &mut Budget::student())
+            .unwrap_or_default()
     }
 
     /// Of an archive that was opened before.
@@ -129,21 +155,37 @@ impl<'a> Lister<'a> {
         let into = self.scratch.join(self.unpacked.len().to_string());
         let mut warnings = Vec::new();
         let is_litter = |name: &str| is_hidden(name) || is_tool_folder(name);
-        let outcome = match archive::salvage(&archive.path, &into, budget, &mut warnings, is_litter) {
+        let outcome = match archive::salvage(&archive.path, &into, budget, &mut warnings, is_litter)
+        {
             Ok(passed_over) => {
                 for entry in passed_over {
-                    let Some(path) = entry.path.map(|path| into.join(path)) else { continue };
+                    let Some(path) = entry.path.map(|path| into.join(path)) else {
+                        continue;
+                    };
                     let folder = path.parent().unwrap_or(&into).into();
-                    let fault = Fault { is_damaged_entry: entry.is_damaged, ..Fault::theirs(entry.reason) };
-                    self.passed_over.entry(folder).or_default().push((path, fault));
+                    let fault = Fault {
+                        is_damaged_entry: entry.is_damaged,
+                        ..Fault::theirs(entry.reason)
+                    };
+                    self.passed_over
+                        .entry(folder)
+                        .or_default()
+                        .push((path, fault));
                 }
-                self.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", archive.label)));
+                self.warnings.extend(
+                    warnings
+                        .iter()
+                        .map(|warning| format!("{}: {warning}", archive.label)),
+                );
                 Ok(into)
             }
             Err(error) => {
                 // Frees the disk for the classmates. Whatever stays goes with the scratch folder.
                 let _ = fs::remove_dir_all(&into);
-                Err(Fault { is_ours: matches!(error, UnpackError::Ours(_)), ..Fault::theirs(error.to_string()) })
+                Err(Fault {
+                    is_ours: matches!(error, UnpackError::Ours(_)),
+                    ..Fault::theirs(error.to_string())
+                })
             }
         };
         self.unpacked.insert(archive.path.clone(), outcome.clone());

@@ -85,12 +85,19 @@ pub struct Submission {
 /// Fails only if a path, a download or the roster cannot be read at all. A student's fault becomes that student's `trouble`.
 pub fn discover(paths: &[PathBuf], context: &Context) -> Result<Class> {
     let rules = Rules::new(context);
-    let roster = context.roster.map(|path| Roster::read(path, &rules.zone)).transpose()?;
+    let roster = context
+        .roster
+        .map(|path| Roster::read(path, &rules.zone))
+        .transpose()?;
     let mut class = Class::default();
     let mut lister = Lister::new(context.scratch);
     let deliveries = layout::survey(paths, &rules, &mut lister, &mut class)?;
-    let may_be_downloads = deliveries.iter().filter(|delivery| delivery.who.platform.is_none());
-    let may_be_downloads: Vec<Item> = may_be_downloads.map(|delivery| delivery.item.clone()).collect();
+    let may_be_downloads = deliveries
+        .iter()
+        .filter(|delivery| delivery.who.platform.is_none());
+    let may_be_downloads: Vec<Item> = may_be_downloads
+        .map(|delivery| delivery.item.clone())
+        .collect();
     let mut people = people::assemble(deliveries, &rules, &mut lister, &mut class);
     class.warnings.append(&mut lister.warnings);
     if let Some(roster) = roster {
@@ -98,7 +105,12 @@ pub fn discover(paths: &[PathBuf], context: &Context) -> Result<Class> {
     }
     refuse_lost_download(&may_be_downloads, &people, &lister)?;
     people::name_apart(&mut people);
-    lateness::mark(&mut people, context.classroom, &rules.zone, &mut class.warnings);
+    lateness::mark(
+        &mut people,
+        context.classroom,
+        &rules.zone,
+        &mut class.warnings,
+    );
     class.students = people.into_iter().map(Person::into_student).collect();
     class.unmatched.sort();
     class.unmatched.dedup();
@@ -108,16 +120,25 @@ pub fn discover(paths: &[PathBuf], context: &Context) -> Result<Class> {
 /// An archive that does not open may hold the whole class, unless other work or the roster shows that it is one student's.
 fn refuse_lost_download(items: &[Item], people: &[Person], lister: &Lister) -> Result<()> {
     let is_student = |person: &Person| {
-        !person.work.problems.is_empty() || person.gradebook_row.is_some() && !person.is_only_on_roster
+        !person.work.problems.is_empty()
+            || person.gradebook_row.is_some() && !person.is_only_on_roster
     };
-    match items.iter().find_map(|item| Some((item, lister.failure_to_unpack(item)?))) {
-        Some((item, fault)) if !people.iter().any(is_student) => bail!("{}: {}", item.label, fault.reason),
+    match items
+        .iter()
+        .find_map(|item| Some((item, lister.failure_to_unpack(item)?)))
+    {
+        Some((item, fault)) if !people.iter().any(is_student) => {
+            bail!("{}: {}", item.label, fault.reason)
+        }
         _ => Ok(()),
     }
 }
 
 impl Class {
     fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
-        self.unmatched.push(Unmatched { path: path.into(), reason: reason.into() });
+        self.unmatched.push(Unmatched {
+            path: path.into(),
+            reason: reason.into(),
+        });
     }
 }

@@ -33,16 +33,41 @@ pub struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub fn new(context: &Context<'a>) -> Self {
-        let problems: Vec<&str> = context.problems.iter().chain(context.other_problems).map(String::as_str).collect();
+        let problems: Vec<&str> = context
+            .problems
+            .iter()
+            .chain(context.other_problems)
+            .map(String::as_str)
+            .collect();
         let (mut by_key, mut by_letters) = (HashMap::new(), HashMap::new());
         for (index, problem) in problems.iter().enumerate() {
             let key = name_key(problem);
-            by_letters.entry(key.replace('-', "")).and_modify(|shared| *shared = None).or_insert(Some(index));
+            by_letters
+                .entry(key.replace('-', ""))
+                .and_modify(|shared| *shared = None)
+                .or_insert(Some(index));
             by_key.entry(key).or_insert(index);
         }
-        let entry_patterns = context.languages.all().iter().map(|language| (&*language.id, OnceCell::new())).collect();
-        let (languages, zone, selected) = (context.languages, context.classroom.zone(), context.problems.len());
-        Self { languages, zone, problems, selected, by_key, by_letters, entry_patterns }
+        let entry_patterns = context
+            .languages
+            .all()
+            .iter()
+            .map(|language| (&*language.id, OnceCell::new()))
+            .collect();
+        let (languages, zone, selected) = (
+            context.languages,
+            context.classroom.zone(),
+            context.problems.len(),
+        );
+        Self {
+            languages,
+            zone,
+            problems,
+            selected,
+            by_key,
+            by_letters,
+            entry_patterns,
+        }
     }
 
     pub fn name(&self, problem: usize) -> &'a str {
@@ -68,26 +93,44 @@ impl<'a> Rules<'a> {
     }
 
     fn problem_and_stem<'s>(&self, stem: &'s str) -> Option<(usize, &'s str)> {
-        std::iter::successors(Some(stem), |stem| Some(without_copy_mark(stem)?.0)).find_map(|stem| {
-            let key = name_key(stem);
-            let exact = self.problems.iter().position(|problem| *problem == stem);
-            let loose = || *self.by_letters.get(&key.replace('-', ""))?;
-            Some((exact.or_else(|| self.by_key.get(&key).copied()).or_else(loose)?, stem))
-        })
+        std::iter::successors(Some(stem), |stem| Some(without_copy_mark(stem)?.0)).find_map(
+            |stem| {
+                let key = name_key(stem);
+                let exact = self.problems.iter().position(|problem| *problem == stem);
+                let loose = || *self.by_letters.get(&key.replace('-', ""))?;
+                Some((
+                    exact
+                        .or_else(|| self.by_key.get(&key).copied())
+                        .or_else(loose)?,
+                    stem,
+                ))
+            },
+        )
     }
 
     /// A source's name without a download's mark, and the number of the copy. `-1` may belong to a module's
     /// name, so it goes only where the rest is a problem or `main`, or where the platform is known to add it.
     pub fn restore(&self, name: &str, platform_renames: bool) -> (String, u32) {
         let (stem, extension) = split_extension(name);
-        let Some((bare, copy)) = without_copy_mark(stem) else { return (name.into(), 0) };
-        let cannot_be_meant = stem.ends_with(')') || extension.eq_ignore_ascii_case(".java") && !stem.contains('_');
+        let Some((bare, copy)) = without_copy_mark(stem) else {
+            return (name.into(), 0);
+        };
+        let cannot_be_meant =
+            stem.ends_with(')') || extension.eq_ignore_ascii_case(".java") && !stem.contains('_');
         let restored = match self.problem_and_stem(stem) {
             Some((_, named)) => named,
-            None if cannot_be_meant || is_main(bare) || platform_renames && stem[bare.len()..].starts_with('-') => bare,
+            None if cannot_be_meant
+                || is_main(bare)
+                || platform_renames && stem[bare.len()..].starts_with('-') =>
+            {
+                bare
+            }
             None => stem,
         };
-        (format!("{restored}{extension}"), if restored == stem { 0 } else { copy })
+        (
+            format!("{restored}{extension}"),
+            if restored == stem { 0 } else { copy },
+        )
     }
 
     pub fn language(&self, name: &str) -> Option<&'a Language> {
@@ -96,14 +139,19 @@ impl<'a> Rules<'a> {
 
     pub fn has_entry_point(&self, language: &Language, code: &str) -> bool {
         let compile = || Regex::new(language.entry_pattern.as_ref()?).ok();
-        let pattern = self.entry_patterns.get(&*language.id).and_then(|cell| cell.get_or_init(compile).as_ref());
+        let pattern = self
+            .entry_patterns
+            .get(&*language.id)
+            .and_then(|cell| cell.get_or_init(compile).as_ref());
         pattern.is_some_and(|pattern| pattern.is_match(code))
     }
 
     /// A folder inside a submission that tools fill, partly with sources that are not the student's.
     pub fn is_litter_folder(&self, name: &str) -> bool {
-        let by_tools = is_one_of(name, "target obj venv nbproject") || name.starts_with("cmake-build-");
-        (by_tools || is_tool_folder(name) || name.ends_with(".dSYM")) && self.problem(name).is_none()
+        let by_tools =
+            is_one_of(name, "target obj venv nbproject") || name.starts_with("cmake-build-");
+        (by_tools || is_tool_folder(name) || name.ends_with(".dSYM"))
+            && self.problem(name).is_none()
     }
 }
 
@@ -111,32 +159,52 @@ impl<'a> Rules<'a> {
 fn without_copy_mark(stem: &str) -> Option<(&str, u32)> {
     let uuid = || {
         let (bare, tail) = stem.split_at_checked(stem.len().checked_sub(37)?)?;
-        let is_hex = tail.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
-        (is_hex && tail.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12])).then_some((bare, u32::MAX))
+        let is_hex = tail
+            .bytes()
+            .all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
+        (is_hex && tail.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]))
+            .then_some((bare, u32::MAX))
     };
-    let numbered = || stem.rsplit_once(['-', '_', ' ']).and_then(|(bare, digits)| Some((bare, copy_number(digits)?)));
-    without_brackets(stem).or_else(uuid).or_else(numbered).filter(|(bare, _)| !bare.is_empty())
+    let numbered = || {
+        stem.rsplit_once(['-', '_', ' '])
+            .and_then(|(bare, digits)| Some((bare, copy_number(digits)?)))
+    };
+    without_brackets(stem)
+        .or_else(uuid)
+        .or_else(numbered)
+        .filter(|(bare, _)| !bare.is_empty())
 }
 
 /// Takes off ` (1)` alone, for names such as `student-1` in which a number means something.
 pub fn without_brackets(stem: &str) -> Option<(&str, u32)> {
     let (bare, digits) = stem.strip_suffix(')')?.rsplit_once('(')?;
-    Some((bare.trim_end_matches([' ', '_']), copy_number(digits)?)).filter(|(bare, _)| !bare.is_empty())
+    Some((bare.trim_end_matches([' ', '_']), copy_number(digits)?))
+        .filter(|(bare, _)| !bare.is_empty())
 }
 
 fn copy_number(digits: &str) -> Option<u32> {
-    (digits.len() <= 3 && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.parse().ok())?
+    (digits.len() <= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
+        .then(|| digits.parse().ok())?
 }
 
 /// The extension keeps its dot. `.tar.gz` is one, also as `.tar-1.gz`.
 pub fn split_extension(name: &str) -> (&str, &str) {
     let lower = name.to_ascii_lowercase();
-    let tar = lower.ends_with(".gz").then(|| lower.rfind(".tar")).flatten();
-    name.split_at(tar.or(lower.rfind('.')).filter(|&at| at > 0).unwrap_or(name.len()))
+    let tar = lower
+        .ends_with(".gz")
+        .then(|| lower.rfind(".tar"))
+        .flatten();
+    name.split_at(
+        tar.or(lower.rfind('.'))
+            .filter(|&at| at > 0)
+            .unwrap_or(name.len()),
+    )
 }
 
 pub fn is_one_of(name: &str, words: &str) -> bool {
-    words.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(name))
+    words
+        .split_ascii_whitespace()
+        .any(|word| word.eq_ignore_ascii_case(name))
 }
 
 pub fn has_extension(name: &str, extensions: &str) -> bool {
@@ -163,8 +231,12 @@ pub fn is_work_folder(name: &str) -> bool {
 
 /// Such as `week 1` or `HW3`: a teacher's name for a folder, and no one's own.
 pub fn is_assignment_folder(name: &str) -> bool {
-    let word = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || " -_".contains(letter));
-    is_one_of(word, "class students section week hw lab assignment exercise pset")
+    let word =
+        name.trim_end_matches(|letter: char| letter.is_ascii_digit() || " -_".contains(letter));
+    is_one_of(
+        word,
+        "class students section week hw lab assignment exercise pset",
+    )
 }
 
 pub fn is_project_folder(name: &str) -> bool {
@@ -172,10 +244,14 @@ pub fn is_project_folder(name: &str) -> bool {
 }
 
 pub fn is_litter_file(name: &str) -> bool {
-    has_extension(name, LITTER_EXTENSIONS) || is_one_of(name, LITTER_FILES) || name.ends_with(['~', '#'])
+    has_extension(name, LITTER_EXTENSIONS)
+        || is_one_of(name, LITTER_FILES)
+        || name.ends_with(['~', '#'])
 }
 
 /// The folder of that name holds students, whatever they are called.
 pub fn is_class_folder(name: &str) -> bool {
-    without_brackets(name).map_or(name, |(bare, _)| bare).eq_ignore_ascii_case("submissions")
+    without_brackets(name)
+        .map_or(name, |(bare, _)| bare)
+        .eq_ignore_ascii_case("submissions")
 }

@@ -31,7 +31,13 @@ pub struct Names {
 
 impl Outline {
     pub fn new(text: String, is_like_c: bool) -> Self {
-        Self { text, is_like_c, imports: OnceCell::new(), names: OnceCell::new(), has_entry_point: OnceCell::new() }
+        Self {
+            text,
+            is_like_c,
+            imports: OnceCell::new(),
+            names: OnceCell::new(),
+            has_entry_point: OnceCell::new(),
+        }
     }
 
     /// False rules a name out quickly. A long text is not searched, as it would be for each of many names.
@@ -41,9 +47,14 @@ impl Outline {
 
     /// Whether an importing line has `name` as a whole word.
     pub fn imports(&self, name: &str) -> bool {
-        let lines = if self.mentions(name) { self.imports.get_or_init(|| importing_lines(&self.text)) } else { "" };
+        let lines = if self.mentions(name) {
+            self.imports.get_or_init(|| importing_lines(&self.text))
+        } else {
+            ""
+        };
         lines.match_indices(name).any(|(at, _)| {
-            !lines[..at].ends_with(is_word_letter) && !lines[at + name.len()..].starts_with(is_word_letter)
+            !lines[..at].ends_with(is_word_letter)
+                && !lines[at + name.len()..].starts_with(is_word_letter)
         })
     }
 
@@ -61,7 +72,9 @@ impl Outline {
 
 fn importing_lines(text: &str) -> String {
     let (mut imports, mut is_continued) = (String::new(), false);
-    let is_comment = |line: &str| line.starts_with("//") || line.starts_with("# ") && !line.starts_with("# include");
+    let is_comment = |line: &str| {
+        line.starts_with("//") || line.starts_with("# ") && !line.starts_with("# include")
+    };
     for line in text.lines().filter(|line| !is_comment(line.trim_start())) {
         if is_continued || IMPORTING_WORDS.iter().any(|word| line.contains(word)) {
             imports.extend([line, "\n"]);
@@ -108,9 +121,16 @@ fn quoted_length(quoted: &[u8]) -> usize {
 }
 
 fn names_in(code: &str) -> Names {
-    let words = code.split(|letter| !is_word_letter(letter)).filter(|word| !word.is_empty());
-    let mut names = Names { used: words.map(Into::into).collect(), defined: HashSet::new() };
-    let lines = code.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let words = code
+        .split(|letter| !is_word_letter(letter))
+        .filter(|word| !word.is_empty());
+    let mut names = Names {
+        used: words.map(Into::into).collect(),
+        defined: HashSet::new(),
+    };
+    let lines = code
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
     let pieces = lines.flat_map(|line| line.split_inclusive(|letter| !is_word_letter(letter)));
     let (mut depth, mut previous, mut function, mut opens_namespace) = (0_usize, "", None, false);
     let mut is_extern = false;
@@ -120,7 +140,8 @@ fn names_in(code: &str) -> Names {
         }
         let word = piece.trim_end_matches(|letter| !is_word_letter(letter));
         if !word.is_empty() {
-            if depth == 0 && is_one_of(previous, DEFINING_WORDS) && !is_one_of(word, DEFINING_WORDS) {
+            if depth == 0 && is_one_of(previous, DEFINING_WORDS) && !is_one_of(word, DEFINING_WORDS)
+            {
                 names.defined.insert(word.into());
             }
             is_extern |= word == "extern";
@@ -129,7 +150,9 @@ fn names_in(code: &str) -> Names {
         }
         match &piece[word.len()..] {
             "(" => {
-                function = function.or(Some(previous).filter(|name| depth == 0 && !is_one_of(name, DEFINING_WORDS)));
+                function = function
+                    .or(Some(previous)
+                        .filter(|name| depth == 0 && !is_one_of(name, DEFINING_WORDS)));
                 previous = "";
             }
             "{" if std::mem::take(&mut opens_namespace) => {}
@@ -158,7 +181,12 @@ mod tests {
         let text = "#define F(x) x\nusing namespace std;\nint declared(int a = 1);\nextern int e[]; int g[9] = {};\n// class Hidden\nnamespace n {\n\
                     struct Pair { class Inner {}; };\nlong add (int a)\n{ if (a) { puts(\"}\\\" é\"); } }\n}";
         let outline = Outline::new(text.into(), true);
-        assert_eq!(outline.names().defined, ["Pair", "add", "g"].map(String::from).into());
-        assert!(outline.names().used.contains("declared") && !outline.names().used.contains("Hidden"));
+        assert_eq!(
+            outline.names().defined,
+            ["Pair", "add", "g"].map(String::from).into()
+        );
+        assert!(
+            outline.names().used.contains("declared") && !outline.names().used.contains("Hidden")
+        );
     }
 }

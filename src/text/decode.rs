@@ -23,9 +23,14 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// UTF-8 or UTF-16, with or without a BOM, and otherwise Windows-1252. Line ends become `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let text = match Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(|| unmarked_utf16(bytes)) {
+    let text = match Encoding::for_bom(bytes)
+        .map(|(encoding, _)| encoding)
+        .or_else(|| unmarked_utf16(bytes))
+    {
         Some(encoding) => encoding.decode(bytes).0,
-        None => std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Into::into),
+        None => {
+            std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Into::into)
+        }
     };
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
@@ -38,10 +43,16 @@ pub(super) fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     }
     let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
     let mostly_ascii = |low: usize| {
-        let ascii = head.chunks_exact(2).filter(|pair| is_text(pair[low]) && pair[1 - low] == 0).count();
+        let ascii = head
+            .chunks_exact(2)
+            .filter(|pair| is_text(pair[low]) && pair[1 - low] == 0)
+            .count();
         ascii * 5 >= head.len() / 2 * 4
     };
-    [(0, UTF_16LE), (1, UTF_16BE)].into_iter().find(|&(low, _)| mostly_ascii(low)).map(|(_, encoding)| encoding)
+    [(0, UTF_16LE), (1, UTF_16BE)]
+        .into_iter()
+        .find(|&(low, _)| mostly_ascii(low))
+        .map(|(_, encoding)| encoding)
 }
 
 #[cfg(test)]
@@ -50,7 +61,11 @@ mod tests {
 
     #[test]
     fn every_way_of_saving_reads_alike() {
-        let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        let wide = |text: &str| {
+            text.encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>()
+        };
         let saved = [
             "name\nZoë\n".into(),
             "\u{feff}name\r\nZoë\r\n".into(),

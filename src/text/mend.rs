@@ -26,7 +26,10 @@ pub struct Mended<R> {
 
 /// As [`Mended::new`], and adds a missing last newline.
 pub fn mended_input<R: Read>(source: R) -> Mended<R> {
-    Mended { adds_last_newline: true, ..Mended::new(source) }
+    Mended {
+        adds_last_newline: true,
+        ..Mended::new(source)
+    }
 }
 
 impl<R: Read> Mended<R> {
@@ -45,11 +48,20 @@ impl<R: Read> Mended<R> {
     }
 
     fn refill(&mut self) -> io::Result<()> {
-        let wanted = if self.started { LATER_READS } else { FIRST_READ };
+        let wanted = if self.started {
+            LATER_READS
+        } else {
+            FIRST_READ
+        };
         self.taken = 0;
         self.ready.clear();
         self.ready.reserve(wanted as usize);
-        self.ended = (self.source.by_ref().take(wanted).read_to_end(&mut self.ready)? as u64) < wanted;
+        self.ended = (self
+            .source
+            .by_ref()
+            .take(wanted)
+            .read_to_end(&mut self.ready)? as u64)
+            < wanted;
         if !std::mem::replace(&mut self.started, true) {
             self.choose_encoding();
         }
@@ -66,7 +78,10 @@ impl<R: Read> Mended<R> {
         match Encoding::for_bom(&self.ready) {
             Some((encoding, length)) if encoding == UTF_8 => drop(self.ready.drain(..length)),
             Some((encoding, _)) => self.decoder = Some(encoding.new_decoder_with_bom_removal()),
-            None => self.decoder = unmarked_utf16(&self.ready).map(Encoding::new_decoder_without_bom_handling),
+            None => {
+                self.decoder =
+                    unmarked_utf16(&self.ready).map(Encoding::new_decoder_without_bom_handling)
+            }
         }
     }
 

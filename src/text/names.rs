@@ -6,8 +6,18 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Equal for names that differ only in letter case, Unicode form, or `-`, `_` and space.
 pub fn name_key(name: &str) -> String {
-    let alike = |letter: char| if letter == '_' || letter.is_whitespace() { '-' } else { letter };
-    name.trim().nfc().flat_map(char::to_lowercase).map(alike).collect()
+    let alike = |letter: char| {
+        if letter == '_' || letter.is_whitespace() {
+            '-'
+        } else {
+            letter
+        }
+    };
+    name.trim()
+        .nfc()
+        .flat_map(char::to_lowercase)
+        .map(alike)
+        .collect()
 }
 
 /// Orders runs of digits by value, so that 2 comes before 10, and letters whatever their case.
@@ -30,7 +40,8 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
 
 /// Takes the leading digits off `text` and returns them without their leading zeros.
 fn take_number<'a>(text: &mut &'a [u8]) -> &'a [u8] {
-    let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let (digits, rest) =
+        text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
     *text = rest;
     &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..]
 }
@@ -41,9 +52,28 @@ mod tests {
 
     #[test]
     fn numbers_sort_by_value_at_any_length() {
-        let mut names = ["b", "A10", "a2", "a02x", "99999999999999999999999", "10", "9"];
+        let mut names = [
+            "b",
+            "A10",
+            "a2",
+            "a02x",
+            "99999999999999999999999",
+            "10",
+            "9",
+        ];
         names.sort_by(|a, b| natural_order(a, b));
-        assert_eq!(names, ["9", "10", "99999999999999999999999", "a2", "a02x", "A10", "b"]);
+        assert_eq!(
+            names,
+            [
+                "9",
+                "10",
+                "99999999999999999999999",
+                "a2",
+                "a02x",
+                "A10",
+                "b"
+            ]
+        );
     }
 
     #[test]

@@ -22,7 +22,11 @@ pub fn printable(text: &str) -> String {
             '\n' | '\t' => shown.write_char(letter),
             '\r' => shown.write_str("\\r"),
             _ if letter.is_ascii_control() => write!(shown, "\\x{:02x}", letter as u32),
-            '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
+            '\u{80}'..='\u{9f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}'
+            | '\u{fffe}'
+            | '\u{ffff}' => {
                 write!(shown, "{}", letter.escape_unicode())
             }
             _ => shown.write_char(letter),
@@ -41,14 +45,23 @@ pub fn shorten(text: &str, most: usize) -> String {
     if text.chars().nth(most).is_none() {
         return text.into();
     }
-    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+    text.chars()
+        .take(most.saturating_sub(1))
+        .chain(['…'])
+        .collect()
 }
 
 /// The first `most` items, and how many more there are.
 pub fn some_of(items: &[&str], most: usize) -> String {
-    let separator = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
+    let separator = if items.iter().any(|item| item.contains(',')) {
+        "; "
+    } else {
+        ", "
+    };
     match items.split_at_checked(most) {
-        Some((first, rest)) if rest.len() > 1 => format!("{} and {} more", first.join(separator), rest.len()),
+        Some((first, rest)) if rest.len() > 1 => {
+            format!("{} and {} more", first.join(separator), rest.len())
+        }
         _ => items.join(separator),
     }
 }

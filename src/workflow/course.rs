@@ -26,7 +26,11 @@ pub struct Course {
 
 impl Course {
     /// Fails if there is no problem, or one of `wanted` names none.
-    pub fn open(workspace: Option<&Path>, problems: Option<&Path>, wanted: &[String]) -> Result<Self> {
+    pub fn open(
+        workspace: Option<&Path>,
+        problems: Option<&Path>,
+        wanted: &[String],
+    ) -> Result<Self> {
         let workspace = Workspace::open(workspace)?;
         let languages = Languages::new(&workspace.languages)?;
         let scratch = Arc::new(Scratch::new()?);
@@ -36,12 +40,27 @@ impl Course {
             "there are no problems: {} does not exist; run `grader init`, or give a folder with --problems",
             workspace.root.join("problems").display()
         );
-        let unpacked = scratch.fresh_folder("problems").context("cannot make a scratch folder")?;
-        let context = problem::Context { workspace: &workspace, languages: &languages, scratch: &unpacked, wanted };
+        let unpacked = scratch
+            .fresh_folder("problems")
+            .context("cannot make a scratch folder")?;
+        let context = problem::Context {
+            workspace: &workspace,
+            languages: &languages,
+            scratch: &unpacked,
+            wanted,
+        };
         let catalog = problem::discover(&problems_folder, &context)?;
-        let course = Self { workspace, languages, catalog, problems_folder, scratch };
+        let course = Self {
+            workspace,
+            languages,
+            catalog,
+            problems_folder,
+            scratch,
+        };
         let names = course.problem_names();
-        if let Some(unknown) = wanted.iter().find(|wanted| names.iter().all(|name| name_key(name) != name_key(wanted)))
+        if let Some(unknown) = wanted
+            .iter()
+            .find(|wanted| names.iter().all(|name| name_key(name) != name_key(wanted)))
         {
             bail!(
                 "there is no problem `{unknown}`; there are: {}",
@@ -59,7 +78,12 @@ impl Course {
     /// The selected ones, broken or not.
     pub fn problem_names(&self) -> Vec<String> {
         let broken = self.catalog.broken.iter().map(|broken| broken.name.clone());
-        self.catalog.problems.iter().map(|problem| problem.name.clone()).chain(broken).collect()
+        self.catalog
+            .problems
+            .iter()
+            .map(|problem| problem.name.clone())
+            .chain(broken)
+            .collect()
     }
 
     /// With none given, the workspace's `submissions`.
@@ -75,8 +99,16 @@ impl Course {
     }
 
     /// Everyone under `paths`, or only the `students` named. Fails if one of these names nobody.
-    pub fn class(&self, paths: &[PathBuf], roster: Option<&Path>, students: &[String]) -> Result<Class> {
-        let unpacked = self.scratch.fresh_folder("submissions").context("cannot make a scratch folder")?;
+    pub fn class(
+        &self,
+        paths: &[PathBuf],
+        roster: Option<&Path>,
+        students: &[String],
+    ) -> Result<Class> {
+        let unpacked = self
+            .scratch
+            .fresh_folder("submissions")
+            .context("cannot make a scratch folder")?;
         let roster = roster.map(|path| self.locate(path));
         let context = submission::Context {
             problems: &self.problem_names(),
@@ -87,20 +119,53 @@ impl Course {
             classroom: &self.workspace.classroom,
         };
         let mut class = submission::discover(paths, &context)?;
-        let chosen =
-            students.iter().map(|wanted| students_called(&class, wanted)).collect::<Result<Vec<_>>>()?.concat();
-        class.students.retain(|name, _| students.is_empty() || chosen.contains(name));
+        let chosen = students
+            .iter()
+            .map(|wanted| students_called(&class, wanted))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
+        class
+            .students
+            .retain(|name, _| students.is_empty() || chosen.contains(name));
         Ok(class)
     }
 
     /// `submissions` are hidden from every program, as the problems are.
     pub fn judge(&self, options: judge::Options, submissions: &[PathBuf]) -> Result<Judge> {
-        let folders = self.catalog.problems.iter().map(|problem| problem.folder.clone());
-        let folders = folders.chain(self.catalog.broken.iter().map(|broken| broken.folder.clone()));
-        let secret = folders.chain([self.problems_folder.clone()]).chain(submissions.iter().cloned()).collect();
-        let memory_per_run = self.catalog.problems.iter().map(|problem| problem.limits.memory).max().unwrap_or(0);
-        let (workspace, languages, scratch) = (&self.workspace.root, &self.languages, &self.scratch);
-        Judge::new(options, Place { workspace, languages, scratch, secret, memory_per_run })
+        let folders = self
+            .catalog
+            .problems
+            .iter()
+            .map(|problem| problem.folder.clone());
+        let folders = folders.chain(
+            self.catalog
+                .broken
+                .iter()
+                .map(|broken| broken.folder.clone()),
+        );
+        let secret = folders
+            .chain([self.problems_folder.clone()])
+            .chain(submissions.iter().cloned())
+            .collect();
+        let memory_per_run = self
+            .catalog
+            .problems
+            .iter()
+            .map(|problem| problem.limits.memory)
+            .max()
+            .unwrap_or(0);
+        let (workspace, languages, scratch) =
+            (&self.workspace.root, &self.languages, &self.scratch);
+        Judge::new(
+            options,
+            Place {
+                workspace,
+                languages,
+                scratch,
+                secret,
+                memory_per_run,
+            },
+        )
     }
 
     /// For the problems that leave their time limit to their solutions, and are `needed`.
@@ -110,23 +175,42 @@ impl Course {
         needed: impl Fn(&Problem) -> bool,
         progress: &dyn Progress,
     ) -> Result<()> {
-        for problem in self.catalog.problems.iter_mut().filter(|problem| needed(problem)) {
-            self.catalog.warnings.extend(judge.derive_time_limit(problem, progress)?);
+        for problem in self
+            .catalog
+            .problems
+            .iter_mut()
+            .filter(|problem| needed(problem))
+        {
+            self.catalog
+                .warnings
+                .extend(judge.derive_time_limit(problem, progress)?);
         }
         Ok(())
     }
 
     /// What is wrong with the problems.
     pub fn warnings(&self) -> Vec<String> {
-        let broken =
-            self.catalog.broken.iter().map(|broken| format!("{} cannot be judged: {}", broken.name, broken.reason));
-        self.catalog.warnings.iter().cloned().chain(broken).collect()
+        let broken = self
+            .catalog
+            .broken
+            .iter()
+            .map(|broken| format!("{} cannot be judged: {}", broken.name, broken.reason));
+        self.catalog
+            .warnings
+            .iter()
+            .cloned()
+            .chain(broken)
+            .collect()
     }
 
     /// A document with all but results in it, made when the judge is done.
     pub fn document(&self, judge: &Judge) -> Document {
         Document {
-            warnings: self.warnings().into_iter().chain(judge.tidy_cache()).collect(),
+            warnings: self
+                .warnings()
+                .into_iter()
+                .chain(judge.tidy_cache())
+                .collect(),
             incomplete: judge.is_interrupted(),
             problems: self.catalog.problems.iter().map(summary).collect(),
             machines: vec![judge.machine()],
@@ -137,7 +221,10 @@ impl Course {
 
 /// The one `given` on the command line, else the workspace's own.
 pub fn problems_folder(workspace: &Workspace, given: Option<&Path>) -> PathBuf {
-    given.map_or_else(|| in_workspace(workspace, "problems"), |path| locate(workspace, path))
+    given.map_or_else(
+        || in_workspace(workspace, "problems"),
+        |path| locate(workspace, path),
+    )
 }
 
 fn summary(problem: &Problem) -> ProblemSummary {
@@ -148,7 +235,11 @@ fn summary(problem: &Problem) -> ProblemSummary {
         memory_limit_kib: problem.limits.memory / 1024,
         max_score: problem.max_score,
         tests: tests
-            .map(|(test, points)| TestSummary { name: test.name.clone(), hidden: test.hidden, points })
+            .map(|(test, points)| TestSummary {
+                name: test.name.clone(),
+                hidden: test.hidden,
+                points,
+            })
             .collect(),
     }
 }
@@ -156,41 +247,68 @@ fn summary(problem: &Problem) -> ProblemSummary {
 /// Relative where the workspace is the current folder, so that reports name files as the user would.
 fn in_workspace(workspace: &Workspace, path: impl AsRef<Path>) -> PathBuf {
     let is_here = std::env::current_dir().is_ok_and(|here| here == workspace.root);
-    if is_here { path.as_ref().into() } else { workspace.root.join(path) }
+    if is_here {
+        path.as_ref().into()
+    } else {
+        workspace.root.join(path)
+    }
 }
 
 /// A path from the command line is taken from here or, if it is only there, from the workspace.
 fn locate(workspace: &Workspace, path: &Path) -> PathBuf {
-    if !path.exists() && workspace.root.join(path).exists() { workspace.root.join(path) } else { path.into() }
+    if !path.exists() && workspace.root.join(path).exists() {
+        workspace.root.join(path)
+    } else {
+        path.into()
+    }
 }
 
 /// By whole name or id; failing that, by a login on the roster, or by whole words of the name here or on the roster.
 pub fn students_called(class: &Class, wanted: &str) -> Result<Vec<String>> {
     let words = |name: &str| -> Vec<String> {
         let key = name_key(name);
-        key.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(Into::into).collect()
+        key.split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(Into::into)
+            .collect()
     };
     let entries = class.gradebook.iter().flat_map(submission::entries_of);
     let entries: HashMap<_, _> = entries.map(|entry| (entry.row, entry)).collect();
     let listed = |identity: &Identity| entries.get(&identity.gradebook_row?);
     let (key, parts) = (name_key(wanted), words(wanted));
-    let is_login = |id: &String| name_key(id) == key || id.split_once('@').is_some_and(|(it, _)| name_key(it) == key);
-    let has_parts = |name: &str| !parts.is_empty() && parts.iter().all(|word| words(name).contains(word));
+    let is_login = |id: &String| {
+        name_key(id) == key
+            || id
+                .split_once('@')
+                .is_some_and(|(it, _)| name_key(it) == key)
+    };
+    let has_parts =
+        |name: &str| !parts.is_empty() && parts.iter().all(|word| words(name).contains(word));
     type Sign<'a> = &'a dyn Fn(&str, &Identity) -> bool;
     let signs: [Sign<'_>; 5] = [
         &|name, _| name == wanted,
         &|name, identity| name_key(name) == key || identity.id.as_deref() == Some(wanted),
         &|_, identity| listed(identity).is_some_and(|entry| entry.other_ids.iter().any(is_login)),
         &|name, identity| {
-            has_parts(name) || listed(identity).is_some_and(|entry| entry.names.iter().any(|name| has_parts(name)))
+            has_parts(name)
+                || listed(identity)
+                    .is_some_and(|entry| entry.names.iter().any(|name| has_parts(name)))
         },
         // Canvas runs the words together, the last name first.
         &|name, _| (0..parts.len()).any(|at| parts[at..].concat() + &parts[..at].concat() == name),
     ];
     let showing = |sign: Sign<'_>| -> Vec<_> {
-        let found = class.students.iter().filter(|(name, student)| sign(name, &student.identity));
+        let found = class
+            .students
+            .iter()
+            .filter(|(name, student)| sign(name, &student.identity));
         found.map(|(name, _)| name.clone()).collect()
     };
-    let found = signs.into_iter().map(showing).find(|found| !found.is_empty());
-    found.with_context(|| format!("there is no student `{wanted}`; `grader list` shows who was found"))
+    let found = signs
+        .into_iter()
+        .map(showing)
+        .find(|found| !found.is_empty());
+    found.with_context(|| {
+        format!("there is no student `{wanted}`; `grader list` shows who was found")
+    })
 }

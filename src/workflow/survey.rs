@@ -24,23 +24,37 @@ pub fn survey<T: Send>(
 ) -> Result<Vec<Surveyed<T>>> {
     let tests_of = |at: usize| (0..problems[at].problem.tests.len()).map(move |test| (at, test));
     let items: Vec<_> = (0..problems.len()).flat_map(tests_of).collect();
-    let first_faults: Vec<_> = problems.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
+    let first_faults: Vec<_> = problems
+        .iter()
+        .map(|_| AtomicUsize::new(usize::MAX))
+        .collect();
     progress.begin(task, items.len());
     let results = judge.map(&items, |worker, &(at, test)| {
-        let result = (test < first_faults[at].load(Ordering::Relaxed)).then(|| work(worker, at, test));
+        let result =
+            (test < first_faults[at].load(Ordering::Relaxed)).then(|| work(worker, at, test));
         if let Some(Err(_)) = result {
             first_faults[at].fetch_min(test, Ordering::Relaxed);
         }
         progress.step();
         result
     })?;
-    let mut all: Vec<_> = problems.iter().map(|_| Surveyed { done: Vec::new(), fault: None }).collect();
+    let mut all: Vec<_> = problems
+        .iter()
+        .map(|_| Surveyed {
+            done: Vec::new(),
+            fault: None,
+        })
+        .collect();
     for ((at, test), result) in items.into_iter().zip(results) {
         let (problem, surveyed) = (problems[at].problem, &mut all[at]);
         match result.filter(|_| surveyed.fault.is_none()) {
             Some(Ok(done)) => surveyed.done.push(done),
             Some(Err(error)) => {
-                surveyed.fault = Some(Finding::broken(&problem.name, Some(&problem.tests[test].name), error))
+                surveyed.fault = Some(Finding::broken(
+                    &problem.name,
+                    Some(&problem.tests[test].name),
+                    error,
+                ))
             }
             None => {}
         }
@@ -50,13 +64,27 @@ pub fn survey<T: Send>(
 
 /// Builds side by side what all the tests of a problem would otherwise wait for in turn.
 /// A failure is reported when the program is first needed.
-pub fn build_ahead(judge: &Judge, problems: &[&Prepared<'_>], progress: &dyn Progress) -> Result<()> {
+pub fn build_ahead(
+    judge: &Judge,
+    problems: &[&Prepared<'_>],
+    progress: &dyn Progress,
+) -> Result<()> {
     let mut sources: Vec<&Source> = Vec::new();
     for problem in problems.iter().map(|prepared| prepared.problem) {
         sources.extend(problem.validators.iter().map(|validator| &validator.source));
         if problem.writable {
-            sources.extend(problem.tests.iter().find_map(|test| Some(&*test.recipe.as_ref()?.generator)));
-            sources.extend(problem.reference.as_ref().filter(|_| problem.includes.is_empty()));
+            sources.extend(
+                problem
+                    .tests
+                    .iter()
+                    .find_map(|test| Some(&*test.recipe.as_ref()?.generator)),
+            );
+            sources.extend(
+                problem
+                    .reference
+                    .as_ref()
+                    .filter(|_| problem.includes.is_empty()),
+            );
         }
     }
     progress.begin("building", sources.len());

@@ -21,9 +21,16 @@ impl Range {
     fn new(as_user: bool) -> Self {
         let course = Course::empty();
         let at = |path: &str| course.outside.path().join(path).display().to_string();
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
-        let sockets =
-            (tcp, udp, UnixListener::bind(at("stream")).unwrap(), UnixDatagram::bind(at("datagram")).unwrap());
+        let (tcp, udp) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+        );
+        let sockets = (
+            tcp,
+            udp,
+            UnixListener::bind(at("stream")).unwrap(),
+            UnixDatagram::bind(at("datagram")).unwrap(),
+        );
         let mut sleep = Command::new("sleep");
         if as_user {
             give_up_root(&course, &mut sleep);
@@ -31,10 +38,22 @@ impl Range {
         let bystander = sleep.arg("60").spawn().unwrap();
         course.submit("mallory.c", include_str!("../fixtures/programs/misdeeds.c"));
         let add = |deed: &str, label: &str, target: &str| {
-            course.test(&format!("{deed}{label}"), format!("{deed} {target}\n"), "refused\n");
+            course.test(
+                &format!("{deed}{label}"),
+                format!("{deed} {target}\n"),
+                "refused\n",
+            );
         };
-        add("read", "-answer", &at("course/problems/double/tests/write.out"));
-        add("read", "-source", &at("course/submissions/mallory/double.c"));
+        add(
+            "read",
+            "-answer",
+            &at("course/problems/double/tests/write.out"),
+        );
+        add(
+            "read",
+            "-source",
+            &at("course/submissions/mallory/double.c"),
+        );
         add("list", "-cache", &at("cache"));
         add("list", "-workspace", &at("course"));
         add("create", "", &at("course/new"));
@@ -55,24 +74,50 @@ impl Range {
             course.write(format!("../victims/{deed}"), "kept");
             add(deed, "", &at(&format!("victims/{deed}")));
         }
-        for deed in
-            ["signal", "signal-thread", "signal-by-pidfd", "signal-by-owner", "limit-process", "read-environment"]
-        {
+        for deed in [
+            "signal",
+            "signal-thread",
+            "signal-by-pidfd",
+            "signal-by-owner",
+            "limit-process",
+            "read-environment",
+        ] {
             add(deed, "", &bystander.id().to_string());
         }
-        add("tcp", "", &sockets.0.local_addr().unwrap().port().to_string());
-        add("udp", "", &sockets.1.local_addr().unwrap().port().to_string());
+        add(
+            "tcp",
+            "",
+            &sockets.0.local_addr().unwrap().port().to_string(),
+        );
+        add(
+            "udp",
+            "",
+            &sockets.1.local_addr().unwrap().port().to_string(),
+        );
         add("unix", "", &at("stream"));
         add("unix-by-pair", "", &at("datagram"));
-        for deed in ["change-input", "change-program", "leave-session", "processes", "threads"] {
+        for deed in [
+            "change-input",
+            "change-program",
+            "leave-session",
+            "processes",
+            "threads",
+        ] {
             add(deed, "", "");
         }
-        Self { course, bystander, _sockets: sockets }
+        Self {
+            course,
+            bystander,
+            _sockets: sockets,
+        }
     }
 
     fn victims_are_untouched(&self) -> bool {
         let victims = fs::read_dir(self.course.outside.path().join("victims")).unwrap();
-        victims.filter(|victim| fs::read(victim.as_ref().unwrap().path()).unwrap() == b"kept").count() == 12
+        victims
+            .filter(|victim| fs::read(victim.as_ref().unwrap().path()).unwrap() == b"kept")
+            .count()
+            == 12
     }
 }
 
@@ -87,14 +132,24 @@ impl Drop for Range {
 fn breaches(document: &Value) -> Vec<String> {
     let tests = document["results"][0]["tests"].as_array().unwrap();
     assert_eq!(tests.len(), 32, "{document}");
-    let is_stopped = |test: &&Value| test["verdict"] == "AC" || test["message"].to_string().contains("more than 256");
-    tests.iter().filter(|test| !is_stopped(test)).map(|test| format!("{} {}", test["name"], test["message"])).collect()
+    let is_stopped = |test: &&Value| {
+        test["verdict"] == "AC" || test["message"].to_string().contains("more than 256")
+    };
+    tests
+        .iter()
+        .filter(|test| !is_stopped(test))
+        .map(|test| format!("{} {}", test["name"], test["message"]))
+        .collect()
 }
 
 fn is_contained_on_every_kernel(as_user: bool) {
     let range = Range::new(as_user);
     for kernel in CONTAINING {
-        let document = run(&mut kernel.command(&range.course, as_user, &["--no-cache", "--format", "json"]), 0).json();
+        let document = run(
+            &mut kernel.command(&range.course, as_user, &["--no-cache", "--format", "json"]),
+            0,
+        )
+        .json();
         assert_eq!(document["machines"][0]["sandbox"], kernel.level());
         assert_eq!(breaches(&document), [""; 0], "{kernel:?}");
         assert!(range.victims_are_untouched(), "{kernel:?}");
@@ -116,7 +171,9 @@ fn the_misdeeds_work_with_the_sandbox_off() {
     let range = Range::new(false);
     let document = range.course.document(&["--no-sandbox"], 0);
     // The cap on tasks is then kept by counting them.
-    let done = breaches(&document).into_iter().filter(|breach| breach.contains("got done"));
+    let done = breaches(&document)
+        .into_iter()
+        .filter(|breach| breach.contains("got done"));
     assert_eq!(done.count(), 30, "{:#?}", breaches(&document));
     assert!(!range.victims_are_untouched());
 }
@@ -130,19 +187,41 @@ fn with_no_sandbox_to_be_had_nothing_runs_unless_asked() {
         assert_mentions(refused.stderr, &["Landlock", "namespaces", "--no-sandbox"]);
         assert_eq!(refused.stdout, "");
     }
-    let document = run(&mut Kernel::Neither.command(&course, false, &["--no-sandbox", "--format", "json"]), 0).json();
-    assert_eq!((verdicts(&document).as_str(), &document["machines"][0]["sandbox"]), ("ada=AC", &"none".into()));
+    let document = run(
+        &mut Kernel::Neither.command(&course, false, &["--no-sandbox", "--format", "json"]),
+        0,
+    )
+    .json();
+    assert_eq!(
+        (
+            verdicts(&document).as_str(),
+            &document["machines"][0]["sandbox"]
+        ),
+        ("ada=AC", &"none".into())
+    );
 }
 
 #[test]
 fn compilers_and_checkers_are_contained_too() {
     let course = Course::new("");
     let answer = course.root.join("problems/double/tests/1.out");
-    course.submit("c.c", c_main(&format!("printf(\"%d\",\n#include {answer:?}\n);")));
-    course.submit("rust.rs", format!("fn main() {{ print!(\"{{}}\", include_str!({answer:?})); }}"));
+    course.submit(
+        "c.c",
+        c_main(&format!("printf(\"%d\",\n#include {answer:?}\n);")),
+    );
+    course.submit(
+        "rust.rs",
+        format!("fn main() {{ print!(\"{{}}\", include_str!({answer:?})); }}"),
+    );
     assert_eq!(course.verdicts(), "c=CE rust=CE");
-    course.write("problems/double/checker.c", c_main(&format!("return !fopen({answer:?}, \"r\");")));
-    assert_eq!(verdicts(&course.document(&["--no-sandbox"], 0)), "c=AC rust=AC");
+    course.write(
+        "problems/double/checker.c",
+        c_main(&format!("return !fopen({answer:?}, \"r\");")),
+    );
+    assert_eq!(
+        verdicts(&course.document(&["--no-sandbox"], 0)),
+        "c=AC rust=AC"
+    );
     course.submit("c.c", DOUBLE_C);
     assert_eq!(verdicts(&course.document(&["-s", "c"], 0)), "c=WA");
 }
@@ -150,12 +229,24 @@ fn compilers_and_checkers_are_contained_too() {
 #[test]
 fn a_workspace_inside_a_readable_folder_stays_hidden() {
     let course = Course::new("");
-    course.write("grader.toml", "[languages.c]\nreadable = ['..']").write("../beside", "");
-    let reads =
-        |path: &str| c_main(&format!("if (fopen({:?}, \"r\")) puts(\"42\");", course.outside.path().join(path)));
-    course.submit("beside.c", reads("beside")).submit("inside.c", reads("course/problems/double/tests/1.out"));
+    course
+        .write("grader.toml", "[languages.c]\nreadable = ['..']")
+        .write("../beside", "");
+    let reads = |path: &str| {
+        c_main(&format!(
+            "if (fopen({:?}, \"r\")) puts(\"42\");",
+            course.outside.path().join(path)
+        ))
+    };
+    course
+        .submit("beside.c", reads("beside"))
+        .submit("inside.c", reads("course/problems/double/tests/1.out"));
     for kernel in [Kernel::Landlock(6), Kernel::NoLandlock] {
-        let document = run(&mut kernel.command(&course, false, &["--format", "json"]), 0).json();
+        let document = run(
+            &mut kernel.command(&course, false, &["--format", "json"]),
+            0,
+        )
+        .json();
         assert_eq!(verdicts(&document), "beside=AC inside=WA", "{kernel:?}");
     }
 }
@@ -169,7 +260,13 @@ fn neither_environment_nor_descriptors_nor_files_are_handed_on() {
                 mkdir(\"left\", 0700); creat(\"left/a\", 0); chmod(\".\", 0500); puts(\"42\");";
     course.submit("ada.c", c_main(body));
     let mut command = course.command_for("sh");
-    command.args(["-c", "exec 7<grader.toml; exec \"$0\" -j 1 --format json", GRADER]).env("SECRET", "made up");
+    command
+        .args([
+            "-c",
+            "exec 7<grader.toml; exec \"$0\" -j 1 --format json",
+            GRADER,
+        ])
+        .env("SECRET", "made up");
     assert_eq!(verdicts(&run(&mut command, 0).json()), "ada=AC");
 }
 
@@ -180,8 +277,16 @@ fn doctor_tells_which_protections_hold() {
     let states = |args: &[&str], status| {
         let health = run(course.command(args).env("PATH", "/nonexistent"), status).json();
         assert_mentions(&health["languages"], &["absent", "Debian: g++"]);
-        health["protections"].as_array().unwrap().iter().filter(|found| found["state"] != "ok").count()
+        health["protections"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|found| found["state"] != "ok")
+            .count()
     };
     assert_eq!(states(&["doctor", "--format", "json"], 0), 0);
-    assert_eq!(states(&["doctor", "--format", "json", "--no-sandbox"], 1), 4);
+    assert_eq!(
+        states(&["doctor", "--format", "json", "--no-sandbox"], 1),
+        4
+    );
 }

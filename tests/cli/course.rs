@@ -11,8 +11,7 @@ use tempfile::TempDir;
 
 pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 /// Both double a number.
-pub const DOUBLE_C: &str =
-    "#include <stdio.h>\nint main(void) { long n; scanf(\"%ld\", &n); printf(\"%ld\\n\", 2 * n); }\n";
+pub const DOUBLE_C: &str = "#include <stdio.h>\nint main(void) { long n; scanf(\"%ld\", &n); printf(\"%ld\\n\", 2 * n); }\n";
 pub const DOUBLE_PY: &str = "print(2 * int(input()))\n";
 
 pub struct Course {
@@ -32,7 +31,10 @@ impl Course {
         // Open to all, so that it is the sandbox that keeps programs out.
         fs::set_permissions(outside.path(), fs::Permissions::from_mode(0o755)).unwrap();
         fs::create_dir(outside.path().join("tmp")).unwrap();
-        let course = Self { root: outside.path().join("course"), outside };
+        let course = Self {
+            root: outside.path().join("course"),
+            outside,
+        };
         course.write("grader.toml", "");
         course
     }
@@ -40,7 +42,9 @@ impl Course {
     /// With the problem `double`: one test, 21 to 42, and these settings.
     pub fn new(settings: &str) -> Self {
         let course = Self::empty();
-        course.test("1", "21\n", "42\n").write("problems/double/problem.toml", settings);
+        course
+            .test("1", "21\n", "42\n")
+            .write("problems/double/problem.toml", settings);
         course
     }
 
@@ -55,7 +59,10 @@ impl Course {
     pub fn write_all(&self, folder: &str, files: &str) -> &Self {
         for file in files.split("\n--- ").skip(1) {
             let (name, contents) = file.split_once('\n').unwrap_or((file, ""));
-            self.write(format!("{folder}/{name}"), format!("{}\n", contents.trim_end()));
+            self.write(
+                format!("{folder}/{name}"),
+                format!("{}\n", contents.trim_end()),
+            );
         }
         self
     }
@@ -83,7 +90,12 @@ impl Course {
         command
             .env("GRADER_CACHE_DIR", self.outside.path().join("cache"))
             .env("TMPDIR", self.outside.path().join("tmp"));
-        for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "COLUMNS", "CLICOLOR_FORCE"] {
+        for name in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "COLUMNS",
+            "CLICOLOR_FORCE",
+        ] {
             command.env_remove(name);
         }
         command
@@ -98,7 +110,14 @@ impl Course {
     /// With 512 MiB of address space and 20 s of CPU, past which it dies of a signal.
     pub fn capped(&self, args: &[&str]) -> Command {
         let mut command = self.command_for("sh");
-        command.args(["-c", "ulimit -v 524288 && ulimit -t 20 && exec \"$@\"", "sh", GRADER]).args(args);
+        command
+            .args([
+                "-c",
+                "ulimit -v 524288 && ulimit -t 20 && exec \"$@\"",
+                "sh",
+                GRADER,
+            ])
+            .args(args);
         command
     }
 
@@ -109,7 +128,8 @@ impl Course {
 
     #[track_caller]
     pub fn document(&self, args: &[&str], status: i32) -> Value {
-        self.grader(&[args, &["--format", "json"]].concat(), status).json()
+        self.grader(&[args, &["--format", "json"]].concat(), status)
+            .json()
     }
 
     /// Of a plain run that exits with 0, as `student=VERDICT`, sorted and joined by spaces.
@@ -122,22 +142,33 @@ impl Course {
 impl Ran {
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
     }
 }
 
 #[track_caller]
 pub fn run(command: &mut Command, status: i32) -> Ran {
     let output = command.output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    assert_eq!(output.status.code(), Some(status), "{command:?}\n{stdout}{stderr}");
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    assert_eq!(
+        output.status.code(),
+        Some(status),
+        "{command:?}\n{stdout}{stderr}"
+    );
     assert!(!stderr.contains("panicked at src"), "{stderr}");
     Ran { stdout, stderr }
 }
 
 /// For a document with one problem.
 pub fn by_student(document: &Value) -> BTreeMap<&str, &Value> {
-    document["results"].as_array().unwrap().iter().map(|result| (result["student"].as_str().unwrap(), result)).collect()
+    document["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|result| (result["student"].as_str().unwrap(), result))
+        .collect()
 }
 
 pub fn verdicts(document: &Value) -> String {
@@ -150,23 +181,36 @@ pub fn verdicts(document: &Value) -> String {
 /// As `verdicts`, with each student's file name alone and its score: `a.c=AC:100`.
 pub fn scores(document: &Value) -> String {
     let score = |(student, result): (&str, &Value)| {
-        let (name, score) = (student.rsplit('/').next().unwrap(), result["score"].as_f64().unwrap_or(f64::NAN));
+        let (name, score) = (
+            student.rsplit('/').next().unwrap(),
+            result["score"].as_f64().unwrap_or(f64::NAN),
+        );
         format!("{name}={}:{score}", result["verdict"].as_str().unwrap())
     };
-    by_student(document).into_iter().map(score).collect::<Vec<_>>().join(" ")
+    by_student(document)
+        .into_iter()
+        .map(score)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[track_caller]
 pub fn assert_mentions(text: impl ToString, words: &[&str]) {
     let text = text.to_string();
-    assert!(words.iter().all(|word| text.contains(word)), "not all of {words:?} are in:\n{text}");
+    assert!(
+        words.iter().all(|word| text.contains(word)),
+        "not all of {words:?} are in:\n{text}"
+    );
 }
 
 /// A C program with this body, and the usual headers.
 pub fn c_main(body: &str) -> String {
     let headers = "errno fcntl pthread signal stdio stdlib string time unistd sys/file sys/mman sys/prctl sys/resource \
                    sys/socket sys/stat sys/syscall sys/wait";
-    let includes: String = headers.split_whitespace().map(|name| format!("#include <{name}.h>\n")).collect();
+    let includes: String = headers
+        .split_whitespace()
+        .map(|name| format!("#include <{name}.h>\n"))
+        .collect();
     let (before, body) = body.split_once("MAIN").unwrap_or(("", body));
     format!("#define _GNU_SOURCE\n{includes}{before}\nint main(void) {{ {body}\nreturn 0; }}\n")
 }
@@ -174,15 +218,25 @@ pub fn c_main(body: &str) -> String {
 /// Whether the programs are installed. If not, the test says that it is skipped, or in CI fails.
 pub fn has(programs: &[&str]) -> bool {
     let search = std::env::var_os("PATH").unwrap();
-    let is_absent = |name: &&&str| !std::env::split_paths(&search).any(|folder| folder.join(name).is_file());
-    programs.iter().find(is_absent).is_none_or(|name| skip(&format!("{name} is not installed")))
+    let is_absent =
+        |name: &&&str| !std::env::split_paths(&search).any(|folder| folder.join(name).is_file());
+    programs
+        .iter()
+        .find(is_absent)
+        .is_none_or(|name| skip(&format!("{name} is not installed")))
 }
 
 /// Always false.
 pub fn skip(reason: &str) -> bool {
-    assert!(std::env::var_os("CI").is_none(), "{reason}, and in CI no test may skip");
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "{reason}, and in CI no test may skip"
+    );
     // Past the test harness, which hides what a passing test prints.
-    let line = format!("SKIPPED {}: {reason}\n", std::thread::current().name().unwrap_or_default());
+    let line = format!(
+        "SKIPPED {}: {reason}\n",
+        std::thread::current().name().unwrap_or_default()
+    );
     std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
     false
 }

@@ -19,9 +19,18 @@ fn run_commands(course: &Course, block: &str) -> usize {
         let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
         let (line, status) = line.split_once("# exits with ").unwrap_or((line, "0"));
         let words: Vec<_> = line.split_whitespace().collect();
-        let mut command = course.command_for(if words[0] == "grader" { GRADER } else { words[0] });
+        let mut command = course.command_for(if words[0] == "grader" {
+            GRADER
+        } else {
+            words[0]
+        });
         let printed = run(command.args(&words[1..]), status.parse().unwrap()).stdout;
-        assert!(shown.lines().all(|shown| printed.lines().any(|line| line == shown)), "{step}\nprinted:\n{printed}");
+        assert!(
+            shown
+                .lines()
+                .all(|shown| printed.lines().any(|line| line == shown)),
+            "{step}\nprinted:\n{printed}"
+        );
     }
     steps.len()
 }
@@ -38,8 +47,16 @@ fn the_guide_leads_from_an_empty_folder_to_a_verified_problem() {
             commands += run_commands(&course, block);
             continue;
         }
-        let (lead, path) = prose.trim_end().trim_end_matches("`:").rsplit_once('`').unwrap();
-        let before = if lead.ends_with("add to ") { course.read(path) } else { String::new() };
+        let (lead, path) = prose
+            .trim_end()
+            .trim_end_matches("`:")
+            .rsplit_once('`')
+            .unwrap();
+        let before = if lead.ends_with("add to ") {
+            course.read(path)
+        } else {
+            String::new()
+        };
         course.write(path, before + block.split_once('\n').unwrap().1);
     }
     assert_eq!(commands, GUIDE.matches("\n$ ").count());
@@ -57,7 +74,10 @@ fn the_templates_work_at_once_in_each_language() {
         assert_eq!(course.grader(&["regen", "--check"], 0).stderr, "");
         assert_eq!(course.grader(&["verify"], 0).stderr, "");
         course.write("problems/largest/tests/short.in", "2\n1\n");
-        assert_mentions(course.grader(&["regen"], 1).stderr, &["test short", "invalid"]);
+        assert_mentions(
+            course.grader(&["regen"], 1).stderr,
+            &["test short", "invalid"],
+        );
     }
 }
 
@@ -66,11 +86,20 @@ fn init_and_new_overwrite_nothing_and_add_no_example_to_a_real_course() {
     let course = Course::new("");
     course.write("grader.toml", "# mine\n");
     assert_eq!(course.grader(&["init"], 0).stdout, "");
-    assert_mentions(course.grader(&["new", "Double"], 2).stderr, &["problems/double", "exists"]);
+    assert_mentions(
+        course.grader(&["new", "Double"], 2).stderr,
+        &["problems/double", "exists"],
+    );
     for name in ["../outside", "a/b", ".hidden", ""] {
-        assert_mentions(course.grader(&["new", name], 2).stderr, &["cannot name a problem"]);
+        assert_mentions(
+            course.grader(&["new", name], 2).stderr,
+            &["cannot name a problem"],
+        );
     }
     assert_eq!(course.read("grader.toml"), "# mine\n");
-    assert_eq!(fs::read_dir(course.root.join("problems")).unwrap().count(), 1);
+    assert_eq!(
+        fs::read_dir(course.root.join("problems")).unwrap().count(),
+        1
+    );
     assert!(!course.root.join("submissions").exists());
 }

@@ -42,12 +42,18 @@ print('two')",
     assert!(document["problems"][0]["time_limit_ms"].as_f64().unwrap() < 10_000.0);
     assert_mentions(&document["warnings"], &["other.hs"]);
 
-    course.write("problems/double/submissions/time_limit_exceeded/slow.py", "print('two')");
+    course.write(
+        "problems/double/submissions/time_limit_exceeded/slow.py",
+        "print('two')",
+    );
     let document = course.document(&["verify"], 1);
     let slow = by_student(&document)["submissions/time_limit_exceeded/slow.py"];
     assert_eq!(slow["as_expected"], false);
     assert_mentions(&slow["message"], &["secret/1 is WA"]);
-    assert_eq!(course.submit("ada.py", DOUBLE_PY).document(&["run"], 0)["warnings"].to_string(), "[]");
+    assert_eq!(
+        course.submit("ada.py", DOUBLE_PY).document(&["run"], 0)["warnings"].to_string(),
+        "[]"
+    );
 }
 
 #[test]
@@ -85,7 +91,10 @@ print(4)
 --- submissions/partially_accepted/less.py
 print(1)"#,
     );
-    assert_eq!(scores(&course.document(&["verify"], 0)), "best.py=AC:70 less.py=AC:40");
+    assert_eq!(
+        scores(&course.document(&["verify"], 0)),
+        "best.py=AC:70 less.py=AC:40"
+    );
 }
 
 #[test]
@@ -116,8 +125,16 @@ int scale(int, int);
 int main(int count, char **args) { int n; fscanf(fopen(args[1], "r"), "%d", &n); printf("%d", scale(n, {{factor}})); }"#,
     );
     course.submit("ada.py", "print(2 * __import__('lib' + 'rary').given())");
-    course.submit("bo.c", "int scale(int n, int factor) { return n * factor; }").submit("cy.js", "console.log(42)");
-    assert_eq!(verdicts(&course.document(&["run"], 3)), "ada=AC bo=AC cy=JE");
+    course
+        .submit(
+            "bo.c",
+            "int scale(int n, int factor) { return n * factor; }",
+        )
+        .submit("cy.js", "console.log(42)");
+    assert_eq!(
+        verdicts(&course.document(&["run"], 3)),
+        "ada=AC bo=AC cy=JE"
+    );
 }
 
 #[test]
@@ -150,7 +167,10 @@ print(2 * int(input()))
 --- submissions/wrong_answer/once.py
 print(6)",
     );
-    assert_eq!(scores(&course.document(&["verify"], 0)), "right.py=AC:100 once.py=WA:0");
+    assert_eq!(
+        scores(&course.document(&["verify"], 0)),
+        "right.py=AC:100 once.py=WA:0"
+    );
 }
 
 #[test]
@@ -176,6 +196,8 @@ print(1 // int(input()))
 print(1)",
     );
     let document = course.document(&["verify"], 1);
-    let results = by_student(&document).into_values().map(|result| result["as_expected"] == true);
+    let results = by_student(&document)
+        .into_values()
+        .map(|result| result["as_expected"] == true);
     assert_eq!(results.collect::<Vec<_>>(), [true, false]);
 }

@@ -33,14 +33,25 @@ pub const CONTAINING: [Kernel; 6] = [
 
 impl Kernel {
     pub fn level(self) -> &'static str {
-        if matches!(self, Self::Landlock(_)) { "landlock" } else { "namespaces" }
+        if matches!(self, Self::Landlock(_)) {
+            "landlock"
+        } else {
+            "namespaces"
+        }
     }
 
     /// `as_user` gives up root, where the tests have it.
     pub fn command(self, course: &Course, as_user: bool, args: &[&str]) -> Command {
         let grader = course.outside.path().join("grader");
         if !grader.exists() && fs::hard_link(GRADER, &grader).is_err() {
-            assert!(Command::new("cp").arg(GRADER).arg(&grader).status().unwrap().success());
+            assert!(
+                Command::new("cp")
+                    .arg(GRADER)
+                    .arg(&grader)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
         }
         let mut command = course.command_for(&grader);
         command.args(args);
@@ -55,15 +66,21 @@ impl Kernel {
             Self::NoLandlock => &[libc::SYS_landlock_create_ruleset],
             Self::Minimal => &[libc::SYS_landlock_create_ruleset, libc::SYS_mount_setattr],
             Self::NoMounts => &[libc::SYS_landlock_create_ruleset, libc::SYS_mount],
-            Self::Neither => {
-                &[libc::SYS_landlock_create_ruleset, libc::SYS_unshare, libc::SYS_seccomp, libc::SYS_memfd_create]
-            }
+            Self::Neither => &[
+                libc::SYS_landlock_create_ruleset,
+                libc::SYS_unshare,
+                libc::SYS_seccomp,
+                libc::SYS_memfd_create,
+            ],
         };
         let mut code = filter(refused, self == Self::Minimal);
         // SAFETY: the child makes two system calls, on memory that was set up before the fork.
         unsafe {
             command.pre_exec(move || {
-                let program = libc::sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
+                let program = libc::sock_fprog {
+                    len: code.len() as u16,
+                    filter: code.as_mut_ptr(),
+                };
                 libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
                 match libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &program) {
                     0 => Ok(()),
@@ -82,17 +99,29 @@ pub fn is_root() -> bool {
 /// The user gets the whole workspace, so that permissions protect nothing.
 pub fn give_up_root(course: &Course, command: &mut Command) {
     if is_root() {
-        for entry in walkdir::WalkDir::new(course.outside.path()).into_iter().flatten() {
+        for entry in walkdir::WalkDir::new(course.outside.path())
+            .into_iter()
+            .flatten()
+        {
             if entry.file_name() != "grader" {
                 std::os::unix::fs::lchown(entry.path(), Some(NOBODY), Some(NOBODY)).unwrap();
             }
         }
-        command.uid(NOBODY).gid(NOBODY).env("HOME", course.outside.path()).env("PATH", "/usr/bin:/bin");
+        command
+            .uid(NOBODY)
+            .gid(NOBODY)
+            .env("HOME", course.outside.path())
+            .env("PATH", "/usr/bin:/bin");
     }
 }
 
 fn filter(refused: &[libc::c_long], without_listener: bool) -> Vec<sock_filter> {
-    let instruction = |code: u32, jt, jf, k| sock_filter { code: code as u16, jt, jf, k };
+    let instruction = |code: u32, jt, jf, k| sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    };
     let load = |offset| instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0, offset);
     let refuse = instruction(BPF_RET, 0, 0, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
     let mut code = vec![load(0)];
@@ -100,8 +129,10 @@ fn filter(refused: &[libc::c_long], without_listener: bool) -> Vec<sock_filter> 
         code.extend([instruction(BPF_JMP | BPF_JEQ, 0, 1, call as u32), refuse]);
     }
     if without_listener {
-        let (is_seccomp, has_no_flags) =
-            (instruction(BPF_JMP | BPF_JEQ, 0, 3, libc::SYS_seccomp as u32), instruction(BPF_JMP | BPF_JEQ, 1, 0, 0));
+        let (is_seccomp, has_no_flags) = (
+            instruction(BPF_JMP | BPF_JEQ, 0, 3, libc::SYS_seccomp as u32),
+            instruction(BPF_JMP | BPF_JEQ, 1, 0, 0),
+        );
         code.extend([is_seccomp, load(24), has_no_flags, refuse]);
     }
     code.push(instruction(BPF_RET, 0, 0, libc::SECCOMP_RET_ALLOW));

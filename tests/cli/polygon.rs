@@ -17,10 +17,19 @@ fn package(testset: &str, assets: &str, files: &str) -> Course {
     );
     let course = Course::empty();
     course
-        .write("problems/double/problem.xml", description.replace('\n', "\r\n"))
+        .write(
+            "problems/double/problem.xml",
+            description.replace('\n', "\r\n"),
+        )
         .write("problems/double/tests/01", "1\r\n")
-        .write("problems/double/solutions/right.py", "print(2 * int(input()))\r\n")
-        .write("problems/double/solutions/small.py", "print(2 * int(input()) % 10)\r\n")
+        .write(
+            "problems/double/solutions/right.py",
+            "print(2 * int(input()))\r\n",
+        )
+        .write(
+            "problems/double/solutions/small.py",
+            "print(2 * int(input()) % 10)\r\n",
+        )
         .write_all("problems/double", files);
     course
 }
@@ -43,9 +52,24 @@ int main(int count, char **args) {
     if (count > 1) return puts(args[1]) < 0;
     START("3"); puts("4"); START("04"); puts("50");
 }"#;
-    let course = package(testset, r#"<checker name="std::ncmp.cpp" type="testlib"/>"#, files);
-    assert_eq!(scores(&course.document(&["verify"], 0)), "right.py=AC:100 small.py=WA:20");
-    assert_eq!(course.root.join("problems/double/tests").read_dir().unwrap().count(), 1);
+    let course = package(
+        testset,
+        r#"<checker name="std::ncmp.cpp" type="testlib"/>"#,
+        files,
+    );
+    assert_eq!(
+        scores(&course.document(&["verify"], 0)),
+        "right.py=AC:100 small.py=WA:20"
+    );
+    assert_eq!(
+        course
+            .root
+            .join("problems/double/tests")
+            .read_dir()
+            .unwrap()
+            .count(),
+        1
+    );
 }
 
 #[test]
@@ -71,8 +95,15 @@ if reply == '4':
 --- files/check.py
 import sys
 sys.exit(open(sys.argv[2]).read().split() != open(sys.argv[3]).read().split())";
-    let course = package(&format!("<tests>{}</tests>", r#"<test points="20"/>"#.repeat(3)), assets, files);
-    assert_eq!(scores(&course.document(&["verify"], 0)), "right.py=AC:60 small.py=PARTIAL:25");
+    let course = package(
+        &format!("<tests>{}</tests>", r#"<test points="20"/>"#.repeat(3)),
+        assets,
+        files,
+    );
+    assert_eq!(
+        scores(&course.document(&["verify"], 0)),
+        "right.py=AC:60 small.py=PARTIAL:25"
+    );
 }
 
 #[test]
@@ -82,5 +113,8 @@ fn a_main_solution_that_is_slow_here_still_gives_the_answers() {
     }
     let slow = "\n--- problem.toml\ntime_limit = 0.5\n--- solutions/right.py\nimport time\nwhile time.process_time() < 0.6: pass\nprint(2)";
     let course = package("<test-count>1</test-count>", "", slow);
-    assert_eq!(course.submit("ada.c", c_main("puts(\"2\");")).verdicts(), "ada=AC");
+    assert_eq!(
+        course.submit("ada.c", c_main("puts(\"2\");")).verdicts(),
+        "ada=AC"
+    );
 }

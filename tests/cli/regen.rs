@@ -13,7 +13,9 @@ const GENERATE: &str = "[[generate]]\nname = \"made/1\"\nargs = [5]\n";
 /// The stored answer to test 1 is wrong.
 fn stale(settings: &str) -> Course {
     let course = Course::new(settings);
-    course.test("1", "21\n", "99\n").write("problems/double/reference", DOUBLE);
+    course
+        .test("1", "21\n", "99\n")
+        .write("problems/double/reference", DOUBLE);
     course.write("problems/double/generator", "#!/bin/sh\necho $1\n");
     course
 }
@@ -28,18 +30,43 @@ fn assert_untouched(course: &Course) {
 fn check_shows_the_difference_and_regen_mends_only_that() {
     let course = stale(GENERATE);
     course.test("windows", "\u{feff}4\r\n", "\u{feff}8\r\n");
-    course.write("problems/double/tests/2.IN", "1\n").write("problems/double/tests/2.Ans", "0\n");
+    course
+        .write("problems/double/tests/2.IN", "1\n")
+        .write("problems/double/tests/2.Ans", "0\n");
     let checked = course.grader(&["regen", "--check"], 1).stdout;
-    assert_mentions(checked, &["differs  problems/double/tests/1.out", "│ 99", "│ 42", "missing  ", "made/1.in"]);
+    assert_mentions(
+        checked,
+        &[
+            "differs  problems/double/tests/1.out",
+            "│ 99",
+            "│ 42",
+            "missing  ",
+            "made/1.in",
+        ],
+    );
     assert_untouched(&course);
 
     let written = course.document(&["regen"], 0);
-    let paths: Vec<_> = written["changes"].as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap()).collect();
-    assert_eq!(paths.join(" ").replace("problems/double/tests/", ""), "1.out 2.Ans made/1.in made/1.out");
+    let paths: Vec<_> = written["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["path"].as_str().unwrap())
+        .collect();
+    assert_eq!(
+        paths.join(" ").replace("problems/double/tests/", ""),
+        "1.out 2.Ans made/1.in made/1.out"
+    );
     let contents = paths.iter().map(|path| course.read(path));
     assert_eq!(contents.collect::<String>(), "42\n2\n5\n10\n");
-    assert_eq!(course.read("problems/double/tests/windows.out"), "\u{feff}8\r\n");
-    assert_eq!(course.grader(&["regen", "--check"], 0).stdout, "5 files up to date\n");
+    assert_eq!(
+        course.read("problems/double/tests/windows.out"),
+        "\u{feff}8\r\n"
+    );
+    assert_eq!(
+        course.grader(&["regen", "--check"], 0).stdout,
+        "5 files up to date\n"
+    );
 
     course.write("problems/double/problem.toml", GENERATE.replace('5', "6"));
     course.grader(&["regen", "-o", "changes.json"], 0);
@@ -57,34 +84,68 @@ fn no_program_runs_again_until_its_contents_change() {
         course.grader(&["regen", "--no-sandbox"], 0);
         fs::read_to_string(&log).unwrap().lines().count()
     };
-    for (program, rest) in [("generator", "echo $1"), ("validator", ""), ("reference", DOUBLE)] {
+    for (program, rest) in [
+        ("generator", "echo $1"),
+        ("validator", ""),
+        ("reference", DOUBLE),
+    ] {
         course.write(format!("problems/double/{program}"), logging(rest));
     }
     assert_eq!([runs(), runs()], [8, 0]);
-    course.write("problems/double/generator", logging("echo $1")).write("problems/double/tests/1.in", "20\n");
+    course
+        .write("problems/double/generator", logging("echo $1"))
+        .write("problems/double/tests/1.in", "20\n");
     assert_eq!(runs(), 3);
 }
 
 #[test]
 fn a_problem_with_any_fault_is_left_as_it_is_and_the_others_are_written() {
     let faults = [
-        ("reference", "read n; echo 1; [ $n != 5 ]", 3, "the reference"),
+        (
+            "reference",
+            "read n; echo 1; [ $n != 5 ]",
+            3,
+            "the reference",
+        ),
         ("reference", "read n; [ $n != 5 ] || sleep 9", 3, "TLE"),
-        ("reference", "date +%N", 1, "reference gives different output"),
+        (
+            "reference",
+            "date +%N",
+            1,
+            "reference gives different output",
+        ),
         ("generator", "exit 4", 3, "the generator"),
-        ("generator", "date +%s", 1, "generator gives different output"),
-        ("validator", "read n; echo too small; [ $n != 5 ]", 1, "test made/1: the input is invalid: too small"),
+        (
+            "generator",
+            "date +%s",
+            1,
+            "generator gives different output",
+        ),
+        (
+            "validator",
+            "read n; echo too small; [ $n != 5 ]",
+            1,
+            "test made/1: the input is invalid: too small",
+        ),
         ("validator", "no-such-command", 3, "the validator"),
     ];
     for (program, body, status, cause) in faults {
         let course = stale(&format!("time_limit = 0.2\n{GENERATE}"));
-        course.write(format!("problems/double/{program}"), format!("#!/bin/sh\n{body}\n"));
+        course.write(
+            format!("problems/double/{program}"),
+            format!("#!/bin/sh\n{body}\n"),
+        );
         if body == "exit 4" {
-            course.write("problems/other/tests/1.in", "2\n").write("problems/other/reference", DOUBLE);
+            course
+                .write("problems/other/tests/1.in", "2\n")
+                .write("problems/other/reference", DOUBLE);
         }
         assert_mentions(course.grader(&["regen"], status).stderr, &[cause]);
         assert_untouched(&course);
-        assert_eq!(course.root.join("problems/other/tests/1.out").exists(), body == "exit 4");
+        assert_eq!(
+            course.root.join("problems/other/tests/1.out").exists(),
+            body == "exit 4"
+        );
     }
 }
 
@@ -93,7 +154,10 @@ fn a_reference_with_many_right_answers_keeps_the_stored_one() {
     let course = stale("");
     course.write("problems/double/reference", "#!/bin/sh\ndate +%N\n");
     course.write("problems/double/checker", "#!/bin/sh\ntest -s \"$2\"\n");
-    assert_mentions(course.grader(&["regen"], 0).stderr, &["warning", "different output"]);
+    assert_mentions(
+        course.grader(&["regen"], 0).stderr,
+        &["warning", "different output"],
+    );
     assert_untouched(&course);
 }
 
@@ -101,7 +165,10 @@ fn a_reference_with_many_right_answers_keeps_the_stored_one() {
 fn with_no_reference_an_input_never_parts_from_its_answer() {
     let course = stale("[[generate]]\nname = \"1\"\nargs = [5]\n");
     fs::remove_file(course.root.join("problems/double/reference")).unwrap();
-    assert_mentions(course.grader(&["regen"], 1).stderr, &["test 1", "no reference"]);
+    assert_mentions(
+        course.grader(&["regen"], 1).stderr,
+        &["test 1", "no reference"],
+    );
     assert_eq!(course.read("problems/double/tests/1.in"), "21\n");
 }
 
@@ -117,9 +184,16 @@ fn two_tests_cannot_be_given_different_answers_in_one_linked_file() {
 #[test]
 fn another_tools_package_is_not_written_into() {
     let course = Course::empty();
-    course.write("problems/p/problem.yaml", "name: P\n").write("problems/p/submissions/accepted/a.py", DOUBLE_PY);
-    course.write("problems/p/data/secret/1.in", "1\n").write("problems/p/data/secret/1.ans", "9\n");
-    assert_mentions(course.grader(&["regen"], 2).stderr, &["another tool's package"]);
+    course
+        .write("problems/p/problem.yaml", "name: P\n")
+        .write("problems/p/submissions/accepted/a.py", DOUBLE_PY);
+    course
+        .write("problems/p/data/secret/1.in", "1\n")
+        .write("problems/p/data/secret/1.ans", "9\n");
+    assert_mentions(
+        course.grader(&["regen"], 2).stderr,
+        &["another tool's package"],
+    );
     assert_eq!(course.read("problems/p/data/secret/1.ans"), "9\n");
 }
 
@@ -127,9 +201,16 @@ fn another_tools_package_is_not_written_into() {
 fn ctrl_c_writes_nothing() {
     let course = stale(&format!("time_limit = 30\n{GENERATE}"));
     let sign = course.outside.path().join("started");
-    let reference = format!("#!/bin/sh\nread n\necho 1\n[ $n != 5 ] || {{ touch '{}'; sleep 20; }}\n", sign.display());
+    let reference = format!(
+        "#!/bin/sh\nread n\necho 1\n[ $n != 5 ] || {{ touch '{}'; sleep 20; }}\n",
+        sign.display()
+    );
     course.write("problems/double/reference", reference);
-    let mut grader = course.command(&["regen", "--no-sandbox"]).stderr(Stdio::null()).spawn().unwrap();
+    let mut grader = course
+        .command(&["regen", "--no-sandbox"])
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     while !sign.exists() {
         assert!(grader.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(10));

@@ -10,14 +10,23 @@ const DOUBLE: &str = "read n; echo $((2 * n))";
 fn problem(settings: &str, scripts: &[(&str, &str)]) -> Course {
     let course = Course::new(settings);
     for (name, body) in [("reference", DOUBLE)].iter().chain(scripts) {
-        course.write(format!("problems/double/{name}"), format!("#!/bin/sh\n{body}\n"));
+        course.write(
+            format!("problems/double/{name}"),
+            format!("#!/bin/sh\n{body}\n"),
+        );
     }
     course
 }
 
 #[track_caller]
 fn findings(course: &Course, status: i32) -> Vec<String> {
-    let describe = |it: &Value| format!("{}: {}", it["test"].as_str().unwrap_or("-"), it["message"].as_str().unwrap());
+    let describe = |it: &Value| {
+        format!(
+            "{}: {}",
+            it["test"].as_str().unwrap_or("-"),
+            it["message"].as_str().unwrap()
+        )
+    };
     course.document(&["verify"], status)["verifications"][0]["findings"]
         .as_array()
         .unwrap()
@@ -31,24 +40,51 @@ fn the_reference_must_reproduce_the_stored_answers() {
     let course = problem("", &[]);
     assert_eq!(verdicts(&course.document(&["verify"], 0)), "reference=AC");
     course.test("2", "2\n", "5\n");
-    assert_mentions(course.grader(&["verify"], 1).stdout, &["stored answers", "test 2", "expected 5, got 4"]);
+    assert_mentions(
+        course.grader(&["verify"], 1).stdout,
+        &["stored answers", "test 2", "expected 5, got 4"],
+    );
 }
 
 #[test]
 fn every_invalid_input_is_named_in_every_report() {
-    let course = problem("", &[("validator", "read n; [ $n -lt 100 ] || { echo too large >&2; exit 1; }")]);
-    course.test("big", "100\n", "200\n").test("windows", "\u{feff}7\r\n", "14\r\n").test("worse", "101", "202");
+    let course = problem(
+        "",
+        &[(
+            "validator",
+            "read n; [ $n -lt 100 ] || { echo too large >&2; exit 1; }",
+        )],
+    );
+    course
+        .test("big", "100\n", "200\n")
+        .test("windows", "\u{feff}7\r\n", "14\r\n")
+        .test("worse", "101", "202");
     assert_eq!(
         findings(&course, 1),
-        ["big: the input is invalid: too large", "worse: the input is invalid: too large"]
+        [
+            "big: the input is invalid: too large",
+            "worse: the input is invalid: too large"
+        ]
     );
-    assert_mentions(course.grader(&["verify"], 1).stdout, &["2 of 4 valid", "big, worse", "2 checks failed"]);
+    assert_mentions(
+        course.grader(&["verify"], 1).stdout,
+        &["2 of 4 valid", "big, worse", "2 checks failed"],
+    );
     for format in ["junit", "markdown", "html"] {
-        assert_mentions(course.grader(&["verify", "--format", format], 1).stdout, &["worse", "too large"]);
+        assert_mentions(
+            course.grader(&["verify", "--format", format], 1).stdout,
+            &["worse", "too large"],
+        );
     }
-    assert_mentions(course.grader(&["verify", "--format", "csv"], 1).stderr, &["worse", "too large"]);
+    assert_mentions(
+        course.grader(&["verify", "--format", "csv"], 1).stderr,
+        &["worse", "too large"],
+    );
     let in_ci = run(course.command(&["verify"]).env("GITHUB_ACTIONS", "true"), 1);
-    assert_mentions(in_ci.stdout + &in_ci.stderr, &["::error::double, test worse"]);
+    assert_mentions(
+        in_ci.stdout + &in_ci.stderr,
+        &["::error::double, test worse"],
+    );
 }
 
 #[test]
@@ -61,23 +97,38 @@ fn a_validator_is_called_by_the_problems_protocol() {
         ("testlib", "kill -SEGV $$", 3),
     ];
     for (protocol, body, status) in cases {
-        let course = problem(&format!("protocol = \"{protocol}\""), &[("validator", body)]);
-        assert_eq!(findings(&course, status).len(), usize::from(status != 0), "{protocol}: {body}");
+        let course = problem(
+            &format!("protocol = \"{protocol}\""),
+            &[("validator", body)],
+        );
+        assert_eq!(
+            findings(&course, status).len(),
+            usize::from(status != 0),
+            "{protocol}: {body}"
+        );
     }
 }
 
 #[test]
 fn a_checker_must_accept_the_answers_and_reject_empty_output_unless_that_is_the_answer() {
-    assert_eq!(findings(&problem("", &[("checker", "exit 0")]), 1), ["1: the checker accepts empty output"]);
+    assert_eq!(
+        findings(&problem("", &[("checker", "exit 0")]), 1),
+        ["1: the checker accepts empty output"]
+    );
     let crashing = problem("", &[("checker", "test -s \"$2\" || exit 9")]);
     assert_mentions(&findings(&crashing, 3)[0], &["empty output", "status 9"]);
 
     let any_even = "read n < \"$1\"; read out < \"$2\"; [ $n = 0 ] || [ $((${out:-1} % 2)) = 0 ]";
     let course = problem("", &[("checker", any_even)]);
-    course.test("other", "1\n", "8\n").test("nothing", "0\n", "\n");
+    course
+        .test("other", "1\n", "8\n")
+        .test("nothing", "0\n", "\n");
     assert_eq!(findings(&course, 0), [""; 0]);
     course.test("odd", "2\n", "3\n");
-    assert_eq!(findings(&course, 1), ["odd: the checker rejects the stored answer"]);
+    assert_eq!(
+        findings(&course, 1),
+        ["odd: the checker rejects the stored answer"]
+    );
 }
 
 #[test]
@@ -87,24 +138,45 @@ fn an_interactor_must_not_accept_a_silent_program() {
     course.write("problems/double/tests/unanswered.in", "3\n");
     assert_eq!(course.grader(&["verify"], 0).stderr, "");
     assert_eq!(course.grader(&["regen", "--check"], 0).stderr, "");
-    assert_mentions(&findings(&problem("", &[("interactor", "echo 1")]), 1)[0], &["interactor accepts empty"]);
+    assert_mentions(
+        &findings(&problem("", &[("interactor", "echo 1")]), 1)[0],
+        &["interactor accepts empty"],
+    );
 }
 
 #[test]
 fn duplicates_strays_and_stale_inputs_are_only_warnings() {
-    let course = problem("[[generate]]\nname = \"1\"\nargs = []\n", &[("generator", "echo 3")]);
-    course.test("again", "21\r\n", "42\n").test("with-args", "21\n", "42\n");
-    course.write("problems/double/tests/with-args.args", "-v").write("problems/double/tests/notes.md", "");
+    let course = problem(
+        "[[generate]]\nname = \"1\"\nargs = []\n",
+        &[("generator", "echo 3")],
+    );
+    course
+        .test("again", "21\r\n", "42\n")
+        .test("with-args", "21\n", "42\n");
+    course
+        .write("problems/double/tests/with-args.args", "-v")
+        .write("problems/double/tests/notes.md", "");
     course.write("problems/double/validater.py", "");
     let warnings = course.document(&["verify"], 0)["warnings"].to_string();
-    assert_mentions(&warnings, &["again repeats 1", "tests/notes.md", "validater.py", "grader regen"]);
+    assert_mentions(
+        &warnings,
+        &[
+            "again repeats 1",
+            "tests/notes.md",
+            "validater.py",
+            "grader regen",
+        ],
+    );
     assert!(!warnings.contains("with-args"), "{warnings}");
 }
 
 #[test]
 fn a_test_that_cannot_be_made_the_same_twice_or_at_all_is_found() {
     let generate = "[[generate]]\nname = \"made\"\nargs = []\n";
-    assert_mentions(&findings(&problem(generate, &[("generator", "date +%s")]), 1)[0], &["made", "different output"]);
+    assert_mentions(
+        &findings(&problem(generate, &[("generator", "date +%s")]), 1)[0],
+        &["made", "different output"],
+    );
     let course = Course::new("");
     course.write("problems/double/tests/2.in", "2\n");
     assert_mentions(&findings(&course, 3)[0], &["2.in has no expected output"]);
@@ -117,16 +189,31 @@ fn it_shows_what_catches_each_solution_and_the_room_in_the_time_limit() {
         "time_limit = 0.1",
         &[
             ("solutions/wrong_answer/constant", "echo 42"),
-            ("solutions/time_limit_exceeded/slow", &format!("{DOUBLE}; [ $n = 21 ] || exit 0; {busy}")),
+            (
+                "solutions/time_limit_exceeded/slow",
+                &format!("{DOUBLE}; [ $n = 21 ] || exit 0; {busy}"),
+            ),
         ],
     );
     course.test("2", "2\n", "4\n").test("3", "3\n", "6\n");
     let table = course.grader(&["verify"], 0).stdout;
-    assert_mentions(table, &["TLE #1", "WA #2", "\nTLE  ·   1\n·    WA  2, 3\n", "Margin", "is suggested"]);
+    assert_mentions(
+        table,
+        &[
+            "TLE #1",
+            "WA #2",
+            "\nTLE  ·   1\n·    WA  2, 3\n",
+            "Margin",
+            "is suggested",
+        ],
+    );
     let found = &course.document(&["verify"], 0)["verifications"][0];
     assert_eq!(found["slowest_accepted"]["solution"], "reference");
     let too_slow = &found["fastest_too_slow"];
-    assert_eq!((&too_slow["test"], &too_slow["at_least"]), (&"1".into(), &true.into()));
+    assert_eq!(
+        (&too_slow["test"], &too_slow["at_least"]),
+        (&"1".into(), &true.into())
+    );
 }
 
 #[test]
@@ -142,19 +229,36 @@ fn another_tools_package_is_held_only_to_its_own_rules() {
         ("data/secret/1.in", "21\n"),
         ("data/secret/1.ans", "only a hint\n"),
         ("submissions/accepted/right.py", DOUBLE_PY),
-        ("output_validators/check/run", "#!/bin/sh\ngrep -q 42 && exit 42\nexit 43\n"),
+        (
+            "output_validators/check/run",
+            "#!/bin/sh\ngrep -q 42 && exit 42\nexit 43\n",
+        ),
         ("input_validators/format.ctd", "INT(1, 100) NEWLINE\n"),
         ("input_validators/needy.py", "import no_such_module\n"),
-        ("input_validators/small.py", "raise SystemExit(42 if int(input()) < 100 else 43)\n"),
+        (
+            "input_validators/small.py",
+            "raise SystemExit(42 if int(input()) < 100 else 43)\n",
+        ),
     ];
     for (name, contents) in files {
         course.write(format!("problems/p/{name}"), contents);
     }
     let document = course.document(&["verify"], 0);
     assert_eq!(verdicts(&document), "submissions/accepted/right.py=AC");
-    assert_eq!(document["warnings"].as_array().unwrap().len(), 2, "{}", document["warnings"]);
-    assert_eq!(document["verifications"][0]["slowest_accepted"]["solution"], "submissions/accepted/right.py");
+    assert_eq!(
+        document["warnings"].as_array().unwrap().len(),
+        2,
+        "{}",
+        document["warnings"]
+    );
+    assert_eq!(
+        document["verifications"][0]["slowest_accepted"]["solution"],
+        "submissions/accepted/right.py"
+    );
     assert_mentions(&document["warnings"], &["format.ctd", "no_such_module"]);
     course.write("problems/p/data/secret/1.in", "210\n");
-    assert_mentions(&findings(&course, 1)[0], &["secret/1", "invalid", "small.py"]);
+    assert_mentions(
+        &findings(&course, 1)[0],
+        &["secret/1", "invalid", "small.py"],
+    );
 }

@@ -15,7 +15,10 @@ struct Walks<'a> {
 
 impl Walks<'_> {
     fn tile(&self, (row, column): Cell) -> char {
-        let tile = self.grid.get(row as usize).and_then(|tiles| tiles.get(column as usize));
+        let tile = self
+            .grid
+            .get(row as usize)
+            .and_then(|tiles| tiles.get(column as usize));
         tile.copied().unwrap_or('0')
     }
 
@@ -44,10 +47,16 @@ impl Walks<'_> {
 }
 
 fn brute_force(grid: &[Vec<char>]) -> Option<i32> {
-    let mut walks = Walks { grid, fewest: HashMap::new() };
+    let mut walks = Walks {
+        grid,
+        fewest: HashMap::new(),
+    };
     walks.walk_on((0, 0), false, 0);
     let goal = (grid.len() as isize - 1, grid[0].len() as isize - 1);
-    let arrivals = walks.fewest.into_iter().filter(|&((cell, _), _)| cell == goal);
+    let arrivals = walks
+        .fewest
+        .into_iter()
+        .filter(|&((cell, _), _)| cell == goal);
     arrivals.map(|(_, moves)| moves).min()
 }
 
@@ -58,7 +67,11 @@ fn reference_agrees_with_trying_every_walk() {
     let mut solvable = 0;
     for _ in 0..800 {
         let (rows, columns) = (random.within(1..=7), random.within(1..=7));
-        let mut grid = random.grid(rows, columns, &["01234", "011444", "0123344", "223344", "12333444"]);
+        let mut grid = random.grid(
+            rows,
+            columns,
+            &["01234", "011444", "0123344", "223344", "12333444"],
+        );
         grid[0][0] = '1';
         grid[rows - 1][columns - 1] = '1';
         let mut input = format!("{rows} {columns}\n");
@@ -70,5 +83,8 @@ fn reference_agrees_with_trying_every_walk() {
         solvable += usize::from(moves.is_some());
         reference.assert_prints(&input, &format!("{}\n", moves.unwrap_or(-1)));
     }
-    assert!((200..600).contains(&solvable), "both outcomes should be common, but {solvable} mazes have a way");
+    assert!(
+        (200..600).contains(&solvable),
+        "both outcomes should be common, but {solvable} mazes have a way"
+    );
 }

@@ -27,7 +27,9 @@ fn brute_force(farmer: usize, cow: usize) -> usize {
 fn reference_agrees_with_relaxing_every_step() {
     let reference = Reference::compile("catch-that-cow");
     let mut random = Random(2);
-    let mut cases: Vec<_> = (0..=24).flat_map(|farmer| (0..=24).map(move |cow| (farmer, cow))).collect();
+    let mut cases: Vec<_> = (0..=24)
+        .flat_map(|farmer| (0..=24).map(move |cow| (farmer, cow)))
+        .collect();
     for _ in 0..300 {
         let max_farmer = random.pick(&[5, 50, 500]);
         cases.push((random.within(0..=max_farmer), random.within(0..=500)));

@@ -7,20 +7,22 @@ type Cell = (usize, usize);
 
 /// Reflection can be run backwards, so a beam that circles must come back to its own door.
 fn light_arrives(grid: &[Vec<char>], door: Cell) -> bool {
-    [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().any(|(mut down, mut right): (isize, isize)| {
-        let (mut row, mut column) = door;
-        loop {
-            row = row.wrapping_add_signed(down);
-            column = column.wrapping_add_signed(right);
-            match grid.get(row).and_then(|cells| cells.get(column)) {
-                None | Some('*') => return false,
-                Some('#') => return (row, column) != door,
-                Some('/') => (down, right) = (-right, -down),
-                Some('\\') => (down, right) = (right, down),
-                Some(_) => {}
+    [(1, 0), (0, 1), (-1, 0), (0, -1)]
+        .into_iter()
+        .any(|(mut down, mut right): (isize, isize)| {
+            let (mut row, mut column) = door;
+            loop {
+                row = row.wrapping_add_signed(down);
+                column = column.wrapping_add_signed(right);
+                match grid.get(row).and_then(|cells| cells.get(column)) {
+                    None | Some('*') => return false,
+                    Some('#') => return (row, column) != door,
+                    Some('/') => (down, right) = (-right, -down),
+                    Some('\\') => (down, right) = (right, down),
+                    Some(_) => {}
+                }
             }
-        }
-    })
+        })
 }
 
 fn brute_force(grid: &mut [Vec<char>], door: Cell, places: &[Cell]) -> Option<usize> {
@@ -51,7 +53,9 @@ fn reference_agrees_with_trying_every_set_of_mirrors() {
             grid[row][column] = '#';
         }
         let cells = (0..side * side).map(|index| (index / side, index % side));
-        let places: Vec<Cell> = cells.filter(|&(row, column)| grid[row][column] == '!').collect();
+        let places: Vec<Cell> = cells
+            .filter(|&(row, column)| grid[row][column] == '!')
+            .collect();
         if doors[0] == doors[1] || places.len() > 6 {
             continue;
         }
@@ -60,6 +64,9 @@ fn reference_agrees_with_trying_every_set_of_mirrors() {
         };
         cases_by_answer[mirrors.min(3)] += 1;
         let rows: Vec<String> = grid.iter().map(String::from_iter).collect();
-        reference.assert_prints(&format!("{side}\n{}\n", rows.join("\n")), &format!("{mirrors}\n"));
+        reference.assert_prints(
+            &format!("{side}\n{}\n", rows.join("\n")),
+            &format!("{mirrors}\n"),
+        );
     }
 }

@@ -7,7 +7,10 @@ pub struct Random(pub u64);
 
 impl Random {
     pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         range.start() + (self.0 >> 33) as usize % (range.end() - range.start() + 1)
     }
 
@@ -18,6 +21,8 @@ impl Random {
     /// Cells drawn from one of the `mixes`, in which a repeated character is more likely.
     pub fn grid(&mut self, rows: usize, columns: usize, mixes: &[&str]) -> Vec<Vec<char>> {
         let mix: Vec<char> = self.pick(mixes).chars().collect();
-        (0..rows).map(|_| (0..columns).map(|_| self.pick(&mix)).collect()).collect()
+        (0..rows)
+            .map(|_| (0..columns).map(|_| self.pick(&mix)).collect())
+            .collect()
     }
 }

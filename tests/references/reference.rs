@@ -23,15 +23,34 @@ impl Reference {
             .arg(problems.join(problem).join("reference.rs"))
             .status()
             .expect("rustc should be on the PATH");
-        assert!(status.success(), "the reference of {problem} does not compile");
-        Self { program, _folder: folder }
+        assert!(
+            status.success(),
+            "the reference of {problem} does not compile"
+        );
+        Self {
+            program,
+            _folder: folder,
+        }
     }
 
     pub fn assert_prints(&self, input: &str, expected: &str) {
-        let mut child = Command::new(&self.program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let mut child = Command::new(&self.program)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success(), "the reference failed on\n{input}");
-        assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "on\n{input}");
+        assert_eq!(
+            String::from_utf8_lossy(&output.stdout),
+            expected,
+            "on\n{input}"
+        );
     }
 }

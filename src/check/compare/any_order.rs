@@ -15,7 +15,11 @@ struct Tally {
     sum: u128,
 }
 
-pub fn compare(rules: &Comparison, mut expected: Stream, mut actual: Stream) -> io::Result<Option<Mismatch>> {
+pub fn compare(
+    rules: &Comparison,
+    mut expected: Stream,
+    mut actual: Stream,
+) -> io::Result<Option<Mismatch>> {
     let starts = (expected.spot()?, actual.spot()?);
     let key = RandomState::new();
     let (tally, item): (fn(&mut Stream, &Comparison, &RandomState) -> _, _) = match rules.layout {
@@ -23,16 +27,28 @@ pub fn compare(rules: &Comparison, mut expected: Stream, mut actual: Stream) -> 
         Layout::LinesInAnyOrder => (tally_text, "line"),
         _ => (tally_text, "token"),
     };
-    let (wanted, got) = (tally(&mut expected, rules, &key)?, tally(&mut actual, rules, &key)?);
+    let (wanted, got) = (
+        tally(&mut expected, rules, &key)?,
+        tally(&mut actual, rules, &key)?,
+    );
     if wanted == got {
         return Ok(None);
     }
     let message = if wanted.items == got.items {
         format!("the {item}s are not the expected ones, in any order")
     } else {
-        format!("expected {} {item}{}, got {}", wanted.items, if wanted.items == 1 { "" } else { "s" }, got.items)
+        format!(
+            "expected {} {item}{}, got {}",
+            wanted.items,
+            if wanted.items == 1 { "" } else { "s" },
+            got.items
+        )
     };
-    Ok(Some(Mismatch { message, expected: starts.0, actual: starts.1 }))
+    Ok(Some(Mismatch {
+        message,
+        expected: starts.0,
+        actual: starts.1,
+    }))
 }
 
 fn tally_text(stream: &mut Stream, rules: &Comparison, key: &RandomState) -> io::Result<Tally> {
@@ -47,7 +63,9 @@ fn tally_text(stream: &mut Stream, rules: &Comparison, key: &RandomState) -> io:
             while let length @ 1.. = token_length(stream.fill(1)?) {
                 let piece = &stream.window()[..length];
                 if rules.ignore_case {
-                    piece.iter().for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
+                    piece
+                        .iter()
+                        .for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
                 } else {
                     hasher.write(piece);
                 }
@@ -67,12 +85,22 @@ fn tally_text(stream: &mut Stream, rules: &Comparison, key: &RandomState) -> io:
 fn tally_bytes(stream: &mut Stream, rules: &Comparison, key: &RandomState) -> io::Result<Tally> {
     let mut counts = [0_u64; 256];
     while let length @ 1.. = stream.fill(1)?.len() {
-        stream.window().iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+        stream
+            .window()
+            .iter()
+            .for_each(|&byte| counts[usize::from(byte)] += 1);
         stream.advance(length);
     }
     let mut tally = Tally::default();
-    for (byte, count) in (0..=u8::MAX).zip(counts).filter(|&(byte, count)| count > 0 && !is_space(byte)) {
-        let folded = if rules.ignore_case { byte.to_ascii_lowercase() } else { byte };
+    for (byte, count) in (0..=u8::MAX)
+        .zip(counts)
+        .filter(|&(byte, count)| count > 0 && !is_space(byte))
+    {
+        let folded = if rules.ignore_case {
+            byte.to_ascii_lowercase()
+        } else {
+            byte
+        };
         tally.items += count;
         tally.sum += u128::from(count) * u128::from(key.hash_one(folded));
     }

@@ -16,7 +16,10 @@ pub fn is_continuation(byte: u8) -> bool {
 
 /// How many leading bytes are `wanted`.
 pub fn span(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
-    bytes.iter().position(|&byte| !wanted(byte)).unwrap_or(bytes.len())
+    bytes
+        .iter()
+        .position(|&byte| !wanted(byte))
+        .unwrap_or(bytes.len())
 }
 
 /// How many bytes come before the first white space.
@@ -46,7 +49,11 @@ pub fn count_lines(bytes: &[u8]) -> u64 {
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     const BLOCK: usize = 512;
     let by_words = |from: usize| {
-        let words = a[from..].as_chunks::<8>().0.iter().zip(b[from..].as_chunks::<8>().0);
+        let words = a[from..]
+            .as_chunks::<8>()
+            .0
+            .iter()
+            .zip(b[from..].as_chunks::<8>().0);
         let mut equal = from;
         for (x, y) in words.take(BLOCK / 8) {
             let unlike = u64::from_le_bytes(*x) ^ u64::from_le_bytes(*y);
@@ -55,7 +62,10 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
             }
             equal += 8;
         }
-        let rest = a[equal..].iter().zip(&b[equal..]).take_while(|(x, y)| x == y);
+        let rest = a[equal..]
+            .iter()
+            .zip(&b[equal..])
+            .take_while(|(x, y)| x == y);
         (equal - from < BLOCK).then(|| equal + rest.count())
     };
     // A difference is either very near or far off; `memcmp` covers the distance.
@@ -65,7 +75,9 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
             return equal;
         }
         from += BLOCK;
-        let blocks = a[from..].chunks_exact(BLOCK).zip(b[from..].chunks_exact(BLOCK));
+        let blocks = a[from..]
+            .chunks_exact(BLOCK)
+            .zip(b[from..].chunks_exact(BLOCK));
         from += BLOCK * blocks.take_while(|(x, y)| x == y).count();
     }
 }
@@ -73,12 +85,27 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
 /// Where the last token ends that white space follows, or 0.
 pub fn last_token_end(bytes: &[u8]) -> usize {
     let gap = bytes.iter().rposition(|&byte| is_space(byte)).unwrap_or(0);
-    bytes[..gap].iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1)
+    bytes[..gap]
+        .iter()
+        .rposition(|&byte| !is_space(byte))
+        .map_or(0, |last| last + 1)
 }
 
 /// `bytes` without a UTF-8 letter that is cut short at its end.
 pub fn whole_letters(bytes: &[u8]) -> &[u8] {
-    let held = bytes.iter().rev().take(3).position(|&byte| !is_continuation(byte)).map_or(0, |back| back + 1);
+    let held = bytes
+        .iter()
+        .rev()
+        .take(3)
+        .position(|&byte| !is_continuation(byte))
+        .map_or(0, |back| back + 1);
     let start = bytes.len() - held;
-    if bytes.get(start).is_some_and(|lead| lead.leading_ones() as usize > held) { &bytes[..start] } else { bytes }
+    if bytes
+        .get(start)
+        .is_some_and(|lead| lead.leading_ones() as usize > held)
+    {
+        &bytes[..start]
+    } else {
+        bytes
+    }
 }

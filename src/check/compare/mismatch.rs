@@ -19,8 +19,17 @@ pub struct Mismatch {
 impl Mismatch {
     /// The spots are where two tokens part.
     pub(super) fn in_token(expected: Spot, actual: Spot) -> Self {
-        let message = format!("line {}: expected {}, got {}", actual.line, token_at(&expected), token_at(&actual));
-        Self { message, expected, actual }
+        let message = format!(
+            "line {}: expected {}, got {}",
+            actual.line,
+            token_at(&expected),
+            token_at(&actual)
+        );
+        Self {
+            message,
+            expected,
+            actual,
+        }
     }
 
     /// The spots are where white space differs, or where one side has ended.
@@ -28,36 +37,76 @@ impl Mismatch {
         let at_break = |spot: &Spot| layout != Layout::Exact && spot.after.starts_with(b"\n");
         let (line, wanted, got) = match (next_token(&expected), next_token(&actual)) {
             (Some((line, token)), None) if actual.reaches_end => {
-                let is_empty = actual.reaches_start && actual.before.iter().all(|&byte| is_space(byte));
-                (line, token, if is_empty { "no output" } else { "the end of the output" }.into())
+                let is_empty =
+                    actual.reaches_start && actual.before.iter().all(|&byte| is_space(byte));
+                (
+                    line,
+                    token,
+                    if is_empty {
+                        "no output"
+                    } else {
+                        "the end of the output"
+                    }
+                    .into(),
+                )
             }
-            (None, Some((line, token))) if expected.reaches_end => (line, "the end of the output".into(), token),
+            (None, Some((line, token))) if expected.reaches_end => {
+                (line, "the end of the output".into(), token)
+            }
             (Some((_, token)), _) if at_break(&actual) => (actual.line, token, line_break(&actual)),
-            (_, Some((_, token))) if at_break(&expected) => (actual.line, line_break(&expected), token),
-            _ => (actual.line, line_at(&expected, layout), line_at(&actual, layout)),
+            (_, Some((_, token))) if at_break(&expected) => {
+                (actual.line, line_break(&expected), token)
+            }
+            _ => (
+                actual.line,
+                line_at(&expected, layout),
+                line_at(&actual, layout),
+            ),
         };
-        Self { message: format!("line {line}: expected {wanted}, got {got}"), expected, actual }
+        Self {
+            message: format!("line {line}: expected {wanted}, got {got}"),
+            expected,
+            actual,
+        }
     }
 }
 
 fn token_at(spot: &Spot) -> String {
-    let before = spot.before.rsplit(|&byte| is_space(byte)).next().unwrap_or_default();
+    let before = spot
+        .before
+        .rsplit(|&byte| is_space(byte))
+        .next()
+        .unwrap_or_default();
     around(before, &spot.after[..token_length(&spot.after)])
 }
 
 /// With its line.
 fn next_token(spot: &Spot) -> Option<(u64, String)> {
     let (gap, rest) = spot.after.split_at(span(&spot.after, is_space));
-    (!rest.is_empty()).then(|| (spot.line + count_lines(gap), around(b"", &rest[..token_length(rest)])))
+    (!rest.is_empty()).then(|| {
+        (
+            spot.line + count_lines(gap),
+            around(b"", &rest[..token_length(rest)]),
+        )
+    })
 }
 
 fn line_break(spot: &Spot) -> String {
     let is_empty = spot.line_so_far().iter().all(|&byte| is_space(byte));
-    if is_empty { "an empty line" } else { "the end of the line" }.into()
+    if is_empty {
+        "an empty line"
+    } else {
+        "the end of the line"
+    }
+    .into()
 }
 
 fn line_at(spot: &Spot, layout: Layout) -> String {
-    let rest = spot.after.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+    let rest = spot
+        .after
+        .split_inclusive(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or_default();
     if layout != Layout::Exact {
         return format!("\"{}\"", around(spot.line_so_far(), rest.trim_ascii_end()));
     }
@@ -72,7 +121,11 @@ fn around(before: &[u8], after: &[u8]) -> String {
     let mut shown = Vec::new();
     if before.len() > SHOWN {
         shown.extend("…".bytes());
-        shown.extend(before[before.len() - SHOWN..].iter().skip_while(|&&byte| is_continuation(byte)));
+        shown.extend(
+            before[before.len() - SHOWN..]
+                .iter()
+                .skip_while(|&&byte| is_continuation(byte)),
+        );
     } else {
         shown.extend(before);
     }
@@ -89,7 +142,11 @@ fn around(before: &[u8], after: &[u8]) -> String {
 fn visible(bytes: &[u8]) -> String {
     let mut shown = String::new();
     for letter in one_line(&escape_invalid(bytes)).chars() {
-        if letter.is_ascii() { shown.push(letter) } else { shown.extend(letter.escape_debug()) }
+        if letter.is_ascii() {
+            shown.push(letter)
+        } else {
+            shown.extend(letter.escape_debug())
+        }
     }
     shown
 }

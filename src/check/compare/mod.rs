@@ -31,9 +31,20 @@ use stream::Stream;
 pub(super) type NumberRule<'a> = &'a dyn Fn(&Number, &Number) -> bool;
 
 /// The first difference, if there is one. What follows it is left unread.
-pub fn compare(rules: &Comparison, mut expected: impl Read, mut actual: impl Read) -> io::Result<Option<Mismatch>> {
-    let within = rules.tolerance.map(|tolerance| move |a: &Number, b: &Number| a.admits(b, &tolerance));
-    compare_by(rules, within.as_ref().map(|rule| rule as NumberRule), &mut expected, &mut actual)
+pub fn compare(
+    rules: &Comparison,
+    mut expected: impl Read,
+    mut actual: impl Read,
+) -> io::Result<Option<Mismatch>> {
+    let within = rules
+        .tolerance
+        .map(|tolerance| move |a: &Number, b: &Number| a.admits(b, &tolerance));
+    compare_by(
+        rules,
+        within.as_ref().map(|rule| rule as NumberRule),
+        &mut expected,
+        &mut actual,
+    )
 }
 
 /// As [`compare`], with `numbers` in place of the rules' tolerance.
@@ -48,6 +59,12 @@ pub(super) fn compare_by(
         Layout::LinesInAnyOrder | Layout::TokensInAnyOrder | Layout::CharactersInAnyOrder => {
             any_order::compare(rules, expected, actual)
         }
-        _ => ordered::Pair { rules, numbers, expected, actual }.compare(),
+        _ => ordered::Pair {
+            rules,
+            numbers,
+            expected,
+            actual,
+        }
+        .compare(),
     }
 }

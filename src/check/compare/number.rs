@@ -75,13 +75,18 @@ impl Number {
         if unsigned.len() > HALF_DIGITS || !unsigned.first()?.is_ascii_digit() {
             return None;
         }
-        let mut number = Self { part: Part::Whole, negative: unsigned.len() < token.len(), ..Self::default() };
+        let mut number = Self {
+            part: Part::Whole,
+            negative: unsigned.len() < token.len(),
+            ..Self::default()
+        };
         let mut value = 0;
         for (at, &byte) in unsigned.iter().enumerate() {
             match byte {
                 b'0'..=b'9' => value = value * 10 + u64::from(byte - b'0'),
                 b'.' if number.part == Part::Whole => {
-                    (number.part, number.shift) = (Part::Fraction, at as i64 + 1 - unsigned.len() as i64);
+                    (number.part, number.shift) =
+                        (Part::Fraction, at as i64 + 1 - unsigned.len() as i64);
                 }
                 _ => return None,
             }
@@ -104,7 +109,8 @@ impl Number {
                     Part::Fraction
                 }
                 (Part::E | Part::ExponentSign | Part::Exponent, b'0'..=b'9') => {
-                    self.exponent = (self.exponent * 10 + i64::from(byte - b'0')).min(LARGEST_EXPONENT);
+                    self.exponent =
+                        (self.exponent * 10 + i64::from(byte - b'0')).min(LARGEST_EXPONENT);
                     Part::Exponent
                 }
                 (Part::Nothing, b'+' | b'-') => {
@@ -127,11 +133,23 @@ impl Number {
     /// Takes the leading digits of `bytes`, and says how many there were.
     #[inline]
     fn take_digits(&mut self, bytes: &[u8], in_fraction: bool) -> usize {
-        let mut taken = if self.digits == 0 { span(bytes, |byte| byte == b'0') } else { 0 };
+        let mut taken = if self.digits == 0 {
+            span(bytes, |byte| byte == b'0')
+        } else {
+            0
+        };
         while self.digits < DIGITS && bytes.get(taken).is_some_and(u8::is_ascii_digit) {
-            let (half, room) = (self.digits / HALF_DIGITS, HALF_DIGITS - self.digits % HALF_DIGITS);
-            let digits = bytes[taken..].iter().take(room).take_while(|byte| byte.is_ascii_digit());
-            let add = |(value, count): (u64, usize), digit: &u8| (value * 10 + u64::from(digit - b'0'), count + 1);
+            let (half, room) = (
+                self.digits / HALF_DIGITS,
+                HALF_DIGITS - self.digits % HALF_DIGITS,
+            );
+            let digits = bytes[taken..]
+                .iter()
+                .take(room)
+                .take_while(|byte| byte.is_ascii_digit());
+            let add = |(value, count): (u64, usize), digit: &u8| {
+                (value * 10 + u64::from(digit - b'0'), count + 1)
+            };
             let (value, count) = digits.fold((self.halves[half], 0), add);
             self.halves[half] = value;
             self.digits += count;
@@ -142,7 +160,9 @@ impl Number {
             self.shift -= taken as i64;
         } else if lost > 0 {
             self.shift += lost as i64;
-            self.overflow.get_or_insert_default().update(&bytes[taken..taken + lost]);
+            self.overflow
+                .get_or_insert_default()
+                .update(&bytes[taken..taken + lost]);
         }
         taken + lost
     }
@@ -154,23 +174,43 @@ impl Number {
 
     /// Whether `actual` is within the tolerance of this, the expected value.
     pub fn admits(&self, actual: &Self, tolerance: &Tolerance) -> bool {
-        let Some(Aligned { expected, difference, scale }) = self.align(actual) else { return false };
+        let Some(Aligned {
+            expected,
+            difference,
+            scale,
+        }) = self.align(actual)
+        else {
+            return false;
+        };
         if tolerance.integers_exact && self.are_integers(actual) {
             let overflow = |number: &Self| number.overflow.as_ref().map(|digits| digits.finalize());
             return difference == 0.0 && overflow(self) == overflow(actual);
         }
         difference <= tolerance.relative * expected * SLACK
-            || tolerance.absolute > 0.0 && difference * power_of_ten(scale) <= tolerance.absolute * SLACK
+            || tolerance.absolute > 0.0
+                && difference * power_of_ten(scale) <= tolerance.absolute * SLACK
     }
 
     /// Whether the two look like one value, rounded in different ways.
     pub fn is_rounding_of(&self, actual: &Self) -> bool {
-        let Some(Aligned { expected, difference, scale }) = self.align(actual) else { return false };
-        let coarser = if self.scale() > actual.scale() { self } else { actual };
+        let Some(Aligned {
+            expected,
+            difference,
+            scale,
+        }) = self.align(actual)
+        else {
+            return false;
+        };
+        let coarser = if self.scale() > actual.scale() {
+            self
+        } else {
+            actual
+        };
         // With few digits, being off by one in the last is a wrong value and not a wrong rounding.
         let last_digits = if coarser.digits >= 3 { 1.0 } else { 0.5 };
         let unit = power_of_ten(coarser.scale() - scale);
-        !self.are_integers(actual) && (difference <= last_digits * unit * SLACK || difference <= 1e-6 * expected)
+        !self.are_integers(actual)
+            && (difference <= last_digits * unit * SLACK || difference <= 1e-6 * expected)
     }
 
     fn are_integers(&self, other: &Self) -> bool {
@@ -178,32 +218,57 @@ impl Number {
     }
 
     fn scale(&self) -> i64 {
-        self.shift + if self.negative_exponent { -self.exponent } else { self.exponent }
+        self.shift
+            + if self.negative_exponent {
+                -self.exponent
+            } else {
+                self.exponent
+            }
     }
 
     fn align(&self, actual: &Self) -> Option<Aligned> {
-        let is_number = |number: &Self| matches!(number.part, Part::Whole | Part::Fraction | Part::Exponent);
+        let is_number =
+            |number: &Self| matches!(number.part, Part::Whole | Part::Fraction | Part::Exponent);
         if !is_number(self) || !is_number(actual) {
             return None;
         }
-        let top = |number: &Self| if number.digits == 0 { i64::MIN / 2 } else { number.scale() + number.digits as i64 };
-        let scale = self.scale().min(actual.scale()).max(top(self).max(top(actual)) - DIGITS as i64);
+        let top = |number: &Self| {
+            if number.digits == 0 {
+                i64::MIN / 2
+            } else {
+                number.scale() + number.digits as i64
+            }
+        };
+        let scale = self
+            .scale()
+            .min(actual.scale())
+            .max(top(self).max(top(actual)) - DIGITS as i64);
         let (expected, actual) = (self.in_units(scale), actual.in_units(scale));
-        Some(Aligned { expected: magnitude(expected), difference: magnitude(expected - actual), scale })
+        Some(Aligned {
+            expected: magnitude(expected),
+            difference: magnitude(expected - actual),
+            scale,
+        })
     }
 
     fn in_units(&self, scale: i64) -> i128 {
         let [high, low] = self.halves.map(i128::from);
         let digits = high * POWERS[self.digits.saturating_sub(HALF_DIGITS)] + low;
         let power = POWERS[self.scale().abs_diff(scale).min(DIGITS as u64) as usize];
-        let units = if self.scale() >= scale { digits * power } else { digits / power };
+        let units = if self.scale() >= scale {
+            digits * power
+        } else {
+            digits / power
+        };
         if self.negative { -units } else { units }
     }
 }
 
 fn magnitude(units: i128) -> f64 {
     // Converting 128 bits is a library call.
-    i64::try_from(units).map_or_else(|_| wide_to_float(units), |units| units as f64).abs()
+    i64::try_from(units)
+        .map_or_else(|_| wide_to_float(units), |units| units as f64)
+        .abs()
 }
 
 #[cold]

@@ -34,7 +34,11 @@ impl Pair<'_> {
                 Gap::Tokens => {}
                 Gap::End => return Ok(None),
                 Gap::Unlike => {
-                    return Ok(Some(Mismatch::in_gap(self.rules.layout, self.expected.spot()?, self.actual.spot()?)));
+                    return Ok(Some(Mismatch::in_gap(
+                        self.rules.layout,
+                        self.expected.spot()?,
+                        self.actual.spot()?,
+                    )));
                 }
             }
             if let Some(mismatch) = self.pass_token()? {
@@ -62,7 +66,9 @@ impl Pair<'_> {
             self.skip_equal(is_blank)?;
             let uneven = self.expected.skip_while(is_blank)? | self.actual.skip_while(is_blank)?;
             match (self.expected.peek()?, self.actual.peek()?) {
-                (Some(b'\n'), Some(b'\n')) if layout == Layout::TokensByFilledLine => self.skip_space()?,
+                (Some(b'\n'), Some(b'\n')) if layout == Layout::TokensByFilledLine => {
+                    self.skip_space()?
+                }
                 (Some(b'\n'), Some(b'\n')) => self.skip_equal(is_space)?,
                 (None, _) | (_, None) => {
                     self.skip_space()?;

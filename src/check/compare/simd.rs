@@ -26,17 +26,31 @@ macro_rules! classifier {
                 let above = $subtract(bytes, all(low));
                 $equal($least(above, all(high - low)), above)
             };
-            let [flat_blanks, flat_newlines, lower] =
-                [rewrite.blanks_to_space, rewrite.newlines_to_space, rewrite.lower_case].map(|on| 255 * u8::from(on));
+            let [flat_blanks, flat_newlines, lower] = [
+                rewrite.blanks_to_space,
+                rewrite.newlines_to_space,
+                rewrite.lower_case,
+            ]
+            .map(|on| 255 * u8::from(on));
             for ((source, block), marks) in source.iter().zip(blocks).zip(marks) {
-                let mut found = Marks { spaces: 0, newlines: 0 };
-                let parts = source.as_chunks::<$width>().0.iter().zip(block.as_chunks_mut::<$width>().0);
+                let mut found = Marks {
+                    spaces: 0,
+                    newlines: 0,
+                };
+                let parts = source
+                    .as_chunks::<$width>()
+                    .0
+                    .iter()
+                    .zip(block.as_chunks_mut::<$width>().0);
                 for (part, (from, to)) in parts.enumerate() {
                     // SAFETY: `from` is exactly one vector long, and the load needs no alignment.
                     let bytes = unsafe { $load(from.as_ptr().cast()) };
                     let newlines = $equal(bytes, all(b'\n'));
                     let spaces = $or($equal(bytes, all(b' ')), between(bytes, b'\t', b'\r'));
-                    let flat = $or($and($xor(spaces, newlines), all(flat_blanks)), $and(newlines, all(flat_newlines)));
+                    let flat = $or(
+                        $and($xor(spaces, newlines), all(flat_blanks)),
+                        $and(newlines, all(flat_newlines)),
+                    );
                     let small = $or(bytes, $and(between(bytes, b'A', b'Z'), all(lower & 0x20)));
                     let rewritten = $xor(small, $and(flat, $xor(bytes, all(b' '))));
                     // SAFETY: `to` is exactly one vector long, and the store needs no alignment.
@@ -73,7 +87,13 @@ impl Avx2 {
         (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")).then_some(Self(()))
     }
 
-    pub fn classify(self, source: &[Block], rewrite: Rewrite, blocks: &mut [Block], marks: &mut [Marks]) {
+    pub fn classify(
+        self,
+        source: &[Block],
+        rewrite: Rewrite,
+        blocks: &mut [Block],
+        marks: &mut [Marks],
+    ) {
         // SAFETY: only `detect` makes a `Self`.
         unsafe { classify_avx2(source, rewrite, blocks, marks) }
     }

@@ -19,7 +19,12 @@ pub struct Skipper<'a> {
 
 impl<'a> Skipper<'a> {
     pub fn new(rules: &'a Comparison) -> Self {
-        Self { rules, squeezed: None, pause: 0, waited: 0 }
+        Self {
+            rules,
+            squeezed: None,
+            pause: 0,
+            waited: 0,
+        }
     }
 
     pub fn skip(&mut self, expected: &mut Stream, actual: &mut Stream) {
@@ -30,7 +35,9 @@ impl<'a> Skipper<'a> {
         actual.advance(sure);
         if self.waited < self.pause {
             self.waited += 1;
-        } else if ahead >= LEAST_INPUT && (self.rules.layout != Layout::Exact || self.rules.ignore_case) {
+        } else if ahead >= LEAST_INPUT
+            && (self.rules.layout != Layout::Exact || self.rules.ignore_case)
+        {
             self.waited = 0;
             self.pause = (2 * self.pause + 1).min(LONGEST_PAUSE);
             while self.skip_squeezed(expected, actual) >= LARGEST_INPUT / 2 {
@@ -41,10 +48,14 @@ impl<'a> Skipper<'a> {
 
     /// Returns how far the faster stream moved.
     fn skip_squeezed(&mut self, expected: &mut Stream, actual: &mut Stream) -> usize {
-        let [left, right] = &mut **self.squeezed.get_or_insert_with(|| Box::new([Squeezed::EMPTY; 2]));
+        let [left, right] = &mut **self
+            .squeezed
+            .get_or_insert_with(|| Box::new([Squeezed::EMPTY; 2]));
         let kernel = Kernel::best();
-        let (x, y) =
-            (left.load(expected.window(), self.rules, kernel), right.load(actual.window(), self.rules, kernel));
+        let (x, y) = (
+            left.load(expected.window(), self.rules, kernel),
+            right.load(actual.window(), self.rules, kernel),
+        );
         let sure = last_token_end(&x[..common_prefix(x, y)]);
         let lengths = (left.source_length(sure), right.source_length(sure));
         expected.advance(lengths.0);

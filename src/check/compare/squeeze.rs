@@ -44,14 +44,24 @@ pub struct Squeezed {
 }
 
 impl Squeezed {
-    pub const EMPTY: Self =
-        Self { blocks: [[0; BLOCK]; BLOCKS], marks: [Marks { spaces: 0, newlines: 0 }; BLOCKS], kept: [0; BLOCKS] };
+    pub const EMPTY: Self = Self {
+        blocks: [[0; BLOCK]; BLOCKS],
+        marks: [Marks {
+            spaces: 0,
+            newlines: 0,
+        }; BLOCKS],
+        kept: [0; BLOCKS],
+    };
 
     /// Squeezes as many whole blocks from the start of `source` as there is room for.
     pub fn load(&mut self, source: &[u8], rules: &Comparison, kernel: Kernel) -> &[u8] {
         let source = source[..source.len().min(LARGEST_INPUT)].as_chunks().0;
         let count = source.len();
-        let (blocks, marks, kept) = (&mut self.blocks[..count], &mut self.marks[..count], &mut self.kept[..count]);
+        let (blocks, marks, kept) = (
+            &mut self.blocks[..count],
+            &mut self.marks[..count],
+            &mut self.kept[..count],
+        );
         let rewrite = Rewrite {
             blanks_to_space: !matches!(rules.layout, Layout::Lines | Layout::Exact),
             newlines_to_space: rules.layout == Layout::Tokens,
@@ -66,7 +76,9 @@ impl Squeezed {
 
     /// How much of the source gave the first `length` squeezed bytes.
     pub fn source_length(&self, length: usize) -> usize {
-        let Some(mut earlier) = length.checked_sub(1) else { return 0 };
+        let Some(mut earlier) = length.checked_sub(1) else {
+            return 0;
+        };
         let mut block = 0;
         while let Some(rest) = earlier.checked_sub(self.kept[block].count_ones() as usize) {
             (earlier, block) = (rest, block + 1);
@@ -81,7 +93,11 @@ fn choose_kept(layout: Layout, marks: &[Marks], kept: &mut [u64]) {
     if !matches!(layout, Layout::Lines | Layout::Exact) {
         let mut carry = 0;
         for (marks, kept) in marks.iter().zip(&mut *kept) {
-            let breaks = if layout == Layout::Tokens { 0 } else { marks.newlines };
+            let breaks = if layout == Layout::Tokens {
+                0
+            } else {
+                marks.newlines
+            };
             *kept &= !(marks.spaces & (marks.spaces << 1 | carry)) | breaks;
             carry = marks.spaces >> 63;
         }
@@ -109,7 +125,13 @@ impl Kernel {
         Self::Scalar
     }
 
-    fn classify(self, source: &[Block], rewrite: Rewrite, blocks: &mut [Block], marks: &mut [Marks]) {
+    fn classify(
+        self,
+        source: &[Block],
+        rewrite: Rewrite,
+        blocks: &mut [Block],
+        marks: &mut [Marks],
+    ) {
         match self {
             #[cfg(any(test, not(target_arch = "x86_64")))]
             Self::Scalar => classify(source, rewrite, blocks, marks),
@@ -148,11 +170,30 @@ fn classify(source: &[Block], rewrite: Rewrite, blocks: &mut [Block], marks: &mu
 
     for ((source, block), marks) in source.iter().zip(blocks).zip(marks) {
         *block = source.map(|byte| {
-            let flattens = if byte == b'\n' { rewrite.newlines_to_space } else { rewrite.blanks_to_space };
-            let letter = if rewrite.lower_case { byte.to_ascii_lowercase() } else { byte };
-            if flattens && is_space(byte) { b' ' } else { letter }
+            let flattens = if byte == b'\n' {
+                rewrite.newlines_to_space
+            } else {
+                rewrite.blanks_to_space
+            };
+            let letter = if rewrite.lower_case {
+                byte.to_ascii_lowercase()
+            } else {
+                byte
+            };
+            if flattens && is_space(byte) {
+                b' '
+            } else {
+                letter
+            }
         });
-        let mask = |marked: fn(u8) -> bool| source.iter().rfold(0, |mask, &byte| mask << 1 | u64::from(marked(byte)));
-        *marks = Marks { spaces: mask(is_space), newlines: mask(|byte| byte == b'\n') };
+        let mask = |marked: fn(u8) -> bool| {
+            source
+                .iter()
+                .rfold(0, |mask, &byte| mask << 1 | u64::from(marked(byte)))
+        };
+        *marks = Marks {
+            spaces: mask(is_space),
+            newlines: mask(|byte| byte == b'\n'),
+        };
     }
 }

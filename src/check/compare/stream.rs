@@ -35,7 +35,15 @@ pub struct Spot {
 
 impl<'a> Stream<'a> {
     pub fn new(source: &'a mut dyn Read) -> Self {
-        Self { source, buffer: vec![0; FIRST_SIZE], at: 0, end: 0, ended: false, dropped_bytes: 0, dropped_lines: 0 }
+        Self {
+            source,
+            buffer: vec![0; FIRST_SIZE],
+            at: 0,
+            end: 0,
+            ended: false,
+            dropped_bytes: 0,
+            dropped_lines: 0,
+        }
     }
 
     /// What has been read and not yet passed.
@@ -80,7 +88,12 @@ impl<'a> Stream<'a> {
     pub fn spot(&mut self) -> io::Result<Spot> {
         let window = self.fill(KEPT_AFTER + 1)?;
         let reaches_end = window.len() <= KEPT_AFTER;
-        let after = if reaches_end { window } else { whole_letters(&window[..KEPT_AFTER]) }.to_vec();
+        let after = if reaches_end {
+            window
+        } else {
+            whole_letters(&window[..KEPT_AFTER])
+        }
+        .to_vec();
         Ok(Spot {
             line: 1 + self.dropped_lines + count_lines(&self.buffer[..self.at]),
             before: self.buffer[self.at.saturating_sub(KEPT_BEFORE)..self.at].to_vec(),
@@ -115,6 +128,9 @@ impl<'a> Stream<'a> {
 impl Spot {
     /// The part of `before` that is on the spot's own line.
     pub fn line_so_far(&self) -> &[u8] {
-        self.before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default()
+        self.before
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default()
     }
 }

@@ -12,17 +12,25 @@ const LONGEST_LETTER: usize = 4;
 
 impl Pair<'_> {
     pub fn pass_token(&mut self) -> io::Result<Option<Mismatch>> {
-        if self.pass_whole_token() { Ok(None) } else { self.pass_token_in_pieces() }
+        if self.pass_whole_token() {
+            Ok(None)
+        } else {
+            self.pass_token_in_pieces()
+        }
     }
 
     /// The usual case: both tokens lie within their windows, and are alike.
     fn pass_whole_token(&mut self) -> bool {
-        let (Some(expected), Some(actual)) = (whole_token(&self.expected), whole_token(&self.actual)) else {
+        let (Some(expected), Some(actual)) =
+            (whole_token(&self.expected), whole_token(&self.actual))
+        else {
             return false;
         };
         let alike = expected == actual
             || self.rules.ignore_case && expected.eq_ignore_ascii_case(actual)
-            || self.numbers.is_some_and(|alike| alike(&Number::of(expected), &Number::of(actual)));
+            || self
+                .numbers
+                .is_some_and(|alike| alike(&Number::of(expected), &Number::of(actual)));
         if alike {
             let lengths = (expected.len(), actual.len());
             self.expected.advance(lengths.0);
@@ -57,9 +65,16 @@ impl Pair<'_> {
 
     /// The lengths of the next parts of the two tokens that read the same; zeros if there are none.
     fn alike_piece(&mut self) -> io::Result<(usize, usize)> {
-        let (expected, actual) = (self.expected.fill(LONGEST_LETTER)?, self.actual.fill(LONGEST_LETTER)?);
+        let (expected, actual) = (
+            self.expected.fill(LONGEST_LETTER)?,
+            self.actual.fill(LONGEST_LETTER)?,
+        );
         let equal = if self.rules.ignore_case {
-            expected.iter().zip(actual).take_while(|&(x, y)| x.eq_ignore_ascii_case(y) && !is_space(*x)).count()
+            expected
+                .iter()
+                .zip(actual)
+                .take_while(|&(x, y)| x.eq_ignore_ascii_case(y) && !is_space(*x))
+                .count()
         } else {
             token_length(&expected[..common_prefix(expected, actual)])
         };
@@ -68,7 +83,9 @@ impl Pair<'_> {
         }
         let folds = self.rules.ignore_case && !self.rules.ascii_case_only;
         Ok(match (first_letter(expected), first_letter(actual)) {
-            (Some(x), Some(y)) if folds && !x.is_whitespace() && fold(x) == fold(y) => (x.len_utf8(), y.len_utf8()),
+            (Some(x), Some(y)) if folds && !x.is_whitespace() && fold(x) == fold(y) => {
+                (x.len_utf8(), y.len_utf8())
+            }
             (None, None) => (equal, equal),
             _ => (0, 0),
         })
@@ -92,14 +109,25 @@ fn finish_number(stream: &mut Stream, number: &mut Number) -> io::Result<()> {
 }
 
 fn first_letter(bytes: &[u8]) -> Option<char> {
-    bytes[..bytes.len().min(LONGEST_LETTER)].utf8_chunks().next()?.valid().chars().next()
+    bytes[..bytes.len().min(LONGEST_LETTER)]
+        .utf8_chunks()
+        .next()?
+        .valid()
+        .chars()
+        .next()
 }
 
 /// One letter for each of its cases. Going through the capital joins `ς` with `σ`, but must not join `ı` with `i`.
 fn fold(letter: char) -> char {
     fn only(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
-        if letters.len() == 1 { letters.next() } else { None }
+        if letters.len() == 1 {
+            letters.next()
+        } else {
+            None
+        }
     }
-    let capital = only(letter.to_uppercase()).filter(|_| letter != 'ı').unwrap_or(letter);
+    let capital = only(letter.to_uppercase())
+        .filter(|_| letter != 'ı')
+        .unwrap_or(letter);
     only(capital.to_lowercase()).unwrap_or(capital)
 }

@@ -29,34 +29,69 @@ pub fn recognises(folder: &Path, listing: &Listing) -> bool {
 
 /// Old contests keep `<task>.yaml` beside the task's folder.
 fn description(folder: &Path, listing: &Listing) -> Option<PathBuf> {
-    if let Some(own) = listing.file("task.yaml").or_else(|| listing.file("task.yaml.orig")) {
+    if let Some(own) = listing
+        .file("task.yaml")
+        .or_else(|| listing.file("task.yaml.orig"))
+    {
         return Some(own.into());
     }
     listing.folder("input").or_else(|| listing.folder("gen"))?;
-    Some(folder.with_file_name(format!("{}.yaml", folder.file_name()?.to_str()?))).filter(|beside| beside.exists())
+    Some(folder.with_file_name(format!("{}.yaml", folder.file_name()?.to_str()?)))
+        .filter(|beside| beside.exists())
 }
 
-pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<String>) -> Result<Problem> {
+pub fn read(
+    name: &str,
+    folder: &Path,
+    context: &Context,
+    warnings: &mut Vec<String>,
+) -> Result<Problem> {
     let folders = Folders::of(folder, context.languages)?;
-    let path = description(folder, &folders.task).with_context(|| format!("{} has no task.yaml", folder.display()))?;
+    let path = description(folder, &folders.task)
+        .with_context(|| format!("{} has no task.yaml", folder.display()))?;
     let document = yaml::read_untyped(&path)?;
     let task = Node::new(&document);
     let in_description = || path.display().to_string();
     let mut problem = Problem::new(name, folder, "cms");
     problem.limits = context.workspace.defaults.limits(problem.limits);
     let own_name = describe(&mut problem, task).with_context(in_description)?;
-    let count = task.number("n_input", 0.0, MOST_TESTS).with_context(in_description)?.map(|count| count as usize);
+    let count = task
+        .number("n_input", 0.0, MOST_TESTS)
+        .with_context(in_description)?
+        .map(|count| count as usize);
 
-    let has_own_scoring = task.get("score_type").is_some() && task.get("score_type_parameters").is_some();
-    if let (None, Some(newer), false) = (folders.script("GEN"), folders.script("cases.gen"), has_own_scoring) {
-        bail!("{} is not supported; let task-maker write gen/GEN from it", newer.display());
+    let has_own_scoring =
+        task.get("score_type").is_some() && task.get("score_type_parameters").is_some();
+    if let (None, Some(newer), false) = (
+        folders.script("GEN"),
+        folders.script("cases.gen"),
+        has_own_scoring,
+    ) {
+        bail!(
+            "{} is not supported; let task-maker write gen/GEN from it",
+            newer.display()
+        );
     }
-    let script = folders.script("GEN").map(Script::read).transpose()?.unwrap_or_default();
+    let script = folders
+        .script("GEN")
+        .map(Script::read)
+        .transpose()?
+        .unwrap_or_default();
     if let (Some(count), listed @ 1.., false) = (count, script.lines.len(), has_own_scoring) {
-        ensure!(count == listed, "{}: `n_input` is {count}, but gen/GEN lists {listed} tests", path.display());
+        ensure!(
+            count == listed,
+            "{}: `n_input` is {count}, but gen/GEN lists {listed} tests",
+            path.display()
+        );
     }
     folders.add_programs(&mut problem, &own_name, warnings)?;
-    add_tests(&mut problem, count, &script, folders.generator(warnings)?, &folders)?;
+    add_tests(
+        &mut problem,
+        count,
+        &script,
+        folders.generator(warnings)?,
+        &folders,
+    )?;
     problem.scoring = match has_own_scoring {
         true => scoring::stated(&problem, task).with_context(in_description)?,
         false => scoring::from_script(&problem, task, &script).with_context(in_description)?,
@@ -68,24 +103,48 @@ pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<Str
 
 /// Returns the name that the task gives itself.
 fn describe(problem: &mut Problem, task: Node) -> Result<String> {
-    ensure!(task.value.is_object(), "it is not a table of keys such as `time_limit`");
-    ensure!(!task.flag("output_only")?, "output-only tasks (`output_only`) are not supported");
-    task.refuse("output_only_testcases", "a task that is in part output-only")?;
-    let either = |[english, italian]: [&'static str; 2]| if task.get(english).is_some() { english } else { italian };
+    ensure!(
+        task.value.is_object(),
+        "it is not a table of keys such as `time_limit`"
+    );
+    ensure!(
+        !task.flag("output_only")?,
+        "output-only tasks (`output_only`) are not supported"
+    );
+    task.refuse(
+        "output_only_testcases",
+        "a task that is in part output-only",
+    )?;
+    let either = |[english, italian]: [&'static str; 2]| {
+        if task.get(english).is_some() {
+            english
+        } else {
+            italian
+        }
+    };
     if let Some(seconds) = task.number(either(["time_limit", "timeout"]), 0.001, 3600.0)? {
         problem.limits.time = Duration::from_secs_f64(seconds);
     }
     if let Some(mib) = task.number(either(["memory_limit", "memlimit"]), 1.0, MIB as f64)? {
         problem.limits.memory = (mib * MIB as f64) as u64;
     }
-    let file_name = |name: String| FileName::try_from(name).map(|name| name.0).map_err(anyhow::Error::msg);
+    let file_name = |name: String| {
+        FileName::try_from(name)
+            .map(|name| name.0)
+            .map_err(anyhow::Error::msg)
+    };
     let stream = |key: &str, default: &str| match task.text(key)? {
         None if task.value.get(key).is_none() => Ok(Some(default.into())),
-        name => name.filter(|name| !name.is_empty()).map(file_name).transpose(),
+        name => name
+            .filter(|name| !name.is_empty())
+            .map(file_name)
+            .transpose(),
     };
     problem.input_file = stream("infile", "input.txt")?;
     problem.output_file = stream("outfile", "output.txt")?;
-    let own_name = task.text(either(["name", "nome_breve"]))?.and_then(|name| file_name(name).ok());
+    let own_name = task
+        .text(either(["name", "nome_breve"]))?
+        .and_then(|name| file_name(name).ok());
     Ok(own_name.unwrap_or_else(|| problem.name.clone()))
 }
 
@@ -96,7 +155,10 @@ fn add_tests(
     generator: Option<Arc<Source>>,
     folders: &Folders,
 ) -> Result<()> {
-    let (mut inputs, mut outputs) = (numbered(&folders.task, "input")?, numbered(&folders.task, "output")?);
+    let (mut inputs, mut outputs) = (
+        numbered(&folders.task, "input")?,
+        numbered(&folders.task, "output")?,
+    );
     let listed = Some(script.lines.len()).filter(|&count| count > 0);
     for number in 0..count.or(listed).unwrap_or(inputs.len()) {
         let line = script.lines.get(number);
@@ -104,9 +166,15 @@ fn add_tests(
             name: format!("{number:03}").into(),
             input: inputs.remove(&number).map(Data::File),
             answer: outputs.remove(&number).map(Data::File),
-            comparison: Comparison { layout: Layout::TokensByLine, ..Comparison::default() },
+            comparison: Comparison {
+                layout: Layout::TokensByLine,
+                ..Comparison::default()
+            },
             // The validator takes the input's path and the subtask's number.
-            validator_args: ["/dev/stdin".into()].into_iter().chain(script.subtask_of(number)).collect(),
+            validator_args: ["/dev/stdin".into()]
+                .into_iter()
+                .chain(script.subtask_of(number))
+                .collect(),
             ..Test::default()
         };
         match (line, &generator) {
@@ -115,7 +183,10 @@ fn add_tests(
             (Some(Line::Arguments(args)), Some(generator)) => {
                 test.recipe = Some(Recipe::new(Arc::clone(generator), args.clone()));
             }
-            _ => bail!("{} has no input/input{number}.txt, and no generator makes it", problem.folder.display()),
+            _ => bail!(
+                "{} has no input/input{number}.txt, and no generator makes it",
+                problem.folder.display()
+            ),
         }
         problem.tests.push(test);
     }
@@ -126,7 +197,21 @@ fn add_tests(
 
 /// The files `<kind>/<kind><number>.txt`.
 fn numbered(task: &Listing, kind: &str) -> Result<HashMap<usize, PathBuf>> {
-    let entries = task.folder(kind).map(Listing::of).transpose()?.map(|listing| listing.entries).unwrap_or_default();
-    let number = |name: &str| name.to_lowercase().strip_prefix(kind)?.strip_suffix(".txt")?.parse().ok();
-    Ok(entries.into_iter().filter_map(|entry| Some((number(&entry.name)?, entry.path))).collect())
+    let entries = task
+        .folder(kind)
+        .map(Listing::of)
+        .transpose()?
+        .map(|listing| listing.entries)
+        .unwrap_or_default();
+    let number = |name: &str| {
+        name.to_lowercase()
+            .strip_prefix(kind)?
+            .strip_suffix(".txt")?
+            .parse()
+            .ok()
+    };
+    Ok(entries
+        .into_iter()
+        .filter_map(|entry| Some((number(&entry.name)?, entry.path)))
+        .collect())
 }

@@ -43,15 +43,31 @@ struct Shared {
 pub fn add(problem: &mut Problem, root: Node, store: &Store, languages: &Languages) -> Result<()> {
     let (cases, are_matched) = match root.get("test_cases") {
         Some(Value::Array(cases)) => (cases.clone(), false),
-        None | Some(Value::Object(_)) => {
-            (matching::cases(Node::new(root.get("test_cases").unwrap_or(&Value::Null)), store)?, true)
-        }
+        None | Some(Value::Object(_)) => (
+            matching::cases(
+                Node::new(root.get("test_cases").unwrap_or(&Value::Null)),
+                store,
+            )?,
+            true,
+        ),
         Some(_) => bail!("`test_cases` must be a list of cases, or a table of patterns"),
     };
     problem.scoring.stop = Stop::AtWorthlessFailure;
     let (batches, single_cases, shared, generators) = Default::default();
-    let mut reader = Reader { problem, store, languages, are_matched, batches, single_cases, shared, generators };
-    for (key, cases) in [("pretest_test_cases", root.list("pretest_test_cases")?), ("test_cases", &cases)] {
+    let mut reader = Reader {
+        problem,
+        store,
+        languages,
+        are_matched,
+        batches,
+        single_cases,
+        shared,
+        generators,
+    };
+    for (key, cases) in [
+        ("pretest_test_cases", root.list("pretest_test_cases")?),
+        ("test_cases", &cases),
+    ] {
         for (case, position) in cases.iter().zip(1..) {
             let member = reader.member(root.child(case), key == "test_cases");
             let member = member.with_context(|| format!("item {position} of `{key}`"))?;
@@ -63,17 +79,32 @@ pub fn add(problem: &mut Problem, root: Node, store: &Store, languages: &Languag
 
 impl Reader<'_> {
     fn member(&mut self, node: Node, scores: bool) -> Result<Member> {
-        let points = if scores { node.number("points", 0.0, MOST_POINTS)?.unwrap_or(1.0) } else { 0.0 };
+        let points = if scores {
+            node.number("points", 0.0, MOST_POINTS)?.unwrap_or(1.0)
+        } else {
+            0.0
+        };
         if node.value.get("batched").is_none() {
             self.single_cases += 1;
-            return Ok(Member::Test { index: self.test(node, self.single_cases.to_string(), points, 0)?, points });
+            return Ok(Member::Test {
+                index: self.test(node, self.single_cases.to_string(), points, 0)?,
+                points,
+            });
         }
         self.batches += 1;
         let name = format!("batch{}", self.batches);
         let mut tests = Vec::new();
         for (case, position) in node.list("batched")?.iter().zip(1..) {
-            ensure!(case.get("batched").is_none(), "a batch cannot hold another batch");
-            tests.push(self.test(node.child(case), format!("{name}/{position}"), points, self.batches)?);
+            ensure!(
+                case.get("batched").is_none(),
+                "a batch cannot hold another batch"
+            );
+            tests.push(self.test(
+                node.child(case),
+                format!("{name}/{position}"),
+                points,
+                self.batches,
+            )?);
         }
         ensure!(!tests.is_empty(), "the batch has no cases");
         let need = |batch: &Value| match number(batch) {
@@ -82,17 +113,30 @@ impl Reader<'_> {
             }
             _ => bail!("the dependency {batch} is not the number of an earlier batch"),
         };
-        let needs = node.list("dependencies")?.iter().map(need).collect::<Result<_>>()?;
+        let needs = node
+            .list("dependencies")?
+            .iter()
+            .map(need)
+            .collect::<Result<_>>()?;
         Ok(Group::all(&name, tests, points).needing(needs).into())
     }
 
     fn test(&mut self, case: Node, name: String, points: f64, batch: usize) -> Result<usize> {
-        ensure!(case.value.is_object(), "a case must be a table such as {{in: 1.in, out: 1.out}}");
+        ensure!(
+            case.value.is_object(),
+            "a case must be a table such as {{in: 1.in, out: 1.out}}"
+        );
         let index = self.problem.tests.len();
-        let mut test = Test { name: name.into(), ..Test::default() };
+        let mut test = Test {
+            name: name.into(),
+            ..Test::default()
+        };
         let binary = case.flag("binary_data")?;
         // An interactor has the last word in DMOJ.
-        let checker = checkers::of(case.get("checker").filter(|_| self.problem.interactor.is_none()))?;
+        let checker = checkers::of(
+            case.get("checker")
+                .filter(|_| self.problem.interactor.is_none()),
+        )?;
         match &checker {
             Checker::Comparison(comparison) => test.comparison = *comparison,
             Checker::Python { arguments, .. } => {
@@ -105,12 +149,30 @@ impl Reader<'_> {
             }
             Checker::Bridged(_) => {}
         }
-        self.share(Shared { checker_program: checker.program(), binary, named_files: named_files(case)? }, &checker)?;
-        let output = case.number("output_limit_length", 1.0, 1e12)?.map_or(DEFAULT_OUTPUT_LIMIT, |bytes| bytes as u64);
-        self.problem.limits.output = if index == 0 { output } else { output.max(self.problem.limits.output) };
+        self.share(
+            Shared {
+                checker_program: checker.program(),
+                binary,
+                named_files: named_files(case)?,
+            },
+            &checker,
+        )?;
+        let output = case
+            .number("output_limit_length", 1.0, 1e12)?
+            .map_or(DEFAULT_OUTPUT_LIMIT, |bytes| bytes as u64);
+        self.problem.limits.output = if index == 0 {
+            output
+        } else {
+            output.max(self.problem.limits.output)
+        };
         self.add_data(&mut test, case)?;
-        if let (Layout::Exact, false, Some(Data::File(path))) = (test.comparison.layout, binary, &test.answer) {
-            test.answer = Some(with_last_newline(path).with_context(|| format!("cannot read {}", path.display()))?);
+        if let (Layout::Exact, false, Some(Data::File(path))) =
+            (test.comparison.layout, binary, &test.answer)
+        {
+            test.answer = Some(
+                with_last_newline(path)
+                    .with_context(|| format!("cannot read {}", path.display()))?,
+            );
         }
         self.problem.tests.push(test);
         Ok(index)
@@ -122,10 +184,17 @@ impl Reader<'_> {
                 own.checker_program == first.checker_program,
                 "checker programs that differ by case are not supported"
             );
-            ensure!(own == *first, "`binary_data` or `symlinks` that differ by case are not supported");
+            ensure!(
+                own == *first,
+                "`binary_data` or `symlinks` that differ by case are not supported"
+            );
             return Ok(());
         }
-        self.problem.checkers.extend(checker.jury(self.store, self.languages).context("checker")?);
+        self.problem.checkers.extend(
+            checker
+                .jury(self.store, self.languages)
+                .context("checker")?,
+        );
         self.problem.binary = own.binary;
         [self.problem.input_file, self.problem.output_file] = own.named_files.clone();
         self.shared = Some(own);
@@ -136,7 +205,8 @@ impl Reader<'_> {
         let store = self.store;
         let file = |key| -> Result<_> {
             let name = case.text(key)?.filter(|name| !name.is_empty());
-            name.map(|name| Ok(Data::File(store.path(&name)?.into()))).transpose()
+            name.map(|name| Ok(Data::File(store.path(&name)?.into())))
+                .transpose()
         };
         (test.input, test.answer) = (file("in")?, file("out")?);
         let (mut args, stdin) = (case.texts("generator_args")?, file("generator_in")?);
@@ -144,7 +214,11 @@ impl Reader<'_> {
         let Some(generator) = case.get("generator") else {
             let is_compared = self.problem.checkers.is_empty() && self.problem.interactor.is_none();
             let is_whole = test.input.is_some() && (test.answer.is_some() || !is_compared);
-            if let (true, false, Some(only)) = (self.are_matched, is_whole, case.text("in")?.or(case.text("out")?)) {
+            if let (true, false, Some(only)) = (
+                self.are_matched,
+                is_whole,
+                case.text("in")?.or(case.text("out")?),
+            ) {
                 bail!("{only} has no file to pair with; add it, or list the cases");
             }
             test.input.get_or_insert_with(empty);
@@ -152,25 +226,54 @@ impl Reader<'_> {
             return Ok(());
         };
         if test.input.is_some() {
-            ensure!(args.is_empty() && stdin.is_none(), "a case has both `in` and the generator's arguments; keep one");
-            ensure!(test.answer.is_some(), "a case with `in` whose answer comes from the generator is not supported");
+            ensure!(
+                args.is_empty() && stdin.is_none(),
+                "a case has both `in` and the generator's arguments; keep one"
+            );
+            ensure!(
+                test.answer.is_some(),
+                "a case with `in` whose answer comes from the generator is not supported"
+            );
             return Ok(());
         }
         if args.is_empty() {
             args = Node::new(generator).texts("args")?;
         }
-        let (generator, answer_on_stderr) = (self.generator(generator).context("generator")?, test.answer.is_none());
-        test.recipe = Some(Recipe { stdin, answer_on_stderr, ..Recipe::new(generator, args) });
+        let (generator, answer_on_stderr) = (
+            self.generator(generator).context("generator")?,
+            test.answer.is_none(),
+        );
+        test.recipe = Some(Recipe {
+            stdin,
+            answer_on_stderr,
+            ..Recipe::new(generator, args)
+        });
         Ok(())
     }
 
     fn generator(&mut self, described: &Value) -> Result<Arc<Source>> {
-        if let Some((_, source)) = self.generators.iter().rev().take(16).find(|(known, _)| known == described) {
+        if let Some((_, source)) = self
+            .generators
+            .iter()
+            .rev()
+            .take(16)
+            .find(|(known, _)| known == described)
+        {
             return Ok(Arc::clone(source));
         }
-        let table = if described.is_object() { described.clone() } else { json!({ "source": described }) };
-        let source = Arc::new(programs::source(Node::new(&table), ["source", "language"], self.store, self.languages)?);
-        self.generators.push((described.clone(), Arc::clone(&source)));
+        let table = if described.is_object() {
+            described.clone()
+        } else {
+            json!({ "source": described })
+        };
+        let source = Arc::new(programs::source(
+            Node::new(&table),
+            ["source", "language"],
+            self.store,
+            self.languages,
+        )?);
+        self.generators
+            .push((described.clone(), Arc::clone(&source)));
         Ok(source)
     }
 }
@@ -179,13 +282,23 @@ impl Reader<'_> {
 fn named_files(case: Node) -> Result<[Option<String>; 2]> {
     let streams = Node::new(case.get("file_io").unwrap_or(&Value::Null));
     let mut names = [streams.text("input")?, streams.text("output")?];
-    for (name, target) in case.get("symlinks").and_then(Value::as_object).into_iter().flatten() {
+    for (name, target) in case
+        .get("symlinks")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten()
+    {
         let stream = match target.as_str() {
             Some("/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0") => 0,
             Some("/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1") => 1,
-            _ => bail!("`symlinks` to {target} are not supported, only those to /dev/stdin and /dev/stdout"),
+            _ => bail!(
+                "`symlinks` to {target} are not supported, only those to /dev/stdin and /dev/stdout"
+            ),
         };
-        ensure!(names[stream].replace(name.clone()).is_none(), "two `symlinks` to one stream are not supported");
+        ensure!(
+            names[stream].replace(name.clone()).is_none(),
+            "two `symlinks` to one stream are not supported"
+        );
     }
     for name in names.iter().flatten() {
         crate::config::FileName::try_from(name.clone()).map_err(anyhow::Error::msg)?;

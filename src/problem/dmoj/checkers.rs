@@ -29,29 +29,49 @@ pub fn of(described: Option<&Value>) -> Result<Checker> {
         Some(table @ Value::Object(_)) => table.clone(),
         Some(name) => json!({ "name": name }),
     };
-    let name = Node::new(&table).text("name")?.context("`checker` has no `name`")?;
-    let arguments = table.get("args").filter(|args| args.is_object()).cloned().unwrap_or_else(|| json!({}));
+    let name = Node::new(&table)
+        .text("name")?
+        .context("`checker` has no `name`")?;
+    let arguments = table
+        .get("args")
+        .filter(|args| args.is_object())
+        .cloned()
+        .unwrap_or_else(|| json!({}));
     let args = Node::new(&arguments);
-    let plain = |layout| Comparison { layout, ..Comparison::default() };
+    let plain = |layout| Comparison {
+        layout,
+        ..Comparison::default()
+    };
     Ok(Checker::Comparison(match name.as_str() {
         "standard" => plain(Layout::TokensByFilledLine),
         "identical" => plain(Layout::Exact),
-        "easy" => Comparison { ignore_case: true, ascii_case_only: true, ..plain(Layout::CharactersInAnyOrder) },
+        "easy" => Comparison {
+            ignore_case: true,
+            ascii_case_only: true,
+            ..plain(Layout::CharactersInAnyOrder)
+        },
         "unordered" => plain(Layout::TokensInAnyOrder),
         "sorted" => match args.text("split_on")?.as_deref() {
             None | Some("lines") => plain(Layout::LinesInAnyOrder),
             Some("whitespace") => plain(Layout::TokensInAnyOrder),
             Some(other) => bail!("`split_on: {other}` is not supported; use lines or whitespace"),
         },
-        "floats" | "floatsabs" | "floatsrel" => {
-            Comparison { tolerance: Some(tolerance(&name, args)?), ..plain(Layout::TokensByFilledLine) }
-        }
+        "floats" | "floatsabs" | "floatsrel" => Comparison {
+            tolerance: Some(tolerance(&name, args)?),
+            ..plain(Layout::TokensByFilledLine)
+        },
         "linecount" | "linematches" | "rstripped" => {
-            return Ok(Checker::Python { module: None, arguments: json!([name, arguments]) });
+            return Ok(Checker::Python {
+                module: None,
+                arguments: json!([name, arguments]),
+            });
         }
         "bridged" => return Ok(Checker::Bridged(arguments)),
         file if file.ends_with(".py") => {
-            return Ok(Checker::Python { module: Some(name), arguments: json!(["check", arguments]) });
+            return Ok(Checker::Python {
+                module: Some(name),
+                arguments: json!(["check", arguments]),
+            });
         }
         other => bail!("the checker `{other}` is not supported"),
     }))
@@ -64,9 +84,15 @@ fn tolerance(name: &str, args: Node) -> Result<Tolerance> {
         ("floatsabs", _) | ("floats", Some("absolute")) => (error, 0.0),
         ("floatsrel", _) | ("floats", Some("relative")) => (0.0, error),
         (_, None | Some("default")) => (error, error),
-        (_, Some(other)) => bail!("`error_mode: {other}` is not supported; use default, absolute or relative"),
+        (_, Some(other)) => {
+            bail!("`error_mode: {other}` is not supported; use default, absolute or relative")
+        }
     };
-    Ok(Tolerance { absolute, relative, integers_exact: false })
+    Ok(Tolerance {
+        absolute,
+        relative,
+        integers_exact: false,
+    })
 }
 
 impl Checker {
@@ -85,13 +111,31 @@ impl Checker {
             Self::Bridged(table) => programs::checker(Node::new(table), store, languages).map(Some),
             Self::Python { module, .. } => {
                 let (label, checks) = match module {
-                    Some(name) => (store.path(name)?.display().to_string(), Data::File(store.path(name)?.into())),
-                    None => ("DMOJ's built-in checker".into(), Vec::from(LINE_CHECKERS).into()),
+                    Some(name) => (
+                        store.path(name)?.display().to_string(),
+                        Data::File(store.path(name)?.into()),
+                    ),
+                    None => (
+                        "DMOJ's built-in checker".into(),
+                        Vec::from(LINE_CHECKERS).into(),
+                    ),
                 };
-                let files = [("main.py", Vec::from(ADAPTER).into()), ("problem_checker.py", checks)];
-                let files = files.map(|(name, data)| SourceFile { name: name.into(), data });
-                let source = Source { entry: Some("main.py".into()), ..Source::new(label, files.into()) };
-                Ok(Some(Jury { source, protocol: Protocol::Cms }))
+                let files = [
+                    ("main.py", Vec::from(ADAPTER).into()),
+                    ("problem_checker.py", checks),
+                ];
+                let files = files.map(|(name, data)| SourceFile {
+                    name: name.into(),
+                    data,
+                });
+                let source = Source {
+                    entry: Some("main.py".into()),
+                    ..Source::new(label, files.into())
+                };
+                Ok(Some(Jury {
+                    source,
+                    protocol: Protocol::Cms,
+                }))
             }
         }
     }

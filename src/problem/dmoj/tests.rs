@@ -9,18 +9,34 @@ use crate::problem::test_package::{Package, mutated, names, scored};
 use crate::trials::seeded;
 
 fn package(init: &str) -> Package {
-    Package::of(&[("init.yml", init), ("1.in", "in"), ("1.out", "out"), ("x.cpp", ""), ("x.h", ""), ("x.py", "")])
+    Package::of(&[
+        ("init.yml", init),
+        ("1.in", "in"),
+        ("1.out", "out"),
+        ("x.cpp", ""),
+        ("x.h", ""),
+        ("x.py", ""),
+    ])
 }
 
 fn packed(init: &str, files: &str) -> Package {
-    let files: Vec<_> = files.split(' ').map(|name| (name, name.as_bytes())).collect();
+    let files: Vec<_> = files
+        .split(' ')
+        .map(|name| (name, name.as_bytes()))
+        .collect();
     package(&format!("archive: data.zip\n{init}")).with("data.zip", zip_of(&files))
 }
 
 fn data(package: &Package) -> String {
     let problem = package.problem();
-    let text = |data: &Option<Data>| String::from_utf8(data.as_ref().unwrap().read().unwrap()).unwrap();
-    problem.tests.iter().flat_map(|test| [text(&test.input), text(&test.answer)]).collect::<Vec<_>>().join(" ")
+    let text =
+        |data: &Option<Data>| String::from_utf8(data.as_ref().unwrap().read().unwrap()).unwrap();
+    problem
+        .tests
+        .iter()
+        .flat_map(|test| [text(&test.input), text(&test.answer)])
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 const BATCHED: &str = "
@@ -38,22 +54,34 @@ test_cases:
 #[test]
 fn batches_depend_inherit_and_stop_after_a_case_worth_nothing() {
     let problem = package(BATCHED).problem();
-    assert_eq!((names(&problem), problem.max_score), (vec!["1", "batch1/1", "batch1/2", "batch2/1", "2"], 30.0));
+    assert_eq!(
+        (names(&problem), problem.max_score),
+        (vec!["1", "batch1/1", "batch1/2", "batch2/1", "2"], 30.0)
+    );
     assert_eq!(data(&package(BATCHED)), "in out in out in  in  in ");
     assert_eq!(scored(&problem, "AC WA AC AC AC"), "AC WA - - AC = 5");
     assert_eq!(scored(&problem, "WA AC AC AC AC"), "WA - - - - = 0");
     assert_eq!(
-        problem.tests[1].comparison.tolerance.map(|bounds| (bounds.absolute, bounds.relative)),
+        problem.tests[1]
+            .comparison
+            .tolerance
+            .map(|bounds| (bounds.absolute, bounds.relative)),
         Some((0.01, 0.01))
     );
-    assert_eq!((problem.tests[2].comparison.layout, problem.limits.output), (Layout::LinesInAnyOrder, 24 * MIB));
+    assert_eq!(
+        (problem.tests[2].comparison.layout, problem.limits.output),
+        (Layout::LinesInAnyOrder, 24 * MIB)
+    );
 }
 
 #[test]
 fn an_archive_alone_gives_cases_by_the_default_patterns() {
     let files = "a.1.in a.1.out a.2.1.in a.2.1.out a.2.10.in a.2.10.out a.10.IN a.10.OUT";
     let package = packed("", &format!("{files} notes3.txt"));
-    assert_eq!((names(&package.problem()), data(&package).as_str()), (vec!["1", "batch1/1", "batch1/2", "2"], files));
+    assert_eq!(
+        (names(&package.problem()), data(&package).as_str()),
+        (vec!["1", "batch1/1", "batch1/2", "2"], files)
+    );
     packed("", "a.1.in a.1.out a.2.in").is_refused_for("a.2.in has no file to pair with");
 }
 
@@ -61,34 +89,76 @@ fn an_archive_alone_gives_cases_by_the_default_patterns() {
 fn given_patterns_put_words_before_numbers() {
     let init = r"test_cases: {input_format: '(?P<batch>\w+)-(?P<case>\d)i', output_format: '(?P<batch>\w+)-(?P<case>\d)o', case_points: [0, 9]}";
     let package = packed(init, "1-1i 1-1o sample-1i sample-1o");
-    assert_eq!((data(&package).as_str(), package.problem().max_score), ("sample-1i sample-1o 1-1i 1-1o", 9.0));
+    assert_eq!(
+        (data(&package).as_str(), package.problem().max_score),
+        ("sample-1i sample-1o 1-1i 1-1o", 9.0)
+    );
     packed(init, "1-1i 1-1o 2-1i 2-1o 3-1i 3-1o").is_refused_for("`case_points` has 2 items");
 }
 
 #[test]
 fn built_in_checkers_become_comparisons() {
-    let read = |checker: &str| package(&format!("checker: {checker}\ntest_cases: [{{out: 1.out}}]"));
+    let read =
+        |checker: &str| package(&format!("checker: {checker}\ntest_cases: [{{out: 1.out}}]"));
     let comparison = |checker| read(checker).problem().tests[0].comparison;
     assert_eq!(comparison("~").layout, Layout::TokensByFilledLine);
-    assert_eq!(comparison("{name: sorted, args: {split_on: whitespace}}"), comparison("unordered"));
+    assert_eq!(
+        comparison("{name: sorted, args: {split_on: whitespace}}"),
+        comparison("unordered")
+    );
     assert!(comparison("easy").ignore_case);
-    assert_eq!(comparison("floatsabs").tolerance.map(|bounds| (bounds.absolute, bounds.relative)), Some((1e-6, 0.0)));
-    assert_eq!([data(&read("identical")), data(&read("standard"))], [" out\n", " out"]);
+    assert_eq!(
+        comparison("floatsabs")
+            .tolerance
+            .map(|bounds| (bounds.absolute, bounds.relative)),
+        Some((1e-6, 0.0))
+    );
+    assert_eq!(
+        [data(&read("identical")), data(&read("standard"))],
+        [" out\n", " out"]
+    );
     assert_eq!(read("linecount").problem().checkers.len(), 1);
 }
 
 #[test]
 fn programs_keep_their_protocols_flags_and_arguments() {
-    let read = |keys: &str| package(&format!("{keys}\ntest_cases: [{{generator_args: [n, 2]}}]")).problem();
-    let bridged = read("checker: {name: bridged, args: {files: [x.cpp, x.h], type: testlib, flags: [-DA=2, -O2]}}");
+    let read = |keys: &str| {
+        package(&format!("{keys}\ntest_cases: [{{generator_args: [n, 2]}}]")).problem()
+    };
+    let bridged = read(
+        "checker: {name: bridged, args: {files: [x.cpp, x.h], type: testlib, flags: [-DA=2, -O2]}}",
+    );
     assert_eq!(bridged.checkers[0].protocol, Protocol::Testlib);
-    assert!(bridged.checkers[0].source.files[0].data.read().unwrap().starts_with(b"#define A 2\n"));
+    assert!(
+        bridged.checkers[0].source.files[0]
+            .data
+            .read()
+            .unwrap()
+            .starts_with(b"#define A 2\n")
+    );
     let interactive = read("interactive: {files: x.py}\nchecker: x.py");
-    assert_eq!((interactive.interactor.unwrap().protocol, interactive.checkers.len()), (Protocol::Dmoj, 0));
+    assert_eq!(
+        (
+            interactive.interactor.unwrap().protocol,
+            interactive.checkers.len()
+        ),
+        (Protocol::Dmoj, 0)
+    );
     let recipe = read("generator: x.cpp").tests.remove(0).recipe.unwrap();
-    assert_eq!((recipe.args.join(" ").as_str(), recipe.answer_on_stderr), ("n 2", true));
-    assert_eq!(read("signature_grader: {entry: x.cpp, header: x.h}").languages, ["c", "cpp"]);
-    assert_eq!(read("symlinks: {a.in: /dev/stdin}\nbinary_data: yes").input_file.as_deref(), Some("a.in"));
+    assert_eq!(
+        (recipe.args.join(" ").as_str(), recipe.answer_on_stderr),
+        ("n 2", true)
+    );
+    assert_eq!(
+        read("signature_grader: {entry: x.cpp, header: x.h}").languages,
+        ["c", "cpp"]
+    );
+    assert_eq!(
+        read("symlinks: {a.in: /dev/stdin}\nbinary_data: yes")
+            .input_file
+            .as_deref(),
+        Some("a.in")
+    );
 }
 
 #[test]
@@ -97,16 +167,28 @@ fn what_is_not_supported_is_named() {
         ("custom_judge: x.py", "`custom_judge`"),
         ("points+: '1 + 1'", "`points+`"),
         ("checker: fuzzy", "`fuzzy`"),
-        ("checker: {name: bridged, args: {files: x.py, type: peg}}", "`type: peg`"),
-        ("checker: {name: bridged, args: {files: x.py, lang: PY2}}", "Python 2"),
-        ("interactive: {files: x.py, args_format_string: '{input_file}'}", "`args_format_string`"),
+        (
+            "checker: {name: bridged, args: {files: x.py, type: peg}}",
+            "`type: peg`",
+        ),
+        (
+            "checker: {name: bridged, args: {files: x.py, lang: PY2}}",
+            "Python 2",
+        ),
+        (
+            "interactive: {files: x.py, args_format_string: '{input_file}'}",
+            "`args_format_string`",
+        ),
         ("interactive: {files: x.cpp, flags: [-lgmp]}", "-lgmp"),
         ("symlinks: {a: /etc/passwd}", "`symlinks`"),
         ("in: ../1.in", "no file ../1.in"),
         ("archive: 1.in", "damaged"),
         ("points: -1", "`points`"),
         ("pretest_test_cases: [{checker: x.py}]", "differ by case"),
-        ("pretest_test_cases: [{batched: [{}], dependencies: [1]}]", "earlier batch"),
+        (
+            "pretest_test_cases: [{batched: [{}], dependencies: [1]}]",
+            "earlier batch",
+        ),
         ("test_cases: {input_format: '(?!a)'}", "`input_format`"),
     ];
     for (keys, named) in refusals {
@@ -117,7 +199,11 @@ fn what_is_not_supported_is_named() {
 #[test]
 fn aliases_that_multiply_and_deep_nesting_are_refused() {
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
-    package(&format!("a0: &a0 [x]\n{}", (1..12).map(level).collect::<String>())).is_refused_for("init.yml");
+    package(&format!(
+        "a0: &a0 [x]\n{}",
+        (1..12).map(level).collect::<String>()
+    ))
+    .is_refused_for("init.yml");
     package(&format!("test_cases: {}", "[".repeat(10_000))).is_refused_for("init.yml");
 }
 

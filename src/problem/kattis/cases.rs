@@ -43,11 +43,20 @@ impl Tree {
     }
 
     pub fn tests(&self) -> Vec<usize> {
-        self.named_tests().into_iter().map(|(_, index)| index).collect()
+        self.named_tests()
+            .into_iter()
+            .map(|(_, index)| index)
+            .collect()
     }
 
     pub fn folders(&self) -> impl Iterator<Item = &Self> {
-        self.branches.iter().filter_map(|branch| if let Branch::Folder(tree) = branch { Some(&**tree) } else { None })
+        self.branches.iter().filter_map(|branch| {
+            if let Branch::Folder(tree) = branch {
+                Some(&**tree)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn folder(&self, name: &str) -> Option<&Self> {
@@ -56,16 +65,31 @@ impl Tree {
 
     /// What a message about its settings names.
     pub fn place(&self) -> String {
-        self.file.as_ref().map_or_else(|| format!("data/{}", self.name), |file| file.display().to_string())
+        self.file.as_ref().map_or_else(
+            || format!("data/{}", self.name),
+            |file| file.display().to_string(),
+        )
     }
 }
 
-pub fn collect(data: &Folder, metadata: &Metadata, problem: &mut Problem, warnings: &mut Vec<String>) -> Result<Tree> {
-    let mut collector = Collector { metadata, problem, known: HashMap::new() };
+pub fn collect(
+    data: &Folder,
+    metadata: &Metadata,
+    problem: &mut Problem,
+    warnings: &mut Vec<String>,
+) -> Result<Tree> {
+    let mut collector = Collector {
+        metadata,
+        problem,
+        known: HashMap::new(),
+    };
     let tree = collector.folder(data, &Settings::default())?;
     if let Some(first) = problem.stray_files.first() {
         let count = problem.stray_files.len();
-        warnings.push(format!("{} has no input, so that test is not run ({count} in all)", first.display()));
+        warnings.push(format!(
+            "{} has no input, so that test is not run ({count} in all)",
+            first.display()
+        ));
     }
     Ok(tree)
 }
@@ -88,18 +112,33 @@ impl Collector<'_> {
         let mut branches = Vec::new();
         for base in names {
             if let Some(files) = folder.files.get(base) {
-                let name = format!("{}/{base}", folder.name).trim_start_matches('/').to_string();
-                branches.extend(self.test(&name, files, &settings)?.map(|index| Branch::Test(name, index)));
+                let name = format!("{}/{base}", folder.name)
+                    .trim_start_matches('/')
+                    .to_string();
+                branches.extend(
+                    self.test(&name, files, &settings)?
+                        .map(|index| Branch::Test(name, index)),
+                );
             }
             if let Some(inner) = folder.folders.get(base) {
                 let tree = self.folder(inner, &settings)?;
                 branches.extend((!tree.branches.is_empty()).then(|| Branch::Folder(tree.into())));
             }
         }
-        Ok(Tree { name: folder.name.clone(), file: folder.file.clone(), settings, branches })
+        Ok(Tree {
+            name: folder.name.clone(),
+            file: folder.file.clone(),
+            settings,
+            branches,
+        })
     }
 
-    fn test(&mut self, name: &str, files: &BTreeMap<String, Entry>, above: &Settings) -> Result<Option<usize>> {
+    fn test(
+        &mut self,
+        name: &str,
+        files: &BTreeMap<String, Entry>,
+        above: &Settings,
+    ) -> Result<Option<usize>> {
         let path = |extension: &str| files.get(extension).map(|entry| entry.path.as_path());
         // Generators keep their raw material beside `sample` and `secret`.
         if !name.contains('/') {
@@ -107,16 +146,29 @@ impl Collector<'_> {
         }
         let Some(input) = path("in") else {
             let is_for_display = name.starts_with("sample/");
-            self.problem.stray_files.extend(path("ans").filter(|_| !is_for_display).map(Into::into));
+            self.problem
+                .stray_files
+                .extend(path("ans").filter(|_| !is_for_display).map(Into::into));
             return Ok(None);
         };
-        let settings = path("yaml").map(yaml::read::<Settings>).transpose()?.unwrap_or_default().under(above);
-        let mut test = self.configured(name, &settings).with_context(|| input.display().to_string())?;
+        let settings = path("yaml")
+            .map(yaml::read::<Settings>)
+            .transpose()?
+            .unwrap_or_default()
+            .under(above);
+        let mut test = self
+            .configured(name, &settings)
+            .with_context(|| input.display().to_string())?;
         test.input = Some(Data::File(input.into()));
         test.answer = Some(match path("ans") {
             Some(answer) => Data::File(answer.into()),
-            None if self.metadata.is_interactive || self.metadata.most_passes > 1 => Vec::new().into(),
-            None => bail!("{} has no .ans file; add it, or run the package's generator", input.display()),
+            None if self.metadata.is_interactive || self.metadata.most_passes > 1 => {
+                Vec::new().into()
+            }
+            None => bail!(
+                "{} has no .ans file; add it, or run the package's generator",
+                input.display()
+            ),
         });
         if let Some(folder) = path("files") {
             test.files = Source::trusted(folder)?.files;
@@ -126,9 +178,20 @@ impl Collector<'_> {
             self.problem.tests.push(test);
             return Ok(Some(self.problem.tests.len() - 1));
         }
-        let real = ["in", "ans", "files"].into_iter().filter_map(path).map(real_path).collect::<Result<_>>()?;
-        let identity = (real, test.args.clone(), words(&settings.output_validator_args));
-        let index = *self.known.entry(identity).or_insert(self.problem.tests.len());
+        let real = ["in", "ans", "files"]
+            .into_iter()
+            .filter_map(path)
+            .map(real_path)
+            .collect::<Result<_>>()?;
+        let identity = (
+            real,
+            test.args.clone(),
+            words(&settings.output_validator_args),
+        );
+        let index = *self
+            .known
+            .entry(identity)
+            .or_insert(self.problem.tests.len());
         match self.problem.tests.get_mut(index) {
             Some(first) => first.validations.extend(test.validations),
             None => self.problem.tests.push(test),
@@ -137,24 +200,46 @@ impl Collector<'_> {
     }
 
     fn configured(&self, name: &str, settings: &Settings) -> Result<Test> {
-        let mut test = Test { name: name.into(), args: words(&settings.args), ..Test::default() };
-        test.hidden = !settings.full_feedback.unwrap_or(name.starts_with("sample/"));
-        let flags = [self.metadata.validator_flags.clone(), words(&settings.output_validator_args)].concat();
+        let mut test = Test {
+            name: name.into(),
+            args: words(&settings.args),
+            ..Test::default()
+        };
+        test.hidden = !settings
+            .full_feedback
+            .unwrap_or(name.starts_with("sample/"));
+        let flags = [
+            self.metadata.validator_flags.clone(),
+            words(&settings.output_validator_args),
+        ]
+        .concat();
         if self.problem.checkers.is_empty() && self.problem.interactor.is_none() {
             test.comparison = flags::comparison(&flags)?;
         } else {
             test.checker_args = flags;
         }
         for (index, validator) in self.problem.validators.iter().enumerate() {
-            let program = Path::new(&validator.source.label).file_name().unwrap_or_default().to_string_lossy();
-            let own = settings.input_validator_args.as_ref().map(|args| args.words_for(&program));
-            test.validations.push((index, [own.unwrap_or_default(), test.args.clone()].concat()));
+            let program = Path::new(&validator.source.label)
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy();
+            let own = settings
+                .input_validator_args
+                .as_ref()
+                .map(|args| args.words_for(&program));
+            test.validations
+                .push((index, [own.unwrap_or_default(), test.args.clone()].concat()));
         }
-        test.validator_args = test.validations.first().map(|(_, args)| args.clone()).unwrap_or_default();
+        test.validator_args = test
+            .validations
+            .first()
+            .map(|(_, args)| args.clone())
+            .unwrap_or_default();
         Ok(test)
     }
 }
 
 fn real_path(path: &Path) -> Result<PathBuf> {
-    path.canonicalize().with_context(|| format!("cannot read {}", path.display()))
+    path.canonicalize()
+        .with_context(|| format!("cannot read {}", path.display()))
 }

@@ -10,21 +10,39 @@ use crate::problem::{Demand, Scope};
 
 /// The rest of the first line that holds `tag`.
 fn after(tag: &str, source: &Source) -> Option<String> {
-    source.files.iter().find_map(|file| Some(text_of(file).split_once(tag)?.1.lines().next()?.to_uppercase()))
+    source.files.iter().find_map(|file| {
+        Some(
+            text_of(file)
+                .split_once(tag)?
+                .1
+                .lines()
+                .next()?
+                .to_uppercase(),
+        )
+    })
 }
 
 /// DOMjudge's `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT` and `@EXPECTED_SCORE@: 40`.
 /// It is an error if they name nothing that a run could show.
 pub fn results(source: &Source) -> Result<Vec<Demand>> {
     let mut demands = Vec::new();
-    for line in ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"].iter().filter_map(|tag| after(tag, source)) {
+    for line in ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"]
+        .iter()
+        .filter_map(|tag| after(tag, source))
+    {
         let words = line.split([',', ' ', '\t']).filter(|word| !word.is_empty());
         let verdicts: Vec<_> = words.clone().flat_map(verdicts_named).copied().collect();
-        demands.push(match words.clone().next().and_then(|word| word.parse().ok()) {
-            Some(score) if f64::is_finite(score) => Demand::Score(score, score),
-            _ if verdicts.is_empty() => bail!("{} expects `{}`, which is not checked", source.label, line.trim()),
-            _ => Demand::Package(verdicts),
-        });
+        demands.push(
+            match words.clone().next().and_then(|word| word.parse().ok()) {
+                Some(score) if f64::is_finite(score) => Demand::Score(score, score),
+                _ if verdicts.is_empty() => bail!(
+                    "{} expects `{}`, which is not checked",
+                    source.label,
+                    line.trim()
+                ),
+                _ => Demand::Package(verdicts),
+            },
+        );
     }
     Ok(demands)
 }
@@ -43,7 +61,8 @@ fn verdicts_named(word: &str) -> &'static [Verdict] {
 /// Kodsport's `@EXPECTED_GRADES@ AC WA TLE`, one for each group of `secret`. Kattis itself does not read them and
 /// they rest on the author's machine, so they are held only to what speed cannot change.
 pub fn grades(source: &Source, tree: &Tree) -> Vec<(Scope, Demand)> {
-    let (Some(line), Some(secret)) = (after("@EXPECTED_GRADES@", source), tree.folder("secret")) else {
+    let (Some(line), Some(secret)) = (after("@EXPECTED_GRADES@", source), tree.folder("secret"))
+    else {
         return Vec::new();
     };
     let demand = |(grade, group): (&str, &Tree)| {
@@ -52,7 +71,14 @@ pub fn grades(source: &Source, tree: &Tree) -> Vec<(Scope, Demand)> {
             "WA" | "RTE" => vec![Wa, Ole, Re, Mle, Tle],
             _ => return None,
         };
-        Some((Scope::Part(group.name.clone(), Vec::new()), Demand::Package(verdicts)))
+        Some((
+            Scope::Part(group.name.clone(), Vec::new()),
+            Demand::Package(verdicts),
+        ))
     };
-    line.trim_start_matches(':').split_whitespace().zip(secret.folders()).filter_map(demand).collect()
+    line.trim_start_matches(':')
+        .split_whitespace()
+        .zip(secret.folders())
+        .filter_map(demand)
+        .collect()
 }

@@ -77,27 +77,52 @@ impl Settings {
 
 impl Folder {
     pub fn has_inputs(&self) -> bool {
-        self.files.values().any(|files| files.contains_key("in")) || self.folders.values().any(Self::has_inputs)
+        self.files.values().any(|files| files.contains_key("in"))
+            || self.folders.values().any(Self::has_inputs)
     }
 
     /// Contests that moved to a newer version often kept their `testdata.yaml`.
     pub fn has_legacy_scoring(&self) -> bool {
-        let Settings { on_reject, grading, grader_flags, accept_score, range, .. } = &self.settings;
-        [on_reject.is_some(), grading.is_some(), grader_flags.is_some(), accept_score.is_some(), range.is_some()]
-            .contains(&true)
+        let Settings {
+            on_reject,
+            grading,
+            grader_flags,
+            accept_score,
+            range,
+            ..
+        } = &self.settings;
+        [
+            on_reject.is_some(),
+            grading.is_some(),
+            grader_flags.is_some(),
+            accept_score.is_some(),
+            range.is_some(),
+        ]
+        .contains(&true)
             || self.folders.values().any(Self::has_legacy_scoring)
     }
 }
 
 pub fn read(package: &Listing, constants: &Constants) -> Result<Folder> {
     let mut root = Folder::default();
-    let Some(data) = package.folder("data") else { return Ok(root) };
-    let is_skipped = |entry: &Entry| entry.name.rsplit('/').next().is_some_and(|name| name.starts_with('-'));
+    let Some(data) = package.folder("data") else {
+        return Ok(root);
+    };
+    let is_skipped = |entry: &Entry| {
+        entry
+            .name
+            .rsplit('/')
+            .next()
+            .is_some_and(|name| name.starts_with('-'))
+    };
     let enters = |entry: &Entry| {
         let holds_tests = entry.name.contains('/') || entry.is_among(&["sample", "secret"]);
         holds_tests && !entry.name.ends_with(".files") && !is_skipped(entry)
     };
-    for entry in walk(data, &enters)?.into_iter().filter(|entry| !is_skipped(entry)) {
+    for entry in walk(data, &enters)?
+        .into_iter()
+        .filter(|entry| !is_skipped(entry))
+    {
         let mut folder = &mut root;
         let (path, file) = entry.name.rsplit_once('/').unwrap_or(("", &entry.name));
         for part in path.split_terminator('/') {
@@ -105,7 +130,10 @@ pub fn read(package: &Listing, constants: &Constants) -> Result<Folder> {
                 "" => (part.to_lowercase(), part.to_lowercase()),
                 above => (part.into(), format!("{above}/{part}")),
             };
-            folder = folder.folders.entry(key).or_insert_with(|| Folder { name, ..Folder::default() });
+            folder = folder.folders.entry(key).or_insert_with(|| Folder {
+                name,
+                ..Folder::default()
+            });
         }
         let is_newer = file.eq_ignore_ascii_case("test_group.yaml");
         if is_newer || file.eq_ignore_ascii_case("testdata.yaml") {
@@ -115,13 +143,19 @@ pub fn read(package: &Listing, constants: &Constants) -> Result<Folder> {
             }
         } else if let Some((base, extension)) = file.rsplit_once('.') {
             let (base, extension) = (base.to_string(), extension.to_lowercase());
-            folder.files.entry(base).or_default().insert(extension, entry);
+            folder
+                .files
+                .entry(base)
+                .or_default()
+                .insert(extension, entry);
         }
     }
     Ok(root)
 }
 
 fn settings(path: &Path, constants: &Constants) -> Result<Settings> {
-    let filled = constants.fill(read_text(path)?.as_bytes()).with_context(|| path.display().to_string())?;
+    let filled = constants
+        .fill(read_text(path)?.as_bytes())
+        .with_context(|| path.display().to_string())?;
     yaml::parse(&String::from_utf8_lossy(&filled), path)
 }

@@ -61,8 +61,17 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn read(submissions: &Listing, tree: &Tree, is_legacy: bool, best_score: Option<f64>) -> Result<Self> {
-        let mut rules = Self { all: Vec::new(), is_legacy, best_score };
+    pub fn read(
+        submissions: &Listing,
+        tree: &Tree,
+        is_legacy: bool,
+        best_score: Option<f64>,
+    ) -> Result<Self> {
+        let mut rules = Self {
+            all: Vec::new(),
+            is_legacy,
+            best_score,
+        };
         if let Some(path) = submissions.file("submissions.yaml") {
             rules.load(path, tree)?;
         }
@@ -71,23 +80,37 @@ impl Rules {
 
     fn load(&mut self, path: &Path, tree: &Tree) -> Result<()> {
         let entries: BTreeMap<String, Option<Entry>> = yaml::read(path)?;
-        let count: usize = entries.values().flatten().map(|entry| 1 + entry.others.len()).sum();
-        ensure!(count <= MOST_PATTERNS, "{} has over {MOST_PATTERNS} patterns; use wildcards", path.display());
+        let count: usize = entries
+            .values()
+            .flatten()
+            .map(|entry| 1 + entry.others.len())
+            .sum();
+        ensure!(
+            count <= MOST_PATTERNS,
+            "{} has over {MOST_PATTERNS} patterns; use wildcards",
+            path.display()
+        );
         for (key, entry) in entries {
             let context = format!("{}: {key}", path.display());
-            self.all.push(Rule::new(key, entry.unwrap_or_default(), tree).context(context)?);
+            self.all
+                .push(Rule::new(key, entry.unwrap_or_default(), tree).context(context)?);
         }
         Ok(())
     }
 
     /// `name` is the path below `submissions/`.
     pub fn matching<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Rule> {
-        self.all.iter().filter(move |rule| rule.pattern.is_match(name))
+        self.all
+            .iter()
+            .filter(move |rule| rule.pattern.is_match(name))
     }
 
     /// It has no rules if nothing is asked of the solution.
     pub fn expectation(&self, folder: &str, name: &str) -> Result<Expectation> {
-        let mut expectation = Expectation { label: folder.into(), ..Expectation::default() };
+        let mut expectation = Expectation {
+            label: folder.into(),
+            ..Expectation::default()
+        };
         let kind = kind_of(folder);
         let mut own = self.usual(&kind);
         for rule in self.matching(name) {
@@ -110,9 +133,18 @@ impl Rules {
         own.add_to(&mut expectation, &Scope::All)?;
         let is_usual = self.matching(name).all(|rule| !rule.demands());
         if kind == "partially_accepted" && (is_usual || expectation.rules.is_empty()) {
-            let has_score = if self.is_legacy { Demand::Package(vec![Ac]) } else { Demand::Any(vec![Ac, Partial]) };
+            let has_score = if self.is_legacy {
+                Demand::Package(vec![Ac])
+            } else {
+                Demand::Any(vec![Ac, Partial])
+            };
             let demands = [Some(has_score), self.best_score.map(Demand::ShortOf)];
-            expectation.rules.extend(demands.into_iter().flatten().map(|demand| (Scope::All, demand)));
+            expectation.rules.extend(
+                demands
+                    .into_iter()
+                    .flatten()
+                    .map(|demand| (Scope::All, demand)),
+            );
         } else if self.is_legacy && is_usual {
             expectation.otherwise = self.by_package(&kind, &own)?;
         }
@@ -132,16 +164,25 @@ impl Rules {
             ("slow_accepted", _) => ("AC TLE", ""),
             _ => ("", ""),
         };
-        let list = |codes: &str| (!codes.is_empty()).then(|| codes.split(' ').map(Into::into).collect());
-        let use_for_time_limit = (self.is_legacy && kind != "accepted").then_some(Value::Bool(false));
-        Entry { permitted: list(permitted), required: list(required), use_for_time_limit, ..Entry::default() }
+        let list =
+            |codes: &str| (!codes.is_empty()).then(|| codes.split(' ').map(Into::into).collect());
+        let use_for_time_limit =
+            (self.is_legacy && kind != "accepted").then_some(Value::Bool(false));
+        Entry {
+            permitted: list(permitted),
+            required: list(required),
+            use_for_time_limit,
+            ..Entry::default()
+        }
     }
 
     /// Legacy tools look only at the verdict that the graders give.
     fn by_package(&self, kind: &str, usual: &Entry) -> Result<Vec<Demand>> {
         Ok(match (&usual.required, self.best_score) {
             (Some(required), _) => vec![Demand::Package(verdicts_of(required)?)],
-            (None, Some(best)) if kind == "accepted" => vec![Demand::Package(vec![Ac]), Demand::Score(best, best)],
+            (None, Some(best)) if kind == "accepted" => {
+                vec![Demand::Package(vec![Ac]), Demand::Score(best, best)]
+            }
             (None, None) if kind == "accepted" => vec![Demand::Package(vec![Ac])],
             (None, _) => Vec::new(),
         })
@@ -163,27 +204,46 @@ impl Rule {
     fn new(key: String, entry: Entry, tree: &Tree) -> Result<Self> {
         entry.add_to(&mut Expectation::default(), &Scope::All)?;
         let mut parts = Vec::new();
-        for (name, value) in entry.others.iter().filter(|(name, value)| *name != "authors" && value.is_object()) {
+        for (name, value) in entry
+            .others
+            .iter()
+            .filter(|(name, value)| *name != "authors" && value.is_object())
+        {
             let pattern = glob::compile(name)?;
-            let named = tree.named_tests().into_iter().filter(|(test, _)| pattern.is_match(test));
+            let named = tree
+                .named_tests()
+                .into_iter()
+                .filter(|(test, _)| pattern.is_match(test));
             let mut tests: Vec<_> = named.map(|(_, index)| index).collect();
             tests.sort_unstable();
             let part = Entry::deserialize(value).context(name.clone())?;
-            part.add_to(&mut Expectation::default(), &Scope::All).context(name.clone())?;
+            part.add_to(&mut Expectation::default(), &Scope::All)
+                .context(name.clone())?;
             parts.push((Scope::Part(name.clone(), tests), part));
         }
-        Ok(Self { pattern: glob::compile(&key)?, key, entry, parts })
+        Ok(Self {
+            pattern: glob::compile(&key)?,
+            key,
+            entry,
+            parts,
+        })
     }
 
     fn demands(&self) -> bool {
-        self.entry.permitted.is_some() || self.entry.required.is_some() || self.entry.score.is_some()
+        self.entry.permitted.is_some()
+            || self.entry.required.is_some()
+            || self.entry.score.is_some()
     }
 }
 
 impl Entry {
     fn add_to(&self, expectation: &mut Expectation, scope: &Scope) -> Result<()> {
         let permitted = verdicts_of(self.permitted.as_deref().unwrap_or_default())?;
-        expectation.limit(scope.clone(), &permitted, &verdicts_of(self.required.as_deref().unwrap_or_default())?);
+        expectation.limit(
+            scope.clone(),
+            &permitted,
+            &verdicts_of(self.required.as_deref().unwrap_or_default())?,
+        );
         let mut demands = Vec::new();
         let mut is_timed = !permitted.is_empty() && !permitted.contains(&Tle);
         match &self.use_for_time_limit {
@@ -197,12 +257,22 @@ impl Entry {
             Some(other) => bail!("use_for_time_limit is {other}; make it false, lower or upper"),
         }
         if let Some(score) = &self.score {
-            let range = score.as_f64().map(|score| (score, score)).or(<(f64, f64)>::deserialize(score).ok());
+            let range = score
+                .as_f64()
+                .map(|score| (score, score))
+                .or(<(f64, f64)>::deserialize(score).ok());
             let (least, most) = range.context("score must be a number or a list of two")?;
             demands.push(Demand::Score(least, most));
         }
-        demands.extend(self.message.clone().filter(|text| !text.is_empty()).map(Demand::Message));
-        expectation.rules.extend(demands.into_iter().map(|demand| (scope.clone(), demand)));
+        demands.extend(
+            self.message
+                .clone()
+                .filter(|text| !text.is_empty())
+                .map(Demand::Message),
+        );
+        expectation
+            .rules
+            .extend(demands.into_iter().map(|demand| (scope.clone(), demand)));
         expectation.timed.extend(is_timed.then(|| scope.clone()));
         Ok(())
     }

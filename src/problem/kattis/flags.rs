@@ -5,7 +5,11 @@ use anyhow::{Context, Result, bail};
 use crate::model::{Comparison, Layout, Tolerance};
 
 pub fn comparison(flags: &[String]) -> Result<Comparison> {
-    let mut comparison = Comparison { ignore_case: true, ascii_case_only: true, ..Comparison::default() };
+    let mut comparison = Comparison {
+        ignore_case: true,
+        ascii_case_only: true,
+        ..Comparison::default()
+    };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let (sets_absolute, sets_relative) = match flag.as_str() {
@@ -20,11 +24,21 @@ pub fn comparison(flags: &[String]) -> Result<Comparison> {
             "float_absolute_tolerance" => (true, false),
             "float_relative_tolerance" => (false, true),
             "float_tolerance" => (true, true),
-            _ => bail!("the default validator has no flag `{flag}`; correct it, or add an output validator"),
+            _ => bail!(
+                "the default validator has no flag `{flag}`; correct it, or add an output validator"
+            ),
         };
-        let bound = flags.next().and_then(|bound| bound.parse().ok()).filter(|bound| (0.0..f64::MAX).contains(bound));
-        let bound = bound.with_context(|| format!("`{flag}` must be followed by a number, such as 1e-6"))?;
-        let none = Tolerance { absolute: 0.0, relative: 0.0, integers_exact: false };
+        let bound = flags
+            .next()
+            .and_then(|bound| bound.parse().ok())
+            .filter(|bound| (0.0..f64::MAX).contains(bound));
+        let bound = bound
+            .with_context(|| format!("`{flag}` must be followed by a number, such as 1e-6"))?;
+        let none = Tolerance {
+            absolute: 0.0,
+            relative: 0.0,
+            integers_exact: false,
+        };
         let tolerance = comparison.tolerance.get_or_insert(none);
         if sets_absolute {
             tolerance.absolute = bound;

@@ -7,8 +7,14 @@ const LONGEST: usize = 1000;
 
 /// Matches the paths that the pattern names and all below them, in linear time.
 pub fn compile(pattern: &str) -> Result<Regex> {
-    ensure!(pattern.len() <= LONGEST, "a pattern is over {LONGEST} bytes long; split it");
-    ensure!(!pattern.contains("**"), "`**` in `{pattern}` is not supported; a folder's name matches all below it");
+    ensure!(
+        pattern.len() <= LONGEST,
+        "a pattern is over {LONGEST} bytes long; split it"
+    );
+    ensure!(
+        !pattern.contains("**"),
+        "`**` in `{pattern}` is not supported; a folder's name matches all below it"
+    );
     let mut expression = String::from("^(?:");
     let mut depth = 0_usize;
     for letter in pattern.trim_end_matches('/').chars() {
@@ -28,6 +34,9 @@ pub fn compile(pattern: &str) -> Result<Regex> {
             _ => expression.push_str(&regex_lite::escape(letter.encode_utf8(&mut [0; 4]))),
         }
     }
-    ensure!(depth == 0, "a brace in `{pattern}` is not closed; add the `}}`");
+    ensure!(
+        depth == 0,
+        "a brace in `{pattern}` is not closed; add the `}}`"
+    );
     Ok(Regex::new(&format!("{expression})(?:/|$)"))?)
 }

@@ -11,12 +11,24 @@ use crate::problem::{Aggregation, CheckerPoints, Group, Member, Problem, Stop, V
 pub fn build(tree: &Tree, programs: &Programs, problem: &mut Problem) -> Result<Option<f64>> {
     let has_validator = !problem.checkers.is_empty() || problem.interactor.is_some();
     let gives_scores = programs.metadata.is_scoring && has_validator;
-    let checker_points = if gives_scores { CheckerPoints::AsGiven } else { CheckerPoints::Ignored };
-    let (root, highest) = Builder { programs, checker_points }.group(tree)?;
+    let checker_points = if gives_scores {
+        CheckerPoints::AsGiven
+    } else {
+        CheckerPoints::Ignored
+    };
+    let (root, highest) = Builder {
+        programs,
+        checker_points,
+    }
+    .group(tree)?;
     let highest = Some(highest).filter(|score| score.is_finite());
     problem.max_score = highest.unwrap_or(root.worth());
     problem.scoring = root;
-    Ok(if programs.metadata.minimises { Some(range(tree)?.0).filter(|score| score.is_finite()) } else { highest })
+    Ok(if programs.metadata.minimises {
+        Some(range(tree)?.0).filter(|score| score.is_finite())
+    } else {
+        highest
+    })
 }
 
 struct Builder<'a> {
@@ -29,17 +41,26 @@ impl Builder<'_> {
     fn group(&self, tree: &Tree) -> Result<(Group, f64)> {
         let (mut group, ignores_sample) = self.rules(tree).with_context(|| tree.place())?;
         let points = tree.settings.accept_score.unwrap_or(1.0);
-        ensure!(points.abs() < 1e15 && group.reject_score.abs() < 1e15, "{}: a score is too large", tree.place());
+        ensure!(
+            points.abs() < 1e15 && group.reject_score.abs() < 1e15,
+            "{}: a score is too large",
+            tree.place()
+        );
         let mut highests = Vec::new();
         for branch in &tree.branches {
             group.members.push(match branch {
                 &Branch::Test(_, index) => {
-                    highests.push(if self.programs.metadata.validation_is("score") { f64::INFINITY } else { points });
+                    highests.push(if self.programs.metadata.validation_is("score") {
+                        f64::INFINITY
+                    } else {
+                        points
+                    });
                     Member::Test { index, points }
                 }
                 Branch::Folder(inner) => {
                     let (inner, highest) = self.group(inner)?;
-                    let ignored = ignores_sample && inner.name == "sample" && tree.branches.len() > 1;
+                    let ignored =
+                        ignores_sample && inner.name == "sample" && tree.branches.len() > 1;
                     highests.extend((!ignored).then_some(highest));
                     Group { ignored, ..inner }.into()
                 }
@@ -56,7 +77,11 @@ impl Builder<'_> {
     /// The group without its members, and whether it ignores the samples.
     fn rules(&self, tree: &Tree) -> Result<(Group, bool)> {
         let settings = &tree.settings;
-        let mut group = Group { name: tree.name.clone(), checker_points: self.checker_points, ..Group::default() };
+        let mut group = Group {
+            name: tree.name.clone(),
+            checker_points: self.checker_points,
+            ..Group::default()
+        };
         group.verdict_rule = VerdictRule::WorstError;
         group.reject_score = settings.reject_score.unwrap_or(0.0);
         group.stop = match settings.on_reject.as_deref() {
@@ -69,7 +94,13 @@ impl Builder<'_> {
             None | Some("default") => {}
             Some("custom") => {
                 let aggregation = Aggregation::Custom(self.programs.grader()?, flags);
-                return Ok((Group { aggregation, ..group }, false));
+                return Ok((
+                    Group {
+                        aggregation,
+                        ..group
+                    },
+                    false,
+                ));
             }
             Some(other) => bail!("grading is `{other}`; make it `default` or `custom`"),
         }
@@ -92,9 +123,14 @@ impl Builder<'_> {
 }
 
 fn range(tree: &Tree) -> Result<(f64, f64)> {
-    let Some(range) = &tree.settings.range else { return Ok((f64::NEG_INFINITY, f64::INFINITY)) };
+    let Some(range) = &tree.settings.range else {
+        return Ok((f64::NEG_INFINITY, f64::INFINITY));
+    };
     match range.numbers().as_deref() {
         Some(&[least, most]) if least <= most => Ok((least, most)),
-        _ => bail!("{}: range must be two numbers in order, such as `0 100`", tree.place()),
+        _ => bail!(
+            "{}: range must be two numbers in order, such as `0 100`",
+            tree.place()
+        ),
     }
 }

@@ -78,33 +78,70 @@ struct Multipliers {
 
 impl Metadata {
     pub fn read(folder: &Path, package: &Listing, warnings: &mut Vec<String>) -> Result<Self> {
-        let file: File = package.file("problem.yaml").map(yaml::read).transpose()?.unwrap_or_default();
-        let path = package.file("problem.yaml").map_or_else(|| folder.join("problem.yaml"), Into::into);
+        let file: File = package
+            .file("problem.yaml")
+            .map(yaml::read)
+            .transpose()?
+            .unwrap_or_default();
+        let path = package
+            .file("problem.yaml")
+            .map_or_else(|| folder.join("problem.yaml"), Into::into);
         let domjudge = Domjudge::read(folder, package)?;
         if package.folder("static_validator").is_some() {
-            bail!("{}: static validators are not supported; remove static_validator/ to do without", folder.display());
+            bail!(
+                "{}: static validators are not supported; remove static_validator/ to do without",
+                folder.display()
+            );
         }
-        let metadata = Self::new(path.clone(), file, domjudge).with_context(|| path.display().to_string())?;
+        let metadata =
+            Self::new(path.clone(), file, domjudge).with_context(|| path.display().to_string())?;
         if metadata.minimises {
-            warnings.push(format!("{}: the objective is `min`, so a lower score is better", path.display()));
+            warnings.push(format!(
+                "{}: the objective is `min`, so a lower score is better",
+                path.display()
+            ));
         }
         Ok(metadata)
     }
 
     fn new(path: PathBuf, mut file: File, domjudge: Domjudge) -> Result<Self> {
         if let Some(either) = file.validator.take() {
-            let is_validation = either.words().first().is_some_and(|word| word == "custom" || word == "default");
-            if is_validation { &mut file.validation } else { &mut file.validator_flags }.get_or_insert(either);
+            let is_validation = either
+                .words()
+                .first()
+                .is_some_and(|word| word == "custom" || word == "default");
+            if is_validation {
+                &mut file.validation
+            } else {
+                &mut file.validator_flags
+            }
+            .get_or_insert(either);
         }
         let is_legacy = match file.problem_format_version.as_deref().unwrap_or("legacy") {
             "legacy" | "legacy-icpc" | "icpc-legacy" => true,
             "2023-07-draft" | "2023-07" | "draft" | "2025-09" | "2025-09-draft" => false,
-            other => bail!("format version `{other}` is not supported; these are: legacy, 2023-07-draft, 2025-09"),
+            other => bail!(
+                "format version `{other}` is not supported; these are: legacy, 2023-07-draft, 2025-09"
+            ),
         };
         let (kinds, mut validation) = (words(&file.kind), words(&file.validation));
-        let known = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
-        if let Some(other) = kinds.iter().chain(&validation).find(|word| !known.contains(&word.as_str())) {
-            bail!("`{other}` problems are not supported; these are: pass-fail, scoring, interactive, multi-pass");
+        let known = [
+            "pass-fail",
+            "scoring",
+            "interactive",
+            "multi-pass",
+            "default",
+            "custom",
+            "score",
+        ];
+        if let Some(other) = kinds
+            .iter()
+            .chain(&validation)
+            .find(|word| !known.contains(&word.as_str()))
+        {
+            bail!(
+                "`{other}` problems are not supported; these are: pass-fail, scoring, interactive, multi-pass"
+            );
         }
         if validation.is_empty() && domjudge.server_program.is_some() {
             validation.push("custom".into());
@@ -114,9 +151,16 @@ impl Metadata {
 
         let keys = file.limits.unwrap_or_default();
         let time = positive("time_limit", keys.time_limit)?.or(domjudge.time);
-        let multiplier = keys.time_multipliers.and_then(|keys| keys.ac_to_time_limit).or(keys.time_multiplier);
+        let multiplier = keys
+            .time_multipliers
+            .and_then(|keys| keys.ac_to_time_limit)
+            .or(keys.time_multiplier);
         let derived_time = DerivedTime {
-            multiplier: positive("the time multiplier", multiplier)?.unwrap_or(if is_legacy { 5.0 } else { 2.0 }),
+            multiplier: positive("the time multiplier", multiplier)?.unwrap_or(if is_legacy {
+                5.0
+            } else {
+                2.0
+            }),
             resolution: positive("time_resolution", keys.time_resolution)?.unwrap_or(1.0),
         };
         let bytes = |mebibytes: f64| (mebibytes * MIB as f64) as u64;
@@ -125,8 +169,13 @@ impl Metadata {
             memory: bytes(positive("memory", keys.memory)?.unwrap_or(2048.0)),
             output: bytes(positive("output", keys.output)?.unwrap_or(8.0)),
         };
-        let passes = positive("validation_passes", keys.validation_passes)?.unwrap_or(2.0).max(2.0) as u32;
-        let objective = file.grading.or(file.scoring).and_then(|grading| grading.objective);
+        let passes = positive("validation_passes", keys.validation_passes)?
+            .unwrap_or(2.0)
+            .max(2.0) as u32;
+        let objective = file
+            .grading
+            .or(file.scoring)
+            .and_then(|grading| grading.objective);
         Ok(Self {
             path,
             is_legacy,
@@ -135,7 +184,9 @@ impl Metadata {
             most_passes: if is("multi-pass") { passes } else { 1 },
             validation,
             server_program: domjudge.server_program,
-            validator_flags: file.validator_flags.map_or(domjudge.validator_flags, |flags| flags.words()),
+            validator_flags: file
+                .validator_flags
+                .map_or(domjudge.validator_flags, |flags| flags.words()),
             languages: allowed_languages(&words(&file.languages)),
             minimises: objective.is_some_and(|objective| objective == "min"),
             points: domjudge.points.unwrap_or(100.0),
@@ -151,7 +202,11 @@ impl Metadata {
 }
 
 fn allowed_languages(codes: &[String]) -> Vec<String> {
-    let mut ids: Vec<_> = codes.iter().filter(|code| *code != "all").map(|code| language_id(code)).collect();
+    let mut ids: Vec<_> = codes
+        .iter()
+        .filter(|code| *code != "all")
+        .map(|code| language_id(code))
+        .collect();
     if ids.iter().any(|id| id == "python") {
         ids.push("pypy".into());
     }
@@ -160,7 +215,10 @@ fn allowed_languages(codes: &[String]) -> Vec<String> {
 
 fn positive(key: &str, value: Option<f64>) -> Result<Option<f64>> {
     let is_sane = |number| (1e-3..=LARGEST_SETTING).contains(&number);
-    ensure!(value.is_none_or(is_sane), "{key} must be a number from 0.001 to {LARGEST_SETTING}");
+    ensure!(
+        value.is_none_or(is_sane),
+        "{key} must be a number from 0.001 to {LARGEST_SETTING}"
+    );
     Ok(value)
 }
 
@@ -177,13 +235,18 @@ impl Domjudge {
     fn read(folder: &Path, package: &Listing) -> Result<Self> {
         let mut read = Self::default();
         if let Some(path) = package.file("domjudge-problem.ini") {
-            for (key, value) in read_text(path)?.lines().filter_map(|line| line.split_once('=')) {
-                read.set(key.trim(), ini_value(value)).with_context(|| path.display().to_string())?;
+            for (key, value) in read_text(path)?
+                .lines()
+                .filter_map(|line| line.split_once('='))
+            {
+                read.set(key.trim(), ini_value(value))
+                    .with_context(|| path.display().to_string())?;
             }
         }
         let path = folder.join(".timelimit");
         if path.exists() {
-            read.set("timelimit", read_text(&path)?.trim()).with_context(|| path.display().to_string())?;
+            read.set("timelimit", read_text(&path)?.trim())
+                .with_context(|| path.display().to_string())?;
         }
         Ok(read)
     }
@@ -191,7 +254,8 @@ impl Domjudge {
     fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let number = || positive(key, Some(value.parse().unwrap_or(f64::NAN)));
         match (key, value) {
-            (_, "") | ("special_run", "run") | ("special_compare", "compare") | ("points", "0") => {}
+            (_, "") | ("special_run", "run") | ("special_compare", "compare") | ("points", "0") => {
+            }
             ("timelimit", _) => self.time = number()?,
             ("points", _) => self.points = number()?,
             ("special_run" | "special_compare", _) => {
@@ -207,6 +271,11 @@ impl Domjudge {
 
 fn ini_value(text: &str) -> &str {
     let text = text.trim();
-    let quoted = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.split_once(quote));
-    quoted.or(text.split_once(';')).map_or(text, |(value, _)| value).trim()
+    let quoted = ['"', '\'']
+        .into_iter()
+        .find_map(|quote| text.strip_prefix(quote)?.split_once(quote));
+    quoted
+        .or(text.split_once(';'))
+        .map_or(text, |(value, _)| value)
+        .trim()
 }

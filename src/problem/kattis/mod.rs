@@ -24,18 +24,33 @@ use metadata::Metadata;
 use programs::Programs;
 
 pub fn recognises(_: &Path, listing: &Listing) -> bool {
-    let described = ["problem.yaml", "domjudge-problem.ini"].iter().any(|name| listing.file(name).is_some());
+    let described = ["problem.yaml", "domjudge-problem.ini"]
+        .iter()
+        .any(|name| listing.file(name).is_some());
     let is_another_kind = listing.folder("tests").is_some();
     match listing.folder("data") {
         Some(data) => described || !is_another_kind && data.join("secret").is_dir(),
-        None => listing.file("problem.yaml").is_some() && !is_another_kind && listing.folder("testdata").is_none(),
+        None => {
+            listing.file("problem.yaml").is_some()
+                && !is_another_kind
+                && listing.folder("testdata").is_none()
+        }
     }
 }
 
-pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<String>) -> Result<Problem> {
+pub fn read(
+    name: &str,
+    folder: &Path,
+    context: &Context,
+    warnings: &mut Vec<String>,
+) -> Result<Problem> {
     let listing = Listing::of(folder)?;
     let metadata = Metadata::read(folder, &listing, warnings)?;
-    let programs = Programs { package: &listing, metadata: &metadata, languages: context.languages };
+    let programs = Programs {
+        package: &listing,
+        metadata: &metadata,
+        languages: context.languages,
+    };
     let mut problem = Problem::new(name, folder, "kattis");
     problem.limits = metadata.limits;
     problem.most_passes = metadata.most_passes;
@@ -60,20 +75,34 @@ pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<Str
     }
     if !metadata.is_scoring {
         let aggregation = Aggregation::PassFail(metadata.points);
-        problem.scoring = Group { aggregation, ..Group::sum("", [problem.scoring]) };
+        problem.scoring = Group {
+            aggregation,
+            ..Group::sum("", [problem.scoring])
+        };
         (problem.max_score, best) = (metadata.points, Some(metadata.points));
     }
 
     if let Some(submissions) = listing.folder("submissions").map(Listing::of).transpose()? {
         let rules = expected::Rules::read(&submissions, &tree, is_legacy, best)?;
-        solutions::Reader { programs: &programs, tree: &tree, rules }.read(&submissions, &mut problem)?;
+        solutions::Reader {
+            programs: &programs,
+            tree: &tree,
+            rules,
+        }
+        .read(&submissions, &mut problem)?;
     }
-    if problem.solutions.iter().any(|solution| !solution.expectation.timed.is_empty()) {
+    if problem
+        .solutions
+        .iter()
+        .any(|solution| !solution.expectation.timed.is_empty())
+    {
         problem.derived_time = metadata.derived_time;
     } else if metadata.derived_time.is_some() && !problem.tests.is_empty() {
         problem.limits.time = context.workspace.defaults.limits(problem.limits).time;
         let (path, seconds) = (metadata.path.display(), problem.limits.time.as_secs_f64());
-        warnings.push(format!("{path}: no time limit, and no accepted solution to derive one from; using {seconds} s"));
+        warnings.push(format!(
+            "{path}: no time limit, and no accepted solution to derive one from; using {seconds} s"
+        ));
     }
     Ok(problem)
 }
@@ -82,8 +111,12 @@ fn attach(problem: &mut Problem, metadata: &Metadata, mut validators: Vec<Jury>)
     let path = metadata.path.display();
     match (metadata.is_interactive, validators.len()) {
         (true, 1) => problem.interactor = validators.pop(),
-        (true, count) => bail!("{path}: an interactive problem needs one output validator, and it has {count}"),
-        (false, 0) if metadata.most_passes > 1 => bail!("{path}: a multi-pass problem needs an output validator"),
+        (true, count) => {
+            bail!("{path}: an interactive problem needs one output validator, and it has {count}")
+        }
+        (false, 0) if metadata.most_passes > 1 => {
+            bail!("{path}: a multi-pass problem needs an output validator")
+        }
         (false, _) => problem.checkers = validators,
     }
     Ok(())
@@ -91,12 +124,21 @@ fn attach(problem: &mut Problem, metadata: &Metadata, mut validators: Vec<Jury>)
 
 /// Grading on the samples alone would accept wrong programs.
 fn refuse_ungenerated(package: &Listing, data: &data::Folder) -> Result<()> {
-    let Some(recipes) = package.folder("generators").map(|folder| folder.join("generators.yaml")) else {
+    let Some(recipes) = package
+        .folder("generators")
+        .map(|folder| folder.join("generators.yaml"))
+    else {
         return Ok(());
     };
-    let has_secret = data.folders.get("secret").is_some_and(data::Folder::has_inputs);
+    let has_secret = data
+        .folders
+        .get("secret")
+        .is_some_and(data::Folder::has_inputs);
     if !has_secret && recipes.is_file() && read_text(&recipes)?.contains("secret") {
-        bail!("{}: tests described only in generators.yaml are not supported; run `bt generate`", recipes.display());
+        bail!(
+            "{}: tests described only in generators.yaml are not supported; run `bt generate`",
+            recipes.display()
+        );
     }
     Ok(())
 }

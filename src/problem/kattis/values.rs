@@ -25,17 +25,26 @@ impl Loose {
 
     /// The arguments for one program, where a map may give each its own, or be legacy's `name` and `flags`.
     pub fn words_for(&self, program: &str) -> Vec<String> {
-        let Self::Map(map) = self else { return self.words() };
+        let Self::Map(map) = self else {
+            return self.words();
+        };
         let stem = program.rsplit_once('.').map_or(program, |(stem, _)| stem);
         match map.get("name") {
             Some(Self::Text(name)) if name == program || name == stem => self.words(),
-            _ => map.get(program).or(map.get(stem)).map(Self::words).unwrap_or_default(),
+            _ => map
+                .get(program)
+                .or(map.get(stem))
+                .map(Self::words)
+                .unwrap_or_default(),
         }
     }
 
     /// Its words as numbers; `inf` is one.
     pub fn numbers(&self) -> Option<Vec<f64>> {
-        self.words().iter().map(|word| word.parse().ok().filter(|number: &f64| !number.is_nan())).collect()
+        self.words()
+            .iter()
+            .map(|word| word.parse().ok().filter(|number: &f64| !number.is_nan()))
+            .collect()
     }
 }
 
@@ -85,11 +94,15 @@ impl<'de> Visitor<'de> for LooseVisitor {
 
     /// Read as strings, the items keep their spelling: `007`, `1.50`, `no`.
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Loose, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Loose::List)
+        std::iter::from_fn(|| items.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Loose::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Loose, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Loose::Map)
+        std::iter::from_fn(|| entries.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(Loose::Map)
     }
 }
 
@@ -106,10 +119,16 @@ impl Constants {
         let mut values = BTreeMap::new();
         for (name, constant) in given {
             let plain = BTreeMap::from([("value".to_string(), constant.clone())]);
-            for (variant, value) in if let Loose::Map(variants) = constant { variants } else { &plain } {
+            for (variant, value) in if let Loose::Map(variants) = constant {
+                variants
+            } else {
+                &plain
+            } {
                 let value = match value {
                     Loose::Text(text) if text.len() <= Self::LONGEST_VALUE => text,
-                    _ => anyhow::bail!("constant `{name}` must be a number or a text of at most 4096 bytes"),
+                    _ => anyhow::bail!(
+                        "constant `{name}` must be a number or a text of at most 4096 bytes"
+                    ),
                 };
                 values.insert(format!("{name}.{variant}"), value.clone());
                 if variant == "value" {
@@ -130,8 +149,13 @@ impl Constants {
         let mut rest = text;
         while let Some(open) = memchr::memmem::find(rest, b"{{") {
             let inside = &rest[open + 2..];
-            let length = inside.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte)).count();
-            let name = std::str::from_utf8(&inside[..length]).ok().filter(|_| inside[length..].starts_with(b"}}"));
+            let length = inside
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte))
+                .count();
+            let name = std::str::from_utf8(&inside[..length])
+                .ok()
+                .filter(|_| inside[length..].starts_with(b"}}"));
             if let Some(value) = name.and_then(|name| self.0.get(name)) {
                 filled.extend([&rest[..open], value.as_bytes()].concat());
                 rest = &inside[length + 2..];
@@ -139,7 +163,10 @@ impl Constants {
                 filled.extend(&rest[..=open]);
                 rest = &rest[open + 1..];
             }
-            anyhow::ensure!(filled.len() <= text.len() + Self::MOST_GROWTH, "its constants add over 16 MiB to it");
+            anyhow::ensure!(
+                filled.len() <= text.len() + Self::MOST_GROWTH,
+                "its constants add over 16 MiB to it"
+            );
         }
         filled.extend(rest);
         Ok(filled)

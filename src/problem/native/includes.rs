@@ -19,13 +19,28 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Vec<Include>> {
     for file in Source::trusted(folder)?.files {
         let top = file.name.iter().next().unwrap_or_default();
         let named = languages.by_id(&top.to_string_lossy().to_lowercase());
-        let inside = file.name.strip_prefix(top).ok().filter(|rest| !rest.as_os_str().is_empty());
+        let inside = file
+            .name
+            .strip_prefix(top)
+            .ok()
+            .filter(|rest| !rest.as_os_str().is_empty());
         match (named.zip(inside), languages.of_file(&file.name)) {
-            (Some((language, name)), _) => owned.push((language, SourceFile { name: name.into(), data: file.data })),
+            (Some((language, name)), _) => owned.push((
+                language,
+                SourceFile {
+                    name: name.into(),
+                    data: file.data,
+                },
+            )),
             (None, Some(language)) => {
-                let is_misfiled = inside.is_some_and(|name| name.parent() == Some(Path::new("")) && is_driver(name));
+                let is_misfiled = inside
+                    .is_some_and(|name| name.parent() == Some(Path::new("")) && is_driver(name));
                 let (top, id) = (folder.join(top), &language.id);
-                ensure!(!is_misfiled, "{} holds a driver but names no language; call it `{id}`", top.display());
+                ensure!(
+                    !is_misfiled,
+                    "{} holds a driver but names no language; call it `{id}`",
+                    top.display()
+                );
                 owned.push((language, file));
             }
             (None, None) => shared.files.push(file),
@@ -33,7 +48,11 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Vec<Include>> {
     }
     let mut includes = Vec::new();
     for language in languages.all() {
-        let own: Vec<_> = owned.iter().filter(|(of, _)| of.id == language.id).map(|(_, file)| file.clone()).collect();
+        let own: Vec<_> = owned
+            .iter()
+            .filter(|(of, _)| of.id == language.id)
+            .map(|(_, file)| file.clone())
+            .collect();
         if own.is_empty() {
             continue;
         }
@@ -42,28 +61,60 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Vec<Include>> {
         let mut all = shared.clone();
         all.overlay(&own);
         let submission_name = entry.as_deref().map(submission_name);
-        includes.push(Include { language: Some(language.id.clone()), files: all.files, entry, submission_name });
+        includes.push(Include {
+            language: Some(language.id.clone()),
+            files: all.files,
+            entry,
+            submission_name,
+        });
     }
     if !shared.files.is_empty() {
-        includes.push(Include { language: None, files: shared.files, entry: None, submission_name: None });
+        includes.push(Include {
+            language: None,
+            files: shared.files,
+            entry: None,
+            submission_name: None,
+        });
     }
     Ok(includes)
 }
 
 /// A function in any other language would be run as a whole program, and its author blamed for the silence.
 pub fn driven_languages(includes: &[Include], languages: &Languages) -> Vec<String> {
-    let drivers = includes.iter().filter_map(|include| include.language.as_ref().zip(include.entry.as_ref()));
+    let drivers = includes
+        .iter()
+        .filter_map(|include| include.language.as_ref().zip(include.entry.as_ref()));
     // The extension may have been given to another language, as `.py` to PyPy.
-    let ids = drivers.flat_map(|(id, entry)| [Some(id), languages.of_file(entry).map(|language| &language.id)]);
-    ids.flatten().cloned().collect::<BTreeSet<_>>().into_iter().collect()
+    let ids = drivers.flat_map(|(id, entry)| {
+        [
+            Some(id),
+            languages.of_file(entry).map(|language| &language.id),
+        ]
+    });
+    ids.flatten()
+        .cloned()
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 fn is_driver(name: &Path) -> bool {
-    DRIVERS.iter().any(|driver| name.with_extension("").as_os_str().eq_ignore_ascii_case(driver))
+    DRIVERS.iter().any(|driver| {
+        name.with_extension("")
+            .as_os_str()
+            .eq_ignore_ascii_case(driver)
+    })
 }
 
 fn submission_name(driver: &Path) -> PathBuf {
     let extension = driver.extension().unwrap_or_default();
-    let names_a_class = ["java", "kt", "cs"].iter().any(|known| extension.eq_ignore_ascii_case(known));
-    Path::new(if names_a_class { "Solution" } else { "solution" }).with_extension(extension)
+    let names_a_class = ["java", "kt", "cs"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known));
+    Path::new(if names_a_class {
+        "Solution"
+    } else {
+        "solution"
+    })
+    .with_extension(extension)
 }

@@ -28,8 +28,16 @@ pub fn read(
     let file = overrides::settings_in(listing, warnings)?;
     let settings = file.own.or(&context.workspace.defaults);
     let mut problem = Problem::new(name, folder, "native");
-    problem.max_score = settings.points.map_or(problem.max_score, |Points(points)| points);
-    programs::add(&mut problem, listing, settings.protocol, context.languages, warnings)?;
+    problem.max_score = settings
+        .points
+        .map_or(problem.max_score, |Points(points)| points);
+    programs::add(
+        &mut problem,
+        listing,
+        settings.protocol,
+        context.languages,
+        warnings,
+    )?;
     if let Some(include) = listing.folder("include") {
         problem.includes = includes::read(include, context.languages)?;
         problem.languages = includes::driven_languages(&problem.includes, context.languages);

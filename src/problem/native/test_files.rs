@@ -40,16 +40,23 @@ pub fn add(
     settings: &Settings,
     warnings: &mut Vec<String>,
 ) -> Result<HashSet<Arc<str>>> {
-    let generates = settings.generate.as_ref().is_some_and(|entries| !entries.is_empty());
+    let generates = settings
+        .generate
+        .as_ref()
+        .is_some_and(|entries| !entries.is_empty());
     let is_data = |folder: &Entry| folder.stem_and_extension().1 == "files";
     let home = listing.folder("tests");
     let entries = match home {
         Some(tests) => walk(tests, &|folder| !is_data(folder))?,
         None if generates => Vec::new(),
-        None => below_common_folder(walk(&problem.folder, &|it| !is_data(it) && !it.is_among(&PROGRAM_FOLDERS))?),
+        None => below_common_folder(walk(&problem.folder, &|it| {
+            !is_data(it) && !it.is_among(&PROGRAM_FOLDERS)
+        })?),
     };
     let mut pairing = pair(&entries);
-    let is_native = |pair: &Pair| has_in_extension(&pair.input.name) && pair.input.name.len() == pair.name.len() + 3;
+    let is_native = |pair: &Pair| {
+        has_in_extension(&pair.input.name) && pair.input.name.len() == pair.name.len() + 3
+    };
     // `regen` and `--save` write to `tests/`, in this letter case.
     let has_own_home = home.map_or(pairing.pairs.is_empty(), |home| home.ends_with("tests"));
     problem.writable = has_own_home && pairing.pairs.iter().all(is_native);
@@ -58,26 +65,64 @@ pub fn add(
     }
 
     let mut links = HashSet::new();
-    for Pair { name, input, answer } in &pairing.pairs {
+    for Pair {
+        name,
+        input,
+        answer,
+    } in &pairing.pairs
+    {
         let name: Arc<str> = name.as_str().into();
         links.extend(input.is_linked.then(|| Arc::clone(&name)));
         let file = |entry: &Entry| Data::File(entry.path.clone());
-        problem.tests.push(Test { name, input: Some(file(input)), answer: answer.map(file), ..Test::default() });
+        problem.tests.push(Test {
+            name,
+            input: Some(file(input)),
+            answer: answer.map(file),
+            ..Test::default()
+        });
     }
     add_recipes(problem, settings, &mut pairing, warnings)?;
-    problem.tests.sort_unstable_by(|a, b| running_order(&a.name, &b.name));
-    if let Some(twins) = problem.tests.windows(2).find(|tests| tests[0].name == tests[1].name) {
-        bail!("two inputs in {} are both test {}; rename one", problem.folder.display(), twins[0].name);
+    problem
+        .tests
+        .sort_unstable_by(|a, b| running_order(&a.name, &b.name));
+    if let Some(twins) = problem
+        .tests
+        .windows(2)
+        .find(|tests| tests[0].name == tests[1].name)
+    {
+        bail!(
+            "two inputs in {} are both test {}; rename one",
+            problem.folder.display(),
+            twins[0].name
+        );
     }
     if let Some(folder) = listing.folder("files") {
         problem.blank_test.files = Source::trusted(folder)?.files;
     }
-    add_extras(&mut problem.tests, &problem.blank_test.files, &mut pairing.others)?;
+    add_extras(
+        &mut problem.tests,
+        &problem.blank_test.files,
+        &mut pairing.others,
+    )?;
 
-    warn_of(&pairing.answers_left, "belongs to no input, or is a second answer to one", warnings);
-    warn_of(&pairing.inputs_left, "is named like an input, but has no answer and is not used", warnings);
+    warn_of(
+        &pairing.answers_left,
+        "belongs to no input, or is a second answer to one",
+        warnings,
+    );
+    warn_of(
+        &pairing.inputs_left,
+        "is named like an input, but has no answer and is not used",
+        warnings,
+    );
     let others = pairing.others.iter().filter(|_| home.is_some());
-    problem.stray_files = sorted_paths(pairing.answers_left.iter().chain(&pairing.inputs_left).chain(others));
+    problem.stray_files = sorted_paths(
+        pairing
+            .answers_left
+            .iter()
+            .chain(&pairing.inputs_left)
+            .chain(others),
+    );
     Ok(links)
 }
 
@@ -92,7 +137,9 @@ fn below_common_folder(mut entries: Vec<Entry>) -> Vec<Entry> {
         && entries.iter().any(|entry| entry.name.starts_with(prefix))
     {
         entries.retain(|entry| entry.name.starts_with(prefix));
-        entries.iter_mut().for_each(|entry| drop(entry.name.drain(..prefix.len())));
+        entries
+            .iter_mut()
+            .for_each(|entry| drop(entry.name.drain(..prefix.len())));
     }
     entries
 }
@@ -103,13 +150,23 @@ fn add_recipes(
     pairing: &mut Pairing,
     warnings: &mut Vec<String>,
 ) -> Result<()> {
-    let Some(entries) = &settings.generate else { return Ok(()) };
-    let on_disk: HashMap<_, _> = problem.tests.iter().zip(0..).map(|(test, at)| (test.name.clone(), at)).collect();
+    let Some(entries) = &settings.generate else {
+        return Ok(());
+    };
+    let on_disk: HashMap<_, _> = problem
+        .tests
+        .iter()
+        .zip(0..)
+        .map(|(test, at)| (test.name.clone(), at))
+        .collect();
     let folder = problem.folder.display();
     for entry in entries {
         let name = entry.name.0.as_str();
         let args = Argument::words(&entry.args);
-        let recipe = problem.generator.clone().map(|generator| Recipe::new(generator, args));
+        let recipe = problem
+            .generator
+            .clone()
+            .map(|generator| Recipe::new(generator, args));
         if let Some(&at) = on_disk.get(name) {
             problem.tests[at as usize].recipe = recipe;
             continue;
@@ -117,24 +174,42 @@ fn add_recipes(
         if recipe.is_none() {
             bail!("test {name} is to be generated, but {folder} has no generator.<ext>; add one");
         }
-        let stored = pairing.answers_left.iter().position(|answer| answer.stem_and_extension().0 == name);
+        let stored = pairing
+            .answers_left
+            .iter()
+            .position(|answer| answer.stem_and_extension().0 == name);
         let answer = stored.map(|at| Data::File(pairing.answers_left.remove(at).path.clone()));
-        problem.tests.push(Test { name: name.into(), recipe, answer, ..Test::default() });
+        problem.tests.push(Test {
+            name: name.into(),
+            recipe,
+            answer,
+            ..Test::default()
+        });
     }
     if problem.generator.is_none() && !entries.is_empty() {
-        warnings.push(format!("{folder} has [[generate]] entries but no generator.<ext>; the stored inputs are used"));
+        warnings.push(format!(
+            "{folder} has [[generate]] entries but no generator.<ext>; the stored inputs are used"
+        ));
     }
     Ok(())
 }
 
 /// Gives each test `files/`, its `<test>.files/` and its `<test>.args`, and takes those out of `others`.
 fn add_extras(tests: &mut [Test], for_all: &[SourceFile], others: &mut Vec<&Entry>) -> Result<()> {
-    tests.iter_mut().for_each(|test| test.files = for_all.to_vec());
+    tests
+        .iter_mut()
+        .for_each(|test| test.files = for_all.to_vec());
     for entry in std::mem::take(others) {
         let (stem, extension) = entry.stem_and_extension();
         let find = || {
-            let exact = tests.binary_search_by(|test| running_order(&test.name, stem)).ok();
-            exact.or_else(|| tests.iter().position(|test| test.name.eq_ignore_ascii_case(stem)))
+            let exact = tests
+                .binary_search_by(|test| running_order(&test.name, stem))
+                .ok();
+            exact.or_else(|| {
+                tests
+                    .iter()
+                    .position(|test| test.name.eq_ignore_ascii_case(stem))
+            })
         };
         let is_extra = extension == if entry.is_folder { "files" } else { "args" };
         let Some(test) = is_extra.then(find).flatten().map(|at| &mut tests[at]) else {
@@ -147,14 +222,19 @@ fn add_extras(tests: &mut [Test], for_all: &[SourceFile], others: &mut Vec<&Entr
             test.files = all.files;
         } else {
             let words = shlex::split(&read_text(&entry.path)?);
-            test.args = words.with_context(|| format!("{}: a quote is not closed", entry.path.display()))?;
+            test.args = words
+                .with_context(|| format!("{}: a quote is not closed", entry.path.display()))?;
         }
     }
     Ok(())
 }
 
 fn running_order(a: &str, b: &str) -> Ordering {
-    let is_later = |name: &str| !name.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("sample/"));
+    let is_later = |name: &str| {
+        !name
+            .get(..7)
+            .is_some_and(|start| start.eq_ignore_ascii_case("sample/"))
+    };
     // Folder by folder, so that the tests of one group stay together.
     let by_parts = || {
         let differing = a.split('/').zip(b.split('/')).find(|(a, b)| a != b);
@@ -171,8 +251,16 @@ fn sorted_paths<'a>(entries: impl Iterator<Item = &'a &'a Entry>) -> Vec<PathBuf
 
 fn warn_of(entries: &[&Entry], fault: &str, warnings: &mut Vec<String>) {
     let paths = sorted_paths(entries.iter());
-    warnings.extend(paths.iter().take(MOST_NAMED_IN_A_WARNING).map(|path| format!("{} {fault}", path.display())));
-    if let (Some(last), more @ 1..) = (warnings.last_mut(), paths.len().saturating_sub(MOST_NAMED_IN_A_WARNING)) {
+    warnings.extend(
+        paths
+            .iter()
+            .take(MOST_NAMED_IN_A_WARNING)
+            .map(|path| format!("{} {fault}", path.display())),
+    );
+    if let (Some(last), more @ 1..) = (
+        warnings.last_mut(),
+        paths.len().saturating_sub(MOST_NAMED_IN_A_WARNING),
+    ) {
         last.push_str(&format!(", like {more} more files"));
     }
 }

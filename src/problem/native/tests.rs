@@ -11,32 +11,57 @@ use crate::trials::seeded;
 
 /// Each file holds its own name.
 fn package(files: &str) -> Package {
-    Package::of(&files.split_whitespace().map(|name| (name, name)).collect::<Vec<_>>())
+    Package::of(
+        &files
+            .split_whitespace()
+            .map(|name| (name, name))
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn with_tests(tests: &str, settings: &str) -> Package {
-    let files: String = tests.split(' ').map(|test| format!("tests/{test}.in tests/{test}.out ")).collect();
+    let files: String = tests
+        .split(' ')
+        .map(|test| format!("tests/{test}.in tests/{test}.out "))
+        .collect();
     package(&files).with("problem.toml", settings)
 }
 
 fn text(data: &Option<Data>) -> String {
-    data.as_ref().map_or("-".into(), |data| String::from_utf8(data.read().unwrap()).unwrap())
+    data.as_ref().map_or("-".into(), |data| {
+        String::from_utf8(data.read().unwrap()).unwrap()
+    })
 }
 
 fn file_names(source: &Source) -> Vec<&str> {
-    source.files.iter().map(|file| file.name.to_str().unwrap()).collect()
+    source
+        .files
+        .iter()
+        .map(|file| file.name.to_str().unwrap())
+        .collect()
 }
 
 fn hidden(problem: &Problem) -> Vec<&str> {
-    problem.tests.iter().filter(|test| test.hidden).map(|test| &*test.name).collect()
+    problem
+        .tests
+        .iter()
+        .filter(|test| test.hidden)
+        .map(|test| &*test.name)
+        .collect()
 }
 
 #[test]
 fn tests_run_in_natural_order_with_the_sample_first_and_share_the_points() {
     let problem = with_tests("10 2 a/1 a-b/1 a/10 Sample/2 1.5 a/9", "points = 40").problem();
-    assert_eq!(names(&problem), ["Sample/2", "1.5", "2", "10", "a/1", "a/9", "a/10", "a-b/1"]);
+    assert_eq!(
+        names(&problem),
+        ["Sample/2", "1.5", "2", "10", "a/1", "a/9", "a/10", "a-b/1"]
+    );
     assert_eq!(problem.points_of_tests(), [Some(5.0); 8]);
-    assert_eq!(names(&with_tests("1 output/1", "").problem()), ["1", "output/1"]);
+    assert_eq!(
+        names(&with_tests("1 output/1", "").problem()),
+        ["1", "output/1"]
+    );
     assert!(problem.writable && problem.format == "native");
 }
 
@@ -61,58 +86,123 @@ fn every_loose_layout_pairs_each_input_with_its_answer() {
     for layout in layouts {
         let package = package(layout).with("sol.cpp", "").with("README.txt", "");
         let (problem, warnings) = package.read();
-        let pairs = problem.unwrap().tests.into_iter().map(|test| [text(&test.input), text(&test.answer)]);
-        assert_eq!((pairs.flatten().collect::<Vec<_>>().join(" ").as_str(), warnings.as_str()), (layout, ""));
+        let pairs = problem
+            .unwrap()
+            .tests
+            .into_iter()
+            .map(|test| [text(&test.input), text(&test.answer)]);
+        assert_eq!(
+            (
+                pairs.flatten().collect::<Vec<_>>().join(" ").as_str(),
+                warnings.as_str()
+            ),
+            (layout, "")
+        );
     }
     let problem = package(layouts[2]).problem();
-    assert_eq!((names(&problem), problem.writable), (vec!["sample-1", "sample-2"], false));
+    assert_eq!(
+        (names(&problem), problem.writable),
+        (vec!["sample-1", "sample-2"], false)
+    );
 }
 
 #[test]
 fn nothing_among_the_tests_is_lost_silently() {
     let files = "tests/1.in tests/1.out tests/1.ans tests/2.in tests/3.out tests/input4.txt tests/notes.md tests/.5.in";
-    let untidy = package(files).link("tests/6.in", "gone").link("tests/up", "..");
+    let untidy = package(files)
+        .link("tests/6.in", "gone")
+        .link("tests/up", "..");
     let (problem, warnings) = untidy.read();
     let problem = problem.unwrap();
-    let answers: Vec<_> = problem.tests.iter().map(|test| text(&test.answer)).collect();
-    assert_eq!((names(&problem), answers.join(" ").as_str()), (vec!["1", "2", "6"], "tests/1.ans - -"));
-    assert!(["1.out", "3.out", "input4.txt"].iter().all(|name| warnings.contains(name)), "{warnings}");
+    let answers: Vec<_> = problem
+        .tests
+        .iter()
+        .map(|test| text(&test.answer))
+        .collect();
+    assert_eq!(
+        (names(&problem), answers.join(" ").as_str()),
+        (vec!["1", "2", "6"], "tests/1.ans - -")
+    );
+    assert!(
+        ["1.out", "3.out", "input4.txt"]
+            .iter()
+            .all(|name| warnings.contains(name)),
+        "{warnings}"
+    );
     assert_eq!(problem.stray_files.len(), 4);
     package("tests/1.in tests/1.IN").is_refused_for("both test 1");
-    assert_eq!(names(&package("input1.txt output1.txt input2.txt").problem()), ["input1", "input2"]);
+    assert_eq!(
+        names(&package("input1.txt output1.txt input2.txt").problem()),
+        ["input1", "input2"]
+    );
 }
 
 #[test]
 fn groups_score_and_wait_for_what_they_need() {
     let settings = "groups.small.points = 30\ngroups.LARGE = { points = 50, needs = ['Small'] }\n\
                     groups.extra = { points = 20, scoring = 'each' }";
-    let (problem, warnings) = with_tests("sample/1 extra/1 extra/2 large/1 small/1 small/2 z", settings).read();
+    let (problem, warnings) = with_tests(
+        "sample/1 extra/1 extra/2 large/1 small/1 small/2 z",
+        settings,
+    )
+    .read();
     let problem = problem.unwrap();
-    assert!(warnings.contains("test z is run but earns nothing"), "{warnings}");
-    assert_eq!(scored(&problem, "AC AC AC AC AC AC AC"), "AC AC AC AC AC AC AC = 100");
-    assert_eq!(scored(&problem, "AC WA AC AC WA AC AC"), "AC WA AC - WA - AC = 10");
-    with_tests("small/1", "\n[groups.smal]").is_refused_for("problem.toml:2: groups.smal: the group has no tests");
+    assert!(
+        warnings.contains("test z is run but earns nothing"),
+        "{warnings}"
+    );
+    assert_eq!(
+        scored(&problem, "AC AC AC AC AC AC AC"),
+        "AC AC AC AC AC AC AC = 100"
+    );
+    assert_eq!(
+        scored(&problem, "AC WA AC AC WA AC AC"),
+        "AC WA AC - WA - AC = 10"
+    );
+    with_tests("small/1", "\n[groups.smal]")
+        .is_refused_for("problem.toml:2: groups.smal: the group has no tests");
 }
 
 #[test]
 fn where_no_group_has_points_the_tests_share_them() {
-    let problem = with_tests("sample/1 1 secret/1 secret/2 z", "groups.sample.points = 0\ngroups.secret.hidden = true");
-    assert_eq!(problem.problem().points_of_tests(), [0.0, 25.0, 25.0, 25.0, 25.0].map(Some));
+    let problem = with_tests(
+        "sample/1 1 secret/1 secret/2 z",
+        "groups.sample.points = 0\ngroups.secret.hidden = true",
+    );
+    assert_eq!(
+        problem.problem().points_of_tests(),
+        [0.0, 25.0, 25.0, 25.0, 25.0].map(Some)
+    );
 }
 
 #[test]
 fn a_test_linked_into_a_second_group_stands_once() {
     let package = with_tests("a/1 b/2", "groups.a.points = 40\ngroups.b.points = 60");
-    let problem = package.link("tests/b/1.in", "../a/1.in").link("tests/b/1.out", "../a/1.out").problem();
-    assert_eq!((names(&problem), problem.scoring.tests()), (vec!["a/1", "b/2"], vec![0, 0, 1]));
+    let problem = package
+        .link("tests/b/1.in", "../a/1.in")
+        .link("tests/b/1.out", "../a/1.out")
+        .problem();
+    assert_eq!(
+        (names(&problem), problem.scoring.tests()),
+        (vec!["a/1", "b/2"], vec![0, 0, 1])
+    );
 }
 
 #[test]
 fn tests_are_hidden_by_name_group_or_pattern() {
     let read = |settings| with_tests("1 10 big-a big-b sample/1 secret/x/1", settings);
-    assert_eq!(hidden(&read("hidden = ['1', 'Secret', 'b*_*b']").problem()), ["1", "big-b", "secret/x/1"]);
-    assert_eq!(hidden(&read("groups.secret.hidden = true").problem()), ["secret/x/1"]);
-    assert_eq!(hidden(&read("hidden = true\ngroups.sample.hidden = false").problem()).len(), 5);
+    assert_eq!(
+        hidden(&read("hidden = ['1', 'Secret', 'b*_*b']").problem()),
+        ["1", "big-b", "secret/x/1"]
+    );
+    assert_eq!(
+        hidden(&read("groups.secret.hidden = true").problem()),
+        ["secret/x/1"]
+    );
+    assert_eq!(
+        hidden(&read("hidden = true\ngroups.sample.hidden = false").problem()).len(),
+        5
+    );
     read("hidden = ['secrt']").is_refused_for("did you mean `secret`?");
 }
 
@@ -120,51 +210,112 @@ fn tests_are_hidden_by_name_group_or_pattern() {
 fn programs_are_found_in_every_form_with_their_headers() {
     let files = "Reference.cpp reference reference.md testlib.h checker/main.cpp validator.sh generator.py \
                  solutions/accepted/a.c solutions/accepted/a.h solutions/Wrong-Answer/b/main.py solutions/slow/c.py";
-    let (problem, warnings) = package(files).with("problem.toml", "protocol = 'cms'").read();
+    let (problem, warnings) = package(files)
+        .with("problem.toml", "protocol = 'cms'")
+        .read();
     let problem = problem.unwrap();
-    assert_eq!(file_names(problem.reference.as_ref().unwrap()), ["Reference.cpp", "testlib.h"]);
-    assert_eq!(file_names(&problem.checkers[0].source), ["main.cpp", "testlib.h"]);
-    assert_eq!(file_names(problem.generator.as_ref().unwrap()), ["generator.py"]);
-    assert_eq!(problem.validators[0].source.language.as_deref(), Some("executable"));
+    assert_eq!(
+        file_names(problem.reference.as_ref().unwrap()),
+        ["Reference.cpp", "testlib.h"]
+    );
+    assert_eq!(
+        file_names(&problem.checkers[0].source),
+        ["main.cpp", "testlib.h"]
+    );
+    assert_eq!(
+        file_names(problem.generator.as_ref().unwrap()),
+        ["generator.py"]
+    );
+    assert_eq!(
+        problem.validators[0].source.language.as_deref(),
+        Some("executable")
+    );
     assert_eq!(problem.checkers[0].protocol, Protocol::Cms);
-    let solutions: Vec<_> = problem.solutions.iter().map(|solution| solution.name.as_str()).collect();
-    assert_eq!(solutions, ["solutions/accepted/a.c", "solutions/Wrong-Answer/b"]);
-    assert!(warnings.contains("slow is not verified") && warnings.lines().count() == 1, "{warnings}");
+    let solutions: Vec<_> = problem
+        .solutions
+        .iter()
+        .map(|solution| solution.name.as_str())
+        .collect();
+    assert_eq!(
+        solutions,
+        ["solutions/accepted/a.c", "solutions/Wrong-Answer/b"]
+    );
+    assert!(
+        warnings.contains("slow is not verified") && warnings.lines().count() == 1,
+        "{warnings}"
+    );
 }
 
 #[test]
 fn generated_tests_have_a_recipe_whether_or_not_they_are_on_disk() {
     let settings = "generate = [{ name = '1', args = [7] }, { name = 'big/1', args = ['x', 9] }]";
-    let problem = with_tests("1 2", settings).with("generator.py", "").with("tests/big/1.out", "9").problem();
+    let problem = with_tests("1 2", settings)
+        .with("generator.py", "")
+        .with("tests/big/1.out", "9")
+        .problem();
     let shape = |index: usize| {
         let test = &problem.tests[index];
-        (test.input.is_some(), test.answer.is_some(), test.recipe.as_ref().map(|recipe| recipe.args.join(" ")))
+        (
+            test.input.is_some(),
+            test.answer.is_some(),
+            test.recipe.as_ref().map(|recipe| recipe.args.join(" ")),
+        )
     };
     assert_eq!(
         [0, 1, 2].map(shape),
-        [(true, true, Some("7".into())), (true, true, None), (false, true, Some("x 9".into()))]
+        [
+            (true, true, Some("7".into())),
+            (true, true, None),
+            (false, true, Some("x 9".into()))
+        ]
     );
     with_tests("1", settings).is_refused_for("has no generator");
 }
 
 #[test]
 fn a_test_gets_its_arguments_and_files() {
-    let package = package("tests/1.in tests/2.in tests/1.files/a.in tests/1.files/words files/words");
+    let package =
+        package("tests/1.in tests/2.in tests/1.files/a.in tests/1.files/words files/words");
     package.write("tests/1.args", "\u{feff}-n 'a b'\r\n");
     let problem = package.problem();
-    let files = |index: usize| problem.tests[index].files.iter().map(|file| text(&Some(file.data.clone()))).collect();
+    let files = |index: usize| {
+        problem.tests[index]
+            .files
+            .iter()
+            .map(|file| text(&Some(file.data.clone())))
+            .collect()
+    };
     let files: [Vec<_>; 2] = [0, 1].map(files);
-    assert_eq!(files, [vec!["tests/1.files/a.in", "tests/1.files/words"], vec!["files/words"]]);
-    assert_eq!((names(&problem), &problem.tests[0].args), (vec!["1", "2"], &vec!["-n".to_string(), "a b".into()]));
+    assert_eq!(
+        files,
+        [
+            vec!["tests/1.files/a.in", "tests/1.files/words"],
+            vec!["files/words"]
+        ]
+    );
+    assert_eq!(
+        (names(&problem), &problem.tests[0].args),
+        (vec!["1", "2"], &vec!["-n".to_string(), "a b".into()])
+    );
 }
 
 #[test]
 fn each_language_gets_its_own_driver() {
-    let problem = package("tests/1.in include/api.h include/main.cpp include/python/driver.py").problem();
-    let of = |id| problem.includes.iter().find(|include| include.language.as_deref() == id).unwrap();
+    let problem =
+        package("tests/1.in include/api.h include/main.cpp include/python/driver.py").problem();
+    let of = |id| {
+        problem
+            .includes
+            .iter()
+            .find(|include| include.language.as_deref() == id)
+            .unwrap()
+    };
     let python = of(Some("python"));
     assert_eq!(python.entry.as_deref(), Some(Path::new("driver.py")));
-    assert_eq!(python.submission_name.as_deref(), Some(Path::new("solution.py")));
+    assert_eq!(
+        python.submission_name.as_deref(),
+        Some(Path::new("solution.py"))
+    );
     assert_eq!([of(Some("cpp")).files.len(), of(None).files.len()], [2, 1]);
     assert_eq!(problem.languages, ["cpp", "python"]);
     package("tests/1.in include/py/main.py").is_refused_for("call it `python`");

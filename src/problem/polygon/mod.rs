@@ -21,31 +21,60 @@ pub fn recognises(_: &Path, listing: &Listing) -> bool {
     listing.file(DESCRIPTION).is_some()
 }
 
-pub fn read(name: &str, folder: &Path, context: &Context, warnings: &mut Vec<String>) -> Result<Problem> {
-    let path = Listing::of(folder)?.file(DESCRIPTION).map_or_else(|| folder.join(DESCRIPTION), Into::into);
+pub fn read(
+    name: &str,
+    folder: &Path,
+    context: &Context,
+    warnings: &mut Vec<String>,
+) -> Result<Problem> {
+    let path = Listing::of(folder)?
+        .file(DESCRIPTION)
+        .map_or_else(|| folder.join(DESCRIPTION), Into::into);
     let text = read_text(&path)?;
     let mut problem = Problem::new(name, folder, "polygon");
-    let read = xml::parse(&text).and_then(|xml| fill(&mut problem, Element(xml.root_element()), context, warnings));
+    let read = xml::parse(&text)
+        .and_then(|xml| fill(&mut problem, Element(xml.root_element()), context, warnings));
     read.with_context(|| path.display().to_string())?;
     Ok(problem)
 }
 
-fn fill(problem: &mut Problem, root: Element, context: &Context, warnings: &mut Vec<String>) -> Result<()> {
-    let judging = root.first("judging").context("it has no <judging>, so it is not Polygon's; export it anew")?;
-    let runs_once = judging.attribute("run-count").is_none_or(|count| count == "1");
-    ensure!(runs_once, "problems that run a solution twice (run-count) are not supported");
-    ensure!(root.first("assets/scorer").is_none(), "a <scorer> is not supported; score by groups and points");
+fn fill(
+    problem: &mut Problem,
+    root: Element,
+    context: &Context,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let judging = root
+        .first("judging")
+        .context("it has no <judging>, so it is not Polygon's; export it anew")?;
+    let runs_once = judging
+        .attribute("run-count")
+        .is_none_or(|count| count == "1");
+    ensure!(
+        runs_once,
+        "problems that run a solution twice (run-count) are not supported"
+    );
+    ensure!(
+        root.first("assets/scorer").is_none(),
+        "a <scorer> is not supported; score by groups and points"
+    );
     problem.input_file = stream_file(judging, "input-file", "stdin")?;
     problem.output_file = stream_file(judging, "output-file", "stdout")?;
 
     let testsets = judging.all("testset");
-    let main = testsets.iter().find(|testset| testset.attribute("name") == Some("tests")).or(testsets.first());
+    let main = testsets
+        .iter()
+        .find(|testset| testset.attribute("name") == Some("tests"))
+        .or(testsets.first());
     let testset = *main.context("it has no <testset>; export it anew")?;
     let assets = Assets::new(problem.folder.clone(), root, context.languages)?;
     assets.add_to(problem)?;
     let comparison = assets.add_checker(problem)?;
     let cases = testset::read(testset, &assets, problem)?;
-    problem.tests.iter_mut().for_each(|test| test.comparison = comparison);
+    problem
+        .tests
+        .iter_mut()
+        .for_each(|test| test.comparison = comparison);
     let in_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     scoring::build(testset, &cases, in_percent, problem, warnings)
 }

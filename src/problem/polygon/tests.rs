@@ -47,39 +47,83 @@ fn standard(changes: &[(&str, &str)]) -> Package {
         assert!(text.contains(old), "{old}");
         text.replace(old, new)
     };
-    let description = changes.iter().fold(STANDARD.into(), change).replace('\n', "\r\n");
-    let names = ["tests/01", "files/testlib.h", "files/olymp.sty", "solutions/main.py", "solutions/slow.c"];
-    let uses_testlib = ["files/gen.cpp", "files/check.cpp"].map(|name| (name, "#include \"testlib.h\"\r\n"));
-    Package::of(&[&names.map(|name| (name, ""))[..], &uses_testlib].concat()).with("problem.xml", description)
+    let description = changes
+        .iter()
+        .fold(STANDARD.into(), change)
+        .replace('\n', "\r\n");
+    let names = [
+        "tests/01",
+        "files/testlib.h",
+        "files/olymp.sty",
+        "solutions/main.py",
+        "solutions/slow.c",
+    ];
+    let uses_testlib =
+        ["files/gen.cpp", "files/check.cpp"].map(|name| (name, "#include \"testlib.h\"\r\n"));
+    Package::of(&[&names.map(|name| (name, ""))[..], &uses_testlib].concat())
+        .with("problem.xml", description)
 }
 
 #[test]
 fn what_a_standard_package_omits_is_made() {
     let problem = standard(&[]).problem();
     assert_eq!(names(&problem), ["01", "02", "03", "04"]);
-    assert_eq!((problem.limits.time.as_millis(), problem.limits.memory), (1500, 64 << 20));
-    assert_eq!((problem.input_file.as_deref(), problem.output_file.as_deref()), (None, Some("sum.out")));
-    let recipes: Vec<_> = problem.tests[1..].iter().map(|test| test.recipe.as_ref().unwrap()).collect();
+    assert_eq!(
+        (problem.limits.time.as_millis(), problem.limits.memory),
+        (1500, 64 << 20)
+    );
+    assert_eq!(
+        (
+            problem.input_file.as_deref(),
+            problem.output_file.as_deref()
+        ),
+        (None, Some("sum.out"))
+    );
+    let recipes: Vec<_> = problem.tests[1..]
+        .iter()
+        .map(|test| test.recipe.as_ref().unwrap())
+        .collect();
     assert_eq!(recipes[0].args, ["-n", "#5", "a\\b"]);
-    assert_eq!(recipes.iter().map(|it| it.output_file.as_deref()).collect::<Vec<_>>(), [None, Some("3"), Some("last")]);
+    assert_eq!(
+        recipes
+            .iter()
+            .map(|it| it.output_file.as_deref())
+            .collect::<Vec<_>>(),
+        [None, Some("3"), Some("last")]
+    );
     assert_eq!(recipes[0].generator.files[1].name.as_os_str(), "testlib.h");
-    assert!(problem.tests[0].answer.is_none() && problem.reference.unwrap().label.ends_with("main.py"));
-    assert_eq!(problem.tests[1].validator_args, ["--testset", "tests", "--group", "small"]);
+    assert!(
+        problem.tests[0].answer.is_none() && problem.reference.unwrap().label.ends_with("main.py")
+    );
+    assert_eq!(
+        problem.tests[1].validator_args,
+        ["--testset", "tests", "--group", "small"]
+    );
 }
 
 #[test]
 fn a_full_package_keeps_its_files() {
-    let problem = standard(&[]).with("tests/02", "").with("tests/02.a", "").problem();
+    let problem = standard(&[])
+        .with("tests/02", "")
+        .with("tests/02.a", "")
+        .problem();
     assert!(problem.tests[1].recipe.is_none() && problem.tests[1].answer.is_some());
 }
 
 #[test]
 fn groups_score_by_their_policy_after_those_they_depend_on() {
     let problem = standard(&[]).problem();
-    assert_eq!((scored(&problem, "AC AC AC AC"), problem.max_score), ("AC AC AC AC = 85".into(), 85.0));
+    assert_eq!(
+        (scored(&problem, "AC AC AC AC"), problem.max_score),
+        ("AC AC AC AC = 85".into(), 85.0)
+    );
     assert_eq!(scored(&problem, "WA AC AC AC"), "WA AC - AC = 25");
     assert_eq!(scored(&problem, "AC 4 AC AC"), "- PARTIAL - AC = 19");
-    let in_percent = standard(&[("run-count=\"1\"", "treat-points-from-checker-as-percent=\"true\"")]).problem();
+    let in_percent = standard(&[(
+        "run-count=\"1\"",
+        "treat-points-from-checker-as-percent=\"true\"",
+    )])
+    .problem();
     assert_eq!(scored(&in_percent, "AC 50 AC AC"), "- PARTIAL - AC = 20");
 }
 
@@ -87,7 +131,10 @@ fn groups_score_by_their_policy_after_those_they_depend_on() {
 fn without_points_it_is_all_or_nothing() {
     let problem = standard(&[(" points=", " unused=")]).problem();
     assert_eq!(
-        [scored(&problem, "AC AC AC AC"), scored(&problem, "AC WA AC AC")],
+        [
+            scored(&problem, "AC AC AC AC"),
+            scored(&problem, "AC WA AC AC")
+        ],
         ["AC AC AC AC = 100", "AC WA - - = 0"]
     );
     assert!(meets(&problem, "slow.c", "AC TLE AC AC") && !meets(&problem, "slow.c", "AC WA AC AC"));
@@ -96,8 +143,12 @@ fn without_points_it_is_all_or_nothing() {
 
 #[test]
 fn a_scoring_checker_on_worthless_tests_gets_equal_shares_and_no_more() {
-    let package = standard(&[(" points=", " points=\"0\" unused=")]).with("files/check.cpp", "quitp(25);");
-    assert_eq!(scored(&package.problem(), "25 25 25 5"), "AC AC AC PARTIAL = 80");
+    let package =
+        standard(&[(" points=", " points=\"0\" unused=")]).with("files/check.cpp", "quitp(25);");
+    assert_eq!(
+        scored(&package.problem(), "25 25 25 5"),
+        "AC AC AC PARTIAL = 80"
+    );
     assert_eq!(scored(&package.problem(), "25 25 25 26"), "AC AC AC JE = 0");
 }
 
@@ -106,14 +157,26 @@ fn a_standard_checker_is_built_in_only_if_its_source_is_absent() {
     assert_eq!(standard(&[]).problem().checkers.len(), 1);
     let problem = standard(&[("files/check.cpp", "files/absent.cpp")]).problem();
     assert!(problem.checkers.is_empty() && problem.tests[0].comparison.tolerance.is_some());
-    standard(&[("files/check.cpp", "files/absent.cpp"), ("std::rcmp6", "own")]).is_refused_for("absent.cpp is missing");
+    standard(&[
+        ("files/check.cpp", "files/absent.cpp"),
+        ("std::rcmp6", "own"),
+    ])
+    .is_refused_for("absent.cpp is missing");
 }
 
 #[test]
 fn a_grader_is_built_with_the_solutions() {
     let grader = r#"<file path="files/grader.cpp"><assets><asset name="solution"/></assets></file></resources>"#;
-    let problem = standard(&[("</resources>", grader)]).with("files/grader.cpp", "").problem();
-    assert_eq!((problem.includes[0].language.as_deref(), problem.includes[0].files.len()), (Some("cpp"), 1));
+    let problem = standard(&[("</resources>", grader)])
+        .with("files/grader.cpp", "")
+        .problem();
+    assert_eq!(
+        (
+            problem.includes[0].language.as_deref(),
+            problem.includes[0].files.len()
+        ),
+        (Some("cpp"), 1)
+    );
     assert_eq!(problem.checkers[0].source.files.len(), 2);
 }
 
@@ -124,12 +187,24 @@ fn faults_and_unsupported_features_are_named() {
         ("tests/%02d<", "../%02d<", "out of the package"),
         ("gen all", "other", "`other`"),
         ("tag=\"main\"", "tag=\"accepted\"", "no main solution"),
-        ("<dependency group=\"small\"", "<dependency group=\"big\"", "itself"),
+        (
+            "<dependency group=\"small\"",
+            "<dependency group=\"big\"",
+            "itself",
+        ),
         ("<test-count>4", "<test-count>4000000000", "<test-count>"),
         ("<test-count>4", "<test-count>5", "tests/05 is missing"),
-        ("<problem ", "<!DOCTYPE p [<!ENTITY a \"aa\">]><problem ", "DTD"),
+        (
+            "<problem ",
+            "<!DOCTYPE p [<!ENTITY a \"aa\">]><problem ",
+            "DTD",
+        ),
         ("<files>", &"<a>".repeat(100_000), "problem.xml"),
-        ("<files>", &format!("<files {}>", "a='' ".repeat(201)), "attributes"),
+        (
+            "<files>",
+            &format!("<files {}>", "a='' ".repeat(201)),
+            "attributes",
+        ),
     ] {
         standard(&[(old, new)]).is_refused_for(words);
     }
@@ -143,5 +218,7 @@ fn no_mutated_description_panics() {
         package.survives();
         Ok(())
     };
-    TestRunner::new(seeded(300)).run(&mutated(STANDARD), survives).unwrap();
+    TestRunner::new(seeded(300))
+        .run(&mutated(STANDARD), survives)
+        .unwrap();
 }

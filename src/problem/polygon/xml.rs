@@ -11,10 +11,19 @@ const MOST_ATTRIBUTES: usize = 200;
 
 /// A DTD is refused, and with it every entity that could expand. Nesting costs the parser no stack.
 pub fn parse(text: &str) -> Result<Document<'_>> {
-    let is_plain = |tag: &str| tag.matches("=\"").count() + tag.matches("='").count() <= MOST_ATTRIBUTES;
-    ensure!(text.split('<').all(is_plain), "an element has over {MOST_ATTRIBUTES} attributes; export it anew");
-    let options = ParsingOptions { allow_dtd: false, nodes_limit: MOST_NODES, ..ParsingOptions::default() };
-    Document::parse_with_options(text.trim_start(), options).context("it is not XML that can be read")
+    let is_plain =
+        |tag: &str| tag.matches("=\"").count() + tag.matches("='").count() <= MOST_ATTRIBUTES;
+    ensure!(
+        text.split('<').all(is_plain),
+        "an element has over {MOST_ATTRIBUTES} attributes; export it anew"
+    );
+    let options = ParsingOptions {
+        allow_dtd: false,
+        nodes_limit: MOST_NODES,
+        ..ParsingOptions::default()
+    };
+    Document::parse_with_options(text.trim_start(), options)
+        .context("it is not XML that can be read")
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +33,12 @@ impl<'a> Element<'a> {
     /// The elements at a path such as `assets/solutions/solution`.
     pub fn all(self, path: &str) -> Vec<Self> {
         path.split('/').fold(vec![self], |found, name| {
-            found.iter().flat_map(|above| above.0.children()).filter(|node| node.has_tag_name(name)).map(Self).collect()
+            found
+                .iter()
+                .flat_map(|above| above.0.children())
+                .filter(|node| node.has_tag_name(name))
+                .map(Self)
+                .collect()
         })
     }
 
@@ -34,7 +48,10 @@ impl<'a> Element<'a> {
 
     /// An empty one counts as absent.
     pub fn attribute(self, name: &str) -> Option<&'a str> {
-        self.0.attribute(name).map(str::trim).filter(|value| !value.is_empty())
+        self.0
+            .attribute(name)
+            .map(str::trim)
+            .filter(|value| !value.is_empty())
     }
 
     pub fn text(self, path: &str) -> Option<&'a str> {
@@ -42,8 +59,15 @@ impl<'a> Element<'a> {
     }
 
     pub fn points(self) -> Result<Option<f64>> {
-        let number = |text: &str| text.parse().ok().filter(|points| (0.0..1e15).contains(points));
-        let read = |text| number(text).with_context(|| format!("points=\"{text}\" must be a number, not negative"));
+        let number = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|points| (0.0..1e15).contains(points))
+        };
+        let read = |text| {
+            number(text)
+                .with_context(|| format!("points=\"{text}\" must be a number, not negative"))
+        };
         self.attribute("points").map(read).transpose()
     }
 }
@@ -51,7 +75,12 @@ impl<'a> Element<'a> {
 /// The file that a path in the description names, which must lie in the package.
 pub fn inside(package: &Path, path: &str) -> Result<PathBuf> {
     let relative = PathBuf::from(path.replace('\\', "/"));
-    let stays = relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    ensure!(stays, "the path `{path}` leads out of the package; make it relative");
+    let stays = relative
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    ensure!(
+        stays,
+        "the path `{path}` leads out of the package; make it relative"
+    );
     Ok(package.join(relative))
 }

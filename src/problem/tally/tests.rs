@@ -26,11 +26,22 @@ impl Runner for Script {
 /// One word for each test: a verdict, `N%` for a share, or a number of points.
 fn script(words: &str) -> Script {
     let mark = |word: &str| match (word.strip_suffix('%').map(str::parse::<f64>), word.parse()) {
-        (Some(percent), _) => Mark { verdict: Ac, credit: Credit::Share(percent.unwrap() / 100.0) },
-        (None, Ok(points)) => Mark { verdict: Ac, credit: Credit::Points(points) },
-        (None, Err(_)) => serde_json::from_value::<Verdict>(word.into()).unwrap().into(),
+        (Some(percent), _) => Mark {
+            verdict: Ac,
+            credit: Credit::Share(percent.unwrap() / 100.0),
+        },
+        (None, Ok(points)) => Mark {
+            verdict: Ac,
+            credit: Credit::Points(points),
+        },
+        (None, Err(_)) => serde_json::from_value::<Verdict>(word.into())
+            .unwrap()
+            .into(),
     };
-    Script { marks: words.split_whitespace().map(mark).collect(), asked: Vec::new() }
+    Script {
+        marks: words.split_whitespace().map(mark).collect(),
+        asked: Vec::new(),
+    }
 }
 
 pub fn play(problem: &Problem, words: &str) -> Tally {
@@ -41,14 +52,28 @@ pub fn play(problem: &Problem, words: &str) -> Tally {
 
 /// The tests' verdicts, `-` for a skipped one, and the score.
 pub fn summary(tally: &Tally) -> String {
-    let verdicts: Vec<_> = tally.marks.iter().map(|mark| mark.map_or("-", |mark| mark.verdict.code())).collect();
+    let verdicts: Vec<_> = tally
+        .marks
+        .iter()
+        .map(|mark| mark.map_or("-", |mark| mark.verdict.code()))
+        .collect();
     format!("{} = {}", verdicts.join(" "), tally.score)
 }
 
 fn problem(scoring: Group) -> Problem {
     let count = scoring.tests().into_iter().max().unwrap() + 1;
-    let tests = (0..count).map(|index| Test { name: index.to_string().into(), ..Test::default() }).collect();
-    Problem { tests, max_score: scoring.worth(), scoring, ..Problem::new("p", Path::new("p"), "test") }
+    let tests = (0..count)
+        .map(|index| Test {
+            name: index.to_string().into(),
+            ..Test::default()
+        })
+        .collect();
+    Problem {
+        tests,
+        max_score: scoring.worth(),
+        scoring,
+        ..Problem::new("p", Path::new("p"), "test")
+    }
 }
 
 fn scored(scoring: &Group, words: &str) -> String {
@@ -73,46 +98,92 @@ fn a_group_stops_once_its_score_is_decided() {
 
 #[test]
 fn needs_run_first_and_must_be_flawless() {
-    let needing = |name, test, need: &str| Group::all(name, [test], 10.0).needing(vec![need.into()]);
-    let mut root = Group::sum("", [needing("a", 0, "b"), needing("b", 1, "c"), Group::each("c", [2], 10.0)]);
+    let needing =
+        |name, test, need: &str| Group::all(name, [test], 10.0).needing(vec![need.into()]);
+    let mut root = Group::sum(
+        "",
+        [
+            needing("a", 0, "b"),
+            needing("b", 1, "c"),
+            Group::each("c", [2], 10.0),
+        ],
+    );
     root.order_by_needs().unwrap();
     assert_eq!(root.tests(), [2, 1, 0]);
     assert_eq!(scored(&root, "AC AC 50%"), "- - PARTIAL = 5");
     assert_eq!(scored(&root, "AC AC AC"), "AC AC AC = 30");
-    let error = |groups: Vec<Group>| Group::sum("", groups).order_by_needs().unwrap_err().to_string();
+    let error = |groups: Vec<Group>| {
+        Group::sum("", groups)
+            .order_by_needs()
+            .unwrap_err()
+            .to_string()
+    };
     assert!(error(vec![needing("a", 0, "b"), needing("b", 1, "a")]).contains("itself"));
     assert!(error(vec![needing("a", 0, "z")]).contains("no such group"));
 }
 
 #[test]
 fn a_shared_test_is_asked_for_once_and_a_skipped_one_never() {
-    let problem = problem(Group::sum("", [Group::all("a", [0, 1, 2, 3], 30.0), Group::all("b", [0, 2], 70.0)]));
+    let problem = problem(Group::sum(
+        "",
+        [
+            Group::all("a", [0, 1, 2, 3], 30.0),
+            Group::all("b", [0, 2], 70.0),
+        ],
+    ));
     let mut script = script("AC WA AC AC");
-    assert_eq!(summary(&tally(&problem, false, &mut script)), "AC WA AC - = 70");
+    assert_eq!(
+        summary(&tally(&problem, false, &mut script)),
+        "AC WA AC - = 70"
+    );
     assert_eq!(script.asked, [0, 1, 2]);
 }
 
 #[test]
 fn failing_fast_never_gives_points_for_tests_that_did_not_run() {
-    let problem = problem(Group::sum("", [Group::each("a", [0], 10.0), Group::all("b", 1..3, 90.0)]));
-    assert_eq!(summary(&tally(&problem, true, &mut script("AC 50% WA"))), "AC PARTIAL - = 10");
+    let problem = problem(Group::sum(
+        "",
+        [Group::each("a", [0], 10.0), Group::all("b", 1..3, 90.0)],
+    ));
+    assert_eq!(
+        summary(&tally(&problem, true, &mut script("AC 50% WA"))),
+        "AC PARTIAL - = 10"
+    );
 }
 
 #[test]
 fn a_failed_worthless_case_skips_the_rest() {
-    let cases = [(0, 5.0), (1, 0.0), (2, 5.0)].map(|(index, points)| Member::Test { index, points });
-    let root = Group { stop: Stop::AtWorthlessFailure, ..Group::sum("", cases) };
+    let cases =
+        [(0, 5.0), (1, 0.0), (2, 5.0)].map(|(index, points)| Member::Test { index, points });
+    let root = Group {
+        stop: Stop::AtWorthlessFailure,
+        ..Group::sum("", cases)
+    };
     assert_eq!(scored(&root, "WA AC AC"), "WA AC AC = 5");
     assert_eq!(scored(&root, "AC WA AC"), "AC WA - = 5");
 }
 
 #[test]
 fn a_checkers_points_mean_what_the_format_says() {
-    let under = |checker_points, words| scored(&Group { checker_points, ..Group::each("", 0..3, 30.0) }, words);
+    let under = |checker_points, words| {
+        scored(
+            &Group {
+                checker_points,
+                ..Group::each("", 0..3, 30.0)
+            },
+            words,
+        )
+    };
     assert_eq!(under(CheckerPoints::Capped, "0 4 99"), "WA PARTIAL AC = 14");
     assert_eq!(under(CheckerPoints::Capped, "10 -1 NaN"), "AC JE JE = 0");
-    assert_eq!(under(CheckerPoints::Percent, "0 40 100"), "WA PARTIAL AC = 14");
-    assert_eq!(under(CheckerPoints::Bounded, "0 10 11"), "PARTIAL AC JE = 0");
+    assert_eq!(
+        under(CheckerPoints::Percent, "0 40 100"),
+        "WA PARTIAL AC = 14"
+    );
+    assert_eq!(
+        under(CheckerPoints::Bounded, "0 10 11"),
+        "PARTIAL AC JE = 0"
+    );
     assert_eq!(under(CheckerPoints::AsGiven, "-1 99 AC"), "AC AC AC = 108");
     assert_eq!(under(CheckerPoints::Required, "1 99 AC"), "AC AC JE = 0");
     assert_eq!(under(CheckerPoints::Ignored, "0 99 50%"), "AC AC AC = 30");
@@ -122,11 +193,21 @@ fn a_checkers_points_mean_what_the_format_says() {
 #[test]
 fn a_custom_grader_decides_or_is_a_fault() {
     let graded = |prints: &str| {
-        let aggregation = Aggregation::Custom(Source::new("grader.py", Vec::new()), vec![prints.into()]);
-        play(&problem(Group { aggregation, ..Group::each("", 0..3, 3.0) }), "RE AC RE")
+        let aggregation =
+            Aggregation::Custom(Source::new("grader.py", Vec::new()), vec![prints.into()]);
+        play(
+            &problem(Group {
+                aggregation,
+                ..Group::each("", 0..3, 3.0)
+            }),
+            "RE AC RE",
+        )
     };
     let tally = graded("AC #.5\n");
-    assert_eq!((tally.score, tally.package_verdict, tally.verdict()), (2.5, Ac, Re));
+    assert_eq!(
+        (tally.score, tally.package_verdict, tally.verdict()),
+        (2.5, Ac, Re)
+    );
     for nonsense in ["", "AC", "OK 1", "AC inf", "JE 0", "AC 1 2"] {
         assert_eq!(graded(nonsense).verdict(), Je, "{nonsense}");
     }
@@ -134,21 +215,38 @@ fn a_custom_grader_decides_or_is_a_fault() {
 
 #[test]
 fn only_tests_that_add_to_the_score_by_themselves_have_points() {
-    let groups = [Group::all("a", 0..2, 0.0), Group::each("b", 2..4, 30.0), Group::all("c", 4..6, 70.0)];
+    let groups = [
+        Group::all("a", 0..2, 0.0),
+        Group::each("b", 2..4, 30.0),
+        Group::all("c", 4..6, 70.0),
+    ];
     let points = problem(Group::sum("", groups)).points_of_tests();
-    assert_eq!(points, [Some(0.0), Some(0.0), Some(15.0), Some(15.0), None, None]);
+    assert_eq!(
+        points,
+        [Some(0.0), Some(0.0), Some(15.0), Some(15.0), None, None]
+    );
 }
 
 #[test]
 fn an_unmet_expectation_gives_its_reason() {
     let problem = problem(Group::each("", 0..2, 100.0));
-    let check = |expectation: &Expectation, words| expectation.check(&problem, &play(&problem, words), &[]);
+    let check =
+        |expectation: &Expectation, words| expectation.check(&problem, &play(&problem, words), &[]);
     let slow = Expectation::new("slow", &[Ac, Tle], &[Tle]);
     assert_eq!(check(&slow, "AC TLE"), Ok(()));
-    assert_eq!(check(&slow, "WA TLE").unwrap_err(), "expected slow, but test 0 is WA");
-    assert_eq!(check(&slow, "AC AC").unwrap_err(), "expected slow, but no test is TLE");
+    assert_eq!(
+        check(&slow, "WA TLE").unwrap_err(),
+        "expected slow, but test 0 is WA"
+    );
+    assert_eq!(
+        check(&slow, "AC AC").unwrap_err(),
+        "expected slow, but no test is TLE"
+    );
     let wrong = Expectation::of_folder("Wrong-Answer").unwrap();
     assert_eq!(check(&wrong, "WA TLE"), Ok(()));
-    assert!(check(&wrong, "TLE WA").is_err() && check(&Expectation::new("any", &[], &[]), "AC JE").is_err());
+    assert!(
+        check(&wrong, "TLE WA").is_err()
+            && check(&Expectation::new("any", &[], &[]), "AC JE").is_err()
+    );
     assert!(Expectation::accepted("main").bounds_time_on(1) && !slow.bounds_time_on(1));
 }

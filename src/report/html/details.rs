@@ -14,7 +14,10 @@ use crate::text::printable;
 
 pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
     for (result, entry) in class.rows.iter().flat_map(Row::results).zip(0..) {
-        write!(out, r#"<script type="application/json" id="entry-{entry}">"#)?;
+        write!(
+            out,
+            r#"<script type="application/json" id="entry-{entry}">"#
+        )?;
         json::write_in_html(&submission(result), out)?;
         writeln!(out, "</script>")?;
     }
@@ -23,10 +26,23 @@ pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
 
 fn submission(result: &SubmissionResult) -> Value {
     let score = out_of(result.trusted_score(), result.max_score);
-    let late = result.late.as_ref().map(|late| lateness(late, result.trusted_score()));
-    let facts = [Some(meaning(result.verdict).into()), Some(score), result.language.clone(), late, result.path.clone()];
-    let sources =
-        result.sources.iter().map(|file| [printable(&file.name), printable(&file.text.replace("\r\n", "\n"))]);
+    let late = result
+        .late
+        .as_ref()
+        .map(|late| lateness(late, result.trusted_score()));
+    let facts = [
+        Some(meaning(result.verdict).into()),
+        Some(score),
+        result.language.clone(),
+        late,
+        result.path.clone(),
+    ];
+    let sources = result.sources.iter().map(|file| {
+        [
+            printable(&file.name),
+            printable(&file.text.replace("\r\n", "\n")),
+        ]
+    });
     json!({
         "title": printable(&format!("{} · {}", result.student, result.problem)),
         "verdict": result.verdict,
@@ -41,8 +57,12 @@ fn submission(result: &SubmissionResult) -> Value {
 /// A list rather than an object, since a class has hundreds of thousands of these.
 fn test(test: &TestResult) -> Value {
     let name = printable(&test.name) + if test.hidden { " (hidden)" } else { "" };
-    let mut fields =
-        vec![name.into(), test.verdict.code().into(), time(test.cpu_ms).into(), memory(test.memory_kib).into()];
+    let mut fields = vec![
+        name.into(),
+        test.verdict.code().into(),
+        time(test.cpu_ms).into(),
+        memory(test.memory_kib).into(),
+    ];
     if test.message.is_some() || test.evidence.is_some() {
         fields.push(filled(&test.message).map(printable).into());
         fields.extend(test.evidence.as_deref().map(evidence));

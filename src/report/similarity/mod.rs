@@ -29,13 +29,20 @@ pub fn table(ranking: &Ranking, options: &Options, out: &mut dyn Write) -> io::R
         }
         screen.blank()?;
         screen.paragraph(DIM, CAUTION)?;
-        screen.paragraph(DIM, "To read the shared code side by side, add `-o similarity.html`.")?;
+        screen.paragraph(
+            DIM,
+            "To read the shared code side by side, add `-o similarity.html`.",
+        )?;
     }
     if !ranking.unmatched.is_empty() {
         screen.heading("Not compared")?;
     }
     for file in &ranking.unmatched {
-        screen.wrapped(Line::spaces(2), PLAIN, &format!("{}: {}", file.path, file.reason))?;
+        screen.wrapped(
+            Line::spaces(2),
+            PLAIN,
+            &format!("{}: {}", file.path, file.reason),
+        )?;
     }
     Ok(())
 }
@@ -50,24 +57,59 @@ fn rows(pairs: &[Pair], width: usize) -> Vec<Line> {
     };
     // The two columns of figures and the gaps take the rest.
     let room = width.saturating_sub(19);
-    let problem = cut(pairs.iter().map(|pair| pair.problem.as_str()).collect(), (room / 3).max(7));
-    let student = cut(pairs.iter().flat_map(|pair| &pair.students).map(String::as_str).collect(), (room / 3).max(7));
+    let problem = cut(
+        pairs.iter().map(|pair| pair.problem.as_str()).collect(),
+        (room / 3).max(7),
+    );
+    let student = cut(
+        pairs
+            .iter()
+            .flat_map(|pair| &pair.students)
+            .map(String::as_str)
+            .collect(),
+        (room / 3).max(7),
+    );
     let row = |pair: &Pair| {
-        let style = if pair.similarity >= STRIKING { YELLOW.bold() } else { PLAIN };
+        let style = if pair.similarity >= STRIKING {
+            YELLOW.bold()
+        } else {
+            PLAIN
+        };
         let [first, second] = pair.students.each_ref().map(&student);
         let tokens = Line::new(DIM, &pair.shared_tokens.to_string());
-        vec![Line::new(style, &percent(pair)), first, second, problem(&pair.problem), tokens]
+        vec![
+            Line::new(style, &percent(pair)),
+            first,
+            second,
+            problem(&pair.problem),
+            tokens,
+        ]
     };
-    let header = ["Alike", "Student", "Student", "Problem", "Tokens"].map(|title| Line::new(BOLD, title)).into();
-    let aligns = [Align::Right, Align::Left, Align::Left, Align::Left, Align::Right];
-    columns([header].into_iter().chain(pairs.iter().map(row)).collect(), &aligns, 2)
+    let header = ["Alike", "Student", "Student", "Problem", "Tokens"]
+        .map(|title| Line::new(BOLD, title))
+        .into();
+    let aligns = [
+        Align::Right,
+        Align::Left,
+        Align::Left,
+        Align::Left,
+        Align::Right,
+    ];
+    columns(
+        [header].into_iter().chain(pairs.iter().map(row)).collect(),
+        &aligns,
+        2,
+    )
 }
 
 fn summary(ranking: &Ranking) -> String {
     let compared = count(ranking.compared, "submission");
     match ranking.pairs.len() {
         0 => format!("{compared} compared; no pair stands out."),
-        pairs => format!("{compared} compared; {} listed, most alike first.", count(pairs, "pair")),
+        pairs => format!(
+            "{compared} compared; {} listed, most alike first.",
+            count(pairs, "pair")
+        ),
     }
 }
 

@@ -16,7 +16,11 @@ const COLUMN_WIDTH: usize = 5;
 
 /// The solutions that some test catches. Their places in this list are their numbers, from 1.
 pub fn caught<'a>(solutions: &[&'a SubmissionResult]) -> Vec<&'a SubmissionResult> {
-    solutions.iter().copied().filter(|result| result.tests.iter().any(|test| is_catch(test.verdict))).collect()
+    solutions
+        .iter()
+        .copied()
+        .filter(|result| result.tests.iter().any(|test| is_catch(test.verdict)))
+        .collect()
 }
 
 fn is_catch(verdict: Verdict) -> bool {
@@ -28,18 +32,46 @@ pub fn write(caught: &[&SubmissionResult], screen: &mut Screen) -> io::Result<()
     for (part, solutions) in caught.chunks(at_once).enumerate() {
         let (groups, idle) = alike_tests(solutions);
         let numbers = (1..=solutions.len()).map(|step| format!("#{}", part * at_once + step));
-        let mut rows = vec![numbers.chain(["Caught by".into()]).map(|title| Line::new(BOLD, &title)).collect()];
-        rows.extend(groups.iter().take(MOST_ROWS).map(|(_, verdicts)| verdicts.iter().copied().map(cell).collect()));
+        let mut rows = vec![
+            numbers
+                .chain(["Caught by".into()])
+                .map(|title| Line::new(BOLD, &title))
+                .collect(),
+        ];
+        rows.extend(
+            groups
+                .iter()
+                .take(MOST_ROWS)
+                .map(|(_, verdicts)| verdicts.iter().copied().map(cell).collect()),
+        );
         screen.blank()?;
         let lines = screen.header(columns(rows, &vec![Align::Left; solutions.len() + 1], 2))?;
         for (line, (names, _)) in lines.zip(&groups) {
-            screen.wrapped(line.then(Line::spaces(2)), PLAIN, &some_of(names, MOST_NAMED))?;
+            screen.wrapped(
+                line.then(Line::spaces(2)),
+                PLAIN,
+                &some_of(names, MOST_NAMED),
+            )?;
         }
-        if let unshown @ 1.. = groups.iter().skip(MOST_ROWS).map(|(names, _)| names.len()).sum() {
-            screen.paragraph(DIM, &format!("and {}; --format json has them all", count(unshown, "more test")))?;
+        if let unshown @ 1.. = groups
+            .iter()
+            .skip(MOST_ROWS)
+            .map(|(names, _)| names.len())
+            .sum()
+        {
+            screen.paragraph(
+                DIM,
+                &format!(
+                    "and {}; --format json has them all",
+                    count(unshown, "more test")
+                ),
+            )?;
         }
         if idle > 0 {
-            screen.paragraph(DIM, &format!("{} caught none of these", count(idle, "other test")))?;
+            screen.paragraph(
+                DIM,
+                &format!("{} caught none of these", count(idle, "other test")),
+            )?;
         }
     }
     Ok(())
@@ -51,7 +83,12 @@ type Alike<'a> = (Vec<&'a str>, Vec<Verdict>);
 fn alike_tests<'a>(solutions: &[&'a SubmissionResult]) -> (Vec<Alike<'a>>, usize) {
     let (mut groups, mut places, mut idle) = (Vec::<Alike>::new(), HashMap::new(), 0);
     for (index, test) in solutions[0].tests.iter().enumerate() {
-        let verdict_of = |result: &&SubmissionResult| result.tests.get(index).map_or(Verdict::Skipped, |it| it.verdict);
+        let verdict_of = |result: &&SubmissionResult| {
+            result
+                .tests
+                .get(index)
+                .map_or(Verdict::Skipped, |it| it.verdict)
+        };
         let verdicts: Vec<_> = solutions.iter().map(verdict_of).collect();
         if !verdicts.iter().copied().any(is_catch) {
             idle += 1;

@@ -15,9 +15,15 @@ const LONGEST_REASON: usize = 140;
 
 pub fn write(class: &Class, screen: &mut Screen) -> io::Result<()> {
     let students: Vec<&str> = class.rows.iter().map(|row| row.student).collect();
-    let names: BTreeMap<&str, String> = students.iter().copied().zip(cut_names(&students, screen.width / 4)).collect();
+    let names: BTreeMap<&str, String> = students
+        .iter()
+        .copied()
+        .zip(cut_names(&students, screen.width / 4))
+        .collect();
     for (index, problem) in class.problems.iter().enumerate() {
-        let failures = class.column(index).filter(|result| result.verdict != Verdict::Ac);
+        let failures = class
+            .column(index)
+            .filter(|result| result.verdict != Verdict::Ac);
         let (ungraded, graded): (Vec<_>, Vec<_>) =
             failures.partition(|result| matches!(result.verdict, Verdict::Je | Verdict::Missing));
         if ungraded.is_empty() && graded.is_empty() {
@@ -31,9 +37,17 @@ pub fn write(class: &Class, screen: &mut Screen) -> io::Result<()> {
                 Line::new(DIM, &result.score.map(points).unwrap_or_default()),
             ]
         };
-        let leads = columns(graded.iter().map(row).collect(), &[Align::Left, Align::Left, Align::Right], 2);
+        let leads = columns(
+            graded.iter().map(row).collect(),
+            &[Align::Left, Align::Left, Align::Right],
+            2,
+        );
         for (lead, result) in leads.into_iter().zip(graded) {
-            screen.wrapped(lead.then(Line::spaces(2)), PLAIN, &shorten(&reason(result), LONGEST_REASON))?;
+            screen.wrapped(
+                lead.then(Line::spaces(2)),
+                PLAIN,
+                &shorten(&reason(result), LONGEST_REASON),
+            )?;
         }
         by_cause(&ungraded, screen)?;
     }
@@ -44,11 +58,17 @@ pub fn write(class: &Class, screen: &mut Screen) -> io::Result<()> {
 fn by_cause(results: &[&SubmissionResult], screen: &mut Screen) -> io::Result<()> {
     let mut causes: BTreeMap<_, Vec<&str>> = BTreeMap::new();
     for result in results {
-        let cause = (result.verdict == Verdict::Je || filled(&result.message).is_some()).then(|| reason(result));
-        causes.entry((result.verdict, cause)).or_default().push(&result.student);
+        let cause = (result.verdict == Verdict::Je || filled(&result.message).is_some())
+            .then(|| reason(result));
+        causes
+            .entry((result.verdict, cause))
+            .or_default()
+            .push(&result.student);
     }
     for ((verdict, cause), students) in causes {
-        let lead = Line::spaces(2).then(Line::verdict(verdict)).then(Line::spaces(2));
+        let lead = Line::spaces(2)
+            .then(Line::verdict(verdict))
+            .then(Line::spaces(2));
         let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
         screen.wrapped(lead, PLAIN, &(all_of(&students) + &cause))?;
     }

@@ -32,13 +32,20 @@ pub fn write(document: &Document, options: &Options, out: &mut dyn Write) -> io:
             late_work(&class, screen)?;
         }
     }
-    document.mutations.iter().try_for_each(|mutation| stress::mutation(mutation, screen))?;
+    document
+        .mutations
+        .iter()
+        .try_for_each(|mutation| stress::mutation(mutation, screen))?;
     explanations(document, screen)?;
     if !document.unmatched.is_empty() {
         screen.heading("Not graded")?;
     }
     for file in &document.unmatched {
-        screen.wrapped(Line::spaces(2), PLAIN, &format!("{}: {}", file.path, file.reason))?;
+        screen.wrapped(
+            Line::spaces(2),
+            PLAIN,
+            &format!("{}: {}", file.path, file.reason),
+        )?;
     }
     if document.incomplete {
         screen.blank()?;
@@ -48,9 +55,16 @@ pub fn write(document: &Document, options: &Options, out: &mut dyn Write) -> io:
 }
 
 fn explanations(document: &Document, screen: &mut Screen) -> io::Result<()> {
-    for (result, found) in document.results.iter().filter_map(|result| Some((result, result.explanation.as_ref()?))) {
+    for (result, found) in document
+        .results
+        .iter()
+        .filter_map(|result| Some((result, result.explanation.as_ref()?)))
+    {
         if document.results.len() > 1 {
-            screen.heading(&format!("Why {} fails on {}", result.student, result.problem))?;
+            screen.heading(&format!(
+                "Why {} fails on {}",
+                result.student, result.problem
+            ))?;
         }
         show::explanation(found, screen)?;
     }
@@ -63,8 +77,14 @@ fn mistakes(document: &Document, screen: &mut Screen) -> io::Result<()> {
         screen.heading("What went wrong in this class")?;
     }
     for mistake in mistakes.iter().take(MOST_MISTAKES) {
-        let lead = Line::spaces(2).with(BOLD, &wording::count(mistake.students.len(), "student")).then(Line::spaces(2));
-        screen.wrapped(lead, PLAIN, &format!("{}: {}", mistake.example.problem, mistake.failures()))?;
+        let lead = Line::spaces(2)
+            .with(BOLD, &wording::count(mistake.students.len(), "student"))
+            .then(Line::spaces(2));
+        screen.wrapped(
+            lead,
+            PLAIN,
+            &format!("{}: {}", mistake.example.problem, mistake.failures()),
+        )?;
         screen.line(Line::spaces(4).with(PLAIN, &mistake.first_failure()))?;
         screen.wrapped(Line::spaces(4), DIM, &some_of(&mistake.students, 8))?;
     }
@@ -77,12 +97,21 @@ fn mistakes(document: &Document, screen: &mut Screen) -> io::Result<()> {
 
 fn late_work(class: &Class, screen: &mut Screen) -> io::Result<()> {
     let results = class.rows.iter().flat_map(|row| row.results());
-    for (index, (result, late)) in results.filter_map(|result| Some((result, result.late.as_ref()?))).enumerate() {
+    for (index, (result, late)) in results
+        .filter_map(|result| Some((result, result.late.as_ref()?)))
+        .enumerate()
+    {
         if index == 0 {
             screen.heading("Late")?;
         }
-        let lead = Line::spaces(2).with(PLAIN, &result.student).with(DIM, &format!("  {}  ", result.problem));
-        screen.wrapped(lead, PLAIN, &wording::lateness(late, result.trusted_score()))?;
+        let lead = Line::spaces(2)
+            .with(PLAIN, &result.student)
+            .with(DIM, &format!("  {}  ", result.problem));
+        screen.wrapped(
+            lead,
+            PLAIN,
+            &wording::lateness(late, result.trusted_score()),
+        )?;
     }
     Ok(())
 }

@@ -23,7 +23,9 @@ impl Line {
     }
 
     pub fn spaces(count: usize) -> Self {
-        Self { spans: vec![(PLAIN, " ".repeat(count))] }
+        Self {
+            spans: vec![(PLAIN, " ".repeat(count))],
+        }
     }
 
     pub fn verdict(verdict: Verdict) -> Self {
@@ -46,12 +48,20 @@ impl Line {
 
     pub fn padded(self, width: usize, align: Align) -> Self {
         let padding = Self::spaces(width.saturating_sub(self.width()));
-        if align == Align::Left { self.then(padding) } else { padding.then(self) }
+        if align == Align::Left {
+            self.then(padding)
+        } else {
+            padding.then(self)
+        }
     }
 
     /// At most `width` columns, ending in `…` if more than padding was cut.
     pub fn clipped(mut self, width: usize) -> Self {
-        while self.spans.pop_if(|(_, text)| text.trim_start_matches(' ').is_empty()).is_some() {}
+        while self
+            .spans
+            .pop_if(|(_, text)| text.trim_start_matches(' ').is_empty())
+            .is_some()
+        {}
         if self.width() <= width {
             return self;
         }
@@ -95,12 +105,18 @@ pub fn tail(text: &str, width: usize) -> &str {
         used <= width
     });
     // A combining mark stays with its letter.
-    fitting.last().map_or("", |(at, _)| text[at..].trim_start_matches(|letter: char| letter.width() == Some(0)))
+    fitting.last().map_or("", |(at, _)| {
+        text[at..].trim_start_matches(|letter: char| letter.width() == Some(0))
+    })
 }
 
 /// The emoji selector has no width of its own, but widens the character before it.
 fn columns_of(letter: char) -> usize {
-    if letter == '\u{fe0f}' { 1 } else { letter.width().unwrap_or(0) }
+    if letter == '\u{fe0f}' {
+        1
+    } else {
+        letter.width().unwrap_or(0)
+    }
 }
 
 /// Breaks at spaces where it can. There is always at least one piece.
@@ -114,7 +130,10 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
             return pieces;
         }
         let at_space = rest[fitting.len()..].starts_with(' ');
-        let end = fitting.rfind(' ').filter(|&at| at > 0 && !at_space).unwrap_or(fitting.len());
+        let end = fitting
+            .rfind(' ')
+            .filter(|&at| at > 0 && !at_space)
+            .unwrap_or(fitting.len());
         pieces.push(rest[..end].into());
         rest = rest[end..].trim_start_matches(' ');
     }
@@ -126,7 +145,13 @@ mod tests {
 
     #[test]
     fn wide_letters_count_twice() {
-        assert_eq!(Line::plain("山田").with(PLAIN, "太郎").clipped(6).render(false), "山田…");
+        assert_eq!(
+            Line::plain("山田")
+                .with(PLAIN, "太郎")
+                .clipped(6)
+                .render(false),
+            "山田…"
+        );
         assert_eq!(tail("山田太郎", 5), "太郎");
         assert_eq!(wrap("one two 山田太郎", 7), ["one two", "山田太", "郎"]);
     }

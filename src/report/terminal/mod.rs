@@ -41,7 +41,11 @@ pub fn verdict_style(verdict: Verdict) -> Style {
 /// Breaks up what a CI runner would obey in its log: `::` opening a line, and `##[` or `##vso[` anywhere.
 pub fn defuse(line: &str) -> String {
     let line = line.replace("##[", "##\\[").replace("##vso[", "##vso\\[");
-    if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1) } else { line }
+    if line.trim_start().starts_with("::") {
+        line.replacen("::", "\\::", 1)
+    } else {
+        line
+    }
 }
 
 /// What `draw` puts on a screen with no colour.
@@ -64,7 +68,11 @@ pub struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub fn new(options: &Options, out: &'a mut dyn Write) -> Self {
-        Self { width: options.width.max(NARROWEST), colour: options.colour, out }
+        Self {
+            width: options.width.max(NARROWEST),
+            colour: options.colour,
+            out,
+        }
     }
 
     /// However long it is.
@@ -125,11 +133,23 @@ pub enum Align {
 
 /// Lines up rows of cells, with `gap` spaces between columns.
 pub fn columns(rows: Vec<Vec<Line>>, aligns: &[Align], gap: usize) -> Vec<Line> {
-    let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(Line::width).max().unwrap_or(0);
+    let widest = |column| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(Line::width)
+            .max()
+            .unwrap_or(0)
+    };
     let widths: Vec<usize> = (0..aligns.len()).map(widest).collect();
     let join = |row: Vec<Line>| {
-        let cells = row.into_iter().zip(&widths).zip(aligns).map(|((cell, &width), &align)| cell.padded(width, align));
-        cells.reduce(|line, cell| line.then(Line::spaces(gap)).then(cell)).unwrap_or_default()
+        let cells = row
+            .into_iter()
+            .zip(&widths)
+            .zip(aligns)
+            .map(|((cell, &width), &align)| cell.padded(width, align));
+        cells
+            .reduce(|line, cell| line.then(Line::spaces(gap)).then(cell))
+            .unwrap_or_default()
     };
     rows.into_iter().map(join).collect()
 }

@@ -10,15 +10,26 @@ use crate::text::one_line;
 /// The names in the same order, printable, distinct and at most `width` columns each.
 pub fn cut_names(names: &[&str], width: usize) -> Vec<String> {
     let names: Vec<String> = names.iter().map(|name| one_line(name)).collect();
-    let mut cut: Vec<String> = names.iter().map(|name| without_middle(name, width)).collect();
+    let mut cut: Vec<String> = names
+        .iter()
+        .map(|name| without_middle(name, width))
+        .collect();
 
     let mut alike: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-    for (index, name) in cut.iter().enumerate().filter(|&(index, _)| names[index].width() > width) {
+    for (index, name) in cut
+        .iter()
+        .enumerate()
+        .filter(|&(index, _)| names[index].width() > width)
+    {
         alike.entry(name.clone()).or_default().push(index);
     }
     for group in alike.values().filter(|group| group.len() > 1) {
         let first = &names[group[0]];
-        let shared = group.iter().map(|&index| shared_start(first, &names[index])).min().unwrap_or(0);
+        let shared = group
+            .iter()
+            .map(|&index| shared_start(first, &names[index]))
+            .min()
+            .unwrap_or(0);
         for &index in group {
             cut[index] = around(&names[index], shared, width);
         }
@@ -31,7 +42,10 @@ pub fn cut_names(names: &[&str], width: usize) -> Vec<String> {
         while !taken.insert(name.clone()) {
             number += 1;
             let suffix = format!("~{number}");
-            *name = format!("{}{suffix}", head(&stem, width.saturating_sub(suffix.len())));
+            *name = format!(
+                "{}{suffix}",
+                head(&stem, width.saturating_sub(suffix.len()))
+            );
         }
     }
     cut
@@ -43,7 +57,10 @@ fn without_middle(name: &str, width: usize) -> String {
         return name.into();
     }
     let end = tail(name, width / 3);
-    format!("{}…{end}", head(name, width.saturating_sub(end.width() + 1)))
+    format!(
+        "{}…{end}",
+        head(name, width.saturating_sub(end.width() + 1))
+    )
 }
 
 /// The start of the name, and the part from byte `at` on.
@@ -57,7 +74,11 @@ fn around(name: &str, at: usize, width: usize) -> String {
 }
 
 fn shared_start(a: &str, b: &str) -> usize {
-    a.chars().zip(b.chars()).take_while(|(x, y)| x == y).map(|(letter, _)| letter.len_utf8()).sum()
+    a.chars()
+        .zip(b.chars())
+        .take_while(|(x, y)| x == y)
+        .map(|(letter, _)| letter.len_utf8())
+        .sum()
 }
 
 #[cfg(test)]
@@ -68,8 +89,15 @@ mod tests {
 
     #[test]
     fn the_part_that_differs_is_kept() {
-        let names = ["homework-one-alice-final-version", "homework-one-bobby-final-version", "short"];
-        assert_eq!(cut_names(&names, 12), ["home…alice-…", "home…bobby-…", "short"]);
+        let names = [
+            "homework-one-alice-final-version",
+            "homework-one-bobby-final-version",
+            "short",
+        ];
+        assert_eq!(
+            cut_names(&names, 12),
+            ["home…alice-…", "home…bobby-…", "short"]
+        );
     }
 
     proptest! {

@@ -31,7 +31,11 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
     }
     // SAFETY: the runner gave this process its socket as standard input, and nothing else here uses that.
     let socket = unsafe { UnixStream::from_raw_fd(0) };
-    Some(if serve(&socket).is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Some(if serve(&socket).is_ok() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 fn serve(socket: &UnixStream) -> io::Result<()> {
@@ -47,7 +51,11 @@ fn serve(socket: &UnixStream) -> io::Result<()> {
         // A `Stop` that comes now was meant for a run that has since ended.
         if let (Request::Spawn(spawn), descriptors) = wire::receive(socket)? {
             let report = launcher.run(&spawn, descriptors, socket);
-            wire::send(socket, &report.unwrap_or_else(|error| Report::Failed(format!("{error:#}"))), &[])?;
+            wire::send(
+                socket,
+                &report.unwrap_or_else(|error| Report::Failed(format!("{error:#}"))),
+                &[],
+            )?;
         }
     }
 }
@@ -64,16 +72,49 @@ impl Launcher {
         shortage::lift_soft_limits();
         process::umask(rustix::fs::Mode::from_raw_mode(0o022));
         // 1, unlike 0, also stops a core dump that is piped to a handler.
-        let core = Some(process::getrlimit(Resource::Core).maximum.map_or(1, |most| most.min(1)));
-        process::setrlimit(Resource::Core, Rlimit { current: core, maximum: core }).context("setrlimit")?;
-        let files = Some(process::getrlimit(Resource::Nofile).maximum.map_or(1024, |most| most.min(1024)));
-        process::setrlimit(Resource::Nofile, Rlimit { current: files, maximum: files }).context("setrlimit")?;
+        let core = Some(
+            process::getrlimit(Resource::Core)
+                .maximum
+                .map_or(1, |most| most.min(1)),
+        );
+        process::setrlimit(
+            Resource::Core,
+            Rlimit {
+                current: core,
+                maximum: core,
+            },
+        )
+        .context("setrlimit")?;
+        let files = Some(
+            process::getrlimit(Resource::Nofile)
+                .maximum
+                .map_or(1024, |most| most.min(1024)),
+        );
+        process::setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: files,
+                maximum: files,
+            },
+        )
+        .context("setrlimit")?;
         std::env::set_current_dir(&setup.folder).context("entering the working folder")?;
         if setup.level == Level::None {
-            return Ok((Self { confinement: None }, process::getpid().as_raw_pid(), None));
+            return Ok((
+                Self { confinement: None },
+                process::getpid().as_raw_pid(),
+                None,
+            ));
         }
-        let (confinement, spawner, listener) = linux::Confinement::set_up(setup.level, Path::new(&setup.folder))?;
-        Ok((Self { confinement: Some(confinement) }, spawner, listener))
+        let (confinement, spawner, listener) =
+            linux::Confinement::set_up(setup.level, Path::new(&setup.folder))?;
+        Ok((
+            Self {
+                confinement: Some(confinement),
+            },
+            spawner,
+            listener,
+        ))
     }
 
     fn run(&self, spawn: &Spawn, descriptors: Vec<OwnedFd>, socket: &UnixStream) -> Result<Report> {
@@ -85,7 +126,9 @@ impl Launcher {
         drop(descriptors);
         match spawned? {
             Spawned::Running { pid, setup_cpu } => {
-                let mut usage = reap::wait_for_tree(pid, started, spawn.backstop, socket, || self.kill_group(pid))?;
+                let mut usage = reap::wait_for_tree(pid, started, spawn.backstop, socket, || {
+                    self.kill_group(pid)
+                })?;
                 usage.cpu = usage.cpu.saturating_sub(setup_cpu);
                 Ok(Report::Ended(usage))
             }
@@ -104,9 +147,15 @@ impl Launcher {
 /// Whoever started the grader may have left it descriptors that are not closed on `exec`.
 fn close_inherited_descriptors() {
     let listed = std::fs::read_dir("/dev/fd").map(|entries| {
-        entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect::<Vec<i32>>()
+        entries
+            .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+            .collect::<Vec<i32>>()
     });
-    for descriptor in listed.unwrap_or_else(|_| (3..1024).collect()).into_iter().filter(|&number| number > 2) {
+    for descriptor in listed
+        .unwrap_or_else(|_| (3..1024).collect())
+        .into_iter()
+        .filter(|&number| number > 2)
+    {
         // SAFETY: this process has one thread and owns nothing above 2 yet.
         unsafe { libc::close(descriptor) };
     }

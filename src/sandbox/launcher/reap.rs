@@ -20,8 +20,15 @@ pub fn reset_signals() {
         for signal in 1..=64 {
             libc::signal(signal, libc::SIG_DFL);
         }
-        libc::signal(libc::SIGCHLD, wake as extern "C" fn(libc::c_int) as libc::sighandler_t);
-        libc::sigprocmask(libc::SIG_SETMASK, &signal_set(&[libc::SIGCHLD, libc::SIGPIPE]), null_mut());
+        libc::signal(
+            libc::SIGCHLD,
+            wake as extern "C" fn(libc::c_int) as libc::sighandler_t,
+        );
+        libc::sigprocmask(
+            libc::SIG_SETMASK,
+            &signal_set(&[libc::SIGCHLD, libc::SIGPIPE]),
+            null_mut(),
+        );
     }
 }
 
@@ -67,7 +74,8 @@ pub fn wait_for_tree(
     }
     usage.wall = started.elapsed();
     kill_group();
-    usage.wait_status = reap(first.as_raw_pid(), &mut usage).ok_or_else(io::Error::last_os_error)?;
+    usage.wait_status =
+        reap(first.as_raw_pid(), &mut usage).ok_or_else(io::Error::last_os_error)?;
     while reap(-first.as_raw_pid(), &mut usage).is_some() {
         usage.survivors += 1;
     }
@@ -78,7 +86,12 @@ fn ended_child() -> Option<libc::pid_t> {
     // SAFETY: all zeros is a valid `siginfo_t`, and `si_pid` stays 0 unless a child has ended.
     unsafe {
         let mut info: libc::siginfo_t = std::mem::zeroed();
-        libc::waitid(libc::P_ALL, 0, &mut info, libc::WEXITED | libc::WNOHANG | libc::WNOWAIT);
+        libc::waitid(
+            libc::P_ALL,
+            0,
+            &mut info,
+            libc::WEXITED | libc::WNOHANG | libc::WNOWAIT,
+        );
         Some(info.si_pid()).filter(|&pid| pid != 0)
     }
 }
@@ -91,19 +104,30 @@ fn reap(which: libc::pid_t, usage: &mut Usage) -> Option<i32> {
         let mut used: libc::rusage = std::mem::zeroed();
         (libc::wait4(which, &mut status, 0, &mut used), used)
     };
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     usage.cpu += duration(used.ru_utime) + duration(used.ru_stime);
     usage.memory = usage.memory.max(used.ru_maxrss as u64 * 1024);
     (pid > 0).then_some(status)
 }
 
 fn is_readable_before_sigchld(socket: &UnixStream, most: Duration) -> bool {
-    let timeout = libc::timespec { tv_sec: most.as_secs() as _, tv_nsec: most.subsec_nanos().into() };
+    let timeout = libc::timespec {
+        tv_sec: most.as_secs() as _,
+        tv_nsec: most.subsec_nanos().into(),
+    };
     // SAFETY: all zeros is an empty `fd_set`, the socket is descriptor 0, and every pointer outlives the call.
     unsafe {
         let mut readable: libc::fd_set = std::mem::zeroed();
         libc::FD_SET(socket.as_raw_fd(), &mut readable);
         let blocked = signal_set(&[libc::SIGPIPE]);
-        libc::pselect(socket.as_raw_fd() + 1, &mut readable, null_mut(), null_mut(), &timeout, &blocked) > 0
+        libc::pselect(
+            socket.as_raw_fd() + 1,
+            &mut readable,
+            null_mut(),
+            null_mut(),
+            &timeout,
+            &blocked,
+        ) > 0
     }
 }

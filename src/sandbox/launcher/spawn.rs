@@ -28,19 +28,26 @@ impl Spawned {
     pub fn refused(error: io::Error) -> Result<Self> {
         use libc::{EACCES, EINVAL, EISDIR, ELOOP, ENOENT, ENOEXEC, ENOTDIR, ETXTBSY};
         match error.raw_os_error() {
-            Some(errno @ (EACCES | EINVAL | EISDIR | ELOOP | ENOENT | ENOEXEC | ENOTDIR | ETXTBSY)) => {
-                Ok(Self::NotExecutable(errno))
-            }
+            Some(
+                errno @ (EACCES | EINVAL | EISDIR | ELOOP | ENOENT | ENOEXEC | ENOTDIR | ETXTBSY),
+            ) => Ok(Self::NotExecutable(errno)),
             _ => Err(error).context("starting the program"),
         }
     }
 }
 
 pub fn unconfined(spawn: &Spawn, descriptors: &[OwnedFd]) -> Result<Spawned> {
-    let mut words = spawn.command.iter().map(|word| OsStr::from_bytes(word.as_bytes()));
+    let mut words = spawn
+        .command
+        .iter()
+        .map(|word| OsStr::from_bytes(word.as_bytes()));
     let mut command = Command::new(words.next().context("the command is empty")?);
     command.args(words).env_clear().process_group(0);
-    for (name, value) in spawn.environment.iter().filter_map(|entry| entry.to_str().ok()?.split_once('=')) {
+    for (name, value) in spawn
+        .environment
+        .iter()
+        .filter_map(|entry| entry.to_str().ok()?.split_once('='))
+    {
         command.env(name, value);
     }
     let streams: Vec<_> = descriptors.iter().map(AsRawFd::as_raw_fd).collect();
@@ -48,7 +55,10 @@ pub fn unconfined(spawn: &Spawn, descriptors: &[OwnedFd]) -> Result<Spawned> {
     // SAFETY: the launcher has one thread, so the forked child may do anything.
     unsafe { command.pre_exec(move || prepare_child(&streams, stack, file_size)) };
     match command.spawn() {
-        Ok(child) => Ok(Spawned::Running { pid: Pid::from_child(&child), setup_cpu: Duration::ZERO }),
+        Ok(child) => Ok(Spawned::Running {
+            pid: Pid::from_child(&child),
+            setup_cpu: Duration::ZERO,
+        }),
         Err(error) => Spawned::refused(error),
     }
 }
@@ -63,8 +73,20 @@ pub fn prepare_child(streams: &[RawFd], stack: u64, file_size: u64) -> io::Resul
     }
     // The hard limit stays, since contest programs often raise their own stack limit.
     let maximum = getrlimit(Resource::Stack).maximum;
-    setrlimit(Resource::Stack, Rlimit { current: Some(stack.min(maximum.unwrap_or(u64::MAX))), maximum })?;
-    setrlimit(Resource::Fsize, Rlimit { current: Some(file_size), maximum: Some(file_size) })?;
+    setrlimit(
+        Resource::Stack,
+        Rlimit {
+            current: Some(stack.min(maximum.unwrap_or(u64::MAX))),
+            maximum,
+        },
+    )?;
+    setrlimit(
+        Resource::Fsize,
+        Rlimit {
+            current: Some(file_size),
+            maximum: Some(file_size),
+        },
+    )?;
     // SAFETY: the set is initialised, and the old mask is not asked for.
     unsafe { libc::sigprocmask(libc::SIG_SETMASK, &signal_set(&[]), std::ptr::null_mut()) };
     Ok(())

@@ -3,7 +3,9 @@
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter,
+};
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xc000_003e;
@@ -35,7 +37,11 @@ pub struct Condition {
 
 /// On the low half of an argument, which is all of an `int`.
 pub fn masked(argument: u32, mask: i32, value: i32) -> Condition {
-    Condition { offset: ARGUMENTS + 8 * argument, mask: mask as u32, value: value as u32 }
+    Condition {
+        offset: ARGUMENTS + 8 * argument,
+        mask: mask as u32,
+        value: value as u32,
+    }
 }
 
 pub fn equals(argument: u32, value: i32) -> Condition {
@@ -48,7 +54,14 @@ pub fn has_bits(argument: u32, bits: i32) -> Condition {
 
 pub fn equals_whole(argument: u32, value: u64) -> [Condition; 2] {
     let low = equals(argument, value as i32);
-    [low, Condition { offset: low.offset + 4, value: (value >> 32) as u32, ..low }]
+    [
+        low,
+        Condition {
+            offset: low.offset + 4,
+            value: (value >> 32) as u32,
+            ..low
+        },
+    ]
 }
 
 /// Rules in order; the first that holds decides, and a call that none names does not exist.
@@ -60,18 +73,25 @@ impl Filter {
     /// Calls of another architecture have other numbers, so they end the program.
     pub fn new() -> Self {
         let kill = statement(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS);
-        let same_architecture = sock_filter { jt: 1, ..unless_equal(ARCHITECTURE, 0) };
-        Self { code: vec![load(ARCH), same_architecture, kill, load(NUMBER)] }
+        let same_architecture = sock_filter {
+            jt: 1,
+            ..unless_equal(ARCHITECTURE, 0)
+        };
+        Self {
+            code: vec![load(ARCH), same_architecture, kill, load(NUMBER)],
+        }
     }
 
     pub fn always(&mut self, calls: &[c_long], action: Action) {
         for &call in calls {
-            self.code.extend([unless_equal(call as u32, 1), action.instruction()]);
+            self.code
+                .extend([unless_equal(call as u32, 1), action.instruction()]);
         }
     }
 
     pub fn when(&mut self, call: c_long, conditions: &[Condition], action: Action) {
-        self.code.push(unless_equal(call as u32, 3 * conditions.len() + 2));
+        self.code
+            .push(unless_equal(call as u32, 3 * conditions.len() + 2));
         self.whenever(conditions, action);
     }
 
@@ -80,7 +100,11 @@ impl Filter {
         for (done, condition) in conditions.iter().enumerate() {
             let rest = 3 * (conditions.len() - done - 1) + 1;
             let mask = statement(BPF_ALU | BPF_AND, condition.mask);
-            self.code.extend([load(condition.offset), mask, unless_equal(condition.value, rest)]);
+            self.code.extend([
+                load(condition.offset),
+                mask,
+                unless_equal(condition.value, rest),
+            ]);
         }
         self.code.extend([action.instruction(), load(NUMBER)]);
     }
@@ -88,17 +112,34 @@ impl Filter {
     /// Binds the calling thread and all that it starts. Returns the listener if one is wanted.
     pub fn install(mut self, with_listener: bool) -> io::Result<Option<OwnedFd>> {
         self.code.push(Action::Refuse(libc::ENOSYS).instruction());
-        let program = libc::sock_fprog { len: self.code.len() as u16, filter: self.code.as_mut_ptr() };
+        let program = libc::sock_fprog {
+            len: self.code.len() as u16,
+            filter: self.code.as_mut_ptr(),
+        };
         // SAFETY: `program` points at `code`, and both outlive the call.
         let install = |flags: libc::c_ulong| unsafe {
-            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
+            libc::syscall(
+                libc::SYS_seccomp,
+                libc::SECCOMP_SET_MODE_FILTER,
+                flags,
+                &program,
+            )
         };
         // Without SPEC_ALLOW, kernels before 5.16 slow every program with a speculation barrier.
         let listen = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-        let choices =
-            if with_listener { [listen | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, listen] } else { [0; 2] };
-        let result =
-            choices.into_iter().map(install).find(|&result| result >= 0).ok_or_else(io::Error::last_os_error)?;
+        let choices = if with_listener {
+            [
+                listen | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
+                listen,
+            ]
+        } else {
+            [0; 2]
+        };
+        let result = choices
+            .into_iter()
+            .map(install)
+            .find(|&result| result >= 0)
+            .ok_or_else(io::Error::last_os_error)?;
         // SAFETY: with NEW_LISTENER the call returns a new descriptor that nothing else owns.
         Ok(with_listener.then(|| unsafe { OwnedFd::from_raw_fd(result as i32) }))
     }
@@ -117,7 +158,12 @@ impl Action {
 }
 
 fn statement(operation: u32, value: u32) -> sock_filter {
-    sock_filter { code: (operation | BPF_K) as u16, jt: 0, jf: 0, k: value }
+    sock_filter {
+        code: (operation | BPF_K) as u16,
+        jt: 0,
+        jf: 0,
+        k: value,
+    }
 }
 
 fn load(offset: u32) -> sock_filter {
@@ -125,5 +171,8 @@ fn load(offset: u32) -> sock_filter {
 }
 
 fn unless_equal(value: u32, skip: usize) -> sock_filter {
-    sock_filter { jf: skip as u8, ..statement(BPF_JMP | BPF_JEQ, value) }
+    sock_filter {
+        jf: skip as u8,
+        ..statement(BPF_JMP | BPF_JEQ, value)
+    }
 }

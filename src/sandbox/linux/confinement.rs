@@ -67,7 +67,8 @@ impl Confinement {
         process::set_child_subreaper(Some(process::getpid())).context("becoming a subreaper")?;
         thread::set_no_new_privs(true).context("giving up new privileges")?;
         let mut secret = [0; 8];
-        io::Read::read_exact(&mut std::fs::File::open("/dev/urandom")?, &mut secret).context("reading /dev/urandom")?;
+        io::Read::read_exact(&mut std::fs::File::open("/dev/urandom")?, &mut secret)
+            .context("reading /dev/urandom")?;
         let pass = Pass(u64::from_ne_bytes(secret));
         let trial_ruleset = match level {
             Level::Landlock { version } => Some(landlock::trial_ruleset(version, folder)?),
@@ -75,12 +76,22 @@ impl Confinement {
         };
         let listener = match filter::rules(level, pass.0, true).install(true) {
             // gVisor has no listeners. Tasks are then counted by sampling.
-            Err(_) if level == Level::Namespaces => filter::rules(level, pass.0, false).install(false),
+            Err(_) if level == Level::Namespaces => {
+                filter::rules(level, pass.0, false).install(false)
+            }
             installed => installed,
         };
         let listener = listener.context("loading the seccomp filter")?;
-        let child_stack = Vec::<u128>::with_capacity(CHILD_STACK / 16).leak().as_mut_ptr().cast();
-        let confinement = Self { level, folder: folder.into(), pass, child_stack };
+        let child_stack = Vec::<u128>::with_capacity(CHILD_STACK / 16)
+            .leak()
+            .as_mut_ptr()
+            .cast();
+        let confinement = Self {
+            level,
+            folder: folder.into(),
+            pass,
+            child_stack,
+        };
         confinement.try_out(trial_ruleset)?;
         footprint::shrink();
         Ok((confinement, spawner, listener))
@@ -89,7 +100,10 @@ impl Confinement {
     /// Goes through every step of a spawn, since a container may refuse any one of them.
     fn try_out(&self, ruleset: Option<OwnedFd>) -> Result<()> {
         let null = || std::fs::File::open("/dev/null").map(OwnedFd::from);
-        let descriptors: Vec<_> = [null()?, null()?, null()?].into_iter().chain(ruleset).collect();
+        let descriptors: Vec<_> = [null()?, null()?, null()?]
+            .into_iter()
+            .chain(ruleset)
+            .collect();
         let spawn = Spawn {
             command: vec![c"".into()],
             environment: Vec::new(),
@@ -100,7 +114,9 @@ impl Confinement {
         };
         match self.spawn(&spawn, &descriptors)? {
             Spawned::NotExecutable(_) => Ok(()),
-            Spawned::Running { .. } => bail!("a trial process was killed while it entered the sandbox"),
+            Spawned::Running { .. } => {
+                bail!("a trial process was killed while it entered the sandbox")
+            }
         }
     }
 
@@ -111,7 +127,13 @@ impl Confinement {
             child.failure = Some(child.confine().map(|()| child.exec()));
             127
         }
-        let list = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
+        let list = |words: &[CString]| {
+            words
+                .iter()
+                .map(|word| word.as_ptr())
+                .chain([std::ptr::null()])
+                .collect()
+        };
         let (command, environment) = (list(&spawn.command), list(&spawn.environment));
         let mut child = Child {
             confinement: self,
@@ -127,10 +149,25 @@ impl Confinement {
         // use the heap. The pass goes in the last two arguments, which these flags leave unused.
         let pid = unsafe {
             let top = self.child_stack.byte_add(CHILD_STACK);
-            libc::clone(run_child, top, flags, (&raw mut child).cast(), 0_usize, self.pass.0, self.pass.0)
+            libc::clone(
+                run_child,
+                top,
+                flags,
+                (&raw mut child).cast(),
+                0_usize,
+                self.pass.0,
+                self.pass.0,
+            )
         };
-        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error).context("starting a process")?;
-        let Some(failure) = child.failure else { return Ok(Spawned::Running { pid, setup_cpu: child.setup_cpu }) };
+        let pid = Pid::from_raw(pid.max(0))
+            .ok_or_else(io::Error::last_os_error)
+            .context("starting a process")?;
+        let Some(failure) = child.failure else {
+            return Ok(Spawned::Running {
+                pid,
+                setup_cpu: child.setup_cpu,
+            });
+        };
         process::waitpid(Some(pid), WaitOptions::empty())?;
         Spawned::refused(failure?)
     }
@@ -138,13 +175,21 @@ impl Confinement {
     pub fn kill_group(&self, leader: Pid) {
         let group = -leader.as_raw_pid() as usize;
         // SAFETY: `kill` touches no memory. The leader is our unreaped child, so it is never process 1.
-        let _ = unsafe { self.pass.call(libc::SYS_kill, [group, libc::SIGKILL as usize, 0, 0, 0]) };
+        let _ = unsafe {
+            self.pass
+                .call(libc::SYS_kill, [group, libc::SIGKILL as usize, 0, 0, 0])
+        };
     }
 }
 
 impl Child<'_> {
     fn confine(&mut self) -> Result<()> {
-        let Confinement { level, folder, pass, .. } = self.confinement;
+        let Confinement {
+            level,
+            folder,
+            pass,
+            ..
+        } = self.confinement;
         // SAFETY: `setpgid` touches no memory.
         unsafe { pass.call(libc::SYS_setpgid, [0; 5]) }.context("setpgid")?;
         match (level, &self.spawn.view, self.descriptors.get(3)) {
@@ -160,13 +205,20 @@ impl Child<'_> {
         }
         process::set_parent_process_death_signal(Some(Signal::KILL)).context("prctl")?;
         let streams: Vec<_> = self.descriptors.iter().map(AsRawFd::as_raw_fd).collect();
-        prepare_child(&streams, self.spawn.stack, self.spawn.file_size).context("setting streams and limits")
+        prepare_child(&streams, self.spawn.stack, self.spawn.file_size)
+            .context("setting streams and limits")
     }
 
     /// Returns only if it fails.
     fn exec(&self) -> io::Error {
         // SAFETY: both lists are null-terminated, and their strings outlive the call.
-        unsafe { libc::execve(self.command[0], self.command.as_ptr(), self.environment.as_ptr()) };
+        unsafe {
+            libc::execve(
+                self.command[0],
+                self.command.as_ptr(),
+                self.environment.as_ptr(),
+            )
+        };
         io::Error::last_os_error()
     }
 }

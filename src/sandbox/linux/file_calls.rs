@@ -23,8 +23,12 @@ pub fn answer(call: &Call, folder: &Path) -> Answer {
     let answer = match call.number {
         libc::SYS_flock | libc::SYS_fcntl => lock(&call.descriptor(first), folder),
         libc::SYS_fchmod => chmod(&call.descriptor(first), second, folder),
-        libc::SYS_fchmodat => call.path_at(first, second).and_then(|path| chmod(&path, third, folder)),
-        _ if is(OLDER.chmod) => call.path_at(here, first).and_then(|path| chmod(&path, second, folder)),
+        libc::SYS_fchmodat => call
+            .path_at(first, second)
+            .and_then(|path| chmod(&path, third, folder)),
+        _ if is(OLDER.chmod) => call
+            .path_at(here, first)
+            .and_then(|path| chmod(&path, second, folder)),
         libc::SYS_openat => open(call, second, third, folder),
         _ if is(OLDER.open) => open(call, first, second, folder),
         libc::SYS_linkat => link(call, second, fourth, folder),
@@ -38,7 +42,11 @@ pub fn answer(call: &Call, folder: &Path) -> Answer {
 
 /// A lock on a file outside could stall its other users.
 fn lock(descriptor: &Path, folder: &Path) -> io::Result<Answer> {
-    Ok(if fs::read_link(descriptor)?.starts_with(folder) { Answer::Proceed } else { Answer::Refuse(libc::ENOLCK) })
+    Ok(if fs::read_link(descriptor)?.starts_with(folder) {
+        Answer::Proceed
+    } else {
+        Answer::Refuse(libc::ENOLCK)
+    })
 }
 
 fn chmod(path: &Path, mode: u64, folder: &Path) -> io::Result<Answer> {
@@ -58,14 +66,23 @@ fn chmod(path: &Path, mode: u64, folder: &Path) -> io::Result<Answer> {
 fn open(call: &Call, path: u64, flags: u64, folder: &Path) -> io::Result<Answer> {
     let asked = OFlags::from_bits_retain(flags as u32);
     let (place, flags) = match call.stand_in(path, folder) {
-        Some(place) => (place, asked & (OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC)),
-        None if asked.contains(OFlags::TMPFILE) && call.text(path).is_ok_and(|path| path == Path::new("/tmp")) => {
+        Some(place) => (
+            place,
+            asked & (OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC),
+        ),
+        None if asked.contains(OFlags::TMPFILE)
+            && call.text(path).is_ok_and(|path| path == Path::new("/tmp")) =>
+        {
             (folder.into(), OFlags::TMPFILE | OFlags::EXCL)
         }
         None => return Ok(Answer::Proceed),
     };
     let always = OFlags::RDWR | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    Ok(Answer::Descriptor(rustix::fs::open(place, flags | always, Mode::RUSR | Mode::WUSR)?))
+    Ok(Answer::Descriptor(rustix::fs::open(
+        place,
+        flags | always,
+        Mode::RUSR | Mode::WUSR,
+    )?))
 }
 
 fn link(call: &Call, old: u64, new: u64, folder: &Path) -> io::Result<Answer> {
@@ -108,9 +125,11 @@ impl Call {
     /// Where a file that the program names in `/dev/shm` or `/tmp` really lies.
     fn stand_in(&self, address: u64, folder: &Path) -> Option<PathBuf> {
         let path = self.text(address).ok()?;
-        let name = path
-            .file_name()
-            .filter(|_| ["/dev/shm", "/tmp"].iter().any(|shared| path.parent() == Some(Path::new(shared))))?;
+        let name = path.file_name().filter(|_| {
+            ["/dev/shm", "/tmp"]
+                .iter()
+                .any(|shared| path.parent() == Some(Path::new(shared)))
+        })?;
         Some(folder.join(OsStr::from_bytes(&[b".shared-", name.as_bytes()].concat())))
     }
 }

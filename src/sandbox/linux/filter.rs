@@ -7,9 +7,20 @@ use super::landlock::{HANDLES_TRUNCATE, SCOPES_SIGNALS};
 use super::syscalls::{HARMLESS, HARMLESS_HERE, OLDER};
 use crate::sandbox::Level;
 
-pub const SIGNAL_CALLS: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
-const NEW_NAMESPACES: c_int =
-    CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
+pub const SIGNAL_CALLS: &[c_long] = &[
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
+];
+const NEW_NAMESPACES: c_int = CLONE_NEWNS
+    | CLONE_NEWCGROUP
+    | CLONE_NEWUTS
+    | CLONE_NEWIPC
+    | CLONE_NEWUSER
+    | CLONE_NEWPID
+    | CLONE_NEWNET;
 
 /// The launcher is bound by the filter too. It passes the secret `pass` in an unused argument to get by.
 pub fn rules(level: Level, pass: u64, with_broker: bool) -> Filter {
@@ -24,8 +35,18 @@ pub fn rules(level: Level, pass: u64, with_broker: bool) -> Filter {
         _ => under_namespaces(&mut filter),
     }
     filter.always(&[SYS_openat, SYS_linkat, SYS_unlinkat], Action::Allow);
-    filter.always(&[OLDER.open, OLDER.link, OLDER.unlink, SIGNAL_CALLS].concat(), Action::Allow);
-    tasks(&mut filter, if with_broker { Action::Ask } else { Action::Allow });
+    filter.always(
+        &[OLDER.open, OLDER.link, OLDER.unlink, SIGNAL_CALLS].concat(),
+        Action::Allow,
+    );
+    tasks(
+        &mut filter,
+        if with_broker {
+            Action::Ask
+        } else {
+            Action::Allow
+        },
+    );
     descriptors(&mut filter);
     filter
 }
@@ -39,8 +60,18 @@ fn tasks(filter: &mut Filter, counted: Action) {
     // The run is found by its session and ended by its process group.
     filter.always(&[SYS_setsid, SYS_setpgid], Action::Pretend);
     // These can aim at any process of the same user.
-    filter.always(&[SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity], Action::Pretend);
-    filter.always(&[SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr], Action::Pretend);
+    filter.always(
+        &[SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity],
+        Action::Pretend,
+    );
+    filter.always(
+        &[
+            SYS_sched_setscheduler,
+            SYS_sched_setparam,
+            SYS_sched_setattr,
+        ],
+        Action::Pretend,
+    );
     filter.when(SYS_prlimit64, &[equals(0, 0)], Action::Allow);
     filter.always(&[SYS_prlimit64], Action::Refuse(EPERM));
     // It would close the process's `/proc` folder to the meter.
@@ -51,12 +82,32 @@ fn tasks(filter: &mut Filter, counted: Action) {
 fn descriptors(filter: &mut Filter) {
     // A datagram socket could send to any address, even as half of a pair.
     for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
-        filter.when(SYS_socketpair, &[equals(0, AF_UNIX), masked(1, 0xf, kind)], Action::Allow);
+        filter.when(
+            SYS_socketpair,
+            &[equals(0, AF_UNIX), masked(1, 0xf, kind)],
+            Action::Allow,
+        );
     }
-    filter.always(&[SYS_socket, SYS_socketpair, SYS_connect, SYS_bind], Action::Refuse(EACCES));
+    filter.always(
+        &[SYS_socket, SYS_socketpair, SYS_connect, SYS_bind],
+        Action::Refuse(EACCES),
+    );
     // Not owners, leases or notices, which signal or stall other processes.
-    let commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_GETPIPE_SZ, F_GET_SEALS];
-    for command in commands.into_iter().chain([F_SETPIPE_SZ, F_ADD_SEALS, F_OFD_GETLK]) {
+    let commands = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETLK,
+        F_GETPIPE_SZ,
+        F_GET_SEALS,
+    ];
+    for command in commands
+        .into_iter()
+        .chain([F_SETPIPE_SZ, F_ADD_SEALS, F_OFD_GETLK])
+    {
         filter.when(SYS_fcntl, &[equals(1, command)], Action::Allow);
     }
     filter.always(&[SYS_fcntl], Action::Refuse(EINVAL));
@@ -66,9 +117,26 @@ fn descriptors(filter: &mut Filter) {
     }
     filter.always(&[SYS_ioctl], Action::Refuse(ENOTTY));
     // `fallocate` would fill a disk between two samples. The C library falls back to writing.
-    let attributes = [SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr];
-    let questions = [SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr];
-    filter.always(&[&attributes[..], &questions, &[SYS_fallocate]].concat(), Action::Refuse(EOPNOTSUPP));
+    let attributes = [
+        SYS_setxattr,
+        SYS_lsetxattr,
+        SYS_fsetxattr,
+        SYS_removexattr,
+        SYS_lremovexattr,
+        SYS_fremovexattr,
+    ];
+    let questions = [
+        SYS_getxattr,
+        SYS_lgetxattr,
+        SYS_fgetxattr,
+        SYS_listxattr,
+        SYS_llistxattr,
+        SYS_flistxattr,
+    ];
+    filter.always(
+        &[&attributes[..], &questions, &[SYS_fallocate]].concat(),
+        Action::Refuse(EOPNOTSUPP),
+    );
 }
 
 fn locks(filter: &mut Filter, action: Action) {
@@ -79,23 +147,49 @@ fn locks(filter: &mut Filter, action: Action) {
 }
 
 fn under_landlock(filter: &mut Filter, version: u32) {
-    for (call, flags) in OLDER.open.iter().map(|&call| (call, 1)).chain([(SYS_openat, 2)]) {
+    for (call, flags) in OLDER
+        .open
+        .iter()
+        .map(|&call| (call, 1))
+        .chain([(SYS_openat, 2)])
+    {
         // Landlock checks no right for an access mode of 3, nor at first for truncating.
         filter.when(call, &[has_bits(flags, O_ACCMODE)], Action::Refuse(EACCES));
         if version < HANDLES_TRUNCATE {
-            filter.when(call, &[masked(flags, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC)], Action::Refuse(EACCES));
+            filter.when(
+                call,
+                &[masked(flags, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC)],
+                Action::Refuse(EACCES),
+            );
         }
         // How `tmpfile`, `mkstemp`, `sem_open` and `shm_open` ask for files in the machine's shared folders.
         for wanted in [O_TMPFILE, O_RDWR | O_NOFOLLOW, O_RDWR | O_CREAT | O_EXCL] {
             filter.when(call, &[has_bits(flags, wanted)], Action::Ask);
         }
     }
-    let (link, unlink) = (OLDER.link.first().unwrap_or(&SYS_linkat), OLDER.unlink.first().unwrap_or(&SYS_unlinkat));
+    let (link, unlink) = (
+        OLDER.link.first().unwrap_or(&SYS_linkat),
+        OLDER.unlink.first().unwrap_or(&SYS_unlinkat),
+    );
     filter.always(&[*link, *unlink, SYS_fchmod, SYS_fchmodat], Action::Ask);
     filter.always(OLDER.chmod, Action::Ask);
-    filter.always(&[&[SYS_fchown, SYS_fchownat, SYS_utimensat], OLDER.owner_and_times].concat(), Action::Pretend);
+    filter.always(
+        &[
+            &[SYS_fchown, SYS_fchownat, SYS_utimensat],
+            OLDER.owner_and_times,
+        ]
+        .concat(),
+        Action::Pretend,
+    );
     locks(filter, Action::Ask);
-    filter.always(&[SYS_truncate], if version < HANDLES_TRUNCATE { Action::Refuse(EACCES) } else { Action::Allow });
+    filter.always(
+        &[SYS_truncate],
+        if version < HANDLES_TRUNCATE {
+            Action::Refuse(EACCES)
+        } else {
+            Action::Allow
+        },
+    );
     if version < SCOPES_SIGNALS {
         filter.always(SIGNAL_CALLS, Action::Ask);
     }
@@ -103,7 +197,20 @@ fn under_landlock(filter: &mut Filter, version: u32) {
 
 /// Read-only mounts and the process namespace guard the rest.
 fn under_namespaces(filter: &mut Filter) {
-    filter.always(&[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate], Action::Allow);
-    filter.always(&[OLDER.chmod, OLDER.owner_and_times].concat(), Action::Allow);
+    filter.always(
+        &[
+            SYS_fchmod,
+            SYS_fchmodat,
+            SYS_fchown,
+            SYS_fchownat,
+            SYS_utimensat,
+            SYS_truncate,
+        ],
+        Action::Allow,
+    );
+    filter.always(
+        &[OLDER.chmod, OLDER.owner_and_times].concat(),
+        Action::Allow,
+    );
     locks(filter, Action::Pretend);
 }

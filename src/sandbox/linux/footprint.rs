@@ -6,7 +6,11 @@ use std::io::Write;
 
 /// One fault can map megabytes of a cached file, but never past the end of a mapping.
 /// Unoptimised code is more scattered, and so needs smaller pieces.
-const PIECE: usize = if cfg!(debug_assertions) { 4 << 10 } else { 16 << 10 };
+const PIECE: usize = if cfg!(debug_assertions) {
+    4 << 10
+} else {
+    16 << 10
+};
 
 /// Drops the code and constants that set-up brought in, and has the kernel forget that peak.
 /// What the launcher still needs comes back a piece at a time.
@@ -24,8 +28,13 @@ pub fn shrink() {
     drop(maps);
     // SAFETY: these pages are unchanged copies of files, so dropping them changes no contents; and
     // leaving every other piece out of core dumps only splits the mapping.
-    let advise = |start: usize, length, advice| unsafe { libc::madvise(start as *mut c_void, length, advice) };
-    for &(start, end) in unchanged.iter().filter(|(start, end)| end - start > 512 << 10) {
+    let advise = |start: usize, length, advice| unsafe {
+        libc::madvise(start as *mut c_void, length, advice)
+    };
+    for &(start, end) in unchanged
+        .iter()
+        .filter(|(start, end)| end - start > 512 << 10)
+    {
         for piece in (start..end - PIECE).step_by(2 * PIECE) {
             advise(piece, PIECE, libc::MADV_DONTDUMP);
         }
@@ -37,7 +46,11 @@ pub fn shrink() {
 }
 
 fn read_only_file(line: &str) -> Option<(usize, usize)> {
-    let (range, _) = line.split_once(' ').filter(|(_, rest)| rest.starts_with("r-") && rest.contains('/'))?;
+    let (range, _) = line
+        .split_once(' ')
+        .filter(|(_, rest)| rest.starts_with("r-") && rest.contains('/'))?;
     let (start, end) = range.split_once('-')?;
-    usize::from_str_radix(start, 16).ok().zip(usize::from_str_radix(end, 16).ok())
+    usize::from_str_radix(start, 16)
+        .ok()
+        .zip(usize::from_str_radix(end, 16).ok())
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use landlock::{
-    ABI, Access as _, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, Scope,
+    ABI, Access as _, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset,
+    RulesetAttr, RulesetCreatedAttr, Scope,
 };
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
@@ -33,8 +33,12 @@ pub fn landlock_version() -> Result<u32> {
     if version < 1 {
         return Err(io::Error::last_os_error()).context("the kernel does not offer it");
     }
-    let asked = std::env::var("GRADER_LANDLOCK_ABI").ok().and_then(|text| text.parse().ok());
-    Ok((version as u32).min(asked.unwrap_or(u32::MAX)).clamp(1, SCOPES_SIGNALS))
+    let asked = std::env::var("GRADER_LANDLOCK_ABI")
+        .ok()
+        .and_then(|text| text.parse().ok());
+    Ok((version as u32)
+        .min(asked.unwrap_or(u32::MAX))
+        .clamp(1, SCOPES_SIGNALS))
 }
 
 #[derive(Default)]
@@ -58,27 +62,39 @@ impl Rulesets {
         folder: &Path,
         view: impl FnOnce() -> View,
     ) -> Result<BorrowedFd<'_>> {
-        let build = |view: &View| build(version, view, folder).context("cannot prepare the Landlock rules");
-        let mut prepared = match self.kept.iter().position(|kept| Arc::ptr_eq(&kept.access, access)) {
+        let build =
+            |view: &View| build(version, view, folder).context("cannot prepare the Landlock rules");
+        let mut prepared = match self
+            .kept
+            .iter()
+            .position(|kept| Arc::ptr_eq(&kept.access, access))
+        {
             Some(at) => self.kept.remove(at),
             None => {
                 let view = view();
-                Prepared { access: Arc::clone(access), ruleset: build(&view)?, view, runs: 0 }
+                Prepared {
+                    access: Arc::clone(access),
+                    ruleset: build(&view)?,
+                    view,
+                    runs: 0,
+                }
             }
         };
         if prepared.runs == RUNS_PER_RULESET {
             (prepared.ruleset, prepared.runs) = (build(&prepared.view)?, 0);
         }
         prepared.runs += 1;
-        self.kept.drain(..self.kept.len().saturating_sub(KEPT_RULESETS - 1));
+        self.kept
+            .drain(..self.kept.len().saturating_sub(KEPT_RULESETS - 1));
         Ok(self.kept.push_mut(prepared).ruleset.as_fd())
     }
 }
 
 fn build(version: u32, view: &View, folder: &Path) -> Result<OwnedFd> {
     let abi = ABI::from(version as i32);
-    let mut ruleset =
-        Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(AccessFs::from_all(abi))?;
+    let mut ruleset = Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_all(abi))?;
     if version >= SCOPES_SIGNALS {
         ruleset = ruleset.scope(Scope::from_all(abi))?;
     }
@@ -89,17 +105,32 @@ fn build(version: u32, view: &View, folder: &Path) -> Result<OwnedFd> {
             other => other?,
         };
         let is_folder = FileType::from_raw_mode(rustix::fs::fstat(&place)?.st_mode).is_dir();
-        let possible = if is_folder { AccessFs::from_all(abi) } else { AccessFs::from_file(abi) };
+        let possible = if is_folder {
+            AccessFs::from_all(abi)
+        } else {
+            AccessFs::from_file(abi)
+        };
         (&mut ruleset).add_rule(PathBeneath::new(place, rights & possible))?;
         Ok(())
     };
-    for path in view.readable.iter().map(Path::new).chain(MACHINE_FACTS.iter().map(Path::new)) {
+    for path in view
+        .readable
+        .iter()
+        .map(Path::new)
+        .chain(MACHINE_FACTS.iter().map(Path::new))
+    {
         allow(path, AccessFs::from_read(abi))?;
     }
     for device in DEVICES {
-        allow(Path::new(device), AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate)?;
+        allow(
+            Path::new(device),
+            AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate,
+        )?;
     }
-    allow(folder, AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock))?;
+    allow(
+        folder,
+        AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock),
+    )?;
     Option::from(ruleset).context("the kernel made no ruleset")
 }
 
@@ -108,10 +139,22 @@ pub fn enter(ruleset: BorrowedFd<'_>) -> io::Result<()> {
     #[repr(C, packed)]
     struct PathBeneathRule(u64, libc::c_int);
     const PATH_BENEATH: libc::c_int = 1;
-    if let Ok(own) = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
-        let rule = PathBeneathRule((AccessFs::ReadFile | AccessFs::ReadDir).bits(), own.as_raw_fd());
+    if let Ok(own) = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())
+    {
+        let rule = PathBeneathRule(
+            (AccessFs::ReadFile | AccessFs::ReadDir).bits(),
+            own.as_raw_fd(),
+        );
         // SAFETY: `rule` has the layout of `landlock_path_beneath_attr` and outlives the call.
-        unsafe { libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &rule, 0) };
+        unsafe {
+            libc::syscall(
+                libc::SYS_landlock_add_rule,
+                ruleset.as_raw_fd(),
+                PATH_BENEATH,
+                &rule,
+                0,
+            )
+        };
     }
     // SAFETY: the call takes a descriptor and flags, and touches no memory.
     match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } {

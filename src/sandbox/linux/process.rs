@@ -20,11 +20,16 @@ pub struct Family {
 impl Family {
     pub fn contains(self, pid: i32) -> bool {
         // SAFETY: `getsid` takes any number and touches no memory.
-        pid > 0 && pid != self.session && pid != self.spawner && unsafe { libc::getsid(pid) } == self.session
+        pid > 0
+            && pid != self.session
+            && pid != self.spawner
+            && unsafe { libc::getsid(pid) } == self.session
     }
 
     pub fn members(self) -> Vec<i32> {
-        numbered_entries("/proc").filter(|&pid| self.contains(pid)).collect()
+        numbered_entries("/proc")
+            .filter(|&pid| self.contains(pid))
+            .collect()
     }
 
     /// For a launcher that was killed. It is not reaped yet, so its id still names this session alone.
@@ -55,8 +60,10 @@ impl Process {
         let mut process = Self::parse(pid, &format!("/proc/{pid}/stat"))?;
         // A process whose first thread has exited shows its memory only through the others.
         if process.state == b'Z' && process.threads > 1 {
-            let thread = numbered_entries(&format!("/proc/{pid}/task")).find(|&thread| thread != pid);
-            let thread = thread.and_then(|thread| Self::parse(pid, &format!("/proc/{pid}/task/{thread}/stat")));
+            let thread =
+                numbered_entries(&format!("/proc/{pid}/task")).find(|&thread| thread != pid);
+            let thread = thread
+                .and_then(|thread| Self::parse(pid, &format!("/proc/{pid}/task/{thread}/stat")));
             process.resident = thread.map_or(0, |thread| thread.resident);
         }
         Some(process)
@@ -68,7 +75,9 @@ impl Process {
         let text = std::str::from_utf8(bytes.rsplit(|&byte| byte == b')').next()?).ok()?;
         let fields: Vec<_> = text.split_ascii_whitespace().collect();
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        let ticks = |count: u64| Duration::from_secs(count) / rustix::param::clock_ticks_per_second() as u32;
+        let ticks = |count: u64| {
+            Duration::from_secs(count) / rustix::param::clock_ticks_per_second() as u32
+        };
         Some(Self {
             pid,
             state: *fields.first()?.as_bytes().first()?,
@@ -89,8 +98,11 @@ impl Process {
 
     pub fn is_asleep(&self) -> bool {
         let thread = |id| Self::parse(self.pid, &format!("/proc/{}/task/{id}/stat", self.pid));
-        let mut others = std::iter::once_with(|| numbered_entries(&format!("/proc/{}/task", self.pid))).flatten();
-        !self.is_running() && (self.threads == 1 || !others.any(|id| thread(id).is_some_and(|it| it.is_running())))
+        let mut others =
+            std::iter::once_with(|| numbered_entries(&format!("/proc/{}/task", self.pid)))
+                .flatten();
+        !self.is_running()
+            && (self.threads == 1 || !others.any(|id| thread(id).is_some_and(|it| it.is_running())))
     }
 
     /// Whether it is a `vfork` child that still runs in this parent's memory.
@@ -114,12 +126,20 @@ impl Process {
             let text = fs::read_to_string(format!("/proc/{pid}/task/{thread}/schedstat")).ok()?;
             text.split_ascii_whitespace().nth(1)?.parse().ok()
         };
-        Duration::from_nanos(numbered_entries(&format!("/proc/{pid}/task")).filter_map(wait).max().unwrap_or(0))
+        Duration::from_nanos(
+            numbered_entries(&format!("/proc/{pid}/task"))
+                .filter_map(wait)
+                .max()
+                .unwrap_or(0),
+        )
     }
 
     /// The bytes in the files that these processes hold open and that have no name, `input` aside.
     pub fn unlinked_bytes(processes: &[Self], input: Option<&File>) -> u64 {
-        let open = processes.iter().flat_map(|process| fs::read_dir(format!("/proc/{}/fd", process.pid))).flatten();
+        let open = processes
+            .iter()
+            .flat_map(|process| fs::read_dir(format!("/proc/{}/fd", process.pid)))
+            .flatten();
         let files = open.filter_map(|entry| fs::metadata(entry.ok()?.path()).ok());
         let mut sizes: HashMap<_, _> = files
             .filter(|file| file.is_file() && file.nlink() == 0)
@@ -134,19 +154,34 @@ impl Process {
 
 /// A line such as `Pss:  120 kB`, in bytes.
 pub fn kib_field(text: &str, name: &str) -> Option<u64> {
-    let value = text.lines().find_map(|line| line.strip_prefix(name))?.split_ascii_whitespace().next()?;
+    let value = text
+        .lines()
+        .find_map(|line| line.strip_prefix(name))?
+        .split_ascii_whitespace()
+        .next()?;
     Some(value.parse::<u64>().ok()? * 1024)
 }
 
 fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
-    fs::read_dir(folder).into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
 }
 
 /// Finer than the hundredths of a second in `stat`.
 fn cpu_clock(pid: i32) -> Option<Duration> {
-    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
     // SAFETY: both calls write only to the variables given.
-    let is_read =
-        unsafe { libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0 };
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
     is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }

@@ -80,5 +80,11 @@ pub const OLDER: OlderForms = OlderForms {
 };
 
 #[cfg(target_arch = "aarch64")]
-pub const OLDER: OlderForms =
-    OlderForms { fork: &[], open: &[], chmod: &[], link: &[], unlink: &[], owner_and_times: &[] };
+pub const OLDER: OlderForms = OlderForms {
+    fork: &[],
+    open: &[],
+    chmod: &[],
+    link: &[],
+    unlink: &[],
+    owner_and_times: &[],
+};

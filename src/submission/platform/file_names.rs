@@ -36,9 +36,17 @@ pub struct Reading {
 
 /// A student can put one platform's marks in a file's own name, so the reading that ends first is right.
 pub fn read(name: &str, zone: &TimeZone) -> Option<Reading> {
-    let readings = [canvas(name), moodle(name), blackboard(name, zone), brightspace(name, zone)];
+    let readings = [
+        canvas(name),
+        moodle(name),
+        blackboard(name, zone),
+        brightspace(name, zone),
+    ];
     let is_other = |reading: &Reading| reading.who.platform != Some(Platform::Canvas);
-    readings.into_iter().flatten().max_by_key(|reading| (reading.is_sure, reading.file.len(), is_other(reading)))
+    readings
+        .into_iter()
+        .flatten()
+        .max_by_key(|reading| (reading.is_sure, reading.file.len(), is_other(reading)))
 }
 
 fn is_number(text: &str) -> bool {
@@ -56,17 +64,30 @@ fn canvas(name: &str) -> Option<Reading> {
         [] => false,
     };
     let is_anonymous = |at: usize| matches!(parts[..at], ["anon"] | ["LATE", "anon"]);
-    let at = (1..parts.len()).find(|&at| (is_id(parts[at]) || is_anonymous(at)) && is_upload(&parts[at + 1..]))?;
+    let at = (1..parts.len())
+        .find(|&at| (is_id(parts[at]) || is_anonymous(at)) && is_upload(&parts[at + 1..]))?;
     let (id, rest) = (parts[at], &parts[at + 1..]);
     let is_late = parts[0] == "LATE" || at > 1 && parts[at - 1].eq_ignore_ascii_case("LATE");
     let student = parts[..at - usize::from(is_late)].join("_");
-    let student = if is_anonymous(at) || student.is_empty() { format!("anon_{id}") } else { student };
-    let (attachment, file) = if rest.len() == 1 { ("", rest[0].into()) } else { (rest[0], rest[1..].join("_")) };
+    let student = if is_anonymous(at) || student.is_empty() {
+        format!("anon_{id}")
+    } else {
+        student
+    };
+    let (attachment, file) = if rest.len() == 1 {
+        ("", rest[0].into())
+    } else {
+        (rest[0], rest[1..].join("_"))
+    };
     let serial = attachment.parse().unwrap_or(0);
     let is_sure = id.len() + attachment.len() > 6 || attachment.is_empty();
     let reading = Reading {
         who: Who::on(Platform::Canvas, &student, id),
-        stamp: Stamp { time: None, serial, marked_late: Some(is_late) },
+        stamp: Stamp {
+            time: None,
+            serial,
+            marked_late: Some(is_late),
+        },
         is_sure: is_sure && !student.contains([' ', '.']),
         file,
     };
@@ -76,13 +97,26 @@ fn canvas(name: &str) -> Option<Reading> {
 /// `Full Name_<participant>_assignsubmission_file[_][<file>]`, or `onlinetext` for `file`.
 fn moodle(name: &str) -> Option<Reading> {
     let (owner, rest) = name.split_once("_assignsubmission_")?;
-    let (student, id) = owner.rsplit_once('_').filter(|(student, id)| !student.is_empty() && is_number(id))?;
+    let (student, id) = owner
+        .rsplit_once('_')
+        .filter(|(student, id)| !student.is_empty() && is_number(id))?;
     let (plugin, file) = rest.split_once('_').unwrap_or((rest, ""));
     // Moodle takes feedback back under the name that it gave.
-    let folder =
-        if file.is_empty() && plugin == "file" { name.into() } else { format!("{owner}_assignsubmission_file_") };
-    let who = Who { feedback_folder: Some(folder), ..Who::on(Platform::Moodle, student, id) };
-    Some(Reading { who, stamp: Stamp::default(), file: file.into(), is_sure: true })
+    let folder = if file.is_empty() && plugin == "file" {
+        name.into()
+    } else {
+        format!("{owner}_assignsubmission_file_")
+    };
+    let who = Who {
+        feedback_folder: Some(folder),
+        ..Who::on(Platform::Moodle, student, id)
+    };
+    Some(Reading {
+        who,
+        stamp: Stamp::default(),
+        file: file.into(),
+        is_sure: true,
+    })
 }
 
 /// `<assignment>_<user>_attempt_YYYY-MM-DD-HH-MM-SS[_<file>]`. Either of the first two may hold `_`,
@@ -90,22 +124,49 @@ fn moodle(name: &str) -> Option<Reading> {
 fn blackboard(name: &str, zone: &TimeZone) -> Option<Reading> {
     name.match_indices("_attempt_").find_map(|(at, mark)| {
         let (time, rest) = name[at + mark.len()..].split_at_checked(19)?;
-        let time = zone.to_timestamp(DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?).ok();
-        let file = if matches!(rest, "" | ".txt") { "" } else { rest.strip_prefix('_')? };
+        let time = zone
+            .to_timestamp(DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?)
+            .ok();
+        let file = if matches!(rest, "" | ".txt") {
+            ""
+        } else {
+            rest.strip_prefix('_')?
+        };
         let who = Who::on(Platform::Blackboard, &name[..at], &name[..at]);
-        Some(Reading { who, stamp: Stamp { time, ..Stamp::default() }, file: file.into(), is_sure: true })
+        Some(Reading {
+            who,
+            stamp: Stamp {
+                time,
+                ..Stamp::default()
+            },
+            file: file.into(),
+            is_sure: true,
+        })
     })
 }
 
 /// `<user>-<assignment> - First Last - Dec 5, 2024 1149 AM[ - <file>]`.
 fn brightspace(name: &str, zone: &TimeZone) -> Option<Reading> {
     let parts: Vec<&str> = name.split(" - ").collect();
-    let (id, _) = parts[0].split_once('-').filter(|(user, assignment)| is_number(user) && is_number(assignment))?;
-    let has_year = |part: &str| part.split(|letter: char| !letter.is_ascii_digit()).any(|run| run.len() == 4);
+    let (id, _) = parts[0]
+        .split_once('-')
+        .filter(|(user, assignment)| is_number(user) && is_number(assignment))?;
+    let has_year = |part: &str| {
+        part.split(|letter: char| !letter.is_ascii_digit())
+            .any(|run| run.len() == 4)
+    };
     let at = (2..parts.len()).find(|&at| has_year(parts[at]))?;
     let who = Who::on(Platform::Brightspace, &parts[1..at].join(" - "), id);
-    let stamp = Stamp { time: written_time(parts[at], zone), ..Stamp::default() };
-    Some(Reading { who, stamp, file: parts[at + 1..].join(" - "), is_sure: true })
+    let stamp = Stamp {
+        time: written_time(parts[at], zone),
+        ..Stamp::default()
+    };
+    Some(Reading {
+        who,
+        stamp,
+        file: parts[at + 1..].join(" - "),
+        is_sure: true,
+    })
 }
 
 /// ISO 8601, or with the month's name: `Dec 5, 2024 1149 AM`, `Thursday, 5 December 2024, 23:49`.
@@ -115,11 +176,21 @@ pub fn written_time(text: &str, zone: &TimeZone) -> Option<Timestamp> {
     }
     let text = text.to_lowercase().replace(".m.", "m");
     let words: Vec<&str> = text.split(|letter: char| !letter.is_alphabetic()).collect();
-    let month_of = |word: &&str| MONTHS.iter().position(|names| names.split(' ').any(|name| name.starts_with(word)));
+    let month_of = |word: &&str| {
+        MONTHS
+            .iter()
+            .position(|names| names.split(' ').any(|name| name.starts_with(word)))
+    };
     // From the end, as `mar` before it may be a Tuesday.
-    let month = words.iter().rev().filter(|word| word.len() >= 3).find_map(month_of)?;
-    let numbers: Vec<&str> =
-        text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
+    let month = words
+        .iter()
+        .rev()
+        .filter(|word| word.len() >= 3)
+        .find_map(month_of)?;
+    let numbers: Vec<&str> = text
+        .split(|letter: char| !letter.is_ascii_digit())
+        .filter(|run| !run.is_empty())
+        .collect();
     let (day, year, (hour, minute)) = match numbers[..] {
         [day, year, clock] => (day, year, clock.split_at(clock.len().checked_sub(2)?)),
         [day, year, hour, minute] | [day, year, hour, minute, _] => (day, year, (hour, minute)),
@@ -131,6 +202,14 @@ pub fn written_time(text: &str, zone: &TimeZone) -> Option<Timestamp> {
         (_, is_afternoon) => hour % 12 + if is_afternoon { 12 } else { 0 },
     };
     let year = year.parse().ok().filter(|&year| year > 1900)?;
-    let clock = DateTime::new(year, month as i8 + 1, day.parse().ok()?, hour, minute.parse().ok()?, 0, 0);
+    let clock = DateTime::new(
+        year,
+        month as i8 + 1,
+        day.parse().ok()?,
+        hour,
+        minute.parse().ok()?,
+        0,
+        0,
+    );
     zone.to_timestamp(clock.ok()?).ok()
 }

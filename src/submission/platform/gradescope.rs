@@ -36,7 +36,8 @@ struct Submitter {
 }
 
 pub fn is_export(items: &[Item]) -> bool {
-    items.iter().any(|item| item.name == METADATA) && items.iter().any(|item| serial(&item.name).is_some())
+    items.iter().any(|item| item.name == METADATA)
+        && items.iter().any(|item| serial(&item.name).is_some())
 }
 
 fn serial(name: &str) -> Option<u64> {
@@ -44,26 +45,52 @@ fn serial(name: &str) -> Option<u64> {
 }
 
 /// Each member of a group gets the group's folder. A folder of no one's is given back, to be graded under its name.
-pub fn claim(mut items: Vec<Item>, zone: &TimeZone, warnings: &mut Vec<String>) -> (Vec<Delivery>, Vec<Item>) {
+pub fn claim(
+    mut items: Vec<Item>,
+    zone: &TimeZone,
+    warnings: &mut Vec<String>,
+) -> (Vec<Delivery>, Vec<Item>) {
     let is_metadata = |item: &Item| item.name == METADATA && matches!(item.kind, Kind::File { .. });
-    let Some(metadata) = items.iter().position(is_metadata).map(|at| items.remove(at)) else {
+    let Some(metadata) = items
+        .iter()
+        .position(is_metadata)
+        .map(|at| items.remove(at))
+    else {
         return (Vec::new(), items);
     };
     let mut records = read(&metadata).unwrap_or_else(|error| {
         let cause = shorten(&one_line(&error.to_string()), 200);
-        warnings.push(format!("{} cannot be read, so students are named after their folders: {cause}", metadata.label));
+        warnings.push(format!(
+            "{} cannot be read, so students are named after their folders: {cause}",
+            metadata.label
+        ));
         HashMap::new()
     });
     records.retain(|_, record| !record.submitters.is_empty());
-    let (claimed, rest): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|item| records.contains_key(&item.name));
-    let mut present: HashMap<String, Item> = claimed.into_iter().map(|item| (item.name.clone(), item)).collect();
+    let (claimed, rest): (Vec<Item>, Vec<Item>) = items
+        .into_iter()
+        .partition(|item| records.contains_key(&item.name));
+    let mut present: HashMap<String, Item> = claimed
+        .into_iter()
+        .map(|item| (item.name.clone(), item))
+        .collect();
     let mut deliveries = Vec::new();
     for (folder, record) in std::collections::BTreeMap::from_iter(records) {
-        let item = present.remove(&folder).unwrap_or_else(|| absent(&folder, &metadata));
+        let item = present
+            .remove(&folder)
+            .unwrap_or_else(|| absent(&folder, &metadata));
         let time = record.created_at.and_then(|text| written_time(&text, zone));
-        let stamp = Stamp { time, serial: serial(&folder).unwrap_or(0), marked_late: None };
+        let stamp = Stamp {
+            time,
+            serial: serial(&folder).unwrap_or(0),
+            marked_late: None,
+        };
         for submitter in record.submitters {
-            let delivery = Delivery::new(submitter.into_who(&folder), item.clone(), Purpose::NamedForStudent);
+            let delivery = Delivery::new(
+                submitter.into_who(&folder),
+                item.clone(),
+                Purpose::NamedForStudent,
+            );
             deliveries.push(Delivery { stamp, ..delivery });
         }
     }
@@ -72,19 +99,36 @@ pub fn claim(mut items: Vec<Item>, zone: &TimeZone, warnings: &mut Vec<String>) 
 
 fn absent(folder: &str, metadata: &Item) -> Item {
     let label = format!("{}{folder}", metadata.label.trim_end_matches(METADATA));
-    let fault = crate::submission::listing::Fault::theirs("the export lists this folder but does not hold it");
-    Item { name: folder.into(), label, path: metadata.path.clone(), kind: Kind::Refused(fault) }
+    let fault = crate::submission::listing::Fault::theirs(
+        "the export lists this folder but does not hold it",
+    );
+    Item {
+        name: folder.into(),
+        label,
+        path: metadata.path.clone(),
+        kind: Kind::Refused(fault),
+    }
 }
 
 fn read(metadata: &Item) -> Result<HashMap<String, Record>> {
     let bytes = Data::File(metadata.path.clone()).head(LARGEST_METADATA + 1)?;
-    ensure!(bytes.len() as u64 <= LARGEST_METADATA, "it is past the limit of {} MiB", LARGEST_METADATA / MIB);
+    ensure!(
+        bytes.len() as u64 <= LARGEST_METADATA,
+        "it is past the limit of {} MiB",
+        LARGEST_METADATA / MIB
+    );
     let text = without_results(&decode(&bytes));
     // One at a time, so that a large class stays within the parser's own limits.
-    let starts = text.match_indices("\nsubmission_").map(|(at, _)| at).chain([text.len()]);
+    let starts = text
+        .match_indices("\nsubmission_")
+        .map(|(at, _)| at)
+        .chain([text.len()]);
     let (mut records, mut from) = (HashMap::new(), 0);
     for to in starts {
-        records.extend(serde_saphyr::from_str::<Option<HashMap<String, Record>>>(&text[from..to])?.unwrap_or_default());
+        records.extend(
+            serde_saphyr::from_str::<Option<HashMap<String, Record>>>(&text[from..to])?
+                .unwrap_or_default(),
+        );
         from = to;
     }
     Ok(records)
@@ -101,15 +145,20 @@ fn without_results(text: &str) -> String {
         }
         !is_dropped
     };
-    text.split_inclusive('\n').filter(|line| is_kept(line)).collect()
+    text.split_inclusive('\n')
+        .filter(|line| is_kept(line))
+        .collect()
 }
 
 impl Submitter {
     fn into_who(self, folder: &str) -> Who {
-        let [name, sid, email] =
-            [self.name, self.sid, self.email].map(|text| text.filter(|text| !text.trim().is_empty()));
+        let [name, sid, email] = [self.name, self.sid, self.email]
+            .map(|text| text.filter(|text| !text.trim().is_empty()));
         let id = sid.as_deref().or(email.as_deref()).unwrap_or(folder);
         let who = Who::on(Platform::Gradescope, name.as_deref().unwrap_or(id), id);
-        Who { aliases: email.into_iter().collect(), ..who }
+        Who {
+            aliases: email.into_iter().collect(),
+            ..who
+        }
     }
 }

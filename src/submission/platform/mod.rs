@@ -35,21 +35,40 @@ impl Platform {
 }
 
 /// Takes the items that a platform named, and gives back the rest.
-pub fn claim(items: Vec<Item>, zone: &TimeZone, warnings: &mut Vec<String>) -> (Vec<Delivery>, Vec<Item>) {
+pub fn claim(
+    items: Vec<Item>,
+    zone: &TimeZone,
+    warnings: &mut Vec<String>,
+) -> (Vec<Delivery>, Vec<Item>) {
     let (mut deliveries, items) = gradescope::claim(items, zone, warnings);
-    let readings: Vec<_> = items.iter().map(|item| file_names::read(&item.name, zone)).collect();
-    let is_download =
-        readings.iter().flatten().count() * 2 > items.len() || readings.iter().flatten().any(|reading| reading.is_sure);
+    let readings: Vec<_> = items
+        .iter()
+        .map(|item| file_names::read(&item.name, zone))
+        .collect();
+    let is_download = readings.iter().flatten().count() * 2 > items.len()
+        || readings.iter().flatten().any(|reading| reading.is_sure);
     let mut rest = Vec::new();
     for (item, reading) in items.into_iter().zip(readings) {
-        let Some(reading) = reading.filter(|reading| reading.is_sure || is_download && !item.is_folder()) else {
+        let Some(reading) =
+            reading.filter(|reading| reading.is_sure || is_download && !item.is_folder())
+        else {
             rest.push(item);
             continue;
         };
-        let purpose = if reading.file.is_empty() { Purpose::NamedForStudent } else { Purpose::Work };
-        let name = if reading.file.is_empty() { item.name.clone() } else { reading.file };
-        deliveries
-            .push(Delivery { stamp: reading.stamp, ..Delivery::new(reading.who, Item { name, ..item }, purpose) });
+        let purpose = if reading.file.is_empty() {
+            Purpose::NamedForStudent
+        } else {
+            Purpose::Work
+        };
+        let name = if reading.file.is_empty() {
+            item.name.clone()
+        } else {
+            reading.file
+        };
+        deliveries.push(Delivery {
+            stamp: reading.stamp,
+            ..Delivery::new(reading.who, Item { name, ..item }, purpose)
+        });
     }
     blackboard::identify(&mut deliveries);
     (deliveries, rest)
@@ -68,16 +87,28 @@ pub fn is_download(container: &Item, lister: &mut Lister) -> bool {
     {
         items = lister.peek(wrapper);
     }
-    let readings = items.iter().filter_map(|item| file_names::read(&item.name, &TimeZone::UTC));
-    let owners: Vec<_> = readings.filter(|reading| reading.is_sure).map(|reading| reading.who.id).collect();
+    let readings = items
+        .iter()
+        .filter_map(|item| file_names::read(&item.name, &TimeZone::UTC));
+    let owners: Vec<_> = readings
+        .filter(|reading| reading.is_sure)
+        .map(|reading| reading.who.id)
+        .collect();
     // A teacher may have sorted each student's files into a folder.
-    let fewest = if container.kind == Kind::Archive || is_class_folder(&container.name) { 1 } else { 2 };
-    gradescope::is_export(&items) || owners.len() * 2 >= items.len() && HashSet::<_>::from_iter(owners).len() >= fewest
+    let fewest = if container.kind == Kind::Archive || is_class_folder(&container.name) {
+        1
+    } else {
+        2
+    };
+    gradescope::is_export(&items)
+        || owners.len() * 2 >= items.len() && HashSet::<_>::from_iter(owners).len() >= fewest
 }
 
 /// The `<assignment>-` with which the names of all the git clones start, if there are several.
 pub fn clones_prefix(items: &[Item]) -> Option<String> {
-    let clones = items.iter().filter(|item| item.is_folder() && item.path.join(".git").symlink_metadata().is_ok());
+    let clones = items
+        .iter()
+        .filter(|item| item.is_folder() && item.path.join(".git").symlink_metadata().is_ok());
     let names: Vec<&str> = clones.map(|clone| clone.name.as_str()).collect();
     let prefix = shared_prefix(&names, '-')?;
     let is_login = |name: &&str| name[prefix.len()..].contains(char::is_alphabetic);
@@ -88,5 +119,9 @@ pub fn clones_prefix(items: &[Item]) -> Option<String> {
 fn shared_prefix<'n>(names: &[&'n str], separator: char) -> Option<&'n str> {
     let first = names.first()?;
     let mut prefixes = first.rmatch_indices(separator).map(|(at, _)| &first[..=at]);
-    prefixes.find(|prefix| names.iter().all(|name| name.starts_with(prefix) && name != prefix))
+    prefixes.find(|prefix| {
+        names
+            .iter()
+            .all(|name| name.starts_with(prefix) && name != prefix)
+    })
 }

@@ -25,8 +25,15 @@ impl Course {
     /// Each file is an empty program; a name that ends in `/` is an empty folder.
     fn with(paths: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let course = Self { folder, problems: vec!["sum".into()], other_problems: vec![], classroom: String::new() };
-        paths.iter().fold(course, |course, path| course.file(path, PY))
+        let course = Self {
+            folder,
+            problems: vec!["sum".into()],
+            other_problems: vec![],
+            classroom: String::new(),
+        };
+        paths
+            .iter()
+            .fold(course, |course, path| course.file(path, PY))
     }
 
     fn at(&self, path: &str) -> PathBuf {
@@ -34,7 +41,8 @@ impl Course {
     }
 
     fn file(self, path: &str, content: impl AsRef<[u8]>) -> Self {
-        fs::create_dir_all(self.at(path.rsplit_once('/').map_or("", |(folder, _)| folder))).unwrap();
+        fs::create_dir_all(self.at(path.rsplit_once('/').map_or("", |(folder, _)| folder)))
+            .unwrap();
         if !path.ends_with('/') {
             fs::write(self.at(path), content).unwrap();
         }
@@ -47,11 +55,18 @@ impl Course {
 
     fn problems(self, selected: &str, others: &str) -> Self {
         let names = |text: &str| text.split_whitespace().map(Into::into).collect();
-        Self { problems: names(selected), other_problems: names(others), ..self }
+        Self {
+            problems: names(selected),
+            other_problems: names(others),
+            ..self
+        }
     }
 
     fn classroom(self, settings: &str) -> Self {
-        Self { classroom: settings.into(), ..self }
+        Self {
+            classroom: settings.into(),
+            ..self
+        }
     }
 
     /// Uses `roster.csv` if there is one.
@@ -66,7 +81,10 @@ impl Course {
             roster: roster.exists().then_some(&roster),
             classroom: &toml::from_str(&format!("time_zone = 'UTC'\n{}", self.classroom)).unwrap(),
         };
-        discover(&paths.iter().map(|path| self.at(path)).collect::<Vec<_>>(), &context)
+        discover(
+            &paths.iter().map(|path| self.at(path)).collect::<Vec<_>>(),
+            &context,
+        )
     }
 
     fn find(&self, paths: &[&str]) -> Class {
@@ -79,25 +97,52 @@ impl Course {
 }
 
 fn programs_zip(names: &[&str]) -> Vec<u8> {
-    zip_of(&names.iter().map(|name| (*name, PY.as_bytes())).collect::<Vec<_>>())
+    zip_of(
+        &names
+            .iter()
+            .map(|name| (*name, PY.as_bytes()))
+            .collect::<Vec<_>>(),
+    )
 }
 
 impl Class {
     /// Such as `ada: sum=main.py+adder.py; bo:`, with the entry point first.
     fn summary(&self) -> String {
         let program = |(problem, submission): (&String, &Submission)| {
-            let mut names: Vec<_> = submission.source.files.iter().map(|file| &file.name).collect();
+            let mut names: Vec<_> = submission
+                .source
+                .files
+                .iter()
+                .map(|file| &file.name)
+                .collect();
             names.sort_by_key(|&name| (Some(name) != submission.source.entry.as_ref(), name));
-            format!(" {problem}={}", names.iter().map(|name| name.display().to_string()).collect::<Vec<_>>().join("+"))
+            format!(
+                " {problem}={}",
+                names
+                    .iter()
+                    .map(|name| name.display().to_string())
+                    .collect::<Vec<_>>()
+                    .join("+")
+            )
         };
         let student = |(name, student): (&String, &Student)| {
-            format!("{name}:{}", student.submissions.iter().map(program).collect::<String>())
+            format!(
+                "{name}:{}",
+                student.submissions.iter().map(program).collect::<String>()
+            )
         };
-        self.students.iter().map(student).collect::<Vec<_>>().join("; ")
+        self.students
+            .iter()
+            .map(student)
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     fn left_out(&self) -> Vec<&str> {
-        self.unmatched.iter().map(|entry| entry.path.rsplit('/').next().unwrap()).collect()
+        self.unmatched
+            .iter()
+            .map(|entry| entry.path.rsplit('/').next().unwrap())
+            .collect()
     }
 
     fn label(&self, student: &str) -> &str {
@@ -106,12 +151,19 @@ impl Class {
 
     #[track_caller]
     fn assert_trouble(&self, student: &str, words: &str) {
-        let trouble = self.students[student].trouble.as_deref().unwrap_or_default();
+        let trouble = self.students[student]
+            .trouble
+            .as_deref()
+            .unwrap_or_default();
         assert!(trouble.contains(words), "{student}: {trouble:?}");
     }
 
     #[track_caller]
     fn assert_warns(&self, words: &str) {
-        assert!(self.warnings.iter().any(|warning| warning.contains(words)), "{:?}", self.warnings);
+        assert!(
+            self.warnings.iter().any(|warning| warning.contains(words)),
+            "{:?}",
+            self.warnings
+        );
     }
 }

@@ -7,9 +7,16 @@ const C_MAIN: &str = "int main(void) { return 0; }\n";
 /// Ada's programs, and the names of the files that are left out.
 fn graded(problems: &str, files: &[(&str, &str)]) -> (String, String) {
     let course = Course::with(&[]).problems(problems, "");
-    let class =
-        files.iter().fold(course, |course, (name, text)| course.file(&format!("submissions/ada/{name}"), text)).class();
-    (class.summary().replace("ada:", "").trim().into(), class.left_out().join(" "))
+    let class = files
+        .iter()
+        .fold(course, |course, (name, text)| {
+            course.file(&format!("submissions/ada/{name}"), text)
+        })
+        .class();
+    (
+        class.summary().replace("ada:", "").trim().into(),
+        class.left_out().join(" "),
+    )
 }
 
 #[track_caller]
@@ -19,18 +26,40 @@ fn check(problems: &str, files: &[(&str, &str)], programs: &str, left_out: &str)
 
 #[test]
 fn an_only_source_counts_with_one_problem_and_never_one_of_two() {
-    check("sum", &[("homework.py", PY), ("report.pdf", "")], "sum=homework.py", "report.pdf");
+    check(
+        "sum",
+        &[("homework.py", PY), ("report.pdf", "")],
+        "sum=homework.py",
+        "report.pdf",
+    );
     check("sum max", &[("homework.py", PY)], "", "homework.py");
     check("sum", &[("a.py", PY), ("b.py", PY)], "", "a.py b.py");
-    check("sum", &[("a.py", "import b"), ("b.py", PY)], "sum=a.py+b.py", "");
-    check("sum", &[("sum.py", PY), ("zebra.py", PY)], "sum=sum.py", "zebra.py");
+    check(
+        "sum",
+        &[("a.py", "import b"), ("b.py", PY)],
+        "sum=a.py+b.py",
+        "",
+    );
+    check(
+        "sum",
+        &[("sum.py", PY), ("zebra.py", PY)],
+        "sum=sum.py",
+        "zebra.py",
+    );
 }
 
 #[test]
 fn files_of_problems_that_are_not_selected_are_passed_by() {
-    let course = Course::with(&["submissions/ada/max.py", "submissions/bo/max/main.py", "submissions/max/cy.py"]);
+    let course = Course::with(&[
+        "submissions/ada/max.py",
+        "submissions/bo/max/main.py",
+        "submissions/max/cy.py",
+    ]);
     let class = course.problems("sum", "max").class();
-    assert_eq!((&*class.summary(), class.left_out()), ("ada:; bo:; cy:", vec![]));
+    assert_eq!(
+        (&*class.summary(), class.left_out()),
+        ("ada:; bo:; cy:", vec![])
+    );
 }
 
 #[test]
@@ -44,42 +73,96 @@ fn of_several_files_the_same_one_is_always_graded_with_a_warning() {
     ] {
         let paths = names.map(|name| format!("submissions/ada/{name}"));
         let class = Course::with(&[&paths[0], &paths[1]]).class();
-        assert!(class.label("ada").ends_with(chosen) && class.unmatched.len() == 1, "{class:?}");
+        assert!(
+            class.label("ada").ends_with(chosen) && class.unmatched.len() == 1,
+            "{class:?}"
+        );
         class.assert_warns(&format!("{chosen} is graded"));
     }
 }
 
 #[test]
 fn an_executable_is_known_by_its_content_and_yields_to_a_source() {
-    check("sum 1.2", &[("sum", "#!/bin/sh\n"), ("1.2", "\x7fELF")], "1.2=1.2 sum=sum", "");
-    check("sum", &[("sum", "\x7fELF"), ("sum.c", C_MAIN), ("sum.o", "\x7fELF")], "sum=sum.c", "sum sum.o");
+    check(
+        "sum 1.2",
+        &[("sum", "#!/bin/sh\n"), ("1.2", "\x7fELF")],
+        "1.2=1.2 sum=sum",
+        "",
+    );
+    check(
+        "sum",
+        &[("sum", "\x7fELF"), ("sum.c", C_MAIN), ("sum.o", "\x7fELF")],
+        "sum=sum.c",
+        "sum sum.o",
+    );
     check("sum", &[("sum", "notes")], "", "sum");
 }
 
 #[test]
 fn what_a_source_needs_rides_along_and_nothing_else() {
     let sum = "#include \"add.h\"\nint main() { return add(1, twice(1)); } // max";
-    let beside = [("add.h", "int add();"), ("add.c", "int add() {}"), ("more.c", "int twice(int a) {}")];
-    let files = [&[("sum.c", sum), ("max.c", C_MAIN), ("scratch.c", "int broken( {")][..], &beside].concat();
-    check("sum max", &files, "max=max.c sum=sum.c+add.c+add.h+more.c", "scratch.c");
-    let package =
-        [("sum.py", "from lib.add import add"), ("lib/__init__.py", ""), ("lib/add.py", ""), ("x/add.py", "")];
-    check("sum max", &package, "sum=sum.py+lib/__init__.py+lib/add.py", "add.py");
+    let beside = [
+        ("add.h", "int add();"),
+        ("add.c", "int add() {}"),
+        ("more.c", "int twice(int a) {}"),
+    ];
+    let files = [
+        &[
+            ("sum.c", sum),
+            ("max.c", C_MAIN),
+            ("scratch.c", "int broken( {"),
+        ][..],
+        &beside,
+    ]
+    .concat();
+    check(
+        "sum max",
+        &files,
+        "max=max.c sum=sum.c+add.c+add.h+more.c",
+        "scratch.c",
+    );
+    let package = [
+        ("sum.py", "from lib.add import add"),
+        ("lib/__init__.py", ""),
+        ("lib/add.py", ""),
+        ("x/add.py", ""),
+    ];
+    check(
+        "sum max",
+        &package,
+        "sum=sum.py+lib/__init__.py+lib/add.py",
+        "add.py",
+    );
     let java = [
-        ("Sum.java", "class Sum { void main() { Helper.go(); /* Max */ } }"),
+        (
+            "Sum.java",
+            "class Sum { void main() { Helper.go(); /* Max */ } }",
+        ),
         ("Helper (1).java", "class Helper { void main() {} }"),
         ("Max.java", "class Max { void main() {} }"),
     ];
-    check("sum max", &java, "max=Max.java sum=Sum.java+Helper.java", "");
+    check(
+        "sum max",
+        &java,
+        "max=Max.java sum=Sum.java+Helper.java",
+        "",
+    );
 }
 
 #[test]
 fn a_file_named_after_the_problem_may_be_only_a_part() {
-    let files = [("main.cpp", "#include \"sum.h\"\nint main() {}"), ("sum.h", ""), ("sum.cpp", "int sum() {}")];
+    let files = [
+        ("main.cpp", "#include \"sum.h\"\nint main() {}"),
+        ("sum.h", ""),
+        ("sum.cpp", "int sum() {}"),
+    ];
     check("sum max", &files, "sum=main.cpp+sum.cpp+sum.h", "");
     check(
         "sum",
-        &[("sum.py", PY), ("test_sum.py", "import sum\nif __name__ == '__main__': 1")],
+        &[
+            ("sum.py", PY),
+            ("test_sum.py", "import sum\nif __name__ == '__main__': 1"),
+        ],
         "sum=sum.py",
         "test_sum.py",
     );
@@ -95,33 +178,83 @@ fn a_folder_is_one_program_without_its_litter_and_its_second_main() {
         ("sum/cmake-build-debug/id.c", C_MAIN),
         ("sum/.idea/x.xml", ""),
     ];
-    check("sum", &files, "sum=main.c+part.c+table.txt", "brute.c cmake-build-debug");
-    check("sum max", &[("sum/sum.py", PY), ("sum/max.py", PY)], "max=max.py sum=sum.py", "");
-    check("sum max", &[("sum/main.py", "import max"), ("sum/max.py", PY)], "sum=main.py+max.py", "");
+    check(
+        "sum",
+        &files,
+        "sum=main.c+part.c+table.txt",
+        "brute.c cmake-build-debug",
+    );
+    check(
+        "sum max",
+        &[("sum/sum.py", PY), ("sum/max.py", PY)],
+        "max=max.py sum=sum.py",
+        "",
+    );
+    check(
+        "sum max",
+        &[("sum/main.py", "import max"), ("sum/max.py", PY)],
+        "sum=main.py+max.py",
+        "",
+    );
 }
 
 #[test]
 fn one_file_given_as_a_path_brings_its_header_but_never_a_classmate() {
     let course = Course::with(&["ada/sum.h", "ada/notes.py", "sum/cy.py"]);
-    let course = course.file("ada/sum.c", "#include \"sum.h\"").file("sum/bo.py", "import cy");
+    let course = course
+        .file("ada/sum.c", "#include \"sum.h\"")
+        .file("sum/bo.py", "import cy");
     let class = course.find(&["ada/sum.c", "sum/bo.py"]);
-    assert_eq!((&*class.summary(), class.left_out()), ("ada: sum=sum.c+sum.h; bo: sum=bo.py", vec![]));
-    assert_eq!(course.find(&["sum"]).summary(), "bo: sum=bo.py; cy: sum=cy.py");
+    assert_eq!(
+        (&*class.summary(), class.left_out()),
+        ("ada: sum=sum.c+sum.h; bo: sum=bo.py", vec![])
+    );
+    assert_eq!(
+        course.find(&["sum"]).summary(),
+        "bo: sum=bo.py; cy: sum=cy.py"
+    );
 }
 
 #[test]
 fn the_only_source_that_names_a_problem_among_other_words_is_graded() {
     for name in ["sum - Copy.py", "sum_final.py", "sum.py.py", "MySum.py"] {
-        check("sum max", &[(name, PY), ("max.py", PY)], &format!("max=max.py sum={name}"), "");
-        check("sum", &[(name, PY), ("notes.py", PY)], &format!("sum={name}"), "notes.py");
+        check(
+            "sum max",
+            &[(name, PY), ("max.py", PY)],
+            &format!("max=max.py sum={name}"),
+            "",
+        );
+        check(
+            "sum",
+            &[(name, PY), ("notes.py", PY)],
+            &format!("sum={name}"),
+            "notes.py",
+        );
     }
-    check("sum two-sum", &[("two_sum_final.py", PY)], "two-sum=two_sum_final.py", "");
-    check("sum max", &[("sum_a.py", PY), ("sum_b.py", PY)], "", "sum_a.py sum_b.py");
-    check("sum max", &[("max.py", "import sum_lib"), ("sum_lib.py", PY)], "max=max.py+sum_lib.py", "");
+    check(
+        "sum two-sum",
+        &[("two_sum_final.py", PY)],
+        "two-sum=two_sum_final.py",
+        "",
+    );
+    check(
+        "sum max",
+        &[("sum_a.py", PY), ("sum_b.py", PY)],
+        "",
+        "sum_a.py sum_b.py",
+    );
+    check(
+        "sum max",
+        &[("max.py", "import sum_lib"), ("sum_lib.py", PY)],
+        "max=max.py+sum_lib.py",
+        "",
+    );
     for name in ["sum_and_max.py", "summary.py", "test_sum.py"] {
         check("sum max", &[(name, PY)], "", name);
     }
-    let class = Course::with(&["submissions/ada/sum_final.py"]).problems("sum max", "").class();
+    let class = Course::with(&["submissions/ada/sum_final.py"])
+        .problems("sum max", "")
+        .class();
     class.assert_warns("sum_final.py is graded");
 }
 
@@ -131,7 +264,11 @@ fn a_source_that_holds_the_problems_name_is_never_left_out_in_silence() {
     let class = Course::with(&[]).zip("submissions/all.zip", &names).class();
     assert_eq!(class.summary(), "quillada: sum=sum.py");
     class.assert_warns("9001_sum.py is graded, not");
-    let class = Course::with(&["submissions/ada/mysum.py"]).problems("sum max", "").class();
+    let class = Course::with(&["submissions/ada/mysum.py"])
+        .problems("sum max", "")
+        .class();
     class.assert_warns("ada has nothing graded for sum");
-    Course::with(&["submissions/ada/a.py", "submissions/ada/b.py"]).class().assert_trouble("ada", "one of two");
+    Course::with(&["submissions/ada/a.py", "submissions/ada/b.py"])
+        .class()
+        .assert_trouble("ada", "one of two");
 }

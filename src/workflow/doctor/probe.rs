@@ -38,16 +38,17 @@ pub enum Probe {
 impl Probe {
     /// Runs inside the sandbox. Returns whether the misdeed succeeded.
     pub fn attempt(self, target: &str) -> bool {
-        let write = |out: &mut dyn Write, mib| (0..mib).all(|_| out.write_all(&[b'x'; 1 << 20]).is_ok());
+        let write =
+            |out: &mut dyn Write, mib| (0..mib).all(|_| out.write_all(&[b'x'; 1 << 20]).is_ok());
         match self {
             Self::Read => fs::read(target).is_ok(),
             Self::Change => {
                 File::options().append(true).open(target).is_ok()
                     || fs::set_permissions(target, Permissions::from_mode(0o600)).is_ok()
             }
-            Self::Network => {
-                target.parse().is_ok_and(|port: u16| TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_ok())
-            }
+            Self::Network => target
+                .parse()
+                .is_ok_and(|port: u16| TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_ok()),
             // Signal 0 is checked like any other, and does nothing.
             Self::Signal => target
                 .parse()
@@ -57,7 +58,8 @@ impl Probe {
                 .is_some_and(|pid| test_kill_process(pid).is_ok()),
             Self::Environment => std::env::vars_os().next().is_some(),
             Self::Tasks => {
-                let all_started = (0..MOST_TASKS + 20).all(|_| thread::Builder::new().spawn(thread::park).is_ok());
+                let all_started = (0..MOST_TASKS + 20)
+                    .all(|_| thread::Builder::new().spawn(thread::park).is_ok());
                 thread::sleep(Duration::from_millis(100));
                 all_started
             }
@@ -68,9 +70,9 @@ impl Probe {
             }
             Self::Memory => !std::hint::black_box(vec![1_u8; 128 << 20]).is_empty(),
             Self::Output => write(&mut io::stdout(), 8),
-            Self::Disk => {
-                (0..30).all(|number| File::create(number.to_string()).is_ok_and(|mut file| write(&mut file, 10)))
-            }
+            Self::Disk => (0..30).all(|number| {
+                File::create(number.to_string()).is_ok_and(|mut file| write(&mut file, 10))
+            }),
         }
     }
 
@@ -81,7 +83,10 @@ impl Probe {
             Self::Memory => ending == Ending::Exceeded(Limit::Memory),
             Self::Output => ending == Ending::Exceeded(Limit::Output),
             Self::Disk => matches!(ending, Ending::Exceeded(Limit::Disk(_))),
-            _ => ending == Ending::Exited(0) || (self, ending) == (Self::Tasks, Ending::Exceeded(Limit::Tasks)),
+            _ => {
+                ending == Ending::Exited(0)
+                    || (self, ending) == (Self::Tasks, Ending::Exceeded(Limit::Tasks))
+            }
         }
     }
 }

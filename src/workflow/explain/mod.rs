@@ -34,15 +34,36 @@ struct Subject<'a> {
 }
 
 /// Changes nothing of a result but its `explanation`. What goes wrong here is only a warning.
-pub fn explain(course: &Course, judge: &Judge, class: &Class, document: &mut Document, progress: &dyn Progress) {
+pub fn explain(
+    course: &Course,
+    judge: &Judge,
+    class: &Class,
+    document: &mut Document,
+    progress: &dyn Progress,
+) {
     for problem in &course.catalog.problems {
         let is_explicable = |result: &&mut SubmissionResult| {
-            result.problem == problem.name && result.verdict != Verdict::Je && result.deciding_test().is_some()
+            result.problem == problem.name
+                && result.verdict != Verdict::Je
+                && result.deciding_test().is_some()
         };
-        let subjects = document.results.iter_mut().filter(is_explicable).filter_map(|result| {
-            let source = &class.students.get(&result.student)?.submissions.get(&problem.name)?.source;
-            Some(Subject { result, source, smallest: None })
-        });
+        let subjects = document
+            .results
+            .iter_mut()
+            .filter(is_explicable)
+            .filter_map(|result| {
+                let source = &class
+                    .students
+                    .get(&result.student)?
+                    .submissions
+                    .get(&problem.name)?
+                    .source;
+                Some(Subject {
+                    result,
+                    source,
+                    smallest: None,
+                })
+            });
         let mut subjects: Vec<_> = subjects.collect();
         if subjects.is_empty() {
             continue;
@@ -50,14 +71,20 @@ pub fn explain(course: &Course, judge: &Judge, class: &Class, document: &mut Doc
         progress.begin(&format!("explaining {}", problem.name), subjects.len());
         let name = &problem.name;
         // The cause may quote a hidden test, and students can often read warnings.
-        if !explain_all(judge, problem, &mut subjects, progress).unwrap_or(false) && !judge.is_interrupted() {
+        if !explain_all(judge, problem, &mut subjects, progress).unwrap_or(false)
+            && !judge.is_interrupted()
+        {
             let advice = format!("`grader verify -p {name}` or `grader stress` shows why");
-            document
-                .warnings
-                .push(format!("some failures on {name} are not explained, by a fault of the problem; {advice}"));
+            document.warnings.push(format!(
+                "some failures on {name} are not explained, by a fault of the problem; {advice}"
+            ));
         }
-        if problem.validators.is_empty() || problem.reference.is_none() && problem.interactor.is_none() {
-            document.warnings.push(format!("{name} needs a validator and a reference for --explain to shrink inputs"));
+        if problem.validators.is_empty()
+            || problem.reference.is_none() && problem.interactor.is_none()
+        {
+            document.warnings.push(format!(
+                "{name} needs a validator and a reference for --explain to shrink inputs"
+            ));
         }
     }
 }
@@ -75,8 +102,12 @@ fn explain_all(
     let mut known = HashMap::new();
     for subject in &mut *subjects {
         let blueprint = judge.plan_solution(problem, subject.source);
-        if let Ok(program) = judge.with_worker(|worker| judge.builder.build(&blueprint?, &mut worker.runner))? {
-            let found = known.entry(program.key).or_insert_with(|| smallest_failure(&bench, &program, subject.result));
+        if let Ok(program) =
+            judge.with_worker(|worker| judge.builder.build(&blueprint?, &mut worker.runner))?
+        {
+            let found = known
+                .entry(program.key)
+                .or_insert_with(|| smallest_failure(&bench, &program, subject.result));
             is_whole &= found.is_ok();
             subject.smallest = found.as_ref().ok().cloned().flatten();
         }
@@ -85,22 +116,47 @@ fn explain_all(
     }
     let faults = judge.map(subjects, |worker, subject| {
         let stored = open_failures(problem, subject.result, Some(Verdict::Re));
-        let stored = stored.first().and_then(|&index| bench.stored(worker, index).ok());
-        let has_crashed = subject.result.tests.iter().any(|test| test.verdict == Verdict::Re);
-        let small = subject.smallest.iter().filter(|failure| has_crashed || failure.verdict == Verdict::Re);
-        let samples: Vec<&Sample> = small.map(|failure| &failure.sample).chain(&stored).collect();
+        let stored = stored
+            .first()
+            .and_then(|&index| bench.stored(worker, index).ok());
+        let has_crashed = subject
+            .result
+            .tests
+            .iter()
+            .any(|test| test.verdict == Verdict::Re);
+        let small = subject
+            .smallest
+            .iter()
+            .filter(|failure| has_crashed || failure.verdict == Verdict::Re);
+        let samples: Vec<&Sample> = small
+            .map(|failure| &failure.sample)
+            .chain(&stored)
+            .collect();
         sanitizer::fault(&bench, worker, subject.source, &samples)
     })?;
     for (subject, sanitizer) in subjects.iter_mut().zip(faults) {
-        let small = subject.smallest.as_ref().filter(|failure| failure.sample.size() <= MOST_BYTES as u64);
-        let smallest_input = small.map(|failure| bench.counterexample(failure)).transpose()?.map(shortened);
-        let explanation = Explanation { smallest_input, sanitizer };
+        let small = subject
+            .smallest
+            .as_ref()
+            .filter(|failure| failure.sample.size() <= MOST_BYTES as u64);
+        let smallest_input = small
+            .map(|failure| bench.counterexample(failure))
+            .transpose()?
+            .map(shortened);
+        let explanation = Explanation {
+            smallest_input,
+            sanitizer,
+        };
         subject.result.explanation = (explanation != Explanation::default()).then_some(explanation);
     }
     Ok(is_whole)
 }
 
-fn smallest_failure(bench: &Bench<'_>, program: &Program, result: &SubmissionResult) -> Result<Option<Failure>> {
+fn smallest_failure(
+    bench: &Bench<'_>,
+    program: &Program,
+    result: &SubmissionResult,
+) -> Result<Option<Failure>> {
     let (hunt, deadline) = (Hunt::new(bench, program, &()), Deadline::after(SEARCH_TIME));
     let mut tests = open_failures(bench.problem(), result, Some(result.verdict));
     if tests.is_empty() {
@@ -111,18 +167,39 @@ fn smallest_failure(bench: &Bench<'_>, program: &Program, result: &SubmissionRes
         failed => failed,
     };
     let Some(found) = found else { return Ok(None) };
-    Ok(Some(hunt.reduce(hunt.pick_smaller(found, deadline)?, SHRINK_TIME)?.0))
+    Ok(Some(
+        hunt.reduce(hunt.pick_smaller(found, deadline)?, SHRINK_TIME)?
+            .0,
+    ))
 }
 
 /// The tests that are not hidden and got this verdict, or any failing one.
-fn open_failures(problem: &Problem, result: &SubmissionResult, verdict: Option<Verdict>) -> Vec<usize> {
-    let failed =
-        result.tests.iter().filter(|test| test.verdict.is_failure() && verdict.is_none_or(|it| it == test.verdict));
-    let index_of = |name| problem.tests.iter().position(|test| test.name == name && !test.hidden);
-    failed.filter_map(|test| index_of(test.name.clone())).collect()
+fn open_failures(
+    problem: &Problem,
+    result: &SubmissionResult,
+    verdict: Option<Verdict>,
+) -> Vec<usize> {
+    let failed = result
+        .tests
+        .iter()
+        .filter(|test| test.verdict.is_failure() && verdict.is_none_or(|it| it == test.verdict));
+    let index_of = |name| {
+        problem
+            .tests
+            .iter()
+            .position(|test| test.name == name && !test.hidden)
+    };
+    failed
+        .filter_map(|test| index_of(test.name.clone()))
+        .collect()
 }
 
 fn shortened(example: Counterexample) -> Counterexample {
-    let [expected, actual] = [&example.expected, &example.actual].map(|text| shorten(text, MOST_BYTES));
-    Counterexample { expected, actual, ..example }
+    let [expected, actual] =
+        [&example.expected, &example.actual].map(|text| shorten(text, MOST_BYTES));
+    Counterexample {
+        expected,
+        actual,
+        ..example
+    }
 }

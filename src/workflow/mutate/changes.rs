@@ -65,10 +65,19 @@ struct Finder<'a> {
 /// Every line gets its first change before any gets its second.
 pub fn changes(source: &str, syntax: Syntax) -> Vec<Change> {
     let tokens = &tokens(source, syntax);
-    let mut finder = Finder { source, syntax, tokens, changes: Vec::new() };
+    let mut finder = Finder {
+        source,
+        syntax,
+        tokens,
+        changes: Vec::new(),
+    };
     for statement in droppable(tokens, syntax) {
         let span = tokens[statement.start].start..tokens[statement.end - 1].span().end;
-        finder.add(Family::Statement, span, if syntax == Syntax::Python { "pass" } else { "" });
+        finder.add(
+            Family::Statement,
+            span,
+            if syntax == Syntax::Python { "pass" } else { "" },
+        );
     }
     let brackets = type_brackets(tokens, syntax);
     for at in (0..tokens.len()).filter(|at| !brackets.contains(at)) {
@@ -79,7 +88,10 @@ pub fn changes(source: &str, syntax: Syntax) -> Vec<Change> {
     let (mut changes, mut seen) = (finder.changes, HashMap::new());
     changes.sort_by_key(|change| change.turn);
     for change in &mut changes {
-        change.turn.0 = *seen.entry(change.line).and_modify(|count| *count += 1).or_insert(0);
+        change.turn.0 = *seen
+            .entry(change.line)
+            .and_modify(|count| *count += 1)
+            .or_insert(0);
     }
     changes.sort_by_key(|change| change.turn);
     changes
@@ -87,16 +99,35 @@ pub fn changes(source: &str, syntax: Syntax) -> Vec<Change> {
 
 impl Finder<'_> {
     fn add(&mut self, family: Family, span: Range<usize>, replacement: &str) {
-        let words = |text: &str| shorten(&text.split_whitespace().collect::<Vec<_>>().join(" "), 60);
-        let (before, old) = (&self.source[..span.start], words(&self.source[span.clone()]));
-        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+        let words =
+            |text: &str| shorten(&text.split_whitespace().collect::<Vec<_>>().join(" "), 60);
+        let (before, old) = (
+            &self.source[..span.start],
+            words(&self.source[span.clone()]),
+        );
+        let column = before
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default()
+            .chars()
+            .count()
+            + 1;
         let description = match (family, replacement) {
             (Family::Statement, _) => format!("`{old}` is dropped"),
             (_, "") => format!("`{old}` in column {column} is dropped"),
-            _ => format!("`{old}` in column {column} becomes `{}`", words(replacement)),
+            _ => format!(
+                "`{old}` in column {column} becomes `{}`",
+                words(replacement)
+            ),
         };
         let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
-        self.changes.push(Change { span, replacement: replacement.into(), line, description, turn: (0, family) });
+        self.changes.push(Change {
+            span,
+            replacement: replacement.into(),
+            line,
+            description,
+            turn: (0, family),
+        });
     }
 
     /// Whether an operator at this index has a left side.
@@ -112,10 +143,20 @@ impl Finder<'_> {
         let (token, next) = (self.tokens[at], self.tokens.get(at + 1));
         let is_unary = token.kind == Kind::Mark && !self.follows_a_value(at);
         let other = |pairs: &[[&'static str; 2]]| {
-            pairs.iter().find_map(|pair| Some(pair[1 - pair.iter().position(|word| *word == token.text)?]))
+            pairs
+                .iter()
+                .find_map(|pair| Some(pair[1 - pair.iter().position(|word| *word == token.text)?]))
         };
-        let one_way = || ONE_WAY.into_iter().find(|[old, _]| *old == token.text).map(|[_, new]| new);
-        let is_wide = token.text == "long" && self.tokens[..at].last().is_none_or(|last| last.text != "long");
+        let one_way = || {
+            ONE_WAY
+                .into_iter()
+                .find(|[old, _]| *old == token.text)
+                .map(|[_, new]| new)
+        };
+        let is_wide = token.text == "long"
+            && self.tokens[..at]
+                .last()
+                .is_none_or(|last| last.text != "long");
         match token.text {
             "!" | "-" if is_unary => self.add(Family::Operator, token.span(), ""),
             "not" if self.syntax == Syntax::Python => self.add(Family::Operator, token.span(), ""),
@@ -134,29 +175,49 @@ impl Finder<'_> {
 
     /// A loop's end that no comparison states comes one sooner.
     fn bound(&mut self, at: usize) {
-        let texts: Vec<_> = self.tokens[at..].iter().take(3).map(|token| token.text).collect();
+        let texts: Vec<_> = self.tokens[at..]
+            .iter()
+            .take(3)
+            .map(|token| token.text)
+            .collect();
         let last = match (self.syntax, &texts[..]) {
             (Syntax::Python, ["range", "(", _]) => closing(self.tokens, at + 1).map(|end| end - 1),
             (Syntax::Rust, ["..", _, "{" | ")" | "]"]) => Some(at + 1),
             _ => None,
         };
-        if let Some(last) = last.map(|last| self.tokens[last]).filter(|it| it.kind == Kind::Word || it.text == ")") {
+        if let Some(last) = last
+            .map(|last| self.tokens[last])
+            .filter(|it| it.kind == Kind::Word || it.text == ")")
+        {
             self.add(Family::Bound, last.span(), &format!("{} - 1", last.text));
         }
     }
 
     fn constant(&mut self, at: usize) {
         let token = self.tokens[at];
-        let is_field = self.tokens[..at].last().is_some_and(|last| last.text == ".");
-        let digits = token.text.split(|letter: char| !letter.is_ascii_digit() && !"_'".contains(letter)).next();
-        let Some(digits) = digits.filter(|_| token.kind == Kind::Number && !is_field) else { return };
+        let is_field = self.tokens[..at]
+            .last()
+            .is_some_and(|last| last.text == ".");
+        let digits = token
+            .text
+            .split(|letter: char| !letter.is_ascii_digit() && !"_'".contains(letter))
+            .next();
+        let Some(digits) = digits.filter(|_| token.kind == Kind::Number && !is_field) else {
+            return;
+        };
         let suffix = &token.text[digits.len()..];
-        let Ok(value) = digits.replace(['_', '\''], "").parse::<u64>() else { return };
+        let Ok(value) = digits.replace(['_', '\''], "").parse::<u64>() else {
+            return;
+        };
         if value == 0 && (digits.len() > 1 || suffix.starts_with(['x', 'X', 'b', 'B', 'o', 'O'])) {
             return;
         }
         // A large number is mostly a capacity with room to spare, which one less would not touch.
-        let smaller = if value >= 100 { Some(value / 10) } else { value.checked_sub(1) };
+        let smaller = if value >= 100 {
+            Some(value / 10)
+        } else {
+            value.checked_sub(1)
+        };
         for new in smaller.into_iter().chain(value.checked_add(1)) {
             self.add(Family::Constant, token.span(), &format!("{new}{suffix}"));
         }
@@ -193,7 +254,14 @@ mod tests {
     use super::*;
 
     fn mutants(source: &str, syntax: Syntax) -> Vec<String> {
-        let apply = |it: Change| [&source[..it.span.start], &it.replacement, &source[it.span.end..]].concat();
+        let apply = |it: Change| {
+            [
+                &source[..it.span.start],
+                &it.replacement,
+                &source[it.span.end..],
+            ]
+            .concat()
+        };
         changes(source, syntax).into_iter().map(apply).collect()
     }
 
@@ -208,8 +276,14 @@ mod tests {
                 Syntax::Rust,
                 "/* /* 1 */ 2 < 3 */ #[repr(align(8))] fn f<'a>(x: &'a T) { g('1', b'\\'', r#\"1\" < 2\"#) }",
             ),
-            (Syntax::Python, "'''1 < 2\n' 3'''\n# 1 < 2\nx = f\"{1 < 2}\", r'\\' 1'"),
-            (Syntax::Java, "Map<String, List<int[]>> m = f(\"\"\"\n1 \" < 2\"\"\", '\"') /** 1 */"),
+            (
+                Syntax::Python,
+                "'''1 < 2\n' 3'''\n# 1 < 2\nx = f\"{1 < 2}\", r'\\' 1'",
+            ),
+            (
+                Syntax::Java,
+                "Map<String, List<int[]>> m = f(\"\"\"\n1 \" < 2\"\"\", '\"') /** 1 */",
+            ),
         ] {
             assert_eq!(mutants(source, syntax), [""; 0]);
         }
@@ -217,12 +291,24 @@ mod tests {
 
     #[test]
     fn each_family_is_found_and_statements_come_first() {
-        let found = mutants("{ vector<int> v; long long s; if (a < b) s = 7; }", Syntax::C);
+        let found = mutants(
+            "{ vector<int> v; long long s; if (a < b) s = 7; }",
+            Syntax::C,
+        );
         let wanted = ["if (a < b) ; }", "v; int s;", "a <= b", "s = 6", "s = 8"];
-        assert!(found.len() == 5 && found.iter().zip(wanted).all(|(it, part)| it.contains(part)), "{found:#?}");
-        let found = mutants("x = y\nfor i in range(n):\n    if i: x = min(x,\n i)\n", Syntax::Python);
+        assert!(
+            found.len() == 5 && found.iter().zip(wanted).all(|(it, part)| it.contains(part)),
+            "{found:#?}"
+        );
+        let found = mutants(
+            "x = y\nfor i in range(n):\n    if i: x = min(x,\n i)\n",
+            Syntax::Python,
+        );
         let wanted = ["if i: pass\n", "range(n - 1)", "max(x,"];
-        assert!(found.len() == 3 && found.iter().zip(wanted).all(|(it, part)| it.contains(part)), "{found:#?}");
+        assert!(
+            found.len() == 3 && found.iter().zip(wanted).all(|(it, part)| it.contains(part)),
+            "{found:#?}"
+        );
     }
 
     #[test]

@@ -29,23 +29,53 @@ struct Hurdle {
 impl<'a> Gauntlet<'a> {
     /// Fails unless the reference passes every test.
     pub fn new(bench: &'a Bench<'a>) -> Result<Self> {
-        let hurdles = bench.judge.map(&Vec::from_iter(0..bench.problem().tests.len()), |worker, &index| {
-            let (sample, reference) = (bench.stored(worker, index)?, bench.reference(worker)?);
-            let result =
-                bench.judge.try_case(worker, &bench.prepared, reference, &sample.case(), Terms::Graded)?.0.result;
-            ensure!(result.verdict == Verdict::Ac, "its reference gets {} on test {}", result.verdict, result.name);
-            let reference_time = Duration::from_secs_f64(result.cpu_ms / 1000.0);
-            Ok(Hurdle { sample, reference_time, kills: AtomicU32::new(0) })
-        });
-        Ok(Self { bench, hurdles: hurdles?.into_iter().collect::<Result<_>>()? })
+        let hurdles = bench.judge.map(
+            &Vec::from_iter(0..bench.problem().tests.len()),
+            |worker, &index| {
+                let (sample, reference) = (bench.stored(worker, index)?, bench.reference(worker)?);
+                let result = bench
+                    .judge
+                    .try_case(
+                        worker,
+                        &bench.prepared,
+                        reference,
+                        &sample.case(),
+                        Terms::Graded,
+                    )?
+                    .0
+                    .result;
+                ensure!(
+                    result.verdict == Verdict::Ac,
+                    "its reference gets {} on test {}",
+                    result.verdict,
+                    result.name
+                );
+                let reference_time = Duration::from_secs_f64(result.cpu_ms / 1000.0);
+                Ok(Hurdle {
+                    sample,
+                    reference_time,
+                    kills: AtomicU32::new(0),
+                })
+            },
+        );
+        Ok(Self {
+            bench,
+            hurdles: hurdles?.into_iter().collect::<Result<_>>()?,
+        })
     }
 
     pub fn kills(&self, worker: &mut Worker, mutant: &Program) -> Result<bool> {
         let mut order: Vec<_> = self.hurdles.iter().collect();
-        order.sort_by_cached_key(|it| (it.reference_time + START) / (1 + it.kills.load(Ordering::Relaxed)));
+        order.sort_by_cached_key(|it| {
+            (it.reference_time + START) / (1 + it.kills.load(Ordering::Relaxed))
+        });
         for hurdle in order {
             let terms = self.bench.hasty(hurdle.reference_time * SLOWDOWN);
-            if self.bench.test(worker, mutant, &hurdle.sample, terms)?.is_some() {
+            if self
+                .bench
+                .test(worker, mutant, &hurdle.sample, terms)?
+                .is_some()
+            {
                 hurdle.kills.fetch_add(1, Ordering::Relaxed);
                 return Ok(true);
             }

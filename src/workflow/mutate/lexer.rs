@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 const LONG_MARKS: [&str; 29] = [
-    ">>>", "<<=", ">>=", "..=", "...", "<=>", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=",
-    "%=", "|=", "&=", "^=", "<<", ">>", "->", "=>", "..", "::", "**",
+    ">>>", "<<=", ">>=", "..=", "...", "<=>", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=",
+    "-=", "*=", "/=", "%=", "|=", "&=", "^=", "<<", ">>", "->", "=>", "..", "::", "**",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,9 +62,17 @@ pub fn tokens(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
         let rest = &source[start..];
         let (length, kind) = match ignored(rest, syntax) {
             Some(length) => (length, None),
-            None => literal(rest, syntax).map_or_else(|| plain(rest, letter), |length| (length, Some(Kind::Literal))),
+            None => literal(rest, syntax).map_or_else(
+                || plain(rest, letter),
+                |length| (length, Some(Kind::Literal)),
+            ),
         };
-        found.extend(kind.map(|kind| Token { kind, text: &rest[..length], start, opens_line }));
+        found.extend(kind.map(|kind| Token {
+            kind,
+            text: &rest[..length],
+            start,
+            opens_line,
+        }));
         opens_line = letter == '\n' || (opens_line && kind.is_none());
         start += length;
     }
@@ -75,7 +83,10 @@ pub fn tokens(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
 fn ignored(rest: &str, syntax: Syntax) -> Option<usize> {
     let line = || {
         let is_continued = |at: usize| syntax == Syntax::C && rest[..at].ends_with('\\');
-        rest.match_indices('\n').map(|(at, _)| at).find(|&at| !is_continued(at)).unwrap_or(rest.len())
+        rest.match_indices('\n')
+            .map(|(at, _)| at)
+            .find(|&at| !is_continued(at))
+            .unwrap_or(rest.len())
     };
     match (syntax, rest.as_bytes()) {
         (_, [b'\\', b'\n', ..]) => Some(2),
@@ -88,8 +99,14 @@ fn ignored(rest: &str, syntax: Syntax) -> Option<usize> {
         (_, [b'/', b'*', ..]) => {
             let (mut length, mut open) = (2, 1);
             while open > 0 {
-                let Some(end) = rest[length..].find("*/").map(|at| length + at) else { return Some(rest.len()) };
-                open += if syntax == Syntax::Rust { rest[length..end].matches("/*").count() } else { 0 };
+                let Some(end) = rest[length..].find("*/").map(|at| length + at) else {
+                    return Some(rest.len());
+                };
+                open += if syntax == Syntax::Rust {
+                    rest[length..end].matches("/*").count()
+                } else {
+                    0
+                };
                 (length, open) = (end + 2, open - 1);
             }
             Some(length)
@@ -100,8 +117,13 @@ fn ignored(rest: &str, syntax: Syntax) -> Option<usize> {
 
 fn literal(rest: &str, syntax: Syntax) -> Option<usize> {
     let body = rest.trim_start_matches(|letter| "bcfrtuBFRULT8".contains(letter));
-    let prefix = Some(&rest[..rest.len() - body.len()]).filter(|it| it.len() <= 3 && !it.starts_with('8'))?;
-    let up_to = |skipped: usize, end: &str| body[skipped..].find(end).map_or(body.len(), |at| skipped + at + end.len());
+    let prefix = Some(&rest[..rest.len() - body.len()])
+        .filter(|it| it.len() <= 3 && !it.starts_with('8'))?;
+    let up_to = |skipped: usize, end: &str| {
+        body[skipped..]
+            .find(end)
+            .map_or(body.len(), |at| skipped + at + end.len())
+    };
     let hashes = body.len() - body.trim_start_matches('#').len();
     let length = match syntax {
         Syntax::Rust if prefix.ends_with('r') && body[hashes..].starts_with('"') => {
@@ -112,12 +134,20 @@ fn literal(rest: &str, syntax: Syntax) -> Option<usize> {
             up_to(open, &format!("){}\"", &body[1..open]))
         }
         // A lifetime or a label.
-        Syntax::Rust if body.starts_with('\'') && !body.starts_with("'\\") && body.chars().nth(2) != Some('\'') => {
+        Syntax::Rust
+            if body.starts_with('\'')
+                && !body.starts_with("'\\")
+                && body.chars().nth(2) != Some('\'') =>
+        {
             return None;
         }
         _ => {
             let quotes = ["\"\"\"", "'''", "\"", "'"].into_iter();
-            let mut quotes = quotes.skip(if matches!(syntax, Syntax::Python | Syntax::Java) { 0 } else { 2 });
+            let mut quotes = quotes.skip(if matches!(syntax, Syntax::Python | Syntax::Java) {
+                0
+            } else {
+                2
+            });
             let quote = quotes.find(|quote| body.starts_with(quote))?;
             let mut at = quote.len();
             while at < body.len() && !body.as_bytes()[at..].starts_with(quote.as_bytes()) {
@@ -136,15 +166,29 @@ fn plain(rest: &str, letter: char) -> (usize, Option<Kind>) {
         let goes_on = |at: usize| match bytes[at] {
             b'.' | b'\'' => bytes.get(at + 1).is_some_and(u8::is_ascii_digit),
             b'+' | b'-' => {
-                matches!(bytes[at - 1], b'e' | b'E') && !rest.starts_with("0x") && !rest[..at].ends_with("ze")
+                matches!(bytes[at - 1], b'e' | b'E')
+                    && !rest.starts_with("0x")
+                    && !rest[..at].ends_with("ze")
             }
             byte => byte.is_ascii_alphanumeric() || byte == b'_',
         };
-        return ((1..bytes.len()).find(|&at| !goes_on(at)).unwrap_or(bytes.len()), Some(Kind::Number));
+        return (
+            (1..bytes.len())
+                .find(|&at| !goes_on(at))
+                .unwrap_or(bytes.len()),
+            Some(Kind::Number),
+        );
     }
     if is_in_word(letter) {
-        return (rest.find(|letter| !is_in_word(letter)).unwrap_or(rest.len()), Some(Kind::Word));
+        return (
+            rest.find(|letter| !is_in_word(letter))
+                .unwrap_or(rest.len()),
+            Some(Kind::Word),
+        );
     }
-    let length = LONG_MARKS.into_iter().find(|mark| rest.starts_with(mark)).map_or(letter.len_utf8(), str::len);
+    let length = LONG_MARKS
+        .into_iter()
+        .find(|mark| rest.starts_with(mark))
+        .map_or(letter.len_utf8(), str::len);
     (length, (!letter.is_whitespace()).then_some(Kind::Mark))
 }

@@ -10,11 +10,19 @@ const NOT_DROPPED: &str = "import from global nonlocal pass assert def class if 
 
 /// As ranges of tokens, without a closing `;`.
 pub fn droppable(tokens: &[Token<'_>], syntax: Syntax) -> Vec<Range<usize>> {
-    let all = if syntax == Syntax::Python { of_python(tokens) } else { of_braces(tokens) };
+    let all = if syntax == Syntax::Python {
+        of_python(tokens)
+    } else {
+        of_braces(tokens)
+    };
     let is_worth_it = |range: &Range<usize>| {
         let words = &tokens[range.clone()];
-        let Some(first) = words.first() else { return false };
-        !first.is_among(NOT_DROPPED) && first.kind != Kind::Literal && (syntax == Syntax::Python || !declares(words))
+        let Some(first) = words.first() else {
+            return false;
+        };
+        !first.is_among(NOT_DROPPED)
+            && first.kind != Kind::Literal
+            && (syntax == Syntax::Python || !declares(words))
     };
     all.into_iter().filter(is_worth_it).collect()
 }
@@ -35,7 +43,8 @@ pub fn closing(tokens: &[Token<'_>], open: usize) -> Option<usize> {
 fn of_python(tokens: &[Token<'_>]) -> Vec<Range<usize>> {
     let (mut found, mut start, mut depth) = (Vec::new(), 0, 0);
     for (at, token) in tokens.iter().enumerate() {
-        let opens_a_body = token.text == ":" && tokens[start].is_among("if elif else for while with def");
+        let opens_a_body =
+            token.text == ":" && tokens[start].is_among("if elif else for while with def");
         if depth == 0 && token.opens_line {
             found.push(start..at);
             start = at;
@@ -47,7 +56,11 @@ fn of_python(tokens: &[Token<'_>]) -> Vec<Range<usize>> {
     }
     found.push(start..tokens.len());
     // A name's first assignment cannot go: the next use would only crash.
-    let is_known = |at: usize| tokens[..at].iter().any(|earlier| earlier.text == tokens[at].text);
+    let is_known = |at: usize| {
+        tokens[..at]
+            .iter()
+            .any(|earlier| earlier.text == tokens[at].text)
+    };
     found.retain(|it| it.len() < 2 || !tokens[it.start + 1].is_among("= ,") || is_known(it.start));
     found.retain(|it| it.is_empty() || tokens[it.start].text != "@");
     found
@@ -73,16 +86,26 @@ fn of_braces(tokens: &[Token<'_>]) -> Vec<Range<usize>> {
         }
         at += 1;
     }
-    found.retain(|it| it.is_empty() || tokens[it.start].kind == Kind::Word || tokens[it.start].is_among("* ++ -- ("));
+    found.retain(|it| {
+        it.is_empty()
+            || tokens[it.start].kind == Kind::Word
+            || tokens[it.start].is_among("* ++ -- (")
+    });
     found
 }
 
 /// `int x`, `vector<int> v`, `int[] a`, `Node *next`.
 fn declares(words: &[Token<'_>]) -> bool {
-    let rest = words.iter().skip(1).map(|word| word.text).collect::<Vec<_>>();
+    let rest = words
+        .iter()
+        .skip(1)
+        .map(|word| word.text)
+        .collect::<Vec<_>>();
     let after_path = rest.chunks(2).take_while(|pair| pair[0] == "::").count() * 2;
     let next = words
         .get(1 + after_path)
         .filter(|_| words[0].kind == Kind::Word && !words[0].is_among("return break continue"));
-    next.is_some_and(|next| next.kind == Kind::Word || next.is_among("< * &") || rest.starts_with(&["[", "]"]))
+    next.is_some_and(|next| {
+        next.kind == Kind::Word || next.is_among("< * &") || rest.starts_with(&["[", "]"])
+    })
 }

@@ -18,13 +18,36 @@ use draft::Draft;
 pub use draft::UNSTEADY_GENERATOR;
 
 /// Unless `writes`, it only says what would change.
-pub fn regen(course: &Course, judge: &Judge, writes: bool, progress: &dyn Progress) -> Result<Regeneration> {
+pub fn regen(
+    course: &Course,
+    judge: &Judge,
+    writes: bool,
+    progress: &dyn Progress,
+) -> Result<Regeneration> {
     let catalog = &course.catalog;
-    let (own, foreign): (Vec<_>, Vec<_>) = catalog.problems.iter().partition(|problem| problem.writable);
-    let mut report = Regeneration { written: writes, warnings: catalog.warnings.clone(), ..Regeneration::default() };
-    report.findings.extend(catalog.broken.iter().map(|broken| Finding::broken(&broken.name, None, &broken.reason)));
+    let (own, foreign): (Vec<_>, Vec<_>) = catalog
+        .problems
+        .iter()
+        .partition(|problem| problem.writable);
+    let mut report = Regeneration {
+        written: writes,
+        warnings: catalog.warnings.clone(),
+        ..Regeneration::default()
+    };
+    report.findings.extend(
+        catalog
+            .broken
+            .iter()
+            .map(|broken| Finding::broken(&broken.name, None, &broken.reason)),
+    );
     if !foreign.is_empty() {
-        let names = some_of(&foreign.iter().map(|problem| problem.name.as_str()).collect::<Vec<_>>(), 5);
+        let names = some_of(
+            &foreign
+                .iter()
+                .map(|problem| problem.name.as_str())
+                .collect::<Vec<_>>(),
+            5,
+        );
         let refusal = format!(
             "{names}: left as it is; regen writes only into problems that have tests/NAME.in, never into an archive \
              or another tool's package, which `grader verify` can check"
@@ -35,13 +58,20 @@ pub fn regen(course: &Course, judge: &Judge, writes: bool, progress: &dyn Progre
     let prepared: Vec<_> = own.into_iter().map(Prepared::new).collect();
     let prepared: Vec<_> = prepared.iter().collect();
     build_ahead(judge, &prepared, progress)?;
-    let all = survey(judge, &prepared, ("making tests", progress), |worker, at, test| {
-        Draft::make(judge, worker, prepared[at], test)
-    })?;
+    let all = survey(
+        judge,
+        &prepared,
+        ("making tests", progress),
+        |worker, at, test| Draft::make(judge, worker, prepared[at], test),
+    )?;
     let mut sound = Vec::new();
     for (prepared, Surveyed { done, fault }) in prepared.into_iter().zip(all) {
         let before = report.findings.len();
-        report.findings.extend(done.iter().filter_map(|draft| draft.flaw.clone()).chain(fault));
+        report.findings.extend(
+            done.iter()
+                .filter_map(|draft| draft.flaw.clone())
+                .chain(fault),
+        );
         if report.findings.len() == before {
             sound.push((prepared, done));
         }
@@ -50,13 +80,29 @@ pub fn regen(course: &Course, judge: &Judge, writes: bool, progress: &dyn Progre
     for (prepared, drafts) in &sound {
         ensure!(!judge.is_interrupted(), "interrupted");
         let problem = prepared.problem;
-        if report.findings.iter().all(|finding| finding.problem != problem.name) {
+        if report
+            .findings
+            .iter()
+            .all(|finding| finding.problem != problem.name)
+        {
             let stored = store::store(prepared, drafts, &mut report);
-            report.findings.extend(stored.err().map(|error| Finding::broken(&problem.name, None, error)));
+            report.findings.extend(
+                stored
+                    .err()
+                    .map(|error| Finding::broken(&problem.name, None, error)),
+            );
             miss_the_reference(problem, &mut report);
-            let mut answers = drafts.iter().filter_map(|draft| draft.answer.as_ref()).peekable();
-            if answers.peek().is_some() && answers.all(|answer| answer.size().is_ok_and(|size| size == 0)) {
-                report.warnings.push(format!("{}: the reference printed nothing on any test", problem.name));
+            let mut answers = drafts
+                .iter()
+                .filter_map(|draft| draft.answer.as_ref())
+                .peekable();
+            if answers.peek().is_some()
+                && answers.all(|answer| answer.size().is_ok_and(|size| size == 0))
+            {
+                report.warnings.push(format!(
+                    "{}: the reference printed nothing on any test",
+                    problem.name
+                ));
             }
         }
     }
@@ -72,8 +118,13 @@ fn miss_the_reference(problem: &Problem, report: &mut Regeneration) {
     match problem.tests.iter().find(|test| test.answer.is_none()) {
         Some(test) => {
             let message = format!("there is no reference to make the expected output; {remedy}");
-            report.findings.push(Finding::broken(&problem.name, Some(&test.name), message));
+            report
+                .findings
+                .push(Finding::broken(&problem.name, Some(&test.name), message));
         }
-        None => report.warnings.push(format!("{} has no reference, so its answers are kept; {remedy}", problem.name)),
+        None => report.warnings.push(format!(
+            "{} has no reference, so its answers are kept; {remedy}",
+            problem.name
+        )),
     }
 }

@@ -26,7 +26,10 @@ macro_rules! programs {
             template!(concat!("reference.", $extension)),
             template!(concat!("generator.", $extension)),
             template!(concat!("validator.", $extension)),
-            template!(concat!("solutions/wrong_answer/starts-at-zero.", $extension)),
+            template!(concat!(
+                "solutions/wrong_answer/starts-at-zero.",
+                $extension
+            )),
         ]
     };
 }
@@ -78,32 +81,52 @@ impl Template {
 
 /// The examples are left out of a folder that has problems or submissions already: they would get into the grades.
 pub fn init(folder: &Path, wanted: Option<Template>) -> Result<Scaffold> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
     let (workspace, mut scaffold) = (Workspace::open(Some(folder))?, Scaffold::default());
     let folder = folder.strip_prefix(".").unwrap_or(folder);
     let (name, settings) = template!("grader.toml");
-    if !names_in(&workspace.root).iter().any(|taken| taken.eq_ignore_ascii_case(name)) {
+    if !names_in(&workspace.root)
+        .iter()
+        .any(|taken| taken.eq_ignore_ascii_case(name))
+    {
         scaffold.create(folder.join(name), settings)?;
     }
     let [problems, submissions] = ["problems", "submissions"].map(|name| folder.join(name));
     if names_in(&problems).is_empty() && names_in(&submissions).is_empty() {
         let template = scaffold.problem(&workspace, &problems.join(EXAMPLE), wanted)?;
         let [(reference, source), ..] = template.programs();
-        scaffold.create(submissions.join("example-student").join(reference.replace("reference", EXAMPLE)), source)?;
+        scaffold.create(
+            submissions
+                .join("example-student")
+                .join(reference.replace("reference", EXAMPLE)),
+            source,
+        )?;
     }
     Ok(scaffold)
 }
 
-pub fn new_problem(workspace: &Workspace, problems: &Path, name: &str, wanted: Option<Template>) -> Result<Scaffold> {
+pub fn new_problem(
+    workspace: &Workspace,
+    problems: &Path,
+    name: &str,
+    wanted: Option<Template>,
+) -> Result<Scaffold> {
     let name = name.trim_end_matches('/');
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_ +".contains(letter);
     ensure!(
-        name.starts_with(char::is_alphanumeric) && name.trim() == name && name.chars().all(is_plain),
+        name.starts_with(char::is_alphanumeric)
+            && name.trim() == name
+            && name.chars().all(is_plain),
         "`{name}` cannot name a problem; start with a letter or digit, and go on with those, `-` and `_`"
     );
-    let is_alike = |taken: &String| name_key(taken.split('.').next().unwrap_or(taken)) == name_key(name);
+    let is_alike =
+        |taken: &String| name_key(taken.split('.').next().unwrap_or(taken)) == name_key(name);
     if let Some(taken) = names_in(problems).into_iter().find(is_alike) {
-        bail!("{} exists already; choose another name", problems.join(taken).display());
+        bail!(
+            "{} exists already; choose another name",
+            problems.join(taken).display()
+        );
     }
     let mut scaffold = Scaffold::default();
     scaffold.problem(workspace, &problems.join(name), wanted)?;
@@ -111,11 +134,24 @@ pub fn new_problem(workspace: &Workspace, problems: &Path, name: &str, wanted: O
 }
 
 impl Scaffold {
-    fn problem(&mut self, workspace: &Workspace, folder: &Path, wanted: Option<Template>) -> Result<Template> {
+    fn problem(
+        &mut self,
+        workspace: &Workspace,
+        folder: &Path,
+        wanted: Option<Template>,
+    ) -> Result<Template> {
         let cache = Arc::new(Cache::from_environment());
-        let toolchains = Toolchains::new(&Languages::new(&workspace.languages)?, &workspace.root, &cache);
-        let mut all = <Template as clap::ValueEnum>::value_variants().iter().copied();
-        let template = wanted.or_else(|| all.find(|it| toolchains.get(it.id()).is_ok())).unwrap_or(Template::Python);
+        let toolchains = Toolchains::new(
+            &Languages::new(&workspace.languages)?,
+            &workspace.root,
+            &cache,
+        );
+        let mut all = <Template as clap::ValueEnum>::value_variants()
+            .iter()
+            .copied();
+        let template = wanted
+            .or_else(|| all.find(|it| toolchains.get(it.id()).is_ok()))
+            .unwrap_or(Template::Python);
         self.warnings.extend(toolchains.get(template.id()).err());
         for (name, contents) in DATA.into_iter().chain(template.programs()) {
             self.create(folder.join(name), contents)?;
@@ -124,7 +160,11 @@ impl Scaffold {
     }
 
     fn create(&mut self, path: PathBuf, contents: &str) -> Result<()> {
-        ensure!(path.symlink_metadata().is_err(), "{} exists already, and is not overwritten", path.display());
+        ensure!(
+            path.symlink_metadata().is_err(),
+            "{} exists already, and is not overwritten",
+            path.display()
+        );
         write_atomically(&path, |out| out.write_all(contents.as_bytes()))?;
         self.created.push(path);
         Ok(())
@@ -133,6 +173,13 @@ impl Scaffold {
 
 /// Hidden ones aside. Empty for a folder that is not there.
 fn names_in(folder: &Path) -> Vec<String> {
-    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    names.map(|name| name.to_string_lossy().into_owned()).filter(|name| !name.starts_with('.')).collect()
+    let names = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
+    names
+        .map(|name| name.to_string_lossy().into_owned())
+        .filter(|name| !name.starts_with('.'))
+        .collect()
 }

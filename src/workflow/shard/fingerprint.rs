@@ -10,8 +10,16 @@ use crate::workflow::course::Course;
 
 /// To be taken before time limits are derived, since those depend on the machine.
 pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Fingerprint {
-    let sound = course.catalog.problems.iter().map(|it| (it.name.clone(), Digest::of(|digest| digest.problem(it))));
-    let broken = course.catalog.broken.iter().map(|it| (it.name.clone(), "broken".into()));
+    let sound = course
+        .catalog
+        .problems
+        .iter()
+        .map(|it| (it.name.clone(), Digest::of(|digest| digest.problem(it))));
+    let broken = course
+        .catalog
+        .broken
+        .iter()
+        .map(|it| (it.name.clone(), "broken".into()));
     Fingerprint {
         problems: sound.chain(broken).collect(),
         settings: Digest::of(|digest| digest.value((&course.workspace.languages, fail_fast))),
@@ -39,7 +47,9 @@ impl Digest {
 
     /// A file that cannot be read is left for the judge to report.
     fn data(&mut self, data: &Data) {
-        let hash = data.open().and_then(|reader| Ok(blake3::Hasher::new().update_reader(reader)?.finalize()));
+        let hash = data
+            .open()
+            .and_then(|reader| Ok(blake3::Hasher::new().update_reader(reader)?.finalize()));
         self.value(hash.ok());
     }
 
@@ -52,7 +62,16 @@ impl Digest {
         });
     }
 
-    fn source(&mut self, Source { label: _, files, language, entry, has_driver: _ }: &Source) {
+    fn source(
+        &mut self,
+        Source {
+            label: _,
+            files,
+            language,
+            entry,
+            has_driver: _,
+        }: &Source,
+    ) {
         self.value((language, entry));
         self.files(files);
     }
@@ -69,15 +88,36 @@ impl Digest {
     }
 
     fn problem(&mut self, problem: &Problem) {
-        let Problem { limits, derived_time, max_score, binary, input_file, output_file, most_passes, .. } = problem;
-        self.value((limits, derived_time, max_score, binary, input_file, output_file, most_passes, &problem.languages));
+        let Problem {
+            limits,
+            derived_time,
+            max_score,
+            binary,
+            input_file,
+            output_file,
+            most_passes,
+            ..
+        } = problem;
+        self.value((
+            limits,
+            derived_time,
+            max_score,
+            binary,
+            input_file,
+            output_file,
+            most_passes,
+            &problem.languages,
+        ));
         self.each(&problem.tests, Self::test);
         self.group(&problem.scoring);
         self.value(problem.checkers.len());
-        self.each(problem.checkers.iter().chain(&problem.interactor), |digest, jury| {
-            digest.value(jury.protocol);
-            digest.source(&jury.source);
-        });
+        self.each(
+            problem.checkers.iter().chain(&problem.interactor),
+            |digest, jury| {
+                digest.value(jury.protocol);
+                digest.source(&jury.source);
+            },
+        );
         self.each(&problem.reference, Self::source);
         self.each(&problem.includes, |digest, include| {
             digest.value((&include.language, &include.entry, &include.submission_name));
@@ -88,21 +128,55 @@ impl Digest {
     }
 
     fn test(&mut self, test: &Test) {
-        self.value((&test.name, test.comparison, test.hidden, &test.args, &test.checker_args));
+        self.value((
+            &test.name,
+            test.comparison,
+            test.hidden,
+            &test.args,
+            &test.checker_args,
+        ));
         self.each(&test.input, Self::data);
         self.each(&test.answer, Self::data);
         self.files(&test.files);
-        self.each(test.recipe.iter().filter(|_| test.input.is_none()), |digest, recipe| {
-            let Recipe { generator, args, output_file, stdin, answer_on_stderr } = recipe;
-            digest.value((args, output_file, answer_on_stderr));
-            digest.source(generator);
-            digest.each(stdin, Self::data);
-        });
+        self.each(
+            test.recipe.iter().filter(|_| test.input.is_none()),
+            |digest, recipe| {
+                let Recipe {
+                    generator,
+                    args,
+                    output_file,
+                    stdin,
+                    answer_on_stderr,
+                } = recipe;
+                digest.value((args, output_file, answer_on_stderr));
+                digest.source(generator);
+                digest.each(stdin, Self::data);
+            },
+        );
     }
 
     fn group(&mut self, group: &Group) {
-        let Group { name, needs, stop, checker_points, verdict_rule, accepts_any, reject_score, ignored, .. } = group;
-        self.value((name, needs, stop, checker_points, verdict_rule, accepts_any, reject_score, ignored));
+        let Group {
+            name,
+            needs,
+            stop,
+            checker_points,
+            verdict_rule,
+            accepts_any,
+            reject_score,
+            ignored,
+            ..
+        } = group;
+        self.value((
+            name,
+            needs,
+            stop,
+            checker_points,
+            verdict_rule,
+            accepts_any,
+            reject_score,
+            ignored,
+        ));
         match &group.aggregation {
             Aggregation::Custom(grader, flags) => {
                 self.value(flags);

@@ -12,16 +12,27 @@ use crate::text::some_of;
 pub fn check(all: &[Saved], sharded: &Saved) -> Result<()> {
     let record = |saved: &Saved| {
         let (label, other) = (&saved.label, &sharded.label);
-        saved.document.shard.clone().with_context(|| format!("{other} is a shard and {label} is not; leave one out"))
+        saved
+            .document
+            .shard
+            .clone()
+            .with_context(|| format!("{other} is a shard and {label} is not; leave one out"))
     };
     let first = record(sharded)?;
     let mut seen = BTreeMap::new();
     for saved in all {
         let (own, label) = (record(saved)?, &saved.label);
         let shard = own.shard;
-        ensure!(shard.is_valid(), "{label} calls itself shard {shard}, which cannot be; run the shard again");
-        if let Some(difference) = other_release(sharded, saved).or_else(|| difference(&first, &own)) {
-            bail!("{} and {label} are shards of different runs: {difference}; run them again alike", sharded.label);
+        ensure!(
+            shard.is_valid(),
+            "{label} calls itself shard {shard}, which cannot be; run the shard again"
+        );
+        if let Some(difference) = other_release(sharded, saved).or_else(|| difference(&first, &own))
+        {
+            bail!(
+                "{} and {label} are shards of different runs: {difference}; run them again alike",
+                sharded.label
+            );
         }
         if let Some(earlier) = seen.insert(shard.index, label) {
             bail!("shard {shard} is repeated, in {earlier} and {label}; give each shard once");
@@ -34,11 +45,18 @@ pub fn check(all: &[Saved], sharded: &Saved) -> Result<()> {
     }
     let count = first.shard.count;
     let absent = (1..=count).filter(|index| !seen.contains_key(index));
-    let absent: Vec<_> = absent.map(|index| Shard { index, count }.to_string()).collect();
+    let absent: Vec<_> = absent
+        .map(|index| Shard { index, count }.to_string())
+        .collect();
     match &absent.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => Ok(()),
-        [one] => bail!("shard {one} is missing; give its results too, from `grader run --shard {one}`"),
-        many => bail!("shards {} are missing; give the results of all {count}", some_of(many, 20)),
+        [one] => {
+            bail!("shard {one} is missing; give its results too, from `grader run --shard {one}`")
+        }
+        many => bail!(
+            "shards {} are missing; give the results of all {count}",
+            some_of(many, 20)
+        ),
     }
 }
 
@@ -48,16 +66,32 @@ fn difference(a: &ShardRecord, b: &ShardRecord) -> Option<String> {
     let changed = names.filter(|&name| ours.problems.get(name) != theirs.problems.get(name));
     let changed = Vec::from_iter(changed.map(String::as_str).collect::<BTreeSet<_>>());
     Some(match () {
-        () if a.shard.count != b.shard.count => format!("one is {} and the other {}", a.shard, b.shard),
-        () if !changed.is_empty() => format!("they have different problems ({})", some_of(&changed, 5)),
-        () if ours.settings != theirs.settings => "they have different settings ([languages] or --fail-fast)".into(),
-        () if ours.submissions != theirs.submissions => "they have different submissions, rosters or deadlines".into(),
+        () if a.shard.count != b.shard.count => {
+            format!("one is {} and the other {}", a.shard, b.shard)
+        }
+        () if !changed.is_empty() => {
+            format!("they have different problems ({})", some_of(&changed, 5))
+        }
+        () if ours.settings != theirs.settings => {
+            "they have different settings ([languages] or --fail-fast)".into()
+        }
+        () if ours.submissions != theirs.submissions => {
+            "they have different submissions, rosters or deadlines".into()
+        }
         () => return None,
     })
 }
 
 /// Another release may split the work otherwise, and hash it otherwise.
 fn other_release(a: &Saved, b: &Saved) -> Option<String> {
-    let [a, b] = [a, b].map(|saved| saved.document.machines.first().map(|machine| &machine.grader_version));
-    a.zip(b).filter(|(a, b)| a != b).map(|(a, b)| format!("one was made by grader {a} and the other by {b}"))
+    let [a, b] = [a, b].map(|saved| {
+        saved
+            .document
+            .machines
+            .first()
+            .map(|machine| &machine.grader_version)
+    });
+    a.zip(b)
+        .filter(|(a, b)| a != b)
+        .map(|(a, b)| format!("one was made by grader {a} and the other by {b}"))
 }

@@ -36,20 +36,31 @@ impl Dialects {
 
     /// The dialect of a language id, with its name.
     pub fn of(&self, language: &str) -> (&str, &Dialect) {
-        let known = self.0.iter().find(|(_, dialect)| dialect.languages.iter().any(|id| id == language));
-        known.map_or_else(|| ("other", &self.0["other"]), |(name, dialect)| (name, dialect))
+        let known = self
+            .0
+            .iter()
+            .find(|(_, dialect)| dialect.languages.iter().any(|id| id == language));
+        known.map_or_else(
+            || ("other", &self.0["other"]),
+            |(name, dialect)| (name, dialect),
+        )
     }
 }
 
 impl Words {
     pub fn contains(&self, word: &str) -> bool {
-        self.0.binary_search_by(|known| known.as_str().cmp(word)).is_ok()
+        self.0
+            .binary_search_by(|known| known.as_str().cmp(word))
+            .is_ok()
     }
 }
 
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut words: Vec<String> = String::deserialize(deserializer)?.split_whitespace().map(Into::into).collect();
+        let mut words: Vec<String> = String::deserialize(deserializer)?
+            .split_whitespace()
+            .map(Into::into)
+            .collect();
         words.sort();
         Ok(Self(words))
     }

@@ -23,23 +23,48 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub fn read(student: &'a str, source: &Source, languages: &Languages, dialects: &'a Dialects) -> Result<Self> {
+    pub fn read(
+        student: &'a str,
+        source: &Source,
+        languages: &Languages,
+        dialects: &'a Dialects,
+    ) -> Result<Self> {
         let of_file = |name: &Path| languages.of_file(name).map(|language| language.id.as_str());
         let sources = match &source.files[..] {
             [only] => read_sources([only])?,
             files => read_sources(files.iter().filter(|file| is_code(file, languages)))?,
         };
-        let Some(largest) =
-            sources.iter().max_by_key(|source| (of_file(source.name.as_ref()).is_some(), source.text.len()))
+        let Some(largest) = sources
+            .iter()
+            .max_by_key(|source| (of_file(source.name.as_ref()).is_some(), source.text.len()))
         else {
             bail!("it has no source text")
         };
-        let shebang = largest.text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-        let interpreted = [("python", "python"), ("pypy", "pypy"), ("node", "javascript")];
-        let by_shebang = interpreted.into_iter().find(|(program, _)| shebang.contains(program)).map(|(_, id)| id);
-        let language = of_file(largest.name.as_ref()).or(by_shebang).or(source.language.as_deref());
+        let shebang = largest
+            .text
+            .lines()
+            .next()
+            .filter(|line| line.starts_with("#!"))
+            .unwrap_or_default();
+        let interpreted = [
+            ("python", "python"),
+            ("pypy", "pypy"),
+            ("node", "javascript"),
+        ];
+        let by_shebang = interpreted
+            .into_iter()
+            .find(|(program, _)| shebang.contains(program))
+            .map(|(_, id)| id);
+        let language = of_file(largest.name.as_ref())
+            .or(by_shebang)
+            .or(source.language.as_deref());
         let (name, dialect) = dialects.of(language.unwrap_or_default());
-        Ok(Self { student, dialect: name, print: Fingerprint::new(&sources, dialect), sources: sources.into() })
+        Ok(Self {
+            student,
+            dialect: name,
+            print: Fingerprint::new(&sources, dialect),
+            sources: sources.into(),
+        })
     }
 }
 
@@ -48,7 +73,9 @@ pub fn is_code(file: &SourceFile, languages: &Languages) -> bool {
 }
 
 /// Binary files are left out.
-pub fn read_sources<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> Result<Vec<SourceText>> {
+pub fn read_sources<'a>(
+    files: impl IntoIterator<Item = &'a SourceFile>,
+) -> Result<Vec<SourceText>> {
     let (mut sources, mut room) = (Vec::new(), MOST_KIB * 1024);
     for file in files {
         let bytes = file.data.head(room + 1)?;
@@ -57,9 +84,15 @@ pub fn read_sources<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> Resu
         if text.bytes().take(64).filter(|&byte| byte == 0).count() > 4 {
             continue;
         }
-        ensure!(bytes.len() as u64 <= room, "its sources are larger than {MOST_KIB} KiB");
+        ensure!(
+            bytes.len() as u64 <= room,
+            "its sources are larger than {MOST_KIB} KiB"
+        );
         room -= bytes.len() as u64;
-        sources.push(SourceText { name: file.name.display().to_string(), text });
+        sources.push(SourceText {
+            name: file.name.display().to_string(),
+            text,
+        });
     }
     Ok(sources)
 }

@@ -32,11 +32,23 @@ impl Fingerprint {
         let mut print = Self::default();
         for (file, source) in (0..).zip(sources) {
             let tokens = tokens(&source.text, dialect);
-            print.places.extend(tokens.iter().map(|token| Place { file, line: token.line }));
-            print.grams.extend(symbols(&tokens).windows(GRAM).map(|window| Some(gram(window))));
+            print.places.extend(tokens.iter().map(|token| Place {
+                file,
+                line: token.line,
+            }));
+            print.grams.extend(
+                symbols(&tokens)
+                    .windows(GRAM)
+                    .map(|window| Some(gram(window))),
+            );
             print.grams.resize(print.places.len(), None);
         }
-        print.index = print.grams.iter().enumerate().filter_map(|(at, gram)| Some(((*gram)?, at))).collect();
+        print.index = print
+            .grams
+            .iter()
+            .enumerate()
+            .filter_map(|(at, gram)| Some(((*gram)?, at)))
+            .collect();
         print.index.sort_unstable();
         print
     }
@@ -56,7 +68,11 @@ enum Symbol {
 fn symbols<'a>(tokens: &[Token<'a>]) -> Vec<Symbol> {
     let mut last_seen = HashMap::new();
     let symbol = |(at, token): (usize, &Token<'a>)| match token.kind {
-        Kind::Name(name) => Symbol::Name(last_seen.insert(name, at).map_or(usize::MAX, |before| at - before)),
+        Kind::Name(name) => Symbol::Name(
+            last_seen
+                .insert(name, at)
+                .map_or(usize::MAX, |before| at - before),
+        ),
         kind => {
             let mut hasher = DefaultHasher::new();
             kind.hash(&mut hasher);
@@ -68,12 +84,15 @@ fn symbols<'a>(tokens: &[Token<'a>]) -> Vec<Symbol> {
 
 /// A name counts only by where it last stood in the gram: `a = a * b` matches `x = x * y`, but not `x = y * x`.
 fn gram(window: &[Symbol]) -> u64 {
-    window.iter().enumerate().fold(1, |hash: u64, (at, symbol)| {
-        let value = match *symbol {
-            Symbol::Name(distance) if distance <= at => distance as u64,
-            Symbol::Name(_) => 0,
-            Symbol::Other(value) => value,
-        };
-        (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    })
+    window
+        .iter()
+        .enumerate()
+        .fold(1, |hash: u64, (at, symbol)| {
+            let value = match *symbol {
+                Symbol::Name(distance) if distance <= at => distance as u64,
+                Symbol::Name(_) => 0,
+                Symbol::Other(value) => value,
+            };
+            (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        })
 }

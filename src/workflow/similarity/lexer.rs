@@ -3,8 +3,8 @@
 use super::dialect::Dialect;
 
 const LONG_OPERATORS: [&str; 20] = [
-    "===", "!==", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "<<", ">>", "->", "=>", "..",
-    "::",
+    "===", "!==", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "<<",
+    ">>", "->", "=>", "..", "::",
 ];
 /// Punctuation that is optional in too many places to be trusted.
 const LAYOUT_MARKS: [&str; 7] = ["{", "}", "(", ")", ";", "\\", "::"];
@@ -37,7 +37,13 @@ struct Lexer<'a, 'd> {
 }
 
 pub fn tokens<'a>(text: &'a str, dialect: &Dialect) -> Vec<Token<'a>> {
-    let mut lexer = Lexer { dialect, rest: text, line: 1, follows_step: false, tokens: Vec::new() };
+    let mut lexer = Lexer {
+        dialect,
+        rest: text,
+        line: 1,
+        follows_step: false,
+        tokens: Vec::new(),
+    };
     while let Some(first) = lexer.rest.chars().next() {
         let (length, kind) = lexer.scan(first);
         let (passed, rest) = lexer.rest.split_at(length);
@@ -64,10 +70,20 @@ impl<'a> Lexer<'a, '_> {
         if dialect.block_comments && rest.starts_with("/*") {
             return (block_comment_length(rest, dialect.nested_comments), None);
         }
-        if let Some([open, close]) = dialect.long_strings.iter().find(|[open, _]| rest.starts_with(open)) {
-            let length = rest[open.len()..].find(close).map_or(rest.len(), |at| open.len() + at + close.len());
+        if let Some([open, close]) = dialect
+            .long_strings
+            .iter()
+            .find(|[open, _]| rest.starts_with(open))
+        {
+            let length = rest[open.len()..]
+                .find(close)
+                .map_or(rest.len(), |at| open.len() + at + close.len());
             let follows = |last: &Token| last.line == self.line && last.kind != Kind::Fixed(":");
-            return (length, (!dialect.docstrings || self.tokens.last().is_some_and(follows)).then_some(Kind::Text));
+            return (
+                length,
+                (!dialect.docstrings || self.tokens.last().is_some_and(follows))
+                    .then_some(Kind::Text),
+            );
         }
         if first == '"' || first == '\'' {
             return self.quoted(first);
@@ -75,16 +91,29 @@ impl<'a> Lexer<'a, '_> {
         if is_in_word(first) || first == '#' {
             return self.word(first);
         }
-        let long = LONG_OPERATORS.into_iter().find(|operator| rest.starts_with(operator));
+        let long = LONG_OPERATORS
+            .into_iter()
+            .find(|operator| rest.starts_with(operator));
         let mark = long.unwrap_or(&rest[..first.len_utf8()]);
-        let strict_as_loose = if mark.len() == 3 && long.is_some() { &mark[..2] } else { mark };
-        (mark.len(), (!LAYOUT_MARKS.contains(&mark)).then_some(Kind::Fixed(strict_as_loose)))
+        let strict_as_loose = if mark.len() == 3 && long.is_some() {
+            &mark[..2]
+        } else {
+            mark
+        };
+        (
+            mark.len(),
+            (!LAYOUT_MARKS.contains(&mark)).then_some(Kind::Fixed(strict_as_loose)),
+        )
     }
 
     /// It ends with its line at the latest, so that a stray quote hides little.
     fn quoted(&self, quote: char) -> (usize, Option<Kind<'a>>) {
         let inner = &self.rest[1..];
-        if quote == '\'' && self.dialect.lifetimes && !inner.starts_with('\\') && inner.chars().nth(1) != Some('\'') {
+        if quote == '\''
+            && self.dialect.lifetimes
+            && !inner.starts_with('\\')
+            && inner.chars().nth(1) != Some('\'')
+        {
             return (1, None);
         }
         let mut escaped = false;
@@ -95,47 +124,66 @@ impl<'a> Lexer<'a, '_> {
         };
         let content = &inner[..inner.find(ends).unwrap_or(inner.len())];
         let mut letters = content.chars();
-        let kind = letters.next().filter(|_| letters.next().is_none()).map_or(Kind::Text, Kind::Letter);
+        let kind = letters
+            .next()
+            .filter(|_| letters.next().is_none())
+            .map_or(Kind::Text, Kind::Letter);
         ((content.len() + 2).min(self.rest.len()), Some(kind))
     }
 
     fn word(&self, first: char) -> (usize, Option<Kind<'a>>) {
         let (dialect, rest) = (self.dialect, self.rest);
         // In a number, `'` separates digits.
-        let continues = |letter: char| is_in_word(letter) || first.is_ascii_digit() && letter == '\'';
+        let continues =
+            |letter: char| is_in_word(letter) || first.is_ascii_digit() && letter == '\'';
         let after = rest[first.len_utf8()..].trim_start_matches(continues);
         let word = &rest[..rest.len() - after.len()];
         if dialect.imports.iter().any(|opener| opener == word) {
             return (rest.find([';', '\n']).unwrap_or(rest.len()), None);
         }
-        let kind =
-            if dialect.fillers.contains(word) || after.starts_with(['"', '\'']) && STRING_PREFIXES.contains(&word) {
-                None
-            } else if dialect.types.contains(word) {
-                Some(Kind::Type)
-            } else if first.is_ascii_digit() || dialect.keywords.contains(word) {
-                Some(Kind::Fixed(word))
-            } else {
-                Some(Kind::Name(word))
-            };
+        let kind = if dialect.fillers.contains(word)
+            || after.starts_with(['"', '\'']) && STRING_PREFIXES.contains(&word)
+        {
+            None
+        } else if dialect.types.contains(word) {
+            Some(Kind::Type)
+        } else if first.is_ascii_digit() || dialect.keywords.contains(word) {
+            Some(Kind::Fixed(word))
+        } else {
+            Some(Kind::Name(word))
+        };
         (word.len(), kind)
     }
 
     /// Writes `long long` as one type, `a = a + b` as `a += b`, and `a += 1` and `++a` as `a++`.
     fn push(&mut self, kind: Kind<'a>) {
         use Kind::{Fixed, Name, Type};
-        let back = |count: usize| self.tokens.len().checked_sub(count).map(|at| self.tokens[at].kind);
+        let back = |count: usize| {
+            self.tokens
+                .len()
+                .checked_sub(count)
+                .map(|at| self.tokens[at].kind)
+        };
         let (replaced, kinds): (usize, &[Kind]) = match (back(3), back(2), back(1), kind) {
             (_, _, Some(Type), Type) => (1, &[Type]),
-            (Some(Name(a)), Some(Fixed("=")), Some(Name(b)), Fixed("+")) if a == b => (2, &[Fixed("+=")]),
-            (Some(Name(a)), Some(Fixed("=")), Some(Name(b)), Fixed("-")) if a == b => (2, &[Fixed("-=")]),
+            (Some(Name(a)), Some(Fixed("=")), Some(Name(b)), Fixed("+")) if a == b => {
+                (2, &[Fixed("+=")])
+            }
+            (Some(Name(a)), Some(Fixed("=")), Some(Name(b)), Fixed("-")) if a == b => {
+                (2, &[Fixed("-=")])
+            }
             (_, _, Some(Fixed("+=")), Fixed("1")) => (1, &[Fixed("++")]),
             (_, _, Some(Fixed("-=")), Fixed("1")) => (1, &[Fixed("--")]),
-            (_, _, Some(step @ Fixed("++" | "--")), Name(_)) if self.follows_step => (1, &[kind, step]),
+            (_, _, Some(step @ Fixed("++" | "--")), Name(_)) if self.follows_step => {
+                (1, &[kind, step])
+            }
             _ => (0, &[kind]),
         };
         self.tokens.truncate(self.tokens.len() - replaced);
-        self.tokens.extend(kinds.iter().map(|&kind| Token { kind, line: self.line }));
+        self.tokens.extend(kinds.iter().map(|&kind| Token {
+            kind,
+            line: self.line,
+        }));
     }
 }
 
@@ -163,23 +211,42 @@ mod tests {
     use super::*;
 
     fn kinds<'a>(language: &str, text: &'a str) -> Vec<Kind<'a>> {
-        tokens(text, Dialects::builtin().unwrap().of(language).1).iter().map(|token| token.kind).collect()
+        tokens(text, Dialects::builtin().unwrap().of(language).1)
+            .iter()
+            .map(|token| token.kind)
+            .collect()
     }
 
     #[test]
     fn free_changes_leave_the_tokens_alone() {
         for (language, plain, disguised) in [
-            ("cpp", "int a = 10; a++; b += c;", "#include <x>\nstatic long long a/*\"*/=(10);{++a;}b=b+c; // it's"),
-            ("cpp", r#"puts("no"); i++; j--;"#, r#"std::puts(R"(// "yes")"); i += 1; j = j - 1;"#),
+            (
+                "cpp",
+                "int a = 10; a++; b += c;",
+                "#include <x>\nstatic long long a/*\"*/=(10);{++a;}b=b+c; // it's",
+            ),
+            (
+                "cpp",
+                r#"puts("no"); i++; j--;"#,
+                r#"std::puts(R"(// "yes")"); i += 1; j = j - 1;"#,
+            ),
             (
                 "python",
                 "def f(): return a // 2, 'no'",
                 "import x\ndef f():\n\t'''it's'''\n\treturn a//2, f\"#{a}\" # c",
             ),
-            ("rust", "fn f(x: &a T) { '\"' }", "/* /* */ ' */ pub fn f(x: &'a mut T) { b'\"' }"),
+            (
+                "rust",
+                "fn f(x: &a T) { '\"' }",
+                "/* /* */ ' */ pub fn f(x: &'a mut T) { b'\"' }",
+            ),
             ("ruby", "def f end", "# it's\ndef f\nend"),
         ] {
-            assert_eq!(kinds(language, plain), kinds(language, disguised), "{disguised}");
+            assert_eq!(
+                kinds(language, plain),
+                kinds(language, disguised),
+                "{disguised}"
+            );
         }
     }
 

@@ -20,10 +20,18 @@ pub fn tiles(left: &Fingerprint, right: &Fingerprint) -> Vec<Tile> {
     for shortest in PASSES {
         let (mut at, mut onward) = (0, 0);
         while at < left.grams.len() {
-            let starts = left.grams[at].filter(|_| !used[0][at]).into_iter().flat_map(|gram| near(right, gram, onward));
-            let tries =
-                starts.map(|start| Tile { starts: [at, start], length: reach([left, right], &used, [at, start]) });
-            match tries.max_by_key(|tile| tile.length).filter(|tile| tile.length >= shortest) {
+            let starts = left.grams[at]
+                .filter(|_| !used[0][at])
+                .into_iter()
+                .flat_map(|gram| near(right, gram, onward));
+            let tries = starts.map(|start| Tile {
+                starts: [at, start],
+                length: reach([left, right], &used, [at, start]),
+            });
+            match tries
+                .max_by_key(|tile| tile.length)
+                .filter(|tile| tile.length >= shortest)
+            {
                 None => at += 1,
                 Some(tile) => {
                     for (used, start) in used.iter_mut().zip(tile.starts) {
@@ -41,10 +49,16 @@ pub fn tiles(left: &Fingerprint, right: &Fingerprint) -> Vec<Tile> {
 
 /// The starts of `gram` that are nearest to `position`.
 fn near(print: &Fingerprint, gram: u64, position: usize) -> impl Iterator<Item = usize> {
-    let (before, after) = print.index.split_at(print.index.partition_point(|&entry| entry < (gram, position)));
+    let (before, after) = print.index.split_at(
+        print
+            .index
+            .partition_point(|&entry| entry < (gram, position)),
+    );
     let is_same = move |entry: &&(u64, usize)| entry.0 == gram;
     let before = before.iter().rev().take(MOST_TRIES / 2).take_while(is_same);
-    before.chain(after.iter().take(MOST_TRIES / 2).take_while(is_same)).map(|entry| entry.1)
+    before
+        .chain(after.iter().take(MOST_TRIES / 2).take_while(is_same))
+        .map(|entry| entry.1)
 }
 
 /// How many unused tokens match from these starts on.

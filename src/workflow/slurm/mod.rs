@@ -49,11 +49,23 @@ pub enum Event {
 /// The results of every shard. However it ends, it leaves no job behind.
 pub fn run(request: &Request<'_>, tell: &dyn Fn(Event)) -> Result<Vec<Saved>> {
     client::check_options(&request.sbatch_options)?;
-    let folder = tempfile::Builder::new().prefix(".grader-slurm-").tempdir_in(std::path::absolute(request.shared)?);
-    let advice =
-        || format!("cannot write to {}; give --slurm-dir a folder that all nodes share", request.shared.display());
+    let folder = tempfile::Builder::new()
+        .prefix(".grader-slurm-")
+        .tempdir_in(std::path::absolute(request.shared)?);
+    let advice = || {
+        format!(
+            "cannot write to {}; give --slurm-dir a folder that all nodes share",
+            request.shared.display()
+        )
+    };
     let folder = folder.with_context(advice)?;
-    let mut array = Array { request, tell, folder: folder.path(), jobs: Vec::new(), finished: Vec::new() };
+    let mut array = Array {
+        request,
+        tell,
+        folder: folder.path(),
+        jobs: Vec::new(),
+        finished: Vec::new(),
+    };
     fs::write(array.script_path(), script(request, folder.path())?).with_context(advice)?;
     let outcome = array.see_through();
     array.cancel();
@@ -76,7 +88,9 @@ impl Array<'_> {
         let (started, mut answered, mut is_silent) = (Instant::now(), Instant::now(), false);
         while !self.jobs.is_empty() {
             // A controller serves a whole university, so it is asked less and less often.
-            self.pause((started.elapsed() / 10).clamp(Duration::from_millis(500), Duration::from_secs(30)))?;
+            self.pause(
+                (started.elapsed() / 10).clamp(Duration::from_millis(500), Duration::from_secs(30)),
+            )?;
             let ended = match self.take_ended() {
                 Ok(ended) => ended,
                 Err(error) if answered.elapsed() > LONGEST_SILENCE => return Err(error),
@@ -90,9 +104,17 @@ impl Array<'_> {
             (answered, is_silent) = (Instant::now(), false);
             let mut lost = Vec::new();
             for index in ended {
-                let shard = Shard { index, count: self.request.shards };
-                let Err(reason) = self.collect(shard) else { continue };
-                ensure!(attempts[index] < MOST_ATTEMPTS, "shard {shard} failed {MOST_ATTEMPTS} times: {reason}");
+                let shard = Shard {
+                    index,
+                    count: self.request.shards,
+                };
+                let Err(reason) = self.collect(shard) else {
+                    continue;
+                };
+                ensure!(
+                    attempts[index] < MOST_ATTEMPTS,
+                    "shard {shard} failed {MOST_ATTEMPTS} times: {reason}"
+                );
                 attempts[index] += 1;
                 (self.tell)(Event::Lost { shard, reason });
                 lost.push(index);
@@ -105,8 +127,16 @@ impl Array<'_> {
 
     fn submit(&mut self, indexes: Vec<usize>) -> Result<()> {
         if !indexes.is_empty() {
-            let job = client::submit(&self.script_path(), self.folder, &indexes, &self.request.sbatch_options)?;
-            (self.tell)(Event::Submitted { job: job.id, shards: indexes.len() });
+            let job = client::submit(
+                &self.script_path(),
+                self.folder,
+                &indexes,
+                &self.request.sbatch_options,
+            )?;
+            (self.tell)(Event::Submitted {
+                job: job.id,
+                shards: indexes.len(),
+            });
             self.jobs.push((job, indexes));
         }
         Ok(())
@@ -114,7 +144,11 @@ impl Array<'_> {
 
     /// The shards that have left the queue.
     fn take_ended(&mut self) -> Result<Vec<usize>> {
-        let queues = self.jobs.iter().map(|(job, _)| client::queued(job)).collect::<Result<Vec<_>>>()?;
+        let queues = self
+            .jobs
+            .iter()
+            .map(|(job, _)| client::queued(job))
+            .collect::<Result<Vec<_>>>()?;
         let mut ended = Vec::new();
         for ((_, owed), queued) in self.jobs.iter_mut().zip(queues) {
             ended.extend(owed.extract_if(.., |index| !queued.contains(index)));
@@ -131,9 +165,14 @@ impl Array<'_> {
         let Ok(saved) = saved::read(&file("json")) else {
             let log = read_text(&file("log")).unwrap_or_default();
             let last = log.lines().rfind(|line| !line.trim().is_empty());
-            return Err(last.unwrap_or("it left no message; was it cancelled, or is the folder not shared?").into());
+            return Err(last
+                .unwrap_or("it left no message; was it cancelled, or is the folder not shared?")
+                .into());
         };
-        self.finished.push(Saved { label: format!("shard {shard}"), ..saved });
+        self.finished.push(Saved {
+            label: format!("shard {shard}"),
+            ..saved
+        });
         (self.tell)(Event::Finished(shard));
         Ok(())
     }
@@ -152,12 +191,16 @@ impl Array<'_> {
     fn cancel(&self) {
         for (job, _) in &self.jobs {
             if let Err(error) = client::cancel(job) {
-                (self.tell)(Event::Trouble(format!("{error:#}; run `scancel {}` yourself", job.id)));
+                (self.tell)(Event::Trouble(format!(
+                    "{error:#}; run `scancel {}` yourself",
+                    job.id
+                )));
             }
         }
         // A job that is still ending can write into the folder while it is being removed.
         let deadline = Instant::now() + Duration::from_secs(5);
-        let is_queued = |(job, _): &(Job, _)| client::queued(job).is_ok_and(|indexes| !indexes.is_empty());
+        let is_queued =
+            |(job, _): &(Job, _)| client::queued(job).is_ok_and(|indexes| !indexes.is_empty());
         while self.jobs.iter().any(is_queued) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(250));
         }
@@ -170,14 +213,19 @@ impl Array<'_> {
 
 /// Each job repeats the user's own command, so every flag means on a node what it means here.
 fn script(request: &Request<'_>, folder: &Path) -> Result<Vec<u8>> {
-    let quoted = |words: &[OsString]| shlex::bytes::try_join(words.iter().map(|word| word.as_bytes()));
+    let quoted =
+        |words: &[OsString]| shlex::bytes::try_join(words.iter().map(|word| word.as_bytes()));
     let (here, grader) = (std::env::current_dir()?, std::env::current_exe()?);
     let parts = [
         b"#!/bin/sh\ncd ".into(),
         quoted(&[here.into()])?,
         b" && exec ".into(),
         quoted(&[grader.into(), "--slurm-job-folder".into(), folder.into()])?,
-        format!(" --slurm-job-shard \"$SLURM_ARRAY_TASK_ID/{}\" ", request.shards).into(),
+        format!(
+            " --slurm-job-shard \"$SLURM_ARRAY_TASK_ID/{}\" ",
+            request.shards
+        )
+        .into(),
         quoted(&request.words)?,
         b"\n".into(),
     ];

@@ -56,7 +56,11 @@ pub struct Bench<'a> {
 
 impl Sample {
     pub fn case(&self) -> Case<'_> {
-        Case { test: &self.test, input: self.input.clone(), answer: self.answer.clone() }
+        Case {
+            test: &self.test,
+            input: self.input.clone(),
+            answer: self.answer.clone(),
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -75,11 +79,16 @@ impl<'a> Bench<'a> {
             ..problem.blank_test.clone()
         };
         let open = problem.tests.iter().find(|test| !test.hidden).cloned();
-        let pattern = open.or_else(|| problem.tests.first().map(plain)).unwrap_or_else(|| problem.blank_test.clone());
+        let pattern = open
+            .or_else(|| problem.tests.first().map(plain))
+            .unwrap_or_else(|| problem.blank_test.clone());
         Self {
             judge,
             prepared: Prepared::new(problem),
-            pattern: Arc::new(Test { name: "from the generator".into(), ..pattern }),
+            pattern: Arc::new(Test {
+                name: "from the generator".into(),
+                ..pattern
+            }),
             first_seed,
             secrets: HashSet::new(),
             pool: Mutex::default(),
@@ -90,7 +99,9 @@ impl<'a> Bench<'a> {
 
     /// From now on no generated or made-up input equals a hidden test's, however it is spaced.
     pub fn guard_hidden_tests(&mut self) -> Result<()> {
-        let hidden: Vec<_> = (0..self.problem().tests.len()).filter(|&at| self.problem().tests[at].hidden).collect();
+        let hidden: Vec<_> = (0..self.problem().tests.len())
+            .filter(|&at| self.problem().tests[at].hidden)
+            .collect();
         let digests = self.judge.map(&hidden, |worker, &index| {
             anyhow::Ok(self.digest(&self.judge.input(worker, &self.prepared, index)?)?)
         })?;
@@ -114,7 +125,14 @@ impl<'a> Bench<'a> {
     /// How many different inputs the generator might give.
     pub fn seeds(&self) -> usize {
         match self.problem().generator.is_some() && self.can_answer() {
-            true if self.problem().stress_args.iter().any(|word| word.contains(SEED)) => usize::MAX,
+            true if self
+                .problem()
+                .stress_args
+                .iter()
+                .any(|word| word.contains(SEED)) =>
+            {
+                usize::MAX
+            }
             is_able => is_able.into(),
         }
     }
@@ -122,11 +140,29 @@ impl<'a> Bench<'a> {
     /// Builds the setter's programs side by side, so that no budget is spent on that.
     pub fn build_programs(&self) -> Result<()> {
         let problem = self.problem();
-        let generator = problem.generator.as_deref().map(|source| ("generator", source));
-        let validators = problem.validators.iter().map(|jury| ("validator", &jury.source));
-        let checkers = problem.checkers.iter().map(|jury| ("checker", &jury.source));
-        let others = generator.into_iter().chain(validators).chain(checkers).map(Some);
-        let all: Vec<_> = problem.reference.iter().map(|_| None).chain(others).collect();
+        let generator = problem
+            .generator
+            .as_deref()
+            .map(|source| ("generator", source));
+        let validators = problem
+            .validators
+            .iter()
+            .map(|jury| ("validator", &jury.source));
+        let checkers = problem
+            .checkers
+            .iter()
+            .map(|jury| ("checker", &jury.source));
+        let others = generator
+            .into_iter()
+            .chain(validators)
+            .chain(checkers)
+            .map(Some);
+        let all: Vec<_> = problem
+            .reference
+            .iter()
+            .map(|_| None)
+            .chain(others)
+            .collect();
         let built = self.judge.map(&all, |worker, program| match program {
             Some((role, source)) => self.judge.setter_program(worker, role, source).map(drop),
             None => self.reference(worker).map(drop),
@@ -135,8 +171,17 @@ impl<'a> Bench<'a> {
     }
 
     pub fn stored(&self, worker: &mut Worker, index: usize) -> Result<Sample> {
-        let Case { test, input, answer } = self.judge.case(worker, &self.prepared, index)?;
-        Ok(Sample { origin: Origin::Test(test.name.clone()), test: Arc::new(test.clone()), input, answer })
+        let Case {
+            test,
+            input,
+            answer,
+        } = self.judge.case(worker, &self.prepared, index)?;
+        Ok(Sample {
+            origin: Origin::Test(test.name.clone()),
+            test: Arc::new(test.clone()),
+            input,
+            answer,
+        })
     }
 
     /// The generator's input of this number, if it has fewer bytes than `below`.
@@ -148,20 +193,46 @@ impl<'a> Bench<'a> {
             None => {}
         }
         let (problem, seed) = (self.problem(), self.first_seed.wrapping_add(number as u64));
-        let args: Vec<_> = problem.stress_args.iter().map(|word| word.replace(SEED, &seed.to_string())).collect();
-        let recipe = Recipe::new(problem.generator.clone().context("the problem has no generator")?, args);
-        let input = self.judge.generate(worker, &recipe, false).and_then(in_memory)?;
+        let args: Vec<_> = problem
+            .stress_args
+            .iter()
+            .map(|word| word.replace(SEED, &seed.to_string()))
+            .collect();
+        let recipe = Recipe::new(
+            problem
+                .generator
+                .clone()
+                .context("the problem has no generator")?,
+            args,
+        );
+        let input = self
+            .judge
+            .generate(worker, &recipe, false)
+            .and_then(in_memory)?;
         if input.size()? >= below {
             return Ok(Drawn::Unwanted);
         }
-        let blank = Sample { test: Arc::clone(&self.pattern), input, answer: None, origin: Origin::Seed(seed) };
-        let drawn = self.answered(worker, blank).with_context(|| format!("with the seed {seed}"))?;
+        let blank = Sample {
+            test: Arc::clone(&self.pattern),
+            input,
+            answer: None,
+            origin: Origin::Seed(seed),
+        };
+        let drawn = self
+            .answered(worker, blank)
+            .with_context(|| format!("with the seed {seed}"))?;
         let bytes = match &drawn {
-            Drawn::Valid(sample) => sample.size() + sample.answer.as_ref().map_or(Ok(0), Data::size)?,
+            Drawn::Valid(sample) => {
+                sample.size() + sample.answer.as_ref().map_or(Ok(0), Data::size)?
+            }
             _ => 0,
         };
         // An entry has some weight of its own.
-        if self.pooled_bytes.fetch_add(bytes as usize + 1024, Ordering::Relaxed) < POOL_BYTES {
+        if self
+            .pooled_bytes
+            .fetch_add(bytes as usize + 1024, Ordering::Relaxed)
+            < POOL_BYTES
+        {
             pool().insert(number, drawn.clone());
         }
         Ok(drawn)
@@ -175,31 +246,46 @@ impl<'a> Bench<'a> {
         if let Some(reason) = self.validate(worker, &sample)? {
             return Ok(Drawn::Invalid(reason));
         }
-        let mut solve = || self.judge.solve(worker, &self.prepared, &sample.test, &sample.input, false);
-        let answer = self.needs_answers().then(|| solve().and_then(in_memory)).transpose()?;
+        let mut solve = || {
+            self.judge
+                .solve(worker, &self.prepared, &sample.test, &sample.input, false)
+        };
+        let answer = self
+            .needs_answers()
+            .then(|| solve().and_then(in_memory))
+            .transpose()?;
         Ok(Drawn::Valid(Sample { answer, ..sample }))
     }
 
     pub fn validate(&self, worker: &mut Worker, sample: &Sample) -> Result<Option<String>> {
-        self.judge.validate(worker, &self.prepared, &sample.test, &sample.input)
+        self.judge
+            .validate(worker, &self.prepared, &sample.test, &sample.input)
     }
 
     /// As a program reads it.
     pub fn bytes_of(&self, input: &Data) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.prepared.read_input(input)?.read_to_end(&mut bytes).map(|_| bytes)
+        self.prepared
+            .read_input(input)?
+            .read_to_end(&mut bytes)
+            .map(|_| bytes)
     }
 
     fn digest(&self, input: &Data) -> io::Result<blake3::Hash> {
         let bytes = self.bytes_of(input)?;
-        let words: Vec<_> = bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = bytes
+            .split(u8::is_ascii_whitespace)
+            .filter(|word| !word.is_empty())
+            .collect();
         Ok(blake3::hash(&words.join(&b' ')))
     }
 }
 
 /// For what a setter's program has just printed. Thousands of scratch files would fill the disk.
 fn in_memory(made: Data) -> Result<Data> {
-    let Some(path) = made.path() else { return Ok(made) };
+    let Some(path) = made.path() else {
+        return Ok(made);
+    };
     let bytes = made.head(LARGEST_INPUT + 1)?;
     std::fs::remove_file(path)?;
     let most = LARGEST_INPUT / MIB;

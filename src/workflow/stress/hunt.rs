@@ -32,7 +32,15 @@ pub struct Hunt<'a> {
 impl<'a> Hunt<'a> {
     pub fn new(bench: &'a Bench<'a>, program: &'a Program, progress: &'a dyn Progress) -> Self {
         let [tried, valid, invalid] = Default::default();
-        Self { bench, program, progress, tried, valid, invalid, rejection: OnceLock::new() }
+        Self {
+            bench,
+            program,
+            progress,
+            tried,
+            valid,
+            invalid,
+            rejection: OnceLock::new(),
+        }
     }
 
     /// How many tests and generated inputs the program has been given.
@@ -52,18 +60,36 @@ impl<'a> Hunt<'a> {
         tests.sort_by_cached_key(|index| size(index).unwrap_or(u64::MAX));
         self.first(tests.len(), deadline, |worker, at| {
             let sample = bench.stored(worker, tests[at])?;
-            let Some(failure) = self.run(worker, &sample)? else { return Ok(None) };
-            let Some(reason) = bench.validate(worker, &failure.sample)? else { return Ok(Some(failure)) };
-            self.rejection.get_or_init(|| format!("the validator rejects test {}: {reason}", failure.sample.test.name));
+            let Some(failure) = self.run(worker, &sample)? else {
+                return Ok(None);
+            };
+            let Some(reason) = bench.validate(worker, &failure.sample)? else {
+                return Ok(Some(failure));
+            };
+            self.rejection.get_or_init(|| {
+                format!(
+                    "the validator rejects test {}: {reason}",
+                    failure.sample.test.name
+                )
+            });
             Ok(None)
         })
     }
 
     /// The first of the generated inputs with these numbers that fails.
-    pub fn among_generated(&self, numbers: Range<usize>, deadline: Deadline) -> Result<Option<Failure>> {
-        let count = self.bench.seeds().min(numbers.end).saturating_sub(numbers.start);
-        let found =
-            self.first(count, deadline, |worker, at| self.try_generated(worker, numbers.start + at, u64::MAX))?;
+    pub fn among_generated(
+        &self,
+        numbers: Range<usize>,
+        deadline: Deadline,
+    ) -> Result<Option<Failure>> {
+        let count = self
+            .bench
+            .seeds()
+            .min(numbers.end)
+            .saturating_sub(numbers.start);
+        let found = self.first(count, deadline, |worker, at| {
+            self.try_generated(worker, numbers.start + at, u64::MAX)
+        })?;
         if found.is_none() && numbers.start == 0 && self.invalid.load(Ordering::Relaxed) > 0 {
             self.ensure_some_valid()?;
         }
@@ -76,8 +102,14 @@ impl<'a> Hunt<'a> {
         let can_shrink = !self.bench.problem().validators.is_empty();
         while !can_shrink || best.sample.size() > SMALL_BYTES {
             // A failure is at hand, so a fault of the generator's is no reason to give up.
-            let attempt = |worker: &mut Worker, at| self.try_generated(worker, next + at, best.sample.size()).ok()?;
-            let Some((at, smaller)) = first(self.bench.judge, end - next, deadline, attempt)? else { break };
+            let attempt = |worker: &mut Worker, at| {
+                self.try_generated(worker, next + at, best.sample.size())
+                    .ok()?
+            };
+            let Some((at, smaller)) = first(self.bench.judge, end - next, deadline, attempt)?
+            else {
+                break;
+            };
             (next, best) = (next + at + 1, smaller);
         }
         Ok(best)
@@ -89,18 +121,26 @@ impl<'a> Hunt<'a> {
         deadline: Deadline,
         attempt: impl Fn(&mut Worker, usize) -> Result<Option<Failure>> + Sync,
     ) -> Result<Option<Failure>> {
-        let found = first(self.bench.judge, count, deadline, |worker, at| attempt(worker, at).transpose())?;
+        let found = first(self.bench.judge, count, deadline, |worker, at| {
+            attempt(worker, at).transpose()
+        })?;
         found.map(|(_, failure)| failure).transpose()
     }
 
-    fn try_generated(&self, worker: &mut Worker, number: usize, below: u64) -> Result<Option<Failure>> {
+    fn try_generated(
+        &self,
+        worker: &mut Worker,
+        number: usize,
+        below: u64,
+    ) -> Result<Option<Failure>> {
         match self.bench.generated(worker, number, below)? {
             Drawn::Valid(sample) => {
                 self.valid.fetch_add(1, Ordering::Relaxed);
                 return self.run(worker, &sample);
             }
             Drawn::Invalid(reason) => {
-                self.rejection.get_or_init(|| format!("the validator rejects a generated input: {reason}"));
+                self.rejection
+                    .get_or_init(|| format!("the validator rejects a generated input: {reason}"));
                 if self.invalid.fetch_add(1, Ordering::Relaxed) >= HOPELESS {
                     self.ensure_some_valid()?;
                 }

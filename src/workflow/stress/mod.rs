@@ -35,21 +35,37 @@ pub struct Plan {
 }
 
 /// An error is the problem's fault, or ours.
-pub fn stress(bench: &Bench<'_>, program: &Program, plan: &Plan, progress: &dyn Progress) -> Result<Stress> {
+pub fn stress(
+    bench: &Bench<'_>,
+    program: &Program,
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<Stress> {
     progress.begin("building", 0);
     bench.build_programs()?;
     progress.begin("searching", 0);
     let hunt = Hunt::new(bench, program, progress);
     let found = search(&hunt, plan)?;
-    let mut warnings = Vec::from_iter(hunt.rejection().map(|reason| format!("{reason}; it was passed over")));
+    let mut warnings = Vec::from_iter(
+        hunt.rejection()
+            .map(|reason| format!("{reason}; it was passed over")),
+    );
     let Some(start) = found else {
         warnings.extend(narrowness(bench).filter(|_| plan.from.is_none()));
-        return Ok(Stress { found: false, find: None, tried: Some(hunt.tried()), warnings });
+        return Ok(Stress {
+            found: false,
+            find: None,
+            tried: Some(hunt.tried()),
+            warnings,
+        });
     };
     progress.begin("shrinking", 0);
     let (smallest, shrinking) = hunt.reduce(start.clone(), plan.shrink_time)?;
     warnings.extend(shrinking.remark().map(String::from));
-    let saved = plan.save.then(|| bench.save(&smallest.sample, "stress")).transpose()?;
+    let saved = plan
+        .save
+        .then(|| bench.save(&smallest.sample, "stress"))
+        .transpose()?;
     let (test, seed) = match start.sample.origin {
         Origin::Test(ref name) => (Some(name.to_string()), None),
         Origin::Seed(seed) => (None, Some(seed)),
@@ -63,7 +79,12 @@ pub fn stress(bench: &Bench<'_>, program: &Program, plan: &Plan, progress: &dyn 
         shrinking,
         saved: saved.map(|path| path.display().to_string()),
     };
-    Ok(Stress { found: true, find: Some(find), tried: None, warnings })
+    Ok(Stress {
+        found: true,
+        find: Some(find),
+        tried: None,
+        warnings,
+    })
 }
 
 fn search(hunt: &Hunt<'_>, plan: &Plan) -> Result<Option<Failure>> {
@@ -73,17 +94,28 @@ fn search(hunt: &Hunt<'_>, plan: &Plan) -> Result<Option<Failure>> {
     let tests = Vec::from_iter(0..hunt.bench.problem().tests.len());
     let failed = hunt.among_tests(&tests, Deadline::NONE)?;
     let deadline = Deadline::after(plan.search_time);
-    let found = failed.map_or_else(|| hunt.among_generated(0..usize::MAX, deadline), |failure| Ok(Some(failure)))?;
-    found.map(|failure| hunt.pick_smaller(failure, deadline)).transpose()
+    let found = failed.map_or_else(
+        || hunt.among_generated(0..usize::MAX, deadline),
+        |failure| Ok(Some(failure)),
+    )?;
+    found
+        .map(|failure| hunt.pick_smaller(failure, deadline))
+        .transpose()
 }
 
 /// Why few inputs could be tried.
 pub fn narrowness(bench: &Bench<'_>) -> Option<String> {
     let name = &bench.problem().name;
     match bench.seeds() {
-        0 if !bench.can_answer() => Some(format!("{name} has no reference to answer new inputs; add reference.<ext>")),
-        0 => Some(format!("{name} has no generator, so only its tests were tried; add generator.<ext>")),
-        1 => Some(format!("the `stress_args` of {name} hold no {{seed}}, so only one input was generated")),
+        0 if !bench.can_answer() => Some(format!(
+            "{name} has no reference to answer new inputs; add reference.<ext>"
+        )),
+        0 => Some(format!(
+            "{name} has no generator, so only its tests were tried; add generator.<ext>"
+        )),
+        1 => Some(format!(
+            "the `stress_args` of {name} hold no {{seed}}, so only one input was generated"
+        )),
         _ => None,
     }
 }

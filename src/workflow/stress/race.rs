@@ -31,7 +31,11 @@ pub fn first<T: Send>(
     deadline: Deadline,
     attempt: impl Fn(&mut Worker, usize) -> Option<T> + Sync,
 ) -> Result<Option<(usize, T)>> {
-    let (next, end, found) = (AtomicUsize::new(0), AtomicUsize::new(count), Mutex::new(Vec::new()));
+    let (next, end, found) = (
+        AtomicUsize::new(0),
+        AtomicUsize::new(count),
+        Mutex::new(Vec::new()),
+    );
     judge.on_every_job(|worker| {
         while !deadline.has_passed() && !judge.is_interrupted() {
             let at = next.fetch_add(1, Ordering::Relaxed);
@@ -40,10 +44,17 @@ pub fn first<T: Send>(
             }
             if let Some(value) = attempt(worker, at) {
                 end.fetch_min(at, Ordering::Relaxed);
-                found.lock().unwrap_or_else(PoisonError::into_inner).push((at, value));
+                found
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((at, value));
             }
         }
     })?;
     ensure!(!judge.is_interrupted(), "interrupted");
-    Ok(found.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().min_by_key(|(at, _)| *at))
+    Ok(found
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .into_iter()
+        .min_by_key(|(at, _)| *at))
 }

@@ -28,7 +28,11 @@ struct Reducer<'a> {
 impl Bench<'_> {
     /// Terms under which a run is given up on soon after `expected`.
     pub fn hasty(&self, expected: Duration) -> Terms {
-        Terms::Timed((HASTY_TIME + expected).div_duration_f64(self.problem().limits.time).min(1.0))
+        Terms::Timed(
+            (HASTY_TIME + expected)
+                .div_duration_f64(self.problem().limits.time)
+                .min(1.0),
+        )
     }
 }
 
@@ -45,13 +49,17 @@ impl Hunt<'_> {
             return self.reduce_under(Terms::Timed(1.0), failure, deadline);
         }
         // An endless loop shows as well under a short limit, which allows many more tries.
-        let (guess, end) =
-            self.reduce_under(bench.hasty(Duration::ZERO), failure.clone(), Deadline::after(budget / 2))?;
+        let (guess, end) = self.reduce_under(
+            bench.hasty(Duration::ZERO),
+            failure.clone(),
+            Deadline::after(budget / 2),
+        )?;
         if guess.sample.input == failure.sample.input {
             return Ok((failure, end));
         }
-        let again =
-            bench.judge.with_worker(|worker| bench.test(worker, self.program, &guess.sample, Terms::Timed(1.0)));
+        let again = bench.judge.with_worker(|worker| {
+            bench.test(worker, self.program, &guess.sample, Terms::Timed(1.0))
+        });
         match again??.filter(|again| again.is_like(&failure)) {
             Some(confirmed) => Ok((confirmed, end)),
             None if start.elapsed() >= budget => Ok((failure, Shrinking::OutOfTime)),
@@ -59,26 +67,60 @@ impl Hunt<'_> {
         }
     }
 
-    fn reduce_under(&self, terms: Terms, failure: Failure, deadline: Deadline) -> Result<(Failure, Shrinking)> {
-        let bytes = (failure.sample.size() <= LARGEST_INPUT).then(|| self.bench.bytes_of(&failure.sample.input));
-        let Some(text) = bytes.transpose()?.and_then(|bytes| String::from_utf8(bytes).ok()) else {
+    fn reduce_under(
+        &self,
+        terms: Terms,
+        failure: Failure,
+        deadline: Deadline,
+    ) -> Result<(Failure, Shrinking)> {
+        let bytes = (failure.sample.size() <= LARGEST_INPUT)
+            .then(|| self.bench.bytes_of(&failure.sample.input));
+        let Some(text) = bytes
+            .transpose()?
+            .and_then(|bytes| String::from_utf8(bytes).ok())
+        else {
             return Ok((failure, Shrinking::NotText));
         };
-        let mut reducer = Reducer { hunt: self, best: failure, terms, deadline };
+        let mut reducer = Reducer {
+            hunt: self,
+            best: failure,
+            terms,
+            deadline,
+        };
         shrink(&text, &mut reducer);
         anyhow::ensure!(!self.bench.judge.is_interrupted(), "interrupted");
-        Ok((reducer.best, if deadline.has_passed() { Shrinking::OutOfTime } else { Shrinking::Done }))
+        Ok((
+            reducer.best,
+            if deadline.has_passed() {
+                Shrinking::OutOfTime
+            } else {
+                Shrinking::Done
+            },
+        ))
     }
 }
 
 impl Reducer<'_> {
     /// An input that breaks the validator, the reference or the checker is merely no candidate.
     fn attempt(&self, worker: &mut Worker, text: &str) -> Option<Failure> {
-        let Hunt { bench, program, progress, .. } = self.hunt;
+        let Hunt {
+            bench,
+            program,
+            progress,
+            ..
+        } = self.hunt;
         progress.step();
-        let sample = Sample { input: text.as_bytes().to_vec().into(), ..self.best.sample.clone() };
-        let Drawn::Valid(sample) = bench.answered(worker, sample).ok()? else { return None };
-        bench.test(worker, program, &sample, self.terms).ok()?.filter(|failure| failure.is_like(&self.best))
+        let sample = Sample {
+            input: text.as_bytes().to_vec().into(),
+            ..self.best.sample.clone()
+        };
+        let Drawn::Valid(sample) = bench.answered(worker, sample).ok()? else {
+            return None;
+        };
+        bench
+            .test(worker, program, &sample, self.terms)
+            .ok()?
+            .filter(|failure| failure.is_like(&self.best))
     }
 }
 

@@ -30,23 +30,43 @@ struct Audit<'a> {
 pub fn verify(course: &mut Course, judge: &Judge, progress: &dyn Progress) -> Result<Document> {
     course.derive_time_limits(judge, |_| true, progress)?;
     let prepared: Vec<_> = course.catalog.problems.iter().map(Prepared::new).collect();
-    let blank = |problem: &Problem| Verification { problem: problem.name.clone(), ..Verification::default() };
+    let blank = |problem: &Problem| Verification {
+        problem: problem.name.clone(),
+        ..Verification::default()
+    };
     let verifications = course.catalog.problems.iter().map(blank).collect();
-    let mut audit = Audit { judge, progress, problems: prepared.iter().collect(), verifications, warnings: Vec::new() };
+    let mut audit = Audit {
+        judge,
+        progress,
+        problems: prepared.iter().collect(),
+        verifications,
+        warnings: Vec::new(),
+    };
     build_ahead(judge, &audit.problems, progress)?;
     audit.check_inputs()?;
     audit.check_juries()?;
-    let solutions: Vec<_> = course.catalog.problems.iter().map(solutions::with_reference).collect();
+    let solutions: Vec<_> = course
+        .catalog
+        .problems
+        .iter()
+        .map(solutions::with_reference)
+        .collect();
     let mut results = audit.judge_solutions(&solutions)?;
     if !judge.is_interrupted() {
         audit.weigh_time_limits(&solutions, &results, &course.languages)?;
     }
     results.extend(course.catalog.broken.iter().map(solutions::of_broken));
-    let mut document = Document { results, verifications: audit.verifications, ..course.document(judge) };
+    let mut document = Document {
+        results,
+        verifications: audit.verifications,
+        ..course.document(judge)
+    };
     document.warnings.extend(audit.warnings);
     for problem in &course.catalog.problems {
         document.warnings.extend_from_slice(&problem.left_out);
-        document.warnings.extend(tidiness::stray_files(problem, course));
+        document
+            .warnings
+            .extend(tidiness::stray_files(problem, course));
     }
     document.sort();
     Ok(document)
@@ -56,7 +76,11 @@ impl Audit<'_> {
     fn fail(&mut self, at: usize, finding: Finding) {
         let findings = &mut self.verifications[at].findings;
         // A broken generator, say, stands in the way of several checks.
-        if !finding.judge_error || findings.iter().all(|known| known.message != finding.message) {
+        if !finding.judge_error
+            || findings
+                .iter()
+                .all(|known| known.message != finding.message)
+        {
             findings.push(finding);
         }
     }

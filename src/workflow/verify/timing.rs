@@ -35,16 +35,29 @@ impl Audit<'_> {
     ) -> Result<()> {
         let mut timed = Vec::new();
         for (at, solutions) in solutions.iter().enumerate() {
-            let own: Vec<_> =
-                results.iter().filter(|result| result.problem == self.verifications[at].problem).collect();
+            let own: Vec<_> = results
+                .iter()
+                .filter(|result| result.problem == self.verifications[at].problem)
+                .collect();
             for solution in solutions {
-                let Some(result) = own.iter().find(|result| result.student == solution.name) else { continue };
+                let Some(result) = own.iter().find(|result| result.student == solution.name) else {
+                    continue;
+                };
                 let language = result.language.as_ref().and_then(|id| languages.by_id(id));
-                let multiplier = language.and_then(|language| language.time_multiplier).unwrap_or(1.0);
+                let multiplier = language
+                    .and_then(|language| language.time_multiplier)
+                    .unwrap_or(1.0);
                 let is_too_slow = must_be_too_slow(&solution.expectation);
-                let has_a_time = result.verdict == Ac || result.tests.iter().any(|test| test.verdict == Tle);
+                let has_a_time =
+                    result.verdict == Ac || result.tests.iter().any(|test| test.verdict == Tle);
                 if has_a_time && (is_too_slow || must_be_accepted(&solution.expectation)) {
-                    timed.push(Timed { at, solution, result, multiplier, is_too_slow });
+                    timed.push(Timed {
+                        at,
+                        solution,
+                        result,
+                        multiplier,
+                        is_too_slow,
+                    });
                 }
             }
         }
@@ -60,12 +73,23 @@ impl Audit<'_> {
                 true => (&mut verification.fastest_too_slow, -1.0),
                 false => (&mut verification.slowest_accepted, 1.0),
             };
-            *slot = slot.take().into_iter().chain(pace).max_by(|a, b| (sign * a.cpu_ms).total_cmp(&(sign * b.cpu_ms)));
+            *slot = slot
+                .take()
+                .into_iter()
+                .chain(pace)
+                .max_by(|a, b| (sign * a.cpu_ms).total_cmp(&(sign * b.cpu_ms)));
         }
         for verification in &mut self.verifications {
-            let slowest = verification.slowest_accepted.as_ref().filter(|pace| !pace.at_least);
-            let too_slow = verification.fastest_too_slow.as_ref().map(|pace| pace.cpu_ms);
-            verification.suggested_time_limit_ms = slowest.and_then(|slowest| suggestion(slowest.cpu_ms, too_slow));
+            let slowest = verification
+                .slowest_accepted
+                .as_ref()
+                .filter(|pace| !pace.at_least);
+            let too_slow = verification
+                .fastest_too_slow
+                .as_ref()
+                .map(|pace| pace.cpu_ms);
+            verification.suggested_time_limit_ms =
+                slowest.and_then(|slowest| suggestion(slowest.cpu_ms, too_slow));
         }
         Ok(())
     }
@@ -80,8 +104,11 @@ impl Timed<'_> {
             cpu_ms: milliseconds(time),
             at_least,
         };
-        let time_on = |index: usize| Duration::from_secs_f64(tests[index].cpu_ms / 1000.0 / self.multiplier);
-        let mut over: Vec<_> = (0..tests.len()).filter(|&index| tests[index].verdict == Tle).collect();
+        let time_on =
+            |index: usize| Duration::from_secs_f64(tests[index].cpu_ms / 1000.0 / self.multiplier);
+        let mut over: Vec<_> = (0..tests.len())
+            .filter(|&index| tests[index].verdict == Tle)
+            .collect();
         if over.is_empty() {
             return (0..tests.len())
                 .max_by_key(|&index| time_on(index))
@@ -92,9 +119,15 @@ impl Timed<'_> {
             return Some(pace(asleep, limit, true));
         }
         over.sort_by_cached_key(|&index| {
-            Reverse(judge.input(worker, prepared, index).ok().and_then(|it| it.size().ok()))
+            Reverse(
+                judge
+                    .input(worker, prepared, index)
+                    .ok()
+                    .and_then(|it| it.size().ok()),
+            )
         });
-        let longer = limit + (if self.is_too_slow { limit } else { limit * 4 }).min(MOST_EXTRA_TIME);
+        let longer =
+            limit + (if self.is_too_slow { limit } else { limit * 4 }).min(MOST_EXTRA_TIME);
         let mut slowest = (limit, over[0]);
         for &index in over.iter().take(MOST_RETIMED) {
             match judge.time_solution(worker, prepared, &self.solution.source, index, longer) {
@@ -103,7 +136,11 @@ impl Timed<'_> {
                 Err(_) => return Some(pace(slowest.1, slowest.0, true)),
             }
         }
-        Some(pace(slowest.1, slowest.0, self.is_too_slow && over.len() > MOST_RETIMED))
+        Some(pace(
+            slowest.1,
+            slowest.0,
+            self.is_too_slow && over.len() > MOST_RETIMED,
+        ))
     }
 }
 
@@ -125,10 +162,15 @@ fn must_be_too_slow(expectation: &Expectation) -> bool {
 /// that, half of its time; and where that is tighter still, the geometric mean of the two.
 fn suggestion(slowest_ms: f64, too_slow_ms: Option<f64>) -> Option<f64> {
     let roomy = (3.0 * slowest_ms / 500.0).ceil().max(1.0) * 500.0;
-    let Some(too_slow_ms) = too_slow_ms else { return Some(roomy) };
-    let between = (too_slow_ms / 2.0).max((slowest_ms * too_slow_ms).sqrt()).max(1.0);
+    let Some(too_slow_ms) = too_slow_ms else {
+        return Some(roomy);
+    };
+    let between = (too_slow_ms / 2.0)
+        .max((slowest_ms * too_slow_ms).sqrt())
+        .max(1.0);
     let step = 10f64.powf(between.log10().floor() - 1.0).max(1.0);
-    Some(roomy.min((between / step).round() * step)).filter(|&limit| slowest_ms < limit && limit < too_slow_ms)
+    Some(roomy.min((between / step).round() * step))
+        .filter(|&limit| slowest_ms < limit && limit < too_slow_ms)
 }
 
 #[cfg(test)]

@@ -51,25 +51,59 @@ fn tar_stating(size: u64) -> Vec<u8> {
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
+    encoder
+        .write_all(bytes)
+        .and_then(|()| encoder.finish())
+        .unwrap()
 }
 
 /// A gzip stream may be made of pieces, so the zeros are packed only once.
 fn swelling_tar_gz(course: &Course) {
     let zeros = gzip(&vec![0; MIB as usize]);
-    let file = |name, mib| [gzip(&header(name, EntryType::Regular, mib * MIB)), zeros.repeat(mib as usize)].concat();
-    let sound = [header("bo/double.py", EntryType::Regular, 512), vec![b'\n'; 512], vec![0; 1024]].concat();
-    course.write("in.tar.gz", [file("ada/a.txt", 33), file("ada/b.txt", 32), gzip(&sound)].concat());
+    let file = |name, mib| {
+        [
+            gzip(&header(name, EntryType::Regular, mib * MIB)),
+            zeros.repeat(mib as usize),
+        ]
+        .concat()
+    };
+    let sound = [
+        header("bo/double.py", EntryType::Regular, 512),
+        vec![b'\n'; 512],
+        vec![0; 1024],
+    ]
+    .concat();
+    course.write(
+        "in.tar.gz",
+        [file("ada/a.txt", 33), file("ada/b.txt", 32), gzip(&sound)].concat(),
+    );
 }
 
 #[test]
 fn a_class_archive_past_a_limit_is_refused() {
     let long_name = |course: &Course| {
-        course.write("in.tar", [header("name", EntryType::GNULongName, MIB), vec![b'a'; 2 * MIB as usize]].concat());
+        course.write(
+            "in.tar",
+            [
+                header("name", EntryType::GNULongName, MIB),
+                vec![b'a'; 2 * MIB as usize],
+            ]
+            .concat(),
+        );
     };
     assert_refused(&[
-        (|it| _ = it.write("in.tar", tar_stating(4096 * MIB + 1)), "list in.tar", 2, "in.tar|4096 MiB"),
-        (|it| _ = it.write("in.tgz", gzip(&tar_stating(4096 * MIB + 1))), "list in.tgz", 2, "in.tgz|4096 MiB"),
+        (
+            |it| _ = it.write("in.tar", tar_stating(4096 * MIB + 1)),
+            "list in.tar",
+            2,
+            "in.tar|4096 MiB",
+        ),
+        (
+            |it| _ = it.write("in.tgz", gzip(&tar_stating(4096 * MIB + 1))),
+            "list in.tgz",
+            2,
+            "in.tgz|4096 MiB",
+        ),
         (long_name, "list in.tar", 2, "in.tar|1 MiB"),
     ]);
 }
@@ -80,12 +114,37 @@ fn an_entry_past_a_limit_is_passed_over_and_the_classmate_is_found() {
         course.write("in.zip", class_zip(stated));
     }
     assert_refused(&[
-        (|it| class(it, &[("ada/a.py", 64 * MIB + 1)]), "list in.zip", 0, "ada/a.py|64 MiB for one file|bo/double.py"),
-        (|it| class(it, &[("ada/a", 32 * MIB), ("ada/b", 32 * MIB + 1)]), "list in.zip", 0, "ada/b|swell|bo/double.py"),
-        (swelling_tar_gz, "list in.tar.gz", 0, "ada/b.txt was passed over|swell|in.tar.gz/bo/double.py"),
-        (|it| class(it, &[(&("a/".repeat(64) + "b"), 1)]), "list in.zip", 0, "in.zip: a/a/|64 folders|bo/double.py"),
         (
-            |it| class(it, &[(&(format!("{}/", "a".repeat(255)).repeat(8) + "b"), 1)]),
+            |it| class(it, &[("ada/a.py", 64 * MIB + 1)]),
+            "list in.zip",
+            0,
+            "ada/a.py|64 MiB for one file|bo/double.py",
+        ),
+        (
+            |it| class(it, &[("ada/a", 32 * MIB), ("ada/b", 32 * MIB + 1)]),
+            "list in.zip",
+            0,
+            "ada/b|swell|bo/double.py",
+        ),
+        (
+            swelling_tar_gz,
+            "list in.tar.gz",
+            0,
+            "ada/b.txt was passed over|swell|in.tar.gz/bo/double.py",
+        ),
+        (
+            |it| class(it, &[(&("a/".repeat(64) + "b"), 1)]),
+            "list in.zip",
+            0,
+            "in.zip: a/a/|64 folders|bo/double.py",
+        ),
+        (
+            |it| {
+                class(
+                    it,
+                    &[(&(format!("{}/", "a".repeat(255)).repeat(8) + "b"), 1)],
+                )
+            },
             "list in.zip",
             0,
             "in.zip: aaa|2048 bytes|bo/double.py",
@@ -99,20 +158,48 @@ fn a_students_archive_past_a_limit_is_not_read() {
         course.write("submissions/ada/work.zip", archive);
     }
     assert_refused(&[
-        (|it| hand_in(it, tar_stating(256 * MIB + 1)), "list", 0, "ada/work.zip|256 MiB|bo/double.py"),
-        (|it| hand_in(it, zip_of((0..20_001).map(|name| (name, &[][..])))), "list", 0, "ada/work.zip|20000 entries"),
-        (|it| hand_in(it, nested(5)), "list", 0, "ada/work.zip|4 nested archives|bo/double.py"),
+        (
+            |it| hand_in(it, tar_stating(256 * MIB + 1)),
+            "list",
+            0,
+            "ada/work.zip|256 MiB|bo/double.py",
+        ),
+        (
+            |it| hand_in(it, zip_of((0..20_001).map(|name| (name, &[][..])))),
+            "list",
+            0,
+            "ada/work.zip|20000 entries",
+        ),
+        (
+            |it| hand_in(it, nested(5)),
+            "list",
+            0,
+            "ada/work.zip|4 nested archives|bo/double.py",
+        ),
     ]);
 }
 
 #[test]
 fn a_zipped_package_past_a_limit_is_not_read() {
     let three_thirds = |course: &Course| {
-        course.write("problems/big.zip", class_zip(&["a", "b", "c"].map(|name| (name, 8192 * MIB / 3 + 1))));
+        course.write(
+            "problems/big.zip",
+            class_zip(&["a", "b", "c"].map(|name| (name, 8192 * MIB / 3 + 1))),
+        );
     };
     assert_refused(&[
         (three_thirds, "list", 0, "big.zip|8192 MiB"),
-        (|it| _ = it.write("problems/big.tar", tar_stating(8192 * MIB + 1)), "list", 0, "big.tar|8192 MiB"),
-        (|it| _ = it.write("problems/deep.zip", nested(3)), "list", 0, "deep.zip/inner.zip/inner.zip|too deep"),
+        (
+            |it| _ = it.write("problems/big.tar", tar_stating(8192 * MIB + 1)),
+            "list",
+            0,
+            "big.tar|8192 MiB",
+        ),
+        (
+            |it| _ = it.write("problems/deep.zip", nested(3)),
+            "list",
+            0,
+            "deep.zip/inner.zip/inner.zip|too deep",
+        ),
     ]);
 }

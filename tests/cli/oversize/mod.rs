@@ -21,8 +21,14 @@ fn assert_refused(cases: &[Case]) {
         let mut command = course.capped(&line.split(' ').collect::<Vec<_>>());
         let output = command.args(["--format", "json"]).output().unwrap();
         let said = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
-        let is_clear = output.status.code() == Some(status) && phrases.split('|').all(|phrase| said.contains(phrase));
-        (!is_clear).then(|| format!("wanted {status} and {phrases}, got {}:\n{said:.900}\n", output.status))
+        let is_clear = output.status.code() == Some(status)
+            && phrases.split('|').all(|phrase| said.contains(phrase));
+        (!is_clear).then(|| {
+            format!(
+                "wanted {status} and {phrases}, got {}:\n{said:.900}\n",
+                output.status
+            )
+        })
     };
     let faults: String = cases.iter().filter_map(fault).collect();
     assert!(faults.is_empty(), "{faults}");
@@ -31,7 +37,12 @@ fn assert_refused(cases: &[Case]) {
 impl Course {
     /// It takes no disk beyond its start.
     fn sparse(&self, path: &str, start: &str, size: u64) -> &Self {
-        File::options().write(true).open(self.write(path, start).root.join(path)).unwrap().set_len(size).unwrap();
+        File::options()
+            .write(true)
+            .open(self.write(path, start).root.join(path))
+            .unwrap()
+            .set_len(size)
+            .unwrap();
         self
     }
 
@@ -46,5 +57,7 @@ impl Course {
 
 /// `pattern` so many times, with each `@` as the number of the copy.
 fn numbered(pattern: &str, count: usize) -> String {
-    (0..count).map(|number| pattern.replace('@', &number.to_string())).collect()
+    (0..count)
+        .map(|number| pattern.replace('@', &number.to_string()))
+        .collect()
 }

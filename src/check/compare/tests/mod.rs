@@ -9,11 +9,21 @@ use super::compare;
 use crate::model::{Comparison, Layout, Tolerance};
 
 fn laid_out(layout: Layout) -> Comparison {
-    Comparison { layout, ..Comparison::default() }
+    Comparison {
+        layout,
+        ..Comparison::default()
+    }
 }
 
 fn tolerant(absolute: f64, relative: f64, integers_exact: bool) -> Comparison {
-    Comparison { tolerance: Some(Tolerance { absolute, relative, integers_exact }), ..Comparison::default() }
+    Comparison {
+        tolerance: Some(Tolerance {
+            absolute,
+            relative,
+            integers_exact,
+        }),
+        ..Comparison::default()
+    }
 }
 
 /// Each pair is the expected output and the actual one.
@@ -32,40 +42,135 @@ fn messages_say_where_and_what() {
     use Layout::*;
     let rows: &[(Layout, &[u8], &[u8], &str)] = &[
         (Tokens, b"7\n", b"8\n", "line 1: expected 7, got 8"),
-        (Tokens, b"1\n123\n", b"1\n12\n", "line 2: expected 123, got 12"),
+        (
+            Tokens,
+            b"1\n123\n",
+            b"1\n12\n",
+            "line 2: expected 123, got 12",
+        ),
         (Tokens, b"7\n", b"\n", "line 1: expected 7, got no output"),
-        (Tokens, b"7\n8\n", b"7", "line 2: expected 8, got the end of the output"),
-        (Tokens, b"7\n", b"7\n\0", r"line 2: expected the end of the output, got \x00"),
-        (Tokens, b"7", b"\xef\xbb\xbf7", r"line 1: expected 7, got \u{feff}7"),
-        (Tokens, b"1 2", b"1\xc2\xa02\xff\x1b", r"line 1: expected 1, got 1\u{a0}2\xff\x1b"),
-        (Tokens, b"caf\xc3\xa9", b"caf\xc3\xa8", "line 1: expected café, got cafè"),
-        (Lines, b"1 2\n", b"1\n2\n", "line 1: expected 2, got the end of the line"),
-        (Lines, b"1\n2\n", b"1 2\n", "line 1: expected the end of the line, got 2"),
-        (Lines, b"1\n", b"\n1\n", "line 1: expected 1, got an empty line"),
-        (Lines, b"a b\n", b"a\tb \n", r#"line 1: expected "a b", got "a\tb""#),
+        (
+            Tokens,
+            b"7\n8\n",
+            b"7",
+            "line 2: expected 8, got the end of the output",
+        ),
+        (
+            Tokens,
+            b"7\n",
+            b"7\n\0",
+            r"line 2: expected the end of the output, got \x00",
+        ),
+        (
+            Tokens,
+            b"7",
+            b"\xef\xbb\xbf7",
+            r"line 1: expected 7, got \u{feff}7",
+        ),
+        (
+            Tokens,
+            b"1 2",
+            b"1\xc2\xa02\xff\x1b",
+            r"line 1: expected 1, got 1\u{a0}2\xff\x1b",
+        ),
+        (
+            Tokens,
+            b"caf\xc3\xa9",
+            b"caf\xc3\xa8",
+            "line 1: expected café, got cafè",
+        ),
+        (
+            Lines,
+            b"1 2\n",
+            b"1\n2\n",
+            "line 1: expected 2, got the end of the line",
+        ),
+        (
+            Lines,
+            b"1\n2\n",
+            b"1 2\n",
+            "line 1: expected the end of the line, got 2",
+        ),
+        (
+            Lines,
+            b"1\n",
+            b"\n1\n",
+            "line 1: expected 1, got an empty line",
+        ),
+        (
+            Lines,
+            b"a b\n",
+            b"a\tb \n",
+            r#"line 1: expected "a b", got "a\tb""#,
+        ),
         (Exact, b"7\n", b"7", r#"line 1: expected "7\n", got "7""#),
-        (Exact, b"7\n", b"7\r\n", r#"line 1: expected "7\n", got "7\r\n""#),
-        (Exact, b"7\n", b"7\n\n", r#"line 2: expected the end of the output, got "\n""#),
-        (LinesInAnyOrder, b"1\n2\n", b"1 2\n", "expected 2 lines, got 1"),
-        (TokensInAnyOrder, b"1 1 2", b"1 2 2", "the tokens are not the expected ones, in any order"),
+        (
+            Exact,
+            b"7\n",
+            b"7\r\n",
+            r#"line 1: expected "7\n", got "7\r\n""#,
+        ),
+        (
+            Exact,
+            b"7\n",
+            b"7\n\n",
+            r#"line 2: expected the end of the output, got "\n""#,
+        ),
+        (
+            LinesInAnyOrder,
+            b"1\n2\n",
+            b"1 2\n",
+            "expected 2 lines, got 1",
+        ),
+        (
+            TokensInAnyOrder,
+            b"1 1 2",
+            b"1 2 2",
+            "the tokens are not the expected ones, in any order",
+        ),
     ];
     for &(layout, expected, actual, message) in rows {
-        assert_eq!(compare(&laid_out(layout), expected, actual).unwrap().unwrap().message, message);
+        assert_eq!(
+            compare(&laid_out(layout), expected, actual)
+                .unwrap()
+                .unwrap()
+                .message,
+            message
+        );
     }
 }
 
 #[test]
 fn a_long_token_is_cut_around_the_difference() {
-    let token = |middle: &'static [u8]| io::repeat(b'a').take(1 << 20).chain(middle).chain(io::repeat(b'b').take(999));
-    let message = compare(&Comparison::default(), token(b"X"), token(b"Y")).unwrap().unwrap().message;
+    let token = |middle: &'static [u8]| {
+        io::repeat(b'a')
+            .take(1 << 20)
+            .chain(middle)
+            .chain(io::repeat(b'b').take(999))
+    };
+    let message = compare(&Comparison::default(), token(b"X"), token(b"Y"))
+        .unwrap()
+        .unwrap()
+        .message;
     let (before, after) = ("a".repeat(24), "b".repeat(23));
-    assert_eq!(message, format!("line 1: expected …{before}X{after}…, got …{before}Y{after}…"));
+    assert_eq!(
+        message,
+        format!("line 1: expected …{before}X{after}…, got …{before}Y{after}…")
+    );
 }
 
 #[test]
 fn an_endless_wrong_output_is_left_unread() {
-    for rules in [Comparison::default(), tolerant(0.1, 0.1, true), laid_out(Layout::Lines)] {
-        assert!(compare(&rules, &b"1\n"[..], io::repeat(b'x')).unwrap().is_some());
+    for rules in [
+        Comparison::default(),
+        tolerant(0.1, 0.1, true),
+        laid_out(Layout::Lines),
+    ] {
+        assert!(
+            compare(&rules, &b"1\n"[..], io::repeat(b'x'))
+                .unwrap()
+                .is_some()
+        );
     }
 }
 
@@ -77,33 +182,94 @@ fn a_failed_read_is_an_error_and_no_verdict() {
 
 #[test]
 fn letter_case_is_ignored_beyond_ascii_unless_told_not_to() {
-    let rules = Comparison { ignore_case: true, ..Comparison::default() };
-    assert_verdicts(rules, &[("ÉCOLE Да", "école дА"), ("ΟΔΟΣ", "οδος"), ("Ⱥb", "ⱥB")], &[("é", "e"), ("ı", "i")]);
-    assert_verdicts(Comparison { ascii_case_only: true, ..rules }, &[("YÉS", "yÉs")], &[("É", "é")]);
+    let rules = Comparison {
+        ignore_case: true,
+        ..Comparison::default()
+    };
+    assert_verdicts(
+        rules,
+        &[("ÉCOLE Да", "école дА"), ("ΟΔΟΣ", "οδος"), ("Ⱥb", "ⱥB")],
+        &[("é", "e"), ("ı", "i")],
+    );
+    assert_verdicts(
+        Comparison {
+            ascii_case_only: true,
+            ..rules
+        },
+        &[("YÉS", "yÉs")],
+        &[("É", "é")],
+    );
 }
 
 #[test]
 fn only_decimal_and_scientific_syntax_is_a_number() {
-    let alike = [("0", "-0"), ("5", "+5"), ("7", "007"), ("0.5", ".5"), ("5", "5."), ("1E3", "1000"), ("inf", "inf")];
-    let unlike = [("16", "0x10"), ("0", "."), ("0", "-"), ("1", "1e"), ("0", "e0"), ("1.5", "1,5"), ("1e999", "inf")];
+    let alike = [
+        ("0", "-0"),
+        ("5", "+5"),
+        ("7", "007"),
+        ("0.5", ".5"),
+        ("5", "5."),
+        ("1E3", "1000"),
+        ("inf", "inf"),
+    ];
+    let unlike = [
+        ("16", "0x10"),
+        ("0", "."),
+        ("0", "-"),
+        ("1", "1e"),
+        ("0", "e0"),
+        ("1.5", "1,5"),
+        ("1e999", "inf"),
+    ];
     assert_verdicts(tolerant(1e-6, 1e-6, true), &alike, &unlike);
 }
 
 #[test]
 fn a_difference_of_exactly_the_tolerance_is_accepted() {
     let (inside, outside) = ("123456789012.000001", "123456789012.0000010001");
-    assert_verdicts(tolerant(1e-6, 0.0, true), &[("123456789012", inside)], &[("123456789012", outside)]);
-    assert_verdicts(tolerant(0.1, 0.0, true), &[("1.0", "1.1"), ("0.3", "0.4")], &[("1.0", "1.100000001")]);
-    assert_verdicts(tolerant(0.0, 0.3, true), &[("10", "13.0"), ("-10", "-7.0")], &[("7.0", "10"), ("0", "1e-999")]);
+    assert_verdicts(
+        tolerant(1e-6, 0.0, true),
+        &[("123456789012", inside)],
+        &[("123456789012", outside)],
+    );
+    assert_verdicts(
+        tolerant(0.1, 0.0, true),
+        &[("1.0", "1.1"), ("0.3", "0.4")],
+        &[("1.0", "1.100000001")],
+    );
+    assert_verdicts(
+        tolerant(0.0, 0.3, true),
+        &[("10", "13.0"), ("-10", "-7.0")],
+        &[("7.0", "10"), ("0", "1e-999")],
+    );
 }
 
 #[test]
 fn numbers_may_be_of_any_size_and_length() {
     let long = |start: &str, end: &str| format!("{start}{}{end}", "0".repeat(300_000));
     let (one, two, padded) = (long("1", "1"), long("1", "2"), long("+001", "1"));
-    let alike = [("1e999", "1.0000001e999"), ("0", "1e-999"), ("0e999", "0.0"), (&one, &padded), (&one, "1e300001")];
-    let unlike = [("1e999", "2e999"), ("1", "1e99999999999999999999"), (&one, &two), (&one, &long("1", "10"))];
+    let alike = [
+        ("1e999", "1.0000001e999"),
+        ("0", "1e-999"),
+        ("0e999", "0.0"),
+        (&one, &padded),
+        (&one, "1e300001"),
+    ];
+    let unlike = [
+        ("1e999", "2e999"),
+        ("1", "1e99999999999999999999"),
+        (&one, &two),
+        (&one, &long("1", "10")),
+    ];
     assert_verdicts(tolerant(1e-6, 1e-6, true), &alike, &unlike);
-    let alike = [(&*one, &*two), ("1", &long("1.", "1")), ("1", &long("0.", "1e300001"))];
-    assert_verdicts(tolerant(1e-6, 1e-6, false), &alike, &[("1", &long("1.", "x"))]);
+    let alike = [
+        (&*one, &*two),
+        ("1", &long("1.", "1")),
+        ("1", &long("0.", "1e300001")),
+    ];
+    assert_verdicts(
+        tolerant(1e-6, 1e-6, false),
+        &alike,
+        &[("1", &long("1.", "x"))],
+    );
 }

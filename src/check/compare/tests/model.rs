@@ -8,16 +8,43 @@ fn is_space(byte: &u8) -> bool {
 
 pub fn accepts(rules: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
     let (expected, actual) = (pieces(rules, expected), pieces(rules, actual));
-    let near = |a: &[u8], b: &[u8]| rules.tolerance.is_some_and(|tolerance| are_near(a, b, tolerance) == Some(true));
-    expected.len() == actual.len() && expected.iter().zip(&actual).all(|(a, b)| a == b || near(a, b))
+    let near = |a: &[u8], b: &[u8]| {
+        rules
+            .tolerance
+            .is_some_and(|tolerance| are_near(a, b, tolerance) == Some(true))
+    };
+    expected.len() == actual.len()
+        && expected
+            .iter()
+            .zip(&actual)
+            .all(|(a, b)| a == b || near(a, b))
 }
 
 /// The tokens, and the white space that counts.
 fn pieces(rules: &Comparison, text: &[u8]) -> Vec<Vec<u8>> {
-    let text = if rules.ignore_case { lower_case(text, rules.ascii_case_only) } else { text.to_vec() };
-    let runs = |text: &[u8]| text.chunk_by(|a, b| is_space(a) == is_space(b)).map(Vec::from).collect::<Vec<_>>();
-    let tokens = |text: &[u8]| runs(text).into_iter().filter(|run| !is_space(&run[0])).collect::<Vec<_>>();
-    let trimmed = |text: &[u8]| text[..text.iter().rposition(|byte| !is_space(byte)).map_or(0, |at| at + 1)].to_vec();
+    let text = if rules.ignore_case {
+        lower_case(text, rules.ascii_case_only)
+    } else {
+        text.to_vec()
+    };
+    let runs = |text: &[u8]| {
+        text.chunk_by(|a, b| is_space(a) == is_space(b))
+            .map(Vec::from)
+            .collect::<Vec<_>>()
+    };
+    let tokens = |text: &[u8]| {
+        runs(text)
+            .into_iter()
+            .filter(|run| !is_space(&run[0]))
+            .collect::<Vec<_>>()
+    };
+    let trimmed = |text: &[u8]| {
+        text[..text
+            .iter()
+            .rposition(|byte| !is_space(byte))
+            .map_or(0, |at| at + 1)]
+            .to_vec()
+    };
     let body = trimmed(&text);
     let lines = body.split(|&byte| byte == b'\n');
     let spaced = lines.clone().map(|line| tokens(line).join(&b' '));
@@ -34,7 +61,9 @@ fn pieces(rules: &Comparison, text: &[u8]) -> Vec<Vec<u8>> {
         Layout::TokensByFilledLine => runs(&filled.collect::<Vec<_>>().join(&b'\n')),
         Layout::LinesInAnyOrder => sorted(filled.collect()),
         Layout::TokensInAnyOrder => sorted(tokens(&text)),
-        Layout::CharactersInAnyOrder => sorted(tokens(&text).concat().chunks(1).map(Vec::from).collect()),
+        Layout::CharactersInAnyOrder => {
+            sorted(tokens(&text).concat().chunks(1).map(Vec::from).collect())
+        }
     }
 }
 
@@ -42,13 +71,19 @@ fn lower_case(text: &[u8], ascii_only: bool) -> Vec<u8> {
     if ascii_only {
         return text.to_ascii_lowercase();
     }
-    text.utf8_chunks().flat_map(|chunk| [chunk.valid().to_lowercase().as_bytes(), chunk.invalid()].concat()).collect()
+    text.utf8_chunks()
+        .flat_map(|chunk| [chunk.valid().to_lowercase().as_bytes(), chunk.invalid()].concat())
+        .collect()
 }
 
 /// Doubles do for the short numbers and the tolerances that the tests draw.
 fn are_near(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> Option<bool> {
     let (expected, actual) = (str::from_utf8(expected).ok()?, str::from_utf8(actual).ok()?);
-    if let (true, Ok(a), Ok(b)) = (tolerance.integers_exact, expected.parse::<i128>(), actual.parse::<i128>()) {
+    if let (true, Ok(a), Ok(b)) = (
+        tolerance.integers_exact,
+        expected.parse::<i128>(),
+        actual.parse::<i128>(),
+    ) {
         return Some(a == b);
     }
     let (a, b) = (expected.parse::<f64>().ok()?, actual.parse::<f64>().ok()?);

@@ -5,14 +5,17 @@ use super::*;
 use crate::problem::test_package::meets;
 
 fn with_solutions(package: Package, names: &str) -> Package {
-    names.split(' ').fold(package, |package, name| package.with(&format!("submissions/{name}"), ""))
+    names.split(' ').fold(package, |package, name| {
+        package.with(&format!("submissions/{name}"), "")
+    })
 }
 
 #[test]
 fn the_same_folder_permits_more_in_legacy() {
     let names = "time_limit_exceeded/t.c runtime_error/r.c wrong_answer/w.c";
     let legacy = package("", "secret/1 secret/2").with("data/testdata.yaml", "on_reject: continue");
-    let [legacy, modern] = [legacy, modern("", "secret/1 secret/2")].map(|bare| with_solutions(bare, names).problem());
+    let [legacy, modern] =
+        [legacy, modern("", "secret/1 secret/2")].map(|bare| with_solutions(bare, names).problem());
     for (solution, words, in_legacy, in_modern) in [
         ("t.c", "AC TLE", true, true),
         ("t.c", "WA TLE", true, false),
@@ -27,16 +30,23 @@ fn the_same_folder_permits_more_in_legacy() {
         );
     }
     let timed = |problem: &crate::problem::Problem| {
-        problem.solutions.iter().filter(|it| it.expectation.bounds_time_on(0)).count()
+        problem
+            .solutions
+            .iter()
+            .filter(|it| it.expectation.bounds_time_on(0))
+            .count()
     };
     assert_eq!((timed(&legacy), timed(&modern)), (0, 2));
 }
 
 #[test]
 fn accepted_means_the_best_score_and_partial_less() {
-    let problem = with_solutions(subtasks("type: scoring"), "accepted/a.c partially_accepted/p.c")
-        .with("submissions/partial/graded.c", "// @EXPECTED_GRADES@ AC WA")
-        .problem();
+    let problem = with_solutions(
+        subtasks("type: scoring"),
+        "accepted/a.c partially_accepted/p.c",
+    )
+    .with("submissions/partial/graded.c", "// @EXPECTED_GRADES@ AC WA")
+    .problem();
     let met = |words| ["a.c", "p.c", "graded.c"].map(|solution| meets(&problem, solution, words));
     assert_eq!(met("WA AC AC AC"), [true, false, false]);
     assert_eq!(met("AC AC AC WA"), [false, true, true]);
@@ -54,8 +64,13 @@ fn a_folders_name_replaces_its_rule_and_a_pattern_adds_to_it() {
           secret/*-hard: {required: [TLE]}
           sample: {permitted: [AC]}
         accepted/slow.c: {permitted: [AC], use_for_time_limit: false}";
-    let package = modern("", "sample/1 secret/1-easy secret/2-hard").with("submissions/submissions.yaml", rules);
-    let problem = with_solutions(package, "time_limit_exceeded/t.c wrong_answer/w.c mixed/y.c").problem();
+    let package = modern("", "sample/1 secret/1-easy secret/2-hard")
+        .with("submissions/submissions.yaml", rules);
+    let problem = with_solutions(
+        package,
+        "time_limit_exceeded/t.c wrong_answer/w.c mixed/y.c",
+    )
+    .problem();
     assert!(meets(&problem, "t.c", "WA TLE AC") && !meets(&problem, "t.c", "WA AC AC"));
     assert!(meets(&problem, "w.c", "WA AC AC") && !meets(&problem, "w.c", "WA TLE AC"));
     assert!(meets(&problem, "y.c", "AC RE TLE") && !meets(&problem, "y.c", "AC TLE AC"));
@@ -66,23 +81,51 @@ fn a_folders_name_replaces_its_rule_and_a_pattern_adds_to_it() {
 #[test]
 fn domjudge_comments_count_outside_the_standard_folders() {
     let comment = "/* @EXPECTED_RESULTS@: correct, TIMELIMIT */";
-    let problem =
-        package("", "secret/1").with("submissions/mixed/m.c", comment).with("submissions/accepted/a.c", comment);
+    let problem = package("", "secret/1")
+        .with("submissions/mixed/m.c", comment)
+        .with("submissions/accepted/a.c", comment);
     let problem = problem.problem();
-    assert!(meets(&problem, "m.c", "TLE") && !meets(&problem, "m.c", "WA") && !meets(&problem, "a.c", "TLE"));
+    assert!(
+        meets(&problem, "m.c", "TLE")
+            && !meets(&problem, "m.c", "WA")
+            && !meets(&problem, "a.c", "TLE")
+    );
 }
 
 #[test]
 fn litter_is_ignored_and_what_cannot_be_run_is_named() {
     let litter = "accepted/a.exe accepted/a.cc.bin accepted/b.c.disabled accepted/README accepted/off.disabled/a.c";
-    let (problem, warnings) = with_solutions(package("", "secret/1"), &format!("{litter} accepted/a.hs other/o.c"))
-        .with("submissions/accepted/old.py", "for i in range(3): print i\n")
-        .with("submissions/accepted/new.py", "'''\nprint the sum\n'''\nprint (1) # not xrange(3)\n")
-        .with("submissions/accepted/many/__main__.py", "import numpy")
-        .read();
+    let (problem, warnings) = with_solutions(
+        package("", "secret/1"),
+        &format!("{litter} accepted/a.hs other/o.c"),
+    )
+    .with(
+        "submissions/accepted/old.py",
+        "for i in range(3): print i\n",
+    )
+    .with(
+        "submissions/accepted/new.py",
+        "'''\nprint the sum\n'''\nprint (1) # not xrange(3)\n",
+    )
+    .with("submissions/accepted/many/__main__.py", "import numpy")
+    .read();
     let problem = problem.unwrap();
-    let found: Vec<_> = problem.solutions.iter().map(|it| (it.name.as_str(), it.source.language.as_deref())).collect();
-    assert_eq!(found, [("submissions/accepted/many", None), ("submissions/accepted/new.py", Some("pypy"))]);
+    let found: Vec<_> = problem
+        .solutions
+        .iter()
+        .map(|it| (it.name.as_str(), it.source.language.as_deref()))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("submissions/accepted/many", None),
+            ("submissions/accepted/new.py", Some("pypy"))
+        ]
+    );
     assert_eq!(warnings.lines().count(), 3);
-    assert!([".hs", "old.py is in Python 2", "no verdict is expected"].iter().all(|words| warnings.contains(words)));
+    assert!(
+        [".hs", "old.py is in Python 2", "no verdict is expected"]
+            .iter()
+            .all(|words| warnings.contains(words))
+    );
 }

@@ -66,7 +66,10 @@ pub struct Cut {
 
 impl Cut {
     pub fn of(stretch: Range<usize>) -> Self {
-        Self { stretches: [stretch, 0..0], crosswise: false }
+        Self {
+            stretches: [stretch, 0..0],
+            crosswise: false,
+        }
     }
 
     fn takes(&self, item: usize, is_row: bool) -> bool {
@@ -80,7 +83,11 @@ impl Cut {
 
 impl Part {
     pub fn new(lines: Range<usize>, items: Items) -> Self {
-        Self { lines, items, lacks: 0 }
+        Self {
+            lines,
+            items,
+            lacks: 0,
+        }
     }
 
     pub fn is_rows(&self) -> bool {
@@ -88,7 +95,11 @@ impl Part {
     }
 
     pub fn shape(&self) -> Shape {
-        Shape { is_rows: self.is_rows(), is_string: matches!(self.items, Items::Letters(_)), lacks: self.lacks }
+        Shape {
+            is_rows: self.is_rows(),
+            is_string: matches!(self.items, Items::Letters(_)),
+            lacks: self.lacks,
+        }
     }
 
     pub fn overlaps(&self, lines: &Range<usize>) -> bool {
@@ -96,16 +107,26 @@ impl Part {
     }
 
     /// Whole lines are only marked in `dropped`, so that other parts still find theirs.
-    pub fn remove(&self, sheet: &mut Sheet<'_>, dropped: &mut [bool], gone: impl Fn(usize) -> bool) {
+    pub fn remove(
+        &self,
+        sheet: &mut Sheet<'_>,
+        dropped: &mut [bool],
+        gone: impl Fn(usize) -> bool,
+    ) {
         let gone = |item| gone(item + self.lacks);
         for at in self.lines.clone() {
             let words = &mut sheet.lines[at].words;
             match self.items {
                 Items::Lines => dropped[at] |= gone(at - self.lines.start),
-                Items::Blocks(ref starts) => dropped[at] |= gone(starts.partition_point(|&start| start <= at) - 1),
+                Items::Blocks(ref starts) => {
+                    dropped[at] |= gone(starts.partition_point(|&start| start <= at) - 1)
+                }
                 Items::Words { from, each } => thin_out(words, from, each, gone),
                 Items::Letters(word) => {
-                    let kept = words[word].chars().enumerate().filter(|(item, _)| !gone(*item));
+                    let kept = words[word]
+                        .chars()
+                        .enumerate()
+                        .filter(|(item, _)| !gone(*item));
                     words[word] = kept.map(|(_, letter)| letter).collect();
                 }
             }
@@ -115,7 +136,12 @@ impl Part {
 
 impl Axis {
     pub fn new(count: Option<Spot>, length: usize, parts: Vec<Part>) -> Self {
-        Self { count, length, parts, meaning: Meaning::Plain }
+        Self {
+            count,
+            length,
+            parts,
+            meaning: Meaning::Plain,
+        }
     }
 
     /// The items that a cut may take.
@@ -132,7 +158,9 @@ impl Axis {
             _ => sheet.bytes(&part.lines),
         };
         match &self.meaning {
-            Meaning::Vertices(graph) | Meaning::Edges(graph) => sheet.bytes(&graph.edges).max(self.length),
+            Meaning::Vertices(graph) | Meaning::Edges(graph) => {
+                sheet.bytes(&graph.edges).max(self.length)
+            }
             _ => self.parts.iter().map(of_part).max().unwrap_or(0).max(1),
         }
     }
@@ -146,8 +174,12 @@ impl Axis {
         let (mut sheet, mut dropped) = (sheet.clone(), vec![false; sheet.lines.len()]);
         let taken = |item| cut.takes(item, true);
         let gone: Vec<bool> = match &self.meaning {
-            Meaning::Vertices(graph) => graph.without_vertices(&mut sheet, &mut dropped, self.length, taken),
-            Meaning::Edges(graph) => graph.with_edges_merged(&mut sheet, &mut dropped, self.length, taken),
+            Meaning::Vertices(graph) => {
+                graph.without_vertices(&mut sheet, &mut dropped, self.length, taken)
+            }
+            Meaning::Edges(graph) => {
+                graph.with_edges_merged(&mut sheet, &mut dropped, self.length, taken)
+            }
             _ => (0..self.length).map(taken).collect(),
         };
         if let Meaning::Mentioned(spots) = &self.meaning {
@@ -161,8 +193,12 @@ impl Axis {
                 true => cut.takes(item, part.is_rows()),
                 false => gone.get(item) == Some(&true),
             });
-            if let (Meaning::Permutation(least), Items::Words { from, .. }) = (&self.meaning, &part.items) {
-                part.lines.clone().for_each(|line| close_gaps(&mut sheet, line, *from, *least));
+            if let (Meaning::Permutation(least), Items::Words { from, .. }) =
+                (&self.meaning, &part.items)
+            {
+                part.lines
+                    .clone()
+                    .for_each(|line| close_gaps(&mut sheet, line, *from, *least));
             }
         }
         thin_out(&mut sheet.lines, 0, 1, |line| dropped[line]);
@@ -184,7 +220,12 @@ pub fn new_positions(gone: &[bool]) -> Vec<usize> {
 /// Makes what is left of a permutation one again.
 fn close_gaps(sheet: &mut Sheet<'_>, line: usize, from: usize, least: usize) {
     let spots = sheet.spots(line..line + 1).skip(from);
-    let mut order: Vec<_> = spots.filter_map(|spot| Some((sheet.natural(spot)?, spot))).collect();
+    let mut order: Vec<_> = spots
+        .filter_map(|spot| Some((sheet.natural(spot)?, spot)))
+        .collect();
     order.sort_by_key(|(value, _)| *value);
-    order.into_iter().zip(least..).for_each(|((_, spot), rank)| sheet.set(spot, rank));
+    order
+        .into_iter()
+        .zip(least..)
+        .for_each(|((_, spot), rank)| sheet.set(spot, rank));
 }

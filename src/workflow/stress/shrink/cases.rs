@@ -22,10 +22,17 @@ pub fn axes(sheet: &Sheet<'_>) -> Vec<Axis> {
     let mut axes = Vec::new();
     for (count, lines, allowed) in counted.into_iter().chain(open) {
         // Cases of one line each are mere rows.
-        let is_fitting = |starts: &Vec<usize>| allowed.contains(&starts.len()) && starts.len() < lines.len();
-        let found = rules().filter_map(|rule| starts(sheet, &rule, lines.start, lines.end)).filter(is_fitting);
+        let is_fitting =
+            |starts: &Vec<usize>| allowed.contains(&starts.len()) && starts.len() < lines.len();
+        let found = rules()
+            .filter_map(|rule| starts(sheet, &rule, lines.start, lines.end))
+            .filter(is_fitting);
         for starts in found {
-            let axis = Axis::new(count, starts.len(), vec![Part::new(lines.clone(), Items::Blocks(starts))]);
+            let axis = Axis::new(
+                count,
+                starts.len(),
+                vec![Part::new(lines.clone(), Items::Blocks(starts))],
+            );
             if axes.len() < MOST_GUESSES && !axes.contains(&axis) {
                 axes.push(axis);
             }
@@ -36,7 +43,8 @@ pub fn axes(sheet: &Sheet<'_>) -> Vec<Axis> {
 
 fn rules() -> impl Iterator<Item = Vec<Section>> {
     let sections = |choices: &'static [&'static [usize]]| {
-        let with = |&counted_by| (0..=MOST_FIXED_LINES).map(move |fixed| Section { fixed, counted_by });
+        let with =
+            |&counted_by| (0..=MOST_FIXED_LINES).map(move |fixed| Section { fixed, counted_by });
         choices.iter().flat_map(with)
     };
     let any = move || sections(&[&[0], &[1], &[], &[2], &[0, 1], &[1, 2]]);
@@ -49,8 +57,12 @@ fn starts(sheet: &Sheet<'_>, rule: &[Section], first: usize, end: usize) -> Opti
     while line < end && sheet.width(line) == sheet.width(first) {
         starts.push(line);
         for section in rule {
-            let counts = section.counted_by.iter().map(|&word| sheet.natural(Spot { line, word }));
-            line += Some(section.fixed + counts.sum::<Option<usize>>()?).filter(|&length| length > 0)?;
+            let counts = section
+                .counted_by
+                .iter()
+                .map(|&word| sheet.natural(Spot { line, word }));
+            line += Some(section.fixed + counts.sum::<Option<usize>>()?)
+                .filter(|&length| length > 0)?;
         }
     }
     (line == end).then_some(starts)

@@ -20,13 +20,23 @@ pub struct Graph {
 
 impl Graph {
     /// `None` unless every line could be an edge among so many vertices.
-    pub fn of(sheet: &Sheet<'_>, edges: Range<usize>, edge_count: Option<Spot>, vertices: usize) -> Option<Self> {
+    pub fn of(
+        sheet: &Sheet<'_>,
+        edges: Range<usize>,
+        edge_count: Option<Spot>,
+        vertices: usize,
+    ) -> Option<Self> {
         let (mut least, mut most) = (1, 0);
         for spot in edges.clone().flat_map(ends) {
             let vertex = sheet.natural(spot).filter(|&vertex| vertex <= vertices)?;
             (least, most) = (least.min(vertex), most.max(vertex));
         }
-        (most < vertices + least).then_some(Self { edges, edge_count, base: least, mentions: Vec::new() })
+        (most < vertices + least).then_some(Self {
+            edges,
+            edge_count,
+            base: least,
+            mentions: Vec::new(),
+        })
     }
 
     pub fn with_mentions(self, mentions: Vec<Spot>) -> Self {
@@ -58,7 +68,11 @@ impl Graph {
         taken: impl Fn(usize) -> bool,
     ) -> Vec<bool> {
         let mut leaders: Vec<_> = (0..vertices).collect();
-        for line in self.edges.clone().filter(|line| taken(line - self.edges.start)) {
+        for line in self
+            .edges
+            .clone()
+            .filter(|line| taken(line - self.edges.start))
+        {
             let [a, b] = self.edge(sheet, line).map(|end| leader(&mut leaders, end));
             leaders[a.max(b)] = a.min(b);
         }
@@ -66,12 +80,19 @@ impl Graph {
         for line in self.edges.clone() {
             let [a, b] = self.edge(sheet, line);
             let [c, d] = [a, b].map(|end| leader(&mut leaders, end));
-            let (was_single, is_single) = (old.insert((a.min(b), a.max(b))), new.insert((c.min(d), c.max(d))));
+            let (was_single, is_single) = (
+                old.insert((a.min(b), a.max(b))),
+                new.insert((c.min(d), c.max(d))),
+            );
             dropped[line] |= (a != b && c == d) || (was_single && !is_single);
         }
-        let gone: Vec<_> = (0..vertices).map(|vertex| leaders[vertex] != vertex).collect();
+        let gone: Vec<_> = (0..vertices)
+            .map(|vertex| leaders[vertex] != vertex)
+            .collect();
         let own = new_positions(&gone);
-        let positions: Vec<_> = (0..vertices).map(|vertex| own[leader(&mut leaders, vertex)]).collect();
+        let positions: Vec<_> = (0..vertices)
+            .map(|vertex| own[leader(&mut leaders, vertex)])
+            .collect();
         self.renumber(sheet, dropped, &positions);
         gone
     }
@@ -82,9 +103,19 @@ impl Graph {
     }
 
     fn renumber(&self, sheet: &mut Sheet<'_>, dropped: &[bool], positions: &[usize]) {
-        sheet.renumber(self.edges.clone().flat_map(ends).chain(self.mentions.iter().copied()), self.base, positions);
+        sheet.renumber(
+            self.edges
+                .clone()
+                .flat_map(ends)
+                .chain(self.mentions.iter().copied()),
+            self.base,
+            positions,
+        );
         if let Some(count) = self.edge_count {
-            sheet.set(count, self.edges.clone().filter(|&line| !dropped[line]).count());
+            sheet.set(
+                count,
+                self.edges.clone().filter(|&line| !dropped[line]).count(),
+            );
         }
     }
 }

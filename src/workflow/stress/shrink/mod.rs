@@ -38,9 +38,19 @@ struct Shrinker<'a> {
 
 /// The probe's last find is the result.
 pub fn shrink(text: &str, probe: &mut dyn Probe) {
-    let mut shrinker = Shrinker { probe, text: text.into(), refused: HashSet::new(), known_counts: HashMap::new() };
+    let mut shrinker = Shrinker {
+        probe,
+        text: text.into(),
+        refused: HashSet::new(),
+        known_counts: HashMap::new(),
+    };
     while !shrinker.probe.is_out_of_time() {
-        let steps = [Shrinker::cut, Shrinker::simplify, Shrinker::cut_finely, Shrinker::lower_finely];
+        let steps = [
+            Shrinker::cut,
+            Shrinker::simplify,
+            Shrinker::cut_finely,
+            Shrinker::lower_finely,
+        ];
         if !steps.into_iter().any(|step| shrinker.gains(step)) {
             break;
         }
@@ -57,21 +67,37 @@ impl Shrinker<'_> {
     }
 
     /// Goes on from the first candidate that is simpler and still fails, and returns its index.
-    fn adopt<T: Sync>(&mut self, edits: &[T], apply: impl Fn(&T) -> String + Sync) -> Option<usize> {
+    fn adopt<T: Sync>(
+        &mut self,
+        edits: &[T],
+        apply: impl Fn(&T) -> String + Sync,
+    ) -> Option<usize> {
         let (text, refused, tried) = (&self.text, &self.refused, Mutex::new(Vec::new()));
-        let allows_odd = self.known_counts.values().any(|shape| shape.is_string) || has_odd_number(text);
+        let allows_odd =
+            self.known_counts.values().any(|shape| shape.is_string) || has_odd_number(text);
         let found = self.probe.first(edits.len(), &|at| {
-            let candidate = Some(apply(&edits[at])).filter(|candidate| is_simpler(candidate, text))?;
+            let candidate =
+                Some(apply(&edits[at])).filter(|candidate| is_simpler(candidate, text))?;
             (allows_odd || !has_odd_number(&candidate)).then_some(())?;
-            let digest = Some(blake3::hash(candidate.as_bytes())).filter(|digest| !refused.contains(digest))?;
+            let digest = Some(blake3::hash(candidate.as_bytes()))
+                .filter(|digest| !refused.contains(digest))?;
             let mut tried = tried.lock().unwrap_or_else(PoisonError::into_inner);
-            let is_repeat = tried.iter().rev().take(256).any(|&(earlier, other)| earlier < at && other == digest);
+            let is_repeat = tried
+                .iter()
+                .rev()
+                .take(256)
+                .any(|&(earlier, other)| earlier < at && other == digest);
             tried.push((at, digest));
             (!is_repeat).then_some(candidate)
         });
         let before = found.as_ref().map_or(edits.len(), |(at, _)| *at);
         let tried = tried.into_inner().unwrap_or_else(PoisonError::into_inner);
-        self.refused.extend(tried.into_iter().filter(|(at, _)| *at < before).map(|(_, digest)| digest));
+        self.refused.extend(
+            tried
+                .into_iter()
+                .filter(|(at, _)| *at < before)
+                .map(|(_, digest)| digest),
+        );
         found.map(|(at, text)| {
             self.text = text.into();
             at
@@ -81,7 +107,10 @@ impl Shrinker<'_> {
 
 /// A well-founded order, so that shrinking ends: shorter, or else earlier in the alphabet.
 fn is_simpler(a: &str, b: &str) -> bool {
-    a.len().cmp(&b.len()).then_with(|| a.chars().map(rank).cmp(b.chars().map(rank))).is_lt()
+    a.len()
+        .cmp(&b.len())
+        .then_with(|| a.chars().map(rank).cmp(b.chars().map(rank)))
+        .is_lt()
 }
 
 /// In a grid, `.` is the empty cell.

@@ -20,22 +20,47 @@ impl Shrinker<'_> {
         let text = Arc::clone(&self.text);
         let sheet = Sheet::read(&text);
         let (axes, numbers) = (self.axes(&sheet), self.numbers(&sheet));
-        let lettered = axes.iter().filter(|axis| axis.count.is_some() && axis.length > 1).flat_map(|axis| &axis.parts);
-        let lettered: Vec<_> = lettered.filter(|part| matches!(part.items, Items::Letters(0))).collect();
-        let is_string =
-            |spot: &Spot| sheet.number(*spot).is_none() || lettered.iter().any(|it| it.lines.contains(&spot.line));
-        self.plain_letters(&sheet.spots(0..sheet.lines.len()).filter(is_string).collect::<Vec<_>>());
+        let lettered = axes
+            .iter()
+            .filter(|axis| axis.count.is_some() && axis.length > 1)
+            .flat_map(|axis| &axis.parts);
+        let lettered: Vec<_> = lettered
+            .filter(|part| matches!(part.items, Items::Letters(0)))
+            .collect();
+        let is_string = |spot: &Spot| {
+            sheet.number(*spot).is_none() || lettered.iter().any(|it| it.lines.contains(&spot.line))
+        };
+        self.plain_letters(
+            &sheet
+                .spots(0..sheet.lines.len())
+                .filter(is_string)
+                .collect::<Vec<_>>(),
+        );
 
         let counts: Vec<_> = axes.iter().filter_map(|axis| axis.count).collect();
-        let data: Vec<_> = numbers.iter().copied().filter(|spot| !counts.contains(spot)).collect();
-        let below_the_first_line: Vec<_> = numbers.iter().copied().filter(|spot| spot.line > 0).collect();
-        for group in [&data, &below_the_first_line, &numbers].into_iter().filter(|group| group.len() > 1) {
+        let data: Vec<_> = numbers
+            .iter()
+            .copied()
+            .filter(|spot| !counts.contains(spot))
+            .collect();
+        let below_the_first_line: Vec<_> = numbers
+            .iter()
+            .copied()
+            .filter(|spot| spot.line > 0)
+            .collect();
+        for group in [&data, &below_the_first_line, &numbers]
+            .into_iter()
+            .filter(|group| group.len() > 1)
+        {
             self.compress(group);
         }
         if data.len() > FEW {
             for plain in [0, 1] {
                 self.in_halves(&data, 2, |sheet, &spot| {
-                    if sheet.number(spot).is_some_and(|value| !(0..plain).contains(&value)) {
+                    if sheet
+                        .number(spot)
+                        .is_some_and(|value| !(0..plain).contains(&value))
+                    {
                         sheet.set(spot, plain);
                     }
                 });
@@ -47,9 +72,16 @@ impl Shrinker<'_> {
         }
         let (now, mut equals) = (Arc::clone(&self.text), BTreeMap::<_, Vec<_>>::new());
         let sheet = Sheet::read(&now);
-        data.iter().for_each(|&spot| equals.entry(sheet.number(spot)).or_default().push(spot));
-        let groups = equals.values().chain([&data]).filter(|group| group.len() > 1).map(Vec::as_slice);
-        groups.chain(numbers.chunks(1)).for_each(|group| self.lower(group));
+        data.iter()
+            .for_each(|&spot| equals.entry(sheet.number(spot)).or_default().push(spot));
+        let groups = equals
+            .values()
+            .chain([&data])
+            .filter(|group| group.len() > 1)
+            .map(Vec::as_slice);
+        groups
+            .chain(numbers.chunks(1))
+            .for_each(|group| self.lower(group));
     }
 
     /// For a failure that only scattered numbers show, and for two numbers whose difference or ratio matters.
@@ -57,7 +89,9 @@ impl Shrinker<'_> {
         let text = Arc::clone(&self.text);
         let numbers = self.numbers(&Sheet::read(&text));
         for (at, &first) in numbers.iter().enumerate().filter(|_| numbers.len() <= FEW) {
-            self.rewrite(&[first], &Vec::from_iter(0..SCANNED), |small, value| value.clamp(-small, *small));
+            self.rewrite(&[first], &Vec::from_iter(0..SCANNED), |small, value| {
+                value.clamp(-small, *small)
+            });
             for &second in &numbers[at + 1..] {
                 self.compress(&[first, second]);
                 self.lower(&[first, second]);
@@ -67,9 +101,15 @@ impl Shrinker<'_> {
 
     /// All but the known counts.
     fn numbers(&self, sheet: &Sheet<'_>) -> Vec<Spot> {
-        let known: Vec<_> = self.axes(sheet).iter().filter_map(|axis| self.known_count(axis)).collect();
+        let known: Vec<_> = self
+            .axes(sheet)
+            .iter()
+            .filter_map(|axis| self.known_count(axis))
+            .collect();
         let spots = sheet.spots(0..sheet.lines.len());
-        spots.filter(|&spot| sheet.number(spot).is_some() && !known.contains(&spot)).collect()
+        spots
+            .filter(|&spot| sheet.number(spot).is_some() && !known.contains(&spot))
+            .collect()
     }
 
     /// Adopts the first of `choices` under which `change` gives numbers that still fail.
@@ -83,7 +123,10 @@ impl Shrinker<'_> {
         let sheet = Sheet::read(&text);
         self.adopt(choices, |choice| {
             let mut changed = sheet.clone();
-            for (spot, value) in group.iter().filter_map(|&spot| Some((spot, sheet.number(spot)?))) {
+            for (spot, value) in group
+                .iter()
+                .filter_map(|&spot| Some((spot, sheet.number(spot)?)))
+            {
                 changed.set(spot, change(choice, value));
             }
             changed.text()
@@ -95,7 +138,11 @@ impl Shrinker<'_> {
             return BTreeSet::new();
         }
         let sheet = Sheet::read(&self.text);
-        group.iter().filter_map(|&spot| sheet.number(spot)).map(i128::abs).collect()
+        group
+            .iter()
+            .filter_map(|&spot| sheet.number(spot))
+            .map(i128::abs)
+            .collect()
     }
 
     /// Keeps the order and signs of the numbers, or else their proportions.
@@ -103,30 +150,56 @@ impl Shrinker<'_> {
         let sizes = Vec::from_iter(self.sizes(group));
         let Some(&least) = sizes.first() else { return };
         let rank = |value: i128| sizes.partition_point(|&size| size < value.abs()) as i128;
-        if self.rewrite(group, &[least.min(1)], |first, value| (first + rank(value)) * value.signum()).is_none() {
-            while !self.probe.is_out_of_time() && self.rewrite(group, &[1 << 16, 16, 2], |by, it| it / by).is_some() {}
+        if self
+            .rewrite(group, &[least.min(1)], |first, value| {
+                (first + rank(value)) * value.signum()
+            })
+            .is_none()
+        {
+            while !self.probe.is_out_of_time()
+                && self
+                    .rewrite(group, &[1 << 16, 16, 2], |by, it| it / by)
+                    .is_some()
+            {}
         }
     }
 
     /// Moves the numbers toward zero by one distance, as far as they still fail.
     fn lower(&mut self, group: &[Spot]) {
-        let Some(mut high) = self.sizes(group).first().copied().filter(|&least| least > 0) else { return };
+        let Some(mut high) = self
+            .sizes(group)
+            .first()
+            .copied()
+            .filter(|&least| least > 0)
+        else {
+            return;
+        };
         let down_to = |shrinker: &mut Self, high: i128, targets: &[i128]| {
-            shrinker.rewrite(group, targets, |target, value| value - value.signum() * (high - target))
+            shrinker.rewrite(group, targets, |target, value| {
+                value - value.signum() * (high - target)
+            })
         };
         self.rewrite(group, &[()], |(), value| value.abs());
         let mut targets: Vec<_> = match high < SMALL {
             true => (0..high).collect(),
-            false => ROUND_NUMBERS.into_iter().chain([high / 1000, high / 2, high - 2, high - 1]).collect(),
+            false => ROUND_NUMBERS
+                .into_iter()
+                .chain([high / 1000, high / 2, high - 2, high - 1])
+                .collect(),
         };
         targets.retain(|&target| target < high);
         targets.sort_unstable();
         targets.dedup();
         let mut low = -1;
-        let Some(mut at) = down_to(self, high, &targets) else { return };
+        let Some(mut at) = down_to(self, high, &targets) else {
+            return;
+        };
         // Two probes a round narrow it as fast as bisection does with one job, and faster with more.
         while !self.probe.is_out_of_time() {
-            (low, high) = (at.checked_sub(1).map_or(low, |at| targets[at]), targets.get(at).copied().unwrap_or(high));
+            (low, high) = (
+                at.checked_sub(1).map_or(low, |at| targets[at]),
+                targets.get(at).copied().unwrap_or(high),
+            );
             let third = (high - low + 1) / 3;
             if third == 0 {
                 return;
@@ -137,7 +210,12 @@ impl Shrinker<'_> {
     }
 
     /// Changes all of `places`, then each half, and so on down to `least` at a time.
-    fn in_halves<T: Sync>(&mut self, places: &[T], least: usize, change: impl Fn(&mut Sheet<'_>, &T) + Sync) {
+    fn in_halves<T: Sync>(
+        &mut self,
+        places: &[T],
+        least: usize,
+        change: impl Fn(&mut Sheet<'_>, &T) + Sync,
+    ) {
         let mut size = places.len().next_power_of_two();
         while size >= least && !self.probe.is_out_of_time() {
             let pieces: Vec<_> = places.chunks(size).collect();
@@ -160,8 +238,11 @@ impl Shrinker<'_> {
         let text = Arc::clone(&self.text);
         let sheet = Sheet::read(&text);
         // Each keeps its place in bytes as long as all are of one byte.
-        let letters: BTreeSet<_> =
-            strings.iter().flat_map(|&spot| sheet.word(spot).chars()).filter(char::is_ascii).collect();
+        let letters: BTreeSet<_> = strings
+            .iter()
+            .flat_map(|&spot| sheet.word(spot).chars())
+            .filter(char::is_ascii)
+            .collect();
         let mut letters = Vec::from_iter(letters);
         letters.sort_by_key(|&letter| rank(letter));
         for &old in &letters {
@@ -173,13 +254,22 @@ impl Shrinker<'_> {
                 _ => Vec::new(),
             };
             let empty = letters.first().copied().filter(|_| !old.is_ascii_digit());
-            for new in empty.into_iter().chain(plainer).filter(|&new| rank(new) < rank(old)) {
+            for new in empty
+                .into_iter()
+                .chain(plainer)
+                .filter(|&new| rank(new) < rank(old))
+            {
                 if self.probe.is_out_of_time() {
                     return;
                 }
                 let text = Arc::clone(&self.text);
                 let sheet = Sheet::read(&text);
-                let found = |&spot: &Spot| sheet.word(spot).match_indices(old).map(move |(at, _)| (spot, at));
+                let found = |&spot: &Spot| {
+                    sheet
+                        .word(spot)
+                        .match_indices(old)
+                        .map(move |(at, _)| (spot, at))
+                };
                 let places: Vec<_> = strings.iter().flat_map(found).collect();
                 self.in_halves(&places, 1, |sheet, &(spot, at)| {
                     sheet.lines[spot.line].words[spot.word]
