@@ -1,19 +1,38 @@
-//! `grader`: an online-judge style batch grader.
+//! `grader`: an online-judge style batch grader. `docs/architecture.md` is the map of the code.
 //!
-//! Each paragraph of modules below is a row. A module imports only from the rows after its own.
+//! Each paragraph of modules below is a layer. A module imports only from the layers after its own.
 
 mod cli;
 
 mod report;
-mod workflow;
+
+mod cluster;
+mod explain;
+mod export;
+mod mutation;
+mod verify;
+
+mod doctor;
+mod grade;
+mod regen;
+mod saved;
+mod scaffold;
+mod similarity;
+mod stress;
+
+mod course;
 
 mod judge;
 
 mod build;
 mod check;
 
+mod class;
 mod problem;
+
 mod submission;
+
+mod syntax;
 
 mod language;
 
@@ -22,12 +41,14 @@ mod cache;
 mod config;
 mod sandbox;
 
+mod results;
+
 mod files;
 mod text;
 
 mod model;
 #[cfg(test)]
-mod trials;
+mod property_test;
 
 fn main() -> std::process::ExitCode {
     sandbox::serve_if_launcher().unwrap_or_else(cli::main)

@@ -11,8 +11,8 @@ use crate::model::MIB;
 use crate::text::{one_line, shorten};
 
 /// Of one file among submissions. An archive inside has only the budget's limit.
-const LARGEST_SALVAGED_FILE: u64 = 64 * MIB;
-const MOST_WARNINGS: usize = 100;
+const MAX_SALVAGED_FILE: u64 = 64 * MIB;
+const MAX_WARNINGS: usize = 100;
 
 pub struct Entry {
     pub name: String,
@@ -82,7 +82,7 @@ impl<'a> Destination<'a> {
 
     pub fn warn(&mut self, warning: String) {
         self.warned += 1;
-        if self.warned <= MOST_WARNINGS {
+        if self.warned <= MAX_WARNINGS {
             self.warnings.push(warning);
         }
     }
@@ -157,10 +157,10 @@ impl<'a> Destination<'a> {
                 )?;
             }
         }
-        if self.warned > MOST_WARNINGS {
+        if self.warned > MAX_WARNINGS {
             self.warnings.push(format!(
                 "{} more entries were passed over or repeated",
-                self.warned - MOST_WARNINGS
+                self.warned - MAX_WARNINGS
             ));
         }
         Ok(self.passed_over)
@@ -178,7 +178,7 @@ impl<'a> Destination<'a> {
             Kind::File { size, .. } if self.is_too_large(path, size) => {
                 return Err(UnpackError::TooLarge(format!(
                     "{} MiB for one file",
-                    LARGEST_SALVAGED_FILE / MIB
+                    MAX_SALVAGED_FILE / MIB
                 )));
             }
             Kind::File {
@@ -296,7 +296,7 @@ impl<'a> Destination<'a> {
     }
 
     fn is_too_large(&self, path: &Path, size: u64) -> bool {
-        self.is_salvaging() && size > LARGEST_SALVAGED_FILE && !is_archive(&self.root.join(path))
+        self.is_salvaging() && size > MAX_SALVAGED_FILE && !is_archive(&self.root.join(path))
     }
 
     fn pass_over(

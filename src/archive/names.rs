@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, WINDOWS_1252};
 
-const LONGEST_NAME: usize = 255;
-const LONGEST_PATH: usize = 2048;
+const MAX_NAME: usize = 255;
+const MAX_PATH: usize = 2048;
 const DEEPEST_PATH: usize = 64;
 /// Bytes 0x80 to 0xA5 of the DOS code page 850, whose letters code page 437 shares.
 const DOS_LETTERS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒáíóúñÑ";
@@ -87,7 +87,7 @@ pub fn relative_path(name: &str) -> Result<PathBuf, &'static str> {
         return Err("its path leads outside the archive");
     }
     let path: PathBuf = parts.iter().map(|part| fitted(part)).collect();
-    if parts.len() > DEEPEST_PATH || path.as_os_str().len() > LONGEST_PATH {
+    if parts.len() > DEEPEST_PATH || path.as_os_str().len() > MAX_PATH {
         return Err("its path is past the limit of 64 folders or 2048 bytes");
     }
     Ok(path)
@@ -96,7 +96,7 @@ pub fn relative_path(name: &str) -> Result<PathBuf, &'static str> {
 /// A name that the file system takes. Both ends of a long one stay, as they hold the student and the extension.
 fn fitted(part: &str) -> String {
     let part = part.replace('\0', "_");
-    if part.len() <= LONGEST_NAME {
+    if part.len() <= MAX_NAME {
         return part;
     }
     let (head, tail) = (

@@ -14,7 +14,7 @@ use super::swelling::Swelling;
 use crate::model::MIB;
 
 /// The tar crate holds long names and extended headers in memory, whatever their size.
-const LARGEST_HEADERS: u64 = MIB;
+const MAX_HEADERS: u64 = MIB;
 
 /// By the first header's checksum, which the oldest format has too.
 pub fn starts_a_tar(head: &[u8]) -> bool {
@@ -45,7 +45,7 @@ fn read(
     destination: &mut Destination,
 ) -> Result<(), UnpackError> {
     let mut swelling = Swelling::new(destination.is_salvaging());
-    let allowance = Cell::new(LARGEST_HEADERS);
+    let allowance = Cell::new(MAX_HEADERS);
     let mut archive = tar::Archive::new(Metered {
         stream,
         allowance: &allowance,
@@ -56,7 +56,7 @@ fn read(
         .zip(1..)
     {
         let mut entry = entry.map_err(UnpackError::from_reading)?;
-        let headers = LARGEST_HEADERS.saturating_sub(allowance.get());
+        let headers = MAX_HEADERS.saturating_sub(allowance.get());
         // Data that is passed over must still be inflated, so it counts.
         let size = entry.size();
         let name = decode(&entry.path_bytes());
@@ -97,11 +97,11 @@ fn read(
             swelling.spend(count, packed());
         }
         io::copy(&mut entry, &mut io::sink()).map_err(UnpackError::from_reading)?;
-        allowance.set(LARGEST_HEADERS);
+        allowance.set(MAX_HEADERS);
     }
     // The checksum of a gzip stream comes after the end of the tar.
     match io::copy(
-        &mut archive.into_inner().stream.take(LARGEST_HEADERS),
+        &mut archive.into_inner().stream.take(MAX_HEADERS),
         &mut io::sink(),
     ) {
         Err(error) if !error.to_string().contains("header") => {

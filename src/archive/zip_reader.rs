@@ -13,7 +13,7 @@ use super::destination::{Destination, Entry, Kind};
 use super::names::Legacy;
 use super::swelling::Swelling;
 
-const LONGEST_LINK: u64 = 4096;
+const MAX_LINK: u64 = 4096;
 
 pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<(), UnpackError> {
     let mut zip = ZipArchive::new(file).map_err(translate)?;
@@ -86,7 +86,7 @@ fn kind(name: &str, file: &mut ZipFile<impl Read>) -> Kind {
             modified: modified(file),
         };
     }
-    match io::read_to_string(file.take(LONGEST_LINK)) {
+    match io::read_to_string(file.take(MAX_LINK)) {
         Ok(target) => Kind::Link(target.into()),
         Err(_) => Kind::Special,
     }

@@ -13,19 +13,19 @@ use super::{BuildError, Builder, jvm, shebang};
 use crate::cache::Key;
 use crate::language::{EXECUTABLE, Language, SCRIPT, Toolchain};
 use crate::model::{Data, MIB, Source, SourceFile};
-use crate::text::{Mended, decode};
+use crate::text::{NormalizedReader, decode};
 
-const LARGEST_SOURCE: u64 = 16 * MIB;
+const MAX_SOURCE: u64 = 16 * MIB;
 
-pub struct Blueprint {
+pub struct BuildPlan {
     pub key: Key,
     pub toolchain: Arc<Toolchain>,
     /// For `.C`: the same as C.
-    pub second_try: Option<Box<Blueprint>>,
+    pub fallback: Option<Box<BuildPlan>>,
     /// How often it is likely to run. It decides how the program is linked, and nothing that the program does.
     pub runs: usize,
     /// It will not be asked for again, so the cache is spared it.
-    pub is_throwaway: bool,
+    pub skips_cache: bool,
     pub(super) files: Vec<SourceFile>,
     pub(super) main: PathBuf,
     /// What the compiler is given, `main` first.
@@ -71,7 +71,7 @@ impl Builder {
             .map(|file| file.name.as_path())
     }
 
-    pub fn plan(&self, source: &Source) -> Result<Blueprint, BuildError> {
+    pub fn plan(&self, source: &Source) -> Result<BuildPlan, BuildError> {
         let mut blueprint = self.plan_as(source, &self.language_of(source)?.id)?;
         if source.language.is_none()
             && source
@@ -79,12 +79,12 @@ impl Builder {
                 .iter()
                 .any(|file| file.name.extension().is_some_and(|it| it == "C"))
         {
-            blueprint.second_try = self.plan_as(source, "c").ok().map(Box::new);
+            blueprint.fallback = self.plan_as(source, "c").ok().map(Box::new);
         }
         Ok(blueprint)
     }
 
-    fn plan_as(&self, source: &Source, id: &str) -> Result<Blueprint, BuildError> {
+    fn plan_as(&self, source: &Source, id: &str) -> Result<BuildPlan, BuildError> {
         let languages = self.toolchains.languages();
         let stand_in = languages
             .by_id(id)
@@ -108,13 +108,13 @@ impl Builder {
                 .value(&file.name)
                 .key(Key::of_data(&file.data).map_err(BuildError::fault)?);
         }
-        Ok(Blueprint {
+        Ok(BuildPlan {
             key: key.finish(),
             ..draft
         })
     }
 
-    fn draft(&self, source: &Source, toolchain: Arc<Toolchain>) -> Result<Blueprint, BuildError> {
+    fn draft(&self, source: &Source, toolchain: Arc<Toolchain>) -> Result<BuildPlan, BuildError> {
         let (language, languages) = (&toolchain.language, self.toolchains.languages());
         let (mut texts, mut others) = (Vec::new(), Vec::new());
         for file in &source.files {
@@ -178,15 +178,15 @@ impl Builder {
             name: text.name,
             data: text.bytes.into(),
         }));
-        Ok(Blueprint {
+        Ok(BuildPlan {
             class,
             renamed,
-            ..Blueprint::unkeyed(toolchain, others, sources)
+            ..BuildPlan::unkeyed(toolchain, others, sources)
         })
     }
 }
 
-impl Blueprint {
+impl BuildPlan {
     /// `sources` is not empty.
     pub(super) fn unkeyed(
         toolchain: Arc<Toolchain>,
@@ -200,9 +200,9 @@ impl Blueprint {
         Self {
             key,
             toolchain,
-            second_try: None,
+            fallback: None,
             runs: 0,
-            is_throwaway: false,
+            skips_cache: false,
             files,
             main,
             sources,
@@ -257,12 +257,12 @@ pub(super) fn restore_names(renamed: &[(String, String)], text: &str) -> String 
 
 /// Without the BOM, UTF-16 and CRLF that some compilers refuse.
 fn read_source(file: &SourceFile, language: &Language) -> Result<Vec<u8>, BuildError> {
-    let bytes = mended(&file.data, LARGEST_SOURCE + 1).map_err(BuildError::fault)?;
-    if bytes.len() as u64 > LARGEST_SOURCE {
+    let bytes = mended(&file.data, MAX_SOURCE + 1).map_err(BuildError::fault)?;
+    if bytes.len() as u64 > MAX_SOURCE {
         return Err(BuildError::Rejected(format!(
             "{} is larger than {} MiB",
             file.name.display(),
-            LARGEST_SOURCE / MIB
+            MAX_SOURCE / MIB
         )));
     }
     let names_its_encoding = || {
@@ -281,7 +281,7 @@ fn read_source(file: &SourceFile, language: &Language) -> Result<Vec<u8>, BuildE
 
 pub(super) fn mended(data: &Data, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    Mended::new(data.open()?)
+    NormalizedReader::new(data.open()?)
         .take(most)
         .read_to_end(&mut bytes)?;
     Ok(bytes)

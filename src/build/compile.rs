@@ -1,20 +1,21 @@
 //! Runs a compiler in the sandbox and collects what it made.
 
 use std::ffi::OsString;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fs, io};
 
 use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::program::Files;
-use super::{Blueprint, Builder};
-use crate::language::{Toolchain, Values};
+use super::{BuildPlan, Builder};
+use crate::language::{Placeholders, Toolchain};
 use crate::model::{Limits, MIB};
-use crate::sandbox::{Access, Ending, Input, Job, Limit, Outcome, Output, Runner, left_file};
+use crate::sandbox::{
+    Access, ExitReason, Input, Job, Limit, Outcome, Output, Runner, open_untrusted,
+};
 use crate::text::escape_invalid;
 
 const LIMITS: Limits = Limits {
@@ -44,7 +45,7 @@ impl Builder {
     /// `None` if it compiled. An error is our own failure.
     pub(super) fn compile(
         &self,
-        blueprint: &Blueprint,
+        blueprint: &BuildPlan,
         runner: &mut Runner,
         into: &Files,
     ) -> Result<Option<Rejection>> {
@@ -54,7 +55,7 @@ impl Builder {
                 .map(|()| None)?);
         }
         let header = self.header_for(blueprint, runner);
-        let Blueprint {
+        let BuildPlan {
             toolchain,
             main,
             sources,
@@ -64,7 +65,7 @@ impl Builder {
         let mut compile_with = |flags: &[&String]| {
             runner.clean()?;
             blueprint.write_files(|name| runner.place(name))?;
-            let values = Values {
+            let values = Placeholders {
                 folder: Path::new("."),
                 main,
                 sources,
@@ -98,7 +99,10 @@ impl Builder {
                 .iter()
                 .any(|word| escape_invalid(&outcome.stderr).contains(word))
         };
-        if !quick.is_empty() && matches!(outcome.ending, Ending::Exited(1..)) && blames_linker() {
+        if !quick.is_empty()
+            && matches!(outcome.exit_reason, ExitReason::Exited(1..))
+            && blames_linker()
+        {
             outcome = compile_with(&[])?;
         }
         if outcome.succeeded() {
@@ -122,15 +126,17 @@ impl Builder {
         {
             bail!("the machine ran short of disk, memory or descriptors while compiling: {said}");
         }
-        let reason = match outcome.ending {
-            Ending::Exited(status) if said.is_empty() => {
+        let reason = match outcome.exit_reason {
+            ExitReason::Exited(status) if said.is_empty() => {
                 format!("the compiler ended with status {status}")
             }
-            Ending::Exited(_) => String::new(),
-            Ending::Exceeded(limit) => format!("the compiler {}", exceeded(limit)),
-            Ending::Signalled(libc::SIGKILL) | Ending::Stopped => bail!("the compiler was killed"),
-            Ending::Signalled(signal) => format!("the compiler crashed with signal {signal}"),
-            Ending::NotExecutable(errno) => {
+            ExitReason::Exited(_) => String::new(),
+            ExitReason::Exceeded(limit) => format!("the compiler {}", exceeded(limit)),
+            ExitReason::Signalled(libc::SIGKILL) | ExitReason::Stopped => {
+                bail!("the compiler was killed")
+            }
+            ExitReason::Signalled(signal) => format!("the compiler crashed with signal {signal}"),
+            ExitReason::NotExecutable(errno) => {
                 bail!(
                     "cannot start {}: {}",
                     toolchain.language.compile[0],
@@ -150,7 +156,7 @@ impl Builder {
     pub(super) fn run_compiler(
         &self,
         toolchain: &Toolchain,
-        values: &Values<'_>,
+        values: &Placeholders<'_>,
         command: Vec<OsString>,
         also_readable: Option<PathBuf>,
         runner: &mut Runner,
@@ -197,7 +203,7 @@ fn exceeded(limit: Limit) -> String {
 fn collect(folder: &Path, toolchain: &Toolchain, into: &Files) -> Result<()> {
     let only_executable = toolchain.language.run == ["{executable}"];
     let is_wanted = |entry: &walkdir::DirEntry| match only_executable {
-        true => entry.file_name() == Values::EXECUTABLE,
+        true => entry.file_name() == Placeholders::EXECUTABLE,
         false => {
             !entry.file_type().is_dir() || !entry.file_name().as_encoded_bytes().starts_with(b".")
         }
@@ -210,7 +216,7 @@ fn collect(folder: &Path, toolchain: &Toolchain, into: &Files) -> Result<()> {
         .collect::<Vec<_>>()
     {
         let path = entry?.into_path();
-        if left_file(&path)?.is_some() {
+        if open_untrusted(&path)?.is_some() {
             fs::rename(&path, into.place(path.strip_prefix(folder)?)?)?;
             count += 1;
         }

@@ -13,11 +13,11 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Context, Result, ensure};
 
 use super::blueprint::mended;
-use super::{Blueprint, Builder};
-use crate::cache::{Key, Kind};
-use crate::language::{Toolchain, Values};
+use super::{BuildPlan, Builder};
+use crate::cache::{EntryKind, Key};
+use crate::language::{Placeholders, Toolchain};
 use crate::model::{Data, Source};
-use crate::sandbox::{Runner, left_file};
+use crate::sandbox::{Runner, open_untrusted};
 
 const NAME: &str = "bits/stdc++.h";
 const COMPILED: &str = "bits/stdc++.h.gch";
@@ -59,7 +59,7 @@ impl Builder {
     }
 
     /// The folder to add to the include path. Other compiles go on without it while it is made.
-    pub(super) fn header_for(&self, blueprint: &Blueprint, runner: &mut Runner) -> Option<PathBuf> {
+    pub(super) fn header_for(&self, blueprint: &BuildPlan, runner: &mut Runner) -> Option<PathBuf> {
         let toolchain = &blueprint.toolchain;
         let is_gcc = toolchain.version.contains("g++") && toolchain.language.id == "cpp";
         let is_first = blueprint
@@ -80,7 +80,7 @@ impl Builder {
             .finish();
         let mut is_claimed = self.header.is_claimed.lock().ok()?;
         if !*is_claimed {
-            if let Some(mut stored) = self.cache.open(Kind::Header, key) {
+            if let Some(mut stored) = self.cache.open(EntryKind::Header, key) {
                 *is_claimed = true;
                 self.install(|path| io::copy(&mut stored, &mut File::create(path)?).map(drop))
                     .ok()?;
@@ -106,7 +106,7 @@ impl Builder {
             format!("#include <{NAME}>\n"),
         )?;
         words.extend(["-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from));
-        let values = Values {
+        let values = Placeholders {
             folder: Path::new("."),
             main: Path::new("all.h"),
             sources: &[],
@@ -118,10 +118,11 @@ impl Builder {
                 .succeeded()
         );
         let made = runner.folder().join("all.gch");
-        let mut file = left_file(&made)?.context("no header was made")?;
+        let mut file = open_untrusted(&made)?.context("no header was made")?;
         self.install(|path| fs::rename(&made, path))?;
-        self.cache
-            .store(Kind::Header, key, |out| io::copy(&mut file, out).map(drop));
+        self.cache.store(EntryKind::Header, key, |out| {
+            io::copy(&mut file, out).map(drop)
+        });
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::entry::{Text, without_comments_and_strings};
 
 /// A file system takes no more. The compiler then rejects the class.
-const LONGEST_NAME: usize = 255;
+const MAX_NAME: usize = 255;
 
 #[derive(Debug, Default, PartialEq)]
 struct Outline {
@@ -33,7 +33,7 @@ pub fn name_files_and_find_main(texts: &mut [Text]) -> String {
             .name
             .with_file_name(format!("{}.java", stem.unwrap_or_default()));
         if is_java(&texts[at])
-            && name.as_os_str().len() <= LONGEST_NAME
+            && name.as_os_str().len() <= MAX_NAME
             && texts.iter().all(|other| other.name != name)
         {
             texts[at].name = name;

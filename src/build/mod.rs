@@ -4,6 +4,7 @@ mod blueprint;
 mod compile;
 mod entry;
 mod header;
+mod includes;
 mod jvm;
 mod program;
 mod sanitizer;
@@ -13,14 +14,14 @@ mod shebang;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-pub use blueprint::Blueprint;
+pub use blueprint::BuildPlan;
 use program::Files;
 pub use program::Program;
-pub use self_test::Trial;
+pub use self_test::SelfTest;
 
-use crate::cache::{Cache, Key, Kind};
+use crate::cache::{Cache, EntryKind, Key};
 use crate::language::Toolchains;
-use crate::model::Verdict;
+use crate::results::Verdict;
 use crate::sandbox::{Runner, Sandbox, Scratch};
 
 #[derive(Clone, Debug)]
@@ -87,9 +88,9 @@ impl Builder {
         &self.toolchains
     }
 
-    pub fn build(&self, blueprint: &Blueprint, runner: &mut Runner) -> Result<Program, BuildError> {
+    pub fn build(&self, blueprint: &BuildPlan, runner: &mut Runner) -> Result<Program, BuildError> {
         self.build_once(blueprint, runner)
-            .or_else(|error| match (&error, &blueprint.second_try) {
+            .or_else(|error| match (&error, &blueprint.fallback) {
                 (BuildError::Rejected(_), Some(second)) => {
                     self.build_once(second, runner).map_err(|_| error)
                 }
@@ -99,7 +100,7 @@ impl Builder {
 
     fn build_once(
         &self,
-        blueprint: &Blueprint,
+        blueprint: &BuildPlan,
         runner: &mut Runner,
     ) -> Result<Program, BuildError> {
         let slot = Arc::clone(
@@ -124,36 +125,36 @@ impl Builder {
     /// A source is rejected only if its compiler is then seen to work.
     fn restore_or_compile(
         &self,
-        blueprint: &Blueprint,
+        blueprint: &BuildPlan,
         runner: &mut Runner,
     ) -> Result<Files, BuildError> {
-        if let Some(message) = self.cache.text(Kind::CompileError, blueprint.key) {
+        if let Some(message) = self.cache.text(EntryKind::CompileError, blueprint.key) {
             return Err(BuildError::Rejected(message));
         }
         let files = Files::new(&self.scratch).map_err(BuildError::fault)?;
-        if let Some(archive) = self.cache.open(Kind::Program, blueprint.key) {
+        if let Some(archive) = self.cache.open(EntryKind::Program, blueprint.key) {
             return files
                 .unpack(archive)
                 .map(|()| files)
                 .map_err(BuildError::fault);
         }
         let is_worth_keeping =
-            !blueprint.is_throwaway && !blueprint.toolchain.language.compile.is_empty();
+            !blueprint.skips_cache && !blueprint.toolchain.language.compile.is_empty();
         let Some(rejection) = self
             .compile(blueprint, runner, &files)
             .map_err(BuildError::fault)?
         else {
             if is_worth_keeping {
                 self.cache
-                    .store(Kind::Program, blueprint.key, |out| files.pack(out));
+                    .store(EntryKind::Program, blueprint.key, |out| files.pack(out));
             }
             return Ok(files);
         };
-        self.self_test(&blueprint.toolchain, Trial::Compiler, runner)
+        self.self_test(&blueprint.toolchain, SelfTest::Compiler, runner)
             .map_err(BuildError::Fault)?;
         if is_worth_keeping && rejection.is_repeatable {
             self.cache
-                .store_text(Kind::CompileError, blueprint.key, &rejection.message);
+                .store_text(EntryKind::CompileError, blueprint.key, &rejection.message);
         }
         Err(BuildError::Rejected(rejection.message))
     }

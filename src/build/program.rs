@@ -5,11 +5,11 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Blueprint;
+use super::BuildPlan;
 use crate::cache::Key;
-use crate::language::{Toolchain, Values};
+use crate::language::{Placeholders, Toolchain};
 use crate::model::Limits;
-use crate::sandbox::{Access, Input, Job, Output, Scratch, wipe};
+use crate::sandbox::{Access, Input, Job, Output, Scratch, clear_folder};
 use crate::text::escape_invalid;
 
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub(super) fn new(blueprint: &Blueprint, files: Arc<Files>) -> Self {
+    pub(super) fn new(blueprint: &BuildPlan, files: Arc<Files>) -> Self {
         let mut readable = blueprint.toolchain.readable.clone();
         readable.push(files.folder.clone());
         let own_name = |name: &PathBuf| {
@@ -59,7 +59,7 @@ impl Program {
         output: Output<'a>,
     ) -> Job<'a> {
         let sources = std::slice::from_ref(&self.main);
-        let values = Values {
+        let values = Placeholders {
             folder: &self.files.folder,
             main: &self.main,
             sources,
@@ -117,6 +117,6 @@ impl Files {
 
 impl Drop for Files {
     fn drop(&mut self) {
-        let _ = wipe(&self.folder).and_then(|()| fs::remove_dir(&self.folder));
+        let _ = clear_folder(&self.folder).and_then(|()| fs::remove_dir(&self.folder));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Blueprint;
+use super::BuildPlan;
 use crate::cache::Key;
 
 /// Older run-times cannot start a position-independent program under wide address randomisation.
@@ -18,7 +18,7 @@ const FLAGS: [&str; 6] = [
 const ADDRESS_OPTIONS: &str =
     "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2";
 
-impl Blueprint {
+impl BuildPlan {
     /// `None` for a language that has no sanitizer.
     pub fn sanitized(mut self) -> Option<Self> {
         if !["c", "cpp"].contains(&self.toolchain.language.id.as_str()) {
@@ -30,13 +30,13 @@ impl Blueprint {
         language
             .environment
             .insert("ASAN_OPTIONS".into(), ADDRESS_OPTIONS.into());
-        let second_try = self
-            .second_try
+        let fallback = self
+            .fallback
             .and_then(|second| second.sanitized())
             .map(Box::new);
         Some(Self {
             key: Key::builder().key(self.key).value(FLAGS).finish(),
-            second_try,
+            fallback,
             ..self
         })
     }

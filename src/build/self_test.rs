@@ -19,7 +19,7 @@ const LIMITS: Limits = Limits {
 };
 
 #[derive(Clone, Copy)]
-pub enum Trial {
+pub enum SelfTest {
     /// Compiles it now, and runs it.
     Compiler,
     /// Runs it; the build may come from the cache.
@@ -34,7 +34,7 @@ impl Builder {
     pub fn self_test(
         &self,
         toolchain: &Toolchain,
-        trial: Trial,
+        trial: SelfTest,
         runner: &mut Runner,
     ) -> Result<(), String> {
         let language = &toolchain.language;
@@ -57,7 +57,7 @@ impl Builder {
         &self,
         language: &Language,
         hello: &str,
-        trial: Trial,
+        trial: SelfTest,
         runner: &mut Runner,
     ) -> Result<()> {
         let name = format!(
@@ -75,8 +75,8 @@ impl Builder {
         let in_words = |error: BuildError| anyhow!("{}", error.message());
         let blueprint = self.plan(&source).map_err(in_words)?;
         let program = match trial {
-            Trial::Runtime => self.build(&blueprint, runner).map_err(in_words)?,
-            Trial::Compiler => {
+            SelfTest::Runtime => self.build(&blueprint, runner).map_err(in_words)?,
+            SelfTest::Compiler => {
                 let files = Files::new(&self.scratch)?;
                 if let Some(rejection) = self.compile(&blueprint, runner, &files)? {
                     bail!(rejection.message);
@@ -99,7 +99,7 @@ impl Builder {
         ensure!(
             outcome.succeeded() && said.contains("hello"),
             "{:?}: {}",
-            outcome.ending,
+            outcome.exit_reason,
             shorten(said.trim(), 500)
         );
         Ok(())

@@ -4,25 +4,25 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::blueprint::mended;
-use super::{Blueprint, BuildError};
+use super::{BuildError, BuildPlan};
 use crate::cache::Key;
 use crate::language::{Language, SCRIPT, Toolchain, Toolchains};
 use crate::model::{MIB, Source, SourceFile};
 use crate::text::one_line;
 
-const LARGEST_SCRIPT: u64 = 16 * MIB;
+const MAX_SCRIPT: u64 = 16 * MIB;
 
 pub fn draft(
     source: &Source,
     toolchain: Arc<Toolchain>,
     toolchains: &Toolchains,
-) -> Result<Blueprint, BuildError> {
+) -> Result<BuildPlan, BuildError> {
     let mut files = Vec::new();
     let mut startable = Vec::new();
     for file in &source.files {
         let head = mended(&file.data, 256).map_err(BuildError::fault)?;
         let is_script =
-            head.starts_with(b"#!") && file.data.size().is_ok_and(|size| size < LARGEST_SCRIPT);
+            head.starts_with(b"#!") && file.data.size().is_ok_and(|size| size < MAX_SCRIPT);
         // A carriage return would become part of the interpreter's name.
         let data = if is_script {
             mended(&file.data, u64::MAX)
@@ -40,7 +40,7 @@ pub fn draft(
         }
     }
     if toolchain.language.id == SCRIPT {
-        return Ok(Blueprint::unkeyed(toolchain, files, vec!["run".into()]));
+        return Ok(BuildPlan::unkeyed(toolchain, files, vec!["run".into()]));
     }
     let rank = |(name, _): &(std::path::PathBuf, _)| {
         (
@@ -58,7 +58,7 @@ pub fn draft(
         }
         None => toolchain,
     };
-    Ok(Blueprint::unkeyed(toolchain, files, vec![main]))
+    Ok(BuildPlan::unkeyed(toolchain, files, vec![main]))
 }
 
 /// A path, or a bare name for `env` to look up.

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::sync::OnceLock;
 
-use super::{Cache, Key, Kind, checksummer, open_regular};
+use super::{Cache, EntryKind, Key, checksummer, open_regular};
 
 pub struct Journal<'a> {
     cache: &'a Cache,
@@ -23,7 +23,7 @@ impl Cache {
             known: HashMap::new(),
             file: OnceLock::new(),
         };
-        let file = open_regular(&self.path(Kind::Results, key)).map(BufReader::new);
+        let file = open_regular(&self.path(EntryKind::Results, key)).map(BufReader::new);
         for line in file
             .into_iter()
             .flat_map(|file| file.split(b'\n').map_while(Result::ok))
@@ -54,10 +54,10 @@ impl Journal<'_> {
     /// `text` has no line breaks.
     pub fn add(&self, entry: Key, text: &str) {
         let open = || {
-            let path = self.cache.path(Kind::Results, self.key);
+            let path = self.cache.path(EntryKind::Results, self.key);
             let file = self
                 .cache
-                .prepare(Kind::Results)
+                .prepare(EntryKind::Results)
                 .and_then(|_| File::options().append(true).create(true).open(path));
             file.map_err(|error| self.cache.note(Err(error))).ok()
         };

@@ -21,7 +21,7 @@ pub use key::{Key, KeyBuilder};
 const CHECKSUM_LENGTH: u64 = 32;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum EntryKind {
     Program,
     CompileError,
     Header,
@@ -31,7 +31,7 @@ pub enum Kind {
     ToolVersion,
 }
 
-impl Kind {
+impl EntryKind {
     pub const ALL: [Self; 6] = [
         Self::Program,
         Self::CompileError,
@@ -102,7 +102,7 @@ impl Cache {
     }
 
     /// The entry's contents, if it is there and whole.
-    pub fn open(&self, kind: Kind, key: Key) -> Option<io::Take<File>> {
+    pub fn open(&self, kind: EntryKind, key: Key) -> Option<io::Take<File>> {
         let mut file = open_regular(&self.path(kind, key))?;
         let length = file.seek(SeekFrom::End(-(CHECKSUM_LENGTH as i64))).ok()?;
         let mut checksum = [0; CHECKSUM_LENGTH as usize];
@@ -117,13 +117,13 @@ impl Cache {
         (is_whole && file.rewind().is_ok()).then(|| file.take(length))
     }
 
-    pub fn text(&self, kind: Kind, key: Key) -> Option<String> {
+    pub fn text(&self, kind: EntryKind, key: Key) -> Option<String> {
         io::read_to_string(self.open(kind, key)?).ok()
     }
 
     pub fn store(
         &self,
-        kind: Kind,
+        kind: EntryKind,
         key: Key,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) {
@@ -139,19 +139,19 @@ impl Cache {
         })());
     }
 
-    pub fn store_text(&self, kind: Kind, key: Key, text: &str) {
+    pub fn store_text(&self, kind: EntryKind, key: Key, text: &str) {
         self.store(kind, key, |out| out.write_all(text.as_bytes()));
     }
 
-    fn shelf(&self, kind: Kind) -> PathBuf {
+    fn shelf(&self, kind: EntryKind) -> PathBuf {
         self.folder.join("grader-1").join(kind.name())
     }
 
-    fn path(&self, kind: Kind, key: Key) -> PathBuf {
+    fn path(&self, kind: EntryKind, key: Key) -> PathBuf {
         self.shelf(kind).join(key.to_string())
     }
 
-    fn prepare(&self, kind: Kind) -> io::Result<PathBuf> {
+    fn prepare(&self, kind: EntryKind) -> io::Result<PathBuf> {
         self.has_grown.store(true, Ordering::Relaxed);
         let shelf = self.shelf(kind);
         fs::create_dir_all(&shelf).map(|()| shelf)
@@ -208,18 +208,18 @@ mod tests {
     fn an_entry_with_any_byte_changed_or_cut_is_a_miss() {
         let folder = tempfile::tempdir().unwrap();
         let (cache, key) = (Cache::at(folder.path()), Key::builder().finish());
-        cache.store_text(Kind::Output, key, "42");
-        assert_eq!(cache.text(Kind::Output, key).as_deref(), Some("42"));
+        cache.store_text(EntryKind::Output, key, "42");
+        assert_eq!(cache.text(EntryKind::Output, key).as_deref(), Some("42"));
         let (path, whole) = (
-            cache.path(Kind::Output, key),
-            fs::read(cache.path(Kind::Output, key)).unwrap(),
+            cache.path(EntryKind::Output, key),
+            fs::read(cache.path(EntryKind::Output, key)).unwrap(),
         );
         for at in 0..whole.len() {
             let mut changed = whole.clone();
             changed[at] ^= 1;
             for damaged in [&changed, &whole[..at]] {
                 fs::write(&path, damaged).unwrap();
-                assert_eq!(cache.text(Kind::Output, key), None);
+                assert_eq!(cache.text(EntryKind::Output, key), None);
             }
         }
     }

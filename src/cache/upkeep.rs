@@ -1,12 +1,11 @@
 //! Measuring, trimming and clearing the cache.
 
-use std::fs;
-use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::SystemTime;
+use std::{fs, io};
 
-use super::{Cache, Kind};
+use super::{Cache, EntryKind};
 use crate::model::MIB;
 
 const DEFAULT_CAP: u64 = 2048 * MIB;
@@ -27,7 +26,7 @@ impl Cache {
     }
 
     /// How many entries there are, and their bytes.
-    pub fn measure(&self, kind: Kind) -> (usize, u64) {
+    pub fn measure(&self, kind: EntryKind) -> (usize, u64) {
         self.entries(kind).fold((0, 0), |(count, bytes), entry| {
             (count + 1, bytes + entry.size)
         })
@@ -38,7 +37,7 @@ impl Cache {
         if !self.has_grown.swap(false, Ordering::Relaxed) {
             return;
         }
-        let mut entries: Vec<_> = Kind::ALL
+        let mut entries: Vec<_> = EntryKind::ALL
             .into_iter()
             .flat_map(|kind| self.entries(kind))
             .collect();
@@ -54,13 +53,13 @@ impl Cache {
 
     /// Leaves alone whatever else is in the cache's folder.
     pub fn clear(&self) -> io::Result<()> {
-        let shelves = Kind::ALL.into_iter().map(|kind| self.shelf(kind));
+        let shelves = EntryKind::ALL.into_iter().map(|kind| self.shelf(kind));
         shelves
             .filter(|shelf| shelf.exists())
             .try_for_each(fs::remove_dir_all)
     }
 
-    fn entries(&self, kind: Kind) -> impl Iterator<Item = Entry> + use<> {
+    fn entries(&self, kind: EntryKind) -> impl Iterator<Item = Entry> + use<> {
         fs::read_dir(self.shelf(kind))
             .into_iter()
             .flatten()

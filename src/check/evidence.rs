@@ -5,11 +5,11 @@ use std::io::{self, Read};
 use super::compare::{Mismatch, Spot, count_lines, is_continuation, is_space, whole_letters};
 use super::hint::{Reopen, hint};
 use crate::model::Comparison;
-use crate::model::results::{Evidence, Excerpt};
+use crate::results::{Evidence, Excerpt};
 use crate::text::escape_invalid;
 
 /// Of text, after bytes that are not UTF-8 have been escaped.
-const MOST_BYTES: usize = 1024;
+const MAX_BYTES: usize = 1024;
 const LINES_BEFORE: usize = 2;
 /// The line that differs is one of them.
 const LINES_FROM: usize = 4;
@@ -39,8 +39,8 @@ pub fn evidence(
 
 /// The start of an input or output.
 pub fn excerpt(reader: impl Read) -> io::Result<Excerpt> {
-    let mut bytes = Vec::with_capacity(MOST_BYTES + 1);
-    reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(MAX_BYTES + 1);
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     let (text, cut) = fit(first_lines(&bytes, LINES_OF_INPUT), bytes.len());
     Ok(Excerpt {
         text,
@@ -69,8 +69,7 @@ fn around(spot: &Spot) -> Excerpt {
     let line_starts = breaks
         .chain(spot.reaches_start.then_some(0))
         .take(LINES_BEFORE + 1);
-    let leaves_room =
-        |&start: &usize| escape_invalid(&spot.before[start..]).len() <= MOST_BYTES / 2;
+    let leaves_room = |&start: &usize| escape_invalid(&spot.before[start..]).len() <= MAX_BYTES / 2;
     let mut bytes: Vec<u8> = match line_starts.filter(leaves_room).last() {
         Some(start) => spot.before[start..].into(),
         None => {
@@ -109,11 +108,11 @@ fn first_lines(bytes: &[u8], count: usize) -> &[u8] {
 fn fit(mut bytes: &[u8], available: usize) -> (String, bool) {
     loop {
         let text = escape_invalid(bytes);
-        if text.len() <= MOST_BYTES {
+        if text.len() <= MAX_BYTES {
             return (text, bytes.len() < available);
         }
         // An escaped byte takes four.
-        bytes = whole_letters(&bytes[..bytes.len() - (text.len() - MOST_BYTES).div_ceil(4)]);
+        bytes = whole_letters(&bytes[..bytes.len() - (text.len() - MAX_BYTES).div_ceil(4)]);
     }
 }
 
@@ -173,7 +172,7 @@ mod tests {
             );
             assert!(actual.text.starts_with('…') && actual.text.contains('B') && actual.cut);
             let input = excerpt(&side[..]).unwrap();
-            assert!(input.cut && input.text.len() <= MOST_BYTES && actual.text.len() <= MOST_BYTES);
+            assert!(input.cut && input.text.len() <= MAX_BYTES && actual.text.len() <= MAX_BYTES);
             assert!(!input.text.contains(r"\xc3") && !actual.text.contains(r"\xc3"));
         }
     }

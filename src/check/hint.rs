@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::compare::{Number, NumberRule, compare, compare_by, is_space};
-use crate::model::{Comparison, Layout, Tolerance};
+use crate::model::{CompareMode, Comparison, Tolerance};
 
 /// Opens the expected output anew, mended as it was for the comparison.
 pub type Reopen<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
@@ -20,8 +20,10 @@ pub fn hint(
     actual: &[u8],
 ) -> io::Result<Option<&'static str>> {
     if matches!(
-        rules.layout,
-        Layout::LinesInAnyOrder | Layout::TokensInAnyOrder | Layout::CharactersInAnyOrder
+        rules.mode,
+        CompareMode::LinesInAnyOrder
+            | CompareMode::TokensInAnyOrder
+            | CompareMode::CharactersInAnyOrder
     ) {
         return Ok(None);
     }
@@ -34,7 +36,7 @@ pub fn hint(
     };
     let any_space = |rules: Comparison| {
         let tokens = Comparison {
-            layout: Layout::Tokens,
+            mode: CompareMode::Tokens,
             ..rules
         };
         let joined = Comparison {
@@ -91,7 +93,7 @@ mod tests {
     #[test]
     fn near_misses_are_named_and_wrong_answers_are_not() {
         let rules = Comparison {
-            layout: Layout::Lines,
+            mode: CompareMode::Lines,
             ..Comparison::default()
         };
         for (expected, actual, wanted) in [

@@ -1,7 +1,7 @@
 //! How checkers, interactors and validators are called, and what their answers mean.
 
-use crate::model::Verdict;
 use crate::problem::{Credit, Protocol};
+use crate::results::Verdict;
 use crate::text::{one_line, shorten};
 
 /// The files in a jury program's working folder.
@@ -13,7 +13,7 @@ pub const FEEDBACK: &str = "feedback/";
 pub const FROM_PROGRAM: &str = "from-program";
 pub const TO_PROGRAM: &str = "to-program";
 
-const LONGEST_MESSAGE: usize = 500;
+const MAX_MESSAGE: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -31,7 +31,7 @@ pub struct Reply<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ruling {
+pub struct CheckerResult {
     /// `AC` or `WA`. Part of the points is `AC` with less credit.
     pub verdict: Verdict,
     pub credit: Credit,
@@ -59,7 +59,7 @@ impl Role {
 }
 
 /// The error says how the reply breaks the protocol.
-pub fn ruling(protocol: Protocol, reply: &Reply<'_>) -> Result<Ruling, String> {
+pub fn ruling(protocol: Protocol, reply: &Reply<'_>) -> Result<CheckerResult, String> {
     let said = |name| (reply.feedback)(name).filter(|text| !text.trim().is_empty());
     let message = match protocol {
         Protocol::Kattis => said("judgemessage.txt").or_else(|| said("teammessage.txt")),
@@ -69,7 +69,7 @@ pub fn ruling(protocol: Protocol, reply: &Reply<'_>) -> Result<Ruling, String> {
     let message = (!message.is_empty()).then(|| {
         shorten(
             &one_line(message.trim_start_matches("translate:")),
-            LONGEST_MESSAGE,
+            MAX_MESSAGE,
         )
     });
     let credit = match (protocol, reply.status) {
@@ -95,12 +95,12 @@ pub fn ruling(protocol: Protocol, reply: &Reply<'_>) -> Result<Ruling, String> {
         (_, status) => Err(format!("ended with status {status}")),
     };
     match credit {
-        Ok(Some(credit)) => Ok(Ruling {
+        Ok(Some(credit)) => Ok(CheckerResult {
             verdict: Verdict::Ac,
             credit,
             message,
         }),
-        Ok(None) => Ok(Ruling {
+        Ok(None) => Ok(CheckerResult {
             verdict: Verdict::Wa,
             credit: Credit::Share(0.0),
             message,

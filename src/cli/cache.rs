@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 
 use super::{Status, console};
-use crate::cache::{Cache, Kind};
+use crate::cache::{Cache, EntryKind};
 use crate::model::MIB;
 use crate::text::one_line;
 
@@ -30,7 +30,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let cache = Cache::from_environment();
     let folder = one_line(&cache.folder().to_string_lossy());
-    let shelves = Kind::ALL.map(|kind| (kind.name(), cache.measure(kind)));
+    let shelves = EntryKind::ALL.map(|kind| (kind.name(), cache.measure(kind)));
     let mib = |bytes: u64| bytes as f64 / MIB as f64;
     let total = mib(shelves.iter().map(|(_, (_, bytes))| bytes).sum());
     if arguments.clear || arguments.action == Action::Clear {

@@ -11,7 +11,7 @@ use schemars::generate::SchemaSettings;
 use super::{Command, Status, console};
 use crate::config::{Settings, Workspace};
 use crate::files::write_atomically;
-use crate::model::results::Document;
+use crate::results::Document;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\

@@ -9,9 +9,9 @@ use super::flags::JudgeFlags;
 use super::list::TableOrJson;
 use super::progress::Bar;
 use super::{Interrupt, Status, console};
-use crate::model::health::State;
+use crate::doctor::{Probe, examine};
 use crate::report;
-use crate::workflow::doctor::{Probe, examine};
+use crate::results::State;
 
 #[derive(Args, Clone, Debug)]
 pub struct Arguments {

@@ -7,9 +7,9 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Interrupt;
+use crate::class::Class;
+use crate::course::Course;
 use crate::judge;
-use crate::submission::Class;
-use crate::workflow::course::Course;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Problems")]

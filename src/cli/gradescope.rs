@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::flags::ProblemFlags;
 use super::{Status, console};
-use crate::workflow::autograder::{Request, pack};
+use crate::export::gradescope::{Request, pack};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\

@@ -7,8 +7,8 @@ use clap::Args;
 
 use super::{Status, console};
 use crate::report::defuse;
+use crate::scaffold::{Scaffold, Template, init};
 use crate::text::one_line;
-use crate::workflow::scaffold::{Scaffold, Template, init};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\

@@ -7,11 +7,11 @@ use clap::{Args, ValueEnum};
 
 use super::flags::{ClassFlags, ProblemFlags};
 use super::{Status, console};
-use crate::model::listing::{ListedProblem, ListedSubmission, Listing};
+use crate::class::Class;
+use crate::course::Course;
 use crate::model::milliseconds;
 use crate::report;
-use crate::submission::Class;
-use crate::workflow::course::Course;
+use crate::results::{ListedProblem, ListedSubmission, Listing, MissingReason};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum TableOrJson {
@@ -75,7 +75,7 @@ fn listing(course: &Course, class: Class) -> Listing {
                 .submissions
                 .get(problem)
                 .map(|submission| submission.source.label.clone());
-            let reason = student.trouble.clone().filter(|_| path.is_none());
+            let reason = MissingReason::describe_all(&student.missing).filter(|_| path.is_none());
             ListedSubmission {
                 student: name.clone(),
                 problem: problem.clone(),

@@ -8,11 +8,11 @@ use clap::Args;
 use super::Status;
 use super::progress::Bar;
 use super::stress::duration;
+use crate::course::Course;
 use crate::judge::Judge;
-use crate::model::results::Document;
-use crate::workflow::course::Course;
-use crate::workflow::mutate::{Plan, mutate};
-use crate::workflow::stress::ensure_writable;
+use crate::mutation::{Plan, mutate};
+use crate::results::Document;
+use crate::stress::ensure_writable;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "The strength of the tests")]

@@ -8,8 +8,8 @@ use clap::Args;
 use super::Status;
 use super::init::announce;
 use crate::config::Workspace;
-use crate::workflow::course::problems_folder;
-use crate::workflow::scaffold::{Template, new_problem};
+use crate::course::problems_folder;
+use crate::scaffold::{Template, new_problem};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\

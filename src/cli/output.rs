@@ -9,11 +9,11 @@ use clap::{Args, ValueEnum};
 use rustix::fs::Access;
 
 use super::console;
+use crate::class::Class;
 use crate::files::write_atomically;
 use crate::model::Data;
-use crate::model::results::{Document, Gradebook};
 use crate::report::{self, Format, Options};
-use crate::submission::Class;
+use crate::results::{Document, Gradebook};
 
 const MOODLE_ZIP: &str = "moodle-feedback.zip";
 

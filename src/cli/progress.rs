@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
 use crate::judge::{Entry, Progress};
-use crate::model::results::TestResult;
+use crate::results::TestResult;
 use crate::text::one_line;
 
 /// It clears itself when dropped.

@@ -7,11 +7,11 @@ use super::flags::{JudgeFlags, ProblemFlags};
 use super::progress::Bar;
 use super::summary::SummaryFlags;
 use super::{Interrupt, Status, console};
+use crate::regen::regen;
 use crate::report;
-use crate::workflow::regen::regen;
 
 /// The JSON has them all.
-const MOST_ERRORS: usize = 30;
+const MAX_ERRORS: usize = 30;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -44,9 +44,9 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     for findings in report.findings.chunk_by(|a, b| a.problem == b.problem) {
         findings
             .iter()
-            .take(MOST_ERRORS)
+            .take(MAX_ERRORS)
             .for_each(|finding| console::error(&finding.to_string()));
-        if let more @ 1.. = findings.len().saturating_sub(MOST_ERRORS) {
+        if let more @ 1.. = findings.len().saturating_sub(MAX_ERRORS) {
             console::error(&format!("{}: and {more} more", findings[0].problem));
         }
     }

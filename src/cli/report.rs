@@ -9,10 +9,9 @@ use super::flags::ClassFlags;
 use super::output::OutputFlags;
 use super::run::{percent, reaches};
 use super::{Status, console};
-use crate::model::results::Document;
-use crate::report;
-use crate::workflow::saved;
-use crate::workflow::shard::{Saved, merge};
+use crate::results::Document;
+use crate::saved::{Saved, merge};
+use crate::{report, saved};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\

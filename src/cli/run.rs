@@ -10,12 +10,13 @@ use super::output::OutputFlags;
 use super::progress::Bar;
 use super::split::SplitFlags;
 use super::{Interrupt, Status, console};
-use crate::model::results::Document;
+use crate::class::Class;
+use crate::cluster::grade_shard;
+use crate::course::Course;
+use crate::explain::explain;
+use crate::grade::grade;
 use crate::report;
-use crate::submission::Class;
-use crate::workflow::course::Course;
-use crate::workflow::explain::explain;
-use crate::workflow::grade::{grade, grade_shard};
+use crate::results::Document;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\

@@ -8,11 +8,10 @@ use clap::Args;
 use super::flags::{JudgeFlags, ProblemFlags};
 use super::progress::Bar;
 use super::{Interrupt, Status, console};
-use crate::model::Verdict;
+use crate::class::keep_own_warnings;
+use crate::grade::{find_test, grade, inspect};
 use crate::report;
-use crate::submission::Class;
-use crate::workflow::grade::grade;
-use crate::workflow::inspect::{find_test, inspect};
+use crate::results::Verdict;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -102,23 +101,4 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         )
     })?;
     Ok(status)
-}
-
-/// A warning is about a student if it opens with their name or names their program.
-fn keep_own_warnings(
-    Class {
-        students, warnings, ..
-    }: &mut Class,
-) {
-    warnings.retain(|warning| {
-        students.iter().any(|(name, student)| {
-            ["has", "is"]
-                .iter()
-                .any(|verb| warning.starts_with(&format!("{name} {verb} ")))
-                || student
-                    .submissions
-                    .values()
-                    .any(|submission| warning.contains(&submission.source.label))
-        })
-    });
 }

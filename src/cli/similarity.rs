@@ -9,11 +9,12 @@ use clap::{Args, ValueEnum};
 
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
 use super::{Status, console};
+use crate::class::students_called;
+use crate::course::Course;
 use crate::files::write_atomically;
 use crate::model::{Source, SourceFile};
 use crate::report::{self, Options};
-use crate::workflow::course::{Course, students_called};
-use crate::workflow::similarity::{Listed, is_code, rank};
+use crate::similarity::{Listed, is_code, rank};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Format {

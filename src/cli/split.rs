@@ -10,13 +10,12 @@ use super::flags::JudgeFlags;
 use super::progress::Bar;
 use super::report::whole;
 use super::{Interrupt, console};
+use crate::class::Class;
+use crate::cluster::slurm::{self, Event, Request};
+use crate::course::Course;
 use crate::files::write_atomically;
 use crate::judge::Progress;
-use crate::model::results::Document;
-use crate::model::shard::{MOST_SHARDS, Shard};
-use crate::submission::Class;
-use crate::workflow::course::Course;
-use crate::workflow::slurm::{self, Event, Request};
+use crate::results::{Document, MAX_SHARDS, Shard};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Several machines")]
@@ -100,7 +99,7 @@ impl SplitFlags {
                 .extend(shlex::split(options).context("a quote in --sbatch is not closed")?);
         }
         let request = Request {
-            shards: wanted.get().min(submissions).clamp(1, MOST_SHARDS),
+            shards: wanted.get().min(submissions).clamp(1, MAX_SHARDS),
             words: std::env::args_os().skip(1).collect(),
             sbatch_options,
             shared: self.slurm_dir.as_ref().unwrap_or(&course.workspace.root),

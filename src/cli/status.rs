@@ -1,6 +1,6 @@
 //! The exit statuses.
 
-use crate::model::results::Document;
+use crate::results::Document;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {

@@ -11,13 +11,13 @@ use super::progress::Bar;
 use super::summary::SummaryFlags;
 use super::{Interrupt, Status, console};
 use crate::build::BuildError;
+use crate::course::Course;
+use crate::grade::find_test;
 use crate::judge::Judge;
 use crate::model::Source;
 use crate::problem::Problem;
 use crate::report;
-use crate::workflow::course::Course;
-use crate::workflow::inspect::find_test;
-use crate::workflow::stress::{Bench, Plan, ensure_writable, narrowness, stress};
+use crate::stress::{Bench, Plan, ensure_writable, narrowness, stress};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\

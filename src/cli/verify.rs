@@ -8,7 +8,7 @@ use super::mutate::MutateFlags;
 use super::output::OutputFlags;
 use super::progress::Bar;
 use super::{Interrupt, Status, console};
-use crate::workflow::verify::verify;
+use crate::verify::verify;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\

@@ -13,12 +13,12 @@ use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
 use super::progress::Bar;
 use super::run::ensure_someone;
 use super::{Interrupt, Status, console};
-use crate::model::results::Document;
+use crate::files::snapshot;
+use crate::grade::grade;
 use crate::report::{self, Format};
-use crate::workflow::changes::snapshot;
-use crate::workflow::grade::grade;
+use crate::results::Document;
 
-const LEAST_PAUSE: Duration = Duration::from_millis(50);
+const MIN_PAUSE: Duration = Duration::from_millis(50);
 
 #[derive(Args, Clone, Debug)]
 pub struct Arguments {
@@ -60,13 +60,13 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
             console::note("\nWatching for changes; Ctrl-C ends.");
         });
         // An editor may save in several steps.
-        thread::sleep(LEAST_PAUSE);
+        thread::sleep(MIN_PAUSE);
     }
     Ok(Status::Interrupted)
 }
 
 fn wait_for_change(watched: &[PathBuf], seen: u64, interrupt: &Interrupt) {
-    let mut pause = LEAST_PAUSE;
+    let mut pause = MIN_PAUSE;
     while !interrupt.load(Ordering::Relaxed) {
         thread::sleep(pause);
         let started = Instant::now();
@@ -74,7 +74,7 @@ fn wait_for_change(watched: &[PathBuf], seen: u64, interrupt: &Interrupt) {
             return;
         }
         // Looking at a large workspace must not take a core from the runs.
-        pause = (started.elapsed() * 20).clamp(LEAST_PAUSE, Duration::from_secs(2));
+        pause = (started.elapsed() * 20).clamp(MIN_PAUSE, Duration::from_secs(2));
     }
 }
 

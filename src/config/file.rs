@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 use super::Settings;
 use crate::text::{one_line, read_text, shorten};
 
-const LARGEST_FILE: usize = 4 << 20;
+const MAX_FILE: usize = 4 << 20;
 
 /// A fault in the user's own settings. Unlike a broken package, it stops the whole run.
 #[derive(Debug)]
@@ -33,8 +33,8 @@ pub struct SettingsFile {
 impl SettingsFile {
     pub fn read(path: &Path) -> Result<Self, BadSettings> {
         let mut text = read_text(path).map_err(|error| BadSettings(format!("{error:#}")))?;
-        if text.len() > LARGEST_FILE {
-            let most = LARGEST_FILE >> 20;
+        if text.len() > MAX_FILE {
+            let most = MAX_FILE >> 20;
             return Err(BadSettings(format!(
                 "{} is larger than {most} MiB; is it the right file?",
                 path.display()

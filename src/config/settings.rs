@@ -7,10 +7,10 @@ use serde::Deserialize;
 
 use super::file::{BadSettings, SettingsFile, nearest};
 use super::values::{Argument, FileName, Fraction, Points, Selection, Size, TestName, Time};
-use crate::model::{Comparison, Layout, Limits, MIB, Tolerance};
+use crate::model::{CompareMode, Comparison, Limits, MIB, Tolerance};
 use crate::text::name_key;
 
-const MOST_GROUPS: usize = 1_000;
+const MAX_GROUPS: usize = 1_000;
 
 /// How a problem is judged.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -139,10 +139,10 @@ impl Settings {
 
     /// `base`, changed where a key is set.
     pub fn comparison(&self, base: Comparison) -> Comparison {
-        let layout = self.compare.map_or(base.layout, |compare| match compare {
-            Compare::Tokens => Layout::Tokens,
-            Compare::Lines => Layout::Lines,
-            Compare::Exact => Layout::Exact,
+        let mode = self.compare.map_or(base.mode, |compare| match compare {
+            Compare::Tokens => CompareMode::Tokens,
+            Compare::Lines => CompareMode::Lines,
+            Compare::Exact => CompareMode::Exact,
         });
         let tolerance = |Fraction(error)| Tolerance {
             absolute: error,
@@ -150,7 +150,7 @@ impl Settings {
             integers_exact: true,
         };
         Comparison {
-            layout,
+            mode,
             ignore_case: self.ignore_case.unwrap_or(base.ignore_case),
             tolerance: self.float_tolerance.map(tolerance).or(base.tolerance),
             ..base
@@ -184,10 +184,10 @@ impl Settings {
         let Some(groups) = &self.groups else {
             return Ok(());
         };
-        if groups.len() > MOST_GROUPS {
+        if groups.len() > MAX_GROUPS {
             return fault(
                 &["groups"],
-                &format!("there are over {MOST_GROUPS} groups; use fewer"),
+                &format!("there are over {MAX_GROUPS} groups; use fewer"),
             );
         }
         let mut needs = BTreeMap::new();

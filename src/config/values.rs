@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use crate::model::MIB;
 
-const LONGEST_SECONDS: f64 = 3600.0;
-const MOST_MIB: f64 = 1024.0 * 1024.0;
-const MOST_POINTS: f64 = 1e9;
+const MAX_SECONDS: f64 = 3600.0;
+const MAX_MIB: f64 = 1024.0 * 1024.0;
+const MAX_POINTS: f64 = 1e9;
 
 /// A number, or a string of a number and perhaps a unit.
 #[derive(Deserialize, JsonSchema)]
@@ -71,7 +71,7 @@ impl TryFrom<Quantity> for Time {
         ];
         let wanted =
             "a time from 1 ms to 1 hour; write seconds, such as 2, or a unit, such as \"500ms\"";
-        let seconds = given.within(&units, 0.001, LONGEST_SECONDS, wanted)?;
+        let seconds = given.within(&units, 0.001, MAX_SECONDS, wanted)?;
         Ok(Self(Duration::from_micros((seconds * 1e6).round() as u64)))
     }
 }
@@ -95,7 +95,7 @@ impl TryFrom<Quantity> for Size {
         let wanted =
             "a size above 0 and up to 1 TiB; write MiB, such as 256, or a unit, such as \"1GiB\"";
         Ok(Self(
-            (given.within(&units, byte, MOST_MIB, wanted)? * MIB as f64).round() as u64,
+            (given.within(&units, byte, MAX_MIB, wanted)? * MIB as f64).round() as u64,
         ))
     }
 }
@@ -113,7 +113,7 @@ impl TryFrom<Quantity> for Points {
             .within(
                 &[],
                 0.0,
-                MOST_POINTS,
+                MAX_POINTS,
                 "a number of points from 0 to 1000000000",
             )
             .map(|points| Self(points.abs()))

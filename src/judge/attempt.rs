@@ -9,10 +9,10 @@ use anyhow::{Context, Result};
 use super::{Case, Detail, Prepared};
 use crate::build::Program;
 use crate::check;
-use crate::model::results::Evidence;
-use crate::model::{Data, Limits, MIB, Verdict};
+use crate::model::{Data, Limits, MIB};
 use crate::problem::{Credit, Problem, Test};
-use crate::sandbox::{Ending, Input, Limit, Outcome, Output, Runner, left_file};
+use crate::results::{Evidence, Verdict};
+use crate::sandbox::{ExitReason, Input, Limit, Outcome, Output, Runner, open_untrusted};
 use crate::text::shorten;
 
 /// What was made of a program's output.
@@ -118,12 +118,12 @@ impl<'a> Attempt<'a> {
             .output_file
             .as_ref()
             .filter(|_| outcome.succeeded())
-            && let Some(mut file) = left_file(&runner.folder().join(name))?
+            && let Some(mut file) = open_untrusted(&runner.folder().join(name))?
         {
             match file.metadata()?.len() {
                 0 => {}
                 size if size > self.limits.output => {
-                    outcome.ending = Ending::Exceeded(Limit::Output)
+                    outcome.exit_reason = ExitReason::Exceeded(Limit::Output)
                 }
                 _ => taken = take(&mut file)?,
             }

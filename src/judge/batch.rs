@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::submission::Submission;
 use super::{Graded, Judge, Prepared, Worker};
-use crate::model::results::{SubmissionResult, TestResult};
-use crate::model::{Source, Verdict};
+use crate::model::Source;
+use crate::results::{SubmissionResult, TestResult, Verdict};
 
 pub struct Entry<'a> {
     pub student: &'a str,

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::attempt::{Attempt, compare};
 use super::patience::{Patience, is_timing_sensitive};
 use super::{Judge, Prepared, Worker, crash};
-use crate::build::{Program, Trial};
+use crate::build::{Program, SelfTest};
 use crate::check;
-use crate::model::results::TestResult;
-use crate::model::{Data, Verdict, milliseconds};
+use crate::model::{Data, milliseconds};
 use crate::problem::{Credit, Mark, Test};
+use crate::results::{TestResult, Verdict};
 use crate::text::shorten;
 
 /// A test with its data at hand. The data need not be the test's own.
@@ -110,7 +110,7 @@ impl Judge {
         }
         if finding.verdict == Verdict::Re {
             self.builder
-                .self_test(&program.toolchain, Trial::Runtime, &mut worker.runner)
+                .self_test(&program.toolchain, SelfTest::Runtime, &mut worker.runner)
                 .map_err(anyhow::Error::msg)?;
         }
         let has_full_credit = finding.credit == Credit::Share(1.0);

@@ -5,8 +5,9 @@ use std::io;
 use anyhow::{Result, bail};
 
 use crate::build::Program;
-use crate::model::{Limits, MIB, Verdict};
-use crate::sandbox::{self, Ending, Limit, MOST_TASKS, Outcome};
+use crate::model::{Limits, MIB};
+use crate::results::Verdict;
+use crate::sandbox::{self, ExitReason, Limit, MAX_TASKS, Outcome};
 use crate::text::{one_line, shorten};
 
 /// `None` for a run that ended well. An error is our own failure.
@@ -15,25 +16,25 @@ pub fn failure(
     program: &Program,
     limits: &Limits,
 ) -> Result<Option<(Verdict, String)>> {
-    let cause = match outcome.ending {
-        Ending::Exited(0) => return Ok(None),
-        Ending::Exceeded(limit) => return Ok(Some(exceeded(limit, outcome, limits))),
-        Ending::Stopped => bail!("the run was stopped"),
-        Ending::NotExecutable(libc::ENOEXEC) => {
+    let cause = match outcome.exit_reason {
+        ExitReason::Exited(0) => return Ok(None),
+        ExitReason::Exceeded(limit) => return Ok(Some(exceeded(limit, outcome, limits))),
+        ExitReason::Stopped => bail!("the run was stopped"),
+        ExitReason::NotExecutable(libc::ENOEXEC) => {
             return Ok(Some((
                 Verdict::Re,
                 "not an executable for this machine".into(),
             )));
         }
-        Ending::NotExecutable(errno) => bail!(
+        ExitReason::NotExecutable(errno) => bail!(
             "cannot start the program: {}",
             io::Error::from_raw_os_error(errno)
         ),
-        Ending::Exited(status) => format!("exit status {status}"),
-        Ending::Signalled(signal) => describe_signal(signal),
+        ExitReason::Exited(status) => format!("exit status {status}"),
+        ExitReason::Signalled(signal) => describe_signal(signal),
     };
     let refused = out_of_memory(outcome, program);
-    if let Some(shortage) = sandbox::own_shortage(outcome, limits, refused.is_some()) {
+    if let Some(shortage) = sandbox::host_shortage(outcome, limits, refused.is_some()) {
         bail!(shortage);
     }
     if let Some(message) = refused {
@@ -95,7 +96,7 @@ fn exceeded(limit: Limit, outcome: &Outcome, limits: &Limits) -> (Verdict, Strin
         ),
         Limit::Tasks => (
             Verdict::Re,
-            format!("started more than {MOST_TASKS} threads and processes"),
+            format!("started more than {MAX_TASKS} threads and processes"),
         ),
     }
 }

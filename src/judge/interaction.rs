@@ -20,11 +20,10 @@ use super::Detail;
 use super::attempt::{Attempt, Finding};
 use super::jury::Juror;
 use super::transcript::Transcript;
-use crate::check::protocol::{FROM_PROGRAM, INPUT, Ruling, TO_PROGRAM};
-use crate::model::Verdict;
-use crate::model::results::Evidence;
+use crate::check::protocol::{CheckerResult, FROM_PROGRAM, INPUT, TO_PROGRAM};
 use crate::problem::Protocol;
-use crate::sandbox::{Ending, Input, Outcome, Output, Runner};
+use crate::results::{Evidence, Verdict};
+use crate::sandbox::{ExitReason, Input, Outcome, Output, Runner};
 
 /// One direction of the dialogue.
 struct Channel {
@@ -84,7 +83,7 @@ pub(super) fn run(
         .hold(runner, bench)
     })?;
     // The program sleeps while the interactor waits for a core, so its own figures do not show that wait.
-    outcome.starved = true;
+    outcome.waited_for_cpu = true;
     let evidence = transcript.into_text().map(|text| Evidence {
         transcript: Some(text),
         ..Evidence::default()
@@ -95,7 +94,7 @@ pub(super) fn run(
     };
     if let Some(ruling) = ruling {
         finding.is_final = ruling.verdict != Verdict::Ac;
-        Ruling {
+        CheckerResult {
             verdict: finding.verdict,
             credit: finding.credit,
             message: finding.message,
@@ -105,7 +104,11 @@ pub(super) fn run(
 }
 
 impl Dialogue<'_> {
-    fn hold(self, runner: &mut Runner, bench: &mut Runner) -> Result<(Outcome, Option<Ruling>)> {
+    fn hold(
+        self,
+        runner: &mut Runner,
+        bench: &mut Runner,
+    ) -> Result<(Outcome, Option<CheckerResult>)> {
         thread::scope(|scope| {
             let interactor = thread::Builder::new().spawn_scoped(scope, || {
                 let ruling = self.run_interactor(bench);
@@ -113,7 +116,7 @@ impl Dialogue<'_> {
                 self.interactor_ended.get_or_init(|| {
                     matches!(
                         ruling,
-                        Ok(Some(Ruling {
+                        Ok(Some(CheckerResult {
                             verdict: Verdict::Ac,
                             ..
                         }))
@@ -162,7 +165,7 @@ impl Dialogue<'_> {
     }
 
     /// `None` if it was still waiting for a program that had failed.
-    fn run_interactor(&self, bench: &mut Runner) -> Result<Option<Ruling>> {
+    fn run_interactor(&self, bench: &mut Runner) -> Result<Option<CheckerResult>> {
         let (writer, mut input) = (
             self.to_program.writer()?,
             File::open(bench.folder().join(INPUT))?,
@@ -205,7 +208,7 @@ impl Dialogue<'_> {
         running.by_ref().take(4096).read_to_end(&mut stdout)?;
         let outcome = running.finish()?;
         // It may have ended by itself just as it was stopped; it was idle, so that was not for what it had read.
-        (outcome.ending != Ending::Stopped)
+        (outcome.exit_reason != ExitReason::Stopped)
             .then(|| self.interactor.ruling(&outcome, &stdout, bench.folder()))
             .transpose()
     }

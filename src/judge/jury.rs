@@ -10,10 +10,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::attempt::{Attempt, Finding, compare_output};
 use super::{Case, Judge, Prepared, Worker, crash, interaction};
 use crate::build::Program;
-use crate::check::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Reply, Role, Ruling};
-use crate::model::{Data, Limits, MIB, Verdict};
+use crate::check::protocol::{self, ANSWER, CheckerResult, FEEDBACK, INPUT, OUTPUT, Reply, Role};
+use crate::model::{Data, Limits, MIB};
 use crate::problem::{Credit, Problem, Protocol};
-use crate::sandbox::{Ending, Input, Job, Outcome, Output, Runner, left_file};
+use crate::results::Verdict;
+use crate::sandbox::{ExitReason, Input, Job, Outcome, Output, Runner, open_untrusted};
 use crate::text::escape_invalid;
 
 const NEXT_PASS: &str = "nextpass.in";
@@ -96,7 +97,7 @@ impl Judge {
                 most.2.max(outcome.memory),
             );
             let next = bench.folder().join(FEEDBACK).join(NEXT_PASS);
-            if !outcome.succeeded() || left_file(&next)?.is_none() {
+            if !outcome.succeeded() || open_untrusted(&next)?.is_none() {
                 (outcome.cpu, outcome.wall, outcome.memory) = most;
                 return Ok((outcome, finding));
             }
@@ -120,7 +121,7 @@ impl Judge {
         prepared: &Prepared<'_>,
         case: &Case<'_>,
         output: &Data,
-    ) -> Result<Ruling> {
+    ) -> Result<CheckerResult> {
         let Some(jury) = self.jury(worker, prepared.problem)? else {
             let answer = case
                 .answer
@@ -132,7 +133,7 @@ impl Judge {
                 message,
                 ..
             } = compare_output(prepared, case.test, answer, &mut output.open()?, 0)?;
-            return Ok(Ruling {
+            return Ok(CheckerResult {
                 verdict,
                 credit,
                 message,
@@ -172,7 +173,7 @@ fn one_pass(
             || finding.credit == Credit::Share(1.0)
             || ruling.credit != Credit::Share(1.0)
         {
-            Ruling {
+            CheckerResult {
                 verdict: finding.verdict,
                 credit: finding.credit,
                 message: finding.message,
@@ -203,11 +204,11 @@ fn put(bench: &mut Runner, name: &str, contents: &mut dyn Read) -> io::Result<()
 
 impl Jury {
     /// The first checker that holds something back decides.
-    fn check(&self, bench: &mut Runner, case: &Case<'_>) -> Result<Ruling> {
+    fn check(&self, bench: &mut Runner, case: &Case<'_>) -> Result<CheckerResult> {
         let mut last = None;
         for checker in &self.checkers {
             let mut output =
-                left_file(&bench.folder().join(OUTPUT))?.context("the output is gone")?;
+                open_untrusted(&bench.folder().join(OUTPUT))?.context("the output is gone")?;
             let input = if checker.protocol == Protocol::Kattis {
                 Input::Bytes(&mut output)
             } else {
@@ -249,12 +250,12 @@ impl Juror {
         }
     }
 
-    pub fn ruling(&self, outcome: &Outcome, stdout: &[u8], folder: &Path) -> Result<Ruling> {
+    pub fn ruling(&self, outcome: &Outcome, stdout: &[u8], folder: &Path) -> Result<CheckerResult> {
         let role = self.role.name();
         // Interpreters end with 1 on an uncaught exception, and with 1 or 2 when they cannot start.
-        let has_crashed = matches!(outcome.ending, Ending::Exited(1 | 2))
+        let has_crashed = matches!(outcome.exit_reason, ExitReason::Exited(1 | 2))
             && crash::has_uncaught_exception(outcome, &self.program);
-        let (Ending::Exited(status), false) = (outcome.ending, has_crashed) else {
+        let (ExitReason::Exited(status), false) = (outcome.exit_reason, has_crashed) else {
             let cause = crash::failure(outcome, &self.program, &self.limits)
                 .with_context(|| format!("the {role} failed"))?;
             bail!(
@@ -264,7 +265,7 @@ impl Juror {
         };
         let feedback = |name: &str| {
             let mut bytes = Vec::new();
-            left_file(&folder.join(FEEDBACK).join(name))
+            open_untrusted(&folder.join(FEEDBACK).join(name))
                 .ok()??
                 .take(1 << 16)
                 .read_to_end(&mut bytes)

@@ -11,11 +11,12 @@ use super::patience::Patience;
 use super::prepared::given_key;
 use super::{Case, Detail, Judge, Prepared, Worker, crash, interaction, jury};
 use crate::build::Program;
-use crate::cache::{Key, Kind};
+use crate::cache::{EntryKind, Key};
 use crate::check::protocol::OUTPUT;
-use crate::model::{Data, Limits, MIB, Verdict};
-use crate::problem::{Recipe, Test};
-use crate::sandbox::{Input, Outcome, Output, left_file};
+use crate::model::{Data, Limits, MIB};
+use crate::problem::{GeneratorCall, Test};
+use crate::results::Verdict;
+use crate::sandbox::{Input, Outcome, Output, open_untrusted};
 
 /// For generators, validators and graders.
 pub const SETTER_LIMITS: Limits = Limits {
@@ -24,14 +25,19 @@ pub const SETTER_LIMITS: Limits = Limits {
     output: 1024 * MIB,
 };
 /// More than this goes to a scratch file.
-const LARGEST_IN_MEMORY: u64 = 64 << 10;
+const MAX_IN_MEMORY: u64 = 64 << 10;
 const ERRORS_FILE: &str = "errors";
 /// The sandbox keeps only the ends of standard error, so all of it is sent to a file.
 const KEEP_ERRORS: [&str; 4] = ["/bin/sh", "-c", r#"exec "$@" 2>"$0""#, ERRORS_FILE];
 
 impl Judge {
     /// With `reuse`, the cache is looked into and added to.
-    pub fn generate(&self, worker: &mut Worker, recipe: &Recipe, reuse: bool) -> Result<Data> {
+    pub fn generate(
+        &self,
+        worker: &mut Worker,
+        recipe: &GeneratorCall,
+        reuse: bool,
+    ) -> Result<Data> {
         let program = self.setter_program(worker, "generator", &recipe.generator)?;
         let given = recipe.stdin.clone().unwrap_or_else(|| Vec::new().into());
         let key = Key::builder().key(program.key).key(Key::of_data(&given)?);
@@ -73,7 +79,7 @@ impl Judge {
     pub(super) fn generate_test(
         &self,
         worker: &mut Worker,
-        recipe: &Recipe,
+        recipe: &GeneratorCall,
     ) -> Result<(Data, Option<Data>)> {
         let input = self.generate(
             worker,
@@ -90,7 +96,7 @@ impl Judge {
     }
 
     fn keep_file(&self, worker: &Worker, name: &str) -> Result<Data> {
-        let file = left_file(&worker.runner.folder().join(name))?;
+        let file = open_untrusted(&worker.runner.folder().join(name))?;
         Ok(self.keep(&mut file.with_context(|| format!("it wrote no file {name}"))?)?)
     }
 
@@ -145,7 +151,8 @@ impl Judge {
             .as_ref()
             .with_context(|| format!("{} has no reference solver", problem.name))?;
         let whole = self
-            .with_includes(problem, source)
+            .builder
+            .with_includes(source, &problem.includes, &problem.languages)
             .map_err(|error| anyhow!("{}", error.message()))?;
         let program = &self.setter_program(worker, "reference", &whole)?;
         let key = || {
@@ -209,18 +216,18 @@ impl Judge {
         if finding.is_final {
             bail!("{}, {}", Verdict::Wa, finding.message.unwrap_or_default());
         }
-        let mut written = left_file(&bench.folder().join(OUTPUT))?
+        let mut written = open_untrusted(&bench.folder().join(OUTPUT))?
             .context("the interactor removed its output")?;
         Ok((outcome, self.keep(&mut written)?))
     }
 
     fn cached_output(&self, key: Option<Key>, make: impl FnOnce() -> Result<Data>) -> Result<Data> {
-        if let Some(mut stored) = key.and_then(|key| self.cache.open(Kind::Output, key)) {
+        if let Some(mut stored) = key.and_then(|key| self.cache.open(EntryKind::Output, key)) {
             return Ok(self.keep(&mut stored)?);
         }
         let made = make()?;
         if let Some(key) = key {
-            self.cache.store(Kind::Output, key, |out| {
+            self.cache.store(EntryKind::Output, key, |out| {
                 io::copy(&mut made.open()?, out).map(drop)
             });
         }
@@ -230,7 +237,7 @@ impl Judge {
     /// A large one lies in the scratch folder until the grader ends.
     fn keep(&self, stream: &mut dyn Read) -> io::Result<Data> {
         let mut head = Vec::new();
-        if (stream.take(LARGEST_IN_MEMORY).read_to_end(&mut head)? as u64) < LARGEST_IN_MEMORY {
+        if (stream.take(MAX_IN_MEMORY).read_to_end(&mut head)? as u64) < MAX_IN_MEMORY {
             return Ok(head.into());
         }
         let path = self.scratch.fresh_path("data");

@@ -12,6 +12,7 @@ mod prepared;
 mod repeat;
 mod stopwatch;
 mod submission;
+pub mod survey;
 mod time_limit;
 mod transcript;
 mod trial;
@@ -33,12 +34,12 @@ pub use submission::Graded;
 pub use trial::Terms;
 pub use workers::Worker;
 
-use crate::build::{Blueprint, BuildError, Builder, Program};
+use crate::build::{BuildError, BuildPlan, Builder, Program};
 use crate::cache::Cache;
 use crate::language::{Languages, Toolchains};
-use crate::model::results::Machine;
 use crate::model::{MIB, Source};
 use crate::problem::Problem;
+use crate::results::Machine;
 use crate::sandbox::{self, Sandbox, Scratch};
 
 #[derive(Clone, Debug)]
@@ -141,57 +142,14 @@ impl Judge {
         &self,
         problem: &Problem,
         source: &Source,
-    ) -> Result<Blueprint, BuildError> {
-        let mut blueprint = self.builder.plan(&self.with_includes(problem, source)?)?;
+    ) -> Result<BuildPlan, BuildError> {
+        let mut blueprint = self.builder.plan(&self.builder.with_includes(
+            source,
+            &problem.includes,
+            &problem.languages,
+        )?)?;
         blueprint.runs = problem.tests.len();
         Ok(blueprint)
-    }
-
-    fn with_includes(&self, problem: &Problem, source: &Source) -> Result<Source, BuildError> {
-        let mut source = source.clone();
-        let language = self.builder.language_of(&source)?;
-        if !problem.languages.is_empty() && !problem.languages.contains(&language.id) {
-            let served = problem.languages.join(", ");
-            return Err(BuildError::Fault(format!(
-                "the problem cannot be solved in {}, only in {served}",
-                language.name
-            )));
-        }
-        let ids = [
-            Some(language.id.as_str()),
-            language.stand_in.as_deref().or(Some(&language.id)),
-            None,
-        ];
-        let for_id = |id: Option<&str>| {
-            problem
-                .includes
-                .iter()
-                .find(|include| include.language.as_deref() == id)
-        };
-        let Some(include) = ids.into_iter().find_map(for_id) else {
-            return Ok(source);
-        };
-        if let (Some(name), [only]) = (&include.submission_name, &mut source.files[..]) {
-            only.name.clone_from(name);
-            source.entry = None;
-        }
-        // Among linked sources the one with an entry point starts; among scripts nothing would tell.
-        let is_linked = language.is_linked();
-        let driver = include.entry.as_deref().or_else(|| {
-            self.builder
-                .driver_among(&include.files, language)
-                .filter(|_| is_linked)
-        });
-        let only = if let ([only], false) = (&source.files[..], is_linked) {
-            Some(only.name.clone())
-        } else {
-            None
-        };
-        source.overlay(&include.files);
-        source.entry = driver.map(Into::into).or(source.entry).or(only);
-        source.has_driver = driver.is_some();
-        source.language = Some(language.id.clone());
-        Ok(source)
     }
 
     /// A checker, generator or the like, built once. The error names it by `role`.

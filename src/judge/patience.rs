@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Judge;
 use crate::model::Limits;
-use crate::sandbox::{Ending, Limit, Outcome};
+use crate::sandbox::{ExitReason, Limit, Outcome};
 
 /// A program that has run out of time alone this often is slow, and its further time-outs stand at once.
 /// Otherwise one endless loop would have the whole machine to itself for every test.
@@ -16,7 +16,7 @@ const CONFIRMATIONS: u32 = 2;
 /// A program that is known to be near its limit gets further tries alone for about this long, and at least two.
 /// Load from outside the grader comes in bursts.
 const TIME_FOR_TRIES: Duration = Duration::from_secs(3);
-const MOST_TRIES: u32 = 20;
+const MAX_TRIES: u32 = 20;
 
 /// What is known of one program's speed.
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl Patience {
         ) {
             _ if self.is_spent => 0,
             (true, true) => {
-                (TIME_FOR_TRIES.div_duration_f64(limits.time) as u32).clamp(2, MOST_TRIES)
+                (TIME_FOR_TRIES.div_duration_f64(limits.time) as u32).clamp(2, MAX_TRIES)
             }
             (true, false) => 1,
             (false, _) => u32::from(load_has_mattered),
@@ -84,10 +84,12 @@ impl Judge {
 }
 
 fn is_doubtful(outcome: &Outcome, limits: &Limits) -> bool {
-    match outcome.ending {
+    match outcome.exit_reason {
         // The kernel kills when the machine as a whole is short of memory.
-        Ending::Exceeded(Limit::Cpu) | Ending::Signalled(libc::SIGKILL) => true,
-        Ending::Exceeded(Limit::Wall) => outcome.starved || outcome.cpu > limits.time / 4,
+        ExitReason::Exceeded(Limit::Cpu) | ExitReason::Signalled(libc::SIGKILL) => true,
+        ExitReason::Exceeded(Limit::Wall) => {
+            outcome.waited_for_cpu || outcome.cpu > limits.time / 4
+        }
         _ => false,
     }
 }

@@ -10,7 +10,7 @@ use super::{Case, Judge, Worker};
 use crate::cache::{Key, KeyBuilder};
 use crate::model::Data;
 use crate::problem::{Problem, Test};
-use crate::text::{Mended, mended_input};
+use crate::text::{NormalizedReader, normalized_input};
 
 type Lazy<T> = OnceLock<Result<T, String>>;
 
@@ -55,7 +55,7 @@ impl<'a> Prepared<'a> {
         Ok(if self.problem.binary {
             input.open()?
         } else {
-            Box::new(mended_input(input.open()?))
+            Box::new(normalized_input(input.open()?))
         })
     }
 
@@ -63,7 +63,7 @@ impl<'a> Prepared<'a> {
         Ok(if self.problem.binary {
             answer.open()?
         } else {
-            Box::new(Mended::new(answer.open()?))
+            Box::new(NormalizedReader::new(answer.open()?))
         })
     }
 }

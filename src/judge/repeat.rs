@@ -7,14 +7,14 @@ use anyhow::{Result, anyhow};
 
 use super::prepared::given_key;
 use super::{Judge, Prepared, Progress, Worker};
-use crate::cache::{Key, Kind};
+use crate::cache::{EntryKind, Key};
 use crate::model::Data;
-use crate::problem::{Recipe, Test};
+use crate::problem::{GeneratorCall, Test};
 
 /// One run of a program that makes test data.
 #[derive(Clone, Copy)]
 pub enum Maker<'a> {
-    Generator(&'a Recipe),
+    Generator(&'a GeneratorCall),
     Reference {
         prepared: &'a Prepared<'a>,
         test: &'a Test,
@@ -71,7 +71,7 @@ impl Judge {
             }
         };
         let key = key.key(digest).bytes("the same twice").finish();
-        if self.options.reuse_results && self.cache.open(Kind::Output, key).is_some() {
+        if self.options.reuse_results && self.cache.open(EntryKind::Output, key).is_some() {
             return Ok(None);
         }
         wait_for_the_second_after(first_ended);
@@ -86,7 +86,7 @@ impl Judge {
         if Key::of_data(&second)? != digest {
             return Ok(Some(second));
         }
-        self.cache.store_text(Kind::Output, key, "");
+        self.cache.store_text(EntryKind::Output, key, "");
         Ok(None)
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::attempt::Attempt;
 use super::{Detail, Judge, Prepared, Worker};
 use crate::model::Source;
-use crate::sandbox::{Ending, Limit};
+use crate::sandbox::{ExitReason, Limit};
 
 impl Judge {
     /// Its CPU time on one test, or `None` if that is over `longer`. Both are before any `time_multiplier`.
@@ -41,7 +41,10 @@ impl Judge {
                 })
                 .map(|(outcome, _)| outcome),
         })?;
-        let is_over = matches!(outcome.ending, Ending::Exceeded(Limit::Cpu | Limit::Wall));
+        let is_over = matches!(
+            outcome.exit_reason,
+            ExitReason::Exceeded(Limit::Cpu | Limit::Wall)
+        );
         Ok((!is_over).then(|| outcome.cpu.div_f64(multiplier)))
     }
 }

@@ -10,11 +10,11 @@ use anyhow::{Result, anyhow};
 use super::attempt::Attempt;
 use super::patience::{NEAR_LIMIT, Patience};
 use super::{Detail, Entry, Judge, Judged, Worker};
-use crate::build::{Blueprint, BuildError, Program};
+use crate::build::{BuildError, BuildPlan, Program};
 use crate::cache::{Journal, Key};
-use crate::model::results::{SubmissionResult, TestResult};
-use crate::model::{Source, Verdict};
+use crate::model::Source;
 use crate::problem::{self, Mark, Tally};
+use crate::results::{SubmissionResult, TestResult, Verdict};
 use crate::text::escape_invalid;
 
 /// Of a submission's visible tests, and apart from those of its hidden ones.
@@ -29,7 +29,7 @@ pub struct Graded {
 pub(super) struct Submission<'a> {
     judge: &'a Judge,
     entry: &'a Entry<'a>,
-    blueprint: Blueprint,
+    blueprint: BuildPlan,
     program: OnceLock<Result<Program, BuildError>>,
     journal: Option<Journal<'a>>,
     patience: Patience,
@@ -47,7 +47,7 @@ impl<'a> Submission<'a> {
             .derived_time
             .is_none()
             .then_some(problem.limits.time);
-        let second_try = blueprint.second_try.as_ref().map(|second| second.key);
+        let fallback = blueprint.fallback.as_ref().map(|second| second.key);
         let rules = judge
             .options
             .reuse_results
@@ -56,7 +56,7 @@ impl<'a> Submission<'a> {
         let key = rules.map(|rules| {
             Key::builder().key(blueprint.key).key(rules).value((
                 time,
-                second_try,
+                fallback,
                 entry.source_names(),
             ))
         });
@@ -78,7 +78,7 @@ impl<'a> Submission<'a> {
             .journal
             .as_ref()
             .is_some_and(|journal| !journal.is_empty());
-        if may_be_known && self.blueprint.second_try.is_none() {
+        if may_be_known && self.blueprint.fallback.is_none() {
             Ok(())
         } else {
             self.program(worker).map(drop)

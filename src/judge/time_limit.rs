@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Entry, Judge, Prepared, Progress};
-use crate::model::Verdict;
 use crate::problem::Problem;
+use crate::results::Verdict;
 
 /// The solutions are timed under this limit.
 const GENEROUS: Duration = Duration::from_secs(30);

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, bail};
 use super::make::SETTER_LIMITS;
 use super::{Judge, Prepared, Worker, crash};
 use crate::build::Program;
-use crate::cache::{Key, Kind};
+use crate::cache::{EntryKind, Key};
 use crate::check::protocol::valid_status;
-use crate::model::{Data, Limits, MIB, Verdict};
+use crate::model::{Data, Limits, MIB};
 use crate::problem::{Jury, Protocol, Test};
-use crate::sandbox::{Ending, Input, Outcome, Output};
+use crate::results::Verdict;
+use crate::sandbox::{ExitReason, Input, Outcome, Output};
 
 /// Any other exception is a common way to reject an input, but no input causes these.
 const OWN_FAULTS: [&str; 4] = [
@@ -58,12 +59,12 @@ impl Judge {
         let key = key
             .value(("valid", protocol, test.args_for_validator(index)))
             .finish();
-        if self.options.reuse_results && self.cache.open(Kind::Output, key).is_some() {
+        if self.options.reuse_results && self.cache.open(EntryKind::Output, key).is_some() {
             return Ok(None);
         }
         let reason = self.ask_validator(worker, prepared, index, test, input)?;
         if reason.is_none() {
-            self.cache.store_text(Kind::Output, key, "");
+            self.cache.store_text(EntryKind::Output, key, "");
         }
         Ok(reason)
     }
@@ -98,7 +99,7 @@ impl Judge {
             let outcome = self
                 .sandbox
                 .take_turn(false, || anyhow::Ok(runner.start(job)?.finish()?))?;
-            if outcome.ending != Ending::Exited(valid_status(*protocol)) {
+            if outcome.exit_reason != ExitReason::Exited(valid_status(*protocol)) {
                 let reason = rejection(&outcome, &program, &limits);
                 return reason
                     .map(Some)
@@ -118,15 +119,14 @@ fn rejection(outcome: &Outcome, program: &Program, limits: &Limits) -> Result<St
         );
     };
     // A shell ends with 126 or 127 when it cannot start a command. A failed `assert` aborts.
-    let is_rejection =
-        matches!(outcome.ending, Ending::Exited(..126 | 128..) | Ending::Signalled(libc::SIGABRT));
+    let is_rejection = matches!(outcome.exit_reason, ExitReason::Exited(..126 | 128..) | ExitReason::Signalled(libc::SIGABRT));
     if !is_rejection
         || verdict != Verdict::Re
         || OWN_FAULTS.iter().any(|fault| cause.contains(fault))
     {
         bail!(cause);
     }
-    let end_of_status = if matches!(outcome.ending, Ending::Exited(_)) {
+    let end_of_status = if matches!(outcome.exit_reason, ExitReason::Exited(_)) {
         ": "
     } else {
         "): "

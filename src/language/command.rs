@@ -8,10 +8,10 @@ use crate::model::MIB;
 /// The virtual machine's own share of a memory limit.
 const RUNTIME_MIB: u64 = 32;
 /// The JVM refuses a larger stack.
-const MOST_STACK_MIB: u64 = 1024;
+const MAX_STACK_MIB: u64 = 1024;
 
 /// Paths of files are relative to `folder`.
-pub struct Values<'a> {
+pub struct Placeholders<'a> {
     pub folder: &'a Path,
     pub main: &'a Path,
     pub sources: &'a [PathBuf],
@@ -19,7 +19,7 @@ pub struct Values<'a> {
     pub memory: u64,
 }
 
-impl Values<'_> {
+impl Placeholders<'_> {
     /// The file that `{executable}` names.
     pub const EXECUTABLE: &'static str = "program.out";
 
@@ -63,8 +63,8 @@ impl Values<'_> {
             "heap_mib" => number(heap),
             "half_heap_mib" => number(heap / 2),
             "young_mib" => number((mib / 16).clamp(2, 64)),
-            "stack_mib" => number(mib.clamp(1, MOST_STACK_MIB)),
-            "stack_kib" => number(mib.clamp(1, MOST_STACK_MIB) * 1024),
+            "stack_mib" => number(mib.clamp(1, MAX_STACK_MIB)),
+            "stack_kib" => number(mib.clamp(1, MAX_STACK_MIB) * 1024),
             _ => return None,
         })
     }
@@ -91,7 +91,7 @@ mod tests {
     #[test]
     fn hostile_file_names_stay_single_words_and_never_become_options() {
         let sources = ["a b;{class}.c", "-rf.c", "@list.c"].map(PathBuf::from);
-        let values = Values {
+        let values = Placeholders {
             folder: Path::new("."),
             main: &sources[0],
             sources: &sources,

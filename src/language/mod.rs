@@ -5,6 +5,6 @@ mod table;
 mod tool;
 mod toolchain;
 
-pub use command::Values;
+pub use command::Placeholders;
 pub use table::{EXECUTABLE, Language, Languages, SCRIPT};
 pub use toolchain::{Toolchain, Toolchains};

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
-use crate::cache::{Cache, Key, Kind};
+use crate::cache::{Cache, EntryKind, Key};
 use crate::text::shorten;
 
 /// What a toolchain keeps beside its `bin`. The folder above is never granted whole: it may be a home folder.
@@ -108,7 +108,7 @@ impl Tool {
 
     pub fn version(&self, cache: &Cache) -> String {
         let key = self.stamp();
-        cache.text(Kind::ToolVersion, key).unwrap_or_else(|| {
+        cache.text(EntryKind::ToolVersion, key).unwrap_or_else(|| {
             let arguments = self
                 .questions
                 .version
@@ -124,7 +124,7 @@ impl Tool {
                 return "unknown".into();
             };
             let version = shorten(line.trim_start_matches("info:").trim(), 100);
-            cache.store_text(Kind::ToolVersion, key, &version);
+            cache.store_text(EntryKind::ToolVersion, key, &version);
             version
         })
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use walkdir::WalkDir;
 
 use super::tool::{Tool, stamp_of};
-use super::{Language, Languages, Values};
+use super::{Language, Languages, Placeholders};
 use crate::cache::{Cache, Key};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -154,7 +154,7 @@ impl Toolchains {
 
 impl Toolchain {
     /// All that a program or compiler gets. `home` is its working folder.
-    pub fn environment(&self, values: &Values<'_>, home: &Path) -> Vec<OsString> {
+    pub fn environment(&self, values: &Placeholders<'_>, home: &Path) -> Vec<OsString> {
         let entry = |name: &str, value: OsString| [name.into(), value].join("=".as_ref());
         let common = [
             ("PATH", self.search_path.clone().into()),

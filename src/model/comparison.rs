@@ -3,7 +3,7 @@
 /// The default is the workspace default: tokens, case-sensitive, no tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
-    pub layout: Layout,
+    pub mode: CompareMode,
     pub ignore_case: bool,
     /// `ignore_case` covers A to Z only, as in Kattis.
     pub ascii_case_only: bool,
@@ -11,7 +11,7 @@ pub struct Comparison {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Layout {
+pub enum CompareMode {
     /// Any run of white space is alike.
     #[default]
     Tokens,

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::Data;
 
-const MOST_FILES: usize = 2_000;
+const MAX_FILES: usize = 2_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
@@ -74,9 +74,9 @@ impl Source {
                     data: Data::File(entry.path().into()),
                 });
             }
-            if files.len() > MOST_FILES {
+            if files.len() > MAX_FILES {
                 let cause = format!(
-                    "{label} holds over {MOST_FILES} files; keep only the program's sources there"
+                    "{label} holds over {MAX_FILES} files; keep only the program's sources there"
                 );
                 return Err(io::Error::other(cause));
             }
@@ -90,4 +90,17 @@ impl Source {
             .retain(|own| files.iter().all(|file| file.name != own.name));
         self.files.extend_from_slice(files);
     }
+}
+
+/// The setter's files that are built together with a solution.
+#[derive(Clone, Debug)]
+pub struct Include {
+    /// The language id that it is for. One with none serves every language that has no include of its own.
+    pub language: Option<String>,
+    /// They replace the submission's files of the same names.
+    pub files: Vec<SourceFile>,
+    /// The included file at which the program starts, if it is a driver.
+    pub entry: Option<PathBuf>,
+    /// The name that a submission of one file must have for the driver to find it.
+    pub submission_name: Option<PathBuf>,
 }

@@ -20,7 +20,7 @@ pub struct Context<'a> {
 pub struct Catalog {
     /// In natural order of their names.
     pub problems: Vec<Problem>,
-    pub broken: Vec<Broken>,
+    pub broken: Vec<BrokenProblem>,
     /// Found, but not wanted and so not read.
     pub other_names: Vec<String>,
     pub warnings: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Catalog {
 
 /// A problem that cannot be judged. Its results are `JE`.
 #[derive(Debug)]
-pub struct Broken {
+pub struct BrokenProblem {
     pub name: String,
     pub folder: PathBuf,
     pub reason: String,

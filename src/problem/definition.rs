@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Expectation, Group};
+pub use crate::model::Include;
 use crate::model::{Comparison, Data, Limits, Source, SourceFile};
 
 #[derive(Clone, Debug)]
@@ -99,7 +100,7 @@ pub struct Test {
     pub name: Arc<str>,
     /// Absent where the recipe has yet to make it.
     pub input: Option<Data>,
-    pub recipe: Option<Recipe>,
+    pub recipe: Option<GeneratorCall>,
     /// Absent where the reference supplies it.
     pub answer: Option<Data>,
     pub comparison: Comparison,
@@ -136,7 +137,7 @@ impl Test {
 
 /// How a test's input is made.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct GeneratorCall {
     pub generator: Arc<Source>,
     pub args: Vec<String>,
     /// The file in which the generator leaves the input, if it does not print it.
@@ -147,7 +148,7 @@ pub struct Recipe {
     pub answer_on_stderr: bool,
 }
 
-impl Recipe {
+impl GeneratorCall {
     pub fn new(generator: Arc<Source>, args: Vec<String>) -> Self {
         Self {
             generator,
@@ -184,16 +185,4 @@ pub struct Solution {
     pub name: String,
     pub source: Source,
     pub expectation: Expectation,
-}
-
-#[derive(Clone, Debug)]
-pub struct Include {
-    /// The language id that it is for. One with none serves every language that has no include of its own.
-    pub language: Option<String>,
-    /// They replace the submission's files of the same names.
-    pub files: Vec<SourceFile>,
-    /// The included file at which the program starts, if it is a driver.
-    pub entry: Option<PathBuf>,
-    /// The name that a submission of one file must have for the driver to find it.
-    pub submission_name: Option<PathBuf>,
 }

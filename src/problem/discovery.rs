@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::search::{is_packed, search};
-use super::{Broken, Catalog, Context, formats};
+use super::{BrokenProblem, Catalog, Context, formats};
 use crate::archive::{Budget, unpack};
 use crate::config::BadSettings;
 use crate::text::{name_key, natural_order};
 
 /// A contest's archive may hold its problems' archives, and no more.
-const MOST_NESTED: usize = 2;
+const MAX_NESTED: usize = 2;
 
 /// `folder` is a folder of problems, one problem, or an archive of either.
 /// Only bad settings and clashing names are errors: a problem that cannot be judged is listed as broken.
@@ -140,7 +140,7 @@ impl Discovery<'_> {
             };
             self.read_problem(name, &place.inner(folder))?;
         }
-        if place.nesting < MOST_NESTED {
+        if place.nesting < MAX_NESTED {
             self.archives
                 .extend(found.archives.into_iter().map(|path| place.inner(path)));
         } else if let Some(archive) = found.archives.into_iter().next() {
@@ -171,7 +171,7 @@ impl Discovery<'_> {
         if let Err(error) = unpacked {
             if self.claim(&name, archive)? {
                 let (folder, reason) = (archive.path.clone(), format!("{shown}: {error}"));
-                self.catalog.broken.push(Broken {
+                self.catalog.broken.push(BrokenProblem {
                     name,
                     folder,
                     reason,
@@ -233,7 +233,7 @@ impl Discovery<'_> {
             Err(error) if error.is::<BadSettings>() => bail!(place.as_known(&error.to_string())),
             Err(error) => (place.as_known(&format!("{error:#}")), None),
         };
-        self.catalog.broken.push(Broken {
+        self.catalog.broken.push(BrokenProblem {
             name,
             folder: place.path.clone(),
             reason,

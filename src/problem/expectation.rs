@@ -2,16 +2,16 @@
 
 use super::tally::same_score;
 use super::{Group, Problem, Tally};
-use crate::model::Verdict::{self, *};
+use crate::results::Verdict::{self, *};
 
 #[derive(Clone, Debug, Default)]
 pub struct Expectation {
     /// As the package words it, such as `wrong_answer`.
     pub label: String,
     /// All must hold.
-    pub rules: Vec<(Scope, Demand)>,
+    pub rules: Vec<(Scope, Requirement)>,
     /// If there are any and all hold, the rules need not: legacy Kattis goes by the package's verdict too.
-    pub otherwise: Vec<Demand>,
+    pub otherwise: Vec<Requirement>,
     /// The tests on which its time bounds a derived time limit from below.
     pub timed: Vec<Scope>,
 }
@@ -24,7 +24,7 @@ pub enum Scope {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Demand {
+pub enum Requirement {
     /// Every test that ran has one of these verdicts.
     Every(Vec<Verdict>),
     /// Some test has one of these.
@@ -72,7 +72,7 @@ impl Expectation {
     pub fn overall(label: &str, verdicts: &[Verdict]) -> Self {
         Self {
             label: label.into(),
-            rules: vec![(Scope::All, Demand::Overall(verdicts.into()))],
+            rules: vec![(Scope::All, Requirement::Overall(verdicts.into()))],
             ..Self::default()
         }
     }
@@ -95,10 +95,10 @@ impl Expectation {
     pub fn limit(&mut self, scope: Scope, permitted: &[Verdict], required: &[Verdict]) {
         if !permitted.is_empty() {
             self.rules
-                .push((scope.clone(), Demand::Every(permitted.into())));
+                .push((scope.clone(), Requirement::Every(permitted.into())));
         }
         if !required.is_empty() {
-            self.rules.push((scope, Demand::Any(required.into())));
+            self.rules.push((scope, Requirement::Any(required.into())));
         }
     }
 
@@ -114,11 +114,12 @@ impl Expectation {
             tally,
             messages: &[],
         };
-        let is_broken = |(scope, demand): &&(Scope, Demand)| run.breach(scope, demand).is_some();
+        let is_broken =
+            |(scope, demand): &&(Scope, Requirement)| run.breach(scope, demand).is_some();
         let mut broken = self.rules.iter().filter(is_broken).peekable();
         let may_change =
             tally.marks.contains(&None) && tally.verdict() != Je && broken.peek().is_some();
-        may_change && broken.all(|(_, demand)| matches!(demand, Demand::Any(_)))
+        may_change && broken.all(|(_, demand)| matches!(demand, Requirement::Any(_)))
     }
 
     /// `messages` has the checker's message for each test. A solution that does not build has no tally,
@@ -177,7 +178,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn breach(&self, scope: &Scope, demand: &Demand) -> Option<String> {
+    fn breach(&self, scope: &Scope, demand: &Requirement) -> Option<String> {
         let tally = self.tally;
         let marks = tally
             .marks
@@ -196,19 +197,20 @@ impl Run<'_> {
             }
         };
         match demand {
-            Demand::Every(permitted) => verdicts
+            Requirement::Every(permitted) => verdicts
                 .find(|(_, verdict)| !permitted.contains(verdict))
                 .map(|(test, verdict)| {
                     format!("test {} is {verdict}", self.problem.tests[test].name)
                 }),
-            Demand::Any(required) => (!verdicts.any(|(_, verdict)| required.contains(&verdict)))
-                .then(|| format!("no test{place} is {}", either(required))),
-            Demand::Overall(wanted) => {
+            Requirement::Any(required) => (!verdicts
+                .any(|(_, verdict)| required.contains(&verdict)))
+            .then(|| format!("no test{place} is {}", either(required))),
+            Requirement::Overall(wanted) => {
                 (!wanted.contains(&tally.verdict())).then(|| format!("got {}", tally.verdict()))
             }
-            Demand::Package(wanted) => (!wanted.contains(&package_verdict))
+            Requirement::Package(wanted) => (!wanted.contains(&package_verdict))
                 .then(|| format!("got {package_verdict}{place}")),
-            Demand::Score(least, most) => {
+            Requirement::Score(least, most) => {
                 let wanted = if least == most {
                     least.to_string()
                 } else {
@@ -218,10 +220,10 @@ impl Run<'_> {
                 ((score - nearest).abs() > 1e-6)
                     .then(|| format!("the score{place} is {score}, not {wanted}"))
             }
-            Demand::ShortOf(best) => {
+            Requirement::ShortOf(best) => {
                 same_score(score, *best).then(|| format!("it has the best score, {best}"))
             }
-            Demand::Message(text) => {
+            Requirement::Message(text) => {
                 let says = |test: usize| {
                     self.messages
                         .get(test)

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::text::natural_order;
 
 const DEEPEST: usize = 32;
-const MOST_ENTRIES: usize = 500_000;
+const MAX_ENTRIES: usize = 500_000;
 
 #[derive(Debug)]
 pub struct Entry {
@@ -117,7 +117,7 @@ impl Walk<'_> {
         // A folder costs far more than a file, and links can multiply them.
         self.seen += entries.len() + 10;
         ensure!(
-            self.seen <= MOST_ENTRIES,
+            self.seen <= MAX_ENTRIES,
             "{} holds too many files; keep only tests there",
             self.above[0].display()
         );

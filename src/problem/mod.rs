@@ -22,9 +22,9 @@ mod tally;
 mod test_package;
 mod yaml;
 
-pub use catalog::{Broken, Catalog, Context};
+pub use catalog::{BrokenProblem, Catalog, Context};
 pub use definition::*;
 pub use discovery::discover;
-pub use expectation::{Demand, Expectation, Scope};
+pub use expectation::{Expectation, Requirement, Scope};
 pub use scoring::*;
 pub use tally::{Mark, Runner, Tally, tally};

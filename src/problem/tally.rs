@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::scoring::tidy;
 use super::{Aggregation, CheckerPoints, Credit, Group, Member, Problem, Stop, VerdictRule};
-use crate::model::{Source, Verdict};
+use crate::model::Source;
+use crate::results::Verdict;
 use crate::text::{one_line, shorten};
 
 /// Scores that differ by less than this share are the same score.

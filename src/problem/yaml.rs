@@ -9,9 +9,9 @@ use serde_saphyr::{DuplicateKeyPolicy, alias_limits, budget, options};
 use crate::text::read_text;
 
 const DEEPEST: usize = 32;
-const MOST_VALUES: usize = 250_000;
-const MOST_ALIASED_VALUES: usize = 100_000;
-const MOST_TEXT: usize = 16 << 20;
+const MAX_VALUES: usize = 250_000;
+const MAX_ALIASED_VALUES: usize = 100_000;
+const MAX_TEXT: usize = 16 << 20;
 
 /// An empty file is the default.
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
@@ -34,8 +34,8 @@ fn parse_with<T: DeserializeOwned + Default>(
     is_strict: bool,
 ) -> Result<T> {
     let options = options! {
-        budget: budget! { max_depth: DEEPEST, max_nodes: MOST_VALUES, max_total_scalar_bytes: MOST_TEXT },
-        alias_limits: alias_limits! { max_total_replayed_events: MOST_ALIASED_VALUES },
+        budget: budget! { max_depth: DEEPEST, max_nodes: MAX_VALUES, max_total_scalar_bytes: MAX_TEXT },
+        alias_limits: alias_limits! { max_total_replayed_events: MAX_ALIASED_VALUES },
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         strict_booleans: is_strict,
         with_snippet: false,

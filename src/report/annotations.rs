@@ -7,13 +7,12 @@ use regex_lite::Regex;
 use super::hidden;
 use super::terminal::defuse;
 use super::wording::{filled, meaning, reason};
-use crate::model::Verdict;
-use crate::model::results::{Document, SubmissionResult};
+use crate::results::{Document, SubmissionResult, Verdict};
 use crate::text::{printable, shorten};
 
 /// GitHub shows no more than this for a job.
 const MOST: usize = 50;
-const LONGEST_MESSAGE: usize = 2_000;
+const MAX_MESSAGE: usize = 2_000;
 /// A file and a line, as gcc, javac, rustc and Go write them, as Python does, and as the C# compiler does.
 const PLACE: &str = r#"([^\s:"(]+\.\w+)(?::|", line |\()(\d+)"#;
 
@@ -29,7 +28,7 @@ pub fn annotations(document: &Document, locate: &dyn Fn(&Path) -> PathBuf) -> St
         .map(|result| annotation(&hidden::for_ci(result, document), locate));
     let findings = document
         .findings()
-        .map(|finding| shorten(&finding.to_string(), LONGEST_MESSAGE));
+        .map(|finding| shorten(&finding.to_string(), MAX_MESSAGE));
     let mut lines: String = results
         .chain(findings.map(|text| format!("::error::{}\n", data(&text))))
         .take(MOST)
@@ -77,7 +76,7 @@ fn annotation(result: &SubmissionResult, locate: &dyn Fn(&Path) -> PathBuf) -> S
         .join(",");
     format!(
         "::error {properties}::{}\n",
-        data(&shorten(&message, LONGEST_MESSAGE))
+        data(&shorten(&message, MAX_MESSAGE))
     )
 }
 

@@ -10,8 +10,7 @@ use super::csv::{score_cell, text_cell, write_rows};
 use super::terminal::{Align, BOLD, DIM, GREEN, Line, PLAIN, RED, Screen, columns, cut_names};
 use super::wording::{count, points};
 use super::{Format, Options, json, markdown};
-use crate::model::Verdict;
-use crate::model::results::{Document, SubmissionResult};
+use crate::results::{Document, SubmissionResult, Verdict};
 use crate::text::natural_order;
 
 /// A verdict is null on the side that has no such result or test.
@@ -230,8 +229,8 @@ fn table(changes: &[Change], screen: &mut Screen) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Verdict::{Ac, Je, Tle, Wa};
     use crate::report::fixtures::{document, graded};
+    use crate::results::Verdict::{Ac, Je, Tle, Wa};
 
     fn regrade(format: Format) -> String {
         let class = |results: &[(&str, Verdict)]| {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::results::{Document, SubmissionResult};
+use crate::results::{Document, SubmissionResult};
 use crate::text::natural_order;
 
 pub struct Class<'a> {

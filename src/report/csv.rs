@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::class::Class;
 use super::terminal::defuse;
 use super::wording::points;
-use crate::model::results::{Document, SubmissionResult};
+use crate::results::{Document, SubmissionResult};
 use crate::text::one_line;
 
 pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {

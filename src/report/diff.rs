@@ -5,11 +5,11 @@ use std::fmt::Write;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_width::UnicodeWidthChar;
 
-use crate::model::results::Excerpt;
+use crate::results::Excerpt;
 use crate::text::one_line;
 
 /// Of each side. It bounds the time that a diff takes.
-pub const MOST_LINES: usize = 200;
+pub const MAX_LINES: usize = 200;
 /// Characters kept before the first difference in a long line.
 const LEAD_IN: usize = 24;
 
@@ -63,7 +63,7 @@ pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
 }
 
 fn lines(excerpt: &Excerpt, keep_breaks: bool) -> Vec<&str> {
-    let lines = excerpt.text.split_inclusive('\n').take(MOST_LINES);
+    let lines = excerpt.text.split_inclusive('\n').take(MAX_LINES);
     lines
         .map(|line| {
             if keep_breaks {

@@ -11,11 +11,11 @@ use super::class::{Class, Row};
 use super::terminal::{BOLD, PLAIN, Screen, plain_text};
 use super::wording::{INCOMPLETE, out_of};
 use super::{hidden, show};
-use crate::model::results::Document;
+use crate::results::Document;
 use crate::text::name_key;
 
 /// In bytes, well under the 255 that file systems allow.
-const LONGEST_NAME: usize = 150;
+const MAX_NAME: usize = 150;
 
 /// File names and contents. The names have no folder, and differ even where letter case does not count.
 pub fn feedback(document: &Document) -> impl Iterator<Item = (String, String)> {
@@ -104,7 +104,7 @@ fn is_unsafe(letter: char) -> bool {
 }
 
 fn safe_name(student: &str) -> String {
-    let name = student[..student.floor_char_boundary(LONGEST_NAME)].replace(is_unsafe, "_");
+    let name = student[..student.floor_char_boundary(MAX_NAME)].replace(is_unsafe, "_");
     // It must not be hidden, or taken for an option.
     if name.is_empty() || name.starts_with(['.', '-', ' ', '~']) {
         format!("_{name}")
@@ -116,8 +116,8 @@ fn safe_name(student: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Verdict::Ac;
     use crate::report::fixtures::{class, document, graded};
+    use crate::results::Verdict::Ac;
 
     #[test]
     fn each_student_gets_their_own_results_only() {

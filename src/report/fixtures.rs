@@ -1,8 +1,8 @@
 //! Documents for the reports' tests.
 
 use super::{Format, Options};
-use crate::model::Verdict::{self, Ac, Ce, Je, Missing, Tle, Wa};
-use crate::model::results::{
+use crate::results::Verdict::{self, Ac, Ce, Je, Missing, Tle, Wa};
+use crate::results::{
     Document, Evidence, Excerpt, Gradebook, Late, SubmissionResult, TestResult, Unmatched,
 };
 

@@ -9,9 +9,8 @@ use serde::Serialize;
 use super::terminal::plain_text;
 use super::wording::{INCOMPLETE, filled, lateness, meaning, reason};
 use super::{hidden, json, show};
-use crate::model::Verdict;
-use crate::model::results::{Document, SubmissionResult, TestResult};
-use crate::text::{one_line, printable, some_of};
+use crate::results::{Document, SubmissionResult, TestResult, Verdict};
+use crate::text::{abbreviated_list, one_line, printable};
 
 const SLACK: f64 = 1e-6;
 
@@ -72,7 +71,7 @@ pub fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     ensure!(
         students.len() <= 1,
         "--format gradescope is for one student, but these are the results of {}; choose one with --student",
-        one_line(&some_of(&Vec::from_iter(students), 5))
+        one_line(&abbreviated_list(&Vec::from_iter(students), 5))
     );
     let total: Option<f64> = document
         .results
@@ -284,9 +283,9 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::model::Verdict::{Ac, Partial, Wa};
     use crate::report::Format;
     use crate::report::fixtures::{class, document, graded, render};
+    use crate::results::Verdict::{Ac, Partial, Wa};
 
     fn report(document: &Document) -> Value {
         serde_json::from_str(&render(Format::Gradescope, document)).unwrap()

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::Options;
 use super::listing::table;
 use super::terminal::{Align, DIM, GREEN, Line, PLAIN, RED, Screen};
-use crate::model::health::{Checkup, Health, State};
+use crate::results::{Health, HealthCheck, State};
 
 pub fn health(health: &Health, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let (screen, machine) = (&mut Screen::new(options, out), &health.machine);
@@ -29,7 +29,7 @@ pub fn health(health: &Health, options: &Options, out: &mut dyn Write) -> io::Re
     Ok(())
 }
 
-fn row(checkup: &Checkup) -> Vec<Line> {
+fn row(checkup: &HealthCheck) -> Vec<Line> {
     let state = match checkup.state {
         State::Ok => Line::new(GREEN, "ok"),
         State::Absent => Line::new(DIM, "absent"),

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::model::Verdict;
-use crate::model::results::{Document, SubmissionResult, TestResult};
+use crate::results::{Document, SubmissionResult, TestResult, Verdict};
 
 const OUR_FAULT: &str =
     "The grader could not grade this. The fault is not yours; please tell your teacher.";

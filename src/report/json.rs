@@ -111,8 +111,8 @@ impl Formatter for Layout {
 
 #[cfg(test)]
 mod tests {
-    use crate::model::results::Document;
     use crate::report::{Format, fixtures};
+    use crate::results::Document;
 
     #[test]
     fn it_reads_back_the_same() {

@@ -6,8 +6,7 @@ use super::markup::Escaped;
 use super::terminal::plain_text;
 use super::wording::{INCOMPLETE, filled, out_of, reason, test_reason};
 use super::{hidden, show};
-use crate::model::Verdict;
-use crate::model::results::{Document, SubmissionResult};
+use crate::results::{Document, SubmissionResult, Verdict};
 use crate::text::one_line;
 
 struct Case {

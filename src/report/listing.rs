@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::Options;
 use super::terminal::{ALARM, Align, BOLD, DIM, Line, PLAIN, Screen, columns};
 use super::wording::{memory, time};
-use crate::model::listing::Listing;
+use crate::results::Listing;
 
 pub fn listing(listing: &Listing, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let screen = &mut Screen::new(options, out);

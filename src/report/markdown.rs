@@ -7,15 +7,14 @@ use super::markup::Escaped;
 use super::terminal::plain_text;
 use super::wording::{INCOMPLETE, filled, lateness, out_of, reason};
 use super::{hidden, show};
-use crate::model::Verdict;
-use crate::model::results::{Document, SubmissionResult};
+use crate::results::{Document, SubmissionResult, Verdict};
 use crate::text::{one_line, shorten};
 
 /// GitHub drops a summary of over 1 MiB. The grid, the failures and three lists stay under it together.
 const GRID_BYTES: usize = 500_000;
 const FAILURE_BYTES: usize = 300_000;
 const LIST_BYTES: usize = 50_000;
-const LONGEST_DETAILS: usize = 4_000;
+const MAX_DETAILS: usize = 4_000;
 
 pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
     let results = &document.results;
@@ -144,7 +143,7 @@ fn failure(result: &SubmissionResult) -> String {
     format!(
         "<details><summary>{}</summary>\n\n<pre>{}</pre>\n\n</details>\n",
         Escaped(&shorten(&one_line(&summary), 300)),
-        Escaped(&shorten(details.trim_matches('\n'), LONGEST_DETAILS))
+        Escaped(&shorten(details.trim_matches('\n'), MAX_DETAILS))
     )
 }
 
@@ -229,9 +228,9 @@ fn text(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::model::Verdict::Wa;
     use crate::report::Format;
     use crate::report::fixtures::{class, document, graded, render};
+    use crate::results::Verdict::Wa;
 
     #[test]
     fn it_has_the_grid_and_the_reasons() {

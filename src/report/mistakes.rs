@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::wording::reason;
-use crate::model::Verdict;
-use crate::model::results::{Document, SubmissionResult, TestResult};
-use crate::text::{natural_order, one_line, shorten, some_of};
+use crate::results::{Document, SubmissionResult, TestResult, Verdict};
+use crate::text::{abbreviated_list, natural_order, one_line, shorten};
 
 /// Two who agree may have worked together; it takes more to doubt a test.
-const LEAST_CONSENSUS: usize = 3;
+const MIN_CONSENSUS: usize = 3;
 const CONSENSUS: &str = "most of the class agrees on an answer that is rejected";
 
 /// Two or more submissions for one problem, with the same verdicts on the same tests and the same wrong output.
@@ -33,7 +32,7 @@ impl Mistake<'_> {
         match tests.as_slice() {
             [only] => format!("{verdicts} on test {only}"),
             all if all.len() == self.example.tests.len() => format!("{verdicts} on every test"),
-            some => format!("{verdicts} on tests {}", some_of(some, 5)),
+            some => format!("{verdicts} on tests {}", abbreviated_list(some, 5)),
         }
     }
 
@@ -109,7 +108,7 @@ pub fn consensus_warnings(document: &Document) -> Vec<String> {
     let warning = |(problem, tests): (&&str, &BTreeMap<&str, Vec<&TestResult>>)| {
         let mut doubts: Vec<String> = tests.values().filter_map(|runs| doubt(runs)).collect();
         doubts.sort_by(|a, b| natural_order(a, b));
-        let doubts = some_of(&doubts.iter().map(String::as_str).collect::<Vec<_>>(), 5);
+        let doubts = abbreviated_list(&doubts.iter().map(String::as_str).collect::<Vec<_>>(), 5);
         (!doubts.is_empty())
             .then(|| format!("{problem}: {CONSENSUS}, so check the expected output of {doubts}"))
     };
@@ -130,7 +129,7 @@ fn doubt(runs: &[&TestResult]) -> Option<String> {
     }
     let agreed = answers
         .into_values()
-        .find(|same| same.len() >= LEAST_CONSENSUS && same.len() * 2 > runs.len())?;
+        .find(|same| same.len() >= MIN_CONSENSUS && same.len() * 2 > runs.len())?;
     let mut outputs = agreed
         .iter()
         .filter_map(|test| test.evidence.as_deref())
@@ -154,8 +153,8 @@ fn doubt(runs: &[&TestResult]) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Verdict::{Ac, Tle, Wa};
     use crate::report::fixtures::{document, graded};
+    use crate::results::Verdict::{Ac, Tle, Wa};
 
     fn class(second_tests: &[Verdict]) -> Document {
         document(

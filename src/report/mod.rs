@@ -37,8 +37,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::model::Verdict;
-use crate::model::results::{Document, Gradebook};
+use crate::results::{Document, Gradebook, Verdict};
 use gradebook::Platform;
 
 pub use annotations::annotations;

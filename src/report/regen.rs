@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::terminal::{GREEN, Line, PLAIN, RED, Screen, YELLOW};
 use super::wording::count;
 use super::{Options, short_diff};
-use crate::model::setting::Regeneration;
+use crate::results::Regeneration;
 
 pub fn regeneration(
     report: &Regeneration,

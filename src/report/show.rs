@@ -9,8 +9,7 @@ use super::terminal::{
     verdict_style,
 };
 use super::wording::{filled, lateness, meaning, memory, out_of, time};
-use crate::model::Verdict;
-use crate::model::results::{Evidence, Excerpt, Explanation, SubmissionResult, TestResult};
+use crate::results::{Evidence, Excerpt, Explanation, SubmissionResult, TestResult, Verdict};
 use crate::text::escape_invalid;
 
 /// Shows `test`, or with none a row for each test and then the one that decided the verdict.

@@ -5,12 +5,10 @@ use std::io::{self, Write};
 use super::terminal::{BOLD, DIM, GREEN, Line, PLAIN, RED, Screen, YELLOW};
 use super::wording::{count, filled, meaning};
 use super::{Options, show};
-use crate::model::Verdict;
-use crate::model::results::{Counterexample, Excerpt};
-use crate::model::stress::{Mutation, Stress, Survivor};
+use crate::results::{Counterexample, Excerpt, Mutation, Stress, Survivor, Verdict};
 
-const MOST_LINES: usize = 40;
-const MOST_BYTES: usize = 4000;
+const MAX_LINES: usize = 40;
+const MAX_BYTES: usize = 4000;
 
 pub fn stress(outcome: &Stress, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let screen = &mut Screen::new(options, out);
@@ -130,10 +128,10 @@ fn saved(path: &Option<String>, screen: &mut Screen) -> io::Result<()> {
 fn start_of(text: &str) -> Excerpt {
     let lines: usize = text
         .split_inclusive('\n')
-        .take(MOST_LINES)
+        .take(MAX_LINES)
         .map(str::len)
         .sum();
-    let length = text.floor_char_boundary(lines.min(MOST_BYTES));
+    let length = text.floor_char_boundary(lines.min(MAX_BYTES));
     Excerpt {
         text: text[..length].into(),
         lines_before: 0,

@@ -4,8 +4,8 @@ use clap::ValueEnum;
 
 use super::fixtures::{awkward_class, class, document, graded, render, with_worksheet};
 use super::{Format, Options, annotations, changes, feedback, write};
-use crate::model::Verdict::{Ac, Je, Wa};
-use crate::model::results::{Document, Identity};
+use crate::results::Verdict::{Ac, Je, Wa};
+use crate::results::{Document, Identity};
 
 /// Gradescope takes one student at a time.
 fn in_every_format(document: &Document) -> Vec<(Format, String)> {

@@ -1,8 +1,7 @@
 //! The numbers and phrases that several reports share.
 
-use crate::model::Verdict;
-use crate::model::results::{Late, SubmissionResult, TestResult};
-use crate::text::some_of;
+use crate::results::{Late, SubmissionResult, TestResult, Verdict};
+use crate::text::abbreviated_list;
 
 /// To two decimals, without trailing zeros.
 pub fn points(value: f64) -> String {
@@ -38,7 +37,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 pub fn all_of(items: &[&str]) -> String {
-    some_of(items, usize::MAX)
+    abbreviated_list(items, usize::MAX)
 }
 
 pub fn meaning(verdict: Verdict) -> &'static str {

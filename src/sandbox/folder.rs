@@ -9,11 +9,11 @@ use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
 /// Past these a folder counts as over any cap on disk use.
-const MOST_ENTRIES: usize = 20_000;
-const MOST_DEPTH: usize = 100;
+const MAX_ENTRIES: usize = 20_000;
+const MAX_DEPTH: usize = 100;
 
 /// Opens a regular file that a program may have made. `None` if there is nothing, or anything else, by that name.
-pub fn left_file(path: &Path) -> io::Result<Option<File>> {
+pub fn open_untrusted(path: &Path) -> io::Result<Option<File>> {
     if !fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file()) {
         return Ok(None);
     }
@@ -30,7 +30,7 @@ pub fn disk_use(folder: &Path) -> u64 {
     let mut bytes = 0;
     for (count, entry) in WalkDir::new(folder).min_depth(1).into_iter().enumerate() {
         match entry {
-            Ok(entry) if count < MOST_ENTRIES && entry.depth() < MOST_DEPTH => {
+            Ok(entry) if count < MAX_ENTRIES && entry.depth() < MAX_DEPTH => {
                 bytes += entry
                     .metadata()
                     .map_or(0, |metadata| metadata.blocks() * 512);
@@ -47,7 +47,7 @@ pub fn disk_use(folder: &Path) -> u64 {
 }
 
 /// Empties a folder. Sub-folders are moved up rather than entered, so that no depth is too great.
-pub fn wipe(folder: &Path) -> io::Result<()> {
+pub fn clear_folder(folder: &Path) -> io::Result<()> {
     let open_up = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
     open_up(folder)?;
     let (mut pending, mut moved) = (Vec::new(), 0_u64);
@@ -99,7 +99,7 @@ mod tests {
             place = openat(&place, "1", OFlags::RDONLY, Mode::empty()).unwrap();
         }
         assert_eq!(disk_use(folder.path()), u64::MAX);
-        wipe(folder.path()).unwrap();
+        clear_folder(folder.path()).unwrap();
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
         assert!(outside.path().join("kept").exists());
     }

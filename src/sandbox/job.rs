@@ -10,8 +10,8 @@ use std::time::Duration;
 use crate::model::{Limits, MIB};
 
 /// Threads and processes together.
-pub const MOST_TASKS: usize = 256;
-const LEAST_DISK: u64 = 256 * MIB;
+pub const MAX_TASKS: usize = 256;
+const MIN_DISK: u64 = 256 * MIB;
 
 pub struct Job<'a> {
     /// The first word is an absolute path.
@@ -48,7 +48,7 @@ pub enum Output<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    pub ending: Ending,
+    pub exit_reason: ExitReason,
     pub cpu: Duration,
     pub wall: Duration,
     /// The resident peak in bytes.
@@ -56,11 +56,11 @@ pub struct Outcome {
     /// Its start and its end.
     pub stderr: Vec<u8>,
     /// It spent a noticeable time waiting for a core. Known only for a run that met the wall clock.
-    pub starved: bool,
+    pub waited_for_cpu: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum ExitReason {
     Exited(i32),
     Signalled(i32),
     Exceeded(Limit),
@@ -84,12 +84,12 @@ pub enum Limit {
 impl Job<'_> {
     /// The cap on all that it writes to files, with room for an output that goes to a named file.
     pub(super) fn disk_limit(&self) -> u64 {
-        LEAST_DISK.max(self.limits.output.saturating_mul(2))
+        MIN_DISK.max(self.limits.output.saturating_mul(2))
     }
 }
 
 impl Outcome {
     pub fn succeeded(&self) -> bool {
-        self.ending == Ending::Exited(0)
+        self.exit_reason == ExitReason::Exited(0)
     }
 }

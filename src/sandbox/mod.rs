@@ -24,14 +24,14 @@ use std::sync::{Arc, PoisonError, RwLock};
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-pub use folder::{left_file, wipe};
-pub use job::{Access, Ending, Input, Job, Limit, MOST_TASKS, Outcome, Output};
+pub use folder::{clear_folder, open_untrusted};
+pub use job::{Access, ExitReason, Input, Job, Limit, MAX_TASKS, Outcome, Output};
 pub use launcher::serve_if_launcher;
 pub use linux::{available_memory, processor_name};
 pub use runner::Runner;
 pub use running::Running;
 pub use scratch::Scratch;
-pub use shortage::own_shortage;
+pub use shortage::host_shortage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Level {

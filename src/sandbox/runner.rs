@@ -68,7 +68,7 @@ impl Runner {
     /// Empties the working folder. Files put there afterwards are there for the next run.
     pub fn clean(&mut self) -> Result<()> {
         if self.used {
-            folder::wipe(&self.folder).context("cannot empty the working folder")?;
+            folder::clear_folder(&self.folder).context("cannot empty the working folder")?;
             self.used = false;
         }
         Ok(())
@@ -112,7 +112,7 @@ impl Runner {
             stack: job.limits.memory + STACK_HEADROOM,
             file_size: (job.disk_limit() + MIB)
                 .min(getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX)),
-            backstop: job.wall_time * (2 * super::running::MOST_WALL_EXTENSION),
+            backstop: job.wall_time * (2 * super::running::MAX_WALL_EXTENSION),
             view,
         };
         let input = match (&job.input, &copy) {

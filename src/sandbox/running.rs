@@ -13,11 +13,11 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::meter::Meter;
 use super::pipes::Pipes;
 use super::wire::{self, Report, Request, Usage};
-use super::{Ending, Job, Limit, MOST_TASKS, Outcome, Output, Runner, linux};
+use super::{ExitReason, Job, Limit, MAX_TASKS, Outcome, Output, Runner, linux};
 use crate::model::Limits;
 
 /// Time spent waiting for a core is added to the wall limit, up to this many times the limit.
-pub(super) const MOST_WALL_EXTENSION: u32 = 20;
+pub(super) const MAX_WALL_EXTENSION: u32 = 20;
 const TICK: Duration = Duration::from_millis(10);
 const SLOW_TICK: Duration = Duration::from_millis(30);
 const FAST_TICK: Duration = Duration::from_millis(1);
@@ -42,7 +42,7 @@ pub struct Running<'a> {
     /// Time that passed through no fault of the program.
     waited: Duration,
     suspended: Duration,
-    stopped: Option<Ending>,
+    stopped: Option<ExitReason>,
     report: Option<Report>,
     is_finished: bool,
 }
@@ -91,7 +91,7 @@ impl<'a> Running<'a> {
     }
 
     pub fn stop(&mut self) {
-        self.stop_as(Ending::Stopped);
+        self.stop_as(ExitReason::Stopped);
     }
 
     /// Whether all its tasks have been asleep for several samples in a row, all taken after `moment`.
@@ -109,43 +109,45 @@ impl<'a> Running<'a> {
         let disk_use = self.runner.disk_use();
         self.is_finished = true;
         let stderr = self.pipes.take_errors();
-        let (ending, usage) = match self.report.replace(Report::Failed(String::new())) {
-            Some(Report::Ended(usage)) => (self.ending(&usage, disk_use)?, usage),
-            Some(Report::NotExecutable(errno)) => (Ending::NotExecutable(errno), Usage::default()),
+        let (exit_reason, usage) = match self.report.replace(Report::Failed(String::new())) {
+            Some(Report::Ended(usage)) => (self.exit_reason(&usage, disk_use)?, usage),
+            Some(Report::NotExecutable(errno)) => {
+                (ExitReason::NotExecutable(errno), Usage::default())
+            }
             Some(Report::Failed(reason)) => return Err(io::Error::other(reason)),
             None => return Err(io::Error::other("the launcher gave no report")),
         };
         Ok(Outcome {
-            ending,
+            exit_reason,
             cpu: usage.cpu.max(self.meter.cpu),
             wall: usage.wall,
             memory: usage.memory.max(self.meter.memory),
             stderr,
-            starved: self.waited > self.wall_time / 20,
+            waited_for_cpu: self.waited > self.wall_time / 20,
         })
     }
 
-    fn ending(&self, usage: &Usage, disk_use: u64) -> io::Result<Ending> {
+    fn exit_reason(&self, usage: &Usage, disk_use: u64) -> io::Result<ExitReason> {
         let status = ExitStatus::from_raw(usage.wait_status);
         let exceeded = [
             (usage.memory > self.limits.memory, Limit::Memory),
             (usage.cpu > self.limits.time, Limit::Cpu),
             (disk_use > self.disk_limit, Limit::Disk(self.disk_limit)),
             (self.output_count() > self.limits.output, Limit::Output),
-            (usage.survivors >= MOST_TASKS + 8, Limit::Tasks),
+            (usage.survivors >= MAX_TASKS + 8, Limit::Tasks),
         ];
         let exceeded = exceeded
             .into_iter()
-            .find_map(|(is_over, limit)| is_over.then_some(Ending::Exceeded(limit)));
-        if self.stopped == Some(Ending::Exceeded(Limit::Wall))
-            && self.waited > self.wall_time * (MOST_WALL_EXTENSION - 1)
+            .find_map(|(is_over, limit)| is_over.then_some(ExitReason::Exceeded(limit)));
+        if self.stopped == Some(ExitReason::Exceeded(Limit::Wall))
+            && self.waited > self.wall_time * (MAX_WALL_EXTENSION - 1)
         {
             return Err(io::Error::other(
                 "the machine is too busy: the program hardly got a core",
             ));
         }
-        if let Some(ending) = self.stopped.or(exceeded) {
-            return Ok(ending);
+        if let Some(exit_reason) = self.stopped.or(exceeded) {
+            return Ok(exit_reason);
         }
         let file_size = rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum;
         match status.signal() {
@@ -155,9 +157,9 @@ impl<'a> Running<'a> {
             Some(libc::SIGXFSZ) if file_size.is_some_and(|most| most < self.disk_limit) => Err(
                 io::Error::other("the grader's own file size limit is too low; raise `ulimit -f`"),
             ),
-            Some(libc::SIGXFSZ) => Ok(Ending::Exceeded(Limit::Disk(self.disk_limit))),
-            Some(signal) => Ok(Ending::Signalled(signal)),
-            None => Ok(Ending::Exited(status.code().unwrap_or(-1))),
+            Some(libc::SIGXFSZ) => Ok(ExitReason::Exceeded(Limit::Disk(self.disk_limit))),
+            Some(signal) => Ok(ExitReason::Signalled(signal)),
+            None => Ok(ExitReason::Exited(status.code().unwrap_or(-1))),
         }
     }
 
@@ -256,11 +258,11 @@ impl<'a> Running<'a> {
             (self.meter.cpu > self.limits.time, Limit::Cpu),
             (disk_use > self.disk_limit, Limit::Disk(self.disk_limit)),
             (self.output_count() > self.limits.output, Limit::Output),
-            (!is_brokered && self.meter.tasks > MOST_TASKS, Limit::Tasks),
+            (!is_brokered && self.meter.tasks > MAX_TASKS, Limit::Tasks),
             (self.is_past_wall_time(now - self.started), Limit::Wall),
         ];
         if let Some((_, limit)) = exceeded.into_iter().find(|(is_over, _)| *is_over) {
-            self.stop_as(Ending::Exceeded(limit));
+            self.stop_as(ExitReason::Exceeded(limit));
         }
         // Children that the kernel reaps by itself leave no record, so only samples see their time.
         let usual = if self.is_tool { SLOW_TICK } else { TICK };
@@ -287,12 +289,12 @@ impl<'a> Running<'a> {
         if elapsed > self.wall_time + self.waited {
             self.waited = self.waited.max(self.meter.time_waiting_for_a_core());
         }
-        elapsed > (self.wall_time + self.waited).min(self.wall_time * MOST_WALL_EXTENSION)
+        elapsed > (self.wall_time + self.waited).min(self.wall_time * MAX_WALL_EXTENSION)
     }
 
-    fn stop_as(&mut self, ending: Ending) {
+    fn stop_as(&mut self, exit_reason: ExitReason) {
         if let (None, None, Some(launcher)) = (&self.stopped, &self.report, &self.runner.launcher) {
-            self.stopped = Some(ending);
+            self.stopped = Some(exit_reason);
             // If this fails the launcher is gone, which the next wait finds out.
             let _ = wire::send(&launcher.socket, &Request::Stop, &[]);
         }
@@ -314,7 +316,7 @@ impl Read for Running<'_> {
                 .as_mut()
                 .map_or(Ok(0), |pipe| pipe.read_ready(buffer))?;
             if self.output_count() > self.limits.output {
-                self.stop_as(Ending::Exceeded(Limit::Output));
+                self.stop_as(ExitReason::Exceeded(Limit::Output));
             }
             if count > 0 || buffer.is_empty() || self.report.is_some() {
                 return Ok(count);

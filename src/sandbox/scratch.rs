@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::{Context, Result, ensure};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 
-use super::wipe;
+use super::clear_folder;
 use crate::model::MIB;
 
 const PREFIX: &str = "grader-scratch-";
@@ -117,8 +117,8 @@ fn sweep(parent: &Path) {
 fn remove(path: &Path) {
     for entry in fs::read_dir(path).into_iter().flatten().flatten() {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            let _ = wipe(&entry.path()).and_then(|()| fs::remove_dir(entry.path()));
+            let _ = clear_folder(&entry.path()).and_then(|()| fs::remove_dir(entry.path()));
         }
     }
-    let _ = wipe(path).and_then(|()| fs::remove_dir(path));
+    let _ = clear_folder(path).and_then(|()| fs::remove_dir(path));
 }

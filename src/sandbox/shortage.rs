@@ -2,26 +2,26 @@
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Ending, Outcome, linux};
+use super::{ExitReason, Outcome, linux};
 use crate::model::Limits;
 
 /// The remedy, if so. `was_refused_memory` is for a program that reported a failed allocation.
-pub fn own_shortage(
+pub fn host_shortage(
     outcome: &Outcome,
     limits: &Limits,
     was_refused_memory: bool,
 ) -> Option<&'static str> {
     let cap = |resource| getrlimit(resource).maximum.unwrap_or(u64::MAX);
-    match outcome.ending {
-        Ending::Signalled(libc::SIGSEGV) if outcome.memory >= cap(Resource::Stack) => {
+    match outcome.exit_reason {
+        ExitReason::Signalled(libc::SIGSEGV) if outcome.memory >= cap(Resource::Stack) => {
             Some("the grader's own stack limit is below the memory limit; raise `ulimit -Hs`")
         }
-        Ending::Signalled(libc::SIGXCPU | libc::SIGKILL)
+        ExitReason::Signalled(libc::SIGXCPU | libc::SIGKILL)
             if outcome.cpu.as_secs_f64() + 0.1 >= cap(Resource::Cpu) as f64 =>
         {
             Some("the grader's own CPU limit is below the time limit; raise `ulimit -Ht`")
         }
-        Ending::Signalled(libc::SIGKILL)
+        ExitReason::Signalled(libc::SIGKILL)
             if linux::available_memory().is_some_and(|free| free < limits.memory) =>
         {
             Some(

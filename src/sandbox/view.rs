@@ -36,7 +36,7 @@ const SYSTEM: &[&str] = &[
 ];
 /// Prefixes of the folders in `/etc` where distributions move a run-time's own files.
 const SETTINGS_OF: &[&str] = &["java", "mono", "python3", "pypy"];
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct View {
@@ -89,7 +89,7 @@ impl View {
             }
             let next = real.join(part);
             real = match fs::read_link(&next) {
-                Ok(target) if depth < MOST_LINKS => {
+                Ok(target) if depth < MAX_LINKS => {
                     self.note_link(&next, &target);
                     self.resolve(&real.join(target), depth + 1)?
                 }

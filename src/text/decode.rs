@@ -7,16 +7,16 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::model::{Data, MIB};
 
-const LARGEST_TEXT_FILE: u64 = 16 * MIB;
+const MAX_TEXT_FILE: u64 = 16 * MIB;
 
 /// A settings file, package description or roster, with `\n` line ends and no BOM.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = Data::File(path.into()).head(LARGEST_TEXT_FILE + 1)?;
+    let bytes = Data::File(path.into()).head(MAX_TEXT_FILE + 1)?;
     ensure!(
-        bytes.len() as u64 <= LARGEST_TEXT_FILE,
+        bytes.len() as u64 <= MAX_TEXT_FILE,
         "{} is larger than {} MiB; check that it is the right file",
         path.display(),
-        LARGEST_TEXT_FILE / MIB
+        MAX_TEXT_FILE / MIB
     );
     Ok(decode(&bytes))
 }

@@ -11,7 +11,7 @@ use super::decode::unmarked_utf16;
 const FIRST_READ: u64 = 1024;
 const LATER_READS: u64 = 1 << 16;
 
-pub struct Mended<R> {
+pub struct NormalizedReader<R> {
     source: R,
     decoder: Option<Decoder>,
     started: bool,
@@ -24,15 +24,15 @@ pub struct Mended<R> {
     taken: usize,
 }
 
-/// As [`Mended::new`], and adds a missing last newline.
-pub fn mended_input<R: Read>(source: R) -> Mended<R> {
-    Mended {
+/// As [`NormalizedReader::new`], and adds a missing last newline.
+pub fn normalized_input<R: Read>(source: R) -> NormalizedReader<R> {
+    NormalizedReader {
         adds_last_newline: true,
-        ..Mended::new(source)
+        ..NormalizedReader::new(source)
     }
 }
 
-impl<R: Read> Mended<R> {
+impl<R: Read> NormalizedReader<R> {
     pub fn new(source: R) -> Self {
         Self {
             source,
@@ -117,7 +117,7 @@ impl<R: Read> Mended<R> {
     }
 }
 
-impl<R: Read> Read for Mended<R> {
+impl<R: Read> Read for NormalizedReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.taken == self.ready.len() && !self.ended && !buffer.is_empty() {
             if !self.started || self.decoder.is_some() || self.held_return {
@@ -161,15 +161,20 @@ mod tests {
         let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
         let wide: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for step in [1, 7, 4096] {
-            assert!(in_steps(Mended::new(windows.as_bytes()), step) == clean.as_bytes());
-            assert!(in_steps(Mended::new(&wide[..]), step) == clean.as_bytes());
-            assert!(in_steps(mended_input(clean.trim_end().as_bytes()), step) == clean.as_bytes());
+            assert!(in_steps(NormalizedReader::new(windows.as_bytes()), step) == clean.as_bytes());
+            assert!(in_steps(NormalizedReader::new(&wide[..]), step) == clean.as_bytes());
+            assert!(
+                in_steps(normalized_input(clean.trim_end().as_bytes()), step) == clean.as_bytes()
+            );
         }
     }
 
     #[test]
     fn other_bytes_and_empty_inputs_are_left_alone() {
-        assert_eq!(in_steps(Mended::new(&b"\xfe\0a\rb"[..]), 9), b"\xfe\0a\rb");
-        assert_eq!(in_steps(mended_input(&b""[..]), 9), b"");
+        assert_eq!(
+            in_steps(NormalizedReader::new(&b"\xfe\0a\rb"[..]), 9),
+            b"\xfe\0a\rb"
+        );
+        assert_eq!(in_steps(normalized_input(&b""[..]), 9), b"");
     }
 }

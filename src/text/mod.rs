@@ -6,6 +6,6 @@ mod names;
 mod printable;
 
 pub use decode::{decode, read_text};
-pub use mend::{Mended, mended_input};
+pub use mend::{NormalizedReader, normalized_input};
 pub use names::{name_key, natural_order};
-pub use printable::{escape_invalid, one_line, printable, shorten, some_of};
+pub use printable::{abbreviated_list, escape_invalid, one_line, printable, shorten};

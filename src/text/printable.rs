@@ -52,7 +52,7 @@ pub fn shorten(text: &str, most: usize) -> String {
 }
 
 /// The first `most` items, and how many more there are.
-pub fn some_of(items: &[&str], most: usize) -> String {
+pub fn abbreviated_list(items: &[&str], most: usize) -> String {
     let separator = if items.iter().any(|item| item.contains(',')) {
         "; "
     } else {

@@ -2,8 +2,8 @@
 
 mod course;
 mod kernel;
-#[path = "../../src/trials.rs"]
-mod trials;
+#[path = "../../src/property_test.rs"]
+mod property_test;
 
 mod action;
 mod caching;

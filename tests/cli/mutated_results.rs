@@ -8,7 +8,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use crate::course::Course;
-use crate::trials::seeded;
+use crate::property_test::seeded;
 
 const SAVED: &str = include_str!("../fixtures/v1/results.json");
 const TEXTS: &str = "|\n|\r\n\n|\0|\u{1b}[2J|é\u{301}山\u{200b}|../..|=1|-|sum|Bo Reed|AC|WA|JE|TLE|MISSING|SKIPPED|1e999|NaN";

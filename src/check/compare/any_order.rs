@@ -6,7 +6,7 @@ use std::io;
 use super::Mismatch;
 use super::bytes::{is_blank, is_space, token_length};
 use super::stream::Stream;
-use crate::model::{Comparison, Layout};
+use crate::model::{CompareMode, Comparison};
 
 #[derive(Default, PartialEq)]
 struct Tally {
@@ -22,9 +22,9 @@ pub fn compare(
 ) -> io::Result<Option<Mismatch>> {
     let starts = (expected.spot()?, actual.spot()?);
     let key = RandomState::new();
-    let (tally, item): (fn(&mut Stream, &Comparison, &RandomState) -> _, _) = match rules.layout {
-        Layout::CharactersInAnyOrder => (tally_bytes, "character"),
-        Layout::LinesInAnyOrder => (tally_text, "line"),
+    let (tally, item): (fn(&mut Stream, &Comparison, &RandomState) -> _, _) = match rules.mode {
+        CompareMode::CharactersInAnyOrder => (tally_bytes, "character"),
+        CompareMode::LinesInAnyOrder => (tally_text, "line"),
         _ => (tally_text, "token"),
     };
     let (wanted, got) = (
@@ -46,6 +46,7 @@ pub fn compare(
     };
     Ok(Some(Mismatch {
         message,
+        difference: None,
         expected: starts.0,
         actual: starts.1,
     }))
@@ -72,7 +73,7 @@ fn tally_text(stream: &mut Stream, rules: &Comparison, key: &RandomState) -> io:
                 stream.advance(length);
             }
             stream.skip_while(is_blank)?;
-            if rules.layout == Layout::TokensInAnyOrder || stream.peek()?.is_none_or(is_space) {
+            if rules.mode == CompareMode::TokensInAnyOrder || stream.peek()?.is_none_or(is_space) {
                 break;
             }
             hasher.write_u8(b' ');

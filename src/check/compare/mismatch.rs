@@ -2,7 +2,8 @@
 
 use super::bytes::{count_lines, is_continuation, is_space, span, token_length, whole_letters};
 use super::stream::Spot;
-use crate::model::Layout;
+use crate::model::CompareMode;
+use crate::results::Difference;
 use crate::text::{escape_invalid, one_line};
 
 /// Bytes of a token or line that are shown on each side of the difference.
@@ -12,6 +13,8 @@ const SHOWN: usize = 24;
 pub struct Mismatch {
     /// Short, printable and on one line.
     pub message: String,
+    /// Absent where the order of the output does not matter, so that no one place is wrong.
+    pub difference: Option<Difference>,
     pub(in crate::check) expected: Spot,
     pub(in crate::check) actual: Spot,
 }
@@ -19,22 +22,26 @@ pub struct Mismatch {
 impl Mismatch {
     /// The spots are where two tokens part.
     pub(super) fn in_token(expected: Spot, actual: Spot) -> Self {
-        let message = format!(
-            "line {}: expected {}, got {}",
-            actual.line,
-            token_at(&expected),
-            token_at(&actual)
-        );
+        let difference = Difference {
+            line: actual.line,
+            expected: token_at(&expected),
+            actual: token_at(&actual),
+        };
+        Self::new(difference, expected, actual)
+    }
+
+    fn new(difference: Difference, expected: Spot, actual: Spot) -> Self {
         Self {
-            message,
+            message: difference.to_string(),
+            difference: Some(difference),
             expected,
             actual,
         }
     }
 
     /// The spots are where white space differs, or where one side has ended.
-    pub(super) fn in_gap(layout: Layout, expected: Spot, actual: Spot) -> Self {
-        let at_break = |spot: &Spot| layout != Layout::Exact && spot.after.starts_with(b"\n");
+    pub(super) fn in_gap(mode: CompareMode, expected: Spot, actual: Spot) -> Self {
+        let at_break = |spot: &Spot| mode != CompareMode::Exact && spot.after.starts_with(b"\n");
         let (line, wanted, got) = match (next_token(&expected), next_token(&actual)) {
             (Some((line, token)), None) if actual.reaches_end => {
                 let is_empty =
@@ -59,15 +66,19 @@ impl Mismatch {
             }
             _ => (
                 actual.line,
-                line_at(&expected, layout),
-                line_at(&actual, layout),
+                line_at(&expected, mode),
+                line_at(&actual, mode),
             ),
         };
-        Self {
-            message: format!("line {line}: expected {wanted}, got {got}"),
+        Self::new(
+            Difference {
+                line,
+                expected: wanted,
+                actual: got,
+            },
             expected,
             actual,
-        }
+        )
     }
 }
 
@@ -101,13 +112,13 @@ fn line_break(spot: &Spot) -> String {
     .into()
 }
 
-fn line_at(spot: &Spot, layout: Layout) -> String {
+fn line_at(spot: &Spot, mode: CompareMode) -> String {
     let rest = spot
         .after
         .split_inclusive(|&byte| byte == b'\n')
         .next()
         .unwrap_or_default();
-    if layout != Layout::Exact {
+    if mode != CompareMode::Exact {
         return format!("\"{}\"", around(spot.line_so_far(), rest.trim_ascii_end()));
     }
     match around(spot.line_so_far(), rest) {

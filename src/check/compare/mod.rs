@@ -24,7 +24,7 @@ pub use mismatch::Mismatch;
 pub(super) use number::Number;
 pub(super) use stream::Spot;
 
-use crate::model::{Comparison, Layout};
+use crate::model::{CompareMode, Comparison};
 use stream::Stream;
 
 /// Whether two numbers count as the same, the expected one first.
@@ -55,10 +55,10 @@ pub(super) fn compare_by(
     actual: &mut dyn Read,
 ) -> io::Result<Option<Mismatch>> {
     let (expected, actual) = (Stream::new(expected), Stream::new(actual));
-    match rules.layout {
-        Layout::LinesInAnyOrder | Layout::TokensInAnyOrder | Layout::CharactersInAnyOrder => {
-            any_order::compare(rules, expected, actual)
-        }
+    match rules.mode {
+        CompareMode::LinesInAnyOrder
+        | CompareMode::TokensInAnyOrder
+        | CompareMode::CharactersInAnyOrder => any_order::compare(rules, expected, actual),
         _ => ordered::Pair {
             rules,
             numbers,

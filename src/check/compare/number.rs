@@ -6,7 +6,7 @@ use crate::model::Tolerance;
 const HALF_DIGITS: usize = 18;
 /// Significant digits that count in a difference; a double has 17.
 const DIGITS: usize = 2 * HALF_DIGITS;
-const LARGEST_EXPONENT: i64 = 10_i64.pow(17);
+const MAX_EXPONENT: i64 = 10_i64.pow(17);
 /// The tolerance is a binary number, and may lie just below what the setter wrote.
 const SLACK: f64 = 1.0 + 1e-13;
 
@@ -109,8 +109,7 @@ impl Number {
                     Part::Fraction
                 }
                 (Part::E | Part::ExponentSign | Part::Exponent, b'0'..=b'9') => {
-                    self.exponent =
-                        (self.exponent * 10 + i64::from(byte - b'0')).min(LARGEST_EXPONENT);
+                    self.exponent = (self.exponent * 10 + i64::from(byte - b'0')).min(MAX_EXPONENT);
                     Part::Exponent
                 }
                 (Part::Nothing, b'+' | b'-') => {

@@ -6,7 +6,7 @@ use super::bytes::{is_blank, is_space};
 use super::skip::Skipper;
 use super::stream::Stream;
 use super::{Mismatch, NumberRule};
-use crate::model::{Comparison, Layout};
+use crate::model::{CompareMode, Comparison};
 
 pub struct Pair<'a> {
     pub rules: &'a Comparison,
@@ -25,7 +25,7 @@ enum Gap {
 impl Pair<'_> {
     pub fn compare(mut self) -> io::Result<Option<Mismatch>> {
         let mut skipper = Skipper::new(self.rules);
-        if self.rules.layout == Layout::TokensByFilledLine {
+        if self.rules.mode == CompareMode::TokensByFilledLine {
             self.skip_space()?;
         }
         loop {
@@ -35,7 +35,7 @@ impl Pair<'_> {
                 Gap::End => return Ok(None),
                 Gap::Unlike => {
                     return Ok(Some(Mismatch::in_gap(
-                        self.rules.layout,
+                        self.rules.mode,
                         self.expected.spot()?,
                         self.actual.spot()?,
                     )));
@@ -48,9 +48,9 @@ impl Pair<'_> {
     }
 
     fn pass_gap(&mut self) -> io::Result<Gap> {
-        match self.rules.layout {
-            Layout::Tokens => self.skip_space()?,
-            Layout::Exact => self.skip_equal(is_space)?,
+        match self.rules.mode {
+            CompareMode::Tokens => self.skip_space()?,
+            CompareMode::Exact => self.skip_equal(is_space)?,
             _ => return self.pass_line_breaks(),
         }
         Ok(match (self.expected.peek()?, self.actual.peek()?) {
@@ -61,12 +61,12 @@ impl Pair<'_> {
     }
 
     fn pass_line_breaks(&mut self) -> io::Result<Gap> {
-        let layout = self.rules.layout;
+        let mode = self.rules.mode;
         loop {
             self.skip_equal(is_blank)?;
             let uneven = self.expected.skip_while(is_blank)? | self.actual.skip_while(is_blank)?;
             match (self.expected.peek()?, self.actual.peek()?) {
-                (Some(b'\n'), Some(b'\n')) if layout == Layout::TokensByFilledLine => {
+                (Some(b'\n'), Some(b'\n')) if mode == CompareMode::TokensByFilledLine => {
                     self.skip_space()?
                 }
                 (Some(b'\n'), Some(b'\n')) => self.skip_equal(is_space)?,
@@ -76,7 +76,7 @@ impl Pair<'_> {
                     return Ok(if ended { Gap::End } else { Gap::Unlike });
                 }
                 (Some(b'\n'), _) | (_, Some(b'\n')) => return Ok(Gap::Unlike),
-                _ if uneven && layout == Layout::Lines => return Ok(Gap::Unlike),
+                _ if uneven && mode == CompareMode::Lines => return Ok(Gap::Unlike),
                 _ => return Ok(Gap::Tokens),
             }
         }

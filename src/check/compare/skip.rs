@@ -1,13 +1,13 @@
 //! The fast paths: moves both streams past what is surely alike, always to the end of a token.
 
 use super::bytes::{common_prefix, last_token_end};
-use super::squeeze::{Kernel, LARGEST_INPUT, Squeezed};
+use super::squeeze::{Kernel, MAX_INPUT, Squeezed};
 use super::stream::Stream;
-use crate::model::{Comparison, Layout};
+use crate::model::{CompareMode, Comparison};
 
 /// With less at hand than this, going token by token is quicker than squeezing.
-const LEAST_INPUT: usize = 256;
-const LONGEST_PAUSE: u32 = 255;
+const MIN_INPUT: usize = 256;
+const MAX_PAUSE: u32 = 255;
 
 pub struct Skipper<'a> {
     rules: &'a Comparison,
@@ -35,12 +35,12 @@ impl<'a> Skipper<'a> {
         actual.advance(sure);
         if self.waited < self.pause {
             self.waited += 1;
-        } else if ahead >= LEAST_INPUT
-            && (self.rules.layout != Layout::Exact || self.rules.ignore_case)
+        } else if ahead >= MIN_INPUT
+            && (self.rules.mode != CompareMode::Exact || self.rules.ignore_case)
         {
             self.waited = 0;
-            self.pause = (2 * self.pause + 1).min(LONGEST_PAUSE);
-            while self.skip_squeezed(expected, actual) >= LARGEST_INPUT / 2 {
+            self.pause = (2 * self.pause + 1).min(MAX_PAUSE);
+            while self.skip_squeezed(expected, actual) >= MAX_INPUT / 2 {
                 self.pause = 0;
             }
         }

@@ -4,12 +4,12 @@
 
 #[cfg(target_arch = "x86_64")]
 use super::simd;
-use crate::model::{Comparison, Layout};
+use crate::model::{CompareMode, Comparison};
 
 /// One bit of a mask for each byte.
 pub const BLOCK: usize = 64;
 const BLOCKS: usize = 64;
-pub const LARGEST_INPUT: usize = BLOCK * BLOCKS;
+pub const MAX_INPUT: usize = BLOCK * BLOCKS;
 
 pub type Block = [u8; BLOCK];
 
@@ -55,7 +55,7 @@ impl Squeezed {
 
     /// Squeezes as many whole blocks from the start of `source` as there is room for.
     pub fn load(&mut self, source: &[u8], rules: &Comparison, kernel: Kernel) -> &[u8] {
-        let source = source[..source.len().min(LARGEST_INPUT)].as_chunks().0;
+        let source = source[..source.len().min(MAX_INPUT)].as_chunks().0;
         let count = source.len();
         let (blocks, marks, kept) = (
             &mut self.blocks[..count],
@@ -63,12 +63,12 @@ impl Squeezed {
             &mut self.kept[..count],
         );
         let rewrite = Rewrite {
-            blanks_to_space: !matches!(rules.layout, Layout::Lines | Layout::Exact),
-            newlines_to_space: rules.layout == Layout::Tokens,
+            blanks_to_space: !matches!(rules.mode, CompareMode::Lines | CompareMode::Exact),
+            newlines_to_space: rules.mode == CompareMode::Tokens,
             lower_case: rules.ignore_case,
         };
         kernel.classify(source, rewrite, blocks, marks);
-        choose_kept(rules.layout, marks, kept);
+        choose_kept(rules.mode, marks, kept);
         let bytes = blocks.as_flattened_mut();
         let length = kernel.compact(bytes, kept);
         &bytes[..length]
@@ -88,12 +88,12 @@ impl Squeezed {
     }
 }
 
-fn choose_kept(layout: Layout, marks: &[Marks], kept: &mut [u64]) {
+fn choose_kept(mode: CompareMode, marks: &[Marks], kept: &mut [u64]) {
     kept.fill(u64::MAX);
-    if !matches!(layout, Layout::Lines | Layout::Exact) {
+    if !matches!(mode, CompareMode::Lines | CompareMode::Exact) {
         let mut carry = 0;
         for (marks, kept) in marks.iter().zip(&mut *kept) {
-            let breaks = if layout == Layout::Tokens {
+            let breaks = if mode == CompareMode::Tokens {
                 0
             } else {
                 marks.newlines
@@ -102,7 +102,7 @@ fn choose_kept(layout: Layout, marks: &[Marks], kept: &mut [u64]) {
             carry = marks.spaces >> 63;
         }
     }
-    if !matches!(layout, Layout::Tokens | Layout::Exact) {
+    if !matches!(mode, CompareMode::Tokens | CompareMode::Exact) {
         let mut carry = 0;
         for (marks, kept) in marks.iter().zip(kept).rev() {
             let blanks = marks.spaces & !marks.newlines;

@@ -6,7 +6,7 @@ use super::bytes::{count_lines, span, whole_letters};
 
 /// Most outputs are tiny, so the buffer grows only when a read fills it.
 const FIRST_SIZE: usize = 1024;
-const LARGEST_SIZE: usize = 128 * 1024;
+const MAX_SIZE: usize = 128 * 1024;
 const KEPT_BEFORE: usize = 400;
 const KEPT_AFTER: usize = 600;
 
@@ -105,8 +105,8 @@ impl<'a> Stream<'a> {
 
     #[cold]
     fn read_more(&mut self) -> io::Result<()> {
-        if self.end == self.buffer.len() && self.end < LARGEST_SIZE {
-            self.buffer.resize((self.end * 4).min(LARGEST_SIZE), 0);
+        if self.end == self.buffer.len() && self.end < MAX_SIZE {
+            self.buffer.resize((self.end * 4).min(MAX_SIZE), 0);
         }
         if let dropped @ 1.. = self.at.saturating_sub(KEPT_BEFORE) {
             self.dropped_bytes += dropped as u64;

@@ -8,7 +8,7 @@ use super::number::Number;
 use super::ordered::Pair;
 use super::stream::Stream;
 
-const LONGEST_LETTER: usize = 4;
+const MAX_LETTER: usize = 4;
 
 impl Pair<'_> {
     pub fn pass_token(&mut self) -> io::Result<Option<Mismatch>> {
@@ -66,8 +66,8 @@ impl Pair<'_> {
     /// The lengths of the next parts of the two tokens that read the same; zeros if there are none.
     fn alike_piece(&mut self) -> io::Result<(usize, usize)> {
         let (expected, actual) = (
-            self.expected.fill(LONGEST_LETTER)?,
-            self.actual.fill(LONGEST_LETTER)?,
+            self.expected.fill(MAX_LETTER)?,
+            self.actual.fill(MAX_LETTER)?,
         );
         let equal = if self.rules.ignore_case {
             expected
@@ -109,7 +109,7 @@ fn finish_number(stream: &mut Stream, number: &mut Number) -> io::Result<()> {
 }
 
 fn first_letter(bytes: &[u8]) -> Option<char> {
-    bytes[..bytes.len().min(LONGEST_LETTER)]
+    bytes[..bytes.len().min(MAX_LETTER)]
         .utf8_chunks()
         .next()?
         .valid()

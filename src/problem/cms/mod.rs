@@ -15,13 +15,13 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::listing::Listing;
 use super::node::Node;
-use super::{Context, Problem, Recipe, Test, yaml};
+use super::{Context, GeneratorCall, Problem, Test, yaml};
 use crate::config::FileName;
-use crate::model::{Comparison, Data, Layout, MIB, Source};
+use crate::model::{CompareMode, Comparison, Data, MIB, Source};
 use programs::Folders;
 use script::{Line, Script};
 
-const MOST_TESTS: f64 = 100_000.0;
+const MAX_TESTS: f64 = 100_000.0;
 
 pub fn recognises(folder: &Path, listing: &Listing) -> bool {
     description(folder, listing).is_some()
@@ -56,7 +56,7 @@ pub fn read(
     problem.limits = context.workspace.defaults.limits(problem.limits);
     let own_name = describe(&mut problem, task).with_context(in_description)?;
     let count = task
-        .number("n_input", 0.0, MOST_TESTS)
+        .number("n_input", 0.0, MAX_TESTS)
         .with_context(in_description)?
         .map(|count| count as usize);
 
@@ -167,7 +167,7 @@ fn add_tests(
             input: inputs.remove(&number).map(Data::File),
             answer: outputs.remove(&number).map(Data::File),
             comparison: Comparison {
-                layout: Layout::TokensByLine,
+                mode: CompareMode::TokensByLine,
                 ..Comparison::default()
             },
             // The validator takes the input's path and the subtask's number.
@@ -181,7 +181,7 @@ fn add_tests(
             _ if test.input.is_some() => {}
             (Some(Line::Copy(path)), _) => test.input = Some(Data::File(problem.folder.join(path))),
             (Some(Line::Arguments(args)), Some(generator)) => {
-                test.recipe = Some(Recipe::new(Arc::clone(generator), args.clone()));
+                test.recipe = Some(GeneratorCall::new(Arc::clone(generator), args.clone()));
             }
             _ => bail!(
                 "{} has no input/input{number}.txt, and no generator makes it",

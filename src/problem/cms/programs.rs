@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use crate::language::Languages;
-use crate::model::{Source, SourceFile, Verdict};
+use crate::model::{Source, SourceFile};
 use crate::problem::foreign_code::{settle_language, text_of};
 use crate::problem::listing::{Entry, Listing};
 use crate::problem::native::find_program;
@@ -14,6 +14,7 @@ use crate::problem::overrides::Pattern;
 use crate::problem::{
     Expectation, Group, Include, Jury, Member, Problem, Protocol, Scope, Solution,
 };
+use crate::results::Verdict;
 
 const REFERENCE_NAMES: [&str; 2] = ["solution", "soluzione"];
 

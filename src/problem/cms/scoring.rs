@@ -11,14 +11,14 @@ use crate::problem::node::{Node, number};
 use crate::problem::overrides::Pattern;
 use crate::problem::{Group, Problem};
 
-const MOST_POINTS: f64 = 1e9;
-const MOST_SUBTASKS: usize = 1_000;
-const LARGEST_PATTERN: usize = 1 << 16;
+const MAX_POINTS: f64 = 1e9;
+const MAX_SUBTASKS: usize = 1_000;
+const MAX_PATTERN: usize = 1 << 16;
 
 pub fn from_script(problem: &Problem, task: Node, script: &Script) -> Result<Group> {
     if script.subtasks.is_empty() {
         let total = task
-            .number("total_value", 0.0, MOST_POINTS)?
+            .number("total_value", 0.0, MAX_POINTS)?
             .unwrap_or(100.0);
         return Ok(Group::each("", 0..problem.tests.len(), total));
     }
@@ -53,7 +53,7 @@ pub fn stated(problem: &Problem, task: Node) -> Result<Group> {
     match task.text("score_type")?.unwrap_or_default().as_str() {
         "Sum" => {
             let each = task
-                .number("score_type_parameters", 0.0, MOST_POINTS)?
+                .number("score_type_parameters", 0.0, MAX_POINTS)?
                 .unwrap_or_default();
             return Ok(Group::each("", 0..count, each * count as f64));
         }
@@ -66,8 +66,8 @@ pub fn stated(problem: &Problem, task: Node) -> Result<Group> {
     }
     let subtasks = task.list("score_type_parameters")?;
     ensure!(
-        (1..=MOST_SUBTASKS).contains(&subtasks.len()),
-        "there must be from 1 to {MOST_SUBTASKS} subtasks"
+        (1..=MAX_SUBTASKS).contains(&subtasks.len()),
+        "there must be from 1 to {MAX_SUBTASKS} subtasks"
     );
     let (mut groups, mut next) = (Vec::new(), 0);
     for (subtask, position) in subtasks.iter().zip(1..) {
@@ -79,7 +79,7 @@ pub fn stated(problem: &Problem, task: Node) -> Result<Group> {
                 .unwrap_or(&Value::Null)
         };
         let points =
-            number(part(0, "max_score")).filter(|points| (0.0..=MOST_POINTS).contains(points));
+            number(part(0, "max_score")).filter(|points| (0.0..=MAX_POINTS).contains(points));
         let points = points
             .context("it does not start with a number of points")
             .with_context(context)?;
@@ -107,7 +107,7 @@ fn chosen_tests(problem: &Problem, choice: &Value, next: &mut usize) -> Result<V
         }
         Value::String(pattern) => {
             let pattern = RegexBuilder::new(&format!("^(?:{pattern})"))
-                .size_limit(LARGEST_PATTERN)
+                .size_limit(MAX_PATTERN)
                 .build();
             let pattern =
                 pattern.map_err(|error| anyhow!("its pattern is not supported ({error})"))?;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::text::{read_text, shorten};
 
-const MOST_SUBTASKS: usize = 1_000;
+const MAX_SUBTASKS: usize = 1_000;
 
 #[derive(Default)]
 pub struct Script {
@@ -80,8 +80,8 @@ impl Script {
                     "tests stand before the first `#ST:`; put them in a subtask"
                 );
                 ensure!(
-                    self.subtasks.len() < MOST_SUBTASKS,
-                    "there are over {MOST_SUBTASKS} subtasks"
+                    self.subtasks.len() < MAX_SUBTASKS,
+                    "there are over {MAX_SUBTASKS} subtasks"
                 );
                 let points = rest
                     .parse()

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use crate::model::{Layout, MIB};
+use crate::model::{CompareMode, MIB};
 use crate::problem::Protocol;
 use crate::problem::test_package::{Package, meets, mutated, names, scored};
-use crate::trials::seeded;
+use crate::property_test::seeded;
 
 const SCRIPT: &str = "# a note: no test\r\n#ST: 0\r\n#COPY: gen/example.txt\r\n\r\n# ST: 30\r\n#STNAME: small\r\n\
                       5 1 # five\r\n#ST: 70\r\n#STDEP: small\r\n9 2\r\n";
@@ -53,7 +53,7 @@ fn files_are_the_default_and_only_empty_names_select_the_streams() {
         (names(&problem), problem.points_of_tests()),
         (vec!["000", "001", "002"], vec![Some(10.0); 3])
     );
-    assert_eq!(problem.tests[0].comparison.layout, Layout::TokensByLine);
+    assert_eq!(problem.tests[0].comparison.mode, CompareMode::TokensByLine);
     let problem = stored("infile: ''\noutfile: \"\"\nn_input: 2").problem();
     assert_eq!(
         (

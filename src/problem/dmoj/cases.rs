@@ -12,12 +12,12 @@ use super::checkers::{self, Checker};
 use super::store::Store;
 use super::{matching, programs};
 use crate::language::Languages;
-use crate::model::{Data, Layout, Source};
+use crate::model::{CompareMode, Data, Source};
 use crate::problem::node::{Node, number};
-use crate::problem::{Group, Member, Problem, Recipe, Stop, Test};
+use crate::problem::{GeneratorCall, Group, Member, Problem, Stop, Test};
 
 const DEFAULT_OUTPUT_LIMIT: u64 = 24 << 20;
-const MOST_POINTS: f64 = 1e9;
+const MAX_POINTS: f64 = 1e9;
 
 struct Reader<'a> {
     problem: &'a mut Problem,
@@ -80,7 +80,7 @@ pub fn add(problem: &mut Problem, root: Node, store: &Store, languages: &Languag
 impl Reader<'_> {
     fn member(&mut self, node: Node, scores: bool) -> Result<Member> {
         let points = if scores {
-            node.number("points", 0.0, MOST_POINTS)?.unwrap_or(1.0)
+            node.number("points", 0.0, MAX_POINTS)?.unwrap_or(1.0)
         } else {
             0.0
         };
@@ -166,8 +166,8 @@ impl Reader<'_> {
             output.max(self.problem.limits.output)
         };
         self.add_data(&mut test, case)?;
-        if let (Layout::Exact, false, Some(Data::File(path))) =
-            (test.comparison.layout, binary, &test.answer)
+        if let (CompareMode::Exact, false, Some(Data::File(path))) =
+            (test.comparison.mode, binary, &test.answer)
         {
             test.answer = Some(
                 with_last_newline(path)
@@ -243,10 +243,10 @@ impl Reader<'_> {
             self.generator(generator).context("generator")?,
             test.answer.is_none(),
         );
-        test.recipe = Some(Recipe {
+        test.recipe = Some(GeneratorCall {
             stdin,
             answer_on_stderr,
-            ..Recipe::new(generator, args)
+            ..GeneratorCall::new(generator, args)
         });
         Ok(())
     }
@@ -317,6 +317,9 @@ fn with_last_newline(path: &Path) -> std::io::Result<Data> {
         return Ok(stored);
     }
     let mut bytes = Vec::new();
-    std::io::Read::read_to_end(&mut crate::text::mended_input(stored.open()?), &mut bytes)?;
+    std::io::Read::read_to_end(
+        &mut crate::text::normalized_input(stored.open()?),
+        &mut bytes,
+    )?;
     Ok(bytes.into())
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::programs;
 use super::store::Store;
 use crate::language::Languages;
-use crate::model::{Comparison, Data, Layout, Source, SourceFile, Tolerance};
+use crate::model::{CompareMode, Comparison, Data, Source, SourceFile, Tolerance};
 use crate::problem::node::Node;
 use crate::problem::{Jury, Protocol};
 
@@ -38,27 +38,27 @@ pub fn of(described: Option<&Value>) -> Result<Checker> {
         .cloned()
         .unwrap_or_else(|| json!({}));
     let args = Node::new(&arguments);
-    let plain = |layout| Comparison {
-        layout,
+    let plain = |mode| Comparison {
+        mode,
         ..Comparison::default()
     };
     Ok(Checker::Comparison(match name.as_str() {
-        "standard" => plain(Layout::TokensByFilledLine),
-        "identical" => plain(Layout::Exact),
+        "standard" => plain(CompareMode::TokensByFilledLine),
+        "identical" => plain(CompareMode::Exact),
         "easy" => Comparison {
             ignore_case: true,
             ascii_case_only: true,
-            ..plain(Layout::CharactersInAnyOrder)
+            ..plain(CompareMode::CharactersInAnyOrder)
         },
-        "unordered" => plain(Layout::TokensInAnyOrder),
+        "unordered" => plain(CompareMode::TokensInAnyOrder),
         "sorted" => match args.text("split_on")?.as_deref() {
-            None | Some("lines") => plain(Layout::LinesInAnyOrder),
-            Some("whitespace") => plain(Layout::TokensInAnyOrder),
+            None | Some("lines") => plain(CompareMode::LinesInAnyOrder),
+            Some("whitespace") => plain(CompareMode::TokensInAnyOrder),
             Some(other) => bail!("`split_on: {other}` is not supported; use lines or whitespace"),
         },
         "floats" | "floatsabs" | "floatsrel" => Comparison {
             tolerance: Some(tolerance(&name, args)?),
-            ..plain(Layout::TokensByFilledLine)
+            ..plain(CompareMode::TokensByFilledLine)
         },
         "linecount" | "linematches" | "rstripped" => {
             return Ok(Checker::Python {

@@ -11,7 +11,7 @@ use crate::problem::node::Node;
 
 /// The last number in a name is the case, and one before it, if it starts a word, is the batch.
 const NUMBERS: &str = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$";
-const LARGEST_PATTERN: usize = 1 << 16;
+const MAX_PATTERN: usize = 1 << 16;
 
 /// DMOJ puts words before numbers.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,7 +94,7 @@ pub fn cases(formats: Node, store: &Store) -> Result<Vec<Value>> {
 fn compile(pattern: &str) -> Result<Regex> {
     let built = RegexBuilder::new(&format!("^(?:{pattern})"))
         .case_insensitive(true)
-        .size_limit(LARGEST_PATTERN)
+        .size_limit(MAX_PATTERN)
         .build();
     built.map_err(|error| {
         anyhow!("this pattern is not supported ({error}); simplify it, or list the cases")

@@ -3,10 +3,10 @@
 use proptest::prelude::*;
 
 use crate::archive::tests::zip_of;
-use crate::model::{Data, Layout, MIB};
+use crate::model::{CompareMode, Data, MIB};
 use crate::problem::Protocol;
 use crate::problem::test_package::{Package, mutated, names, scored};
-use crate::trials::seeded;
+use crate::property_test::seeded;
 
 fn package(init: &str) -> Package {
     Package::of(&[
@@ -69,8 +69,8 @@ fn batches_depend_inherit_and_stop_after_a_case_worth_nothing() {
         Some((0.01, 0.01))
     );
     assert_eq!(
-        (problem.tests[2].comparison.layout, problem.limits.output),
-        (Layout::LinesInAnyOrder, 24 * MIB)
+        (problem.tests[2].comparison.mode, problem.limits.output),
+        (CompareMode::LinesInAnyOrder, 24 * MIB)
     );
 }
 
@@ -101,7 +101,7 @@ fn built_in_checkers_become_comparisons() {
     let read =
         |checker: &str| package(&format!("checker: {checker}\ntest_cases: [{{out: 1.out}}]"));
     let comparison = |checker| read(checker).problem().tests[0].comparison;
-    assert_eq!(comparison("~").layout, Layout::TokensByFilledLine);
+    assert_eq!(comparison("~").mode, CompareMode::TokensByFilledLine);
     assert_eq!(
         comparison("{name: sorted, args: {split_on: whitespace}}"),
         comparison("unordered")

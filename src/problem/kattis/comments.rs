@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 
 use super::cases::Tree;
 use crate::model::Source;
-use crate::model::Verdict::{self, *};
 use crate::problem::foreign_code::text_of;
-use crate::problem::{Demand, Scope};
+use crate::problem::{Requirement, Scope};
+use crate::results::Verdict::{self, *};
 
 /// The rest of the first line that holds `tag`.
 fn after(tag: &str, source: &Source) -> Option<String> {
@@ -24,7 +24,7 @@ fn after(tag: &str, source: &Source) -> Option<String> {
 
 /// DOMjudge's `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT` and `@EXPECTED_SCORE@: 40`.
 /// It is an error if they name nothing that a run could show.
-pub fn results(source: &Source) -> Result<Vec<Demand>> {
+pub fn results(source: &Source) -> Result<Vec<Requirement>> {
     let mut demands = Vec::new();
     for line in ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"]
         .iter()
@@ -34,13 +34,13 @@ pub fn results(source: &Source) -> Result<Vec<Demand>> {
         let verdicts: Vec<_> = words.clone().flat_map(verdicts_named).copied().collect();
         demands.push(
             match words.clone().next().and_then(|word| word.parse().ok()) {
-                Some(score) if f64::is_finite(score) => Demand::Score(score, score),
+                Some(score) if f64::is_finite(score) => Requirement::Score(score, score),
                 _ if verdicts.is_empty() => bail!(
                     "{} expects `{}`, which is not checked",
                     source.label,
                     line.trim()
                 ),
-                _ => Demand::Package(verdicts),
+                _ => Requirement::Package(verdicts),
             },
         );
     }
@@ -60,7 +60,7 @@ fn verdicts_named(word: &str) -> &'static [Verdict] {
 
 /// Kodsport's `@EXPECTED_GRADES@ AC WA TLE`, one for each group of `secret`. Kattis itself does not read them and
 /// they rest on the author's machine, so they are held only to what speed cannot change.
-pub fn grades(source: &Source, tree: &Tree) -> Vec<(Scope, Demand)> {
+pub fn grades(source: &Source, tree: &Tree) -> Vec<(Scope, Requirement)> {
     let (Some(line), Some(secret)) = (after("@EXPECTED_GRADES@", source), tree.folder("secret"))
     else {
         return Vec::new();
@@ -73,7 +73,7 @@ pub fn grades(source: &Source, tree: &Tree) -> Vec<(Scope, Demand)> {
         };
         Some((
             Scope::Part(group.name.clone(), Vec::new()),
-            Demand::Package(verdicts),
+            Requirement::Package(verdicts),
         ))
     };
     line.trim_start_matches(':')

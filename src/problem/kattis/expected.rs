@@ -10,11 +10,11 @@ use serde_json::Value;
 
 use super::cases::Tree;
 use super::glob;
-use crate::model::Verdict::{self, *};
 use crate::problem::listing::Listing;
-use crate::problem::{Demand, Expectation, Scope, yaml};
+use crate::problem::{Expectation, Requirement, Scope, yaml};
+use crate::results::Verdict::{self, *};
 
-const MOST_PATTERNS: usize = 2000;
+const MAX_PATTERNS: usize = 2000;
 
 /// Our verdicts for Kattis's four. It has no word for too much memory or output, and accepts with any score.
 fn verdicts_of(codes: &[impl AsRef<str>]) -> Result<Vec<Verdict>> {
@@ -86,8 +86,8 @@ impl Rules {
             .map(|entry| 1 + entry.others.len())
             .sum();
         ensure!(
-            count <= MOST_PATTERNS,
-            "{} has over {MOST_PATTERNS} patterns; use wildcards",
+            count <= MAX_PATTERNS,
+            "{} has over {MAX_PATTERNS} patterns; use wildcards",
             path.display()
         );
         for (key, entry) in entries {
@@ -134,11 +134,11 @@ impl Rules {
         let is_usual = self.matching(name).all(|rule| !rule.demands());
         if kind == "partially_accepted" && (is_usual || expectation.rules.is_empty()) {
             let has_score = if self.is_legacy {
-                Demand::Package(vec![Ac])
+                Requirement::Package(vec![Ac])
             } else {
-                Demand::Any(vec![Ac, Partial])
+                Requirement::Any(vec![Ac, Partial])
             };
-            let demands = [Some(has_score), self.best_score.map(Demand::ShortOf)];
+            let demands = [Some(has_score), self.best_score.map(Requirement::ShortOf)];
             expectation.rules.extend(
                 demands
                     .into_iter()
@@ -177,13 +177,16 @@ impl Rules {
     }
 
     /// Legacy tools look only at the verdict that the graders give.
-    fn by_package(&self, kind: &str, usual: &Entry) -> Result<Vec<Demand>> {
+    fn by_package(&self, kind: &str, usual: &Entry) -> Result<Vec<Requirement>> {
         Ok(match (&usual.required, self.best_score) {
-            (Some(required), _) => vec![Demand::Package(verdicts_of(required)?)],
+            (Some(required), _) => vec![Requirement::Package(verdicts_of(required)?)],
             (None, Some(best)) if kind == "accepted" => {
-                vec![Demand::Package(vec![Ac]), Demand::Score(best, best)]
+                vec![
+                    Requirement::Package(vec![Ac]),
+                    Requirement::Score(best, best),
+                ]
             }
-            (None, None) if kind == "accepted" => vec![Demand::Package(vec![Ac])],
+            (None, None) if kind == "accepted" => vec![Requirement::Package(vec![Ac])],
             (None, _) => Vec::new(),
         })
     }
@@ -249,9 +252,9 @@ impl Entry {
         match &self.use_for_time_limit {
             None | Some(Value::Bool(true)) => {}
             Some(Value::Bool(false)) => is_timed = false,
-            Some(bound) if bound == "upper" => demands.push(Demand::Any(vec![Tle])),
+            Some(bound) if bound == "upper" => demands.push(Requirement::Any(vec![Tle])),
             Some(bound) if bound == "lower" => {
-                demands.push(Demand::Every(verdicts_of(&["AC", "WA", "RTE"])?));
+                demands.push(Requirement::Every(verdicts_of(&["AC", "WA", "RTE"])?));
                 is_timed = true;
             }
             Some(other) => bail!("use_for_time_limit is {other}; make it false, lower or upper"),
@@ -262,13 +265,13 @@ impl Entry {
                 .map(|score| (score, score))
                 .or(<(f64, f64)>::deserialize(score).ok());
             let (least, most) = range.context("score must be a number or a list of two")?;
-            demands.push(Demand::Score(least, most));
+            demands.push(Requirement::Score(least, most));
         }
         demands.extend(
             self.message
                 .clone()
                 .filter(|text| !text.is_empty())
-                .map(Demand::Message),
+                .map(Requirement::Message),
         );
         expectation
             .rules

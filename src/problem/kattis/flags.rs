@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::model::{Comparison, Layout, Tolerance};
+use crate::model::{CompareMode, Comparison, Tolerance};
 
 pub fn comparison(flags: &[String]) -> Result<Comparison> {
     let mut comparison = Comparison {
@@ -18,7 +18,7 @@ pub fn comparison(flags: &[String]) -> Result<Comparison> {
                 continue;
             }
             "space_change_sensitive" => {
-                comparison.layout = Layout::Exact;
+                comparison.mode = CompareMode::Exact;
                 continue;
             }
             "float_absolute_tolerance" => (true, false),

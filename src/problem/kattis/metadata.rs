@@ -14,7 +14,7 @@ use crate::problem::listing::Listing;
 use crate::problem::{DerivedTime, yaml};
 use crate::text::read_text;
 
-const LARGEST_SETTING: f64 = 1e6;
+const MAX_SETTING: f64 = 1e6;
 
 pub struct Metadata {
     /// Of `problem.yaml`, for messages; a package may lack it.
@@ -214,10 +214,10 @@ fn allowed_languages(codes: &[String]) -> Vec<String> {
 }
 
 fn positive(key: &str, value: Option<f64>) -> Result<Option<f64>> {
-    let is_sane = |number| (1e-3..=LARGEST_SETTING).contains(&number);
+    let is_sane = |number| (1e-3..=MAX_SETTING).contains(&number);
     ensure!(
         value.is_none_or(is_sane),
-        "{key} must be a number from 0.001 to {LARGEST_SETTING}"
+        "{key} must be a number from 0.001 to {MAX_SETTING}"
     );
     Ok(value)
 }

@@ -17,7 +17,7 @@ const LITTER: [&str; 16] = [
     "md", "json", "yaml", "pdf",
 ];
 /// A larger file is data, in which no constant is looked for.
-const LARGEST_SOURCE: u64 = 4 * MIB;
+const MAX_SOURCE: u64 = 4 * MIB;
 
 pub struct Programs<'a> {
     pub package: &'a Listing,
@@ -140,7 +140,7 @@ impl Programs<'_> {
             .iter_mut()
             .filter(|_| !self.metadata.constants.is_empty())
         {
-            if file.data.size()? <= LARGEST_SOURCE {
+            if file.data.size()? <= MAX_SOURCE {
                 let text = file.data.read()?;
                 let filled = self
                     .metadata

@@ -112,8 +112,8 @@ pub struct Constants(BTreeMap<String, String>);
 
 impl Constants {
     /// With these two limits, filling in a text cannot blow it up.
-    const LONGEST_VALUE: usize = 4096;
-    const MOST_GROWTH: usize = 16 << 20;
+    const MAX_VALUE: usize = 4096;
+    const MAX_GROWTH: usize = 16 << 20;
 
     pub fn new(given: &BTreeMap<String, Loose>) -> anyhow::Result<Self> {
         let mut values = BTreeMap::new();
@@ -125,7 +125,7 @@ impl Constants {
                 &plain
             } {
                 let value = match value {
-                    Loose::Text(text) if text.len() <= Self::LONGEST_VALUE => text,
+                    Loose::Text(text) if text.len() <= Self::MAX_VALUE => text,
                     _ => anyhow::bail!(
                         "constant `{name}` must be a number or a text of at most 4096 bytes"
                     ),
@@ -164,7 +164,7 @@ impl Constants {
                 rest = &rest[open + 1..];
             }
             anyhow::ensure!(
-                filled.len() <= text.len() + Self::MOST_GROWTH,
+                filled.len() <= text.len() + Self::MAX_GROWTH,
                 "its constants add over 16 MiB to it"
             );
         }

@@ -11,7 +11,7 @@ use crate::config::{Argument, Settings};
 use crate::model::{Data, Source, SourceFile};
 use crate::problem::listing::{Entry, Listing, walk};
 use crate::problem::pairing::{Pair, Pairing, has_in_extension, pair};
-use crate::problem::{Problem, Recipe, Test};
+use crate::problem::{GeneratorCall, Problem, Test};
 use crate::text::{natural_order, read_text};
 
 /// The folders of a problem that hold no tests.
@@ -31,7 +31,7 @@ pub const PROGRAM_FOLDERS: [&str; 14] = [
     "node_modules",
     "venv",
 ];
-const MOST_NAMED_IN_A_WARNING: usize = 5;
+const MAX_NAMED_IN_A_WARNING: usize = 5;
 
 /// Adds the tests in natural order, the group `sample` first. Returns the names of those reached by a link.
 pub fn add(
@@ -166,7 +166,7 @@ fn add_recipes(
         let recipe = problem
             .generator
             .clone()
-            .map(|generator| Recipe::new(generator, args));
+            .map(|generator| GeneratorCall::new(generator, args));
         if let Some(&at) = on_disk.get(name) {
             problem.tests[at as usize].recipe = recipe;
             continue;
@@ -254,12 +254,12 @@ fn warn_of(entries: &[&Entry], fault: &str, warnings: &mut Vec<String>) {
     warnings.extend(
         paths
             .iter()
-            .take(MOST_NAMED_IN_A_WARNING)
+            .take(MAX_NAMED_IN_A_WARNING)
             .map(|path| format!("{} {fault}", path.display())),
     );
     if let (Some(last), more @ 1..) = (
         warnings.last_mut(),
-        paths.len().saturating_sub(MOST_NAMED_IN_A_WARNING),
+        paths.len().saturating_sub(MAX_NAMED_IN_A_WARNING),
     ) {
         last.push_str(&format!(", like {more} more files"));
     }

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use crate::model::{Data, Source};
 use crate::problem::test_package::{Package, mutated, names, scored};
 use crate::problem::{Problem, Protocol};
-use crate::trials::seeded;
+use crate::property_test::seeded;
 
 /// Each file holds its own name.
 fn package(files: &str) -> Package {

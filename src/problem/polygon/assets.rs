@@ -9,14 +9,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::xml::{Element, inside};
 use crate::language::Languages;
-use crate::model::Verdict::*;
-use crate::model::{Comparison, Layout, Source, SourceFile, Tolerance};
+use crate::model::{CompareMode, Comparison, Source, SourceFile, Tolerance};
 use crate::problem::foreign_code::{language_id, settle_language, text_of};
 use crate::problem::{Expectation, Include, Jury, Problem, Protocol, Solution};
+use crate::results::Verdict::*;
 
 const TESTLIB: &str = "testlib.h";
-const MOST_RESOURCES: usize = 200;
-const MOST_PROGRAMS: usize = 1000;
+const MAX_RESOURCES: usize = 200;
+const MAX_PROGRAMS: usize = 1000;
 
 pub struct Assets<'a> {
     folder: PathBuf,
@@ -34,8 +34,8 @@ impl<'a> Assets<'a> {
         let (mut shared, mut marked) = (Vec::new(), Vec::new());
         let resources = root.all("files/resources/file");
         ensure!(
-            resources.len() <= MOST_RESOURCES,
-            "it has over {MOST_RESOURCES} resources; remove some"
+            resources.len() <= MAX_RESOURCES,
+            "it has over {MAX_RESOURCES} resources; remove some"
         );
         for resource in resources {
             let path = inside(&folder, resource.attribute("path").unwrap_or_default())?;
@@ -89,8 +89,8 @@ impl<'a> Assets<'a> {
         .concat();
         let solutions = self.root.all("assets/solutions/solution");
         ensure!(
-            validators.len() + solutions.len() <= MOST_PROGRAMS,
-            "it has over {MOST_PROGRAMS} programs"
+            validators.len() + solutions.len() <= MAX_PROGRAMS,
+            "it has over {MAX_PROGRAMS} programs"
         );
         for validator in validators {
             match self.jury(validator, "validator") {
@@ -312,7 +312,7 @@ fn standard_checker(name: &str) -> Option<Comparison> {
     Some(match name.strip_prefix("std::")?.trim_end_matches(".cpp") {
         "wcmp" | "ncmp" | "hcmp" => plain,
         "lcmp" => Comparison {
-            layout: Layout::TokensByLine,
+            mode: CompareMode::TokensByLine,
             ..plain
         },
         "yesno" | "nyesno" => Comparison {

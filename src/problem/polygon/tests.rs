@@ -3,7 +3,7 @@
 use proptest::test_runner::TestRunner;
 
 use crate::problem::test_package::{Package, meets, mutated, names, scored};
-use crate::trials::seeded;
+use crate::property_test::seeded;
 
 const STANDARD: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
 <problem short-name="sum">

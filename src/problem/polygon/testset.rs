@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use super::assets::Assets;
 use super::xml::{Element, inside};
 use crate::model::Data;
-use crate::problem::{Problem, Recipe, Test};
+use crate::problem::{GeneratorCall, Problem, Test};
 
-const MOST_TESTS: u64 = 100_000;
+const MAX_TESTS: u64 = 100_000;
 
 /// What the scoring needs to know of a test.
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub fn read<'a>(
     problem.limits.memory =
         number(testset, "memory-limit", 1 << 20, 1 << 40)?.unwrap_or(problem.limits.memory);
     let listed = testset.all("tests/test");
-    let count = number(testset, "test-count", 0, MOST_TESTS)?
+    let count = number(testset, "test-count", 0, MAX_TESTS)?
         .unwrap_or(0)
         .max(listed.len() as u64) as usize;
     let inputs = Pattern::new(testset.text("input-path-pattern").unwrap_or("tests/%02d"))?;
@@ -120,7 +120,7 @@ fn number(testset: Element, name: &str, least: u64, most: u64) -> Result<Option<
 }
 
 /// The arguments seed the generator, so only quotes are interpreted, as Polygon's scripts do.
-fn recipe(command: &str, output_file: Option<String>, assets: &Assets) -> Result<Recipe> {
+fn recipe(command: &str, output_file: Option<String>, assets: &Assets) -> Result<GeneratorCall> {
     let quoted = command
         .contains('"')
         .then(|| shlex::split(command))
@@ -140,9 +140,9 @@ fn recipe(command: &str, output_file: Option<String>, assets: &Assets) -> Result
         output_file.as_ref().is_none_or(is_plain),
         "from-file must be a plain file name"
     );
-    Ok(Recipe {
+    Ok(GeneratorCall {
         output_file,
-        ..Recipe::new(assets.generator(&args.remove(0))?, args)
+        ..GeneratorCall::new(assets.generator(&args.remove(0))?, args)
     })
 }
 

@@ -5,21 +5,21 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node, ParsingOptions};
 
-const MOST_NODES: u32 = 500_000;
+const MAX_NODES: u32 = 500_000;
 /// The parser compares each attribute of an element with all the others.
-const MOST_ATTRIBUTES: usize = 200;
+const MAX_ATTRIBUTES: usize = 200;
 
 /// A DTD is refused, and with it every entity that could expand. Nesting costs the parser no stack.
 pub fn parse(text: &str) -> Result<Document<'_>> {
     let is_plain =
-        |tag: &str| tag.matches("=\"").count() + tag.matches("='").count() <= MOST_ATTRIBUTES;
+        |tag: &str| tag.matches("=\"").count() + tag.matches("='").count() <= MAX_ATTRIBUTES;
     ensure!(
         text.split('<').all(is_plain),
-        "an element has over {MOST_ATTRIBUTES} attributes; export it anew"
+        "an element has over {MAX_ATTRIBUTES} attributes; export it anew"
     );
     let options = ParsingOptions {
         allow_dtd: false,
-        nodes_limit: MOST_NODES,
+        nodes_limit: MAX_NODES,
         ..ParsingOptions::default()
     };
     Document::parse_with_options(text.trim_start(), options)

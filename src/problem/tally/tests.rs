@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::*;
-use crate::model::Verdict::*;
 use crate::problem::{Expectation, Test};
+use crate::results::Verdict::*;
 
 pub struct Script {
     marks: Vec<Mark>,

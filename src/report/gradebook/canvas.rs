@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::{Place, Sheet, Target, number};
-use crate::model::results::{Document, Gradebook};
 use crate::report::class::Class;
 use crate::report::csv::text_cell;
 use crate::report::wording::points;
+use crate::results::{Document, Gradebook};
 use crate::text::name_key;
 
 const POINTS_POSSIBLE: &str = "Points Possible";

@@ -14,10 +14,8 @@ use super::class::{Class, Row};
 use super::csv::{text_cell, write_rows};
 use super::wording::points;
 use super::{Format, Options};
-use crate::model::Verdict;
-use crate::model::results::{Document, Gradebook};
-use crate::submission::{HANDED_IN_NOTHING, IN_DOUBT};
-use crate::text::{name_key, one_line, some_of};
+use crate::results::{Document, Gradebook, MissingReason, Verdict};
+use crate::text::{abbreviated_list, name_key, one_line};
 
 pub const ROSTER_FITS_NO_ONE: &str = "no one who handed in work is on the roster, so the gradebook would get only zeros; \
     check that the submissions and the file given with --roster are this assignment's";
@@ -82,7 +80,7 @@ impl<'a> Sheet<'a> {
             .iter()
             .map(|&column| format!("`{}`", one_line(&self.header[column])))
             .collect();
-        let titles = some_of(&titles.iter().map(String::as_str).collect::<Vec<_>>(), 40);
+        let titles = abbreviated_list(&titles.iter().map(String::as_str).collect::<Vec<_>>(), 40);
         bail!(
             "the gradebook given with --roster has {trouble} {wanted}; choose one with --column: {titles}"
         )
@@ -172,11 +170,11 @@ pub fn write(
 
 /// For saved results: all the work is by students without a row, and all the rows are absentees'.
 fn roster_fits_no_one(document: &Document) -> bool {
-    let count = |reason| {
+    let count = |reason: MissingReason| {
         document
             .results
             .iter()
-            .filter(|result| result.message.as_deref() == Some(reason))
+            .filter(|result| result.message == Some(reason.to_string()))
             .count()
     };
     let has_row = |name: &String| {
@@ -191,9 +189,12 @@ fn roster_fits_no_one(document: &Document) -> bool {
             .iter()
             .filter(|it| has_row(&it.student))
             .count(),
-        count(HANDED_IN_NOTHING),
+        count(MissingReason::NothingSubmitted),
     );
-    absent > 0 && listed == absent && listed < document.results.len() && count(IN_DOUBT) == 0
+    absent > 0
+        && listed == absent
+        && listed < document.results.len()
+        && count(MissingReason::UncertainMatch) == 0
 }
 
 /// Also gives the warnings of [`replaced_grades`].

@@ -1,9 +1,9 @@
 //! Gradebooks in, and the same gradebooks out with grades.
 
-use crate::model::Verdict::{Ac, Wa};
-use crate::model::results::Document;
 use crate::report::fixtures::{class, document, graded, render, render_with, with_gradebook};
 use crate::report::{Format, Options, check, omissions};
+use crate::results::Document;
+use crate::results::Verdict::{Ac, Wa};
 
 fn canvas(assignments: &str, possible: &str, cells: &str) -> Document {
     let text = format!(

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::model::results::{Evidence, Excerpt, SubmissionResult, TestResult};
 use crate::report::class::{Class, Row};
 use crate::report::diff::{self, Side};
 use crate::report::terminal::plain_text;
 use crate::report::wording::{filled, lateness, meaning, memory, out_of, time};
 use crate::report::{json, show};
+use crate::results::{Evidence, Excerpt, SubmissionResult, TestResult};
 use crate::text::printable;
 
 pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {

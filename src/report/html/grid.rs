@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::model::Verdict;
-use crate::model::results::SubmissionResult;
 use crate::report::class::Class;
 use crate::report::markup::Escaped;
 use crate::report::wording::points;
+use crate::results::{SubmissionResult, Verdict};
 
 /// Laying out cells is what makes a large page slow to open, so rows past about this many cells wait to be scrolled to.
 const CELLS_AT_A_TIME: usize = 1_500;

@@ -12,18 +12,17 @@ use super::class::{Class, Row};
 use super::markup::Escaped;
 use super::mistakes::{consensus_warnings, is_consensus_warning, shared_mistakes};
 use super::wording::{INCOMPLETE, all_of, count, out_of};
-use crate::model::Verdict;
-use crate::model::results::Document;
-use crate::text::some_of;
+use crate::results::{Document, Verdict};
+use crate::text::abbreviated_list;
 
-const MOST_MISTAKES: usize = 20;
+const MAX_MISTAKES: usize = 20;
 
 pub fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
     let class = Class::of(document);
     let title = if class.problems.is_empty() {
         "Results".into()
     } else {
-        some_of(&class.problems, 3)
+        abbreviated_list(&class.problems, 3)
     };
     let title = Escaped(&title);
     write!(
@@ -128,7 +127,7 @@ fn mistakes(document: &Document, out: &mut dyn Write) -> io::Result<()> {
         out,
         r#"<section><h2>What went wrong in this class</h2><div class="scroll">"#
     )?;
-    for mistake in mistakes.iter().take(MOST_MISTAKES) {
+    for mistake in mistakes.iter().take(MAX_MISTAKES) {
         writeln!(
             out,
             r#"<details><summary><strong>{}</strong> · {} · {}</summary><p>{}</p><p class="soft">{}</p></details>"#,
@@ -139,11 +138,11 @@ fn mistakes(document: &Document, out: &mut dyn Write) -> io::Result<()> {
             Escaped(&all_of(&mistake.students)),
         )?;
     }
-    if mistakes.len() > MOST_MISTAKES {
+    if mistakes.len() > MAX_MISTAKES {
         writeln!(
             out,
             r#"<p class="soft">and {}</p>"#,
-            count(mistakes.len() - MOST_MISTAKES, "further group")
+            count(mistakes.len() - MAX_MISTAKES, "further group")
         )?;
     }
     writeln!(out, "</div></section>")

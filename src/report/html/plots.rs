@@ -3,15 +3,14 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use crate::model::Verdict;
-use crate::model::results::{Document, SubmissionResult};
 use crate::report::class::{Class, Row};
 use crate::report::markup::Escaped;
 use crate::report::wording::{count, points, time};
+use crate::results::{Document, SubmissionResult, Verdict};
 
 const BINS: usize = 10;
 /// Over more bars than this there is no room for numbers.
-const MOST_LABELS: usize = 12;
+const MAX_LABELS: usize = 12;
 
 struct Bar {
     /// From 0 to 1.
@@ -166,7 +165,7 @@ fn plot(
     [start, end]: [&str; 2],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let dense = if bars.len() > MOST_LABELS {
+    let dense = if bars.len() > MAX_LABELS {
         " dense"
     } else {
         ""

@@ -3,10 +3,10 @@
 use std::io::{ErrorKind, Write};
 use std::process::Command;
 
-use crate::model::Verdict::{Ac, Tle, Wa};
-use crate::model::results::SourceText;
 use crate::report::Format;
 use crate::report::fixtures::{class, document, graded, render};
+use crate::results::SourceText;
+use crate::results::Verdict::{Ac, Tle, Wa};
 
 #[test]
 fn it_needs_no_network() {

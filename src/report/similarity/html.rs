@@ -4,15 +4,14 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::{CAUTION, STRIKING, percent, summary};
-use crate::model::results::SourceText;
-use crate::model::similarity::{Pair, Ranking, Span};
 use crate::report::markup::Escaped;
 use crate::report::wording::count;
+use crate::results::{Pair, Ranking, SourceText, Span};
 use crate::text::shorten;
 
 /// Lines shown for one side of a pair, in its regions and again in its whole text.
-const MOST_LINES: usize = 1000;
-const LONGEST_LINE: usize = 1000;
+const MAX_LINES: usize = 1000;
+const MAX_LINE: usize = 1000;
 
 pub fn write(ranking: &Ranking, out: &mut dyn Write) -> io::Result<()> {
     writeln!(
@@ -61,7 +60,7 @@ fn write_pair(pair: &Pair, is_open: bool, out: &mut dyn Write) -> io::Result<()>
         count(pair.regions.len(), "region"),
     )?;
     writeln!(out, "<table><tr><th>{first}<th>{second}")?;
-    let mut room = [MOST_LINES; 2];
+    let mut room = [MAX_LINES; 2];
     for region in &pair.regions {
         if room.contains(&0) {
             writeln!(
@@ -93,7 +92,7 @@ fn write_pair(pair: &Pair, is_open: bool, out: &mut dyn Write) -> io::Result<()>
     )?;
     for (side, sources) in pair.sources.iter().enumerate() {
         write!(out, "<td>")?;
-        let mut room = MOST_LINES;
+        let mut room = MAX_LINES;
         for source in sources.iter() {
             let marked: Vec<_> = pair
                 .regions
@@ -135,7 +134,7 @@ fn write_lines(
             out,
             "<li{}>{}</li>",
             if is_marked { " class=same" } else { "" },
-            Escaped(&shorten(line, LONGEST_LINE))
+            Escaped(&shorten(line, MAX_LINE))
         )?;
     }
     writeln!(out, "</ol>")

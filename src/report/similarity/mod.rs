@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use super::Options;
 use super::terminal::{Align, BOLD, DIM, Line, PLAIN, Screen, YELLOW, columns, cut_names};
 use super::wording::count;
-use crate::model::similarity::{Pair, Ranking};
+use crate::results::{Pair, Ranking};
 
 const CAUTION: &str = "These are leads to look into, not findings. Solutions to a short problem are often alike by \
     chance, so read the code before you conclude anything.";

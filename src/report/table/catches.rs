@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::io;
 
-use crate::model::Verdict;
-use crate::model::results::SubmissionResult;
 use crate::report::terminal::{Align, BOLD, DIM, Line, PLAIN, Screen, columns};
 use crate::report::wording::count;
-use crate::text::some_of;
+use crate::results::{SubmissionResult, Verdict};
+use crate::text::abbreviated_list;
 
-const MOST_ROWS: usize = 40;
-const MOST_NAMED: usize = 6;
+const MAX_ROWS: usize = 40;
+const MAX_NAMED: usize = 6;
 /// `PARTIAL` aside, and with the gap.
 const COLUMN_WIDTH: usize = 5;
 
@@ -41,7 +40,7 @@ pub fn write(caught: &[&SubmissionResult], screen: &mut Screen) -> io::Result<()
         rows.extend(
             groups
                 .iter()
-                .take(MOST_ROWS)
+                .take(MAX_ROWS)
                 .map(|(_, verdicts)| verdicts.iter().copied().map(cell).collect()),
         );
         screen.blank()?;
@@ -50,12 +49,12 @@ pub fn write(caught: &[&SubmissionResult], screen: &mut Screen) -> io::Result<()
             screen.wrapped(
                 line.then(Line::spaces(2)),
                 PLAIN,
-                &some_of(names, MOST_NAMED),
+                &abbreviated_list(names, MAX_NAMED),
             )?;
         }
         if let unshown @ 1.. = groups
             .iter()
-            .skip(MOST_ROWS)
+            .skip(MAX_ROWS)
             .map(|(names, _)| names.len())
             .sum()
         {

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use crate::model::Verdict;
-use crate::model::results::SubmissionResult;
 use crate::report::class::Class;
 use crate::report::terminal::{Align, DIM, Line, PLAIN, Screen, columns, cut_names};
 use crate::report::wording::{all_of, filled, points, reason};
+use crate::results::{SubmissionResult, Verdict};
 use crate::text::shorten;
 
 /// A reason that meets the edge goes on underneath, since its end is often what matters.
-const LONGEST_REASON: usize = 140;
+const MAX_REASON: usize = 140;
 
 pub fn write(class: &Class, screen: &mut Screen) -> io::Result<()> {
     let students: Vec<&str> = class.rows.iter().map(|row| row.student).collect();
@@ -46,7 +45,7 @@ pub fn write(class: &Class, screen: &mut Screen) -> io::Result<()> {
             screen.wrapped(
                 lead.then(Line::spaces(2)),
                 PLAIN,
-                &shorten(&reason(result), LONGEST_REASON),
+                &shorten(&reason(result), MAX_REASON),
             )?;
         }
         by_cause(&ungraded, screen)?;

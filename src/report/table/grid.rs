@@ -3,13 +3,12 @@
 use std::io;
 use std::ops::Range;
 
-use crate::model::Verdict;
-use crate::model::results::SubmissionResult;
 use crate::report::class::{Class, Row};
 use crate::report::terminal::{
     ALARM, Align, BOLD, DIM, Line, PLAIN, Screen, YELLOW, columns, cut_names, verdict_style,
 };
 use crate::report::wording::{count, decimals, out_of, points};
+use crate::results::{SubmissionResult, Verdict};
 
 const ROWS_UNDER_A_HEADER: usize = 50;
 /// Names are cut this short before the cells give up anything.

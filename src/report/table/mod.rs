@@ -13,10 +13,10 @@ use super::class::Class;
 use super::mistakes::shared_mistakes;
 use super::terminal::{ALARM, BOLD, DIM, Line, PLAIN, Screen};
 use super::{Options, show, stress, wording};
-use crate::model::results::Document;
-use crate::text::some_of;
+use crate::results::Document;
+use crate::text::abbreviated_list;
 
-const MOST_MISTAKES: usize = 10;
+const MAX_MISTAKES: usize = 10;
 
 pub fn write(document: &Document, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let screen = &mut Screen::new(options, out);
@@ -76,7 +76,7 @@ fn mistakes(document: &Document, screen: &mut Screen) -> io::Result<()> {
     if !mistakes.is_empty() {
         screen.heading("What went wrong in this class")?;
     }
-    for mistake in mistakes.iter().take(MOST_MISTAKES) {
+    for mistake in mistakes.iter().take(MAX_MISTAKES) {
         let lead = Line::spaces(2)
             .with(BOLD, &wording::count(mistake.students.len(), "student"))
             .then(Line::spaces(2));
@@ -86,10 +86,14 @@ fn mistakes(document: &Document, screen: &mut Screen) -> io::Result<()> {
             &format!("{}: {}", mistake.example.problem, mistake.failures()),
         )?;
         screen.line(Line::spaces(4).with(PLAIN, &mistake.first_failure()))?;
-        screen.wrapped(Line::spaces(4), DIM, &some_of(&mistake.students, 8))?;
+        screen.wrapped(
+            Line::spaces(4),
+            DIM,
+            &abbreviated_list(&mistake.students, 8),
+        )?;
     }
-    if mistakes.len() > MOST_MISTAKES {
-        let rest = wording::count(mistakes.len() - MOST_MISTAKES, "further group");
+    if mistakes.len() > MAX_MISTAKES {
+        let rest = wording::count(mistakes.len() - MAX_MISTAKES, "further group");
         screen.line(Line::spaces(2).with(DIM, &format!("and {rest}")))?;
     }
     Ok(())

@@ -3,15 +3,14 @@
 use std::io;
 
 use super::catches;
-use crate::model::results::{Document, SubmissionResult};
-use crate::model::setting::{Pace, Verification};
 use crate::report::terminal::{
     Align, BOLD, DIM, GREEN, Line, PLAIN, RED, Screen, YELLOW, columns, cut_names,
 };
 use crate::report::wording::{count, decimals, filled, out_of, reason, time};
-use crate::text::{natural_order, some_of};
+use crate::results::{Document, SolutionTime, SubmissionResult, Verification};
+use crate::text::{abbreviated_list, natural_order};
 
-const MOST_FINDINGS: usize = 30;
+const MAX_FINDINGS: usize = 30;
 
 pub fn write(document: &Document, screen: &mut Screen) -> io::Result<()> {
     let Document {
@@ -96,7 +95,7 @@ fn timing(
         fastest_too_slow,
         ..
     } = verification;
-    let over = |pace: &Pace| if pace.at_least { "over " } else { "" };
+    let over = |pace: &SolutionTime| if pace.at_least { "over " } else { "" };
     for (title, pace) in [
         ("Slowest accepted", slowest_accepted),
         ("Fastest too slow", fastest_too_slow),
@@ -151,7 +150,7 @@ fn findings(verification: &Verification, screen: &mut Screen) -> io::Result<()> 
     let mut alike = verification
         .findings
         .chunk_by(|a, b| a.message == b.message);
-    for findings in alike.by_ref().take(MOST_FINDINGS) {
+    for findings in alike.by_ref().take(MAX_FINDINGS) {
         let tests: Vec<_> = findings
             .iter()
             .filter_map(|finding| finding.test.as_deref())
@@ -159,7 +158,7 @@ fn findings(verification: &Verification, screen: &mut Screen) -> io::Result<()> 
         let place = if tests.is_empty() {
             String::new()
         } else {
-            format!("test {}: ", some_of(&tests, 10))
+            format!("test {}: ", abbreviated_list(&tests, 10))
         };
         let label = if findings[0].judge_error {
             "Judge error"

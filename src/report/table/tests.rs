@@ -2,9 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::Verdict::{Ac, Partial, Tle, Wa};
 use crate::report::fixtures::{class, document, graded, render, render_with};
 use crate::report::{Format, Options};
+use crate::results::Verdict::{Ac, Partial, Tle, Wa};
 
 #[test]
 fn a_small_class() {

@@ -4,7 +4,7 @@ use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{Align, PLAIN, verdict_style};
-use crate::model::Verdict;
+use crate::results::Verdict;
 use crate::text::one_line;
 
 /// Control characters are escaped as text is added, so a line is safe to print whoever wrote it.

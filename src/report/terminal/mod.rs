@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Color, Style};
 
 use super::Options;
-use crate::model::Verdict;
+use crate::results::Verdict;
 
 pub use line::Line;
 pub use names::cut_names;

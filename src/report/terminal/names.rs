@@ -101,7 +101,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::trials::seeded(64))]
+        #![proptest_config(crate::property_test::seeded(64))]
         #[test]
         fn cut_names_fit_and_differ(names in prop::collection::vec("[ab山…~]{0,14}", 0..40), width in 6..12usize) {
             let cut = cut_names(&names.iter().map(String::as_str).collect::<Vec<_>>(), width);

@@ -9,7 +9,7 @@ use std::path::Path;
 use super::filter::SIGNAL_CALLS;
 use super::syscalls::OLDER;
 use super::{Family, Process, file_calls};
-use crate::sandbox::MOST_TASKS;
+use crate::sandbox::MAX_TASKS;
 
 pub struct Broker {
     family: Family,
@@ -84,7 +84,7 @@ impl Broker {
     }
 
     fn start_task(&mut self, call: &Call) -> Answer {
-        if self.most_tasks_alive >= MOST_TASKS {
+        if self.most_tasks_alive >= MAX_TASKS {
             self.cloning
                 .retain(|&thread| Process::read(thread).is_some_and(|thread| thread.is_running()));
             let alive = self
@@ -95,7 +95,7 @@ impl Broker {
                 .map(|process| process.threads);
             self.most_tasks_alive = alive.sum::<usize>() + self.cloning.len();
         }
-        if self.most_tasks_alive >= MOST_TASKS {
+        if self.most_tasks_alive >= MAX_TASKS {
             return Answer::Refuse(libc::EAGAIN);
         }
         self.most_tasks_alive += 1;

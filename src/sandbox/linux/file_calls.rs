@@ -4,12 +4,11 @@
 //! inside the working folder; and what we let proceed, Landlock checks again.
 
 use std::ffi::OsStr;
-use std::fs;
-use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rustix::fs::{Mode, OFlags};
 

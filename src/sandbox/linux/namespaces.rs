@@ -2,11 +2,10 @@
 //! and each program gets a new root that holds only what it may read.
 
 use std::ffi::{CStr, CString};
-use std::fs;
-use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use libc::{

@@ -6,11 +6,11 @@ mod properties;
 use std::io::{self, Read};
 
 use super::compare;
-use crate::model::{Comparison, Layout, Tolerance};
+use crate::model::{CompareMode, Comparison, Tolerance};
 
-fn laid_out(layout: Layout) -> Comparison {
+fn laid_out(mode: CompareMode) -> Comparison {
     Comparison {
-        layout,
+        mode,
         ..Comparison::default()
     }
 }
@@ -39,8 +39,8 @@ fn assert_verdicts(rules: Comparison, accepted: &[(&str, &str)], rejected: &[(&s
 
 #[test]
 fn messages_say_where_and_what() {
-    use Layout::*;
-    let rows: &[(Layout, &[u8], &[u8], &str)] = &[
+    use CompareMode::*;
+    let rows: &[(CompareMode, &[u8], &[u8], &str)] = &[
         (Tokens, b"7\n", b"8\n", "line 1: expected 7, got 8"),
         (
             Tokens,
@@ -129,9 +129,9 @@ fn messages_say_where_and_what() {
             "the tokens are not the expected ones, in any order",
         ),
     ];
-    for &(layout, expected, actual, message) in rows {
+    for &(mode, expected, actual, message) in rows {
         assert_eq!(
-            compare(&laid_out(layout), expected, actual)
+            compare(&laid_out(mode), expected, actual)
                 .unwrap()
                 .unwrap()
                 .message,
@@ -164,7 +164,7 @@ fn an_endless_wrong_output_is_left_unread() {
     for rules in [
         Comparison::default(),
         tolerant(0.1, 0.1, true),
-        laid_out(Layout::Lines),
+        laid_out(CompareMode::Lines),
     ] {
         assert!(
             compare(&rules, &b"1\n"[..], io::repeat(b'x'))

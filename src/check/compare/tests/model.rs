@@ -1,6 +1,6 @@
 //! The comparison written as plainly as it can be, with everything in memory.
 
-use crate::model::{Comparison, Layout, Tolerance};
+use crate::model::{CompareMode, Comparison, Tolerance};
 
 fn is_space(byte: &u8) -> bool {
     b" \t\n\x0b\x0c\r".contains(byte)
@@ -53,15 +53,15 @@ fn pieces(rules: &Comparison, text: &[u8]) -> Vec<Vec<u8>> {
         items.sort();
         items
     };
-    match rules.layout {
-        Layout::Tokens => tokens(&text),
-        Layout::Exact => runs(&text),
-        Layout::Lines => runs(&lines.map(trimmed).collect::<Vec<_>>().join(&b'\n')),
-        Layout::TokensByLine => runs(&spaced.collect::<Vec<_>>().join(&b'\n')),
-        Layout::TokensByFilledLine => runs(&filled.collect::<Vec<_>>().join(&b'\n')),
-        Layout::LinesInAnyOrder => sorted(filled.collect()),
-        Layout::TokensInAnyOrder => sorted(tokens(&text)),
-        Layout::CharactersInAnyOrder => {
+    match rules.mode {
+        CompareMode::Tokens => tokens(&text),
+        CompareMode::Exact => runs(&text),
+        CompareMode::Lines => runs(&lines.map(trimmed).collect::<Vec<_>>().join(&b'\n')),
+        CompareMode::TokensByLine => runs(&spaced.collect::<Vec<_>>().join(&b'\n')),
+        CompareMode::TokensByFilledLine => runs(&filled.collect::<Vec<_>>().join(&b'\n')),
+        CompareMode::LinesInAnyOrder => sorted(filled.collect()),
+        CompareMode::TokensInAnyOrder => sorted(tokens(&text)),
+        CompareMode::CharactersInAnyOrder => {
             sorted(tokens(&text).concat().chunks(1).map(Vec::from).collect())
         }
     }

@@ -8,11 +8,11 @@ use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 use super::super::compare;
 use super::super::squeeze::{Kernel, Squeezed};
 use super::model;
-use crate::model::Layout::{self, *};
+use crate::model::CompareMode::{self, *};
 use crate::model::{Comparison, Tolerance};
 
-const ORDERED: [Layout; 5] = [Tokens, Lines, Exact, TokensByLine, TokensByFilledLine];
-const UNORDERED: [Layout; 3] = [LinesInAnyOrder, TokensInAnyOrder, CharactersInAnyOrder];
+const ORDERED: [CompareMode; 5] = [Tokens, Lines, Exact, TokensByLine, TokensByFilledLine];
+const UNORDERED: [CompareMode; 3] = [LinesInAnyOrder, TokensInAnyOrder, CharactersInAnyOrder];
 const GAPS: [&str; 10] = [
     " ",
     "\n",
@@ -71,7 +71,7 @@ impl Dice {
         let (ignore_case, either) = (self.below(2) == 0, self.below(2) == 0);
         if self.below(5) == 0 {
             return Comparison {
-                layout: self.pick(&UNORDERED),
+                mode: self.pick(&UNORDERED),
                 ignore_case,
                 ascii_case_only: true,
                 tolerance: None,
@@ -84,7 +84,7 @@ impl Dice {
         };
         let tolerance = self.pick(&[None, Some(tolerance)]);
         Comparison {
-            layout: self.pick(&ORDERED),
+            mode: self.pick(&ORDERED),
             ignore_case,
             ascii_case_only: either,
             tolerance,
@@ -147,7 +147,7 @@ impl Read for ShortReads<'_> {
 }
 
 fn seeds(cases: u32) -> Vec<u32> {
-    let mut runner = TestRunner::new(crate::trials::seeded(cases));
+    let mut runner = TestRunner::new(crate::property_test::seeded(cases));
     (0..runner.config().cases)
         .map(|_| runner.rng().next_u32())
         .collect()
@@ -207,7 +207,7 @@ fn every_kernel_squeezes_as_the_scalar_one_does() {
     for seed in seeds(200) {
         let mut dice = Dice::new(seed);
         let rules = Comparison {
-            layout: dice.pick(&ORDERED),
+            mode: dice.pick(&ORDERED),
             ..dice.rules()
         };
         let (length, odds) = (dice.below(4500), dice.pick(&[1, 2, 50]));

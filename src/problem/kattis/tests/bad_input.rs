@@ -4,7 +4,7 @@ use proptest::test_runner::TestRunner;
 
 use super::*;
 use crate::problem::test_package::{mutated, names};
-use crate::trials::seeded;
+use crate::property_test::seeded;
 
 #[test]
 fn a_description_reads_alike_however_it_was_saved() {

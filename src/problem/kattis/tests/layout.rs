@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::*;
-use crate::model::{Layout, MIB, Source, Tolerance};
+use crate::model::{CompareMode, MIB, Source, Tolerance};
 use crate::problem::test_package::names;
 
 fn files(source: &Source) -> Vec<&str> {
@@ -73,10 +73,13 @@ fn the_default_validator_takes_flags_from_the_problem_and_the_group() {
             integers_exact: false
         })
     );
-    assert_eq!((sample.ignore_case, sample.layout), (true, Layout::Tokens));
     assert_eq!(
-        (deep.ignore_case, deep.layout, deep.tolerance),
-        (false, Layout::Exact, sample.tolerance)
+        (sample.ignore_case, sample.mode),
+        (true, CompareMode::Tokens)
+    );
+    assert_eq!(
+        (deep.ignore_case, deep.mode, deep.tolerance),
+        (false, CompareMode::Exact, sample.tolerance)
     );
     assert!(
         !package("validator: case_sensitive", "secret/1")

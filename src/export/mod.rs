@@ -1,0 +1,3 @@
+//! Packs a workspace for use in another system.
+
+pub mod gradescope;

@@ -1,0 +1,1 @@
+//! What a source file declares, imports and calls, read from its tokens.
