@@ -18,10 +18,11 @@ mod view;
 mod wire;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, PoisonError, RwLock};
 
 use anyhow::{Result, bail};
+use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
 
 pub use folder::{clear_folder, open_untrusted};
@@ -108,11 +109,26 @@ impl Sandbox {
         self.level
     }
 
-    /// Does `work` side by side with others or, if `alone`, while nothing else of ours runs. Calls must not nest.
-    pub fn take_turn<T>(&self, alone: bool, work: impl FnOnce() -> T) -> T {
-        let _all = alone.then(|| self.cores.write().unwrap_or_else(PoisonError::into_inner));
-        let _share = (!alone).then(|| self.cores.read().unwrap_or_else(PoisonError::into_inner));
+    /// Does `work` in parallel with other shared work. Must not nest with itself or with
+    /// [`Self::run_exclusive`].
+    pub fn run_shared<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _guard = self.cores.read();
         work()
+    }
+
+    /// Does `work` while no other shared or exclusive work runs, so that none disturbs its timing.
+    pub fn run_exclusive<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _guard = self.cores.write();
+        work()
+    }
+
+    // SHIM
+    pub fn take_turn<T>(&self, alone: bool, work: impl FnOnce() -> T) -> T {
+        if alone {
+            self.run_exclusive(work)
+        } else {
+            self.run_shared(work)
+        }
     }
 }
 
