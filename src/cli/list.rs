@@ -53,13 +53,13 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
 fn listing(course: &Course, class: Class) -> Listing {
     let problems = course.catalog.problems.iter().map(|problem| ListedProblem {
         name: problem.name.clone(),
-        format: Some(problem.format),
+        format: Some(problem.package.format),
         tests: problem.tests.len(),
         time_limit_ms: problem
             .derived_time
             .is_none()
-            .then_some(milliseconds(problem.limits.time)),
-        memory_limit_kib: Some(problem.limits.memory / 1024),
+            .then_some(milliseconds(problem.rules.limits.time)),
+        memory_limit_kib: Some(problem.rules.limits.memory / 1024),
         fault: None,
     });
     let broken = course.catalog.broken.iter();

@@ -19,7 +19,7 @@ pub fn grade_shard(
 ) -> Result<Document> {
     let problems = course.problem_names();
     let share = share(shard, class, &problems);
-    let fingerprint = fingerprint(course, class, judge.options.fail_fast);
+    let fingerprint = fingerprint(course, class, judge.options.fail_fast)?;
     let common: HashSet<_> = course
         .warnings()
         .into_iter()

@@ -139,7 +139,7 @@ impl Course {
             .catalog
             .problems
             .iter()
-            .map(|problem| problem.folder.clone());
+            .map(|problem| problem.package.folder.clone());
         let folders = folders.chain(
             self.catalog
                 .broken
@@ -154,7 +154,7 @@ impl Course {
             .catalog
             .problems
             .iter()
-            .map(|problem| problem.limits.memory)
+            .map(|problem| problem.rules.limits.memory)
             .max()
             .unwrap_or(0);
         let (workspace, languages, scratch) =
@@ -234,8 +234,8 @@ fn summary(problem: &Problem) -> ProblemSummary {
     let tests = problem.tests.iter().zip(problem.points_of_tests());
     ProblemSummary {
         name: problem.name.clone(),
-        time_limit_ms: milliseconds(problem.limits.time),
-        memory_limit_kib: problem.limits.memory / 1024,
+        time_limit_ms: milliseconds(problem.rules.limits.time),
+        memory_limit_kib: problem.rules.limits.memory / 1024,
         max_score: problem.max_score,
         tests: tests
             .map(|(test, points)| TestSummary {

@@ -79,8 +79,8 @@ pub fn explain(
                 "some failures on {name} are not explained, by a fault of the problem; {advice}"
             ));
         }
-        if problem.validators.is_empty()
-            || problem.reference.is_none() && problem.interactor.is_none()
+        if problem.authoring.validators.is_empty()
+            || problem.reference.is_none() && problem.rules.task.interactor().is_none()
         {
             document.warnings.push(format!(
                 "{name} needs a validator and a reference for --explain to shrink inputs"

@@ -82,9 +82,13 @@ impl<'a> Attempt<'a> {
         if let Some(name) = self
             .prepared
             .problem
-            .input_file
+            .rules
+            .task
+            .clone()
+            .batch_mut()
+            .and_then(|b| b.input_file.clone())
             .as_ref()
-            .filter(|_| self.prepared.problem.interactor.is_none())
+            .filter(|_| self.prepared.problem.rules.task.interactor().is_none())
         {
             io::copy(
                 &mut self.prepared.read_input(&self.case.input)?,
@@ -115,7 +119,11 @@ impl<'a> Attempt<'a> {
         if let Some(name) = self
             .prepared
             .problem
-            .output_file
+            .rules
+            .task
+            .clone()
+            .batch_mut()
+            .and_then(|b| b.output_file.clone())
             .as_ref()
             .filter(|_| outcome.succeeded())
             && let Some(mut file) = open_untrusted(&runner.folder().join(name))?
@@ -166,8 +174,11 @@ impl<'a> Attempt<'a> {
 
 fn limits_for(problem: &Problem, program: &Program) -> Limits {
     Limits {
-        time: program.toolchain.language.time_allowed(problem.limits.time),
-        ..problem.limits
+        time: program
+            .toolchain
+            .language
+            .time_allowed(problem.rules.limits.time),
+        ..problem.rules.limits
     }
 }
 

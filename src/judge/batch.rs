@@ -110,7 +110,7 @@ impl<'a> Batch<'a> {
                 };
                 return Some(Graded {
                     result,
-                    tally: None,
+                    scorecard: None,
                 });
             }
         };

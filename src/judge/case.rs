@@ -9,7 +9,7 @@ use super::{Judge, Prepared, Worker, crash};
 use crate::build::{Program, SelfTest};
 use crate::check;
 use crate::model::{Data, milliseconds};
-use crate::problem::{Credit, Mark, Test};
+use crate::problem::{Credit, Test, TestOutcome};
 use crate::results::{TestResult, Verdict};
 use crate::text::shorten;
 
@@ -155,8 +155,8 @@ impl Judged {
         }
     }
 
-    pub(super) fn mark(&self) -> Mark {
-        Mark {
+    pub(super) fn mark(&self) -> TestOutcome {
+        TestOutcome {
             verdict: self.result.verdict,
             credit: self.credit,
         }

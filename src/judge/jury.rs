@@ -34,20 +34,20 @@ pub(super) struct Juror {
 impl Judge {
     /// `None` where the built-in comparison decides.
     pub(super) fn jury(&self, worker: &mut Worker, problem: &Problem) -> Result<Option<Jury>> {
-        if problem.checkers.is_empty() && problem.interactor.is_none() {
+        if problem.rules.task.checkers().is_empty() && problem.rules.task.interactor().is_none() {
             return Ok(None);
         }
         let time = if problem.derived_time.is_some() {
             Duration::ZERO
         } else {
-            problem.limits.time * 2
+            problem.rules.limits.time * 2
         };
         let limits = Limits {
             time: time.max(Duration::from_secs(10)),
             memory: 2048 * MIB,
             output: 256 * MIB,
         };
-        let mut juror = |role: Role, jury: &crate::problem::Jury| -> Result<_> {
+        let mut juror = |role: Role, jury: &crate::problem::SetterProgram| -> Result<_> {
             Ok(Juror {
                 program: self.setter_program(worker, role.name(), &jury.source)?,
                 protocol: jury.protocol,
@@ -56,12 +56,16 @@ impl Judge {
             })
         };
         let checkers = problem
-            .checkers
+            .rules
+            .task
+            .checkers()
             .iter()
             .map(|checker| juror(Role::Checker, checker))
             .collect::<Result<_>>()?;
         let interactor = problem
-            .interactor
+            .rules
+            .task
+            .interactor()
             .as_ref()
             .map(|jury| juror(Role::Interactor, jury))
             .transpose()?;
@@ -78,10 +82,14 @@ impl Judge {
         attempt: Attempt<'_>,
         jury: &Jury,
     ) -> Result<(Outcome, Finding)> {
+        let max_passes = match &attempt.prepared.problem.rules.task {
+            crate::problem::Task::MultiPass(task) => task.max_passes,
+            _ => 1,
+        };
         let (runner, bench) = self.runners(worker)?;
         set_out(bench, attempt.prepared, attempt.case)?;
         let (mut case, mut most) = (attempt.case.clone(), (Duration::ZERO, Duration::ZERO, 0));
-        for _ in 0..attempt.prepared.problem.most_passes.max(1) {
+        for _ in 0..max_passes.max(1) {
             let (mut outcome, finding) = one_pass(
                 runner,
                 bench,
@@ -110,7 +118,7 @@ impl Judge {
         }
         bail!(
             "the checker asked for more than the problem's {} passes",
-            attempt.prepared.problem.most_passes
+            max_passes
         )
     }
 

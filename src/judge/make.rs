@@ -38,7 +38,7 @@ impl Judge {
         recipe: &GeneratorCall,
         reuse: bool,
     ) -> Result<Data> {
-        let program = self.setter_program(worker, "generator", &recipe.generator)?;
+        let program = self.setter_program(worker, "generator", &recipe.source)?;
         let given = recipe.stdin.clone().unwrap_or_else(|| Vec::new().into());
         let key = Key::builder().key(program.key).key(Key::of_data(&given)?);
         let key = reuse.then(|| key.value((&recipe.args, &recipe.output_file)).finish());
@@ -70,7 +70,7 @@ impl Judge {
         made.with_context(|| {
             format!(
                 "the generator {} failed with the arguments {:?}",
-                recipe.generator.label, recipe.args
+                recipe.source.label, recipe.args
             )
         })
     }
@@ -152,7 +152,7 @@ impl Judge {
             .with_context(|| format!("{} has no reference solver", problem.name))?;
         let whole = self
             .builder
-            .with_includes(source, &problem.includes, &problem.languages)
+            .with_includes(source, &problem.includes, &problem.allowed_languages)
             .map_err(|error| anyhow!("{}", error.message()))?;
         let program = &self.setter_program(worker, "reference", &whole)?;
         let key = || {
@@ -160,7 +160,7 @@ impl Judge {
                 given_key(test, input)?
                     .key(program.key)
                     .key(self.rules_key(prepared)?)
-                    .value(problem.limits)
+                    .value(problem.rules.limits)
                     .finish(),
             )
         };
@@ -178,7 +178,9 @@ impl Judge {
                 attempt.limits.time *= 5;
             }
             let jury = problem
-                .interactor
+                .rules
+                .task
+                .interactor()
                 .as_ref()
                 .map(|_| self.jury(worker, problem))
                 .transpose()?

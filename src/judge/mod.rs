@@ -146,7 +146,7 @@ impl Judge {
         let mut blueprint = self.builder.plan(&self.builder.with_includes(
             source,
             &problem.includes,
-            &problem.languages,
+            &problem.allowed_languages,
         )?)?;
         blueprint.runs = problem.tests.len();
         Ok(blueprint)

@@ -52,7 +52,7 @@ impl<'a> Prepared<'a> {
 
     /// As a program reads it.
     pub fn read_input(&self, input: &Data) -> io::Result<Box<dyn Read>> {
-        Ok(if self.problem.binary {
+        Ok(if self.problem.rules.binary {
             input.open()?
         } else {
             Box::new(normalized_input(input.open()?))
@@ -60,7 +60,7 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn read_answer(&self, answer: &Data) -> io::Result<Box<dyn Read>> {
-        Ok(if self.problem.binary {
+        Ok(if self.problem.rules.binary {
             answer.open()?
         } else {
             Box::new(NormalizedReader::new(answer.open()?))
@@ -78,7 +78,7 @@ impl Judge {
     ) -> Result<Data> {
         let test = &prepared.problem.tests[index];
         lazily(&prepared.tests[index].input, || {
-            match (&test.input, &test.recipe) {
+            match (&test.input, &test.generator) {
                 (Some(input), _) => Ok(input.clone()),
                 (None, Some(recipe)) => {
                     let (input, answer) = self.generate_test(worker, recipe)?;
@@ -101,14 +101,15 @@ impl Judge {
     ) -> Result<Case<'a>> {
         let problem = prepared.problem;
         let (test, input) = (&problem.tests[index], self.input(worker, prepared, index)?);
-        let is_dialogue_only = problem.interactor.is_some() && problem.checkers.is_empty();
+        let is_dialogue_only =
+            problem.rules.task.interactor().is_some() && problem.rules.task.checkers().is_empty();
         let answer = lazily(&prepared.tests[index].answer, || {
             match (&test.answer, &problem.reference) {
                 (Some(answer), _) => Ok(Some(answer.clone())),
                 (None, Some(_)) if !is_dialogue_only => self
                     .solve(worker, prepared, test, &input, self.options.reuse_results)
                     .map(Some),
-                (None, _) if problem.interactor.is_some() => Ok(None),
+                (None, _) if problem.rules.task.interactor().is_some() => Ok(None),
                 (None, _) => {
                     let name = test
                         .input
@@ -131,29 +132,13 @@ impl Judge {
     /// All of a problem that can change a result, its tests and its time limit aside.
     pub(super) fn rules_key(&self, prepared: &Prepared<'_>) -> Result<Key> {
         lazily(&prepared.rules, || {
-            let Problem {
-                limits,
-                binary,
-                input_file,
-                output_file,
-                most_passes,
-                checkers,
-                interactor,
-                ..
-            } = prepared.problem;
-            let settings = (
-                limits.memory,
-                limits.output,
-                binary,
-                input_file,
-                output_file,
-                most_passes,
-                checkers.len(),
-            );
+            let mut rules = prepared.problem.rules.clone();
+            rules.limits.time = Default::default();
+            let settings = crate::model::Fingerprint::of(&rules)?;
             let mut key = Key::builder()
                 .value(settings)
                 .value(crate::sandbox::processor_name());
-            for jury in checkers.iter().chain(interactor) {
+            for jury in rules.task.programs() {
                 let blueprint = self
                     .builder
                     .plan(&jury.source)

@@ -50,7 +50,7 @@ impl Judge {
         let key = match maker {
             Maker::Generator(recipe) => Key::builder()
                 .key(
-                    self.setter_program(worker, "generator", &recipe.generator)?
+                    self.setter_program(worker, "generator", &recipe.source)?
                         .key,
                 )
                 .value(&recipe.args),

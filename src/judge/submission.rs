@@ -13,7 +13,7 @@ use super::{Detail, Entry, Judge, Judged, Worker};
 use crate::build::{BuildError, BuildPlan, Program};
 use crate::cache::{Journal, Key};
 use crate::model::Source;
-use crate::problem::{self, Mark, Tally};
+use crate::problem::{self, Scorecard, TestOutcome};
 use crate::results::{SubmissionResult, TestResult, Verdict};
 use crate::text::escape_invalid;
 
@@ -23,7 +23,7 @@ const FAILURES_WITH_EVIDENCE: usize = 3;
 pub struct Graded {
     pub result: SubmissionResult,
     /// Absent if no test could run.
-    pub tally: Option<Tally>,
+    pub scorecard: Option<Scorecard>,
 }
 
 pub(super) struct Submission<'a> {
@@ -46,7 +46,7 @@ impl<'a> Submission<'a> {
         let time = problem
             .derived_time
             .is_none()
-            .then_some(problem.limits.time);
+            .then_some(problem.rules.limits.time);
         let fallback = blueprint.fallback.as_ref().map(|second| second.key);
         let rules = judge
             .options
@@ -148,7 +148,7 @@ impl<'a> Submission<'a> {
                 .blueprint
                 .toolchain
                 .language
-                .time_allowed(prepared.problem.limits.time);
+                .time_allowed(prepared.problem.rules.limits.time);
             // The run that a limit was derived from must stand, however small the package's multiplier.
             let share = if prepared.problem.derived_time.is_some() {
                 1.0
@@ -185,7 +185,7 @@ impl<'a> Submission<'a> {
                 listener.ran_first(self.entry, &self.tests[first].1.wait().result);
             }
         }
-        let tally = problem::tally(
+        let scorecard = problem::score_tests(
             problem,
             self.judge.options.fail_fast,
             &mut Walk {
@@ -196,8 +196,12 @@ impl<'a> Submission<'a> {
         );
         self.ahead.store(self.tests.len(), Ordering::Relaxed);
         let mut evidence_kept = [0; 2];
-        let results = problem.tests.iter().zip(&self.tests).zip(&tally.marks).map(
-            |((test, (_, judged)), mark)| {
+        let results = problem
+            .tests
+            .iter()
+            .zip(&self.tests)
+            .zip(&scorecard.outcomes)
+            .map(|((test, (_, judged)), mark)| {
                 let (Some(judged), Some(mark)) = (judged.get(), mark) else {
                     return TestResult {
                         hidden: test.hidden,
@@ -214,22 +218,23 @@ impl<'a> Submission<'a> {
                     .evidence
                     .take_if(|_| !mark.verdict.is_failure() || *kept > FAILURES_WITH_EVIDENCE);
                 result
-            },
-        );
-        let (tests, verdict): (Vec<_>, _) = (results.collect(), tally.verdict());
+            });
+        let (tests, verdict): (Vec<_>, _) = (results.collect(), scorecard.verdict());
         let fault = tests
             .iter()
             .find(|test| test.verdict == Verdict::Je)
             .and_then(|test| test.message.clone());
         let result = SubmissionResult {
             language: Some(self.language()),
-            score: (verdict != Verdict::Je).then_some(tally.score),
+            score: (verdict != Verdict::Je).then_some(scorecard.score),
             tests,
-            ..self.entry.untested(verdict, tally.fault.clone().or(fault))
+            ..self
+                .entry
+                .untested(verdict, scorecard.fault.clone().or(fault))
         };
         Graded {
             result,
-            tally: Some(tally),
+            scorecard: Some(scorecard),
         }
     }
 }
@@ -241,8 +246,8 @@ struct Walk<'a, 'b> {
     reached: usize,
 }
 
-impl problem::Runner for Walk<'_, '_> {
-    fn test(&mut self, index: usize) -> Mark {
+impl problem::TestRunner for Walk<'_, '_> {
+    fn test(&mut self, index: usize) -> TestOutcome {
         let submission = self.submission;
         let order = &submission.entry.prepared.order;
         self.reached += order[self.reached..]

@@ -71,13 +71,19 @@ pub fn build_ahead(
 ) -> Result<()> {
     let mut sources: Vec<&Source> = Vec::new();
     for problem in problems.iter().map(|prepared| prepared.problem) {
-        sources.extend(problem.validators.iter().map(|validator| &validator.source));
-        if problem.writable {
+        sources.extend(
+            problem
+                .authoring
+                .validators
+                .iter()
+                .map(|validator| &validator.source),
+        );
+        if problem.package.writable {
             sources.extend(
                 problem
                     .tests
                     .iter()
-                    .find_map(|test| Some(&*test.recipe.as_ref()?.generator)),
+                    .find_map(|test| Some(&*test.generator.as_ref()?.source)),
             );
             sources.extend(
                 problem

@@ -22,16 +22,17 @@ impl Judge {
         let Some(rule) = problem.derived_time else {
             return Ok(None);
         };
-        let fallback = std::mem::replace(&mut problem.limits.time, GENEROUS);
+        let fallback = std::mem::replace(&mut problem.rules.limits.time, GENEROUS);
         let prepared = &Prepared::new(problem);
         let timed: Vec<_> = problem
+            .authoring
             .solutions
             .iter()
             .filter(|solution| !solution.expectation.timed.is_empty())
             .collect();
         let parts: Vec<_> = timed
             .iter()
-            .map(|solution| problem.timed_part(&solution.expectation))
+            .map(|solution| timed_part(problem, &solution.expectation))
             .collect();
         let parts: Vec<_> = parts
             .iter()
@@ -73,7 +74,7 @@ impl Judge {
         });
         let derived =
             seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.min(3600.0)).ok());
-        problem.limits.time = derived.unwrap_or(fallback);
+        problem.rules.limits.time = derived.unwrap_or(fallback);
         let warning = || {
             format!(
                 "{}: no accepted solution ran, so the time limit is {fallback:?}; set one in the package",
@@ -82,4 +83,14 @@ impl Judge {
         };
         Ok(derived.is_none().then(warning))
     }
+}
+
+fn timed_part(problem: &Problem, expectation: &crate::problem::Expectation) -> Option<Problem> {
+    let tests: Vec<_> = (0..problem.tests.len())
+        .filter(|&test| expectation.bounds_time_on(test))
+        .collect();
+    (tests.len() < problem.tests.len()).then(|| Problem {
+        scoring: crate::problem::Group::unscored("", tests),
+        ..problem.clone()
+    })
 }

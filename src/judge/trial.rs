@@ -33,7 +33,8 @@ impl Judge {
         case: &Case<'_>,
         terms: Terms,
     ) -> Result<(Judged, Vec<u8>)> {
-        let wants_all = terms == Terms::Sanitized || prepared.problem.interactor.is_some();
+        let wants_all =
+            terms == Terms::Sanitized || prepared.problem.rules.task.interactor().is_some();
         let mut attempt = Attempt::new(
             prepared,
             program,

@@ -10,7 +10,7 @@ use crate::build::Program;
 use crate::cache::{EntryKind, Key};
 use crate::check::protocol::valid_status;
 use crate::model::{Data, Limits, MIB};
-use crate::problem::{Jury, Protocol, Test};
+use crate::problem::{Protocol, SetterProgram, Test};
 use crate::results::Verdict;
 use crate::sandbox::{ExitReason, Input, Outcome, Output};
 
@@ -37,7 +37,7 @@ impl Judge {
             self.ask_validator(worker, prepared, index, test, input)
                 .transpose()
         };
-        (0..prepared.problem.validators.len())
+        (0..prepared.problem.authoring.validators.len())
             .find_map(ask)
             .transpose()
     }
@@ -51,7 +51,7 @@ impl Judge {
         test: &Test,
         input: &Data,
     ) -> Result<Option<String>> {
-        let Jury { source, protocol } = &prepared.problem.validators[index];
+        let SetterProgram { source, protocol } = &prepared.problem.authoring.validators[index];
         let program = self.setter_program(worker, "validator", source)?;
         let key = Key::builder()
             .key(program.key)
@@ -77,7 +77,7 @@ impl Judge {
         test: &Test,
         input: &Data,
     ) -> Result<Option<String>> {
-        let Jury { source, protocol } = &prepared.problem.validators[index];
+        let SetterProgram { source, protocol } = &prepared.problem.authoring.validators[index];
         let program = self.setter_program(worker, "validator", source)?;
         let limits = Limits {
             time: Duration::from_secs((10 + 5 * input.size()? / MIB).min(60)),

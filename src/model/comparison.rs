@@ -1,7 +1,9 @@
-//! The rules by which an output is held against the expected one.
+//! The settings of the built-in comparison of an output with the expected output.
+
+use serde::Serialize;
 
 /// The default is the workspace default: tokens, case-sensitive, no tolerance.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub mode: CompareMode,
     pub ignore_case: bool,
@@ -10,9 +12,9 @@ pub struct Comparison {
     pub tolerance: Option<Tolerance>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum CompareMode {
-    /// Any run of white space is alike.
+    /// The same tokens in the same order, whatever white space is between them.
     #[default]
     Tokens,
     /// Line breaks and inner spacing matter; trailing space, trailing blank lines and CRLF do not.
@@ -23,7 +25,7 @@ pub enum CompareMode {
     TokensByLine,
     /// Tokens line by line; all blank lines are ignored (DMOJ's `standard`).
     TokensByFilledLine,
-    /// The same filled lines in any order, each compared by its tokens (DMOJ's `sorted`).
+    /// The same non-blank lines in any order, each compared by its tokens (DMOJ's `sorted`).
     LinesInAnyOrder,
     /// The same tokens in any order (DMOJ's `unordered`).
     TokensInAnyOrder,
@@ -31,12 +33,12 @@ pub enum CompareMode {
     CharactersInAnyOrder,
 }
 
-/// Two numbers are alike if either bound holds. A bound that is not wanted is 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Two numbers match if they differ by no more than either bound. An unused bound is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Tolerance {
     pub absolute: f64,
-    /// A share of the expected value.
+    /// A fraction of the expected value.
     pub relative: f64,
-    /// Whether two tokens both written as integers must be equal, as in a workspace but not in Kattis.
+    /// Two tokens that are both written as integers must be equal. Kattis does not require this.
     pub integers_exact: bool,
 }

@@ -1,9 +1,11 @@
-//! Bytes that lie in a file or in memory.
+//! The contents of a test file or source file, on disk or in memory.
 
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Data {
@@ -12,12 +14,12 @@ pub enum Data {
 }
 
 impl Data {
-    /// Errors name the file. Anything but a regular file is refused, since a FIFO would block for ever.
+    /// Refuses anything but a regular file, since a FIFO would block for ever. Errors name the file.
     pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
         match self {
             Self::File(path) => {
                 self.size()?;
-                let file = File::open(path).map_err(|error| naming(path, &error))?;
+                let file = File::open(path).map_err(|error| read_error(path, &error))?;
                 Ok(Box::new(file))
             }
             Self::Bytes(bytes) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
@@ -28,10 +30,10 @@ impl Data {
         self.head(u64::MAX)
     }
 
-    /// The first `most` bytes.
-    pub fn head(&self, most: u64) -> io::Result<Vec<u8>> {
+    /// The first `max_bytes` bytes.
+    pub fn head(&self, max_bytes: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.open()?.take(most).read_to_end(&mut bytes)?;
+        self.open()?.take(max_bytes).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
@@ -39,8 +41,8 @@ impl Data {
         match self {
             Self::File(path) => match fs::metadata(path) {
                 Ok(metadata) if metadata.is_file() => Ok(metadata.len()),
-                Ok(_) => Err(naming(path, &io::Error::other("not a regular file"))),
-                Err(error) => Err(naming(path, &error)),
+                Ok(_) => Err(read_error(path, &io::Error::other("not a regular file"))),
+                Err(error) => Err(read_error(path, &error)),
             },
             Self::Bytes(bytes) => Ok(bytes.len() as u64),
         }
@@ -54,13 +56,26 @@ impl Data {
     }
 }
 
+/// Serializes as a hash of the contents, for a [`Fingerprint`](super::Fingerprint). A file that
+/// cannot be read has no hash; the judge reports it when it needs the file.
+impl Serialize for Data {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut hasher = blake3::Hasher::new();
+        let hashed = self.open().and_then(|reader| hasher.update_reader(reader));
+        hashed
+            .ok()
+            .map(|hasher| *hasher.finalize().as_bytes())
+            .serialize(out)
+    }
+}
+
 impl From<Vec<u8>> for Data {
     fn from(bytes: Vec<u8>) -> Self {
         Self::Bytes(bytes.into())
     }
 }
 
-fn naming(path: &Path, error: &io::Error) -> io::Error {
+fn read_error(path: &Path, error: &io::Error) -> io::Error {
     io::Error::new(
         error.kind(),
         format!("cannot read {}: {error}", path.display()),

@@ -1,4 +1,4 @@
-//! What one run may use.
+//! The time, memory and output that one run of a program may use.
 
 use std::time::Duration;
 
@@ -17,13 +17,13 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The time on the clock after which a program that sleeps or waits is stopped.
+    /// The wall-clock time after which a program that sleeps or waits is stopped.
     pub fn wall_time(&self) -> Duration {
         self.time * 3 + Duration::from_secs(1)
     }
 }
 
-/// To the microsecond, as the results give times.
+/// A time as the results give it: in milliseconds, to three decimals.
 pub fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }

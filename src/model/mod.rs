@@ -2,10 +2,12 @@
 
 mod comparison;
 mod data;
+mod fingerprint;
 mod limits;
 mod source;
 
 pub use comparison::{CompareMode, Comparison, Tolerance};
 pub use data::Data;
+pub use fingerprint::Fingerprint;
 pub use limits::{Limits, MIB, milliseconds};
-pub use source::{Include, Source, SourceFile};
+pub use source::{Include, Source, SourceFile, serialize_files};

@@ -1,33 +1,58 @@
 //! The files of one program before it is built: a submission, a reference, a checker or a generator.
 
+use std::fmt::Debug;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use serde::{Serialize, Serializer};
+use walkdir::{DirEntry, WalkDir};
 
 use super::Data;
 
+/// The most files that the folder of a setter's program may hold.
 const MAX_FILES: usize = 2_000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Source {
-    /// What to call it in messages: the file or folder as its owner knows it.
+    /// Its name in messages: the file or folder as its owner knows it.
+    #[serde(skip)]
     pub label: String,
-    /// All that the compiler may see. Nothing else is visible to it.
+    /// The compiler can see these files and no others.
+    #[serde(serialize_with = "serialize_files")]
     pub files: Vec<SourceFile>,
-    /// A language id, where the extensions do not decide. `script` is a folder with `build` or `run`.
+    /// A language id, if the file extensions should not decide. `script` stands for a folder with
+    /// a `build` or `run` script.
     pub language: Option<String>,
-    /// The name of the file to start at, where `main.*` or the one entry point does not decide.
+    /// The name of the file that holds the entry point, if that is already known.
+    #[serde(serialize_with = "serialize_path")]
     pub entry: Option<PathBuf>,
-    /// The entry is the setter's, so another file with a `main` is no rival program to be left out.
+    /// The entry point is in the setter's driver, so no file is left out for having its own `main`.
     pub has_driver: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct SourceFile {
     /// The relative path under which the compiler sees it.
+    #[serde(serialize_with = "serialize_path")]
     pub name: PathBuf,
     pub data: Data,
+}
+
+/// The setter's files that are built together with a solution.
+#[derive(Clone, Debug, Serialize)]
+pub struct Include {
+    /// The id of the language that it is for. With none, it serves every language that has no
+    /// include of its own.
+    pub language: Option<String>,
+    /// They replace the submission's files of the same names.
+    #[serde(serialize_with = "serialize_files")]
+    pub files: Vec<SourceFile>,
+    /// The included file that holds the entry point, if the include is a driver.
+    #[serde(serialize_with = "serialize_path")]
+    pub entry: Option<PathBuf>,
+    /// The name that a submission of one file is given, so that the driver finds it.
+    #[serde(serialize_with = "serialize_path")]
+    pub submission_name: Option<PathBuf>,
 }
 
 impl SourceFile {
@@ -51,34 +76,35 @@ impl Source {
         }
     }
 
-    /// A file or a whole folder, hidden files aside. It follows links, so it is for a setter's programs only.
+    /// Reads a file, or a folder without its hidden files. It follows links, so use it only for a
+    /// setter's programs.
     pub fn trusted(path: &Path) -> io::Result<Self> {
         let label = path.display().to_string();
         if !path.is_dir() {
             return Ok(Self::new(label, vec![SourceFile::at(path)]));
         }
-        let entries = WalkDir::new(path)
-            .follow_links(true)
-            .min_depth(1)
-            .sort_by_file_name()
-            .into_iter();
+        let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let walk = WalkDir::new(path).follow_links(true).min_depth(1);
         let mut files = Vec::new();
-        for entry in
-            entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        for entry in walk
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_visible)
         {
             let entry = entry.map_err(io::Error::other)?;
-            if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(path))
+            if entry.file_type().is_file()
+                && let Ok(name) = entry.path().strip_prefix(path)
             {
+                let data = Data::File(entry.path().into());
                 files.push(SourceFile {
                     name: name.into(),
-                    data: Data::File(entry.path().into()),
+                    data,
                 });
             }
             if files.len() > MAX_FILES {
-                let cause = format!(
+                return Err(io::Error::other(format!(
                     "{label} holds over {MAX_FILES} files; keep only the program's sources there"
-                );
-                return Err(io::Error::other(cause));
+                )));
             }
         }
         Ok(Self::new(label, files))
@@ -92,15 +118,14 @@ impl Source {
     }
 }
 
-/// The setter's files that are built together with a solution.
-#[derive(Clone, Debug)]
-pub struct Include {
-    /// The language id that it is for. One with none serves every language that has no include of its own.
-    pub language: Option<String>,
-    /// They replace the submission's files of the same names.
-    pub files: Vec<SourceFile>,
-    /// The included file at which the program starts, if it is a driver.
-    pub entry: Option<PathBuf>,
-    /// The name that a submission of one file must have for the driver to find it.
-    pub submission_name: Option<PathBuf>,
+/// Serializes files in order of name, because file systems list them in different orders.
+pub fn serialize_files<S: Serializer>(files: &[SourceFile], out: S) -> Result<S::Ok, S::Error> {
+    let mut sorted = Vec::from_iter(files);
+    sorted.sort_by_key(|file| &file.name);
+    sorted.serialize(out)
+}
+
+/// Serializes a path by its escaped form, because serde refuses one that is not UTF-8.
+fn serialize_path<S: Serializer>(path: &impl Debug, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&format!("{path:?}"))
 }

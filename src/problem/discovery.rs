@@ -215,12 +215,12 @@ impl Discovery<'_> {
             .extend(warnings.iter().map(|warning| place.as_known(warning)));
         let (reason, without_tests) = match read {
             Ok(mut problem) => {
-                problem.writable &= place.nesting == 0;
+                problem.package.writable &= place.nesting == 0;
                 if !problem.tests.is_empty() {
                     self.catalog.problems.push(problem);
                     return Ok(());
                 }
-                let example = if problem.writable {
+                let example = if problem.package.writable {
                     ", such as tests/1.in and tests/1.out"
                 } else {
                     ""

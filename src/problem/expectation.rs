@@ -1,7 +1,7 @@
 //! What one of the setter's solutions must get, and whether it did.
 
-use super::tally::same_score;
-use super::{Group, Problem, Tally};
+use super::scorecard::same_score;
+use super::{Problem, Scorecard};
 use crate::results::Verdict::{self, *};
 
 #[derive(Clone, Debug, Default)]
@@ -108,17 +108,18 @@ impl Expectation {
     }
 
     /// Whether it lacks only a verdict that a skipped test might have had.
-    pub fn awaits_skipped_tests(&self, problem: &Problem, tally: &Tally) -> bool {
+    pub fn awaits_skipped_tests(&self, problem: &Problem, scorecard: &Scorecard) -> bool {
         let run = Run {
             problem,
-            tally,
+            scorecard,
             messages: &[],
         };
         let is_broken =
             |(scope, demand): &&(Scope, Requirement)| run.breach(scope, demand).is_some();
         let mut broken = self.rules.iter().filter(is_broken).peekable();
-        let may_change =
-            tally.marks.contains(&None) && tally.verdict() != Je && broken.peek().is_some();
+        let may_change = scorecard.outcomes.contains(&None)
+            && scorecard.verdict() != Je
+            && broken.peek().is_some();
         may_change && broken.all(|(_, demand)| matches!(demand, Requirement::Any(_)))
     }
 
@@ -127,15 +128,15 @@ impl Expectation {
     pub fn check(
         &self,
         problem: &Problem,
-        tally: &Tally,
+        scorecard: &Scorecard,
         messages: &[Option<&str>],
     ) -> Result<(), String> {
-        if let verdict @ (Je | Ce) = tally.verdict() {
+        if let verdict @ (Je | Ce) = scorecard.verdict() {
             return Err(format!("expected {}, but got {verdict}", self.label));
         }
         let run = Run {
             problem,
-            tally,
+            scorecard,
             messages,
         };
         if !self.otherwise.is_empty()
@@ -157,39 +158,25 @@ impl Expectation {
     }
 }
 
-impl Problem {
-    /// The problem with only the tests that bound its time limit for this solution, if they are not all of them.
-    /// On the others the solution may be meant to run for ever.
-    pub fn timed_part(&self, expectation: &Expectation) -> Option<Self> {
-        let tests: Vec<_> = (0..self.tests.len())
-            .filter(|&test| expectation.bounds_time_on(test))
-            .collect();
-        (tests.len() < self.tests.len()).then(|| Self {
-            scoring: Group::unscored("", tests),
-            ..self.clone()
-        })
-    }
-}
-
 struct Run<'a> {
     problem: &'a Problem,
-    tally: &'a Tally,
+    scorecard: &'a Scorecard,
     messages: &'a [Option<&'a str>],
 }
 
 impl Run<'_> {
     fn breach(&self, scope: &Scope, demand: &Requirement) -> Option<String> {
-        let tally = self.tally;
-        let marks = tally
-            .marks
+        let scorecard = self.scorecard;
+        let outcomes = scorecard
+            .outcomes
             .iter()
             .enumerate()
             .filter(|&(test, _)| scope.holds(test));
-        let mut verdicts = marks.filter_map(|(test, mark)| Some((test, mark.as_ref()?.verdict)));
+        let mut verdicts = outcomes.filter_map(|(test, mark)| Some((test, mark.as_ref()?.verdict)));
         let (place, package_verdict, score) = match scope {
-            Scope::All => (String::new(), tally.package_verdict, tally.score),
+            Scope::All => (String::new(), scorecard.package_verdict, scorecard.score),
             Scope::Part(name, _) => {
-                let (verdict, score) = tally
+                let (verdict, score) = scorecard
                     .groups
                     .get(name)
                     .map_or((Skipped, 0.0), |group| (group.verdict, group.score));
@@ -205,9 +192,8 @@ impl Run<'_> {
             Requirement::Any(required) => (!verdicts
                 .any(|(_, verdict)| required.contains(&verdict)))
             .then(|| format!("no test{place} is {}", either(required))),
-            Requirement::Overall(wanted) => {
-                (!wanted.contains(&tally.verdict())).then(|| format!("got {}", tally.verdict()))
-            }
+            Requirement::Overall(wanted) => (!wanted.contains(&scorecard.verdict()))
+                .then(|| format!("got {}", scorecard.verdict())),
             Requirement::Package(wanted) => (!wanted.contains(&package_verdict))
                 .then(|| format!("got {package_verdict}{place}")),
             Requirement::Score(least, most) => {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::listing::Listing;
 use super::{Context, Problem};
-use crate::config::{Argument, BadSettings, ProblemSettings, Selection, Settings};
+use crate::config::{Argument, BadSettings, FileName, ProblemSettings, Selection, Settings};
 use crate::text::name_key;
 
 /// The `problem.toml` of a folder; empty if it has none.
@@ -63,30 +63,26 @@ pub fn read_package(
 
 /// Applies the keys that mean the same in every format, where they are set.
 pub fn apply(problem: &mut Problem, settings: &Settings) {
-    problem.limits = settings.limits(problem.limits);
+    problem.rules.limits = settings.limits(problem.rules.limits);
     if settings.time_limit.is_some() {
         problem.derived_time = None;
     }
-    problem.binary = settings.binary.unwrap_or(problem.binary);
-    problem.input_file = settings
-        .input_file
-        .clone()
-        .map(|name| name.0)
-        .or(problem.input_file.take());
-    problem.output_file = settings
-        .output_file
-        .clone()
-        .map(|name| name.0)
-        .or(problem.output_file.take());
+    problem.rules.binary = settings.binary.unwrap_or(problem.rules.binary);
+    let name_of = |file: &Option<FileName>| file.clone().map(|name| name.0);
+    problem.rules.task.name_files(
+        name_of(&settings.input_file),
+        name_of(&settings.output_file),
+    );
     if let Some(arguments) = &settings.stress_args {
-        problem.stress_args = Argument::words(arguments);
+        problem.authoring.stress_args = Argument::words(arguments);
     }
     let patterns: Vec<_> = match &settings.hidden {
         Some(Selection::All(true)) => vec![Pattern::new("*")],
         Some(Selection::Named(names)) => names.iter().map(|name| Pattern::new(name)).collect(),
         _ => Vec::new(),
     };
-    problem.blank_test.comparison = settings.comparison(problem.blank_test.comparison);
+    problem.authoring.test_defaults.comparison =
+        settings.comparison(problem.authoring.test_defaults.comparison);
     for test in &mut problem.tests {
         test.comparison = settings.comparison(test.comparison);
         if !patterns.is_empty() {

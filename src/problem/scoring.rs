@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
-use super::Problem;
 use crate::model::Source;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Group {
     /// Empty for the root.
     pub name: String,
@@ -27,7 +26,7 @@ pub struct Group {
     pub ignored: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub enum Member {
     /// An index into the problem's tests, and what full credit for it is worth here.
     Test {
@@ -37,7 +36,7 @@ pub enum Member {
     Group(Group),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub enum Aggregation {
     #[default]
     Sum,
@@ -51,7 +50,7 @@ pub enum Aggregation {
 }
 
 /// When the rest of a group's members are skipped. Part of the points is no failure here.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub enum Stop {
     #[default]
     Never,
@@ -61,7 +60,7 @@ pub enum Stop {
 }
 
 /// What `Credit::Points` means for a group's own tests.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub enum CheckerPoints {
     /// At most the test's worth. Less is `PARTIAL`, and nothing is `WA`.
     #[default]
@@ -81,7 +80,7 @@ pub enum CheckerPoints {
 }
 
 /// How a group's verdict follows from those of its members.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub enum VerdictRule {
     #[default]
     FirstError,
@@ -220,7 +219,7 @@ impl Group {
     }
 
     /// `weight` is what one point here adds to the problem's score, where that is fixed.
-    fn share_out(&self, weight: Option<f64>, shares: &mut [Option<f64>]) {
+    pub(super) fn share_out(&self, weight: Option<f64>, shares: &mut [Option<f64>]) {
         let count = self.counted().count();
         let weight = match self.aggregation {
             _ if weight == Some(0.0) => weight,
@@ -291,15 +290,6 @@ impl Aggregation {
             Self::Average => scores.sum::<f64>() / count,
             Self::PassFail(points) => *points,
         }
-    }
-}
-
-impl Problem {
-    /// What each test adds to the score; `None` where only its group as a whole has points.
-    pub fn points_of_tests(&self) -> Vec<Option<f64>> {
-        let mut shares = vec![Some(0.0); self.tests.len()];
-        self.scoring.share_out(Some(1.0), &mut shares);
-        shares
     }
 }
 

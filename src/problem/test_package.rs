@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use tempfile::TempDir;
 
-use super::tally::tests::{play, summary};
+use super::scorecard::tests::{play, summary};
 use super::{Context, Problem, formats};
 use crate::config::Workspace;
 use crate::language::Languages;
@@ -64,7 +64,11 @@ impl Package {
         let mut warnings = Vec::new();
         let problem = formats::read("p", folder, &context, &mut warnings)
             .map_err(|error| format!("{error:#}"));
-        warnings.extend(problem.iter().flat_map(|problem| problem.left_out.clone()));
+        warnings.extend(
+            problem
+                .iter()
+                .flat_map(|problem| problem.authoring.skipped_programs.clone()),
+        );
         (problem, warnings.join("\n"))
     }
 
@@ -89,11 +93,11 @@ impl Package {
             problem.max_score.is_finite() && problem.points_of_tests().len() == problem.tests.len()
         );
         for verdict in ["AC ", "WA "] {
-            let tally = play(&problem, &verdict.repeat(problem.tests.len()));
-            assert!(tally.score.is_finite());
-            for solution in &problem.solutions {
+            let scorecard = play(&problem, &verdict.repeat(problem.tests.len()));
+            assert!(scorecard.score.is_finite());
+            for solution in &problem.authoring.solutions {
                 assert_ne!(
-                    solution.expectation.check(&problem, &tally, &[]),
+                    solution.expectation.check(&problem, &scorecard, &[]),
                     Err(String::new())
                 );
             }
@@ -113,6 +117,7 @@ pub fn scored(problem: &Problem, words: &str) -> String {
 /// Whether the solution whose name ends so is as expected with these results.
 pub fn meets(problem: &Problem, solution: &str, words: &str) -> bool {
     let solution = problem
+        .authoring
         .solutions
         .iter()
         .find(|own| own.name.ends_with(solution))
@@ -142,4 +147,12 @@ pub fn mutated(text: &'static str) -> impl Strategy<Value = String> {
         }
         pieces.concat()
     })
+}
+
+#[track_caller]
+pub fn batch(problem: &Problem) -> &super::Batch {
+    match &problem.rules.task {
+        super::Task::Batch(batch) => batch,
+        other => panic!("not a batch task: {other:?}"),
+    }
 }

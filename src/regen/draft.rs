@@ -28,7 +28,7 @@ impl<'a> Draft<'a> {
     ) -> Result<Self> {
         let (problem, reuse) = (prepared.problem, judge.options.reuse_results);
         let test = &problem.tests[index];
-        let input = match &test.recipe {
+        let input = match &test.generator {
             Some(recipe) => judge.generate(worker, recipe, reuse)?,
             None => judge.input(worker, prepared, index)?,
         };
@@ -37,15 +37,16 @@ impl<'a> Draft<'a> {
                 .validate_test(worker, prepared, validator, test, &input)
                 .transpose()
         };
-        let invalid = (0..problem.validators.len())
+        let invalid = (0..problem.authoring.validators.len())
             .find_map(validate)
             .transpose()?;
         let (mut flaw, mut answer) = (
             invalid.map(|reason| format!("the input is invalid: {reason}")),
             None,
         );
-        let needs_answer =
-            flaw.is_none() && (problem.interactor.is_none() || !problem.checkers.is_empty());
+        let needs_answer = flaw.is_none()
+            && (problem.rules.task.interactor().is_none()
+                || !problem.rules.task.checkers().is_empty());
         if needs_answer && problem.reference.is_some() {
             answer = Some(judge.solve(worker, prepared, test, &input, reuse)?);
         } else if let (true, Some(stored), Some(_)) = (needs_answer, &test.input, &test.answer)
@@ -75,7 +76,7 @@ impl<'a> Draft<'a> {
             ..
         } = self;
         let generator = test
-            .recipe
+            .generator
             .as_ref()
             .map(|recipe| (Maker::Generator(recipe), input));
         generator.into_iter().chain(answer.as_ref().map(|answer| {

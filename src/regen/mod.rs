@@ -28,7 +28,7 @@ pub fn regen(
     let (own, foreign): (Vec<_>, Vec<_>) = catalog
         .problems
         .iter()
-        .partition(|problem| problem.writable);
+        .partition(|problem| problem.package.writable);
     let mut report = Regeneration {
         written: writes,
         warnings: catalog.warnings.clone(),
@@ -111,10 +111,13 @@ pub fn regen(
 }
 
 fn miss_the_reference(problem: &Problem, report: &mut Regeneration) {
-    if problem.reference.is_some() || problem.interactor.is_some() {
+    if problem.reference.is_some() || problem.rules.task.interactor().is_some() {
         return;
     }
-    let remedy = format!("add {}", problem.folder.join("reference.<ext>").display());
+    let remedy = format!(
+        "add {}",
+        problem.package.folder.join("reference.<ext>").display()
+    );
     match problem.tests.iter().find(|test| test.answer.is_none()) {
         Some(test) => {
             let message = format!("there is no reference to make the expected output; {remedy}");

@@ -36,7 +36,7 @@ pub fn store(
     let (mut stale, mut by_target) = (Vec::new(), HashMap::new());
     for file in drafts
         .iter()
-        .flat_map(|draft| files(&prepared.problem.folder, draft))
+        .flat_map(|draft| files(&prepared.problem.package.folder, draft))
     {
         let (made, path) = (
             Key::of_stream(file.read(prepared, file.made)?)?,
@@ -118,7 +118,7 @@ fn files<'a>(folder: &Path, draft: &'a Draft<'_>) -> impl Iterator<Item = File<'
         }
     };
     let input = test
-        .recipe
+        .generator
         .as_ref()
         .map(|_| file(&test.input, &draft.input, true));
     input.into_iter().chain(

@@ -76,12 +76,12 @@ impl<'a> Bench<'a> {
             checker_args: test.checker_args.clone(),
             validator_args: test.validator_args.clone(),
             validations: test.validations.clone(),
-            ..problem.blank_test.clone()
+            ..problem.authoring.test_defaults.clone()
         };
         let open = problem.tests.iter().find(|test| !test.hidden).cloned();
         let pattern = open
             .or_else(|| problem.tests.first().map(plain))
-            .unwrap_or_else(|| problem.blank_test.clone());
+            .unwrap_or_else(|| problem.authoring.test_defaults.clone());
         Self {
             judge,
             prepared: Prepared::new(problem),
@@ -114,7 +114,8 @@ impl<'a> Bench<'a> {
     }
 
     fn needs_answers(&self) -> bool {
-        self.problem().interactor.is_none() || !self.problem().checkers.is_empty()
+        self.problem().rules.task.interactor().is_none()
+            || !self.problem().rules.task.checkers().is_empty()
     }
 
     /// Whether it can judge an input that is no test.
@@ -124,9 +125,10 @@ impl<'a> Bench<'a> {
 
     /// How many different inputs the generator might give.
     pub fn seeds(&self) -> usize {
-        match self.problem().generator.is_some() && self.can_answer() {
+        match self.problem().authoring.generator.is_some() && self.can_answer() {
             true if self
                 .problem()
+                .authoring
                 .stress_args
                 .iter()
                 .any(|word| word.contains(SEED)) =>
@@ -141,15 +143,19 @@ impl<'a> Bench<'a> {
     pub fn build_programs(&self) -> Result<()> {
         let problem = self.problem();
         let generator = problem
+            .authoring
             .generator
             .as_deref()
             .map(|source| ("generator", source));
         let validators = problem
+            .authoring
             .validators
             .iter()
             .map(|jury| ("validator", &jury.source));
         let checkers = problem
-            .checkers
+            .rules
+            .task
+            .checkers()
             .iter()
             .map(|jury| ("checker", &jury.source));
         let others = generator
@@ -194,12 +200,14 @@ impl<'a> Bench<'a> {
         }
         let (problem, seed) = (self.problem(), self.first_seed.wrapping_add(number as u64));
         let args: Vec<_> = problem
+            .authoring
             .stress_args
             .iter()
             .map(|word| word.replace(SEED, &seed.to_string()))
             .collect();
         let recipe = GeneratorCall::new(
             problem
+                .authoring
                 .generator
                 .clone()
                 .context("the problem has no generator")?,

@@ -99,7 +99,7 @@ impl<'a> Hunt<'a> {
     /// A smaller failure from the generator, where that is the best that can be done or a better start.
     pub fn pick_smaller(&self, mut best: Failure, deadline: Deadline) -> Result<Failure> {
         let (mut next, end) = (0, self.bench.seeds().min(PICKED_FROM));
-        let can_shrink = !self.bench.problem().validators.is_empty();
+        let can_shrink = !self.bench.problem().authoring.validators.is_empty();
         while !can_shrink || best.sample.size() > SMALL_BYTES {
             // A failure is at hand, so a fault of the generator's is no reason to give up.
             let attempt = |worker: &mut Worker, at| {

@@ -29,7 +29,7 @@ impl Bench<'_> {
     pub fn hasty(&self, expected: Duration) -> Terms {
         Terms::Timed(
             (HASTY_TIME + expected)
-                .div_duration_f64(self.problem().limits.time)
+                .div_duration_f64(self.problem().rules.limits.time)
                 .min(1.0),
         )
     }
@@ -38,7 +38,7 @@ impl Bench<'_> {
 impl Hunt<'_> {
     pub fn reduce(&self, failure: Failure, budget: Duration) -> Result<(Failure, Shrinking)> {
         let (bench, start, deadline) = (self.bench, Instant::now(), Deadline::after(budget));
-        if bench.problem().validators.is_empty() {
+        if bench.problem().authoring.validators.is_empty() {
             return Ok((failure, Shrinking::NoValidator));
         }
         if !bench.can_answer() {

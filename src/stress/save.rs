@@ -11,9 +11,9 @@ use crate::model::Data;
 use crate::problem::Problem;
 
 pub fn ensure_writable(problem: &Problem) -> Result<()> {
-    let Problem { name, format, .. } = problem;
+    let (name, format) = (&problem.name, problem.package.format);
     ensure!(
-        problem.writable,
+        problem.package.writable,
         "--save cannot add tests to {name} ({format} format); it needs a folder with tests/NAME.in"
     );
     Ok(())
@@ -39,7 +39,7 @@ impl Bench<'_> {
             return Ok(path.into());
         }
         let is_free = |name: &String| {
-            let stem = problem.folder.join("tests").join(name);
+            let stem = problem.package.folder.join("tests").join(name);
             problem.tests.iter().all(|test| *test.name != **name)
                 && ["in", "out", "ans", "args", "files"]
                     .iter()
@@ -49,12 +49,12 @@ impl Bench<'_> {
             .map(|number| format!("{group}/{number}"))
             .find(is_free)
             .unwrap_or_default();
-        let stem = problem.folder.join("tests").join(name);
+        let stem = problem.package.folder.join("tests").join(name);
         for file in sample
             .test
             .files
             .iter()
-            .filter(|file| !problem.blank_test.files.contains(file))
+            .filter(|file| !problem.authoring.test_defaults.files.contains(file))
         {
             copy(&file.data, &stem.with_extension("files").join(&file.name))?;
         }

@@ -35,7 +35,7 @@ impl Audit<'_> {
                     None => judge.case(worker, prepared, index)?.input,
                 };
                 let test = &problem.tests[index];
-                let generated = match test.recipe.as_ref().filter(|_| !problem.is_foreign()) {
+                let generated = match test.generator.as_ref().filter(|_| !problem.is_foreign()) {
                     Some(recipe) if test.input.is_some() => {
                         Some(judge.generate(worker, recipe, judge.options.reuse_results)?)
                     }
@@ -86,7 +86,7 @@ impl Audit<'_> {
         for (at, (prepared, surveyed)) in self.problems.iter().zip(all).enumerate() {
             for (test, read) in prepared.problem.tests.iter().zip(&surveyed.done) {
                 runs.extend(
-                    test.recipe
+                    test.generator
                         .as_ref()
                         .map(Maker::Generator)
                         .zip(read.generated.as_ref()),
@@ -110,7 +110,7 @@ impl Audit<'_> {
     /// Each validator on its own, so that one that cannot run here does not stop the others.
     fn validate(&mut self, all: &[Surveyed<Read>]) -> Result<()> {
         let validators_of = |at: usize| {
-            (0..self.problems[at].problem.validators.len()).map(move |index| (at, index))
+            (0..self.problems[at].problem.authoring.validators.len()).map(move |index| (at, index))
         };
         let validators: Vec<_> = (0..all.len()).flat_map(validators_of).collect();
         let (judge, problems) = (
@@ -141,8 +141,8 @@ impl Audit<'_> {
         let mut invalid = vec![HashSet::new(); all.len()];
         for ((at, validator), Surveyed { done, fault }) in validators.into_iter().zip(reasons) {
             let problem = self.problems[at].problem;
-            let label = &problem.validators[validator].source.label;
-            let by = if problem.validators.len() > 1 {
+            let label = &problem.authoring.validators[validator].source.label;
+            let by = if problem.authoring.validators.len() > 1 {
                 format!(" ({label})")
             } else {
                 String::new()

@@ -20,7 +20,8 @@ impl Audit<'_> {
     pub(super) fn check_juries(&mut self) -> Result<()> {
         let (judge, all) = (self.judge, self.problems.clone());
         let has_jury = |at: &usize| {
-            all[*at].problem.interactor.is_some() || !all[*at].problem.checkers.is_empty()
+            all[*at].problem.rules.task.interactor().is_some()
+                || !all[*at].problem.rules.task.checkers().is_empty()
         };
         let (strict, lenient): (Vec<_>, Vec<_>) = (0..all.len())
             .filter(has_jury)
@@ -43,11 +44,9 @@ impl Audit<'_> {
         })?;
         for (at, accepts) in lenient.into_iter().zip(tried) {
             let Problem {
-                name,
-                tests,
-                interactor,
-                ..
+                name, tests, rules, ..
             } = all[at].problem;
+            let interactor = rules.task.interactor();
             let role = if interactor.is_some() {
                 "interactor"
             } else {
@@ -77,7 +76,7 @@ impl Audit<'_> {
 
 /// Elsewhere an answer file may hold only what the checker needs to know, and a blank output may be right.
 fn answers_are_outputs(problem: &Problem) -> bool {
-    !problem.is_foreign() && problem.interactor.is_none()
+    !problem.is_foreign() && problem.rules.task.interactor().is_none()
 }
 
 fn try_checker(
@@ -147,7 +146,7 @@ fn accepts_silence_throughout(
         if let Some(answer) = case
             .answer
             .as_ref()
-            .filter(|_| problem.interactor.is_none())
+            .filter(|_| problem.rules.task.interactor().is_none())
             && BufReader::new(prepared.read_answer(answer)?)
                 .bytes()
                 .all(|byte| byte.is_ok_and(|it| it.is_ascii_whitespace()))

@@ -62,7 +62,9 @@ pub fn verify(course: &mut Course, judge: &Judge, progress: &dyn Progress) -> Re
     };
     document.warnings.extend(audit.warnings);
     for problem in &course.catalog.problems {
-        document.warnings.extend_from_slice(&problem.left_out);
+        document
+            .warnings
+            .extend_from_slice(&problem.authoring.skipped_programs);
         document
             .warnings
             .extend(tidiness::stray_files(problem, course));

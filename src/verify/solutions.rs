@@ -14,6 +14,7 @@ use crate::results::{SubmissionResult, Verdict};
 pub fn with_reference(problem: &Problem) -> Vec<Solution> {
     let is_listed = |label: &str| {
         problem
+            .authoring
             .solutions
             .iter()
             .any(|solution| solution.source.label == label)
@@ -26,7 +27,7 @@ pub fn with_reference(problem: &Problem) -> Vec<Solution> {
             let path = Path::new(&source.label);
             Solution {
                 name: path
-                    .strip_prefix(&problem.folder)
+                    .strip_prefix(&problem.package.folder)
                     .unwrap_or(path)
                     .display()
                     .to_string(),
@@ -36,7 +37,7 @@ pub fn with_reference(problem: &Problem) -> Vec<Solution> {
         });
     reference
         .into_iter()
-        .chain(problem.solutions.iter().cloned())
+        .chain(problem.authoring.solutions.iter().cloned())
         .collect()
 }
 
@@ -108,20 +109,27 @@ impl Audit<'_> {
         expectations: &[&Expectation],
     ) -> Result<Vec<(usize, SubmissionResult, bool)>> {
         let results = Mutex::new(Vec::new());
-        self.judge
-            .grade(entries, |at, Graded { mut result, tally }| {
+        self.judge.grade(
+            entries,
+            |at,
+             Graded {
+                 mut result,
+                 scorecard,
+             }| {
                 let (problem, expectation) = (entries[at].prepared.problem, expectations[at]);
                 let messages: Vec<_> = result
                     .tests
                     .iter()
                     .map(|test| test.message.as_deref())
                     .collect();
-                let checked = tally
+                let checked = scorecard
                     .as_ref()
-                    .map(|tally| expectation.check(problem, tally, &messages));
+                    .map(|scorecard| expectation.check(problem, scorecard, &messages));
                 let is_met = checked == Some(Ok(()));
                 let is_undecided = !is_met
-                    && tally.is_some_and(|tally| expectation.awaits_skipped_tests(problem, &tally));
+                    && scorecard.is_some_and(|scorecard| {
+                        expectation.awaits_skipped_tests(problem, &scorecard)
+                    });
                 result.as_expected = Some(is_met);
                 result.message = result.message.take().or(checked.and_then(Result::err));
                 self.progress.finished(&result);
@@ -129,7 +137,8 @@ impl Audit<'_> {
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)
                     .push((at, result, is_undecided));
-            })?;
+            },
+        )?;
         Ok(results.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -32,7 +32,7 @@ pub fn duplicates(problem: &Problem, digests: impl Iterator<Item = Key>) -> Opti
         let secret = test
             .answer
             .as_ref()
-            .filter(|_| problem.interactor.is_some())
+            .filter(|_| problem.rules.task.interactor().is_some())
             .map(digest_of);
         let given = (digest, group, files, secret, &test.args, &test.checker_args);
         let first = *first_with.entry(given).or_insert(&test.name);
@@ -58,17 +58,25 @@ pub fn stray_files(problem: &Problem, course: &Course) -> Option<String> {
             .any(|told| told.contains(&*path.to_string_lossy()))
     };
     // Other tools' readers name the first, and count the rest.
-    if problem.is_foreign() && problem.stray_files.first().as_ref().is_some_and(is_told) {
+    if problem.is_foreign()
+        && problem
+            .authoring
+            .stray_files
+            .first()
+            .as_ref()
+            .is_some_and(is_told)
+    {
         return None;
     }
     let sources = unused_sources(problem, course);
     let strays = problem
+        .authoring
         .stray_files
         .iter()
         .chain(&sources)
         .filter(|path| !is_told(path));
     let inside = |path: &PathBuf| {
-        path.strip_prefix(&problem.folder)
+        path.strip_prefix(&problem.package.folder)
             .unwrap_or(path)
             .display()
             .to_string()
@@ -81,23 +89,23 @@ pub fn stray_files(problem: &Problem, course: &Course) -> Option<String> {
 /// Such as a misspelt `validater.py`, whose checks would never run.
 fn unused_sources(problem: &Problem, course: &Course) -> Vec<PathBuf> {
     let juries = problem
-        .checkers
-        .iter()
-        .chain(&problem.interactor)
-        .chain(&problem.validators);
+        .rules
+        .task
+        .programs()
+        .chain(&problem.authoring.validators);
     let programs = juries
         .map(|jury| &jury.source)
         .chain(&problem.reference)
-        .chain(problem.generator.as_deref());
+        .chain(problem.authoring.generator.as_deref());
     let used: Vec<&Path> = programs
         .flat_map(|source| &source.files)
         .filter_map(|file| file.data.path())
         .collect();
-    let entries = fs::read_dir(&problem.folder)
+    let entries = fs::read_dir(&problem.package.folder)
         .into_iter()
         .flatten()
         .flatten()
-        .filter(|_| problem.writable);
+        .filter(|_| problem.package.writable);
     let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let is_unused = |path: &PathBuf| {
         course.languages.of_file(path).is_some() && !used.contains(&path.as_path())

@@ -101,7 +101,7 @@ impl Timed<'_> {
         worker: &mut Worker,
         prepared: &Prepared<'_>,
     ) -> Option<SolutionTime> {
-        let (tests, limit) = (&self.result.tests, prepared.problem.limits.time);
+        let (tests, limit) = (&self.result.tests, prepared.problem.rules.limits.time);
         let pace = |index: usize, time: Duration, at_least| SolutionTime {
             solution: self.solution.name.clone(),
             test: tests[index].name.clone(),

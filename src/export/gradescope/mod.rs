@@ -155,7 +155,8 @@ fn needs(course: &Course, request: &Request<'_>) -> Result<Packed> {
         .chain(changed.map(advice))
         .collect();
     if course.catalog.problems.iter().any(|it| {
-        it.folder
+        it.package
+            .folder
             .canonicalize()
             .is_ok_and(|it| it == course.workspace.root)
     }) {
@@ -172,16 +173,20 @@ fn needs(course: &Course, request: &Request<'_>) -> Result<Packed> {
 
 fn setters_files(problem: &Problem) -> impl Iterator<Item = &Path> {
     let jury = problem
-        .checkers
-        .iter()
-        .chain(&problem.interactor)
-        .chain(&problem.validators)
+        .rules
+        .task
+        .programs()
+        .chain(&problem.authoring.validators)
         .map(|jury| &jury.source);
     let generators = problem
         .tests
         .iter()
-        .filter_map(|test| Some(&*test.recipe.as_ref()?.generator));
-    let solutions = problem.solutions.iter().map(|solution| &solution.source);
+        .filter_map(|test| Some(&*test.generator.as_ref()?.source));
+    let solutions = problem
+        .authoring
+        .solutions
+        .iter()
+        .map(|solution| &solution.source);
     let sources = jury
         .chain(generators)
         .chain(solutions)

@@ -38,7 +38,7 @@ pub fn copy(course: &Course, into: &Path, unwanted: &Path) -> Result<()> {
             .chain(settings_file.canonicalize().ok())
             .collect();
         copy_folder(
-            &problem.folder,
+            &problem.package.folder,
             &into.join("problems").join(&problem.name),
             &left_out,
         )
@@ -46,6 +46,7 @@ pub fn copy(course: &Course, into: &Path, unwanted: &Path) -> Result<()> {
     }
     let [ours, copies] = [course, &Course::open(Some(into), None, &[])?]
         .map(|it| fingerprint(it, &Class::default(), false));
+    let (ours, copies) = (ours?, copies?);
     match ours
         .problems
         .iter()
@@ -77,6 +78,7 @@ fn settings(root: &Path) -> Result<String> {
 /// A Kattis package that is itself the workspace keeps the setter's solutions in `submissions`.
 fn has_solutions_in(problem: &Problem, folder: &Path) -> bool {
     let files = problem
+        .authoring
         .solutions
         .iter()
         .flat_map(|solution| &solution.source.files);

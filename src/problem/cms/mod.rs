@@ -53,7 +53,7 @@ pub fn read(
     let task = Node::new(&document);
     let in_description = || path.display().to_string();
     let mut problem = Problem::new(name, folder, "cms");
-    problem.limits = context.workspace.defaults.limits(problem.limits);
+    problem.rules.limits = context.workspace.defaults.limits(problem.rules.limits);
     let own_name = describe(&mut problem, task).with_context(in_description)?;
     let count = task
         .number("n_input", 0.0, MAX_TESTS)
@@ -123,10 +123,10 @@ fn describe(problem: &mut Problem, task: Node) -> Result<String> {
         }
     };
     if let Some(seconds) = task.number(either(["time_limit", "timeout"]), 0.001, 3600.0)? {
-        problem.limits.time = Duration::from_secs_f64(seconds);
+        problem.rules.limits.time = Duration::from_secs_f64(seconds);
     }
     if let Some(mib) = task.number(either(["memory_limit", "memlimit"]), 1.0, MIB as f64)? {
-        problem.limits.memory = (mib * MIB as f64) as u64;
+        problem.rules.limits.memory = (mib * MIB as f64) as u64;
     }
     let file_name = |name: String| {
         FileName::try_from(name)
@@ -140,8 +140,10 @@ fn describe(problem: &mut Problem, task: Node) -> Result<String> {
             .map(file_name)
             .transpose(),
     };
-    problem.input_file = stream("infile", "input.txt")?;
-    problem.output_file = stream("outfile", "output.txt")?;
+    problem.rules.task.name_files(
+        stream("infile", "input.txt")?,
+        stream("outfile", "output.txt")?,
+    );
     let own_name = task
         .text(either(["name", "nome_breve"]))?
         .and_then(|name| file_name(name).ok());
@@ -179,19 +181,21 @@ fn add_tests(
         };
         match (line, &generator) {
             _ if test.input.is_some() => {}
-            (Some(Line::Copy(path)), _) => test.input = Some(Data::File(problem.folder.join(path))),
+            (Some(Line::Copy(path)), _) => {
+                test.input = Some(Data::File(problem.package.folder.join(path)))
+            }
             (Some(Line::Arguments(args)), Some(generator)) => {
-                test.recipe = Some(GeneratorCall::new(Arc::clone(generator), args.clone()));
+                test.generator = Some(GeneratorCall::new(Arc::clone(generator), args.clone()));
             }
             _ => bail!(
                 "{} has no input/input{number}.txt, and no generator makes it",
-                problem.folder.display()
+                problem.package.folder.display()
             ),
         }
         problem.tests.push(test);
     }
-    problem.stray_files = inputs.into_values().chain(outputs.into_values()).collect();
-    problem.stray_files.sort();
+    problem.authoring.stray_files = inputs.into_values().chain(outputs.into_values()).collect();
+    problem.authoring.stray_files.sort();
     Ok(())
 }
 

@@ -12,7 +12,7 @@ use crate::problem::listing::{Entry, Listing};
 use crate::problem::native::find_program;
 use crate::problem::overrides::Pattern;
 use crate::problem::{
-    Expectation, Group, Include, Jury, Member, Problem, Protocol, Scope, Solution,
+    Expectation, Group, Include, Member, Problem, Protocol, Scope, SetterProgram, Solution,
 };
 use crate::results::Verdict;
 
@@ -79,16 +79,19 @@ impl<'a> Folders<'a> {
             self.helper(&self.checkers, ["checker", "correttore"], warnings)?
         {
             settle_language(&mut source, self.languages, false)?;
-            problem.checkers.push(Jury {
+            problem.rules.task.add_checker(SetterProgram {
                 source,
                 protocol: Protocol::Cms,
             });
         }
         let validator = self.helper(&self.generators, ["validator", "valida"], warnings)?;
-        problem.validators.extend(validator.map(|source| Jury {
-            source,
-            protocol: Protocol::Testlib,
-        }));
+        problem
+            .authoring
+            .validators
+            .extend(validator.map(|source| SetterProgram {
+                source,
+                protocol: Protocol::Testlib,
+            }));
         let headers = self
             .solutions
             .files()
@@ -110,7 +113,7 @@ impl<'a> Folders<'a> {
                     format!("{task_name}.{}", grader.stem_and_extension().1).into(),
                 ),
             });
-            problem.languages.push(language.id.clone());
+            problem.allowed_languages.push(language.id.clone());
         }
         if let (true, Some(grader)) = (
             problem.includes.is_empty(),
@@ -133,7 +136,9 @@ impl<'a> Folders<'a> {
             let Some(language) = self.languages.of_file(&file.path) else {
                 continue;
             };
-            if !problem.languages.is_empty() && !problem.languages.contains(&language.id) {
+            if !problem.allowed_languages.is_empty()
+                && !problem.allowed_languages.contains(&language.id)
+            {
                 continue;
             }
             let mut source = Source::trusted(&file.path)?;
@@ -154,7 +159,7 @@ impl<'a> Folders<'a> {
             if is_official && problem.reference.is_none() {
                 problem.reference = Some(source.clone());
             }
-            problem.solutions.push(Solution {
+            problem.authoring.solutions.push(Solution {
                 name: format!("sol/{}", file.name),
                 source,
                 expectation,

@@ -59,7 +59,7 @@ pub fn stated(problem: &Problem, task: Node) -> Result<Group> {
         }
         "GroupMin" => {}
         // Without a checker every score is 0 or 1, so the product is the least.
-        "GroupMul" if problem.checkers.is_empty() => {}
+        "GroupMul" if problem.rules.task.checkers().is_empty() => {}
         other => bail!(
             "`score_type: {other}` is not supported, only Sum, GroupMin and, with no checker, GroupMul"
         ),

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::model::{CompareMode, MIB};
 use crate::problem::Protocol;
-use crate::problem::test_package::{Package, meets, mutated, names, scored};
+use crate::problem::test_package::{Package, batch, meets, mutated, names, scored};
 use crate::property_test::seeded;
 
 const SCRIPT: &str = "# a note: no test\r\n#ST: 0\r\n#COPY: gen/example.txt\r\n\r\n# ST: 30\r\n#STNAME: small\r\n\
@@ -40,13 +40,16 @@ fn files_are_the_default_and_only_empty_names_select_the_streams() {
     let problem = stored("timeout: 1.5\nmemlimit: 64\ntotal_value: 30").problem();
     assert_eq!(
         (
-            problem.input_file.as_deref(),
-            problem.output_file.as_deref()
+            batch(&problem).input_file.as_deref(),
+            batch(&problem).output_file.as_deref()
         ),
         (Some("input.txt"), Some("output.txt"))
     );
     assert_eq!(
-        (problem.limits.time.as_millis(), problem.limits.memory),
+        (
+            problem.rules.limits.time.as_millis(),
+            problem.rules.limits.memory
+        ),
         (1500, 64 * MIB)
     );
     assert_eq!(
@@ -57,9 +60,9 @@ fn files_are_the_default_and_only_empty_names_select_the_streams() {
     let problem = stored("infile: ''\noutfile: \"\"\nn_input: 2").problem();
     assert_eq!(
         (
-            problem.input_file,
-            problem.output_file,
-            problem.stray_files.len()
+            batch(&problem).input_file.clone(),
+            batch(&problem).output_file.clone(),
+            problem.authoring.stray_files.len()
         ),
         (None, None, 2)
     );
@@ -77,9 +80,9 @@ fn the_script_gives_tests_subtasks_and_shared_tests() {
             .unwrap()
             .ends_with("gen/example.txt")
     );
-    let recipe = problem.tests[1].recipe.as_ref().unwrap();
+    let recipe = problem.tests[1].generator.as_ref().unwrap();
     assert_eq!(
-        (recipe.args.join(" ").as_str(), recipe.generator.files.len()),
+        (recipe.args.join(" ").as_str(), recipe.source.files.len()),
         ("5 1", 3)
     );
     assert_eq!(problem.tests[2].validator_args, ["/dev/stdin", "3"]);
@@ -121,12 +124,12 @@ fn a_checker_source_comes_before_its_binary_and_graders_name_the_submission() {
         .iter()
         .fold(stored("name: sum"), |package, name| package.with(name, ""))
         .problem();
-    let checker = &problem.checkers[0];
+    let checker = &problem.rules.task.checkers()[0];
     assert_eq!(
         (checker.protocol, &*checker.source.files[0].name),
         (Protocol::Cms, Path::new("correttore.cpp"))
     );
-    assert_eq!(problem.languages, ["cpp", "java"]);
+    assert_eq!(problem.allowed_languages, ["cpp", "java"]);
     assert_eq!(
         problem.includes[1].submission_name.as_deref(),
         Some(Path::new("sum.java"))
@@ -142,7 +145,10 @@ fn solutions_are_held_to_their_comments() {
         .with("sol/other.c", "");
     let problem = package.problem();
     assert_eq!(
-        (problem.solutions.len(), problem.reference.is_some()),
+        (
+            problem.authoring.solutions.len(),
+            problem.reference.is_some()
+        ),
         (2, true)
     );
     assert!(meets(&problem, "slow.cpp", "WA AC TLE") && !meets(&problem, "slow.cpp", "AC AC AC"));

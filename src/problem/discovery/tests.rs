@@ -137,7 +137,7 @@ fn archives_are_opened_alone_or_among_the_problems() {
         one.warnings
     );
     let wrapped = catalog(&package, "problems", &["wrapped"]).unwrap();
-    assert!(!wrapped.problems[0].writable && wrapped.broken.is_empty());
+    assert!(!wrapped.problems[0].package.writable && wrapped.broken.is_empty());
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn defaults_hold_where_a_format_is_silent_and_problem_toml_holds_over_all() {
         let problems = catalog(&package, "problems", &[]).unwrap().problems;
         problems
             .iter()
-            .map(|problem| (problem.limits.time, problem.tests[0].hidden))
+            .map(|problem| (problem.rules.limits.time, problem.tests[0].hidden))
             .collect::<Vec<_>>()
     };
     let seconds = Duration::from_secs;

@@ -135,7 +135,7 @@ impl Reader<'_> {
         // An interactor has the last word in DMOJ.
         let checker = checkers::of(
             case.get("checker")
-                .filter(|_| self.problem.interactor.is_none()),
+                .filter(|_| self.problem.rules.task.interactor().is_none()),
         )?;
         match &checker {
             Checker::Comparison(comparison) => test.comparison = *comparison,
@@ -160,10 +160,10 @@ impl Reader<'_> {
         let output = case
             .number("output_limit_length", 1.0, 1e12)?
             .map_or(DEFAULT_OUTPUT_LIMIT, |bytes| bytes as u64);
-        self.problem.limits.output = if index == 0 {
+        self.problem.rules.limits.output = if index == 0 {
             output
         } else {
-            output.max(self.problem.limits.output)
+            output.max(self.problem.rules.limits.output)
         };
         self.add_data(&mut test, case)?;
         if let (CompareMode::Exact, false, Some(Data::File(path))) =
@@ -190,13 +190,15 @@ impl Reader<'_> {
             );
             return Ok(());
         }
-        self.problem.checkers.extend(
-            checker
-                .jury(self.store, self.languages)
-                .context("checker")?,
-        );
-        self.problem.binary = own.binary;
-        [self.problem.input_file, self.problem.output_file] = own.named_files.clone();
+        if let Some(checker) = checker
+            .jury(self.store, self.languages)
+            .context("checker")?
+        {
+            self.problem.rules.task.add_checker(checker);
+        }
+        self.problem.rules.binary = own.binary;
+        let [input, output] = own.named_files.clone();
+        self.problem.rules.task.name_files(input, output);
         self.shared = Some(own);
         Ok(())
     }
@@ -212,7 +214,7 @@ impl Reader<'_> {
         let (mut args, stdin) = (case.texts("generator_args")?, file("generator_in")?);
         let empty = || Data::from(Vec::new());
         let Some(generator) = case.get("generator") else {
-            let is_compared = self.problem.checkers.is_empty() && self.problem.interactor.is_none();
+            let is_compared = self.problem.rules.task.uses_comparison();
             let is_whole = test.input.is_some() && (test.answer.is_some() || !is_compared);
             if let (true, false, Some(only)) = (
                 self.are_matched,
@@ -243,7 +245,7 @@ impl Reader<'_> {
             self.generator(generator).context("generator")?,
             test.answer.is_none(),
         );
-        test.recipe = Some(GeneratorCall {
+        test.generator = Some(GeneratorCall {
             stdin,
             answer_on_stderr,
             ..GeneratorCall::new(generator, args)

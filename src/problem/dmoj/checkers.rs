@@ -8,7 +8,7 @@ use super::store::Store;
 use crate::language::Languages;
 use crate::model::{CompareMode, Comparison, Data, Source, SourceFile, Tolerance};
 use crate::problem::node::Node;
-use crate::problem::{Jury, Protocol};
+use crate::problem::{Protocol, SetterProgram};
 
 const ADAPTER: &str = include_str!("adapter.py");
 const LINE_CHECKERS: &str = include_str!("line_checkers.py");
@@ -105,7 +105,7 @@ impl Checker {
         }
     }
 
-    pub fn jury(&self, store: &Store, languages: &Languages) -> Result<Option<Jury>> {
+    pub fn jury(&self, store: &Store, languages: &Languages) -> Result<Option<SetterProgram>> {
         match self {
             Self::Comparison(_) => Ok(None),
             Self::Bridged(table) => programs::checker(Node::new(table), store, languages).map(Some),
@@ -132,7 +132,7 @@ impl Checker {
                     entry: Some("main.py".into()),
                     ..Source::new(label, files.into())
                 };
-                Ok(Some(Jury {
+                Ok(Some(SetterProgram {
                     source,
                     protocol: Protocol::Cms,
                 }))

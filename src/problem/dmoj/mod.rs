@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use super::listing::Listing;
 use super::node::Node;
-use super::{Context, Problem, yaml};
+use super::{Context, Problem, Task, yaml};
 use store::Store;
 
 pub fn recognises(_: &Path, listing: &Listing) -> bool {
@@ -40,7 +40,7 @@ pub fn read(
     let document = yaml::read_untyped(path)?;
     let mut problem = Problem::new(name, folder, "dmoj");
     // The package has no time or memory limit: those are kept on the site.
-    problem.limits = context.workspace.defaults.limits(problem.limits);
+    problem.rules.limits = context.workspace.defaults.limits(problem.rules.limits);
     let mut notes = Vec::new();
     let filled = fill(&mut problem, Node::new(&document), context, &mut notes);
     warnings.extend(
@@ -79,7 +79,7 @@ fn fill(
             .push("`wall_time_factor` is not supported; the usual limit on the clock holds".into());
     }
     let store = Store::open(
-        &problem.folder,
+        &problem.package.folder,
         root.text("archive")?,
         context.scratch,
         warnings,
@@ -90,7 +90,7 @@ fn fill(
     } else if let Some(table) = root.get("interactive") {
         let interactor = programs::interactor(Node::new(table), &store, context.languages)
             .context("interactive")?;
-        problem.interactor = Some(interactor);
+        problem.rules.task = Task::new(Vec::new(), Some(interactor));
     }
     cases::add(problem, root, &store, context.languages)?;
     problem.max_score = problem.scoring.worth();

@@ -9,7 +9,7 @@ use crate::language::Languages;
 use crate::model::{Data, Source, SourceFile};
 use crate::problem::foreign_code::settle_language;
 use crate::problem::node::Node;
-use crate::problem::{Include, Jury, Problem, Protocol};
+use crate::problem::{Include, Problem, Protocol, SetterProgram};
 
 /// DMOJ never buffers an interactor's output, and so many never flush.
 const UNBUFFERED_C: &str = "\n#include <stdio.h>\n\
@@ -18,16 +18,16 @@ const UNBUFFERED_PYTHON: &str = "import io, os, runpy, sys\n\
     sys.stdout = io.TextIOWrapper(open(1, 'wb', 0), write_through=True)\n\
     runpy.run_path(os.path.join(os.path.dirname(__file__), 'interactor.py'), run_name='__main__')\n";
 
-pub fn checker(table: Node, store: &Store, languages: &Languages) -> Result<Jury> {
+pub fn checker(table: Node, store: &Store, languages: &Languages) -> Result<SetterProgram> {
     let protocol = protocol(table)?;
     check_arguments(table, "{input_file} {output_file} {answer_file}")?;
-    Ok(Jury {
+    Ok(SetterProgram {
         source: source(table, ["files", "lang"], store, languages)?,
         protocol,
     })
 }
 
-pub fn interactor(table: Node, store: &Store, languages: &Languages) -> Result<Jury> {
+pub fn interactor(table: Node, store: &Store, languages: &Languages) -> Result<SetterProgram> {
     let protocol = protocol(table)?;
     let output = if protocol == Protocol::Testlib {
         " {output_file}"
@@ -55,7 +55,7 @@ pub fn interactor(table: Node, store: &Store, languages: &Languages) -> Result<J
         });
         source.entry = Some("main.py".into());
     }
-    Ok(Jury { source, protocol })
+    Ok(SetterProgram { source, protocol })
 }
 
 fn protocol(table: Node) -> Result<Protocol> {
@@ -167,7 +167,7 @@ pub fn add_signature_grader(problem: &mut Problem, table: Node, store: &Store) -
             entry,
             submission_name,
         });
-        problem.languages.push(language.into());
+        problem.allowed_languages.push(language.into());
     }
     Ok(())
 }

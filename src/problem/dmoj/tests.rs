@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use crate::archive::tests::zip_of;
 use crate::model::{CompareMode, Data, MIB};
 use crate::problem::Protocol;
-use crate::problem::test_package::{Package, mutated, names, scored};
+use crate::problem::test_package::{Package, batch, mutated, names, scored};
 use crate::property_test::seeded;
 
 fn package(init: &str) -> Package {
@@ -69,7 +69,10 @@ fn batches_depend_inherit_and_stop_after_a_case_worth_nothing() {
         Some((0.01, 0.01))
     );
     assert_eq!(
-        (problem.tests[2].comparison.mode, problem.limits.output),
+        (
+            problem.tests[2].comparison.mode,
+            problem.rules.limits.output
+        ),
         (CompareMode::LinesInAnyOrder, 24 * MIB)
     );
 }
@@ -117,7 +120,7 @@ fn built_in_checkers_become_comparisons() {
         [data(&read("identical")), data(&read("standard"))],
         [" out\n", " out"]
     );
-    assert_eq!(read("linecount").problem().checkers.len(), 1);
+    assert_eq!(read("linecount").problem().rules.task.checkers().len(), 1);
 }
 
 #[test]
@@ -128,9 +131,9 @@ fn programs_keep_their_protocols_flags_and_arguments() {
     let bridged = read(
         "checker: {name: bridged, args: {files: [x.cpp, x.h], type: testlib, flags: [-DA=2, -O2]}}",
     );
-    assert_eq!(bridged.checkers[0].protocol, Protocol::Testlib);
+    assert_eq!(bridged.rules.task.checkers()[0].protocol, Protocol::Testlib);
     assert!(
-        bridged.checkers[0].source.files[0]
+        bridged.rules.task.checkers()[0].source.files[0]
             .data
             .read()
             .unwrap()
@@ -139,22 +142,22 @@ fn programs_keep_their_protocols_flags_and_arguments() {
     let interactive = read("interactive: {files: x.py}\nchecker: x.py");
     assert_eq!(
         (
-            interactive.interactor.unwrap().protocol,
-            interactive.checkers.len()
+            interactive.rules.task.interactor().unwrap().protocol,
+            interactive.rules.task.checkers().len()
         ),
         (Protocol::Dmoj, 0)
     );
-    let recipe = read("generator: x.cpp").tests.remove(0).recipe.unwrap();
+    let recipe = read("generator: x.cpp").tests.remove(0).generator.unwrap();
     assert_eq!(
         (recipe.args.join(" ").as_str(), recipe.answer_on_stderr),
         ("n 2", true)
     );
     assert_eq!(
-        read("signature_grader: {entry: x.cpp, header: x.h}").languages,
+        read("signature_grader: {entry: x.cpp, header: x.h}").allowed_languages,
         ["c", "cpp"]
     );
     assert_eq!(
-        read("symlinks: {a.in: /dev/stdin}\nbinary_data: yes")
+        batch(&read("symlinks: {a.in: /dev/stdin}\nbinary_data: yes"))
             .input_file
             .as_deref(),
         Some("a.in")

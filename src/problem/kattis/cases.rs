@@ -84,8 +84,8 @@ pub fn collect(
         known: HashMap::new(),
     };
     let tree = collector.folder(data, &Settings::default())?;
-    if let Some(first) = problem.stray_files.first() {
-        let count = problem.stray_files.len();
+    if let Some(first) = problem.authoring.stray_files.first() {
+        let count = problem.authoring.stray_files.len();
         warnings.push(format!(
             "{} has no input, so that test is not run ({count} in all)",
             first.display()
@@ -147,6 +147,7 @@ impl Collector<'_> {
         let Some(input) = path("in") else {
             let is_for_display = name.starts_with("sample/");
             self.problem
+                .authoring
                 .stray_files
                 .extend(path("ans").filter(|_| !is_for_display).map(Into::into));
             return Ok(None);
@@ -213,12 +214,12 @@ impl Collector<'_> {
             words(&settings.output_validator_args),
         ]
         .concat();
-        if self.problem.checkers.is_empty() && self.problem.interactor.is_none() {
+        if self.problem.rules.task.uses_comparison() {
             test.comparison = flags::comparison(&flags)?;
         } else {
             test.checker_args = flags;
         }
-        for (index, validator) in self.problem.validators.iter().enumerate() {
+        for (index, validator) in self.problem.authoring.validators.iter().enumerate() {
             let program = Path::new(&validator.source.label)
                 .file_name()
                 .unwrap_or_default()

@@ -9,7 +9,7 @@ use crate::problem::{Aggregation, CheckerPoints, Group, Member, Problem, Stop, V
 
 /// Sets the problem's scoring and maximum, and returns the best score, where the package states or implies one.
 pub fn build(tree: &Tree, programs: &Programs, problem: &mut Problem) -> Result<Option<f64>> {
-    let has_validator = !problem.checkers.is_empty() || problem.interactor.is_some();
+    let has_validator = !problem.rules.task.uses_comparison();
     let gives_scores = programs.metadata.is_scoring && has_validator;
     let checker_points = if gives_scores {
         CheckerPoints::AsGiven

@@ -18,7 +18,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::listing::Listing;
-use super::{Aggregation, Context, Group, Jury, Problem};
+use super::{Aggregation, Context, Group, MultiPass, Problem, SetterProgram, Task};
 use crate::text::read_text;
 use metadata::Metadata;
 use programs::Programs;
@@ -52,10 +52,10 @@ pub fn read(
         languages: context.languages,
     };
     let mut problem = Problem::new(name, folder, "kattis");
-    problem.limits = metadata.limits;
-    problem.most_passes = metadata.most_passes;
-    problem.validators = programs.input_validators(&mut problem.left_out)?;
-    problem.languages = metadata.languages.clone();
+    problem.rules.limits = metadata.limits;
+    problem.authoring.validators =
+        programs.input_validators(&mut problem.authoring.skipped_programs)?;
+    problem.allowed_languages = metadata.languages.clone();
     problem.includes = programs.includes()?;
     let validators = programs.output_validators(warnings)?;
     attach(&mut problem, &metadata, validators)?;
@@ -92,14 +92,18 @@ pub fn read(
         .read(&submissions, &mut problem)?;
     }
     if problem
+        .authoring
         .solutions
         .iter()
         .any(|solution| !solution.expectation.timed.is_empty())
     {
         problem.derived_time = metadata.derived_time;
     } else if metadata.derived_time.is_some() && !problem.tests.is_empty() {
-        problem.limits.time = context.workspace.defaults.limits(problem.limits).time;
-        let (path, seconds) = (metadata.path.display(), problem.limits.time.as_secs_f64());
+        problem.rules.limits.time = context.workspace.defaults.limits(problem.rules.limits).time;
+        let (path, seconds) = (
+            metadata.path.display(),
+            problem.rules.limits.time.as_secs_f64(),
+        );
         warnings.push(format!(
             "{path}: no time limit, and no accepted solution to derive one from; using {seconds} s"
         ));
@@ -107,18 +111,29 @@ pub fn read(
     Ok(problem)
 }
 
-fn attach(problem: &mut Problem, metadata: &Metadata, mut validators: Vec<Jury>) -> Result<()> {
+fn attach(
+    problem: &mut Problem,
+    metadata: &Metadata,
+    mut validators: Vec<SetterProgram>,
+) -> Result<()> {
     let path = metadata.path.display();
-    match (metadata.is_interactive, validators.len()) {
-        (true, 1) => problem.interactor = validators.pop(),
+    let pass = match (metadata.is_interactive, validators.len()) {
+        (true, 1) => Task::new(Vec::new(), validators.pop()),
         (true, count) => {
             bail!("{path}: an interactive problem needs one output validator, and it has {count}")
         }
         (false, 0) if metadata.most_passes > 1 => {
             bail!("{path}: a multi-pass problem needs an output validator")
         }
-        (false, _) => problem.checkers = validators,
-    }
+        (false, _) => Task::new(validators, None),
+    };
+    problem.rules.task = match metadata.most_passes {
+        ..=1 => pass,
+        max_passes => Task::MultiPass(MultiPass {
+            pass: Box::new(pass),
+            max_passes,
+        }),
+    };
     Ok(())
 }
 

@@ -16,7 +16,10 @@ pub fn build(tree: &Tree, problem: &mut Problem) -> Result<Option<f64>> {
         tree.folder("sample").map(Tree::tests).unwrap_or_default(),
     ));
     let Some(secret) = tree.folder("secret") else {
-        bail!("{} has no tests in data/secret", problem.folder.display())
+        bail!(
+            "{} has no tests in data/secret",
+            problem.package.folder.display()
+        )
     };
     let most = stated_maximum(secret)?.unwrap_or(100.0);
     groups.push(group(secret, most, "sum", &mut earlier)?);

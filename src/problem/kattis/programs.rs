@@ -9,7 +9,7 @@ use crate::language::Languages;
 use crate::model::{MIB, Source, SourceFile};
 use crate::problem::foreign_code::{language_id, settle_language};
 use crate::problem::listing::{Entry, Listing};
-use crate::problem::{Include, Jury, Protocol};
+use crate::problem::{Include, Protocol, SetterProgram};
 
 /// Endings of what lies among programs but is none: build products, notes and files set aside.
 const LITTER: [&str; 16] = [
@@ -26,12 +26,12 @@ pub struct Programs<'a> {
 }
 
 impl Programs<'_> {
-    pub fn input_validators(&self, left_out: &mut Vec<String>) -> Result<Vec<Jury>> {
+    pub fn input_validators(&self, left_out: &mut Vec<String>) -> Result<Vec<SetterProgram>> {
         let mut validators = Vec::new();
         for name in ["input_validators", "input_format_validators"] {
             for program in self.all_in(self.package.folder(name))? {
                 match program {
-                    Ok(source) => validators.push(Jury {
+                    Ok(source) => validators.push(SetterProgram {
                         source,
                         protocol: Protocol::Kattis,
                     }),
@@ -44,7 +44,7 @@ impl Programs<'_> {
         Ok(validators)
     }
 
-    pub fn output_validators(&self, warnings: &mut Vec<String>) -> Result<Vec<Jury>> {
+    pub fn output_validators(&self, warnings: &mut Vec<String>) -> Result<Vec<SetterProgram>> {
         let (metadata, path) = (self.metadata, self.metadata.path.display());
         let is_custom =
             metadata.validation_is("custom") || metadata.is_interactive || metadata.most_passes > 1;
@@ -84,7 +84,7 @@ impl Programs<'_> {
         programs
             .into_iter()
             .map(|source| {
-                Ok(Jury {
+                Ok(SetterProgram {
                     source: source?,
                     protocol: Protocol::Kattis,
                 })

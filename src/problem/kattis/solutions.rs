@@ -42,13 +42,14 @@ impl Reader<'_> {
                             references.push((
                                 !is_model,
                                 solution.source.language.is_some(),
-                                problem.solutions.len(),
+                                problem.authoring.solutions.len(),
                             ));
                         }
-                        problem.solutions.push(solution);
+                        problem.authoring.solutions.push(solution);
                     }
                     Err(error) => problem
-                        .left_out
+                        .authoring
+                        .skipped_programs
                         .push(format!("a solution is left out: {error:#}")),
                 }
             }
@@ -57,7 +58,7 @@ impl Reader<'_> {
         problem.reference = references
             .into_iter()
             .min()
-            .map(|(.., index)| problem.solutions[index].source.clone());
+            .map(|(.., index)| problem.authoring.solutions[index].source.clone());
         Ok(())
     }
 

@@ -205,7 +205,7 @@ fn test_worth(
     if total == 0.0 && others.peek().is_some() {
         return problem.max_score / others.count() as f64;
     }
-    let folder = problem.folder.display();
+    let folder = problem.package.folder.display();
     if let Some(test) = others.find(|test| !name_key(&test.name).starts_with("sample")) {
         let name = &test.name;
         warnings.push(format!(
@@ -231,7 +231,7 @@ struct Placer<'a> {
 impl<'a> Placer<'a> {
     fn place(&mut self, test: Test, group: Option<&'a str>) -> usize {
         let real = |data: &Option<Data>| data.as_ref()?.path()?.canonicalize().ok();
-        if let Some(group) = group.filter(|_| self.shares && test.recipe.is_none())
+        if let Some(group) = group.filter(|_| self.shares && test.generator.is_none())
             && let Some(input) = real(&test.input)
         {
             let key = vec![Some(input), real(&test.answer)];

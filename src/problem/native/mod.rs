@@ -40,7 +40,8 @@ pub fn read(
     )?;
     if let Some(include) = listing.folder("include") {
         problem.includes = includes::read(include, context.languages)?;
-        problem.languages = includes::driven_languages(&problem.includes, context.languages);
+        problem.allowed_languages =
+            includes::driven_languages(&problem.includes, context.languages);
     }
     let links = test_files::add(&mut problem, listing, &settings, warnings)?;
     overrides::apply(&mut problem, &settings);

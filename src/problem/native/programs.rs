@@ -9,7 +9,7 @@ use crate::config::{Convention, nearest};
 use crate::language::{EXECUTABLE, Languages};
 use crate::model::{Source, SourceFile};
 use crate::problem::listing::{Entry, Listing};
-use crate::problem::{Expectation, Jury, Problem, Protocol, Solution};
+use crate::problem::{Expectation, Problem, Protocol, SetterProgram, Solution};
 
 /// A `checker.<ext>` of any other extension is taken for a program, so that none is silently left out.
 const NOT_PROGRAMS: [&str; 22] = [
@@ -37,13 +37,16 @@ pub fn add(
         Some(Convention::Kattis) => Protocol::Kattis,
         Some(Convention::Cms) => Protocol::Cms,
     };
-    let jury = |source| Jury { source, protocol };
+    let jury = |source| SetterProgram { source, protocol };
     let mut program = |role| find_program(role, listing, languages, warnings);
     problem.reference = program("reference")?;
-    problem.generator = program("generator")?.map(Arc::new);
-    problem.checkers.extend(program("checker")?.map(jury));
-    problem.interactor = program("interactor")?.map(jury);
-    problem.validators.extend(program("validator")?.map(jury));
+    problem.authoring.generator = program("generator")?.map(Arc::new);
+    let checkers = Vec::from_iter(program("checker")?.map(jury));
+    problem.rules.task = crate::problem::Task::new(checkers, program("interactor")?.map(jury));
+    problem
+        .authoring
+        .validators
+        .extend(program("validator")?.map(jury));
 
     let is_misnamed_checker = |file: &&Entry| {
         let stem = file.stem_and_extension().0.to_lowercase();
@@ -51,7 +54,7 @@ pub fn add(
             && languages.of_file(&file.path).is_some()
     };
     if let (true, Some(file)) = (
-        problem.checkers.is_empty(),
+        problem.rules.task.checkers().is_empty(),
         listing.files().find(is_misnamed_checker),
     ) {
         warnings.push(format!(
@@ -60,7 +63,7 @@ pub fn add(
         ));
     }
     if let Some(folder) = listing.folder("solutions") {
-        problem.solutions = solutions(folder, languages, warnings)?;
+        problem.authoring.solutions = solutions(folder, languages, warnings)?;
     }
     Ok(())
 }

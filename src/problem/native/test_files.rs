@@ -49,7 +49,7 @@ pub fn add(
     let entries = match home {
         Some(tests) => walk(tests, &|folder| !is_data(folder))?,
         None if generates => Vec::new(),
-        None => below_common_folder(walk(&problem.folder, &|it| {
+        None => below_common_folder(walk(&problem.package.folder, &|it| {
             !is_data(it) && !it.is_among(&PROGRAM_FOLDERS)
         })?),
     };
@@ -59,9 +59,9 @@ pub fn add(
     };
     // `regen` and `--save` write to `tests/`, in this letter case.
     let has_own_home = home.map_or(pairing.pairs.is_empty(), |home| home.ends_with("tests"));
-    problem.writable = has_own_home && pairing.pairs.iter().all(is_native);
-    if !problem.writable {
-        problem.format = "loose";
+    problem.package.writable = has_own_home && pairing.pairs.iter().all(is_native);
+    if !problem.package.writable {
+        problem.package.format = "loose";
     }
 
     let mut links = HashSet::new();
@@ -92,16 +92,16 @@ pub fn add(
     {
         bail!(
             "two inputs in {} are both test {}; rename one",
-            problem.folder.display(),
+            problem.package.folder.display(),
             twins[0].name
         );
     }
     if let Some(folder) = listing.folder("files") {
-        problem.blank_test.files = Source::trusted(folder)?.files;
+        problem.authoring.test_defaults.files = Source::trusted(folder)?.files;
     }
     add_extras(
         &mut problem.tests,
-        &problem.blank_test.files,
+        &problem.authoring.test_defaults.files,
         &mut pairing.others,
     )?;
 
@@ -116,7 +116,7 @@ pub fn add(
         warnings,
     );
     let others = pairing.others.iter().filter(|_| home.is_some());
-    problem.stray_files = sorted_paths(
+    problem.authoring.stray_files = sorted_paths(
         pairing
             .answers_left
             .iter()
@@ -159,16 +159,17 @@ fn add_recipes(
         .zip(0..)
         .map(|(test, at)| (test.name.clone(), at))
         .collect();
-    let folder = problem.folder.display();
+    let folder = problem.package.folder.display();
     for entry in entries {
         let name = entry.name.0.as_str();
         let args = Argument::words(&entry.args);
         let recipe = problem
+            .authoring
             .generator
             .clone()
             .map(|generator| GeneratorCall::new(generator, args));
         if let Some(&at) = on_disk.get(name) {
-            problem.tests[at as usize].recipe = recipe;
+            problem.tests[at as usize].generator = recipe;
             continue;
         }
         if recipe.is_none() {
@@ -181,12 +182,12 @@ fn add_recipes(
         let answer = stored.map(|at| Data::File(pairing.answers_left.remove(at).path.clone()));
         problem.tests.push(Test {
             name: name.into(),
-            recipe,
+            generator: recipe,
             answer,
             ..Test::default()
         });
     }
-    if problem.generator.is_none() && !entries.is_empty() {
+    if problem.authoring.generator.is_none() && !entries.is_empty() {
         warnings.push(format!(
             "{folder} has [[generate]] entries but no generator.<ext>; the stored inputs are used"
         ));

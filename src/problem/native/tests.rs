@@ -62,7 +62,7 @@ fn tests_run_in_natural_order_with_the_sample_first_and_share_the_points() {
         names(&with_tests("1 output/1", "").problem()),
         ["1", "output/1"]
     );
-    assert!(problem.writable && problem.format == "native");
+    assert!(problem.package.writable && problem.package.format == "native");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn every_loose_layout_pairs_each_input_with_its_answer() {
     }
     let problem = package(layouts[2]).problem();
     assert_eq!(
-        (names(&problem), problem.writable),
+        (names(&problem), problem.package.writable),
         (vec!["sample-1", "sample-2"], false)
     );
 }
@@ -129,7 +129,7 @@ fn nothing_among_the_tests_is_lost_silently() {
             .all(|name| warnings.contains(name)),
         "{warnings}"
     );
-    assert_eq!(problem.stray_files.len(), 4);
+    assert_eq!(problem.authoring.stray_files.len(), 4);
     package("tests/1.in tests/1.IN").is_refused_for("both test 1");
     assert_eq!(
         names(&package("input1.txt output1.txt input2.txt").problem()),
@@ -219,19 +219,20 @@ fn programs_are_found_in_every_form_with_their_headers() {
         ["Reference.cpp", "testlib.h"]
     );
     assert_eq!(
-        file_names(&problem.checkers[0].source),
+        file_names(&problem.rules.task.checkers()[0].source),
         ["main.cpp", "testlib.h"]
     );
     assert_eq!(
-        file_names(problem.generator.as_ref().unwrap()),
+        file_names(problem.authoring.generator.as_ref().unwrap()),
         ["generator.py"]
     );
     assert_eq!(
-        problem.validators[0].source.language.as_deref(),
+        problem.authoring.validators[0].source.language.as_deref(),
         Some("executable")
     );
-    assert_eq!(problem.checkers[0].protocol, Protocol::Cms);
+    assert_eq!(problem.rules.task.checkers()[0].protocol, Protocol::Cms);
     let solutions: Vec<_> = problem
+        .authoring
         .solutions
         .iter()
         .map(|solution| solution.name.as_str())
@@ -258,7 +259,7 @@ fn generated_tests_have_a_recipe_whether_or_not_they_are_on_disk() {
         (
             test.input.is_some(),
             test.answer.is_some(),
-            test.recipe.as_ref().map(|recipe| recipe.args.join(" ")),
+            test.generator.as_ref().map(|recipe| recipe.args.join(" ")),
         )
     };
     assert_eq!(
@@ -317,7 +318,7 @@ fn each_language_gets_its_own_driver() {
         Some(Path::new("solution.py"))
     );
     assert_eq!([of(Some("cpp")).files.len(), of(None).files.len()], [2, 1]);
-    assert_eq!(problem.languages, ["cpp", "python"]);
+    assert_eq!(problem.allowed_languages, ["cpp", "python"]);
     package("tests/1.in include/py/main.py").is_refused_for("call it `python`");
 }
 

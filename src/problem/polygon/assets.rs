@@ -11,7 +11,7 @@ use super::xml::{Element, inside};
 use crate::language::Languages;
 use crate::model::{CompareMode, Comparison, Source, SourceFile, Tolerance};
 use crate::problem::foreign_code::{language_id, settle_language, text_of};
-use crate::problem::{Expectation, Include, Jury, Problem, Protocol, Solution};
+use crate::problem::{Expectation, Include, Problem, Protocol, SetterProgram, Solution, Task};
 use crate::results::Verdict::*;
 
 const TESTLIB: &str = "testlib.h";
@@ -77,11 +77,9 @@ impl<'a> Assets<'a> {
 
     /// Adds the interactor, validators, graders and solutions.
     pub fn add_to(&self, problem: &mut Problem) -> Result<()> {
-        problem.interactor = self
-            .root
-            .first("assets/interactor")
-            .map(|at| self.jury(at, "interactor"))
-            .transpose()?;
+        if let Some(element) = self.root.first("assets/interactor") {
+            problem.rules.task = Task::new(Vec::new(), Some(self.jury(element, "interactor")?));
+        }
         let validators = [
             self.root.all("assets/validators/validator"),
             self.root.all("assets/validator"),
@@ -94,9 +92,10 @@ impl<'a> Assets<'a> {
         );
         for validator in validators {
             match self.jury(validator, "validator") {
-                Ok(validator) => problem.validators.push(validator),
+                Ok(validator) => problem.authoring.validators.push(validator),
                 Err(error) => problem
-                    .left_out
+                    .authoring
+                    .skipped_programs
                     .push(format!("a validator is left out: {error:#}")),
             }
         }
@@ -106,13 +105,15 @@ impl<'a> Assets<'a> {
             .filter(|element| element.attribute("tag") != Some("do-not-run"))
         {
             match self.solution(element) {
-                Ok(solution) => problem.solutions.push(solution),
+                Ok(solution) => problem.authoring.solutions.push(solution),
                 Err(error) => problem
-                    .left_out
+                    .authoring
+                    .skipped_programs
                     .push(format!("a solution is left out: {error:#}")),
             }
         }
         let main = problem
+            .authoring
             .solutions
             .iter()
             .find(|solution| solution.expectation.label == "main");
@@ -134,8 +135,10 @@ impl<'a> Assets<'a> {
             self.jury(element, "checker"),
             element.attribute("name").and_then(standard_checker),
         ) {
-            (Err(_), Some(comparison)) if problem.interactor.is_none() => return Ok(comparison),
-            (checker, _) => problem.checkers.push(checker?),
+            (Err(_), Some(comparison)) if problem.rules.task.interactor().is_none() => {
+                return Ok(comparison);
+            }
+            (checker, _) => problem.rules.task.add_checker(checker?),
         }
         Ok(Comparison::default())
     }
@@ -168,8 +171,8 @@ impl<'a> Assets<'a> {
         Ok(source)
     }
 
-    fn jury(&self, element: Element, asset: &str) -> Result<Jury> {
-        Ok(Jury {
+    fn jury(&self, element: Element, asset: &str) -> Result<SetterProgram> {
+        Ok(SetterProgram {
             source: self.program(element, asset)?,
             protocol: Protocol::Testlib,
         })

@@ -58,8 +58,10 @@ fn fill(
         root.first("assets/scorer").is_none(),
         "a <scorer> is not supported; score by groups and points"
     );
-    problem.input_file = stream_file(judging, "input-file", "stdin")?;
-    problem.output_file = stream_file(judging, "output-file", "stdout")?;
+    problem.rules.task.name_files(
+        stream_file(judging, "input-file", "stdin")?,
+        stream_file(judging, "output-file", "stdout")?,
+    );
 
     let testsets = judging.all("testset");
     let main = testsets
@@ -67,7 +69,7 @@ fn fill(
         .find(|testset| testset.attribute("name") == Some("tests"))
         .or(testsets.first());
     let testset = *main.context("it has no <testset>; export it anew")?;
-    let assets = Assets::new(problem.folder.clone(), root, context.languages)?;
+    let assets = Assets::new(problem.package.folder.clone(), root, context.languages)?;
     assets.add_to(problem)?;
     let comparison = assets.add_checker(problem)?;
     let cases = testset::read(testset, &assets, problem)?;

@@ -53,7 +53,7 @@ pub fn build(
         && cases.iter().any(|case| case.points.is_some())
         && checker_scores(problem)
     {
-        let folder = problem.folder.display();
+        let folder = problem.package.folder.display();
         warnings.push(format!(
             "{folder}: the checker gives points but no test has any, so the tests share 100"
         ));
@@ -117,9 +117,9 @@ fn apply(element: Element, group: &mut Group) -> Result<()> {
 
 fn checker_scores(problem: &Problem) -> bool {
     let mut programs = problem
-        .checkers
-        .iter()
-        .chain(&problem.interactor)
+        .rules
+        .task
+        .programs()
         .filter_map(|jury| jury.source.files.first());
     programs.any(|file| text_of(file).contains("quitp("))
 }

@@ -2,7 +2,7 @@
 
 use proptest::test_runner::TestRunner;
 
-use crate::problem::test_package::{Package, meets, mutated, names, scored};
+use crate::problem::test_package::{Package, batch, meets, mutated, names, scored};
 use crate::property_test::seeded;
 
 const STANDARD: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
@@ -69,19 +69,22 @@ fn what_a_standard_package_omits_is_made() {
     let problem = standard(&[]).problem();
     assert_eq!(names(&problem), ["01", "02", "03", "04"]);
     assert_eq!(
-        (problem.limits.time.as_millis(), problem.limits.memory),
+        (
+            problem.rules.limits.time.as_millis(),
+            problem.rules.limits.memory
+        ),
         (1500, 64 << 20)
     );
     assert_eq!(
         (
-            problem.input_file.as_deref(),
-            problem.output_file.as_deref()
+            batch(&problem).input_file.as_deref(),
+            batch(&problem).output_file.as_deref()
         ),
         (None, Some("sum.out"))
     );
     let recipes: Vec<_> = problem.tests[1..]
         .iter()
-        .map(|test| test.recipe.as_ref().unwrap())
+        .map(|test| test.generator.as_ref().unwrap())
         .collect();
     assert_eq!(recipes[0].args, ["-n", "#5", "a\\b"]);
     assert_eq!(
@@ -91,7 +94,7 @@ fn what_a_standard_package_omits_is_made() {
             .collect::<Vec<_>>(),
         [None, Some("3"), Some("last")]
     );
-    assert_eq!(recipes[0].generator.files[1].name.as_os_str(), "testlib.h");
+    assert_eq!(recipes[0].source.files[1].name.as_os_str(), "testlib.h");
     assert!(
         problem.tests[0].answer.is_none() && problem.reference.unwrap().label.ends_with("main.py")
     );
@@ -107,7 +110,7 @@ fn a_full_package_keeps_its_files() {
         .with("tests/02", "")
         .with("tests/02.a", "")
         .problem();
-    assert!(problem.tests[1].recipe.is_none() && problem.tests[1].answer.is_some());
+    assert!(problem.tests[1].generator.is_none() && problem.tests[1].answer.is_some());
 }
 
 #[test]
@@ -138,7 +141,7 @@ fn without_points_it_is_all_or_nothing() {
         ["AC AC AC AC = 100", "AC WA - - = 0"]
     );
     assert!(meets(&problem, "slow.c", "AC TLE AC AC") && !meets(&problem, "slow.c", "AC WA AC AC"));
-    assert_eq!(problem.solutions.len(), 2);
+    assert_eq!(problem.authoring.solutions.len(), 2);
 }
 
 #[test]
@@ -154,9 +157,11 @@ fn a_scoring_checker_on_worthless_tests_gets_equal_shares_and_no_more() {
 
 #[test]
 fn a_standard_checker_is_built_in_only_if_its_source_is_absent() {
-    assert_eq!(standard(&[]).problem().checkers.len(), 1);
+    assert_eq!(standard(&[]).problem().rules.task.checkers().len(), 1);
     let problem = standard(&[("files/check.cpp", "files/absent.cpp")]).problem();
-    assert!(problem.checkers.is_empty() && problem.tests[0].comparison.tolerance.is_some());
+    assert!(
+        problem.rules.task.checkers().is_empty() && problem.tests[0].comparison.tolerance.is_some()
+    );
     standard(&[
         ("files/check.cpp", "files/absent.cpp"),
         ("std::rcmp6", "own"),
@@ -177,7 +182,7 @@ fn a_grader_is_built_with_the_solutions() {
         ),
         (Some("cpp"), 1)
     );
-    assert_eq!(problem.checkers[0].source.files.len(), 2);
+    assert_eq!(problem.rules.task.checkers()[0].source.files.len(), 2);
 }
 
 #[test]

@@ -26,10 +26,10 @@ pub fn read<'a>(
     problem: &mut Problem,
 ) -> Result<Vec<Case<'a>>> {
     if let Some(milliseconds) = number(testset, "time-limit", 1, 1_000_000_000)? {
-        problem.limits.time = Duration::from_millis(milliseconds);
+        problem.rules.limits.time = Duration::from_millis(milliseconds);
     }
-    problem.limits.memory =
-        number(testset, "memory-limit", 1 << 20, 1 << 40)?.unwrap_or(problem.limits.memory);
+    problem.rules.limits.memory =
+        number(testset, "memory-limit", 1 << 20, 1 << 40)?.unwrap_or(problem.rules.limits.memory);
     let listed = testset.all("tests/test");
     let count = number(testset, "test-count", 0, MAX_TESTS)?
         .unwrap_or(0)
@@ -80,13 +80,14 @@ pub fn read<'a>(
             // Polygon allows one command for two tests only if it writes them as files.
             let shared = (uses[command] > 1).then(|| number.to_string());
             let output_file = attribute("from-file").map(Into::into).or(shared);
-            test.recipe = Some(
+            test.generator = Some(
                 recipe(command, output_file, assets).with_context(|| format!("test {number}"))?,
             );
         }
         test.answer = answer.exists().then_some(Data::File(answer));
-        let is_answered =
-            test.answer.is_some() || problem.reference.is_some() || problem.interactor.is_some();
+        let is_answered = test.answer.is_some()
+            || problem.reference.is_some()
+            || problem.rules.task.interactor().is_some();
         ensure!(
             is_answered,
             "test {number} has no answer, and no main solution can make it; export a full package"
@@ -179,6 +180,9 @@ impl<'a> Pattern<'a> {
             width,
             after,
         } = *self;
-        inside(&problem.folder, &format!("{before}{number:0width$}{after}"))
+        inside(
+            &problem.package.folder,
+            &format!("{before}{number:0width$}{after}"),
+        )
     }
 }

@@ -15,6 +15,7 @@ fn a_description_reads_alike_however_it_was_saved() {
             package("", "secret/1")
                 .with("problem.yaml", bytes)
                 .problem()
+                .rules
                 .limits
                 .memory,
             1 << 20
@@ -93,7 +94,7 @@ fn no_mutated_description_panics() {
         let package = package
             .with("submissions/accepted/a.c", "")
             .with(name, text);
-        assert_eq!(package.problem().solutions.len(), 1);
+        assert_eq!(package.problem().authoring.solutions.len(), 1);
         let survives = |text| {
             package.write(name, text);
             package.survives();

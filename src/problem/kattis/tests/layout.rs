@@ -32,7 +32,11 @@ fn tests_run_in_byte_order_and_only_those_of_sample_and_secret() {
             "secret/2"
         ]
     );
-    assert!(!problem.tests[0].hidden && problem.tests[1].hidden && problem.stray_files.is_empty());
+    assert!(
+        !problem.tests[0].hidden
+            && problem.tests[1].hidden
+            && problem.authoring.stray_files.is_empty()
+    );
 }
 
 #[test]
@@ -153,7 +157,10 @@ fn the_time_limit_is_given_or_derived() {
         let problem = solved(given);
         assert!(problem.derived_time.is_none());
         assert_eq!(
-            (problem.limits.time.as_millis(), problem.limits.memory),
+            (
+                problem.rules.limits.time.as_millis(),
+                problem.rules.limits.memory
+            ),
             (1500, 2048 * MIB)
         );
     }
@@ -170,7 +177,9 @@ fn validators_are_found_in_every_layout() {
     let checkers = |package: Package| {
         package
             .problem()
-            .checkers
+            .rules
+            .task
+            .checkers()
             .iter()
             .map(|jury| files(&jury.source).join(" "))
             .collect()
@@ -218,7 +227,7 @@ fn validators_are_found_in_every_layout() {
         .with("output_validator/v.c", "")
         .problem();
     assert_eq!(
-        scripted.checkers[0].source.language.as_deref(),
+        scripted.rules.task.checkers()[0].source.language.as_deref(),
         Some("script")
     );
 }
@@ -230,7 +239,11 @@ fn kinds_of_problem_are_read_from_either_key() {
             .with("output_validator/v.py", "")
             .with("data/secret/1.in", "")
             .problem();
-        (problem.interactor.is_some(), problem.most_passes)
+        let passes = match &problem.rules.task {
+            crate::problem::Task::MultiPass(task) => task.max_passes,
+            _ => 1,
+        };
+        (problem.rules.task.is_interactive(), passes)
     };
     assert_eq!(kind(modern("type: pass-fail interactive", "")), (true, 1));
     assert_eq!(

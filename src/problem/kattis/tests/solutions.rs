@@ -31,6 +31,7 @@ fn the_same_folder_permits_more_in_legacy() {
     }
     let timed = |problem: &crate::problem::Problem| {
         problem
+            .authoring
             .solutions
             .iter()
             .filter(|it| it.expectation.bounds_time_on(0))
@@ -74,7 +75,7 @@ fn a_folders_name_replaces_its_rule_and_a_pattern_adds_to_it() {
     assert!(meets(&problem, "t.c", "WA TLE AC") && !meets(&problem, "t.c", "WA AC AC"));
     assert!(meets(&problem, "w.c", "WA AC AC") && !meets(&problem, "w.c", "WA TLE AC"));
     assert!(meets(&problem, "y.c", "AC RE TLE") && !meets(&problem, "y.c", "AC TLE AC"));
-    let mixed = &problem.solutions[0].expectation;
+    let mixed = &problem.authoring.solutions[0].expectation;
     assert!(mixed.bounds_time_on(0) && !mixed.bounds_time_on(1));
 }
 
@@ -111,6 +112,7 @@ fn litter_is_ignored_and_what_cannot_be_run_is_named() {
     .read();
     let problem = problem.unwrap();
     let found: Vec<_> = problem
+        .authoring
         .solutions
         .iter()
         .map(|it| (it.name.as_str(), it.source.language.as_deref()))

@@ -11,25 +11,25 @@ use crate::text::{one_line, shorten};
 /// Scores that differ by less than this share are the same score.
 const SLACK: f64 = 1e-9;
 
-pub trait Runner {
+pub trait TestRunner {
     /// Called at most once for a test, and never for one that is skipped.
-    fn test(&mut self, index: usize) -> Mark;
+    fn test(&mut self, index: usize) -> TestOutcome;
     /// What a custom grader prints for this input, or why it failed.
     fn grader(&mut self, source: &Source, flags: &[String], input: &str) -> Result<String, String>;
 }
 
 /// The credit counts only where the verdict is `AC` or `PARTIAL`; the tally settles which of the two it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mark {
+pub struct TestOutcome {
     pub verdict: Verdict,
     pub credit: Credit,
 }
 
 #[derive(Clone, Debug)]
-pub struct Tally {
+pub struct Scorecard {
     pub score: f64,
     /// One for each test; `None` where it was skipped.
-    pub marks: Vec<Option<Mark>>,
+    pub outcomes: Vec<Option<TestOutcome>>,
     /// The verdict by the package's own rules, which may accept in spite of failed tests.
     pub package_verdict: Verdict,
     /// By name, for the groups that were reached.
@@ -57,7 +57,7 @@ const FAULTY: Outcome = Outcome {
     ..SKIPPED
 };
 
-impl From<Verdict> for Mark {
+impl From<Verdict> for TestOutcome {
     /// With full credit if it is `AC`, and otherwise none.
     fn from(verdict: Verdict) -> Self {
         Self {
@@ -67,22 +67,22 @@ impl From<Verdict> for Mark {
     }
 }
 
-impl Tally {
+impl Scorecard {
     /// The submission's verdict.
     pub fn verdict(&self) -> Verdict {
         match self.fault {
             Some(_) => Verdict::Je,
-            None => Verdict::overall(self.marks.iter().flatten().map(|mark| mark.verdict)),
+            None => Verdict::overall(self.outcomes.iter().flatten().map(|mark| mark.verdict)),
         }
     }
 }
 
 /// Asks for tests in the order of `problem.scoring.tests()`, less those that are skipped or already known.
-pub fn tally(problem: &Problem, fail_fast: bool, runner: &mut impl Runner) -> Tally {
-    let marks = vec![None; problem.tests.len()];
-    let tally = Tally {
+pub fn score_tests(problem: &Problem, fail_fast: bool, runner: &mut impl TestRunner) -> Scorecard {
+    let outcomes = vec![None; problem.tests.len()];
+    let scorecard = Scorecard {
         score: 0.0,
-        marks,
+        outcomes,
         package_verdict: Verdict::Ac,
         groups: HashMap::new(),
         fault: None,
@@ -91,8 +91,8 @@ pub fn tally(problem: &Problem, fail_fast: bool, runner: &mut impl Runner) -> Ta
         problem,
         runner,
         halted: false,
-        given: tally.marks.clone(),
-        tally,
+        given: scorecard.outcomes.clone(),
+        scorecard,
     };
     let root = walk.group(&problem.scoring, fail_fast);
     let score = if same_score(root.score, problem.max_score) {
@@ -100,10 +100,10 @@ pub fn tally(problem: &Problem, fail_fast: bool, runner: &mut impl Runner) -> Ta
     } else {
         tidy(root.score)
     };
-    Tally {
+    Scorecard {
         score,
         package_verdict: root.verdict,
-        ..walk.tally
+        ..walk.scorecard
     }
 }
 
@@ -117,14 +117,14 @@ struct Walk<'a, R> {
     /// Failing fast has ended the run.
     halted: bool,
     /// As the runner gave them: a shared test may be worth more in one group than in another.
-    given: Vec<Option<Mark>>,
-    tally: Tally,
+    given: Vec<Option<TestOutcome>>,
+    scorecard: Scorecard,
 }
 
-impl<R: Runner> Walk<'_, R> {
+impl<R: TestRunner> Walk<'_, R> {
     fn group(&mut self, group: &Group, fail_fast: bool) -> Outcome {
         let is_met = |need| {
-            self.tally
+            self.scorecard
                 .groups
                 .get(need)
                 .is_some_and(|outcome: &Outcome| outcome.flawless)
@@ -135,7 +135,7 @@ impl<R: Runner> Walk<'_, R> {
         } else {
             SKIPPED
         };
-        self.tally.groups.insert(group.name.clone(), outcome);
+        self.scorecard.groups.insert(group.name.clone(), outcome);
         outcome
     }
 
@@ -176,16 +176,16 @@ impl<R: Runner> Walk<'_, R> {
             Verdict::Ac | Verdict::Partial => earned(given.credit, worth, group.checker_points)
                 .unwrap_or_else(|why| {
                     let name = &self.problem.tests[index].name;
-                    self.tally
+                    self.scorecard
                         .fault
                         .get_or_insert_with(|| format!("on test {name} the checker {why}"));
                     (Verdict::Je, 0.0)
                 }),
             failure => (failure, group.reject_score),
         };
-        let shown = &mut self.tally.marks[index];
+        let shown = &mut self.scorecard.outcomes[index];
         if verdict == Verdict::Je || shown.is_none_or(|mark| mark.verdict == Verdict::Ac) {
-            *shown = Some(Mark { verdict, ..given });
+            *shown = Some(TestOutcome { verdict, ..given });
         }
         self.halted |= fail_fast && verdict.is_failure();
         Outcome {
@@ -214,7 +214,7 @@ impl<R: Runner> Walk<'_, R> {
             return printed
                 .and_then(|text| grader_outcome(&text))
                 .unwrap_or_else(|why| {
-                    self.tally.fault.get_or_insert_with(|| {
+                    self.scorecard.fault.get_or_insert_with(|| {
                         format!("the grader {} failed: {why}", source.label)
                     });
                     FAULTY

@@ -7,14 +7,14 @@ use crate::problem::{Expectation, Test};
 use crate::results::Verdict::*;
 
 pub struct Script {
-    marks: Vec<Mark>,
+    outcomes: Vec<TestOutcome>,
     asked: Vec<usize>,
 }
 
-impl Runner for Script {
-    fn test(&mut self, index: usize) -> Mark {
+impl TestRunner for Script {
+    fn test(&mut self, index: usize) -> TestOutcome {
         self.asked.push(index);
-        self.marks[index]
+        self.outcomes[index]
     }
 
     /// Prints its first flag, with `#` standing for the number of `RTE` lines.
@@ -26,11 +26,11 @@ impl Runner for Script {
 /// One word for each test: a verdict, `N%` for a share, or a number of points.
 fn script(words: &str) -> Script {
     let mark = |word: &str| match (word.strip_suffix('%').map(str::parse::<f64>), word.parse()) {
-        (Some(percent), _) => Mark {
+        (Some(percent), _) => TestOutcome {
             verdict: Ac,
             credit: Credit::Share(percent.unwrap() / 100.0),
         },
-        (None, Ok(points)) => Mark {
+        (None, Ok(points)) => TestOutcome {
             verdict: Ac,
             credit: Credit::Points(points),
         },
@@ -39,25 +39,25 @@ fn script(words: &str) -> Script {
             .into(),
     };
     Script {
-        marks: words.split_whitespace().map(mark).collect(),
+        outcomes: words.split_whitespace().map(mark).collect(),
         asked: Vec::new(),
     }
 }
 
-pub fn play(problem: &Problem, words: &str) -> Tally {
+pub fn play(problem: &Problem, words: &str) -> Scorecard {
     let mut script = script(words);
-    assert_eq!(script.marks.len(), problem.tests.len());
-    tally(problem, false, &mut script)
+    assert_eq!(script.outcomes.len(), problem.tests.len());
+    score_tests(problem, false, &mut script)
 }
 
 /// The tests' verdicts, `-` for a skipped one, and the score.
-pub fn summary(tally: &Tally) -> String {
-    let verdicts: Vec<_> = tally
-        .marks
+pub fn summary(scorecard: &Scorecard) -> String {
+    let verdicts: Vec<_> = scorecard
+        .outcomes
         .iter()
         .map(|mark| mark.map_or("-", |mark| mark.verdict.code()))
         .collect();
-    format!("{} = {}", verdicts.join(" "), tally.score)
+    format!("{} = {}", verdicts.join(" "), scorecard.score)
 }
 
 fn problem(scoring: Group) -> Problem {
@@ -133,7 +133,7 @@ fn a_shared_test_is_asked_for_once_and_a_skipped_one_never() {
     ));
     let mut script = script("AC WA AC AC");
     assert_eq!(
-        summary(&tally(&problem, false, &mut script)),
+        summary(&score_tests(&problem, false, &mut script)),
         "AC WA AC - = 70"
     );
     assert_eq!(script.asked, [0, 1, 2]);
@@ -146,7 +146,7 @@ fn failing_fast_never_gives_points_for_tests_that_did_not_run() {
         [Group::each("a", [0], 10.0), Group::all("b", 1..3, 90.0)],
     ));
     assert_eq!(
-        summary(&tally(&problem, true, &mut script("AC 50% WA"))),
+        summary(&score_tests(&problem, true, &mut script("AC 50% WA"))),
         "AC PARTIAL - = 10"
     );
 }
@@ -203,9 +203,13 @@ fn a_custom_grader_decides_or_is_a_fault() {
             "RE AC RE",
         )
     };
-    let tally = graded("AC #.5\n");
+    let scorecard = graded("AC #.5\n");
     assert_eq!(
-        (tally.score, tally.package_verdict, tally.verdict()),
+        (
+            scorecard.score,
+            scorecard.package_verdict,
+            scorecard.verdict()
+        ),
         (2.5, Ac, Re)
     );
     for nonsense in ["", "AC", "OK 1", "AC inf", "JE 0", "AC 1 2"] {

@@ -1,0 +1,77 @@
+//! One test of a problem, and how its input is generated.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::model::{Comparison, Data, Source, SourceFile, serialize_files};
+
+/// Every field is part of the test's fingerprint unless it is marked `skip`, so skip only what
+/// cannot change the result of a program on the test's input.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Test {
+    pub name: Arc<str>,
+    /// Absent if it has yet to be generated.
+    pub input: Option<Data>,
+    #[serde(skip)]
+    pub generator: Option<GeneratorCall>,
+    /// The expected output. Absent if the reference supplies it, or none is needed.
+    pub answer: Option<Data>,
+    pub comparison: Comparison,
+    /// Students see only its name and verdict.
+    pub hidden: bool,
+    /// The submission's command-line arguments.
+    pub args: Vec<String>,
+    /// Files to put into the submission's working folder.
+    #[serde(serialize_with = "serialize_files")]
+    pub files: Vec<SourceFile>,
+    /// Arguments for the checkers and the interactor, after the names of their files.
+    pub checker_args: Vec<String>,
+    #[serde(skip)]
+    pub validator_args: Vec<String>,
+    /// Replaces `validator_args` where validators take different arguments, or several groups
+    /// share the test. Each entry is a validator's index and the arguments for one run of it.
+    #[serde(skip)]
+    pub validations: Vec<(usize, Vec<String>)>,
+}
+
+impl Test {
+    /// The arguments for each run of the problem's validator with this index.
+    pub fn args_for_validator(&self, validator: usize) -> Vec<&[String]> {
+        let own = self
+            .validations
+            .iter()
+            .filter(|(index, _)| *index == validator);
+        let mut runs: Vec<_> = own.map(|(_, args)| args.as_slice()).collect();
+        runs.sort_unstable();
+        runs.dedup();
+        if runs.is_empty() {
+            runs.push(&self.validator_args);
+        }
+        runs
+    }
+}
+
+/// The run of a generator that makes a test's input.
+#[derive(Clone, Debug, Serialize)]
+pub struct GeneratorCall {
+    pub source: Arc<Source>,
+    pub args: Vec<String>,
+    /// The file to which the generator writes the input, if it does not print it.
+    pub output_file: Option<String>,
+    pub stdin: Option<Data>,
+    /// What the generator prints on standard error is the test's answer (DMOJ).
+    pub answer_on_stderr: bool,
+}
+
+impl GeneratorCall {
+    pub fn new(source: Arc<Source>, args: Vec<String>) -> Self {
+        Self {
+            source,
+            args,
+            output_file: None,
+            stdin: None,
+            answer_on_stderr: false,
+        }
+    }
+}
