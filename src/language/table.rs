@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer};
 
+use super::lexical::{CodePattern, LexicalRules, Vocabulary};
 use crate::config::{CommandLine, LanguageSettings};
 
 /// The id of the language of binaries and `#!` scripts.
@@ -28,9 +29,18 @@ pub struct Language {
     pub run: Vec<String>,
     pub time_multiplier: Option<f64>,
     /// Matches a source that has an entry point.
-    pub entry_pattern: Option<String>,
+    #[serde(rename = "entry_pattern")]
+    pub entry_point: Option<CodePattern>,
+    #[serde(skip)]
+    pub entry_pattern: Option<String>, // SHIM
+    #[serde(skip)]
+    pub test_pattern: Option<String>, // SHIM
+    pub lexical: LexicalRules,
+    /// `None` for a language that is compared in the same way as scripts.
+    pub similarity: Option<Vocabulary>,
     /// Matches a unit test, which needs a library that the grader does not have.
-    pub test_pattern: Option<String>,
+    #[serde(rename = "test_pattern")]
+    pub unit_test: Option<CodePattern>,
     /// The compiler is given only the sources beside the entry point.
     pub finds_other_folders: bool,
     /// Its sources may be in any encoding. Those of other languages are turned into UTF-8.
@@ -61,6 +71,19 @@ pub struct Languages {
 }
 
 impl Languages {
+    #[cfg(test)]
+    pub fn builtin() -> Result<Self> {
+        Self::new(&BTreeMap::new())
+    }
+
+    /// The language by whose lexical rules a file is read: its own, that of the sources that
+    /// include it if it is a header, or else that of scripts.
+    pub fn for_reading(&self, path: &Path) -> &Language {
+        let id = if self.is_companion(path) { "c" } else { SCRIPT };
+        let language = self.of_file(path).or_else(|| self.by_id(id));
+        language.expect("settings cannot remove a built-in language")
+    }
+
     pub fn new(changes: &BTreeMap<String, LanguageSettings>) -> Result<Self> {
         let mut all = builtin()?;
         for (id, change) in changes {
@@ -75,6 +98,15 @@ impl Languages {
             };
             let mut language = at.map_or_else(blank, |at| all.remove(at));
             language.apply(change).with_context(context)?;
+            if at.is_none() {
+                let model = if language.is_compiled_together() {
+                    "c"
+                } else {
+                    SCRIPT
+                };
+                let model = all.iter().find(|other| other.id == model);
+                language.lexical = model.map(|model| model.lexical.clone()).unwrap_or_default();
+            }
             if change.extensions.is_some() {
                 for other in &mut all {
                     other
@@ -191,6 +223,12 @@ impl Language {
         }
     }
 
+    /// Whether the compiler gets every source, so that a stray one can break the build.
+    pub fn is_compiled_together(&self) -> bool {
+        let mut words = self.compile.iter().chain(&self.run);
+        words.any(|word| word.contains("{sources}"))
+    }
+
     pub fn runs_an_executable(&self) -> bool {
         self.run.iter().any(|word| word.contains("{executable}"))
     }
@@ -229,6 +267,9 @@ fn builtin() -> Result<Vec<Language>> {
         {
             checker.clone_from(interpreter);
         }
+        let text = |pattern: &CodePattern| pattern.0.as_str().to_owned(); // SHIM
+        language.entry_pattern = language.entry_point.as_ref().map(text); // SHIM
+        language.test_pattern = language.unit_test.as_ref().map(text); // SHIM
         Ok(language)
     };
     tables.iter().map(complete).collect()

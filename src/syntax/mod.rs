@@ -1,1 +1,23 @@
-//! What a source file declares, imports and calls, read from its tokens.
+//! Answers questions about source code: its tokens, whether it has an entry point, what it imports
+//! and which names it defines.
+//!
+//! Every answer comes from one tokenizer, so a comment or a string is never taken for code. Nothing
+//! here is a full parser: any text is accepted, in time proportional to its length.
+
+mod imports;
+mod jvm;
+mod lexer;
+mod literal;
+mod names;
+mod outline;
+mod patterns;
+mod python;
+mod token;
+
+pub use imports::{included_paths, leading_include};
+pub use jvm::JvmOutline;
+pub use lexer::tokens;
+pub use outline::Outline;
+pub use patterns::{has_entry_point, is_unit_test};
+pub use python::is_python_2;
+pub use token::{Token, TokenKind, is_word_char};

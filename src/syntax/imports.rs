@@ -1,0 +1,94 @@
+//! Finds the statements by which a source uses other files: `#include`, `import` and the like.
+
+use super::lexer::tokens;
+use super::token::{Token, TokenKind, logical_lines};
+use crate::language::LexicalRules;
+
+/// The path in each `#include` of a source, as it is written.
+pub fn included_paths<'a>(source: &'a str, rules: &LexicalRules) -> Vec<&'a str> {
+    let tokens: Vec<_> = tokens(source, rules).collect();
+    logical_lines(&tokens)
+        .filter_map(|line| included_path(source, line))
+        .collect()
+}
+
+/// The path in the `#include` that a source starts with, if only comments come before it.
+pub fn leading_include<'a>(source: &'a str, rules: &LexicalRules) -> Option<&'a str> {
+    let mut tokens = tokens(source, rules);
+    let mut line = vec![tokens.next()?];
+    line.extend(tokens.take_while(|token| !token.starts_line));
+    included_path(source, &line)
+}
+
+fn included_path<'a>(source: &'a str, line: &[Token<'a>]) -> Option<&'a str> {
+    let [hash, directive, first, rest @ ..] = line else {
+        return None;
+    };
+    if hash.text != "#" || directive.text != "include" {
+        return None;
+    }
+    if first.kind == TokenKind::String {
+        return Some(first.content);
+    }
+    let close = rest.iter().find(|token| token.text == ">")?;
+    (first.text == "<").then(|| &source[first.end()..close.start])
+}
+
+/// The lines that import something, in any language, without their comments.
+pub fn importing_lines(source: &str, rules: &LexicalRules) -> String {
+    let tokens: Vec<_> = tokens(source, rules).collect();
+    let mut imports = String::new();
+    let mut is_continued = false;
+    for line in logical_lines(&tokens) {
+        if !is_continued && !line.iter().any(is_import_word) {
+            continue;
+        }
+        let mut end = 0;
+        for token in line {
+            // Adjacent tokens stay adjacent, so that the file name in `<a.h>` stays whole.
+            imports.extend([if token.start > end { " " } else { "" }, token.text]);
+            end = token.end();
+            is_continued = matches!(token.text, "(" | ",");
+        }
+        imports.push('\n');
+    }
+    imports
+}
+
+/// Parts of words count, for the sake of `include_str`, `require_relative` and `import_module`.
+fn is_import_word(token: &Token<'_>) -> bool {
+    let parts = ["import", "include", "require"];
+    token.kind == TokenKind::Word
+        && (matches!(token.text, "mod" | "from")
+            || parts.iter().any(|part| token.text.contains(part)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Languages;
+
+    #[test]
+    fn includes_in_comments_and_strings_do_not_count() {
+        let languages = Languages::builtin().unwrap();
+        let source = "#include <a/b.h>\n/*\n#include \"c.h\"\n*/\n # include \"d.c\" // e\n\
+                      auto s = R\"(\n#include <f>\n)\";";
+        let rules = &languages.by_id("cpp").unwrap().lexical;
+        assert_eq!(included_paths(source, rules), ["a/b.h", "d.c"]);
+    }
+
+    #[test]
+    fn only_comments_may_come_before_a_leading_include() {
+        let languages = Languages::builtin().unwrap();
+        let rules = &languages.by_id("cpp").unwrap().lexical;
+        for (before, expected) in [
+            ("// mine\r\n/* a\n b */ ", Some("bits/stdc++.h")),
+            ("#define _GLIBCXX_DEBUG\n", None),
+            ("#pragma GCC optimize(\"O3\")\n", None),
+            ("/* ", None),
+        ] {
+            let source = format!("{before}#  include <bits/stdc++.h>\n");
+            assert_eq!(leading_include(&source, rules), expected, "{source}");
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Finds where a literal ends: a string, a character, a number or a regular expression.
+
+use std::ops::Range;
+
+use crate::language::{LexicalRules, RawStringStyle, StringStyle};
+
+/// The maximum length in bytes of the tag in `R"tag(…)tag"`, as the C++ standard sets it.
+const MAX_RAW_STRING_TAG: usize = 16;
+
+/// The size of a string literal, in bytes from its start.
+pub struct StringExtent {
+    /// The part between the quotes.
+    pub content: Range<usize>,
+    pub length: usize,
+}
+
+/// Measures the string or character literal that `text` starts with, if it starts with one. The
+/// first `prefix_length` bytes of `text` are a word, which may be the literal's prefix.
+pub fn string_extent(
+    text: &str,
+    prefix_length: usize,
+    rules: &LexicalRules,
+) -> Option<StringExtent> {
+    let (prefix, quoted) = text.split_at(prefix_length);
+    if !prefix.is_empty() {
+        let may_be_prefix = quoted.starts_with(['"', '\'', '#']);
+        if !may_be_prefix || !rules.string_prefixes.contains(&prefix.to_lowercase()) {
+            return None;
+        }
+    }
+    let extent = |style: &StringStyle| measure(text, prefix_length + style.open.len(), style);
+    if let Some(style) = raw_string_style(prefix, quoted, rules) {
+        return Some(extent(&style));
+    }
+    let mut styles = rules.strings.iter();
+    match styles.find(|style| quoted.starts_with(&style.open)) {
+        Some(style) => Some(extent(style)),
+        None => Some(extent(&one_line_style(quoted, rules)?)),
+    }
+}
+
+/// The delimiters of the raw string that starts with `prefix` and continues with `quoted`.
+fn raw_string_style(prefix: &str, quoted: &str, rules: &LexicalRules) -> Option<StringStyle> {
+    let (open, close) = match rules.raw_strings? {
+        RawStringStyle::Cpp if prefix.ends_with('R') => {
+            let rest = quoted.strip_prefix('"')?;
+            let mut bytes = rest.bytes().take(MAX_RAW_STRING_TAG + 1);
+            let tag = &rest[..bytes.position(|byte| byte == b'(')?];
+            (format!("\"{tag}("), format!("){tag}\""))
+        }
+        RawStringStyle::Rust if prefix.ends_with('r') => {
+            let rest = quoted.trim_start_matches('#').strip_prefix('"')?;
+            let hashes = &quoted[..quoted.len() - rest.len() - 1];
+            (format!("{hashes}\""), format!("\"{hashes}"))
+        }
+        _ => return None,
+    };
+    Some(StringStyle {
+        open,
+        close,
+        multiline: true,
+        raw: true,
+        interpolated: false,
+    })
+}
+
+/// The style of the `"…"` or `'…'` that `quoted` starts with, which every language has.
+fn one_line_style(quoted: &str, rules: &LexicalRules) -> Option<StringStyle> {
+    let mut characters = quoted.chars();
+    let quote = characters.next().filter(|first| "\"'".contains(*first))?;
+    let is_one_character = characters.next() == Some('\\') || characters.next() == Some('\'');
+    if quote == '\'' && rules.lifetimes && !is_one_character {
+        return None;
+    }
+    Some(StringStyle {
+        open: quote.into(),
+        close: quote.into(),
+        ..StringStyle::default()
+    })
+}
+
+/// Measures a string whose content starts at byte `start` of `text`.
+fn measure(text: &str, start: usize, style: &StringStyle) -> StringExtent {
+    // The bytes that will close the open `${`, and the braces and strings that are open within it.
+    let mut nested: Vec<u8> = Vec::new();
+    let mut end = start;
+    while let Some(rest @ [byte, ..]) = text.as_bytes().get(end..) {
+        match (nested.last(), byte) {
+            (None, _) if rest.starts_with(style.close.as_bytes()) => {
+                return StringExtent {
+                    content: start..end,
+                    length: end + style.close.len(),
+                };
+            }
+            (None | Some(b'"' | b'\''), b'\n') if !style.multiline => break,
+            (_, b'\\') if !style.raw => end += if rest.starts_with(b"\\\r\n") { 2 } else { 1 },
+            (Some(closer), _) if closer == byte => _ = nested.pop(),
+            (Some(b'}'), b'{') => nested.push(b'}'),
+            (Some(b'}'), b'"' | b'\'' | b'`') => nested.push(*byte),
+            // Only the outer kind of string is interpolated: in JavaScript, `'${'` is plain text.
+            (closer, b'$')
+                if style.interpolated
+                    && rest.starts_with(b"${")
+                    && closer.is_none_or(|closer| style.close.as_bytes().contains(closer)) =>
+            {
+                nested.push(b'}');
+                end += 1;
+            }
+            _ => {}
+        }
+        end += 1;
+    }
+    let length = end.min(text.len());
+    StringExtent {
+        content: start..length,
+        length,
+    }
+}
+
+/// The length of the number that `text` starts with, with its exponent and its suffix.
+pub fn number_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let continues = |index: usize| match bytes[index - 1..] {
+        [_, b'.', next, ..] => next.is_ascii_digit(),
+        [last, b'\'', next, ..] => last.is_ascii_hexdigit() && next.is_ascii_hexdigit(),
+        // In `0xE+1` and `1usize+1`, the `e` starts no exponent.
+        [b'e' | b'E', b'+' | b'-', ..] => !text.starts_with("0x") && !text[..index].ends_with("ze"),
+        _ => bytes[index].is_ascii_alphanumeric() || bytes[index] == b'_',
+    };
+    1 + (1..bytes.len())
+        .take_while(|&index| continues(index))
+        .count()
+}
+
+/// The length of the `/…/` that `text` starts with. An unclosed one ends with its line.
+pub fn regex_length(text: &str) -> usize {
+    let mut is_in_class = false;
+    let mut bytes = text.bytes().enumerate().skip(1);
+    while let Some((index, byte)) = bytes.next() {
+        match byte {
+            b'\n' => return index,
+            b'/' if !is_in_class => return index + 1,
+            b'\\' => _ = bytes.next(),
+            b'[' | b']' => is_in_class = byte == b'[',
+            _ => {}
+        }
+    }
+    text.len()
+}
