@@ -1,4 +1,4 @@
-//! What is asked of the sandbox, and what comes back.
+//! The sandbox's input and output: a [`Job`] to run, and the [`Outcome`] of running it.
 
 use std::ffi::OsString;
 use std::io::Read;
@@ -9,14 +9,15 @@ use std::time::Duration;
 
 use crate::model::{Limits, MIB};
 
-/// Threads and processes together.
+/// Maximum number of threads and processes, together, that a run may have at once.
 pub const MAX_TASKS: usize = 256;
-const MIN_DISK: u64 = 256 * MIB;
+/// Bytes that a run may write to files, however low its output limit is.
+const MIN_DISK_LIMIT: u64 = 256 * MIB;
 
 pub struct Job<'a> {
-    /// The first word is an absolute path.
+    /// The program, as an absolute path, followed by its arguments.
     pub command: Vec<OsString>,
-    /// `NAME=value`. Nothing else is inherited.
+    /// Variables as `NAME=value`. The program inherits no others.
     pub environment: Vec<OsString>,
     pub access: &'a Arc<Access>,
     pub limits: Limits,
@@ -31,17 +32,20 @@ pub struct Access {
     pub readable: Vec<PathBuf>,
 }
 
+/// Where a program's standard input comes from.
 pub enum Input<'a> {
     Empty,
-    /// Copied into a seekable file that the program cannot alter.
+    /// The bytes are copied into a seekable file that the program cannot alter.
     Bytes(&'a mut dyn Read),
     Descriptor(BorrowedFd<'a>),
 }
 
+/// Where a program's standard output goes.
 pub enum Output<'a> {
-    /// Read it from the [`Running`](super::Running) program.
+    /// The caller reads it from the value that `Runner::start` returns.
     Stream,
-    /// Mixed into standard error, and both count towards the output limit. For compilers.
+    /// It is merged into standard error, and both count towards the output limit. Compilers and
+    /// other build tools use this.
     WithErrors,
     Descriptor(BorrowedFd<'a>),
 }
@@ -51,11 +55,12 @@ pub struct Outcome {
     pub exit_reason: ExitReason,
     pub cpu: Duration,
     pub wall: Duration,
-    /// The resident peak in bytes.
+    /// Peak resident memory in bytes.
     pub memory: u64,
-    /// Its start and its end.
+    /// Standard error, without its middle if it is long.
     pub stderr: Vec<u8>,
-    /// It spent a noticeable time waiting for a core. Known only for a run that met the wall clock.
+    /// The program spent a noticeable time waiting for a core. This is measured only for a run
+    /// that reached its wall time limit.
     pub waited_for_cpu: bool,
 }
 
@@ -64,7 +69,7 @@ pub enum ExitReason {
     Exited(i32),
     Signalled(i32),
     Exceeded(Limit),
-    /// The caller stopped it.
+    /// The caller stopped the program.
     Stopped,
     /// `execve` refused the file, with this `errno`.
     NotExecutable(i32),
@@ -76,15 +81,21 @@ pub enum Limit {
     Wall,
     Memory,
     Output,
-    /// With the cap in bytes.
+    /// The value is the limit in bytes.
     Disk(u64),
     Tasks,
 }
 
 impl Job<'_> {
-    /// The cap on all that it writes to files, with room for an output that goes to a named file.
+    /// Maximum bytes in all the files that the program writes. It leaves room for an output that
+    /// goes to a named file.
     pub(super) fn disk_limit(&self) -> u64 {
-        MIN_DISK.max(self.limits.output.saturating_mul(2))
+        MIN_DISK_LIMIT.max(self.limits.output.saturating_mul(2))
+    }
+
+    /// A build tool's time and memory are never reported, so they can be sampled coarsely.
+    pub(super) fn is_build_tool(&self) -> bool {
+        matches!(self.output, Output::WithErrors)
     }
 }
 

@@ -1,112 +1,116 @@
-//! Runs a stranger's program under limits, contains it and measures it. It knows nothing of problems or verdicts.
+//! Runs an untrusted program under limits, confines it and measures it. It knows nothing of
+//! problems or verdicts.
 //!
-//! Each [`Runner`] keeps a launcher: this binary started again, small and long-lived, which only spawns a
-//! program, waits for it and kills what is left. The runner's own thread reads the output, samples time and
-//! memory, and answers the few system calls that need a decision. All that is particular to Linux is in `linux`.
+//! # Process model
+//!
+//! ```text
+//! grader           one thread for each `Runner`
+//!  └─ launcher     this binary, started again; one for each `Runner`, reused for every run
+//!      └─ program  leads a process group, which holds all its threads and children
+//! ```
+//!
+//! 1. [`Runner::start`] sends the launcher a command and the descriptors of its standard streams.
+//! 2. The launcher spawns the program, confined, and waits for it.
+//! 3. Meanwhile the runner's thread, in [`running`], reads the output, samples time and memory, and
+//!    asks the launcher to stop a program that exceeds a limit.
+//! 4. When the program's first process ends, the launcher kills and reaps its process group, and
+//!    reports what the group used. The runner turns the report into an [`Outcome`].
+//!
+//! The files here use only the calls that Unix systems share. All else is behind the traits in
+//! [`backend`], and [`platform`] selects their implementation.
 
-mod folder;
+mod backend;
 mod job;
 mod launcher;
-mod linux;
-mod meter;
+mod launcher_handle;
 mod pipes;
+mod platform;
+mod protocol;
+mod rlimit;
 mod runner;
 mod running;
 mod scratch;
 mod shortage;
+mod signals;
+mod spawn;
+mod untrusted;
 mod view;
-mod wire;
+mod wall_clock;
+mod work_folder;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use parking_lot::RwLock;
-use serde::{Deserialize, Serialize};
 
-pub use folder::{clear_folder, open_untrusted};
+use backend::{Backend, Isolation};
 pub use job::{Access, ExitReason, Input, Job, Limit, MAX_TASKS, Outcome, Output};
 pub use launcher::serve_if_launcher;
-pub use linux::{available_memory, processor_name};
+use platform::{Native, NativeIsolation};
 pub use runner::Runner;
-pub use running::Running;
+use runner::RunnerConfig;
 pub use scratch::Scratch;
 pub use shortage::host_shortage;
+pub use signals::is_ignored;
+pub use untrusted::{clear_folder, open_untrusted};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Level {
-    Landlock { version: u32 },
-    Namespaces,
-    None,
-}
-
-impl Level {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Landlock { .. } => "landlock",
-            Self::Namespaces => "namespaces",
-            Self::None => "none",
-        }
-    }
-}
-
+/// Makes runners that all confine programs in the same way, and shares the cores among them.
 pub struct Sandbox {
-    level: Level,
-    scratch: Arc<Scratch>,
-    /// Never readable, even inside a folder that is.
-    hidden: Vec<PathBuf>,
-    interrupt: Arc<AtomicBool>,
+    config: RunnerConfig,
     cores: RwLock<()>,
 }
 
+/// How programs are confined, if at all.
+#[derive(Clone, Copy, Debug)]
+pub struct Level(Option<NativeIsolation>);
+
+impl Level {
+    /// The name that the results record.
+    pub fn name(self) -> &'static str {
+        self.0.map_or("none", Isolation::name)
+    }
+}
+
 impl Sandbox {
-    /// Takes the strongest level that works from start to end on this machine. Returns the runner that proved it.
+    /// Selects the strongest isolation that works on this machine, or none if `confine` is false.
+    /// Also returns the runner whose launcher proved that it works.
+    ///
+    /// No program can read the `hidden` paths. Setting `interrupt` makes the runs in progress fail.
     pub fn open(
-        contain: bool,
+        confine: bool,
         scratch: &Arc<Scratch>,
         hidden: &[PathBuf],
         interrupt: &Arc<AtomicBool>,
     ) -> Result<(Arc<Self>, Runner)> {
-        let mut hidden: Vec<_> = hidden
-            .iter()
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
+        let mut hidden: Vec<_> = hidden.iter().flat_map(|path| path.canonicalize()).collect();
         hidden.push(scratch.path().into());
-        let attempt = |level| -> Result<_> {
-            let (scratch, interrupt) = (Arc::clone(scratch), Arc::clone(interrupt));
-            let sandbox = Arc::new(Self {
-                level,
-                scratch,
+        let attempt = |isolation| -> Result<_> {
+            let config = RunnerConfig {
+                isolation,
+                scratch: Arc::clone(scratch),
                 hidden: hidden.clone(),
-                interrupt,
-                cores: RwLock::new(()),
-            });
-            let mut runner = Runner::new(&sandbox)?;
-            runner.launch()?;
+                interrupt: Arc::clone(interrupt),
+            };
+            let cores = RwLock::new(());
+            let sandbox = Arc::new(Self { config, cores });
+            let mut runner = sandbox.new_runner()?;
+            runner.start_launcher()?;
             Ok((sandbox, runner))
         };
-        if !contain {
-            return attempt(Level::None);
+        if !confine {
+            return attempt(None);
         }
-        let landlock = match linux::landlock_version()
-            .and_then(|version| attempt(Level::Landlock { version }))
-        {
-            Ok(opened) => return Ok(opened),
-            Err(error) => error,
-        };
-        match attempt(Level::Namespaces) {
-            Ok(opened) => Ok(opened),
-            Err(namespaces) => bail!(
-                "this machine cannot hide files from submissions, so nothing was run\n  \
-                 Landlock: {landlock:#}\n  namespaces: {namespaces:#}\n\
-                 Use Linux 5.13 or later with Landlock on, or pass --no-sandbox if you trust the code"
-            ),
-        }
+        NativeIsolation::select(|isolation| attempt(Some(isolation)))
+    }
+
+    pub fn new_runner(&self) -> Result<Runner> {
+        Runner::with_config(self.config.clone())
     }
 
     pub fn level(&self) -> Level {
-        self.level
+        Level(self.config.isolation)
     }
 
     /// Does `work` in parallel with other shared work. Must not nest with itself or with
@@ -132,12 +136,19 @@ impl Sandbox {
     }
 }
 
-/// Whether this process was started with the signal ignored, as `nohup` does for `SIGHUP`.
-pub fn is_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
-            && action.sa_sigaction == libc::SIG_IGN
+// SHIM
+impl Runner {
+    pub fn new(sandbox: &Sandbox) -> Result<Self> {
+        sandbox.new_runner()
     }
+}
+
+/// The bytes that programs can use before the machine, or this container, runs out of memory.
+pub fn available_memory() -> Option<u64> {
+    Native::available_memory()
+}
+
+/// The model name of the machine's CPU.
+pub fn processor_name() -> Option<String> {
+    Native::processor_name()
 }

@@ -1,95 +1,102 @@
-//! Reads a program's output and standard error.
+//! Reads a program's standard output and standard error from pipes, without blocking.
 //!
-//! Waking a reader costs the writer CPU time, which is then held against it. So the pipes are not watched
-//! while small writes keep coming: they are emptied once a millisecond.
+//! Waking a reader costs the writer CPU time, which counts against its limit. So while small writes
+//! keep coming the pipes are not polled, but emptied once a millisecond.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 
 use rustix::fs::{OFlags, fcntl_setfl};
 
-use super::{Job, Output, linux};
+use super::backend::Backend;
+use super::job::Output;
+use super::platform::Native;
 
-/// How much of the start, and of the end, of standard error is kept.
-const KEPT_ERRORS: usize = 8 << 10;
-const FIRST_CAPACITY: usize = 64 << 10;
+/// Bytes that are kept of the start of standard error, and again of its end.
+const KEPT_STDERR_BYTES: usize = 8 << 10;
+/// Bytes that a new pipe holds.
+const DEFAULT_CAPACITY: usize = 64 << 10;
 
 pub struct Pipes {
-    pub output: Option<Pipe>,
-    pub errors: Pipe,
-    head: Vec<u8>,
-    tail: Vec<u8>,
+    /// This is `None` unless the caller reads the output.
+    pub stdout: Option<Pipe>,
+    pub stderr: Pipe,
+    stderr_head: Vec<u8>,
+    stderr_tail: Vec<u8>,
 }
 
 pub struct Pipe {
     reader: PipeReader,
-    /// Kept open so that the program's exit wakes nobody here; the launcher reports it.
+    /// This end stays open so that the program's exit wakes nobody here. The launcher reports it.
     writer: PipeWriter,
     capacity: usize,
-    pub total: u64,
-    since_wait: usize,
+    may_enlarge: bool,
+    pub bytes_read: u64,
+    bytes_since_wait: usize,
 }
 
 impl Pipes {
-    pub fn new(job: &Job<'_>) -> io::Result<Self> {
-        let output = matches!(job.output, Output::Stream)
-            .then(Pipe::new)
-            .transpose()?;
+    pub fn new(output: &Output<'_>) -> io::Result<Self> {
+        let stdout = match output {
+            Output::Stream => Some(Pipe::new()?),
+            _ => None,
+        };
         Ok(Self {
-            output,
-            errors: Pipe::new()?,
-            head: Vec::new(),
-            tail: Vec::new(),
+            stdout,
+            stderr: Pipe::new()?,
+            stderr_head: Vec::new(),
+            stderr_tail: Vec::new(),
         })
     }
 
-    /// The program's standard output and standard error.
+    /// The descriptors that become the program's standard output and standard error.
     pub fn program_ends<'a>(&'a self, output: &Output<'a>) -> [BorrowedFd<'a>; 2] {
-        let errors = self.errors.writer.as_fd();
-        match output {
-            Output::Descriptor(descriptor) => [*descriptor, errors],
-            _ => [
-                self.output
-                    .as_ref()
-                    .map_or(errors, |pipe| pipe.writer.as_fd()),
-                errors,
-            ],
-        }
+        let stdout = match output {
+            Output::Descriptor(descriptor) => *descriptor,
+            _ => self.stdout.as_ref().unwrap_or(&self.stderr).writer.as_fd(),
+        };
+        [stdout, self.stderr.writer.as_fd()]
     }
 
     pub fn readers(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
-        self.output
-            .iter()
-            .chain([&self.errors])
-            .map(|pipe| pipe.reader.as_fd())
+        let pipes = self.stdout.iter().chain([&self.stderr]);
+        pipes.map(|pipe| pipe.reader.as_fd())
     }
 
-    /// Whether to leave the pipes unwatched for a moment: something came, but not enough to block the writer.
-    pub fn are_trickling(&mut self) -> bool {
-        let (mut some, mut much) = (false, false);
-        for pipe in self.output.iter_mut().chain([&mut self.errors]) {
-            let count = std::mem::take(&mut pipe.since_wait);
-            some |= count > 0;
+    /// Whether to leave the pipes unwatched for a moment: something was written since the last
+    /// call, but too little to block the writer. A pipe that got half full is enlarged.
+    pub fn should_batch_reads(&mut self) -> bool {
+        let mut was_written = false;
+        let mut may_block = false;
+        for pipe in self.stdout.iter_mut().chain([&mut self.stderr]) {
+            let count = std::mem::take(&mut pipe.bytes_since_wait);
+            was_written |= count > 0;
             if count >= pipe.capacity / 2 {
-                much = true;
-                if pipe.capacity == FIRST_CAPACITY {
-                    pipe.capacity = linux::widen_pipe(&pipe.reader).unwrap_or(FIRST_CAPACITY + 1);
-                }
+                may_block = true;
+                pipe.enlarge_once();
             }
         }
-        some && !much
+        was_written && !may_block
     }
 
-    /// Takes at most one pipeful, so that a flood cannot keep the caller from its other duties.
-    pub fn drain_errors(&mut self) -> io::Result<()> {
-        let mut chunk = [0; KEPT_ERRORS];
-        for _ in 0..=self.errors.capacity / KEPT_ERRORS {
-            let count = self.errors.read_ready(&mut chunk)?;
-            let (first, rest) = chunk[..count].split_at(count.min(KEPT_ERRORS - self.head.len()));
-            self.head.extend_from_slice(first);
-            self.tail.extend_from_slice(rest);
-            self.tail
-                .drain(..self.tail.len().saturating_sub(KEPT_ERRORS));
+    /// Returns 0 if there is nothing to read now.
+    pub fn read_stdout(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.stdout {
+            Some(pipe) => pipe.read_available(buffer),
+            None => Ok(0),
+        }
+    }
+
+    /// Reads at most about one full pipe, so that a flood cannot keep the caller from sampling.
+    pub fn drain_stderr(&mut self) -> io::Result<()> {
+        let mut chunk = [0; KEPT_STDERR_BYTES];
+        for _ in 0..=self.stderr.capacity / chunk.len() {
+            let count = self.stderr.read_available(&mut chunk)?;
+            let head_count = count.min(KEPT_STDERR_BYTES - self.stderr_head.len());
+            self.stderr_head.extend(&chunk[..head_count]);
+            self.stderr_tail.extend(&chunk[head_count..count]);
+            let excess = self.stderr_tail.len().saturating_sub(KEPT_STDERR_BYTES);
+            self.stderr_tail.drain(..excess);
             if count < chunk.len() {
                 break;
             }
@@ -97,12 +104,13 @@ impl Pipes {
         Ok(())
     }
 
-    pub fn take_errors(&mut self) -> Vec<u8> {
-        let mut kept = std::mem::take(&mut self.head);
-        if self.errors.total > (kept.len() + self.tail.len()) as u64 {
-            kept.extend_from_slice("\n…\n".as_bytes());
+    /// The start and the end of standard error, with an ellipsis for what was dropped in between.
+    pub fn take_stderr(&mut self) -> Vec<u8> {
+        let mut kept = std::mem::take(&mut self.stderr_head);
+        if self.stderr.bytes_read > (kept.len() + self.stderr_tail.len()) as u64 {
+            kept.extend("\n…\n".as_bytes());
         }
-        kept.append(&mut self.tail);
+        kept.append(&mut self.stderr_tail);
         kept
     }
 }
@@ -114,20 +122,26 @@ impl Pipe {
         Ok(Self {
             reader,
             writer,
-            capacity: FIRST_CAPACITY,
-            total: 0,
-            since_wait: 0,
+            capacity: DEFAULT_CAPACITY,
+            may_enlarge: true,
+            bytes_read: 0,
+            bytes_since_wait: 0,
         })
     }
 
-    /// 0 if nothing is there now.
-    pub fn read_ready(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+    fn enlarge_once(&mut self) {
+        if std::mem::take(&mut self.may_enlarge) {
+            self.capacity = Native::enlarge_pipe(&self.reader).unwrap_or(self.capacity);
+        }
+    }
+
+    fn read_available(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = match self.reader.read(buffer) {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
             other => other?,
         };
-        self.total += count as u64;
-        self.since_wait += count;
+        self.bytes_read += count as u64;
+        self.bytes_since_wait += count;
         Ok(count)
     }
 }

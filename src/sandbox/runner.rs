@@ -1,220 +1,162 @@
-//! A launcher and a working folder, used for one run after another.
+//! A [`Runner`] owns a launcher and a working folder, and uses them for one run after another.
 
 use std::ffi::{CString, OsString};
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result, anyhow};
-use rustix::fs::Dir;
-use rustix::process::{Resource, getrlimit};
+use anyhow::{Context, Result};
+use rustix::process::Resource;
 
+use super::backend::{Isolation, Monitor, Rules};
+use super::job::{Input, Job};
+use super::launcher_handle::LauncherHandle;
 use super::pipes::Pipes;
+use super::platform::{NativeIsolation, NativeMonitor};
+use super::protocol::{self, Request};
+use super::rlimit::hard_limit;
+use super::running::Running;
+use super::scratch::Scratch;
+use super::spawn::SpawnRequest;
 use super::view::View;
-use super::wire::{self, Ready, Request, Setup, Spawn};
-use super::{Input, Job, Level, Running, Sandbox, folder, launcher, linux};
+use super::wall_clock::MAX_WALL_FACTOR;
+use super::work_folder::WorkFolder;
 use crate::model::MIB;
 
-/// The stack may grow this far past the memory limit, so that overflowing it shows as too much memory.
+/// Bytes by which the stack may exceed the memory limit, so that a stack overflow shows as too much
+/// memory and not as a crash.
 const STACK_HEADROOM: u64 = 32 * MIB;
 
-pub struct Runner {
-    pub(super) sandbox: Arc<Sandbox>,
-    pub(super) folder: PathBuf,
-    listing: Dir,
-    /// The folder may have something in it.
-    used: bool,
-    pub(super) launcher: Option<Launcher>,
-    system_view: Option<View>,
-    rulesets: linux::Rulesets,
+/// What all the runners of one sandbox have in common.
+#[derive(Clone)]
+pub struct RunnerConfig {
+    pub isolation: Option<NativeIsolation>,
+    pub scratch: Arc<Scratch>,
+    /// Programs can never read these paths, even inside a folder that they can read.
+    pub hidden: Vec<PathBuf>,
+    pub interrupt: Arc<AtomicBool>,
 }
 
-pub(super) struct Launcher {
-    process: Child,
-    pub socket: UnixStream,
-    pub listener: Option<OwnedFd>,
-    pub family: linux::Family,
+pub struct Runner {
+    /// This is `None` before the first run, and after a run that failed or was abandoned.
+    launcher: Option<LauncherHandle>,
+    folder: WorkFolder,
+    rule_cache: <NativeIsolation as Isolation>::RuleCache,
+    config: RunnerConfig,
 }
 
 impl Runner {
-    /// The launcher starts with the first run.
-    pub fn new(sandbox: &Arc<Sandbox>) -> Result<Self> {
-        let folder = sandbox
-            .scratch
-            .fresh_folder("work")
-            .context("cannot make a working folder")?;
+    pub(super) fn with_config(config: RunnerConfig) -> Result<Self> {
+        let mut folder = WorkFolder::new(&config.scratch)?;
+        folder.is_mode_protected = config
+            .isolation
+            .is_some_and(Isolation::protects_folder_mode);
         Ok(Self {
-            sandbox: Arc::clone(sandbox),
-            listing: Dir::new(File::open(&folder).context("cannot open a working folder")?)?,
-            folder,
-            used: false,
             launcher: None,
-            system_view: None,
-            rulesets: linux::Rulesets::default(),
+            folder,
+            rule_cache: Default::default(),
+            config,
         })
     }
 
-    /// The working folder, with whatever the last run left.
+    /// The working folder, with whatever the last run left in it.
     pub fn folder(&self) -> &Path {
-        &self.folder
+        &self.folder.path
     }
 
-    /// Empties the working folder. Files put there afterwards are there for the next run.
+    /// Empties the working folder. Files that are put there afterwards stay for the next run.
     pub fn clean(&mut self) -> Result<()> {
-        if self.used {
-            folder::clear_folder(&self.folder).context("cannot empty the working folder")?;
-            self.used = false;
-        }
-        Ok(())
+        self.folder.clean()
     }
 
-    /// Where to put a file for the next run. `name` is relative, and the folders above it are made.
+    /// Returns the path at which to write a file for the next run. `name` is relative to the
+    /// working folder, and the folders above it are created.
     pub fn place(&mut self, name: &Path) -> io::Result<PathBuf> {
-        self.used = true;
-        let path = self.folder.join(name);
-        if name.components().count() > 1 {
-            std::fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
-        }
-        Ok(path)
+        self.folder.stage_path(name)
     }
 
     pub fn start(&mut self, mut job: Job<'_>) -> Result<Running<'_>> {
-        let copy = match &mut job.input {
-            Input::Empty => Some(File::open("/dev/null")),
-            Input::Bytes(bytes) => Some(self.copy_input(bytes)),
-            Input::Descriptor(_) => None,
-        };
-        let copy = copy.transpose().context("cannot prepare the input")?;
-        let pipes = Pipes::new(&job).context("cannot make a pipe")?;
-        self.launch()?;
-        let (sandbox, system_view) = (&self.sandbox, &mut self.system_view);
-        let mut view = || {
-            let system = system_view.get_or_insert_with(|| View::of_system(&sandbox.hidden));
-            system.with(&job.access.readable, &sandbox.hidden)
-        };
-        let (ruleset, view) = match sandbox.level {
-            Level::Landlock { version } => (
-                Some(self.rulesets.get(version, job.access, &self.folder, view)?),
-                None,
-            ),
-            Level::Namespaces => (None, Some(view())),
-            Level::None => (None, None),
-        };
-        let spawn = Spawn {
-            command: c_strings(std::mem::take(&mut job.command))?,
-            environment: c_strings(std::mem::take(&mut job.environment))?,
-            stack: job.limits.memory + STACK_HEADROOM,
-            file_size: (job.disk_limit() + MIB)
-                .min(getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX)),
-            backstop: job.wall_time * (2 * super::running::MAX_WALL_EXTENSION),
-            view,
-        };
-        let input = match (&job.input, &copy) {
-            (Input::Descriptor(input), _) => *input,
-            (_, copy) => copy.as_ref().context("no input")?.as_fd(),
-        };
-        let descriptors: Vec<_> = [input]
-            .into_iter()
-            .chain(pipes.program_ends(&job.output))
-            .chain(ruleset)
-            .collect();
+        let input_file = self.open_input(&mut job.input);
+        let input_file = input_file.context("cannot prepare the input")?;
+        let pipes = Pipes::new(&job.output).context("cannot make a pipe")?;
+        self.start_launcher()?;
         let launcher = self.launcher.as_ref().context("no launcher")?;
-        if let Err(error) = wire::send(&launcher.socket, &Request::Spawn(spawn), &descriptors) {
+
+        let cache = &mut self.rule_cache;
+        let hidden = &self.config.hidden;
+        let rules = match self.config.isolation {
+            Some(isolation) => isolation.rules(cache, job.access, &self.folder.path, hidden)?,
+            None => Rules::default(),
+        };
+        let request = Request::Spawn(spawn_request(&mut job, rules.view)?);
+        let stdin = match job.input {
+            Input::Descriptor(descriptor) => descriptor,
+            _ => input_file.as_ref().context("no input")?.as_fd(),
+        };
+        let [stdout, stderr] = pipes.program_ends(&job.output);
+        let mut descriptors = vec![stdin, stdout, stderr];
+        descriptors.extend(rules.descriptor);
+        if let Err(error) = protocol::send(&launcher.socket, &request, &descriptors) {
             self.launcher = None;
             return Err(error).context("cannot reach the launcher");
         }
-        self.used = true;
-        Ok(Running::new(self, &job, pipes, copy))
+
+        self.folder.is_dirty = true;
+        let monitor = NativeMonitor::new(launcher.session(), &job, input_file);
+        let launcher = &mut self.launcher;
+        let folder = &mut self.folder;
+        let interrupt = &self.config.interrupt;
+        Ok(Running::new(
+            launcher, folder, interrupt, &job, pipes, monitor,
+        ))
     }
 
-    fn copy_input(&self, bytes: &mut dyn Read) -> io::Result<File> {
-        if self.sandbox.level != Level::None {
-            return linux::sealed_file(bytes);
-        }
-        let mut file = tempfile::tempfile_in(self.sandbox.scratch.path())?;
-        io::copy(bytes, &mut file)?;
-        file.rewind().map(|()| file)
-    }
-
-    /// The bytes in the working folder. It costs one look at an open directory when there are none.
-    pub(super) fn disk_use(&mut self) -> u64 {
-        self.listing.rewind();
-        self.used = self.listing.by_ref().take(3).filter(Result::is_ok).count() != 2;
-        if self.used {
-            folder::disk_use(&self.folder)
-        } else {
-            0
-        }
-    }
-
-    /// The folder is known to be as new only after a last look, and under Landlock, which guards its mode.
-    pub(super) fn note_run_ended(&mut self, was_looked_into: bool) {
-        self.used |= !was_looked_into || !matches!(self.sandbox.level, Level::Landlock { .. });
-    }
-
-    pub(super) fn launch(&mut self) -> Result<()> {
+    /// Starts the launcher, unless it is running already.
+    pub(super) fn start_launcher(&mut self) -> Result<()> {
         if self.launcher.is_none() {
-            self.launcher = Some(Launcher::start(self.sandbox.level, &self.folder)?);
+            self.launcher = Some(LauncherHandle::start(self.config.isolation, self.folder())?);
         }
         Ok(())
     }
-}
 
-impl Launcher {
-    fn start(level: Level, folder: &Path) -> Result<Self> {
-        let (socket, far_end) = UnixStream::pair().context("cannot make a socket")?;
-        let process = Command::new(linux::own_executable()?)
-            .arg0(launcher::NAME)
-            .env_clear()
-            .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
-            .stdin(OwnedFd::from(far_end))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .context("cannot start a launcher")?;
-        let session = process.id() as i32;
-        let mut launcher = Self {
-            process,
-            socket,
-            listener: None,
-            family: linux::Family {
-                session,
-                spawner: session,
-            },
-        };
-        let (ready, mut descriptors) = wire::send(
-            &launcher.socket,
-            &Setup {
-                level,
-                folder: folder.into(),
-            },
-            &[],
-        )
-        .and_then(|()| wire::receive::<Result<Ready, String>>(&launcher.socket))
-        .context("the launcher ended while setting up")?;
-        launcher.family.spawner = ready.map_err(|reason| anyhow!(reason))?.spawner;
-        launcher.listener = descriptors.pop();
-        Ok(launcher)
+    /// The file for the standard input, or `None` if the caller supplies a descriptor.
+    fn open_input(&self, input: &mut Input<'_>) -> io::Result<Option<File>> {
+        match input {
+            Input::Empty => File::open("/dev/null").map(Some),
+            Input::Bytes(bytes) => self.copy_input(bytes).map(Some),
+            Input::Descriptor(_) => Ok(None),
+        }
+    }
+
+    fn copy_input(&self, bytes: &mut dyn Read) -> io::Result<File> {
+        if let Some(isolation) = self.config.isolation {
+            return isolation.read_only_copy(bytes);
+        }
+        let mut file = tempfile::tempfile_in(self.config.scratch.path())?;
+        io::copy(bytes, &mut file)?;
+        file.rewind()?;
+        Ok(file)
     }
 }
 
-impl Drop for Launcher {
-    /// A closed socket makes the launcher end its run and exit.
-    fn drop(&mut self) {
-        let _ = self.socket.shutdown(std::net::Shutdown::Both);
-        let _ = self.process.wait();
-    }
+/// Moves the job's command and environment into a request for the launcher.
+fn spawn_request(job: &mut Job<'_>, view: Option<View>) -> Result<SpawnRequest> {
+    Ok(SpawnRequest {
+        command: take_c_strings(&mut job.command)?,
+        environment: take_c_strings(&mut job.environment)?,
+        stack: job.limits.memory + STACK_HEADROOM,
+        file_size: (job.disk_limit() + MIB).min(hard_limit(Resource::Fsize)),
+        timeout: job.wall_time * (2 * MAX_WALL_FACTOR),
+        view,
+    })
 }
 
-fn c_strings(words: Vec<OsString>) -> Result<Vec<CString>> {
-    words
-        .into_iter()
-        .map(|word| CString::new(word.into_vec()).context("a command holds a NUL byte"))
-        .collect()
+fn take_c_strings(words: &mut Vec<OsString>) -> Result<Vec<CString>> {
+    let convert = |word: OsString| CString::new(word.into_vec());
+    let strings: Result<_, _> = words.drain(..).map(convert).collect();
+    strings.context("a command holds a NUL byte")
 }

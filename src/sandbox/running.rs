@@ -1,88 +1,97 @@
-//! One run from its start to its outcome. Reading its output is what keeps watch over it.
+//! One run, from its start to its outcome, as the grader sees it.
+//!
+//! No thread watches a run in the background. Whenever the caller reads the output or calls `step`
+//! or `finish`, the run is sampled and its limits are enforced.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::process::Resource;
 
-use super::meter::Meter;
+use super::backend::{Monitor, Sample};
+use super::job::{ExitReason, Job, Limit, MAX_TASKS, Outcome};
+use super::launcher_handle::LauncherHandle;
 use super::pipes::Pipes;
-use super::wire::{self, Report, Request, Usage};
-use super::{ExitReason, Job, Limit, MAX_TASKS, Outcome, Output, Runner, linux};
+use super::platform::NativeMonitor;
+use super::protocol::{self, Report, Request, Usage};
+use super::rlimit::hard_limit;
+use super::wall_clock::WallClock;
+use super::work_folder::WorkFolder;
 use crate::model::Limits;
 
-/// Time spent waiting for a core is added to the wall limit, up to this many times the limit.
-pub(super) const MAX_WALL_EXTENSION: u32 = 20;
-const TICK: Duration = Duration::from_millis(10);
-const SLOW_TICK: Duration = Duration::from_millis(30);
-const FAST_TICK: Duration = Duration::from_millis(1);
-/// Most runs are over by then, and so cost one wake-up.
-const FIRST_NAP: Duration = Duration::from_millis(3);
-const NAP: Duration = Duration::from_millis(1);
+/// The usual, the shortest and the longest time between two samples.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+const MIN_SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
+const MAX_SAMPLE_INTERVAL: Duration = Duration::from_millis(30);
+/// A sample that is later than this shows that the grader was suspended.
+const MAX_SAMPLE_DELAY: Duration = Duration::from_millis(100);
+/// How long the pipes go unwatched at the start. Most runs are over by then, and cost one wake-up.
+const FIRST_READ_DELAY: Duration = Duration::from_millis(3);
+/// How long the pipes go unwatched while small writes keep coming.
+const READ_DELAY: Duration = Duration::from_millis(1);
 
 pub struct Running<'a> {
-    runner: &'a mut Runner,
+    /// Setting this to `None` ends the launcher, and the run with it.
+    launcher: &'a mut Option<LauncherHandle>,
+    folder: &'a mut WorkFolder,
+    interrupt: &'a AtomicBool,
     pipes: Pipes,
-    input: Option<File>,
+    monitor: NativeMonitor,
     limits: Limits,
-    wall_time: Duration,
     disk_limit: u64,
-    /// A compiler or the like: its errors count as output, and its limits need no fine measure.
-    is_tool: bool,
-    meter: Meter,
-    broker: linux::Broker,
-    started: Instant,
-    next_sample: Instant,
-    nap: Option<Duration>,
-    /// Time that passed through no fault of the program.
-    waited: Duration,
-    suspended: Duration,
-    stopped: Option<ExitReason>,
+    is_build_tool: bool,
+    wall_clock: WallClock,
+    last_sample: Sample,
+    next_sample_at: Instant,
+    has_waited: bool,
+    /// Why the grader asked the launcher to stop the run, if it did.
+    stop_reason: Option<ExitReason>,
+    /// The launcher's report, which arrives when the run is over.
     report: Option<Report>,
-    is_finished: bool,
+}
+
+/// Whether a poll also wakes up for the program's output.
+#[derive(PartialEq)]
+enum WakeOnOutput {
+    Yes,
+    No,
 }
 
 impl<'a> Running<'a> {
     pub(super) fn new(
-        runner: &'a mut Runner,
+        launcher: &'a mut Option<LauncherHandle>,
+        folder: &'a mut WorkFolder,
+        interrupt: &'a AtomicBool,
         job: &Job<'_>,
         pipes: Pipes,
-        input: Option<File>,
+        monitor: NativeMonitor,
     ) -> Self {
-        let (started, is_tool) = (Instant::now(), matches!(job.output, Output::WithErrors));
-        let family = runner
-            .launcher
-            .as_ref()
-            .map(|launcher| launcher.family)
-            .unwrap_or_default();
         Self {
-            runner,
+            launcher,
+            folder,
+            interrupt,
             pipes,
-            input,
+            monitor,
             limits: job.limits,
-            wall_time: job.wall_time,
             disk_limit: job.disk_limit(),
-            is_tool,
-            meter: Meter::new(family, job.limits.memory, is_tool),
-            broker: linux::Broker::new(family),
-            started,
-            next_sample: started + TICK,
-            nap: Some(FIRST_NAP),
-            waited: Duration::ZERO,
-            suspended: Duration::ZERO,
-            stopped: None,
+            is_build_tool: job.is_build_tool(),
+            wall_clock: WallClock::start(job.wall_time),
+            last_sample: Sample::default(),
+            next_sample_at: Instant::now() + SAMPLE_INTERVAL,
+            has_waited: false,
+            stop_reason: None,
             report: None,
-            is_finished: false,
         }
     }
 
-    /// Keeps watch for a few milliseconds at most, and says whether the run is over.
-    /// It is for a program whose output goes elsewhere.
+    /// Watches the run for a few milliseconds at most, and returns whether it is over. Use it in
+    /// place of reading when the program's output goes to a descriptor.
     pub fn step(&mut self) -> io::Result<bool> {
         if self.report.is_none() {
             self.wait()?;
@@ -91,232 +100,207 @@ impl<'a> Running<'a> {
     }
 
     pub fn stop(&mut self) {
-        self.stop_as(ExitReason::Stopped);
+        self.request_stop(ExitReason::Stopped);
     }
 
-    /// Whether all its tasks have been asleep for several samples in a row, all taken after `moment`.
+    /// Whether all its tasks were asleep in several samples in a row, all taken after `moment`.
     pub fn is_idle_since(&self, moment: Instant) -> bool {
-        self.meter.is_idle() && self.next_sample > moment + TICK * 4
+        self.last_sample.is_idle && self.next_sample_at > moment + SAMPLE_INTERVAL * 4
     }
 
-    /// Waits for the end, throwing away the output that was not read.
+    /// Waits for the run to end, and discards the output that was not read.
     pub fn finish(mut self) -> io::Result<Outcome> {
+        // Usually nothing is left, so the large buffer is allocated only on demand.
         if self.read(&mut [0; 256])? > 0 {
-            let mut sink = vec![0; 1 << 16];
-            while self.read(&mut sink)? > 0 {}
+            let mut discarded = vec![0; 1 << 16];
+            while self.read(&mut discarded)? > 0 {}
         }
-        self.pipes.drain_errors()?;
-        let disk_use = self.runner.disk_use();
-        self.is_finished = true;
-        let stderr = self.pipes.take_errors();
-        let (exit_reason, usage) = match self.report.replace(Report::Failed(String::new())) {
+        self.pipes.drain_stderr()?;
+        let disk_use = self.folder.disk_use_after_run();
+        let (exit_reason, usage) = match self.report {
             Some(Report::Ended(usage)) => (self.exit_reason(&usage, disk_use)?, usage),
             Some(Report::NotExecutable(errno)) => {
                 (ExitReason::NotExecutable(errno), Usage::default())
             }
-            Some(Report::Failed(reason)) => return Err(io::Error::other(reason)),
-            None => return Err(io::Error::other("the launcher gave no report")),
+            Some(Report::Failed(ref reason)) => return fail(reason),
+            None => return fail("the launcher gave no report"),
         };
         Ok(Outcome {
             exit_reason,
-            cpu: usage.cpu.max(self.meter.cpu),
+            cpu: usage.cpu.max(self.last_sample.cpu),
             wall: usage.wall,
-            memory: usage.memory.max(self.meter.memory),
-            stderr,
-            waited_for_cpu: self.waited > self.wall_time / 20,
+            memory: usage.memory.max(self.last_sample.memory),
+            stderr: self.pipes.take_stderr(),
+            waited_for_cpu: self.wall_clock.waited_noticeably(),
         })
     }
 
+    /// Decides why the run ended. It is an error if the machine or the grader was the cause.
     fn exit_reason(&self, usage: &Usage, disk_use: u64) -> io::Result<ExitReason> {
+        if let Some(reason) = self.stop_reason {
+            if reason == ExitReason::Exceeded(Limit::Wall) && self.wall_clock.was_starved() {
+                return fail("the machine is too busy: the program hardly got a core");
+            }
+            return Ok(reason);
+        }
+        if let Some(limit) = self.exceeded_limit(usage.memory, usage.cpu, disk_use) {
+            return Ok(ExitReason::Exceeded(limit));
+        }
+        if usage.survivors >= MAX_TASKS + 8 {
+            return Ok(ExitReason::Exceeded(Limit::Tasks));
+        }
+        let max_file_size = hard_limit(Resource::Fsize);
         let status = ExitStatus::from_raw(usage.wait_status);
-        let exceeded = [
-            (usage.memory > self.limits.memory, Limit::Memory),
-            (usage.cpu > self.limits.time, Limit::Cpu),
-            (disk_use > self.disk_limit, Limit::Disk(self.disk_limit)),
-            (self.output_count() > self.limits.output, Limit::Output),
-            (usage.survivors >= MAX_TASKS + 8, Limit::Tasks),
-        ];
-        let exceeded = exceeded
-            .into_iter()
-            .find_map(|(is_over, limit)| is_over.then_some(ExitReason::Exceeded(limit)));
-        if self.stopped == Some(ExitReason::Exceeded(Limit::Wall))
-            && self.waited > self.wall_time * (MAX_WALL_EXTENSION - 1)
-        {
-            return Err(io::Error::other(
-                "the machine is too busy: the program hardly got a core",
-            ));
-        }
-        if let Some(exit_reason) = self.stopped.or(exceeded) {
-            return Ok(exit_reason);
-        }
-        let file_size = rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum;
         match status.signal() {
-            _ if usage.met_backstop => Err(io::Error::other(
-                "the grader was suspended for too long during the run",
-            )),
-            Some(libc::SIGXFSZ) if file_size.is_some_and(|most| most < self.disk_limit) => Err(
-                io::Error::other("the grader's own file size limit is too low; raise `ulimit -f`"),
-            ),
+            _ if usage.timed_out => fail("the grader was suspended for too long during the run"),
+            Some(libc::SIGXFSZ) if max_file_size < self.disk_limit => {
+                fail("the grader's own file size limit is too low; raise `ulimit -f`")
+            }
             Some(libc::SIGXFSZ) => Ok(ExitReason::Exceeded(Limit::Disk(self.disk_limit))),
             Some(signal) => Ok(ExitReason::Signalled(signal)),
             None => Ok(ExitReason::Exited(status.code().unwrap_or(-1))),
         }
     }
 
-    fn output_count(&self) -> u64 {
-        match &self.pipes.output {
-            Some(output) => output.total,
-            None if self.is_tool => self.pipes.errors.total,
-            None => 0,
+    /// Checks the limits that apply both to a sample and to the final figures.
+    fn exceeded_limit(&self, memory: u64, cpu: Duration, disk_use: u64) -> Option<Limit> {
+        if memory > self.limits.memory {
+            Some(Limit::Memory)
+        } else if cpu > self.limits.time {
+            Some(Limit::Cpu)
+        } else if disk_use > self.disk_limit {
+            Some(Limit::Disk(self.disk_limit))
+        } else {
+            self.exceeds_output_limit().then_some(Limit::Output)
         }
     }
 
-    /// Sleeps until something happens or the next sample is due, and deals with it.
-    fn wait(&mut self) -> io::Result<()> {
-        let nap = self
-            .nap
-            .take()
-            .or_else(|| self.pipes.are_trickling().then_some(NAP));
-        let timeout = self
-            .next_sample
-            .saturating_duration_since(Instant::now())
-            .min(nap.unwrap_or(SLOW_TICK));
-        self.attend(timeout, nap.is_none())
+    fn exceeds_output_limit(&self) -> bool {
+        match &self.pipes.stdout {
+            Some(stdout) => stdout.bytes_read > self.limits.output,
+            None => self.is_build_tool && self.pipes.stderr.bytes_read > self.limits.output,
+        }
     }
 
-    fn attend(&mut self, timeout: Duration, watch_pipes: bool) -> io::Result<()> {
-        let launcher = self
-            .runner
-            .launcher
-            .as_ref()
-            .ok_or_else(|| io::Error::other("the launcher is gone"))?;
-        let sources = [launcher.socket.as_fd()]
-            .into_iter()
-            .chain(launcher.listener.iter().map(AsFd::as_fd));
-        let sources = sources.chain(self.pipes.readers().filter(|_| watch_pipes));
-        let mut watched: Vec<_> = sources
-            .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
-            .collect();
-        match poll(
-            &mut watched,
-            Some(&Timespec::try_from(timeout).map_err(io::Error::other)?),
-        ) {
-            Ok(_) | Err(rustix::io::Errno::INTR) => {}
+    /// Sleeps until something happens or the next sample is due, and handles it.
+    fn wait(&mut self) -> io::Result<()> {
+        let (longest, wake) = if !self.has_waited {
+            (FIRST_READ_DELAY, WakeOnOutput::No)
+        } else if self.pipes.should_batch_reads() {
+            (READ_DELAY, WakeOnOutput::No)
+        } else {
+            (MAX_SAMPLE_INTERVAL, WakeOnOutput::Yes)
+        };
+        self.has_waited = true;
+        let until_sample = self.next_sample_at.duration_since(Instant::now());
+        self.poll_events(until_sample.min(longest), wake)
+    }
+
+    fn poll_events(&mut self, timeout: Duration, wake: WakeOnOutput) -> io::Result<()> {
+        let Some(launcher) = self.launcher.as_ref() else {
+            return fail("the launcher is gone");
+        };
+        let watch = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
+        let mut watched = vec![watch(launcher.socket.as_fd())];
+        watched.extend(launcher.listener.iter().map(AsFd::as_fd).map(watch));
+        if wake == WakeOnOutput::Yes {
+            watched.extend(self.pipes.readers().map(watch));
+        }
+        let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+        match poll(&mut watched, Some(&timeout)) {
+            Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
+
         if !watched[0].revents().is_empty() {
-            return self.receive_report();
+            let report = launcher.receive_report();
+            if matches!(report, Report::Failed(_)) {
+                *self.launcher = None;
+            }
+            self.report = Some(report);
+            return Ok(());
         }
         if let Some(listener) = &launcher.listener
             && watched[1].revents().contains(PollFlags::IN)
         {
-            self.broker.answer(listener, &self.runner.folder)?;
+            self.monitor.answer(listener, &self.folder.path)?;
         }
-        self.pipes.drain_errors()?;
-        if Instant::now() >= self.next_sample {
+        self.pipes.drain_stderr()?;
+        if Instant::now() >= self.next_sample_at {
             self.sample()?;
         }
         Ok(())
     }
 
-    fn receive_report(&mut self) -> io::Result<()> {
-        let Some(launcher) = &self.runner.launcher else {
-            return Ok(());
-        };
-        let report = wire::receive(&launcher.socket)
-            .map(|(report, _)| report)
-            .unwrap_or_else(|error| {
-                launcher.family.kill_orphans();
-                Report::Failed(format!("the launcher ended unexpectedly: {error}"))
-            });
-        if matches!(report, Report::Failed(_)) {
-            self.runner.launcher = None;
-        }
-        self.report = Some(report);
-        Ok(())
-    }
-
+    /// Measures the run, stops it if it exceeds a limit, and schedules the next sample.
     fn sample(&mut self) -> io::Result<()> {
-        if self.runner.sandbox.interrupt.load(Ordering::Relaxed) {
-            return Err(io::Error::other("interrupted"));
+        if self.interrupt.load(Ordering::Relaxed) {
+            return fail("interrupted");
         }
         let now = Instant::now();
-        self.suspended += (now - self.next_sample).saturating_sub(TICK * 10);
-        let is_brokered = self
-            .runner
-            .launcher
-            .as_ref()
-            .is_some_and(|launcher| launcher.listener.is_some());
-        self.meter
-            .sample(!is_brokered || self.broker.has_forked, self.input.as_ref());
-        let disk_use = self
-            .runner
-            .disk_use()
-            .saturating_add(self.meter.unlinked_files);
-        let exceeded = [
-            (self.meter.memory > self.limits.memory, Limit::Memory),
-            (self.meter.cpu > self.limits.time, Limit::Cpu),
-            (disk_use > self.disk_limit, Limit::Disk(self.disk_limit)),
-            (self.output_count() > self.limits.output, Limit::Output),
-            (!is_brokered && self.meter.tasks > MAX_TASKS, Limit::Tasks),
-            (self.is_past_wall_time(now - self.started), Limit::Wall),
-        ];
-        if let Some((_, limit)) = exceeded.into_iter().find(|(is_over, _)| *is_over) {
-            self.stop_as(ExitReason::Exceeded(limit));
+        let suspended = (now - self.next_sample_at).saturating_sub(MAX_SAMPLE_DELAY);
+        self.wall_clock.exclude(suspended);
+
+        let sample = self.monitor.sample();
+        self.last_sample = sample;
+        let folder_bytes = self.folder.disk_use().unwrap_or(0);
+        let disk_use = folder_bytes.saturating_add(sample.unlinked_bytes);
+        let time_waiting = || self.monitor.time_waiting_for_cpu();
+        let has_expired = self.wall_clock.has_expired(now, time_waiting);
+        if let Some(limit) = self.exceeded_limit(sample.memory, sample.cpu, disk_use) {
+            self.request_stop(ExitReason::Exceeded(limit));
+        } else if sample.exceeds_task_limit {
+            self.request_stop(ExitReason::Exceeded(Limit::Tasks));
+        } else if has_expired {
+            self.request_stop(ExitReason::Exceeded(Limit::Wall));
         }
-        // Children that the kernel reaps by itself leave no record, so only samples see their time.
-        let usual = if self.is_tool { SLOW_TICK } else { TICK };
-        let tick = if self.broker.discards_children && !self.is_tool {
-            FAST_TICK
-        } else {
-            usual
-        };
-        let cpu_left =
-            self.limits.time.saturating_sub(self.meter.cpu) / self.meter.tasks.max(1) as u32;
-        // A large tree is slow to sample, and its calls to the broker wait meanwhile.
-        let (done, cost) = (Instant::now(), now.elapsed());
-        self.suspended += if self.broker.has_forked {
-            cost.min(TICK * 10) / 2
-        } else {
-            Duration::ZERO
-        };
-        self.next_sample = done + cpu_left.clamp(FAST_TICK, tick.max(cost * 2).min(SLOW_TICK));
+
+        // A large tree is slow to sample, and its requests on the listener wait meanwhile.
+        let cost = now.elapsed();
+        if sample.has_forked {
+            self.wall_clock.exclude(cost.min(MAX_SAMPLE_DELAY) / 2);
+        }
+        self.next_sample_at = now + cost + self.sample_interval(cost);
         Ok(())
     }
 
-    fn is_past_wall_time(&mut self, elapsed: Duration) -> bool {
-        let elapsed = elapsed.saturating_sub(self.suspended);
-        if elapsed > self.wall_time + self.waited {
-            self.waited = self.waited.max(self.meter.time_waiting_for_a_core());
-        }
-        elapsed > (self.wall_time + self.waited).min(self.wall_time * MAX_WALL_EXTENSION)
+    /// Samples come sooner near the CPU limit, and later if the last one took long (`cost`).
+    fn sample_interval(&self, cost: Duration) -> Duration {
+        let usual = if self.is_build_tool {
+            MAX_SAMPLE_INTERVAL
+        } else if self.last_sample.auto_reaps_children {
+            MIN_SAMPLE_INTERVAL
+        } else {
+            SAMPLE_INTERVAL
+        };
+        let longest = usual.max(cost * 2).min(MAX_SAMPLE_INTERVAL);
+        let cpu_left = self.limits.time.saturating_sub(self.last_sample.cpu);
+        let until_limit = cpu_left / self.last_sample.tasks.max(1) as u32;
+        until_limit.clamp(MIN_SAMPLE_INTERVAL, longest)
     }
 
-    fn stop_as(&mut self, exit_reason: ExitReason) {
-        if let (None, None, Some(launcher)) = (&self.stopped, &self.report, &self.runner.launcher) {
-            self.stopped = Some(exit_reason);
-            // If this fails the launcher is gone, which the next wait finds out.
-            let _ = wire::send(&launcher.socket, &Request::Stop, &[]);
+    fn request_stop(&mut self, reason: ExitReason) {
+        let is_running = self.stop_reason.is_none() && self.report.is_none();
+        if is_running && let Some(launcher) = &self.launcher {
+            self.stop_reason = Some(reason);
+            // If this fails the launcher is gone, which the next poll finds out.
+            let _ = protocol::send(&launcher.socket, &Request::Stop, &[]);
         }
     }
 }
 
 impl Read for Running<'_> {
-    /// The program's standard output. It ends when the run does.
+    /// Reads the program's standard output, which ends when the run does.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            if self.nap.is_some() {
+            if !self.has_waited {
                 self.wait()?;
-            } else if self.report.is_none() && Instant::now() >= self.next_sample {
-                self.attend(Duration::ZERO, false)?;
+            } else if self.report.is_none() && Instant::now() >= self.next_sample_at {
+                self.poll_events(Duration::ZERO, WakeOnOutput::No)?;
             }
-            let count = self
-                .pipes
-                .output
-                .as_mut()
-                .map_or(Ok(0), |pipe| pipe.read_ready(buffer))?;
-            if self.output_count() > self.limits.output {
-                self.stop_as(ExitReason::Exceeded(Limit::Output));
+            let count = self.pipes.read_stdout(buffer)?;
+            if self.exceeds_output_limit() {
+                self.request_stop(ExitReason::Exceeded(Limit::Output));
             }
             if count > 0 || buffer.is_empty() || self.report.is_some() {
                 return Ok(count);
@@ -327,11 +311,15 @@ impl Read for Running<'_> {
 }
 
 impl Drop for Running<'_> {
-    /// A run that is given up takes its launcher with it, which ends the whole tree.
+    /// An abandoned run takes its launcher with it, which kills all of its processes.
     fn drop(&mut self) {
         if self.report.is_none() {
-            self.runner.launcher = None;
+            *self.launcher = None;
         }
-        self.runner.note_run_ended(self.is_finished);
     }
+}
+
+/// An error for a run that failed through no fault of the program.
+fn fail<T>(reason: &str) -> io::Result<T> {
+    Err(io::Error::other(reason))
 }

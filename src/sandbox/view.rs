@@ -1,134 +1,80 @@
-//! The part of the file system that a program may read.
+//! Computes the part of the file system that a program may read, from the paths that it is granted
+//! and the paths that must stay hidden.
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-/// What any program may need: the shell, libraries, headers and the settings of run-times. No secrets live here.
-const SYSTEM: &[&str] = &[
-    "/bin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/usr/bin",
-    "/usr/include",
-    "/usr/lib",
-    "/usr/lib32",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/include",
-    "/usr/local/lib",
-    "/usr/local/lib64",
-    "/usr/local/libexec",
-    "/nix/store",
-    "/etc/alternatives",
-    "/etc/ld.so.cache",
-    "/etc/ld.so.conf",
-    "/etc/ld.so.conf.d",
-    "/etc/localtime",
-    "/etc/crypto-policies",
-    "/etc/ssl/openssl.cnf",
-    "/sys/devices/system/cpu",
-];
-/// Prefixes of the folders in `/etc` where distributions move a run-time's own files.
-const SETTINGS_OF: &[&str] = &["java", "mono", "python3", "pypy"];
-const MAX_LINKS: usize = 40;
+/// Maximum number of nested symbolic links that are followed in one path.
+const MAX_LINK_DEPTH: usize = 40;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct View {
-    /// Real files and folders, with all beneath them.
+    /// Canonical paths of files and folders. All that lies beneath a folder is readable too.
     pub readable: Vec<OsString>,
-    /// The symbolic links on the way to them, as place and target.
+    /// The path and the target of each symbolic link on the way to the readable paths.
     pub links: Vec<(OsString, OsString)>,
 }
 
 impl View {
-    pub fn of_system(hidden: &[PathBuf]) -> Self {
-        let settings = fs::read_dir("/etc")
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|entry| {
-                SETTINGS_OF.iter().any(|prefix| {
-                    entry
-                        .file_name()
-                        .as_encoded_bytes()
-                        .starts_with(prefix.as_bytes())
-                })
-            });
-        let paths: Vec<_> = SYSTEM
-            .iter()
-            .map(PathBuf::from)
-            .chain(settings.map(|entry| entry.path()))
-            .collect();
-        Self::default().with(&paths, hidden)
-    }
-
-    /// Paths that do not exist are left out.
+    /// Returns this view with `paths` added. Paths that do not exist are left out.
     pub fn with(&self, paths: &[PathBuf], hidden: &[PathBuf]) -> Self {
         let mut view = self.clone();
         for path in paths {
-            if let Some(real) = view.resolve(path, 0) {
-                view.grant(&real, hidden);
+            if let Some(canonical) = view.resolve(path, 0) {
+                view.grant(&canonical, hidden);
             }
         }
         view
     }
 
-    /// As `canonicalize`, noting each link.
+    /// Canonicalizes a path, and records each link that it follows.
     fn resolve(&mut self, path: &Path, depth: usize) -> Option<PathBuf> {
-        let mut real = PathBuf::new();
-        for part in path.components() {
-            if part.as_os_str() == ".." {
-                real.pop();
+        let mut resolved = PathBuf::new();
+        for component in path.components() {
+            if component == Component::ParentDir {
+                resolved.pop();
                 continue;
             }
-            let next = real.join(part);
-            real = match fs::read_link(&next) {
-                Ok(target) if depth < MAX_LINKS => {
-                    self.note_link(&next, &target);
-                    self.resolve(&real.join(target), depth + 1)?
+            let next = resolved.join(component);
+            resolved = match fs::read_link(&next) {
+                Ok(target) if depth < MAX_LINK_DEPTH => {
+                    self.record_link(&next, &target);
+                    self.resolve(&resolved.join(target), depth + 1)?
                 }
+                // `EINVAL` means that the path exists and is not a link.
                 Err(error) if error.raw_os_error() == Some(libc::EINVAL) => next,
                 _ => return None,
             };
         }
-        Some(real)
+        Some(resolved)
     }
 
-    /// Rules only add, so a folder with something hidden inside is granted entry by entry, around it.
-    fn grant(&mut self, real: &Path, hidden: &[PathBuf]) {
-        if hidden.iter().any(|path| path == real)
-            || self
-                .readable
-                .iter()
-                .any(|granted| real.starts_with(granted))
-        {
+    /// Access rules can only allow, so a folder that holds a hidden path is granted entry by entry.
+    fn grant(&mut self, path: &Path, hidden: &[PathBuf]) {
+        let is_hidden = hidden.iter().any(|secret| secret == path);
+        let is_granted = self.readable.iter().any(|above| path.starts_with(above));
+        if is_hidden || is_granted {
             return;
         }
-        if !hidden.iter().any(|path| path.starts_with(real)) {
-            return self.readable.push(real.into());
+        if !hidden.iter().any(|secret| secret.starts_with(path)) {
+            self.readable.push(path.into());
+            return;
         }
-        for path in fs::read_dir(real)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-        {
-            match fs::read_link(&path) {
-                Ok(target) => self.note_link(&path, &target),
-                Err(_) => self.grant(&path, hidden),
+        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+            let child = entry.path();
+            match fs::read_link(&child) {
+                Ok(target) => self.record_link(&child, &target),
+                Err(_) => self.grant(&child, hidden),
             }
         }
     }
 
-    fn note_link(&mut self, place: &Path, target: &Path) {
-        if self.links.iter().all(|(known, _)| known != place) {
-            self.links.push((place.into(), target.into()));
+    fn record_link(&mut self, link: &Path, target: &Path) {
+        if self.links.iter().all(|(known, _)| known != link) {
+            self.links.push((link.into(), target.into()));
         }
     }
 }

@@ -1,161 +1,124 @@
-//! The launcher process. It spawns one program at a time and leaves nothing of it behind.
+//! The launcher process, which stands between the grader and the programs. It spawns one program at
+//! a time, waits for it, and leaves no process of it behind.
 //!
-//! It is a process of its own for three reasons. A child's `ru_maxrss` starts at its parent's, so the parent
-//! must be small. A seccomp filter is slow to load, so it is loaded here once and inherited. And when the
-//! grader is killed, the launcher sees its socket close and ends the run.
+//! It is a separate process for three reasons. A child's `ru_maxrss` starts at its parent's, so the
+//! parent must be small. Confinement can be slow to set up, so that is done here once and
+//! inherited. And when the grader is killed, the launcher sees its socket close and ends the run.
 
 mod reap;
-mod spawn;
+mod unconfined;
 
-use std::io;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
-use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use rustix::process::{self, Resource};
 
-pub(super) use self::spawn::{Spawned, prepare_child};
-use super::wire::{self, Ready, Report, Request, Setup, Spawn};
-use super::{Level, linux, shortage};
+use super::backend::{Isolation, LauncherState, Spawner};
+use super::protocol::{self, LAUNCHER_NAME, Report, Request, Setup, SetupReply};
+use super::spawn::{SpawnRequest, Spawned};
+use super::{rlimit, signals};
 
-/// Its `argv[0]`. It avoids the word "grader", so that killing the grader by name spares what cleans up.
-pub(super) const NAME: &str = "sandbox-launcher";
+/// Maximum number of descriptors that a program may have open.
+const MAX_OPEN_FILES: u64 = 1024;
+/// Maximum bytes in a core dump. Unlike 0, it also stops a dump that is piped to a handler.
+const MAX_CORE_BYTES: u64 = 1;
 
-/// If this process was started as a launcher, serves until the grader is gone.
+/// If this process was started as a launcher, serves the grader until the grader is gone.
 pub fn serve_if_launcher() -> Option<ExitCode> {
-    if std::env::args_os().next()? != NAME {
+    if std::env::args_os().next()? != LAUNCHER_NAME {
         return None;
     }
-    // SAFETY: the runner gave this process its socket as standard input, and nothing else here uses that.
+    // SAFETY: the runner made its socket this process's standard input, which nothing else uses.
     let socket = unsafe { UnixStream::from_raw_fd(0) };
-    Some(if serve(&socket).is_ok() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Some(serve(&socket).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
 }
 
 fn serve(socket: &UnixStream) -> io::Result<()> {
-    let (setup, _) = wire::receive::<Setup>(socket)?;
-    let (launcher, spawner, listener) = match Launcher::set_up(&setup) {
-        Ok(ready) => ready,
-        Err(error) => return wire::send(socket, &Err::<Ready, _>(format!("{error:#}")), &[]),
+    let (setup, _) = protocol::receive::<Setup>(socket)?;
+    let folder = Path::new(&setup.folder);
+    let reset = reset_process(folder);
+    let Some(isolation) = setup.isolation else {
+        return serve_runs(socket, reset.map(|()| unconfined::set_up()));
     };
-    let descriptors: Vec<_> = listener.iter().map(AsFd::as_fd).collect();
-    wire::send(socket, &Ok::<_, String>(Ready { spawner }), &descriptors)?;
-    drop(listener);
+    let state = reset.and_then(|()| isolation.set_up_launcher(folder));
+    serve_runs(socket, state)
+}
+
+/// Tells the runner how the set-up went, and then runs one program for each request.
+fn serve_runs(socket: &UnixStream, state: Result<LauncherState<impl Spawner>>) -> io::Result<()> {
+    let state = match state {
+        Ok(state) => state,
+        Err(error) => return protocol::send(socket, &SetupReply::Err(format!("{error:#}")), &[]),
+    };
+    let listener = state.listener.as_ref().map(AsFd::as_fd);
+    let reply = SetupReply::Ok(state.spawner_pid);
+    protocol::send(socket, &reply, listener.as_slice())?;
+    drop(state.listener);
     loop {
-        // A `Stop` that comes now was meant for a run that has since ended.
-        if let (Request::Spawn(spawn), descriptors) = wire::receive(socket)? {
-            let report = launcher.run(&spawn, descriptors, socket);
-            wire::send(
-                socket,
-                &report.unwrap_or_else(|error| Report::Failed(format!("{error:#}"))),
-                &[],
-            )?;
+        // A `Stop` that arrives now was meant for a run that has since ended.
+        if let (Request::Spawn(request), descriptors) = protocol::receive(socket)? {
+            let report = run(&state.spawner, &request, descriptors, socket)
+                .unwrap_or_else(|error| Report::Failed(format!("{error:#}")));
+            protocol::send(socket, &report, &[])?;
         }
     }
 }
 
-struct Launcher {
-    confinement: Option<linux::Confinement>,
+fn run(
+    spawner: &impl Spawner,
+    request: &SpawnRequest,
+    descriptors: Vec<OwnedFd>,
+    socket: &UnixStream,
+) -> Result<Report> {
+    let started = Instant::now();
+    let spawned = spawner.spawn(request, &descriptors)?;
+    // The peer of an interactive program sees the end of its pipe only if no copy stays open here.
+    drop(descriptors);
+    let (leader, setup_cpu) = match spawned {
+        Spawned::Running { pid, setup_cpu } => (pid, setup_cpu),
+        Spawned::NotExecutable(errno) => return Ok(Report::NotExecutable(errno)),
+    };
+    let mut usage = reap::wait_for_end(leader, started, request.timeout, socket);
+    usage.wall = started.elapsed();
+    spawner.kill_group(leader);
+    reap::reap_group(leader, &mut usage)?;
+    usage.cpu = usage.cpu.saturating_sub(setup_cpu);
+    Ok(Report::Ended(usage))
 }
 
-impl Launcher {
-    fn set_up(setup: &Setup) -> Result<(Self, i32, Option<OwnedFd>)> {
-        process::setsid().context("setsid")?;
-        close_inherited_descriptors();
-        reap::reset_signals();
-        shortage::lift_soft_limits();
-        process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-        // 1, unlike 0, also stops a core dump that is piped to a handler.
-        let core = Some(
-            process::getrlimit(Resource::Core)
-                .maximum
-                .map_or(1, |most| most.min(1)),
-        );
-        process::setrlimit(
-            Resource::Core,
-            Rlimit {
-                current: core,
-                maximum: core,
-            },
-        )
-        .context("setrlimit")?;
-        let files = Some(
-            process::getrlimit(Resource::Nofile)
-                .maximum
-                .map_or(1024, |most| most.min(1024)),
-        );
-        process::setrlimit(
-            Resource::Nofile,
-            Rlimit {
-                current: files,
-                maximum: files,
-            },
-        )
-        .context("setrlimit")?;
-        std::env::set_current_dir(&setup.folder).context("entering the working folder")?;
-        if setup.level == Level::None {
-            return Ok((
-                Self { confinement: None },
-                process::getpid().as_raw_pid(),
-                None,
-            ));
-        }
-        let (confinement, spawner, listener) =
-            linux::Confinement::set_up(setup.level, Path::new(&setup.folder))?;
-        Ok((
-            Self {
-                confinement: Some(confinement),
-            },
-            spawner,
-            listener,
-        ))
+/// Resets all that programs would otherwise inherit from whoever started the grader.
+fn reset_process(folder: &Path) -> Result<()> {
+    process::setsid().context("setsid")?;
+    close_inherited_descriptors();
+    signals::reset_for_launcher();
+    for resource in [Resource::As, Resource::Data, Resource::Cpu, Resource::Nproc] {
+        let _ = rlimit::set_soft_limit(resource, u64::MAX);
     }
-
-    fn run(&self, spawn: &Spawn, descriptors: Vec<OwnedFd>, socket: &UnixStream) -> Result<Report> {
-        let started = Instant::now();
-        let spawned = match &self.confinement {
-            Some(confinement) => confinement.spawn(spawn, &descriptors),
-            None => spawn::unconfined(spawn, &descriptors),
-        };
-        drop(descriptors);
-        match spawned? {
-            Spawned::Running { pid, setup_cpu } => {
-                let mut usage = reap::wait_for_tree(pid, started, spawn.backstop, socket, || {
-                    self.kill_group(pid)
-                })?;
-                usage.cpu = usage.cpu.saturating_sub(setup_cpu);
-                Ok(Report::Ended(usage))
-            }
-            Spawned::NotExecutable(errno) => Ok(Report::NotExecutable(errno)),
-        }
+    process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    for (resource, wanted) in [
+        (Resource::Core, MAX_CORE_BYTES),
+        (Resource::Nofile, MAX_OPEN_FILES),
+    ] {
+        let limit = wanted.min(rlimit::hard_limit(resource));
+        rlimit::set_hard_limit(resource, limit).context("setrlimit")?;
     }
-
-    fn kill_group(&self, leader: Pid) {
-        match &self.confinement {
-            Some(confinement) => confinement.kill_group(leader),
-            None => drop(process::kill_process_group(leader, Signal::KILL)),
-        }
-    }
+    std::env::set_current_dir(folder).context("entering the working folder")
 }
 
 /// Whoever started the grader may have left it descriptors that are not closed on `exec`.
 fn close_inherited_descriptors() {
-    let listed = std::fs::read_dir("/dev/fd").map(|entries| {
-        entries
+    let open: Vec<i32> = match fs::read_dir("/dev/fd") {
+        Ok(entries) => entries
             .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
-            .collect::<Vec<i32>>()
-    });
-    for descriptor in listed
-        .unwrap_or_else(|_| (3..1024).collect())
-        .into_iter()
-        .filter(|&number| number > 2)
-    {
+            .collect(),
+        Err(_) => (3..1024).collect(),
+    };
+    for descriptor in open.into_iter().filter(|&number| number > 2) {
         // SAFETY: this process has one thread and owns nothing above 2 yet.
         unsafe { libc::close(descriptor) };
     }

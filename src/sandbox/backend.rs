@@ -1,0 +1,161 @@
+//! The traits through which the sandbox reaches what is particular to one operating system.
+//!
+//! | trait         | lives in     | job                                                     |
+//! |---------------|--------------|---------------------------------------------------------|
+//! | [`Backend`]   | both         | names the other types, and gives facts about the system |
+//! | [`Isolation`] | both         | one way to confine programs; unused by `--no-sandbox`   |
+//! | [`Spawner`]   | the launcher | starts and kills programs                               |
+//! | [`Monitor`]   | the grader   | observes one run while it lasts                         |
+
+use std::fmt::Debug;
+use std::fs::File;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use rustix::net::{RecvFlags, SendFlags};
+use rustix::process::Pid;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::job::{Access, Job};
+use super::spawn::{SpawnRequest, Spawned};
+use super::view::View;
+
+/// An operating system. A function that returns an `Option` may always return `None`.
+pub trait Backend {
+    type Isolation: Isolation;
+    type Monitor: Monitor;
+
+    /// Bytes in one unit of `ru_maxrss`.
+    const MAX_RSS_UNIT: u64;
+    /// Flags for `sendmsg` that suppress `SIGPIPE`.
+    const SEND_FLAGS: SendFlags;
+    /// Flags for `recvmsg` that mark the received descriptors close-on-exec.
+    const RECEIVE_FLAGS: RecvFlags;
+
+    /// A path to the running binary, if possible one that survives an upgrade of the binary.
+    fn own_executable() -> io::Result<PathBuf>;
+
+    /// The bytes that programs can use before the machine, or this container, runs out of memory.
+    fn available_memory() -> Option<u64>;
+
+    fn processor_name() -> Option<String>;
+
+    fn is_mounted_noexec(folder: &Path) -> io::Result<bool>;
+
+    /// Enlarges a pipe's buffer, and returns its new capacity in bytes.
+    fn enlarge_pipe(pipe: &PipeReader) -> Option<usize>;
+
+    /// Kills what is left of a run whose launcher has died but has not been reaped yet.
+    fn kill_orphans(session: Session);
+}
+
+/// One way to confine programs. The grader selects it and sends it to each launcher.
+///
+/// Its `Debug` form goes into cache keys, so that results under different rules are kept apart.
+pub trait Isolation: Copy + Debug + Serialize + DeserializeOwned {
+    /// What a runner keeps from one call of [`Self::rules`] to the next.
+    type RuleCache: Default + Send;
+    type Spawner: Spawner;
+
+    /// Calls `attempt` with each candidate, strongest first, and returns the first success. The
+    /// error tells the user why each candidate failed and what to do.
+    fn select<T>(attempt: impl Fn(Self) -> Result<T>) -> Result<T>;
+
+    /// The name that the results record.
+    fn name(self) -> &'static str;
+
+    /// Whether programs are unable to change the permissions of the working folder itself.
+    fn protects_folder_mode(self) -> bool;
+
+    /// Copies a program's input into a seekable file that the program cannot alter.
+    fn read_only_copy(self, input: &mut dyn Read) -> io::Result<File>;
+
+    /// Prepares, in the grader, the rules for one run: it may write to `folder`, and read `access`
+    /// and the system's files except for the `hidden` paths.
+    fn rules<'a>(
+        self,
+        cache: &'a mut Self::RuleCache,
+        access: &Arc<Access>,
+        folder: &Path,
+        hidden: &[PathBuf],
+    ) -> Result<Rules<'a>>;
+
+    /// Sets up the launcher, once. It must fail if any step of a later spawn would be refused.
+    fn set_up_launcher(self, folder: &Path) -> Result<LauncherState<Self::Spawner>>;
+}
+
+/// Starts and kills programs. It runs in the launcher, which has only one thread.
+pub trait Spawner {
+    /// Starts a program as the leader of a new process group. `descriptors` are its three standard
+    /// streams, followed by [`Rules::descriptor`] if there is one.
+    fn spawn(&self, request: &SpawnRequest, descriptors: &[OwnedFd]) -> Result<Spawned>;
+
+    /// Kills the process group of `leader`, which has not been reaped yet.
+    fn kill_group(&self, leader: Pid);
+}
+
+/// Observes one run, so that it can be stopped as soon as it exceeds a limit. If every sample is
+/// empty, the limits on CPU time and memory are still checked when the run ends.
+pub trait Monitor {
+    /// `input` is the grader's copy of the standard input, which does not count as disk use.
+    fn new(session: Session, job: &Job<'_>, input: Option<File>) -> Self;
+
+    fn sample(&mut self) -> Sample;
+
+    /// The longest time that any task of the run has been runnable but not running.
+    fn time_waiting_for_cpu(&self) -> Duration;
+
+    /// Answers one request. It is called only when [`LauncherState::listener`] is readable.
+    fn answer(&mut self, listener: &OwnedFd, folder: &Path) -> io::Result<()>;
+}
+
+/// The file access rules of one run, in whichever form the [`Spawner`] needs them.
+#[derive(Default)]
+pub struct Rules<'a> {
+    pub view: Option<View>,
+    pub descriptor: Option<BorrowedFd<'a>>,
+}
+
+/// A launcher that has been set up.
+pub struct LauncherState<S> {
+    pub spawner: S,
+    /// The id, as the grader sees it, of the process that will be the parent of the programs.
+    pub spawner_pid: i32,
+    /// A descriptor on which the kernel asks the grader to decide some of a program's system
+    /// calls. If there is one, [`Monitor::answer`] must enforce the limit on tasks.
+    pub listener: Option<OwnedFd>,
+}
+
+/// The session that a launcher leads. Confined programs cannot leave it, so all of its processes
+/// except the launcher's own belong to the run.
+#[derive(Clone, Copy)]
+pub struct Session {
+    pub id: i32,
+    pub spawner_pid: i32,
+    pub has_listener: bool,
+}
+
+/// What a run has used so far, and how it behaves.
+#[derive(Clone, Copy, Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    /// Peak resident bytes of all its processes together.
+    pub memory: u64,
+    /// Threads and processes that are alive.
+    pub tasks: usize,
+    /// It has more than `MAX_TASKS` tasks, and there was no listener to refuse them.
+    pub exceeds_task_limit: bool,
+    /// Bytes in files that it holds open and that have no name.
+    pub unlinked_bytes: u64,
+    /// All its tasks have been asleep for several samples in a row.
+    pub is_idle: bool,
+    /// It has asked on the listener to start a process.
+    pub has_forked: bool,
+    /// It has told the kernel to reap its children, whose CPU time then only samples can see.
+    pub auto_reaps_children: bool,
+}

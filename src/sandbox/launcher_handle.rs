@@ -1,0 +1,79 @@
+//! The grader's handle on a launcher process: starts it, sets it up, and ends it when dropped.
+
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result};
+
+use super::backend::{Backend, Session};
+use super::platform::{Native, NativeIsolation};
+use super::protocol::{self, LAUNCHER_NAME, Report, Setup, SetupReply};
+
+pub struct LauncherHandle {
+    process: Child,
+    spawner_pid: i32,
+    pub socket: UnixStream,
+    /// The descriptor on which the kernel asks about a program's system calls, if there is one.
+    pub listener: Option<OwnedFd>,
+}
+
+impl LauncherHandle {
+    pub fn start(isolation: Option<NativeIsolation>, folder: &Path) -> Result<Self> {
+        let (socket, launcher_end) = UnixStream::pair().context("cannot make a socket")?;
+        let process = Command::new(Native::own_executable()?)
+            .arg0(LAUNCHER_NAME)
+            .env_clear()
+            .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
+            .stdin(OwnedFd::from(launcher_end))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .context("cannot start a launcher")?;
+        // The handle is made before the set-up, so that a failure also reaps the process.
+        let mut launcher = Self {
+            spawner_pid: process.id() as i32,
+            process,
+            socket,
+            listener: None,
+        };
+        let folder = folder.into();
+        let setup = Setup { isolation, folder };
+        let (reply, mut descriptors) = protocol::send(&launcher.socket, &setup, &[])
+            .and_then(|()| protocol::receive::<SetupReply>(&launcher.socket))
+            .context("the launcher ended while setting up")?;
+        launcher.spawner_pid = reply.map_err(anyhow::Error::msg)?;
+        launcher.listener = descriptors.pop();
+        Ok(launcher)
+    }
+
+    /// Reads the report of a run. If the launcher has died instead, kills what is left of the run.
+    pub fn receive_report(&self) -> Report {
+        match protocol::receive(&self.socket) {
+            Ok((report, _)) => report,
+            Err(error) => {
+                Native::kill_orphans(self.session());
+                Report::Failed(format!("the launcher ended unexpectedly: {error}"))
+            }
+        }
+    }
+
+    pub fn session(&self) -> Session {
+        Session {
+            id: self.process.id() as i32,
+            spawner_pid: self.spawner_pid,
+            has_listener: self.listener.is_some(),
+        }
+    }
+}
+
+impl Drop for LauncherHandle {
+    /// A closed socket makes the launcher end its run and exit.
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,88 @@
+//! The Linux backend. It hides files with Landlock or, failing that, with namespaces, and restricts
+//! system calls with seccomp.
+//!
+//! # Process model
+//!
+//! ```text
+//! grader           prepares the file rules; samples /proc; answers seccomp notifications
+//!  └─ launcher     leads a session; is a subreaper; loads the seccomp filter, which is inherited
+//!      └─ program  is started with vfork; enters the file rules; calls exec
+//! ```
+//!
+//! Under namespaces the launcher forks once during its set-up. The new process is process 1 of the
+//! PID namespace and does the launcher's work, while the old one only waits for it.
+//!
+//! With `--no-sandbox`, only the functions in this file and the samples of `/proc` are used.
+
+mod bpf;
+mod bypass;
+mod file_calls;
+mod footprint;
+mod isolation;
+mod landlock;
+mod level;
+mod machine;
+mod monitor;
+mod namespaces;
+mod notification;
+mod policy;
+mod procfs;
+mod spawner;
+mod supervisor;
+mod syscalls;
+mod system_paths;
+
+use std::io::{self, PipeReader};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{StatVfsMountFlags, statvfs};
+use rustix::net::{RecvFlags, SendFlags};
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::sandbox::backend::{Backend, Session};
+
+/// Bytes that an enlarged pipe holds, which is the most that an ordinary user gets by default.
+const LARGE_PIPE_CAPACITY: usize = 1 << 20;
+
+pub struct Linux;
+
+impl Backend for Linux {
+    type Isolation = level::Level;
+    type Monitor = monitor::ProcMonitor;
+
+    const MAX_RSS_UNIT: u64 = 1024;
+    const SEND_FLAGS: SendFlags = SendFlags::NOSIGNAL;
+    const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+
+    fn own_executable() -> io::Result<PathBuf> {
+        let link = PathBuf::from("/proc/self/exe");
+        if link.exists() {
+            return Ok(link);
+        }
+        std::env::current_exe()
+    }
+
+    fn available_memory() -> Option<u64> {
+        machine::available_memory()
+    }
+
+    fn processor_name() -> Option<String> {
+        machine::processor_name()
+    }
+
+    fn is_mounted_noexec(folder: &Path) -> io::Result<bool> {
+        Ok(statvfs(folder)?.f_flag.contains(StatVfsMountFlags::NOEXEC))
+    }
+
+    fn enlarge_pipe(pipe: &PipeReader) -> Option<usize> {
+        rustix::pipe::fcntl_setpipe_size(pipe, LARGE_PIPE_CAPACITY).ok()
+    }
+
+    /// The launcher has not been reaped, so its id cannot have passed to another session.
+    fn kill_orphans(session: Session) {
+        let orphans = procfs::run_processes(session);
+        for pid in orphans.into_iter().filter_map(Pid::from_raw) {
+            let _ = kill_process(pid, Signal::KILL);
+        }
+    }
+}

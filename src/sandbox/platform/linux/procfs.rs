@@ -1,0 +1,167 @@
+//! Finds the processes of a run in `/proc`, and reads what each has used. See proc_pid_stat(5).
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+
+use crate::sandbox::backend::Session;
+
+/// The kernel's flag for a process that has forked and has not called `exec` since.
+const PF_FORKNOEXEC: u64 = 0x40;
+
+/// Whether a process is in the launcher's session, and is not one of the launcher's own.
+pub fn is_in_run(session: Session, pid: i32) -> bool {
+    let is_launcher = pid == session.id || pid == session.spawner_pid;
+    // SAFETY: `getsid` takes any number and touches no memory.
+    pid > 0 && !is_launcher && unsafe { libc::getsid(pid) } == session.id
+}
+
+pub fn run_processes(session: Session) -> Vec<i32> {
+    let all = numbered_entries("/proc");
+    all.filter(|&pid| is_in_run(session, pid)).collect()
+}
+
+/// One reading of a process's `stat` file.
+pub struct Process {
+    pub pid: i32,
+    pub parent: i32,
+    pub group: i32,
+    pub threads: usize,
+    pub has_execed: bool,
+    pub cpu: Duration,
+    /// CPU time of the children that it has waited for.
+    pub reaped_cpu: Duration,
+    /// Resident memory in bytes.
+    pub resident: u64,
+    state: u8,
+    virtual_size: u64,
+}
+
+impl Process {
+    /// Returns `None` if the process is gone. Given a thread's id, the state is that thread's.
+    pub fn read(pid: i32) -> Option<Self> {
+        let mut process = Self::parse(pid, &format!("/proc/{pid}/stat"))?;
+        // A process whose first thread has exited shows its memory only through the others.
+        if process.state == b'Z' && process.threads > 1 {
+            let other = thread_ids(pid).find(|&thread| thread != pid);
+            let other = other.and_then(|thread| Self::read_thread(pid, thread));
+            process.resident = other.map_or(0, |thread| thread.resident);
+        }
+        Some(process)
+    }
+
+    fn read_thread(pid: i32, thread: i32) -> Option<Self> {
+        Self::parse(pid, &format!("/proc/{pid}/task/{thread}/stat"))
+    }
+
+    fn parse(pid: i32, path: &str) -> Option<Self> {
+        let bytes = fs::read(path).ok()?;
+        // Field 2 is the program's name in parentheses, and may hold anything.
+        let after_name = bytes.rsplit(|&byte| byte == b')').next()?;
+        let text = str::from_utf8(after_name).ok()?;
+        let fields: Vec<_> = text.split_ascii_whitespace().collect();
+        // The fields are numbered as in the manual.
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        let ticks = |count| Duration::from_secs(count) / clock_ticks_per_second() as u32;
+        Some(Self {
+            pid,
+            state: *fields.first()?.as_bytes().first()?,
+            parent: field(4)? as i32,
+            group: field(5)? as i32,
+            has_execed: field(9)? & PF_FORKNOEXEC == 0,
+            cpu: cpu_clock(pid).unwrap_or(ticks(field(14)? + field(15)?)),
+            reaped_cpu: ticks(field(16)? + field(17)?),
+            threads: field(20)? as usize,
+            virtual_size: field(23)?,
+            resident: field(24)? * page_size() as u64,
+        })
+    }
+
+    /// Whether its first thread is runnable or is waiting for a disk.
+    pub fn is_running(&self) -> bool {
+        matches!(self.state, b'R' | b'D')
+    }
+
+    /// Whether none of its threads is running.
+    pub fn is_asleep(&self) -> bool {
+        let is_thread_running =
+            |id| Self::read_thread(self.pid, id).is_some_and(|thread| thread.is_running());
+        !self.is_running() && (self.threads == 1 || !thread_ids(self.pid).any(is_thread_running))
+    }
+
+    /// Whether it is a `vfork` child that still runs in this parent's memory.
+    pub fn shares_memory_with(&self, parent: &Self) -> bool {
+        self.parent == parent.pid
+            && !self.has_execed
+            && self.virtual_size == parent.virtual_size
+            && self.resident == parent.resident
+    }
+
+    /// Its resident bytes, with each shared page divided among the processes that share it.
+    pub fn proportional_memory(&self) -> u64 {
+        match fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)) {
+            Ok(text) => kib_field(&text, "Pss:").unwrap_or(0),
+            Err(_) => Self::read(self.pid).map_or(0, |process| process.resident),
+        }
+    }
+}
+
+/// The longest time that any thread of a process has been runnable but not running.
+pub fn longest_run_queue_wait(pid: i32) -> Duration {
+    let nanoseconds = thread_ids(pid).filter_map(|thread| {
+        let text = fs::read_to_string(format!("/proc/{pid}/task/{thread}/schedstat")).ok()?;
+        text.split_ascii_whitespace().nth(1)?.parse().ok()
+    });
+    Duration::from_nanos(nanoseconds.max().unwrap_or(0))
+}
+
+/// The bytes in the nameless files that these processes hold open, not counting `input`.
+pub fn unlinked_bytes(processes: &[Process], input: Option<&File>) -> u64 {
+    let mut sizes = HashMap::new();
+    for process in processes {
+        let descriptors = fs::read_dir(format!("/proc/{}/fd", process.pid));
+        for descriptor in descriptors.into_iter().flatten().flatten() {
+            if let Ok(file) = fs::metadata(descriptor.path())
+                && file.is_file()
+                && file.nlink() == 0
+            {
+                sizes.insert((file.dev(), file.ino()), file.blocks() * 512);
+            }
+        }
+    }
+    if let Some(Ok(input)) = input.map(File::metadata) {
+        sizes.remove(&(input.dev(), input.ino()));
+    }
+    sizes.values().sum()
+}
+
+/// Finds a line such as `Pss:  120 kB`, and returns its value in bytes.
+pub fn kib_field(text: &str, name: &str) -> Option<u64> {
+    let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
+    let kib: u64 = rest.split_ascii_whitespace().next()?.parse().ok()?;
+    Some(kib * 1024)
+}
+
+fn thread_ids(pid: i32) -> impl Iterator<Item = i32> {
+    numbered_entries(&format!("/proc/{pid}/task"))
+}
+
+fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// A process's CPU time, more precise than the hundredths of a second in `stat`.
+fn cpu_clock(pid: i32) -> Option<Duration> {
+    let mut clock = 0;
+    // SAFETY: all zeros is a valid `timespec`, and both calls write only to the variables given.
+    unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        let is_read = libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0;
+        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+}

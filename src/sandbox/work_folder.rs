@@ -1,0 +1,68 @@
+//! A runner's working folder. It tracks whether it needs emptying, since most runs write no file.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use rustix::fs::Dir;
+
+use super::scratch::Scratch;
+use super::untrusted;
+
+pub struct WorkFolder {
+    pub path: PathBuf,
+    /// The folder may have something in it, or may have other permissions than at first.
+    pub is_dirty: bool,
+    /// Programs cannot change the folder's own permissions, so an empty folder is as good as new.
+    pub is_mode_protected: bool,
+    /// The directory stays open, so that checking it for entries needs no path lookup.
+    directory: Dir,
+}
+
+impl WorkFolder {
+    pub fn new(scratch: &Scratch) -> Result<Self> {
+        let created = scratch.fresh_folder("work");
+        let path = created.context("cannot make a working folder")?;
+        let file = File::open(&path).context("cannot open a working folder")?;
+        Ok(Self {
+            path,
+            is_dirty: false,
+            is_mode_protected: false,
+            directory: Dir::new(file)?,
+        })
+    }
+
+    pub fn clean(&mut self) -> Result<()> {
+        if self.is_dirty {
+            untrusted::clear_folder(&self.path).context("cannot empty the working folder")?;
+            self.is_dirty = false;
+        }
+        Ok(())
+    }
+
+    /// Returns the path for a new file called `name`, and creates the folders above it.
+    pub fn stage_path(&mut self, name: &Path) -> io::Result<PathBuf> {
+        self.is_dirty = true;
+        let path = self.path.join(name);
+        if name.components().count() > 1 {
+            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
+        }
+        Ok(path)
+    }
+
+    /// The bytes that the folder's contents take up, or `None` if it is empty.
+    pub fn disk_use(&mut self) -> Option<u64> {
+        self.directory.rewind();
+        // An empty directory lists `.` and `..`.
+        let is_empty = self.directory.by_ref().take(3).flatten().count() == 2;
+        (!is_empty).then(|| untrusted::disk_use(&self.path))
+    }
+
+    /// Measures the folder once no program can change it, and records whether it needs emptying.
+    pub fn disk_use_after_run(&mut self) -> u64 {
+        let bytes = self.disk_use();
+        self.is_dirty = bytes.is_some() || !self.is_mode_protected;
+        bytes.unwrap_or(0)
+    }
+}
