@@ -1,12 +1,15 @@
-//! Languages as data: how each is recognised, built and run, and where its tools are on this machine.
+//! Languages as data: how each is recognized, read, built and run, and where its tools are on this
+//! machine. To add a built-in language, add its table to `builtin.toml`.
 
-mod command;
+mod definition;
 mod lexical;
-mod table;
+mod placeholders;
+mod registry;
 mod tool;
 mod toolchain;
 
-pub use command::Placeholders;
+pub use definition::Language;
 pub use lexical::{CodePattern, LexicalRules, RawStringStyle, StringStyle, Vocabulary};
-pub use table::{EXECUTABLE, Language, Languages, SCRIPT};
+pub use placeholders::Placeholders;
+pub use registry::{EXECUTABLE, Languages, SCRIPT};
 pub use toolchain::{Toolchain, Toolchains};

@@ -1,221 +1,201 @@
-//! Finds one program of a toolchain, and what it needs to read.
+//! Finds one program of a toolchain, such as `g++`, with its version and the files that it reads.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::{Read, Seek};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use serde::Deserialize;
 
 use crate::cache::{Cache, EntryKind, Key};
 use crate::text::shorten;
 
-/// What a toolchain keeps beside its `bin`. The folder above is never granted whole: it may be a home folder.
-const BESIDE_BIN: &[&str] = &[
-    "bin",
-    "lib",
-    "lib32",
-    "lib64",
-    "libexec",
-    "include",
-    "share",
-    "conf",
-    "jre",
-    "jmods",
-    "release",
-    "build.txt",
-    "pyvenv.cfg",
-    "x86_64-conda-linux-gnu",
-    "x86_64-linux-gnu",
-    "aarch64-conda-linux-gnu",
-    "aarch64-linux-gnu",
-];
-const PATIENCE: Duration = Duration::from_secs(30);
+/// The folders in which programs are looked for if `PATH` is not set.
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// What an installation keeps in the folder that holds its `bin`. That folder is never made
+/// readable as a whole, since it may be a home folder.
+const INSTALLATION_PARTS: &str = "bin lib lib32 lib64 libexec include share conf jre jmods release \
+                                  build.txt pyvenv.cfg x86_64-conda-linux-gnu x86_64-linux-gnu \
+                                  aarch64-conda-linux-gnu aarch64-linux-gnu";
+/// The time after which a tool that was asked about itself is killed.
+const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
+/// The maximum number of bytes that are read of a tool's answer.
+const MAX_ANSWER_BYTES: u64 = 64 << 10;
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-struct Questions {
-    locate: Vec<String>,
+/// How to ask a tool about itself: its table in `tools.toml`.
+#[derive(Default, Deserialize)]
+struct ToolQueries {
+    /// The arguments with which a shim, such as pyenv's or rustup's, prints the path of the real
+    /// program. Each further line is a folder to read, or `NAME=value` for the environment.
+    locate: Option<Vec<String>>,
+    /// If `locate` prints a folder, this is the path of the real program within it.
     program: Option<String>,
+    /// The arguments with which it prints its version, if they are not `--version`.
     version: Option<Vec<String>>,
 }
 
+/// Which output streams of a tool make up its answer.
+enum Capture {
+    Stdout,
+    StdoutAndStderr,
+}
+
 pub struct Tool {
-    /// Not resolved further, since a program may go by the name that it is called.
+    /// Links are not resolved, since a program may behave according to the name it is called by.
     pub path: PathBuf,
     pub readable: Vec<PathBuf>,
     pub environment: Vec<(String, String)>,
-    questions: Questions,
+    queries: ToolQueries,
 }
 
 impl Tool {
-    /// `name` is looked up in `PATH` or, if it has a slash, from `root`.
-    pub fn find(name: &str, root: &Path) -> Option<Self> {
-        let found = if name.contains('/') {
-            Some(root.join(name)).filter(|path| path.is_file())
+    /// Looks for `name` in `PATH` or, if it has a slash, relative to `workspace`.
+    pub fn find(name: &str, workspace: &Path) -> Option<Self> {
+        let path = if name.contains('/') {
+            Some(workspace.join(name)).filter(|path| path.is_file())?
         } else {
-            on_path(name)
+            search_path_for(name)?
         };
-        let path = std::path::absolute(found?).ok()?;
-        let questions = questions_for(&path.file_name()?.to_string_lossy());
         let mut tool = Self {
-            path,
+            queries: queries_for(&path.file_name()?.to_string_lossy()),
+            path: std::path::absolute(path).ok()?,
             readable: Vec::new(),
             environment: Vec::new(),
-            questions,
         };
-        tool.locate(root);
-        for program in [Some(tool.path.clone()), tool.path.canonicalize().ok()]
-            .into_iter()
-            .flatten()
-        {
-            tool.readable.extend(installation(&program));
+        tool.resolve_shim(workspace);
+        tool.readable.extend(installation_of(&tool.path));
+        if let Ok(target) = tool.path.canonicalize() {
+            tool.readable.extend(installation_of(&target));
         }
         Some(tool)
     }
 
-    fn locate(&mut self, root: &Path) {
-        let arguments = Some(&self.questions.locate).filter(|arguments| !arguments.is_empty());
-        let answer = arguments
-            .and_then(|arguments| ask(&self.path, arguments, root, false))
-            .unwrap_or_default();
-        let mut lines = answer.lines();
-        let real = lines.next().map(|line| {
-            Path::new(line)
-                .iter()
-                .chain(self.questions.program.iter().map(AsRef::as_ref))
-                .collect()
-        });
-        if let Some(real) = real.filter(|real: &PathBuf| real.is_absolute() && real.is_file()) {
-            self.path = real;
+    /// Asks the tool where the real program is and what it needs. The answer may depend on the
+    /// workspace, which can have a file such as `.python-version`.
+    fn resolve_shim(&mut self, workspace: &Path) {
+        let Some(arguments) = &self.queries.locate else {
+            return;
+        };
+        let answer = self.query(arguments, workspace, Capture::Stdout);
+        let mut lines = answer.as_deref().unwrap_or_default().lines();
+        let mut real_path: PathBuf = Path::new(lines.next().unwrap_or_default()).iter().collect();
+        real_path.extend(&self.queries.program);
+        if real_path.is_absolute() && real_path.is_file() {
+            self.path = real_path;
         }
         for line in lines {
-            match line.split_once('=') {
-                _ if line.starts_with('/') => self.readable.push(line.into()),
-                Some((name, value)) => self.environment.push((name.into(), value.into())),
-                None => {}
+            if line.starts_with('/') {
+                self.readable.push(line.into());
+            } else if let Some((name, value)) = line.split_once('=') {
+                self.environment.push((name.into(), value.into()));
             }
         }
     }
 
     /// Changes when the program is replaced, or something is installed in a folder that it reads.
-    pub fn stamp(&self) -> Key {
-        stamp_of([&self.path].into_iter().chain(&self.readable).cloned())
+    pub fn fingerprint(&self) -> Key {
+        metadata_fingerprint([&self.path].into_iter().chain(&self.readable))
     }
 
+    /// The line in which the tool gives its version, or `unknown`.
     pub fn version(&self, cache: &Cache) -> String {
-        let key = self.stamp();
-        cache.text(EntryKind::ToolVersion, key).unwrap_or_else(|| {
-            let arguments = self
-                .questions
-                .version
-                .clone()
-                .unwrap_or_else(|| vec!["--version".into()]);
-            let answer = ask(&self.path, &arguments, Path::new("/"), true).unwrap_or_default();
-            let is_version = |line: &&str| {
-                line.contains(|letter: char| letter.is_ascii_digit())
-                    && !line.contains("warning")
-                    && !line.contains("option")
-            };
-            let Some(line) = answer.lines().find(is_version) else {
-                return "unknown".into();
-            };
-            let version = shorten(line.trim_start_matches("info:").trim(), 100);
-            cache.store_text(EntryKind::ToolVersion, key, &version);
-            version
-        })
+        let key = self.fingerprint();
+        if let Some(version) = cache.text(EntryKind::ToolVersion, key) {
+            return version;
+        }
+        let usual_arguments = ["--version".into()];
+        let arguments = self.queries.version.as_deref().unwrap_or(&usual_arguments);
+        let answer = self.query(arguments, Path::new("/"), Capture::StdoutAndStderr);
+        let is_version = |line: &&str| {
+            let has_digit = line.bytes().any(|byte| byte.is_ascii_digit());
+            has_digit && !line.contains("warning") && !line.contains("option")
+        };
+        let Some(line) = answer.iter().flat_map(|text| text.lines()).find(is_version) else {
+            return "unknown".into();
+        };
+        let version = shorten(line.trim_start_matches("info:").trim(), 100);
+        cache.store_text(EntryKind::ToolVersion, key, &version);
+        version
+    }
+
+    /// Runs the tool and returns what it prints. It is the user's own program, and runs outside the
+    /// sandbox so that a shim can find its settings.
+    fn query(&self, arguments: &[String], folder: &Path, capture: Capture) -> Option<String> {
+        let output = tempfile::tempfile().or_else(|_| tempfile::tempfile_in("/var/tmp"));
+        let mut output = output.ok()?;
+        let stderr = match capture {
+            Capture::Stdout => Stdio::null(),
+            Capture::StdoutAndStderr => output.try_clone().ok()?.into(),
+        };
+        let mut child = Command::new(&self.path)
+            .args(arguments)
+            .current_dir(folder)
+            .stdin(Stdio::null())
+            .stdout(output.try_clone().ok()?)
+            .stderr(stderr)
+            .spawn()
+            .ok()?;
+        let started = Instant::now();
+        while child.try_wait().ok()?.is_none() {
+            if started.elapsed() > QUERY_TIMEOUT {
+                child.kill().ok()?;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let mut bytes = Vec::new();
+        output.rewind().ok()?;
+        output.take(MAX_ANSWER_BYTES).read_to_end(&mut bytes).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 }
 
-pub fn stamp_of(paths: impl Iterator<Item = PathBuf>) -> Key {
-    let stamp = |path: &Path| {
-        fs::metadata(path)
-            .ok()
-            .map(|found| (found.size(), found.mtime(), found.mtime_nsec()))
-    };
-    paths
-        .fold(Key::builder(), |key, path| key.value((stamp(&path), path)))
-        .finish()
+/// A key that changes with the size or the modification time of any of these files.
+pub fn metadata_fingerprint(paths: impl Iterator<Item = impl AsRef<Path>>) -> Key {
+    let mut key = Key::builder();
+    for path in paths {
+        let metadata = fs::metadata(&path).ok();
+        let state = metadata.map(|file| (file.size(), file.mtime(), file.mtime_nsec()));
+        key = key.value((state, path.as_ref()));
+    }
+    key.finish()
 }
 
-fn questions_for(name: &str) -> Questions {
-    let known: BTreeMap<String, Questions> =
-        toml::from_str(include_str!("tools.toml")).unwrap_or_default();
-    known
-        .into_iter()
-        .find(|(start, _)| name.starts_with(start))
-        .map(|(_, questions)| questions)
-        .unwrap_or_default()
+fn queries_for(tool_name: &str) -> ToolQueries {
+    let tables = toml::from_str::<BTreeMap<String, ToolQueries>>(include_str!("tools.toml"));
+    let mut tables = tables.unwrap_or_default().into_iter();
+    let table = tables.find(|(prefix, _)| tool_name.starts_with(prefix));
+    table.unwrap_or_default().1
 }
 
-/// Compiler caches are passed over, since they write to the home folder.
-fn on_path(name: &str) -> Option<PathBuf> {
-    let is_program = |path: &PathBuf| {
-        fs::metadata(path).is_ok_and(|found| found.is_file() && found.mode() & 0o111 != 0)
-            && path
-                .canonicalize()
-                .is_ok_and(|real| !real.ends_with("ccache") && !real.ends_with("sccache"))
-    };
-    let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-    std::env::split_paths(&search)
+/// Finds a program in `PATH`. Compiler caches are skipped, since they write to the home folder.
+fn search_path_for(name: &str) -> Option<PathBuf> {
+    let is_executable = |file: fs::Metadata| file.is_file() && file.mode() & 0o111 != 0;
+    let is_no_cache = |target: PathBuf| !target.ends_with("ccache") && !target.ends_with("sccache");
+    let search_path = env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.into());
+    env::split_paths(&search_path)
         .filter(|folder| folder.is_absolute())
         .map(|folder| folder.join(name))
-        .find(is_program)
+        .filter(|path| fs::metadata(path).is_ok_and(is_executable))
+        .find(|path| path.canonicalize().is_ok_and(is_no_cache))
 }
 
-fn installation(program: &Path) -> Vec<PathBuf> {
-    let home = std::env::home_dir().unwrap_or_default();
-    let prefix = program
-        .parent()
-        .filter(|folder| folder.ends_with("bin"))
-        .and_then(Path::parent);
-    let parts = match prefix {
-        Some(prefix) if prefix == home.join(".local") => {
-            vec![prefix.join("lib"), prefix.join("libexec")]
+/// The files and folders that were installed with a program, and the program itself.
+fn installation_of(program: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    if let Some(bin) = program.parent().filter(|folder| folder.ends_with("bin"))
+        && let Some(prefix) = bin.parent()
+    {
+        let home = env::home_dir().unwrap_or_default();
+        if prefix == home.join(".local") {
+            paths.extend([prefix.join("lib"), prefix.join("libexec")]);
+        } else if !home.starts_with(prefix) {
+            paths.extend(INSTALLATION_PARTS.split(' ').map(|part| prefix.join(part)));
         }
-        Some(prefix) if !home.starts_with(prefix) => {
-            BESIDE_BIN.iter().map(|part| prefix.join(part)).collect()
-        }
-        _ => Vec::new(),
-    };
-    parts
-        .into_iter()
-        .filter(|part| part.exists())
-        .chain([program.into()])
-        .collect()
-}
-
-/// Runs one of the user's own tools outside the sandbox, where its shim can find its settings.
-fn ask(program: &Path, arguments: &[String], folder: &Path, with_errors: bool) -> Option<String> {
-    let mut output = tempfile::tempfile()
-        .or_else(|_| tempfile::tempfile_in("/var/tmp"))
-        .ok()?;
-    let errors = if with_errors {
-        output.try_clone().ok()?.into()
-    } else {
-        Stdio::null()
-    };
-    let mut command = Command::new(program);
-    command
-        .args(arguments)
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .stdout(output.try_clone().ok()?)
-        .stderr(errors);
-    let (mut child, started) = (command.spawn().ok()?, Instant::now());
-    while child.try_wait().ok()?.is_none() {
-        if started.elapsed() > PATIENCE {
-            child.kill().ok()?;
-        }
-        std::thread::sleep(Duration::from_millis(1));
     }
-    let mut bytes = Vec::new();
-    output
-        .rewind()
-        .and_then(|()| output.take(1 << 16).read_to_end(&mut bytes))
-        .ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    paths.retain(|path| path.exists());
+    paths.push(program.into());
+    paths
 }

@@ -1,49 +1,112 @@
-//! A language as it is installed on this machine.
+//! A language as it is installed on this machine: the paths of its tools, their version, and what
+//! the sandbox must let them read.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::tool::{Tool, stamp_of};
-use super::{Language, Languages, Placeholders};
+use super::definition::Language;
+use super::placeholders::Placeholders;
+use super::registry::Languages;
+use super::tool::{SYSTEM_PATH, Tool, metadata_fingerprint};
 use crate::cache::{Cache, Key};
 
-const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// The maximum number of files and folders that are checked for changes in each `readable` folder.
+const MAX_LIBRARY_FILES: usize = 20_000;
 
 #[derive(Clone)]
 pub struct Toolchain {
-    /// With each command's program replaced by its real path.
+    /// The language, with the program of each command replaced by its real path.
     pub language: Language,
     pub readable: Vec<PathBuf>,
+    /// The value of `PATH` for the compiler and the program.
     pub search_path: String,
+    /// The version of the first tool. Empty if the language needs no tool.
     pub version: String,
-    /// Covers the commands and the installed tools.
+    /// Changes with the commands and with the installed tools.
     pub fingerprint: Key,
 }
 
-/// Looks for each language's tools once, when it is first needed.
+impl Toolchain {
+    /// Looks for the tools of `language`. The error says what to install.
+    fn find(mut language: Language, workspace: &Path, cache: &Cache) -> Result<Self, String> {
+        let tools = find_tools(&language, workspace)?;
+        let libraries = language.readable.iter().map(|path| workspace.join(path));
+        let mut readable: Vec<_> = libraries.collect();
+        let mut key = Key::builder().key(libraries_fingerprint(&readable));
+        let mut search_path = String::new();
+        for (name, tool) in &tools {
+            for command in [&mut language.compile, &mut language.run] {
+                if command.first() == Some(name) {
+                    command[0] = tool.path.to_string_lossy().into();
+                }
+            }
+            readable.extend_from_slice(&tool.readable);
+            language.environment.extend(tool.environment.clone());
+            if let Some(folder) = tool.path.parent() {
+                search_path += &format!("{}:", folder.display());
+            }
+            key = key.key(tool.fingerprint());
+        }
+        search_path += SYSTEM_PATH;
+        if language.runs_an_executable()
+            && let Some(folder) = readable.iter().rfind(|path| has_own_cpp_library(path))
+        {
+            let folder = folder.to_string_lossy().into();
+            language
+                .environment
+                .insert("LD_LIBRARY_PATH".into(), folder);
+        }
+        language.quick_link.retain(|linker, _| {
+            std::env::split_paths(&search_path).any(|folder| folder.join(linker).exists())
+        });
+        let version = tools.first().map(|(_, tool)| tool.version(cache));
+        Ok(Self {
+            fingerprint: key.value((&language, &version)).finish(),
+            version: version.unwrap_or_default(),
+            language,
+            readable,
+            search_path,
+        })
+    }
+
+    /// The whole environment of a program or compiler, as `NAME=value`. `home` is its working
+    /// folder.
+    pub fn environment(&self, values: &Placeholders<'_>, home: &Path) -> Vec<OsString> {
+        let variable = |name: &str, value: OsString| [name.into(), value].join("=".as_ref());
+        let mut variables = vec![
+            variable("PATH", self.search_path.clone().into()),
+            variable("LANG", "C.UTF-8".into()),
+            variable("HOME", home.into()),
+            variable("TMPDIR", home.into()),
+        ];
+        for (name, value) in &self.language.environment {
+            variables.push(variable(name, values.fill_word(value)));
+        }
+        variables
+    }
+}
+
+/// Looks for each language's tools once, when they are first needed.
 pub struct Toolchains {
     languages: Languages,
-    root: PathBuf,
+    workspace: PathBuf,
     cache: Arc<Cache>,
+    /// The outcome of each search, by the language's id.
     found: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, String>>>,
 }
 
 impl Toolchains {
     pub fn new(languages: &Languages, workspace: &Path, cache: &Arc<Cache>) -> Self {
-        let found = languages
-            .all()
-            .iter()
-            .map(|language| (language.id.clone(), OnceLock::new()))
-            .collect();
+        let ids = languages.all().iter().map(|language| language.id.clone());
         Self {
             languages: languages.clone(),
-            root: workspace.into(),
+            workspace: workspace.into(),
             cache: Arc::clone(cache),
-            found,
+            found: ids.map(|id| (id, OnceLock::new())).collect(),
         }
     }
 
@@ -51,149 +114,64 @@ impl Toolchains {
         &self.languages
     }
 
-    /// The error says what to install.
+    /// The toolchain of the language `id`. The error says what to install.
     pub fn get(&self, id: &str) -> Result<Arc<Toolchain>, String> {
-        let unknown =
-            || format!("there is no language `{id}`; add [languages.{id}] to grader.toml");
-        let (language, found) = self
-            .languages
-            .by_id(id)
-            .zip(self.found.get(id))
-            .ok_or_else(unknown)?;
-        found
-            .get_or_init(|| self.find(language.clone()).map(Arc::new))
-            .clone()
+        let language = self.languages.by_id(id).ok_or_else(|| {
+            format!("there is no language `{id}`; add [languages.{id}] to grader.toml")
+        })?;
+        let find = || Toolchain::find(language.clone(), &self.workspace, &self.cache).map(Arc::new);
+        self.found[id].get_or_init(find).clone()
     }
 
-    /// The versions of those that were used, by language.
+    /// The versions of the toolchains that were used, by the language's id.
     pub fn versions(&self) -> BTreeMap<String, String> {
-        let used = self.found.iter().filter_map(|(id, found)| {
-            Some((id.clone(), found.get()?.as_ref().ok()?.version.clone()))
-        });
-        used.filter(|(_, version)| !version.is_empty()).collect()
-    }
-
-    fn find(&self, mut language: Language) -> Result<Toolchain, String> {
-        let named = [language.compile.first(), language.run.first()]
-            .into_iter()
-            .flatten()
-            .chain(&language.needs);
-        let mut tools: Vec<(String, Tool)> = Vec::new();
-        for name in named.filter(|name| !name.contains('{')) {
-            if tools.iter().all(|(known, _)| known != name) {
-                tools.push((
-                    name.clone(),
-                    Tool::find(name, &self.root).ok_or_else(|| missing(name, &language))?,
-                ));
-            }
-        }
-        let mut readable: Vec<_> = language
-            .readable
-            .iter()
-            .map(|path| self.root.join(path))
-            .collect();
-        let libraries = libraries_stamp(&readable);
-        let mut folders = Vec::new();
-        for (name, tool) in &tools {
-            for program in [language.compile.first_mut(), language.run.first_mut()]
-                .into_iter()
-                .flatten()
+        let mut versions = BTreeMap::new();
+        for (id, found) in &self.found {
+            if let Some(Ok(toolchain)) = found.get()
+                && !toolchain.version.is_empty()
             {
-                if program == name {
-                    *program = tool.path.to_string_lossy().into();
-                }
+                versions.insert(id.clone(), toolchain.version.clone());
             }
-            readable.extend(tool.readable.iter().cloned());
-            language
-                .environment
-                .extend(tool.environment.iter().cloned());
-            folders.extend(
-                tool.path
-                    .parent()
-                    .map(|folder| folder.to_string_lossy().into_owned()),
-            );
         }
-        // A compiler outside the system's folders, as on a cluster, has a C++ library of its own.
-        let has_library = |folder: &&PathBuf| {
-            !folder.starts_with("/usr/lib") && folder.join("libstdc++.so.6").exists()
+        versions
+    }
+}
+
+/// Each program that a language needs, once, with the name by which its commands call it.
+fn find_tools(language: &Language, workspace: &Path) -> Result<Vec<(String, Tool)>, String> {
+    let programs = [language.compile.first(), language.run.first()];
+    let mut tools = Vec::new();
+    for name in programs.into_iter().flatten().chain(&language.needs) {
+        let is_placeholder = name.contains('{');
+        if is_placeholder || tools.iter().any(|(known, _)| known == name) {
+            continue;
+        }
+        let Some(tool) = Tool::find(name, workspace) else {
+            let package = language.install.as_deref().unwrap_or(name);
+            return Err(format!(
+                "`{name}` was not found; install {package}, or change [languages.{}] in grader.toml",
+                language.id
+            ));
         };
-        if let Some(folder) = readable
-            .iter()
-            .rev()
-            .find(has_library)
-            .filter(|_| language.runs_an_executable())
-        {
-            language
-                .environment
-                .insert("LD_LIBRARY_PATH".into(), folder.to_string_lossy().into());
-        }
-        folders.push(SYSTEM_PATH.into());
-        let search_path = folders.join(":");
-        language.quick_link.retain(|name, _| {
-            search_path
-                .split(':')
-                .any(|folder| Path::new(folder).join(name).exists())
-        });
-        let version = tools
-            .first()
-            .map(|(_, tool)| tool.version(&self.cache))
-            .unwrap_or_default();
-        let fingerprint = tools.iter().fold(
-            Key::builder().value((&language, &version, libraries)),
-            |key, (_, tool)| key.key(tool.stamp()),
-        );
-        Ok(Toolchain {
-            language,
-            readable,
-            search_path,
-            version,
-            fingerprint: fingerprint.finish(),
-        })
+        tools.push((name.clone(), tool));
     }
+    Ok(tools)
 }
 
-impl Toolchain {
-    /// All that a program or compiler gets. `home` is its working folder.
-    pub fn environment(&self, values: &Placeholders<'_>, home: &Path) -> Vec<OsString> {
-        let entry = |name: &str, value: OsString| [name.into(), value].join("=".as_ref());
-        let common = [
-            ("PATH", self.search_path.clone().into()),
-            ("LANG", "C.UTF-8".into()),
-            ("HOME", home.into()),
-            ("TMPDIR", home.into()),
-        ];
-        let own = self
-            .language
-            .environment
-            .iter()
-            .map(|(name, value)| entry(name, values.fill_word(value)));
-        common
-            .into_iter()
-            .map(|(name, value)| entry(name, value))
-            .chain(own)
-            .collect()
+/// A compiler outside the system's folders, as on a cluster, has a C++ library of its own.
+fn has_own_cpp_library(folder: &Path) -> bool {
+    !folder.starts_with("/usr/lib") && folder.join("libstdc++.so.6").exists()
+}
+
+/// Changes with a file in the workspace's `readable` folders, and when a shared library is
+/// installed.
+fn libraries_fingerprint(readable: &[PathBuf]) -> Key {
+    let mut files = vec![PathBuf::from("/etc/ld.so.cache")];
+    for folder in readable {
+        let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+        let entries = walk.flatten().take(MAX_LIBRARY_FILES);
+        let is_file = |entry: &DirEntry| !entry.file_type().is_dir();
+        files.extend(entries.filter(is_file).map(DirEntry::into_path));
     }
-}
-
-/// Changes with a file in the course's own `readable` folders, and when a shared library is installed.
-fn libraries_stamp(readable: &[PathBuf]) -> Key {
-    let trees = readable.iter().flat_map(|path| {
-        WalkDir::new(path)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten()
-            .take(20_000)
-    });
-    let files = trees
-        .filter(|entry| !entry.file_type().is_dir())
-        .map(walkdir::DirEntry::into_path);
-    stamp_of(files.chain(["/etc/ld.so.cache".into()]))
-}
-
-fn missing(name: &str, language: &Language) -> String {
-    let wanted = language.install.as_deref().unwrap_or(name);
-    format!(
-        "`{name}` was not found; install {wanted}, or change [languages.{}] in grader.toml",
-        language.id
-    )
+    metadata_fingerprint(files.iter())
 }

@@ -1,11 +1,11 @@
-//! The reference with one change.
+//! A mutant is a problem's reference solution with one small change. This file lists and builds them.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::changes::{Change, changes};
-use super::lexer::Syntax;
+use super::lexer::Dialect;
 use crate::build::{BuildError, Program};
 use crate::judge::{Judge, Worker};
 use crate::model::Source;
@@ -13,81 +13,69 @@ use crate::problem::Problem;
 use crate::results::Survivor;
 use crate::text::{decode, shorten};
 
-const MAX_SOURCE: u64 = 256 << 10;
+/// The maximum size in KiB of a source file that is mutated.
+const MAX_SOURCE_KIB: u64 = 256;
 
 pub struct Mutant<'a> {
     reference: &'a Source,
-    file: usize,
-    text: Arc<str>,
+    /// The index of the changed file among the reference's files.
+    file_index: usize,
+    /// The text of that file before the change.
+    original: Arc<str>,
     change: Change,
 }
 
-/// In the order in which to try them. Headers are left alone, since they may be anyone's.
+/// The mutants of a problem, in the order in which to try them. Headers are not mutated, since they
+/// may be a third party's.
 pub fn mutants<'a>(judge: &Judge, problem: &'a Problem) -> Result<Vec<Mutant<'a>>> {
-    let reference = problem
-        .reference
-        .as_ref()
-        .context("it has no reference; add reference.<ext>")?;
-    let language = judge
-        .builder
-        .language_of(reference)
-        .map_err(|error| anyhow!("{}", error.message()))?;
-    let syntax = Syntax::of(&language.id).with_context(|| {
-        format!(
-            "its reference is {}, not C, C++, Rust, Python or Java",
-            language.name
-        )
+    let reference = problem.reference.as_ref();
+    let reference = reference.context("it has no reference; add reference.<ext>")?;
+    let language = judge.builder.language_of(reference);
+    let language = language.map_err(|error| anyhow!("{}", error.message()))?;
+    let dialect = Dialect::of(language).with_context(|| {
+        let name = &language.name;
+        format!("its reference is {name}, not C, C++, Rust, Python or Java")
     })?;
+    let languages = judge.builder.toolchains().languages();
     let mut mutants = Vec::new();
-    for (file, source) in reference.files.iter().enumerate() {
-        let own = judge.builder.toolchains().languages().of_file(&source.name);
-        if own.and_then(|language| Syntax::of(&language.id)) == Some(syntax) {
-            let (name, most) = (source.name.display(), MAX_SOURCE >> 10);
-            ensure!(
-                source.data.size()? <= MAX_SOURCE,
-                "{name} is larger than {most} KiB"
-            );
-            let text: Arc<str> = decode(&source.data.read()?).replace("\r\n", "\n").into();
-            let mutant = |change| Mutant {
+    for (file_index, file) in reference.files.iter().enumerate() {
+        if languages.of_file(&file.name).and_then(Dialect::of) != Some(dialect) {
+            continue;
+        }
+        ensure!(
+            file.data.size()? <= MAX_SOURCE_KIB * 1024,
+            "{} is larger than {MAX_SOURCE_KIB} KiB",
+            file.name.display()
+        );
+        let original: Arc<str> = decode(&file.data.read()?).replace("\r\n", "\n").into();
+        for change in changes(&original, language, dialect) {
+            mutants.push(Mutant {
                 reference,
-                file,
-                text: Arc::clone(&text),
+                file_index,
+                original: Arc::clone(&original),
                 change,
-            };
-            mutants.extend(changes(&text, syntax).into_iter().map(mutant));
+            });
         }
     }
-    mutants.sort_by_key(|mutant| mutant.change.turn);
+    mutants.sort_by_key(|mutant| mutant.change.sort_key());
     Ok(mutants)
 }
 
 impl Mutant<'_> {
-    /// `None` if it does not compile.
+    /// Returns `None` if the mutant does not compile.
     pub fn build(
         &self,
         judge: &Judge,
         worker: &mut Worker,
         problem: &Problem,
     ) -> Result<Option<Program>> {
-        let (
-            mut source,
-            Change {
-                span, replacement, ..
-            },
-        ) = (self.reference.clone(), &self.change);
-        let text = [
-            &self.text[..span.start],
-            replacement,
-            &self.text[span.end..],
-        ]
-        .concat();
-        source.files[self.file].data = text.into_bytes().into();
-        let built = judge
-            .plan_solution(problem, &source)
-            .and_then(|mut blueprint| {
-                blueprint.skips_cache = true;
-                judge.builder.build(&blueprint, &mut worker.runner)
-            });
+        let mut source = self.reference.clone();
+        let text = self.change.apply_to(&self.original);
+        source.files[self.file_index].data = text.into_bytes().into();
+        let built = judge.plan_solution(problem, &source).and_then(|mut plan| {
+            plan.skips_cache = true;
+            judge.builder.build(&plan, &mut worker.runner)
+        });
         match built {
             Ok(program) => Ok(Some(program)),
             Err(BuildError::Rejected(_)) => Ok(None),
@@ -95,18 +83,14 @@ impl Mutant<'_> {
         }
     }
 
+    /// Describes the mutant for the list of those that passed every test.
     pub fn as_survivor(&self) -> Survivor {
+        let file = &self.reference.files[self.file_index];
+        let line = self.original.lines().nth(self.change.line - 1);
         Survivor {
-            file: self.reference.files[self.file].name.display().to_string(),
+            file: file.name.display().to_string(),
             line: self.change.line,
-            source: shorten(
-                self.text
-                    .lines()
-                    .nth(self.change.line - 1)
-                    .unwrap_or_default()
-                    .trim(),
-                200,
-            ),
+            source: shorten(line.unwrap_or_default().trim(), 200),
             change: self.change.description.clone(),
             ..Survivor::default()
         }

@@ -2,189 +2,189 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Listed;
-use super::entry::Entry;
-use super::fingerprint::GRAM;
+use super::filter::PairFilter;
+use super::fingerprint::NGRAM_LENGTH;
+use super::program::StudentProgram;
 use super::tiling::{Tile, tiles};
 use crate::results::{Pair, Span};
 
-/// Code is common if those who have it outnumber the rest of the class by this many. A bare majority
-/// would hide two copiers in a class of three.
-const LEAD: usize = 4;
-/// Or if most users of its language have it, and they are at least this many.
-const CROWD: usize = 10;
-/// Two people easily write a few tokens alike, so less code than this beside the starter's cannot score in full.
-const FEWEST_OWN_TOKENS: usize = 24;
-/// Counting shared grams is quick but rough, so many more pairs are scored in full than will be listed.
-const CANDIDATES_PER_PLACE: usize = 10;
-const FEWEST_CANDIDATES: usize = 1000;
-/// Below this, a pair has only stock phrases in common.
+/// Code is common if the students who have it outnumber the rest of the class by this many. A bare
+/// majority would hide two copiers in a class of three.
+const COMMON_CODE_MARGIN: usize = 4;
+/// Code is also common if most users of its language have it, and they are at least this many.
+const COMMON_CODE_MIN_STUDENTS: usize = 10;
+/// A program needs this many original tokens to score in full, since two people easily write a few
+/// tokens alike.
+const MIN_ORIGINAL_TOKENS: usize = 24;
+/// The number of pairs that are scored in full for each one that is listed. They are chosen by
+/// counting shared n-grams, which is quick but rough.
+const CANDIDATES_PER_LISTED_PAIR: usize = 10;
+/// At least this many pairs are scored in full, however short the list is.
+const MIN_CANDIDATES: usize = 1000;
+/// A pair with a lower similarity shares only common idioms, and is not listed.
 const MIN_SIMILARITY: f64 = 0.2;
-/// Tiles this near in both programs are shown as one region.
-const NEAR_LINES: usize = 2;
+/// Tiles that are at most this many lines apart in both programs are shown as one region.
+const MAX_REGION_GAP_LINES: usize = 2;
 
+/// Programs that are compared with each other. Each is referred to by its index.
+///
+/// Only original code counts, which is code that is neither starter code nor common in the class.
 pub struct Cohort<'a> {
-    entries: &'a [Entry<'a>],
-    /// For each gram that counts, the entries that have it.
-    holders: HashMap<u64, Vec<usize>>,
-    /// For each token of each entry, whether it counts.
-    own: Vec<Vec<bool>>,
+    programs: &'a [StudentProgram<'a>],
+    /// For each original n-gram, the programs that have it.
+    programs_with: HashMap<u64, Vec<usize>>,
+    /// For each token of each program, whether it is original.
+    is_original: Vec<Vec<bool>>,
+    /// For each program, the number of tokens against which its shared tokens are measured.
+    sizes: Vec<f64>,
 }
 
 impl<'a> Cohort<'a> {
-    /// `class_size` counts the submissions to the problem in all languages.
-    pub fn new(entries: &'a [Entry<'a>], starter: &HashSet<u64>, class_size: usize) -> Self {
-        let mut holders = HashMap::<u64, Vec<usize>>::new();
-        for (at, entry) in entries.iter().enumerate() {
-            entry
-                .print
-                .distinct()
-                .for_each(|gram| holders.entry(gram).or_default().push(at));
-        }
-        let is_common = |count: usize| {
-            2 * count >= class_size + LEAD || count >= CROWD && 2 * count > entries.len()
-        };
-        holders.retain(|gram, holders| !starter.contains(gram) && !is_common(holders.len()));
-        let own_tokens = |entry: &Entry| {
-            let mut own = vec![true; entry.print.grams.len()];
-            for &(_, at) in entry
-                .print
-                .index
-                .iter()
-                .filter(|(gram, _)| !holders.contains_key(gram))
-            {
-                own[at..at + GRAM].fill(false);
+    /// `starter` has the n-grams of the starter code. `class_size` counts the submissions to the
+    /// problem in all languages.
+    pub fn new(programs: &'a [StudentProgram], starter: &HashSet<u64>, class_size: usize) -> Self {
+        let mut programs_with = HashMap::<u64, Vec<usize>>::new();
+        for (index, program) in programs.iter().enumerate() {
+            for ngram in program.fingerprint.distinct_ngrams() {
+                programs_with.entry(ngram).or_default().push(index);
             }
-            own
-        };
-        Self {
-            own: entries.iter().map(own_tokens).collect(),
-            entries,
-            holders,
         }
-    }
-
-    /// The students of whose code nothing counts.
-    pub fn without_own_code(&self) -> impl Iterator<Item = &'a str> {
-        let all = self.entries.iter().zip(&self.own);
-        all.filter(|(_, own)| !own.is_empty() && !own.contains(&true))
-            .map(|(entry, _)| entry.student)
-    }
-
-    pub fn pairs(&self, problem: &str, listed: &Listed) -> Vec<Pair> {
-        let size = |own: &Vec<bool>| count(own).max(FEWEST_OWN_TOKENS.min(own.len())).max(1) as f64;
-        let sizes: Vec<f64> = self.own.iter().map(size).collect();
-        let pair = |(a, b): (usize, usize)| {
-            let both = [&self.entries[a], &self.entries[b]];
-            let counted = |tile: &Tile| {
-                let [left, right] = [(a, 0), (b, 1)]
-                    .map(|(at, side)| &self.own[at][tile.starts[side]..][..tile.length]);
-                count(left).min(count(right))
-            };
-            let mut tiles = tiles(&both[0].print, &both[1].print);
-            tiles.retain(|tile| counted(tile) >= GRAM / 2);
-            let shared_tokens = tiles.iter().map(counted).sum();
-            let similarity =
-                (shared_tokens as f64 / (sizes[a] * sizes[b]).sqrt() * 1000.0).round() / 1000.0;
-            (similarity >= MIN_SIMILARITY).then(|| Pair {
-                problem: problem.into(),
-                students: both.map(|entry| entry.student.into()),
-                similarity,
-                shared_tokens,
-                regions: regions(both, &tiles),
-                sources: both.map(|entry| entry.sources.clone()),
-            })
-        };
-        self.candidates(&sizes, listed)
-            .into_iter()
-            .filter_map(pair)
-            .collect()
-    }
-
-    /// The pairs that share most grams for their size.
-    fn candidates(&self, sizes: &[f64], listed: &Listed) -> Vec<(usize, usize)> {
-        let most = listed
-            .top
-            .saturating_mul(CANDIDATES_PER_PLACE)
-            .max(FEWEST_CANDIDATES);
-        let mut pairs = Vec::new();
-        for (at, entry) in self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| listed.wants(entry.student))
-        {
-            let mut shared = vec![0_u32; self.entries.len()];
-            for holders in entry
-                .print
-                .distinct()
-                .filter_map(|gram| self.holders.get(&gram))
-            {
-                for &other in holders {
-                    shared[other] += 1;
+        programs_with.retain(|ngram, holders| {
+            let count = holders.len();
+            let is_common = 2 * count >= class_size + COMMON_CODE_MARGIN
+                || (count >= COMMON_CODE_MIN_STUDENTS && 2 * count > programs.len());
+            !is_common && !starter.contains(ngram)
+        });
+        let mut is_original = Vec::new();
+        let mut sizes = Vec::new();
+        for program in programs {
+            let mut flags = vec![true; program.fingerprint.ngrams.len()];
+            for &(ngram, start) in &program.fingerprint.index {
+                if !programs_with.contains_key(&ngram) {
+                    flags[start..start + NGRAM_LENGTH].fill(false);
                 }
             }
-            let promise = |(other, grams): (usize, u32)| {
-                (
-                    f64::from(grams) / (sizes[at] * sizes[other]).sqrt(),
-                    (at.min(other), at.max(other)),
-                )
-            };
-            let is_new = |other: usize| other > at || !listed.wants(self.entries[other].student);
-            pairs.extend(
-                shared
-                    .into_iter()
-                    .enumerate()
-                    .filter(|&(other, grams)| grams > 0 && is_new(other))
-                    .map(promise),
-            );
-            if pairs.len() / 4 > most {
-                keep_best(&mut pairs, most);
+            let min_size = flags.len().clamp(1, MIN_ORIGINAL_TOKENS);
+            sizes.push(count_true(&flags).max(min_size) as f64);
+            is_original.push(flags);
+        }
+        Self {
+            programs,
+            programs_with,
+            is_original,
+            sizes,
+        }
+    }
+
+    /// The students who have some code, none of which is original.
+    pub fn students_without_original_code(&self) -> impl Iterator<Item = &'a str> {
+        let all = self.programs.iter().zip(&self.is_original);
+        all.filter(|(_, flags)| !flags.is_empty() && !flags.contains(&true))
+            .map(|(program, _)| program.student)
+    }
+
+    /// The pairs that are similar enough to list, in no particular order.
+    pub fn similar_pairs(&self, problem: &str, filter: &PairFilter) -> impl Iterator<Item = Pair> {
+        let candidates = self.candidates(filter).into_iter();
+        candidates.filter_map(|(_, indexes)| self.score(problem, indexes))
+    }
+
+    /// Compares two programs in full. Returns `None` if they are not similar enough to list.
+    fn score(&self, problem: &str, indexes: [usize; 2]) -> Option<Pair> {
+        let programs = indexes.map(|index| &self.programs[index]);
+        let original_tokens = |tile: &Tile| {
+            let [left, right] = indexes.map(|index| &self.is_original[index]);
+            let left = count_true(&left[tile.starts[0]..][..tile.length]);
+            left.min(count_true(&right[tile.starts[1]..][..tile.length]))
+        };
+        let mut tiles = tiles(&programs[0].fingerprint, &programs[1].fingerprint);
+        tiles.retain(|tile| original_tokens(tile) >= NGRAM_LENGTH / 2);
+        let shared_tokens = tiles.iter().map(original_tokens).sum();
+        let similarity = (self.share(shared_tokens, indexes) * 1000.0).round() / 1000.0;
+        (similarity >= MIN_SIMILARITY).then(|| Pair {
+            problem: problem.into(),
+            students: programs.map(|program| program.student.into()),
+            similarity,
+            shared_tokens,
+            regions: regions(programs, &tiles),
+            sources: programs.map(|program| program.sources.clone()),
+        })
+    }
+
+    /// `count` as a share of the geometric mean of two programs' sizes.
+    fn share(&self, count: usize, [left, right]: [usize; 2]) -> f64 {
+        count as f64 / (self.sizes[left] * self.sizes[right]).sqrt()
+    }
+
+    /// The pairs that share the most n-grams for their size, each with that share.
+    fn candidates(&self, filter: &PairFilter) -> Vec<(f64, [usize; 2])> {
+        let limit = MIN_CANDIDATES.max(filter.top.saturating_mul(CANDIDATES_PER_LISTED_PAIR));
+        let mut candidates = Vec::new();
+        for (index, program) in self.programs.iter().enumerate() {
+            if !filter.includes(program.student) {
+                continue;
+            }
+            let mut shared_ngrams = vec![0_u32; self.programs.len()];
+            for ngram in program.fingerprint.distinct_ngrams() {
+                for &other in self.programs_with.get(&ngram).into_iter().flatten() {
+                    shared_ngrams[other] += 1;
+                }
+            }
+            for (other, count) in shared_ngrams.into_iter().enumerate() {
+                // A pair of two included students is added only when the first of them is visited.
+                if count > 0 && (other > index || !filter.includes(self.programs[other].student)) {
+                    let pair = [index.min(other), index.max(other)];
+                    candidates.push((self.share(count as usize, pair), pair));
+                }
+            }
+            // Pruning now and then keeps the memory small in a large class.
+            if candidates.len() / 4 > limit {
+                keep_best(&mut candidates, limit);
             }
         }
-        keep_best(&mut pairs, most);
-        pairs.into_iter().map(|(_, pair)| pair).collect()
+        keep_best(&mut candidates, limit);
+        candidates
     }
 }
 
-fn keep_best<T: Ord>(scored: &mut Vec<(f64, T)>, most: usize) {
-    if scored.len() > most {
-        scored.select_nth_unstable_by(most, |a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
-        scored.truncate(most);
+fn keep_best(candidates: &mut Vec<(f64, [usize; 2])>, limit: usize) {
+    if candidates.len() > limit {
+        candidates.select_nth_unstable_by(limit, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        candidates.truncate(limit);
     }
 }
 
-fn count(flags: &[bool]) -> usize {
+fn count_true(flags: &[bool]) -> usize {
     flags.iter().filter(|&&flag| flag).count()
 }
 
-fn regions(entries: [&Entry; 2], tiles: &[Tile]) -> Vec<[Span; 2]> {
-    let span = |tile: &Tile, side: usize| {
-        let places = &entries[side].print.places[tile.starts[side]..][..tile.length];
-        let (first, last) = (places[0], places[tile.length - 1]);
-        let file = entries[side].sources[first.file as usize].name.clone();
-        Span {
-            file,
-            first_line: first.line as usize,
-            last_line: last.line as usize,
-        }
+/// The lines that the tiles cover in both programs. Tiles that are close together are merged.
+fn regions(programs: [&StudentProgram; 2], tiles: &[Tile]) -> Vec<[Span; 2]> {
+    let is_continued_by = |(span, next): (&Span, &Span)| {
+        let nearby_lines = span.first_line..=span.last_line + MAX_REGION_GAP_LINES;
+        next.file == span.file && nearby_lines.contains(&next.first_line)
     };
-    let mut regions: Vec<_> = tiles
-        .iter()
-        .map(|tile| [span(tile, 0), span(tile, 1)])
-        .collect();
-    regions.dedup_by(|next, kept| {
-        let adjoins = |(next, kept): (&Span, &Span)| {
-            next.file == kept.file
-                && (kept.first_line..=kept.last_line + NEAR_LINES).contains(&next.first_line)
-        };
-        let merges = next.iter().zip(&*kept).all(adjoins);
-        if merges {
-            kept.iter_mut()
-                .zip(next)
-                .for_each(|(kept, next)| kept.last_line = kept.last_line.max(next.last_line));
+    let mut regions: Vec<[Span; 2]> = Vec::new();
+    for tile in tiles {
+        let spans = [0, 1].map(|side| span_of(programs[side], tile.starts[side], tile.length));
+        match regions.last_mut() {
+            Some(last) if last.iter().zip(&spans).all(is_continued_by) => {
+                for (span, next) in last.iter_mut().zip(spans) {
+                    span.last_line = span.last_line.max(next.last_line);
+                }
+            }
+            _ => regions.push(spans),
         }
-        merges
-    });
+    }
     regions
+}
+
+/// The file and the lines of `length` tokens from the index `start` on.
+fn span_of(program: &StudentProgram, start: usize, length: usize) -> Span {
+    let locations = &program.fingerprint.locations[start..];
+    Span {
+        file: program.sources[locations[0].file as usize].name.clone(),
+        first_line: locations[0].line as usize,
+        last_line: locations[length - 1].line as usize,
+    }
 }

@@ -1,67 +1,30 @@
-//! The lexical rules of each language, as `dialects.toml` gives them.
+//! The rules by which the submissions in one language are read for comparison.
 
-use std::collections::BTreeMap;
+use crate::language::{Languages, LexicalRules, SCRIPT, Vocabulary};
 
-use anyhow::Result;
-use serde::{Deserialize, Deserializer};
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Dialect {
-    languages: Vec<String>,
-    pub comments: Vec<String>,
-    pub block_comments: bool,
-    pub nested_comments: bool,
-    /// A `'` need not open a literal.
-    pub lifetimes: bool,
-    /// The opening and closing marks of strings that may hold anything.
-    pub long_strings: Vec<[String; 2]>,
-    /// A long string that opens its line is a comment.
-    pub docstrings: bool,
-    pub imports: Vec<String>,
-    pub types: Words,
-    pub fillers: Words,
-    pub keywords: Words,
+#[derive(Clone, Copy)]
+pub struct Dialect<'a> {
+    pub lexical: &'a LexicalRules,
+    pub vocabulary: &'a Vocabulary,
 }
 
-#[derive(Default)]
-pub struct Words(Vec<String>);
-
-pub struct Dialects(BTreeMap<String, Dialect>);
-
-impl Dialects {
-    pub fn builtin() -> Result<Self> {
-        Ok(Self(toml::from_str(include_str!("dialects.toml"))?))
+impl<'a> Dialect<'a> {
+    /// The dialect of the language `id`. One that is unknown or has no vocabulary is read as a
+    /// script is.
+    pub fn of(id: &str, languages: &'a Languages) -> Self {
+        let own_dialect = |id| {
+            let language = languages.by_id(id)?;
+            Some(Self {
+                lexical: &language.lexical,
+                vocabulary: language.similarity.as_ref()?,
+            })
+        };
+        let dialect = own_dialect(id).or_else(|| own_dialect(SCRIPT));
+        dialect.expect("builtin.toml gives scripts a vocabulary")
     }
 
-    /// The dialect of a language id, with its name.
-    pub fn of(&self, language: &str) -> (&str, &Dialect) {
-        let known = self
-            .0
-            .iter()
-            .find(|(_, dialect)| dialect.languages.iter().any(|id| id == language));
-        known.map_or_else(
-            || ("other", &self.0["other"]),
-            |(name, dialect)| (name, dialect),
-        )
-    }
-}
-
-impl Words {
-    pub fn contains(&self, word: &str) -> bool {
-        self.0
-            .binary_search_by(|known| known.as_str().cmp(word))
-            .is_ok()
-    }
-}
-
-impl<'de> Deserialize<'de> for Words {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut words: Vec<String> = String::deserialize(deserializer)?
-            .split_whitespace()
-            .map(Into::into)
-            .collect();
-        words.sort();
-        Ok(Self(words))
+    /// Only submissions of the same family are compared with each other.
+    pub fn family(self) -> &'a str {
+        &self.vocabulary.family
     }
 }

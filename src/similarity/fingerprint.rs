@@ -1,98 +1,89 @@
-//! A program as the hashes of its runs of tokens, blind to the choice of names.
+//! Represents a program by the hashes of its n-grams, which are its runs of a few consecutive
+//! tokens. The hashes do not depend on the choice of names.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::dialect::Dialect;
-use super::lexer::{Kind, Token, tokens};
+use super::normalize::{Symbol, normalize};
 use crate::results::SourceText;
 
-/// Tokens in a gram, and so in the shortest match.
-pub const GRAM: usize = 8;
+/// The number of tokens in an n-gram, and so in the shortest match.
+pub const NGRAM_LENGTH: usize = 8;
 
 #[derive(Clone, Copy)]
-pub struct Place {
-    /// An index into the sources.
+pub struct TokenLocation {
+    /// An index into the program's sources.
     pub file: u32,
     pub line: u32,
 }
 
 #[derive(Default)]
 pub struct Fingerprint {
-    /// For each token.
-    pub places: Vec<Place>,
-    /// For each token, the gram that starts at it. None runs from one file into the next.
-    pub grams: Vec<Option<u64>>,
-    /// Each gram with its start, sorted.
+    /// The location of each token.
+    pub locations: Vec<TokenLocation>,
+    /// For each token, the hash of the n-gram that starts at it. It is `None` near the end of a
+    /// file, since no n-gram runs into the next file.
+    pub ngrams: Vec<Option<u64>>,
+    /// The hash of each n-gram with the index of its first token, in ascending order.
     pub index: Vec<(u64, usize)>,
 }
 
 impl Fingerprint {
-    pub fn new(sources: &[SourceText], dialect: &Dialect) -> Self {
-        let mut print = Self::default();
+    pub fn new(sources: &[SourceText], dialect: Dialect<'_>) -> Self {
+        let mut fingerprint = Self::default();
         for (file, source) in (0..).zip(sources) {
-            let tokens = tokens(&source.text, dialect);
-            print.places.extend(tokens.iter().map(|token| Place {
-                file,
-                line: token.line,
-            }));
-            print.grams.extend(
-                symbols(&tokens)
-                    .windows(GRAM)
-                    .map(|window| Some(gram(window))),
-            );
-            print.grams.resize(print.places.len(), None);
+            let mut last_uses = HashMap::new();
+            let mut codes = Vec::new();
+            for (index, (symbol, line)) in normalize(&source.text, dialect).into_iter().enumerate()
+            {
+                fingerprint.locations.push(TokenLocation { file, line });
+                codes.push(match symbol {
+                    Symbol::Name(name) => {
+                        let last_use = last_uses.insert(name, index);
+                        SymbolCode::Name(last_use.map_or(usize::MAX, |last| index - last))
+                    }
+                    _ => SymbolCode::Other(SYMBOL_HASHER.hash_one(symbol)),
+                });
+            }
+            for hash in codes.windows(NGRAM_LENGTH).map(hash_ngram) {
+                fingerprint.index.push((hash, fingerprint.ngrams.len()));
+                fingerprint.ngrams.push(Some(hash));
+            }
+            fingerprint.ngrams.resize(fingerprint.locations.len(), None);
         }
-        print.index = print
-            .grams
-            .iter()
-            .enumerate()
-            .filter_map(|(at, gram)| Some(((*gram)?, at)))
-            .collect();
-        print.index.sort_unstable();
-        print
+        fingerprint.index.sort_unstable();
+        fingerprint
     }
 
-    /// Each gram once.
-    pub fn distinct(&self) -> impl Iterator<Item = u64> {
+    /// The hash of each n-gram, without repeats.
+    pub fn distinct_ngrams(&self) -> impl Iterator<Item = u64> {
         self.index.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0)
     }
 }
 
-enum Symbol {
-    /// How many tokens ago the same name stood.
+/// It has no random seed, so that equal symbols of two programs get equal hashes.
+const SYMBOL_HASHER: BuildHasherDefault<DefaultHasher> = BuildHasherDefault::new();
+
+/// What a symbol contributes to the hash of an n-gram.
+enum SymbolCode {
+    /// The number of tokens since the same name was last used.
     Name(usize),
+    /// The hash of any other symbol.
     Other(u64),
 }
 
-fn symbols<'a>(tokens: &[Token<'a>]) -> Vec<Symbol> {
-    let mut last_seen = HashMap::new();
-    let symbol = |(at, token): (usize, &Token<'a>)| match token.kind {
-        Kind::Name(name) => Symbol::Name(
-            last_seen
-                .insert(name, at)
-                .map_or(usize::MAX, |before| at - before),
-        ),
-        kind => {
-            let mut hasher = DefaultHasher::new();
-            kind.hash(&mut hasher);
-            Symbol::Other(hasher.finish())
-        }
-    };
-    tokens.iter().enumerate().map(symbol).collect()
-}
-
-/// A name counts only by where it last stood in the gram: `a = a * b` matches `x = x * y`, but not `x = y * x`.
-fn gram(window: &[Symbol]) -> u64 {
-    window
-        .iter()
-        .enumerate()
-        .fold(1, |hash: u64, (at, symbol)| {
-            let value = match *symbol {
-                Symbol::Name(distance) if distance <= at => distance as u64,
-                Symbol::Name(_) => 0,
-                Symbol::Other(value) => value,
-            };
-            (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        })
+/// A name counts only by where it was last used within the n-gram. So `a = a * b` matches
+/// `x = x * y`, but not `x = y * x`.
+fn hash_ngram(codes: &[SymbolCode]) -> u64 {
+    let mut hash = 1_u64;
+    for (index, code) in codes.iter().enumerate() {
+        let value = match *code {
+            SymbolCode::Name(distance) if distance <= index => distance as u64,
+            SymbolCode::Name(_) => 0,
+            SymbolCode::Other(value) => value,
+        };
+        hash = (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+    hash
 }

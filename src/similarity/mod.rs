@@ -1,10 +1,14 @@
 //! Ranks pairs of submissions by the code that they share. Nothing is built or run.
+//!
+//! Each `program` is read, `normalize`d and reduced to a `fingerprint`. A `cohort` holds the
+//! programs that can be compared, picks likely pairs among them, and scores those by `tiling`.
 
 mod cohort;
 mod dialect;
-mod entry;
+mod filter;
 mod fingerprint;
-mod lexer;
+mod normalize;
+mod program;
 #[cfg(test)]
 mod tests;
 mod tiling;
@@ -15,133 +19,118 @@ use anyhow::{Context, Result, ensure};
 
 use crate::class::Class;
 use crate::language::Languages;
-use crate::model::SourceFile;
-use crate::results::{Pair, Ranking, SCHEMA};
+use crate::model::{Source, SourceFile};
+use crate::results::{Pair, Ranking, SCHEMA, SourceText};
 use cohort::Cohort;
-use dialect::Dialects;
-use entry::{Entry, read_sources};
 use fingerprint::Fingerprint;
+use program::{StudentProgram, read_sources};
 
-pub use entry::is_code;
+pub use filter::PairFilter;
+pub use filter::PairFilter as Listed; // ALIAS
+pub use program::is_code;
 
-/// Which pairs to list.
-pub struct Listed {
-    /// For each problem.
-    pub top: usize,
-    /// Unless it is empty, one of these is in each pair.
-    pub students: Vec<String>,
-}
-
-/// What the `starter` files hold does not count.
+/// Compares the submissions to each problem. Code that is in the `starter` files does not count.
 pub fn rank(
     class: &Class,
     starter: &[SourceFile],
     languages: &Languages,
-    listed: &Listed,
+    filter: &PairFilter,
 ) -> Result<Ranking> {
-    let dialects = Dialects::builtin()?;
-    let mut starter_sources = Vec::new();
-    for file in starter {
-        let context = || {
-            format!(
-                "cannot use the starter file {}",
-                file.data.path().unwrap_or(&file.name).display()
-            )
-        };
-        let sources = read_sources([file]).with_context(context)?;
-        ensure!(
-            !sources.is_empty(),
-            "{}: it is not text; unpack it if it is an archive",
-            context()
-        );
-        starter_sources.extend(sources);
-    }
-    let (unmatched, warnings) = (class.unmatched.clone(), class.warnings.clone());
+    let starter = read_starter(starter)?;
     let mut ranking = Ranking {
         schema: SCHEMA,
         pairs: Vec::new(),
         compared: 0,
-        unmatched,
-        warnings,
+        unmatched: class.unmatched.clone(),
+        warnings: class.warnings.clone(),
     };
-
-    let mut problems = BTreeMap::<&str, Vec<_>>::new();
-    for (name, student) in &class.students {
-        for (problem, submission) in &student.submissions {
-            problems
-                .entry(problem)
-                .or_default()
-                .push((name, &submission.source));
-        }
-    }
-    let mut starter_grams = BTreeMap::<&str, HashSet<u64>>::new();
-    for (problem, submissions) in problems {
-        let mut entries = Vec::new();
+    for (problem, submissions) in submissions_by_problem(class) {
+        let mut programs = Vec::new();
         for (student, source) in submissions {
-            match Entry::read(student, source, languages, &dialects) {
-                Ok(entry) => entries.push(entry),
-                Err(error) => ranking
-                    .warnings
-                    .push(format!("{problem}: {student} was not compared: {error:#}")),
+            match StudentProgram::read(student, source, languages) {
+                Ok(program) => programs.push(program),
+                Err(error) => {
+                    let warning = format!("{problem}: {student} was not compared: {error:#}");
+                    ranking.warnings.push(warning);
+                }
             }
         }
-        entries.sort_by_key(|entry| entry.dialect);
-        let (mut pairs, mut plain) = (Vec::new(), Vec::new());
-        for alike in entries.chunk_by(|a, b| a.dialect == b.dialect) {
-            // Reading the starter as each language in turn spares asking which one it is in.
-            let read = || {
-                Fingerprint::new(&starter_sources, dialects.of(alike[0].dialect).1)
-                    .distinct()
-                    .collect()
-            };
-            let cohort = Cohort::new(
-                alike,
-                starter_grams.entry(alike[0].dialect).or_insert_with(read),
-                entries.len(),
-            );
-            pairs.extend(cohort.pairs(problem, listed));
-            plain.extend(cohort.without_own_code());
-        }
-        ranking.compared += entries.len();
-        ranking.add(problem, pairs, listed.top);
-        if plain.len() > 1 {
-            let cause =
-                "hold only starter code or what most of the class shares, and are not ranked";
-            ranking.warnings.push(format!(
-                "{problem}: these submissions {cause}: {}",
-                plain.join(", ")
-            ));
-        }
+        rank_problem(problem, programs, &starter, filter, &mut ranking);
     }
-    sort(&mut ranking.pairs);
+    sort_by_similarity(&mut ranking.pairs);
     Ok(ranking)
 }
 
-impl Listed {
-    fn wants(&self, student: &str) -> bool {
-        self.students.is_empty() || self.students.iter().any(|wanted| wanted == student)
+fn read_starter(files: &[SourceFile]) -> Result<Vec<SourceText>> {
+    let mut starter = Vec::new();
+    for file in files {
+        let path = file.data.path().unwrap_or(&file.name);
+        let failure = format!("cannot use the starter file {}", path.display());
+        let sources = read_sources([file]).context(failure.clone())?;
+        ensure!(
+            !sources.is_empty(),
+            "{failure}: it is not text; unpack it if it is an archive"
+        );
+        starter.extend(sources);
     }
+    Ok(starter)
 }
 
-impl Ranking {
-    fn add(&mut self, problem: &str, mut pairs: Vec<Pair>, top: usize) {
-        sort(&mut pairs);
-        if let Some(next) = pairs.get(top) {
-            let percent = (next.similarity * 100.0).round();
-            self.warnings.push(format!(
-                "{problem}: more pairs follow, from {percent}% down; raise --top to list them"
-            ));
+/// For each problem, the students who handed it in, each with their source.
+fn submissions_by_problem(class: &Class) -> BTreeMap<&str, Vec<(&str, &Source)>> {
+    let mut problems = BTreeMap::<&str, Vec<_>>::new();
+    for (name, student) in &class.students {
+        for (problem, submission) in &student.submissions {
+            let submissions = problems.entry(problem).or_default();
+            submissions.push((name.as_str(), &submission.source));
         }
-        self.pairs.extend(pairs.into_iter().take(top));
     }
+    problems
 }
 
-fn sort(pairs: &mut [Pair]) {
+/// Adds one problem's most similar pairs, and its warnings, to `ranking`.
+fn rank_problem(
+    problem: &str,
+    mut programs: Vec<StudentProgram>,
+    starter: &[SourceText],
+    filter: &PairFilter,
+    ranking: &mut Ranking,
+) {
+    let mut pairs = Vec::new();
+    let mut unranked = Vec::new();
+    programs.sort_by_key(|program| program.dialect.family());
+    for members in programs.chunk_by(|a, b| a.dialect.family() == b.dialect.family()) {
+        // The starter code is read in each cohort's language, so its own need not be known.
+        let starter = Fingerprint::new(starter, members[0].dialect);
+        let starter_ngrams: HashSet<_> = starter.distinct_ngrams().collect();
+        let cohort = Cohort::new(members, &starter_ngrams, programs.len());
+        pairs.extend(cohort.similar_pairs(problem, filter));
+        unranked.extend(cohort.students_without_original_code());
+    }
+    sort_by_similarity(&mut pairs);
+    if let Some(first_unlisted) = pairs.get(filter.top) {
+        let percent = (first_unlisted.similarity * 100.0).round();
+        ranking.warnings.push(format!(
+            "{problem}: more pairs follow, from {percent}% down; raise --top to list them"
+        ));
+    }
+    if unranked.len() > 1 {
+        ranking.warnings.push(format!(
+            "{problem}: these submissions hold only starter code or what most of the class shares, \
+             and are not ranked: {}",
+            unranked.join(", ")
+        ));
+    }
+    ranking.compared += programs.len();
+    ranking.pairs.extend(pairs.into_iter().take(filter.top));
+}
+
+/// Puts the most similar pair first.
+fn sort_by_similarity(pairs: &mut [Pair]) {
     pairs.sort_by(|a, b| {
-        let by_likeness = b
-            .similarity
+        b.similarity
             .total_cmp(&a.similarity)
-            .then(b.shared_tokens.cmp(&a.shared_tokens));
-        by_likeness.then_with(|| (&a.problem, &a.students).cmp(&(&b.problem, &b.students)))
+            .then(b.shared_tokens.cmp(&a.shared_tokens))
+            .then_with(|| (&a.problem, &a.students).cmp(&(&b.problem, &b.students)))
     });
 }

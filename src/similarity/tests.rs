@@ -1,15 +1,13 @@
-//! Whole classes: the labelled set, small classes, rings and starter code.
+//! Ranks whole classes: the labelled set, small classes, groups of copiers and starter code.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
 use super::*;
 use crate::class::Submission;
-use crate::model::Source;
 use crate::results::Span;
 
-const SET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/similarity");
+const LABELLED_SET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/similarity");
 
 fn file(name: &str, text: impl Into<Vec<u8>>) -> SourceFile {
     SourceFile {
@@ -18,8 +16,9 @@ fn file(name: &str, text: impl Into<Vec<u8>>) -> SourceFile {
     }
 }
 
+/// One of the labelled set's Python solutions to the problem `rooms`.
 fn rooms(name: &str) -> String {
-    fs::read_to_string(format!("{SET}/rooms/{name}.py")).unwrap()
+    fs::read_to_string(format!("{LABELLED_SET}/rooms/{name}.py")).unwrap()
 }
 
 /// Each file is the work of the student that it is named after.
@@ -41,8 +40,8 @@ fn ranked(files: impl IntoIterator<Item = SourceFile>, starter: &[SourceFile]) -
     rank(
         &class,
         starter,
-        &Languages::new(&BTreeMap::new()).unwrap(),
-        &Listed {
+        &Languages::builtin().unwrap(),
+        &PairFilter {
             top: 100,
             students: Vec::new(),
         },
@@ -56,11 +55,12 @@ fn ranked_texts(texts: &[String], starter: &[SourceFile]) -> Ranking {
         texts
             .iter()
             .enumerate()
-            .map(|(at, text)| file(&format!("{at}.py"), text.as_str())),
+            .map(|(index, text)| file(&format!("{index}.py"), text.as_str())),
         starter,
     )
 }
 
+/// The pairs that are more than half alike, each as its two students' names.
 fn close_pairs(ranking: &Ranking) -> Vec<String> {
     ranking
         .pairs
@@ -74,7 +74,7 @@ fn close_pairs(ranking: &Ranking) -> Vec<String> {
 fn in_the_labelled_set_copies_rank_above_independent_solutions() {
     let (mut copies, mut others) = (Vec::new(), Vec::new());
     for problem in ["islands", "maze", "rooms", "words"] {
-        let files = Source::trusted(&Path::new(SET).join(problem))
+        let files = Source::trusted(&Path::new(LABELLED_SET).join(problem))
             .unwrap()
             .files;
         let names: Vec<String> = files
@@ -87,8 +87,9 @@ fn in_the_labelled_set_copies_rank_above_independent_solutions() {
             .flat_map(|a| names.iter().map(move |b| (a, b)))
             .filter(|(a, b)| a < b)
         {
-            let [(a, a_kind), (b, b_kind)] = [a, b].map(|name| name.split_once('.').unwrap());
-            let is_it = |pair: &&Pair| {
+            let [(a, a_extension), (b, b_extension)] =
+                [a, b].map(|name| name.split_once('.').unwrap());
+            let is_this_pair = |pair: &&Pair| {
                 pair.students
                     .iter()
                     .all(|student| student == a || student == b)
@@ -96,12 +97,13 @@ fn in_the_labelled_set_copies_rank_above_independent_solutions() {
             let similarity = ranking
                 .pairs
                 .iter()
-                .find(is_it)
+                .find(is_this_pair)
                 .map_or(0.0, |pair| pair.similarity);
+            // A copy's name starts with the same letter as its original's.
             if a[..1] == b[..1] {
                 println!("{problem}: {a} and {b}: {similarity}");
                 copies.push(similarity);
-            } else if a_kind[..1] == b_kind[..1] {
+            } else if a_extension[..1] == b_extension[..1] {
                 others.push(similarity);
             }
         }
@@ -133,7 +135,7 @@ fn a_class_of_two_is_compared_and_the_regions_are_named() {
 }
 
 #[test]
-fn a_ring_shows_though_it_is_most_of_a_small_class() {
+fn a_group_of_copiers_is_found_although_it_is_most_of_a_small_class() {
     let ranking = ranked_texts(&["a", "a", "a", "a+reordered", "b", "c"].map(rooms), &[]);
     assert_eq!(close_pairs(&ranking), ["01", "02", "12", "03", "13", "23"]);
 }
@@ -165,15 +167,15 @@ fn a_class_that_all_wrote_the_same_is_named_in_a_warning() {
 }
 
 #[test]
-fn odd_submissions_are_compared_or_named() {
+fn unusual_submissions_are_compared_or_named_in_a_warning() {
     let table = format!("x = [{}]", "0, ".repeat(20_000));
-    let wide: Vec<u8> = rooms("b")
+    let utf16: Vec<u8> = rooms("b")
         .replace('\n', "\r\n")
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
     let files = [
-        file("a.py", wide),
+        file("a.py", utf16),
         file("b", format!("#!/usr/bin/env python3\n{}", rooms("b"))),
         file("c.py", table.as_str()),
         file("d.py", table.as_str()),

@@ -1,74 +1,83 @@
-//! Pairs up the stretches that two programs share, in any order, using each token once.
+//! Greedy string tiling: pairs up the runs of tokens that two programs share, in any order, using
+//! each token at most once.
 
-use super::fingerprint::{Fingerprint, GRAM};
+use super::fingerprint::{Fingerprint, NGRAM_LENGTH};
 
-/// Long stretches go first, so that a stock phrase cannot take a bite out of one.
-const PASSES: [usize; 2] = [3 * GRAM, GRAM];
-/// Bounds the work on a table that repeats one gram thousands of times.
-const MAX_TRIES: usize = 16;
+/// The minimum number of tokens in a tile, for each pass. Long runs are matched first, so that a
+/// common idiom cannot use up a part of one.
+const MIN_TILE_LENGTHS: [usize; 2] = [3 * NGRAM_LENGTH, NGRAM_LENGTH];
+/// The maximum number of occurrences of an n-gram that are tried in each direction. It bounds the
+/// work on a table that repeats one n-gram thousands of times.
+const MAX_OCCURRENCES: usize = 8;
 
-/// Equal stretches of tokens.
+/// A run of tokens that two programs share.
 pub struct Tile {
+    /// The index of its first token in each program.
     pub starts: [usize; 2],
     pub length: usize,
 }
 
-/// In the order of the first program.
+/// The tiles of two programs, in the order in which they occur in the left one.
 pub fn tiles(left: &Fingerprint, right: &Fingerprint) -> Vec<Tile> {
-    let mut used = [left, right].map(|print| vec![false; print.grams.len()]);
+    let mut used = [left, right].map(|program| vec![false; program.ngrams.len()]);
     let mut tiles = Vec::new();
-    for shortest in PASSES {
-        let (mut at, mut onward) = (0, 0);
-        while at < left.grams.len() {
-            let starts = left.grams[at]
-                .filter(|_| !used[0][at])
-                .into_iter()
-                .flat_map(|gram| near(right, gram, onward));
-            let tries = starts.map(|start| Tile {
-                starts: [at, start],
-                length: reach([left, right], &used, [at, start]),
-            });
-            match tries
-                .max_by_key(|tile| tile.length)
-                .filter(|tile| tile.length >= shortest)
-            {
-                None => at += 1,
-                Some(tile) => {
-                    for (used, start) in used.iter_mut().zip(tile.starts) {
-                        used[start..start + tile.length].fill(true);
-                    }
-                    [at, onward] = tile.starts.map(|start| start + tile.length);
-                    tiles.push(tile);
-                }
+    for min_length in MIN_TILE_LENGTHS {
+        let mut left_start = 0;
+        // The search is centred on the end of the last tile, where the next one most likely starts.
+        let mut right_end = 0;
+        while let Some(ngram) = left.ngrams.get(left_start) {
+            let longest = match *ngram {
+                Some(ngram) if !used[0][left_start] => occurrences_near(right, ngram, right_end)
+                    .map(|right_start| tile_at([left_start, right_start], left, right, &used))
+                    .max_by_key(|tile| tile.length),
+                _ => None,
+            };
+            let Some(tile) = longest.filter(|tile| tile.length >= min_length) else {
+                left_start += 1;
+                continue;
+            };
+            for (used, start) in used.iter_mut().zip(tile.starts) {
+                used[start..start + tile.length].fill(true);
             }
+            [left_start, right_end] = tile.starts.map(|start| start + tile.length);
+            tiles.push(tile);
         }
     }
     tiles.sort_by_key(|tile| tile.starts);
     tiles
 }
 
-/// The starts of `gram` that are nearest to `position`.
-fn near(print: &Fingerprint, gram: u64, position: usize) -> impl Iterator<Item = usize> {
-    let (before, after) = print.index.split_at(
-        print
-            .index
-            .partition_point(|&entry| entry < (gram, position)),
-    );
-    let is_same = move |entry: &&(u64, usize)| entry.0 == gram;
-    let before = before.iter().rev().take(MAX_TRIES / 2).take_while(is_same);
-    before
-        .chain(after.iter().take(MAX_TRIES / 2).take_while(is_same))
-        .map(|entry| entry.1)
+/// The indexes at which `ngram` starts in `program` that are nearest to the index `position`.
+fn occurrences_near(
+    program: &Fingerprint,
+    ngram: u64,
+    position: usize,
+) -> impl Iterator<Item = usize> {
+    let index = &program.index;
+    let (before, after) = index.split_at(index.partition_point(|&entry| entry < (ngram, position)));
+    let start_of = move |&(hash, start): &(u64, usize)| (hash == ngram).then_some(start);
+    let before = before.iter().rev().take(MAX_OCCURRENCES);
+    let after = after.iter().take(MAX_OCCURRENCES);
+    before.map_while(start_of).chain(after.map_while(start_of))
 }
 
-/// How many unused tokens match from these starts on.
-fn reach([left, right]: [&Fingerprint; 2], used: &[Vec<bool>; 2], [x, y]: [usize; 2]) -> usize {
-    let matches = |length: usize| {
-        let gram = length.saturating_sub(GRAM - 1);
-        left.grams[x + gram].is_some()
-            && left.grams[x + gram] == right.grams[y + gram]
-            && !used[0][x + length]
-            && !used[1][y + length]
+/// The longest run of matching, unused tokens from `starts` on.
+fn tile_at(
+    starts: [usize; 2],
+    left: &Fingerprint,
+    right: &Fingerprint,
+    used: &[Vec<bool>; 2],
+) -> Tile {
+    let [left_start, right_start] = starts;
+    let matches = |&offset: &usize| {
+        // A token matches if the n-gram that ends with it does, or else the first n-gram.
+        let ngram_offset = offset.saturating_sub(NGRAM_LENGTH - 1);
+        let ngram = left.ngrams[left_start + ngram_offset];
+        ngram.is_some()
+            && ngram == right.ngrams[right_start + ngram_offset]
+            && !used[0][left_start + offset]
+            && !used[1][right_start + offset]
     };
-    (0..).take_while(|&length| matches(length)).count()
+    let length = (0..).take_while(matches).count();
+    Tile { starts, length }
 }

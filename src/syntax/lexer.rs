@@ -196,7 +196,7 @@ mod tests {
                 "S S S r # fn",
             ),
             ("rust", "0..=1usize+2", "0 ..= 1usize + 2"),
-            ("python", "a // b # c\nRb'''d\n'e''' f", "a // b S f"),
+            ("python", "a // b # c\nRb'''d\n'e''' f", "a / / b S f"),
             ("java", "\"\"\"\n\\\"\"\" a\"\"\" b", "S b"),
             ("kotlin", r#""${f("}")} a" """\""" b"#, "S S b"),
             ("csharp", r#"@"a\" b"#, "S b"),
@@ -204,7 +204,6 @@ mod tests {
             ("javascript", "`a${ {b: `c`}['{'] }d` e", "S e"),
             ("javascript", "f(/[/'\"]\\//) / 2 / a", "f ( R ) / 2 / a"),
         ] {
-            let expected = expected.replace("//", "/ /");
             assert_eq!(code(language, source), expected, "{source}");
         }
     }

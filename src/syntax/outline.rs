@@ -87,7 +87,8 @@ mod tests {
             ("a.h", "# include <lib/x.h>", "x.h", true),
             ("a.cu", "#include \"x.h\"", "x.h", true),
             ("a.rb", "require_relative 'x'", "x", true),
-            ("a.rb", "#require 'x'", "x", false),
+            ("a.rb", "# require 'x'", "x", false),
+            ("a.rb", "#include \"x.h\"", "x.h", true),
         ] {
             let outline = Outline::new(source.into(), languages.for_reading(Path::new(file)));
             assert_eq!(outline.imports(name), expected, "{source}");

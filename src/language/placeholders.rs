@@ -1,21 +1,23 @@
-//! Fills in the placeholders of a command. A value never splits a word, and is never read again for placeholders.
+//! Fills in the placeholders of a command, such as `{main}`. A value never splits a word, and is
+//! never searched for more placeholders.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::model::MIB;
 
-/// The virtual machine's own share of a memory limit.
+/// The MiB of a memory limit that are left to a virtual machine itself, outside its heap.
 const RUNTIME_MIB: u64 = 32;
-/// The JVM refuses a larger stack.
+/// The largest stack, in MiB, that the JVM accepts.
 const MAX_STACK_MIB: u64 = 1024;
 
-/// Paths of files are relative to `folder`.
+/// The values of the placeholders. The paths of files are relative to `folder`.
 pub struct Placeholders<'a> {
     pub folder: &'a Path,
     pub main: &'a Path,
     pub sources: &'a [PathBuf],
     pub class: &'a str,
+    /// The memory limit in bytes.
     pub memory: u64,
 }
 
@@ -23,30 +25,32 @@ impl Placeholders<'_> {
     /// The file that `{executable}` names.
     pub const EXECUTABLE: &'static str = "program.out";
 
+    /// Fills in a command. A word that is exactly `{sources}` becomes one word for each source.
     pub fn fill(&self, words: &[String]) -> Vec<OsString> {
-        let fill = |word: &String| match word.as_str() {
-            "{sources}" => self
-                .sources
-                .iter()
-                .map(|source| self.file(source))
-                .collect(),
-            word => vec![self.fill_word(word)],
-        };
-        words.iter().flat_map(fill).collect()
+        let mut filled = Vec::new();
+        for word in words {
+            if word == "{sources}" {
+                filled.extend(self.sources.iter().map(|source| self.path_of(source)));
+            } else {
+                filled.push(self.fill_word(word));
+            }
+        }
+        filled
     }
 
-    pub fn fill_word(&self, mut word: &str) -> OsString {
-        let mut filled = OsString::new();
-        while let Some((before, rest)) = word.split_once('{') {
-            filled.push(before);
-            let known = rest
-                .split_once('}')
-                .and_then(|(name, after)| Some((self.value(name)?, after)));
-            let (value, after) = known.unwrap_or(("{".into(), rest));
-            filled.push(value);
-            word = after;
+    /// Fills in one word. Braces that enclose no known placeholder stay as they are.
+    pub(super) fn fill_word(&self, word: &str) -> OsString {
+        let mut pieces = word.split('{');
+        let mut filled = OsString::from(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            if let Some((name, rest)) = piece.split_once('}')
+                && let Some(value) = self.value(name)
+            {
+                filled.extend([value, rest.into()]);
+            } else {
+                filled.push(format!("{{{piece}"));
+            }
         }
-        filled.push(word);
         filled
     }
 
@@ -55,8 +59,8 @@ impl Placeholders<'_> {
         let heap = mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8);
         let number = |value: u64| value.to_string().into();
         Some(match name {
-            "main" | "source" | "sources" => self.file(self.main),
-            "executable" => self.file(Path::new(Self::EXECUTABLE)),
+            "main" | "source" | "sources" => self.path_of(self.main),
+            "executable" => self.path_of(Path::new(Self::EXECUTABLE)),
             "folder" => self.folder.into(),
             "class" => self.class.into(),
             "memory_mib" => number(mib),
@@ -69,14 +73,11 @@ impl Placeholders<'_> {
         })
     }
 
-    /// In `.` a plain name stays bare, for readable messages; any other could be taken for an option.
-    fn file(&self, name: &Path) -> OsString {
-        let is_plain = name
-            .as_os_str()
-            .as_encoded_bytes()
-            .first()
-            .is_some_and(u8::is_ascii_alphanumeric);
-        if self.folder == Path::new(".") && is_plain {
+    /// In the folder `.`, a name that starts with a letter or a digit stays as it is, for readable
+    /// messages. Any other name gets the folder in front, so that it cannot be taken for an option.
+    fn path_of(&self, name: &Path) -> OsString {
+        let first_byte = name.as_os_str().as_encoded_bytes().first();
+        if self.folder == Path::new(".") && first_byte.is_some_and(u8::is_ascii_alphanumeric) {
             name.into()
         } else {
             self.folder.join(name).into()

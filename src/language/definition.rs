@@ -1,0 +1,174 @@
+//! One language: its table in `builtin.toml`, and how a workspace's settings change it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use super::lexical::{CodePattern, LexicalRules, Vocabulary};
+use crate::config::{CommandLine, LanguageSettings};
+
+const UNCLOSED_QUOTE: &str = "a quote in the command is not closed";
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Language {
+    /// The name of its table, by which settings and packages refer to it.
+    pub id: String,
+    /// The name that messages use.
+    pub name: String,
+    /// The extensions of its sources, in lower case and without the dot.
+    pub extensions: Vec<String>,
+    /// The extensions of files that its sources include, such as headers.
+    pub companions: Vec<String>,
+    /// The words of the command that builds a program. Empty if nothing is built.
+    #[serde(deserialize_with = "command_words")]
+    pub compile: Vec<String>,
+    #[serde(deserialize_with = "command_words")]
+    pub run: Vec<String>,
+    pub time_multiplier: Option<f64>,
+    /// Matches a source that has an entry point.
+    #[serde(rename = "entry_pattern")]
+    pub entry_point: Option<CodePattern>,
+    /// Matches a unit test, which needs a library that the grader does not have.
+    #[serde(rename = "test_pattern")]
+    pub unit_test: Option<CodePattern>,
+    #[serde(skip)]
+    pub entry_pattern: Option<String>, // SHIM
+    #[serde(skip)]
+    pub test_pattern: Option<String>, // SHIM
+    pub lexical: LexicalRules,
+    /// `None` for a language whose submissions are compared in the same way as scripts.
+    pub similarity: Option<Vocabulary>,
+    /// Whether the compiler finds sources in other folders itself. It is then given only those
+    /// beside the entry point.
+    pub finds_other_folders: bool,
+    /// Whether its sources may be in any encoding. Those of other languages are turned into UTF-8.
+    pub any_encoding: bool,
+    /// The language to use instead where a package asks for this one and it is not installed.
+    pub stand_in: Option<String>,
+    /// Flags that make linking faster. Each one's key is the program that it needs.
+    pub quick_link: BTreeMap<String, String>,
+    /// Flags that make the program start sooner, but make linking slower.
+    pub quick_start: Vec<String>,
+    /// Other programs that the compiler starts.
+    pub needs: Vec<String>,
+    /// More files and folders that the compiler and the program may read.
+    pub readable: Vec<String>,
+    /// Variables for the compiler and the program. Their values may hold placeholders.
+    pub environment: BTreeMap<String, String>,
+    /// Texts on standard error that show an uncaught exception.
+    pub uncaught: Vec<String>,
+    /// Texts on standard error that show a failed allocation.
+    pub out_of_memory: Vec<String>,
+    /// What to install when a tool is missing.
+    pub install: Option<String>,
+    /// The source of a program that prints `hello`, with which the toolchain is tested.
+    pub hello: Option<String>,
+}
+
+impl Language {
+    /// Whether the compiler gets every source, so that a stray one can break the build.
+    pub fn is_compiled_together(&self) -> bool {
+        has_text(&self.compile, "{sources}") || has_text(&self.run, "{sources}")
+    }
+
+    pub fn runs_an_executable(&self) -> bool {
+        has_text(&self.run, "{executable}")
+    }
+
+    pub fn starts_at_a_class(&self) -> bool {
+        has_text(&self.run, "{class}")
+    }
+
+    /// Whether its sources become one program with one entry point, unlike scripts that import each
+    /// other.
+    pub fn is_linked(&self) -> bool {
+        self.runs_an_executable() || self.starts_at_a_class()
+    }
+
+    /// The time limit for programs in this language, given the problem's.
+    pub fn time_allowed(&self, limit: Duration) -> Duration {
+        limit.mul_f64(self.time_multiplier.unwrap_or(1.0))
+    }
+
+    /// Applies the language's section of `grader.toml`.
+    pub(super) fn apply(&mut self, settings: &LanguageSettings) -> Result<()> {
+        if let Some(extensions) = &settings.extensions {
+            let normalize = |text: &String| text.trim_start_matches('.').to_lowercase();
+            self.extensions = extensions.iter().map(normalize).collect();
+        }
+        if let Some(compile) = &settings.compile {
+            self.compile = compile.words().context(UNCLOSED_QUOTE)?;
+            // Another compiler may not know the built-in flags.
+            self.quick_link.clear();
+            self.quick_start.clear();
+        }
+        if let Some(run) = &settings.run {
+            let run = run.words().context(UNCLOSED_QUOTE)?;
+            // A syntax check changes with the interpreter, which may accept other syntax.
+            if settings.compile.is_none()
+                && self.compile.first() == self.run.first()
+                && let Some(checker) = self.compile.first_mut()
+                && let Some(interpreter) = run.first().filter(|name| can_check_syntax(name))
+            {
+                checker.clone_from(interpreter);
+            }
+            self.run = run;
+        }
+        self.add_missing_placeholders();
+        self.time_multiplier = settings.time_multiplier.or(self.time_multiplier);
+        self.hello = settings.hello.clone().or(self.hello.take());
+        let readable = settings.readable.iter().flatten();
+        self.readable.extend(readable.cloned());
+        ensure!(
+            !self.run.is_empty(),
+            "it has no command; add one such as run = \"ruby {{main}}\""
+        );
+        let factor = self.time_multiplier.unwrap_or(1.0);
+        ensure!(
+            factor > 0.0 && factor <= 1000.0,
+            "time_multiplier must be above 0 and at most 1000"
+        );
+        Ok(())
+    }
+
+    /// Completes commands that have no placeholder, such as `gcc -O0`, `./a.out` or `ruby`.
+    fn add_missing_placeholders(&mut self) {
+        let is_incomplete = |words: &[String]| !words.is_empty() && !has_text(words, "{");
+        let is_compiled = !self.compile.is_empty();
+        if is_compiled && self.run.is_empty() {
+            self.run.push("{executable}".into());
+        }
+        if is_incomplete(&self.run) {
+            match self.run[0].strip_prefix("./") {
+                Some(output) if is_compiled => self.run[0] = format!("{{folder}}/{output}"),
+                _ => self.run.push("{main}".into()),
+            }
+        }
+        if is_incomplete(&self.compile) {
+            self.compile.push("{sources}".into());
+            if self.runs_an_executable() {
+                self.compile.extend(["-o".into(), "{executable}".into()]);
+            }
+        }
+    }
+}
+
+fn has_text(command: &[String], text: &str) -> bool {
+    command.iter().any(|word| word.contains(text))
+}
+
+/// Whether a program takes the same arguments as the built-in syntax checks.
+fn can_check_syntax(program: &str) -> bool {
+    let name = program.rsplit('/').next().unwrap_or(program);
+    let interpreters = ["python", "pypy", "node"];
+    interpreters.iter().any(|known| name.starts_with(known))
+}
+
+fn command_words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let words = CommandLine::deserialize(deserializer)?.words();
+    words.ok_or_else(|| Error::custom(UNCLOSED_QUOTE))
+}
