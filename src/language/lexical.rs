@@ -18,7 +18,8 @@ pub struct LexicalRules {
     pub block_comments: bool,
     /// Whether a block comment may hold other block comments.
     pub nested_comments: bool,
-    /// The kinds of string besides the usual one-line `"…"` and `'…'`. The first that fits is used.
+    /// The kinds of string besides the usual one-line `"…"` and `'…'`. The first that fits is
+    /// used.
     pub strings: Vec<StringStyle>,
     /// Words that belong to a string that follows at once, such as `f` in `f"…"`, in lower case.
     pub string_prefixes: WordSet,
@@ -33,6 +34,7 @@ pub struct LexicalRules {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct StringStyle {
+    /// The opening delimiter. It starts with a quote, a backtick, `@` or `#`.
     pub open: String,
     pub close: String,
     /// Whether it may span lines. Otherwise an unclosed string ends with its line.

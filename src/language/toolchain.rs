@@ -149,7 +149,8 @@ fn find_tools(language: &Language, workspace: &Path) -> Result<Vec<(String, Tool
         let Some(tool) = Tool::find(name, workspace) else {
             let package = language.install.as_deref().unwrap_or(name);
             return Err(format!(
-                "`{name}` was not found; install {package}, or change [languages.{}] in grader.toml",
+                "`{name}` was not found; install {package}, \
+                 or change [languages.{}] in grader.toml",
                 language.id
             ));
         };

@@ -30,7 +30,7 @@ const OPPOSITES: [[&str; 2]; 14] = [
     ["bisect_left", "bisect_right"],
 ];
 /// The first of each pair is replaced by the second, but not the other way round.
-const ONE_WAY_REPLACEMENTS: [[&str; 2]; 8] = [
+const ONE_WAY_PAIRS: [[&str; 2]; 8] = [
     ["appendleft", "append"],
     ["popleft", "pop"],
     ["pop_front", "pop_back"],
@@ -175,10 +175,7 @@ impl ChangeFinder<'_> {
             self.add(ChangeKind::Boundary, &[token], new);
         } else if let Some(new) = counterpart(&OPPOSITES, token.text) {
             self.add(ChangeKind::Operator, &[token], new);
-        } else if let Some([_, new]) = ONE_WAY_REPLACEMENTS
-            .iter()
-            .find(|[old, _]| *old == token.text)
-        {
+        } else if let Some([_, new]) = ONE_WAY_PAIRS.iter().find(|[old, _]| *old == token.text) {
             self.add(ChangeKind::Operator, &[token], new);
         }
     }

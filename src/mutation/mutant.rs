@@ -1,4 +1,5 @@
-//! A mutant is a problem's reference solution with one small change. This file lists and builds them.
+//! A mutant is a problem's reference solution with one small change. This file lists the mutants of
+//! a problem and builds them.
 
 use std::sync::Arc;
 

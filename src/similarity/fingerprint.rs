@@ -35,8 +35,8 @@ impl Fingerprint {
         for (file, source) in (0..).zip(sources) {
             let mut last_uses = HashMap::new();
             let mut codes = Vec::new();
-            for (index, (symbol, line)) in normalize(&source.text, dialect).into_iter().enumerate()
-            {
+            let symbols = normalize(&source.text, dialect);
+            for (index, &(symbol, line)) in symbols.iter().enumerate() {
                 fingerprint.locations.push(TokenLocation { file, line });
                 codes.push(match symbol {
                     Symbol::Name(name) => {

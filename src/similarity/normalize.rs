@@ -3,14 +3,15 @@
 
 use super::dialect::Dialect;
 use crate::language::Vocabulary;
-use crate::syntax::{TokenKind, is_word_char, tokens};
+use crate::syntax::{Token, TokenKind, is_word_char, tokens};
 
-/// The operators that count as one symbol. Any other counts as several, as `%=` does as `%` and `=`.
+/// The operators that count as one symbol. Any other counts as several, so `%=` is `%` and `=`.
 const WHOLE_OPERATORS: [&str; 18] = [
     "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=", "-=", "*=", "/=", "<<", ">>", "->", "=>",
     "..", "::",
 ];
-/// Punctuation that is optional in too many places to be compared. A lone `'` starts a lifetime.
+/// Punctuation that is optional in too many places to be compared. A lone `'` starts a lifetime,
+/// and a space can be part of a regular expression.
 const IGNORED_PUNCTUATION: [&str; 9] = ["{", "}", "(", ")", ";", "\\", "::", "'", " "];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,32 +37,29 @@ pub fn normalize<'a>(source: &'a str, dialect: Dialect<'_>) -> Vec<(Symbol<'a>, 
         follows_increment: false,
     };
     let mut tokens = tokens(source, dialect.lexical).peekable();
-    while let Some(token) = tokens.next() {
+    while let Some(mut token) = tokens.next() {
         normalizer.line = token.line;
-        let mut text = token.text;
-        // A directive such as `#include` counts as one word.
-        if text == "#"
-            && let Some(name) =
-                tokens.next_if(|next| next.kind == TokenKind::Word && next.start == token.end())
-        {
-            text = &source[token.start..name.end()];
+        // A directive such as `#include` counts as one word, and so does a lone `#`.
+        if token.text == "#" {
+            let is_name = |next: &Token| next.kind == TokenKind::Word && next.start == token.end();
+            let last = tokens.next_if(is_name).unwrap_or(token);
+            token.text = &source[token.start..last.end()];
+            token.kind = TokenKind::Word;
         }
+        let text = token.text;
         match token.kind {
-            _ if dialect.vocabulary.imports.contains(text) => {
-                while tokens
-                    .next_if(|next| next.line == token.line && next.text != ";")
-                    .is_some()
-                {}
+            TokenKind::Word if dialect.vocabulary.imports.contains(text) => {
+                let is_in_statement = |next: &Token| next.line == token.line && next.text != ";";
+                while tokens.next_if(is_in_statement).is_some() {}
             }
             TokenKind::String if normalizer.is_docstring(text) => {}
             TokenKind::String => {
                 let character = token.content.parse();
                 normalizer.push(character.map_or(Symbol::String, Symbol::Character));
             }
-            _ if text.starts_with('#') => normalizer.push(Symbol::Name(text)),
-            TokenKind::Word => normalizer.push_text(text),
+            TokenKind::Word => normalizer.push_word(text),
             // Strict equality counts as loose equality.
-            _ if text == "===" || text == "!==" => normalizer.push_text(&text[..2]),
+            _ if text == "===" || text == "!==" => normalizer.push(Symbol::Exact(&text[..2])),
             _ => normalizer.push_parts(text),
         }
         normalizer.follows_increment = matches!(text, "++" | "--")
@@ -94,26 +92,23 @@ impl<'a> Normalizer<'a, '_> {
             let length = if text.starts_with(is_word_char) {
                 let end = text.find(|next| !is_word_char(next) && next != '\'');
                 end.unwrap_or(text.len())
-            } else if text
-                .get(..2)
-                .is_some_and(|pair| WHOLE_OPERATORS.contains(&pair))
-            {
+            } else if WHOLE_OPERATORS.contains(&text.get(..2).unwrap_or_default()) {
                 2
             } else {
                 text.ceil_char_boundary(1)
             };
-            self.push_text(&text[..length]);
-            text = &text[length..];
+            let (part, rest) = text.split_at(length);
+            if part.starts_with(|first| is_word_char(first) && !first.is_ascii_digit()) {
+                self.push_word(part);
+            } else if !IGNORED_PUNCTUATION.contains(&part) {
+                self.push(Symbol::Exact(part));
+            }
+            text = rest;
         }
     }
 
-    /// Adds one word or one piece of punctuation, unless it is ignored.
-    fn push_text(&mut self, text: &'a str) {
-        if !text.starts_with(|first| is_word_char(first) && !first.is_ascii_digit()) {
-            if !IGNORED_PUNCTUATION.contains(&text) {
-                self.push(Symbol::Exact(text));
-            }
-        } else if self.vocabulary.types.contains(text) {
+    fn push_word(&mut self, text: &'a str) {
+        if self.vocabulary.types.contains(text) {
             self.push(Symbol::Type);
         } else if self.vocabulary.keywords.contains(text) {
             self.push(Symbol::Exact(text));

@@ -27,8 +27,8 @@ pub fn tiles(left: &Fingerprint, right: &Fingerprint) -> Vec<Tile> {
         let mut right_end = 0;
         while let Some(ngram) = left.ngrams.get(left_start) {
             let longest = match *ngram {
-                Some(ngram) if !used[0][left_start] => occurrences_near(right, ngram, right_end)
-                    .map(|right_start| tile_at([left_start, right_start], left, right, &used))
+                Some(ngram) if !used[0][left_start] => occurrences(right, ngram, right_end)
+                    .map(|right_start| tile_at([left, right], [left_start, right_start], &used))
                     .max_by_key(|tile| tile.length),
                 _ => None,
             };
@@ -47,14 +47,10 @@ pub fn tiles(left: &Fingerprint, right: &Fingerprint) -> Vec<Tile> {
     tiles
 }
 
-/// The indexes at which `ngram` starts in `program` that are nearest to the index `position`.
-fn occurrences_near(
-    program: &Fingerprint,
-    ngram: u64,
-    position: usize,
-) -> impl Iterator<Item = usize> {
+/// The indexes at which `ngram` starts in `program` that are nearest to the index `near`.
+fn occurrences(program: &Fingerprint, ngram: u64, near: usize) -> impl Iterator<Item = usize> {
     let index = &program.index;
-    let (before, after) = index.split_at(index.partition_point(|&entry| entry < (ngram, position)));
+    let (before, after) = index.split_at(index.partition_point(|&entry| entry < (ngram, near)));
     let start_of = move |&(hash, start): &(u64, usize)| (hash == ngram).then_some(start);
     let before = before.iter().rev().take(MAX_OCCURRENCES);
     let after = after.iter().take(MAX_OCCURRENCES);
@@ -62,12 +58,7 @@ fn occurrences_near(
 }
 
 /// The longest run of matching, unused tokens from `starts` on.
-fn tile_at(
-    starts: [usize; 2],
-    left: &Fingerprint,
-    right: &Fingerprint,
-    used: &[Vec<bool>; 2],
-) -> Tile {
+fn tile_at([left, right]: [&Fingerprint; 2], starts: [usize; 2], used: &[Vec<bool>; 2]) -> Tile {
     let [left_start, right_start] = starts;
     let matches = |&offset: &usize| {
         // A token matches if the n-gram that ends with it does, or else the first n-gram.

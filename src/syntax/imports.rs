@@ -58,9 +58,8 @@ pub fn importing_lines(source: &str, rules: &LexicalRules) -> String {
 /// Parts of words count, for the sake of `include_str`, `require_relative` and `import_module`.
 fn is_import_word(token: &Token<'_>) -> bool {
     let parts = ["import", "include", "require"];
-    token.kind == TokenKind::Word
-        && (matches!(token.text, "mod" | "from")
-            || parts.iter().any(|part| token.text.contains(part)))
+    let has_part = || parts.iter().any(|part| token.text.contains(part));
+    token.kind == TokenKind::Word && (matches!(token.text, "mod" | "from") || has_part())
 }
 
 #[cfg(test)]

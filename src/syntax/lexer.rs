@@ -1,6 +1,6 @@
 //! The tokenizer for all languages. What differs between them comes from their `LexicalRules`.
 
-use super::literal::{StringExtent, number_length, regex_length, string_extent};
+use super::literal::{StringExtent, measure_string, number_length, regex_length};
 use super::token::{Token, TokenKind, is_word_char};
 use crate::language::LexicalRules;
 
@@ -56,7 +56,8 @@ impl<'a, 'r> Lexer<'a, 'r> {
         }
     }
 
-    /// The kind and the length of the token that `rest` starts with, given that it is no string.
+    /// The kind and the length of the token that `rest` starts with, which is not a string. Its
+    /// first `word_length` bytes are letters, digits and the like.
     fn classify(&self, rest: &str, word_length: usize) -> (TokenKind, usize) {
         if rest.as_bytes()[0].is_ascii_digit() {
             (TokenKind::Number, number_length(rest))
@@ -85,8 +86,8 @@ impl<'a> Iterator for Lexer<'a, '_> {
 
     fn next(&mut self) -> Option<Token<'a>> {
         let rest = self.skip_white_space()?;
-        let word_length = leading_word_length(rest);
-        let (kind, length, content) = match string_extent(rest, word_length, self.rules) {
+        let word_length = rest.len() - rest.trim_start_matches(is_word_char).len();
+        let (kind, length, content) = match measure_string(rest, word_length, self.rules) {
             Some(StringExtent { content, length }) => (TokenKind::String, length, content),
             None => {
                 let (kind, length) = self.classify(rest, word_length);
@@ -102,22 +103,18 @@ impl<'a> Iterator for Lexer<'a, '_> {
             starts_line: self.is_at_line_start,
         };
         self.position += length;
-        self.line += token.text.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        if matches!(
+            kind,
+            TokenKind::String | TokenKind::Regex | TokenKind::Comment
+        ) {
+            self.line += token.text.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        }
         if kind != TokenKind::Comment {
             self.is_at_line_start = false;
             self.previous = Some(token);
         }
         Some(token)
     }
-}
-
-/// The length of the identifier that `text` starts with, or 0. A number is not scanned here, since
-/// it may end sooner than a word would.
-fn leading_word_length(text: &str) -> usize {
-    if text.as_bytes()[0].is_ascii_digit() {
-        return 0;
-    }
-    text.len() - text.trim_start_matches(is_word_char).len()
 }
 
 fn punctuation_length(text: &str) -> usize {
@@ -140,8 +137,8 @@ fn comment_length(text: &str, rules: &LexicalRules) -> Option<usize> {
         return None;
     }
     let is_continued = |line: &str| line.ends_with('\\') || line.ends_with("\\\r");
-    let end = memchr::memchr_iter(b'\n', text.as_bytes())
-        .find(|&end| !(rules.continued_comments && is_continued(&text[..end])));
+    let mut line_ends = text.match_indices('\n').map(|(end, _)| end);
+    let end = line_ends.find(|&end| !(rules.continued_comments && is_continued(&text[..end])));
     Some(end.unwrap_or(text.len()))
 }
 
@@ -149,15 +146,13 @@ fn block_comment_length(text: &str, rules: &LexicalRules) -> usize {
     let mut length = 2;
     let mut depth = 1;
     while depth > 0 && length < text.len() {
-        match &text.as_bytes()[length..] {
-            [b'*', b'/', ..] => depth -= 1,
-            [b'/', b'*', ..] if rules.nested_comments => depth += 1,
-            _ => {
-                length += 1;
-                continue;
-            }
-        }
-        length += 2;
+        let depth_change = match &text.as_bytes()[length..] {
+            [b'*', b'/', ..] => -1,
+            [b'/', b'*', ..] if rules.nested_comments => 1,
+            _ => 0,
+        };
+        depth += depth_change;
+        length += if depth_change == 0 { 1 } else { 2 };
     }
     length
 }
@@ -209,6 +204,20 @@ mod tests {
     }
 
     #[test]
+    fn deep_nesting_and_unclosed_literals_are_accepted() {
+        for (language, unit, count) in [
+            ("rust", "/*", 0),
+            ("javascript", "`${", 1),
+            ("kotlin", "\"${", 1),
+            ("cpp", "R\"\n", 100_000),
+        ] {
+            let found = code(language, &unit.repeat(100_000));
+            let strings = found.matches('S').count();
+            assert_eq!(strings, count, "{unit}");
+        }
+    }
+
+    #[test]
     fn tokens_know_their_lines() {
         let languages = Languages::builtin().unwrap();
         let rules = &languages.by_id("c").unwrap().lexical;
@@ -222,7 +231,7 @@ mod tests {
     fn any_text_is_split_without_losing_any_of_it() {
         let languages = Languages::builtin().unwrap();
         let config = crate::property_test::seeded(512);
-        proptest!(config, |(source in "([ \n\"'`/*#\\\\rR()é山…1e+=@{}\\[]|\\$\\{|\"\"\"){0,30}")| {
+        proptest!(config, |(source in "([ \n\"'`/*#\\\\rR()é山…1e+=@{}\\[]|\\$\\{|\"{3}){0,30}")| {
             for language in languages.all() {
                 let mut end = 0;
                 for token in Lexer::new(&source, &language.lexical) {

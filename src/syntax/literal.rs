@@ -7,6 +7,10 @@ use crate::language::{LexicalRules, RawStringStyle, StringStyle};
 /// The maximum length in bytes of the tag in `R"tag(…)tag"`, as the C++ standard sets it.
 const MAX_RAW_STRING_TAG: usize = 16;
 
+/// After its prefix, a string starts with one of these in every language. Testing for them first
+/// makes the tokenizer much faster.
+const STRING_OPENERS: [char; 5] = ['"', '\'', '`', '@', '#'];
+
 /// The size of a string literal, in bytes from its start.
 pub struct StringExtent {
     /// The part between the quotes.
@@ -15,27 +19,22 @@ pub struct StringExtent {
 }
 
 /// Measures the string or character literal that `text` starts with, if it starts with one. The
-/// first `prefix_length` bytes of `text` are a word, which may be the literal's prefix.
-pub fn string_extent(
-    text: &str,
-    prefix_length: usize,
-    rules: &LexicalRules,
-) -> Option<StringExtent> {
-    let (prefix, quoted) = text.split_at(prefix_length);
-    if !prefix.is_empty() {
-        let may_be_prefix = quoted.starts_with(['"', '\'', '#']);
-        if !may_be_prefix || !rules.string_prefixes.contains(&prefix.to_lowercase()) {
-            return None;
-        }
+/// first `prefix_len` bytes of `text` are a word, which may be the literal's prefix.
+pub fn measure_string(text: &str, prefix_len: usize, rules: &LexicalRules) -> Option<StringExtent> {
+    let (prefix, quoted) = text.split_at(prefix_len);
+    let may_be_string = quoted.starts_with(STRING_OPENERS)
+        && (prefix.is_empty() || rules.string_prefixes.contains(&prefix.to_lowercase()));
+    if !may_be_string {
+        return None;
     }
-    let extent = |style: &StringStyle| measure(text, prefix_length + style.open.len(), style);
+    let measure = |style: &StringStyle| measure_from(text, prefix_len + style.open.len(), style);
     if let Some(style) = raw_string_style(prefix, quoted, rules) {
-        return Some(extent(&style));
+        return Some(measure(&style));
     }
     let mut styles = rules.strings.iter();
     match styles.find(|style| quoted.starts_with(&style.open)) {
-        Some(style) => Some(extent(style)),
-        None => Some(extent(&one_line_style(quoted, rules)?)),
+        Some(style) => Some(measure(style)),
+        None => one_line_style(quoted, rules).as_ref().map(measure),
     }
 }
 
@@ -80,17 +79,16 @@ fn one_line_style(quoted: &str, rules: &LexicalRules) -> Option<StringStyle> {
 }
 
 /// Measures a string whose content starts at byte `start` of `text`.
-fn measure(text: &str, start: usize, style: &StringStyle) -> StringExtent {
+fn measure_from(text: &str, start: usize, style: &StringStyle) -> StringExtent {
     // The bytes that will close the open `${`, and the braces and strings that are open within it.
     let mut nested: Vec<u8> = Vec::new();
     let mut end = start;
     while let Some(rest @ [byte, ..]) = text.as_bytes().get(end..) {
         match (nested.last(), byte) {
             (None, _) if rest.starts_with(style.close.as_bytes()) => {
-                return StringExtent {
-                    content: start..end,
-                    length: end + style.close.len(),
-                };
+                let length = end + style.close.len();
+                let content = start..end;
+                return StringExtent { content, length };
             }
             (None | Some(b'"' | b'\''), b'\n') if !style.multiline => break,
             (_, b'\\') if !style.raw => end += if rest.starts_with(b"\\\r\n") { 2 } else { 1 },
@@ -110,11 +108,10 @@ fn measure(text: &str, start: usize, style: &StringStyle) -> StringExtent {
         }
         end += 1;
     }
+    // The string was never closed.
     let length = end.min(text.len());
-    StringExtent {
-        content: start..length,
-        length,
-    }
+    let content = start..length;
+    StringExtent { content, length }
 }
 
 /// The length of the number that `text` starts with, with its exponent and its suffix.
@@ -127,9 +124,8 @@ pub fn number_length(text: &str) -> usize {
         [b'e' | b'E', b'+' | b'-', ..] => !text.starts_with("0x") && !text[..index].ends_with("ze"),
         _ => bytes[index].is_ascii_alphanumeric() || bytes[index] == b'_',
     };
-    1 + (1..bytes.len())
-        .take_while(|&index| continues(index))
-        .count()
+    let end = (1..bytes.len()).find(|&index| !continues(index));
+    end.unwrap_or(bytes.len())
 }
 
 /// The length of the `/…/` that `text` starts with. An unclosed one ends with its line.

@@ -30,21 +30,16 @@ impl Names {
                 _ => {}
             }
         }
+        let mut defined = HashSet::new();
         let mut scanner = DefinitionScanner::default();
-        let defined = logical_lines(&tokens)
-            .filter(|line| line[0].text != "#")
-            .flatten()
-            .filter_map(|token| scanner.read(token));
-        let mut names = Self {
-            used: used.into_iter().map(Into::into).collect(),
-            defined: HashSet::new(),
-        };
-        for name in defined {
-            if names.defined.len() < MAX_DEFINED_NAMES {
-                names.defined.insert(name.into());
+        let code = logical_lines(&tokens).filter(|line| line[0].text != "#");
+        for name in code.flatten().filter_map(|token| scanner.read(token)) {
+            if defined.len() < MAX_DEFINED_NAMES {
+                defined.insert(name.into());
             }
         }
-        names
+        let used = used.into_iter().map(Into::into).collect();
+        Self { used, defined }
     }
 }
 

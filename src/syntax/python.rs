@@ -18,14 +18,12 @@ pub fn is_python_2(source: &str, languages: &Languages) -> bool {
 
 /// Whether the line has a `print` statement or calls a removed function.
 fn needs_python_2(line: &[Token<'_>]) -> bool {
-    line.array_windows()
-        .enumerate()
-        .any(|(index, [word, next])| {
-            let starts_statement = index == 0 || line[index - 1].text == ":";
-            let is_print = word.text == "print" && next.kind != TokenKind::Punctuation;
-            (starts_statement && is_print)
-                || (next.text == "(" && word.is_one_of(REMOVED_FUNCTIONS))
-        })
+    let mut pairs = line.array_windows().enumerate();
+    pairs.any(|(index, [word, next])| {
+        let starts_statement = index == 0 || line[index - 1].text == ":";
+        let is_print = word.text == "print" && next.kind != TokenKind::Punctuation;
+        (starts_statement && is_print) || (next.text == "(" && word.is_one_of(REMOVED_FUNCTIONS))
+    })
 }
 
 /// Whether the line asks for Python's version, or defines or renames a removed function.

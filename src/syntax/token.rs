@@ -1,7 +1,5 @@
 //! The tokens into which source code is split.
 
-use std::ops::Range;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     /// An identifier or a keyword.
@@ -34,10 +32,6 @@ impl Token<'_> {
     /// The byte offset just after the token.
     pub fn end(&self) -> usize {
         self.start + self.text.len()
-    }
-
-    pub fn span(&self) -> Range<usize> {
-        self.start..self.end()
     }
 
     /// Whether the token is one of `words`, which are separated by spaces.
