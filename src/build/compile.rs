@@ -1,32 +1,27 @@
-//! Runs a compiler in the sandbox and collects what it made.
+//! Compiles a planned program and collects the output. It tells an error in the source from a
+//! failure of the machine, since only the first may cost a student points.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 use std::{fs, io};
 
 use anyhow::{Result, bail, ensure};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::program::Files;
-use super::{BuildPlan, Builder};
-use crate::language::{Placeholders, Toolchain};
-use crate::model::{Limits, MIB};
-use crate::sandbox::{
-    Access, ExitReason, Input, Job, Limit, Outcome, Output, Runner, open_untrusted,
-};
+use super::compiler_job::{CompilerJob, LIMITS, describe_exceeded};
+use super::header::PrecompiledHeader;
+use super::plan::BuildPlan;
+use super::program::ProgramFolder;
+use crate::cache::Cache;
+use crate::language::{Language, Placeholders};
+use crate::model::MIB;
+use crate::sandbox::{ExitReason, Outcome, Runner, Sandbox, Scratch, open_untrusted};
 use crate::text::escape_invalid;
 
-const LIMITS: Limits = Limits {
-    time: Duration::from_secs(30),
-    memory: 2048 * MIB,
-    output: 16 * MIB,
-};
-const WALL_TIME: Duration = Duration::from_secs(45);
-const RUNS_FOR_QUICK_START: usize = 60;
-/// What a compiler says when the machine, not the source, has stopped it.
-const SHORTAGES: &[&str] = &[
+/// The number of runs from which a faster start is worth a slower link.
+const MIN_RUNS_FOR_QUICK_START: usize = 60;
+/// What a compiler prints when the machine, not the source, has stopped it.
+const SHORTAGE_MESSAGES: &[&str] = &[
     "No space left on device",
     "Disk quota exceeded",
     "Too many open files",
@@ -35,196 +30,155 @@ const SHORTAGES: &[&str] = &[
     "signal 9 [Killed]",
 ];
 
-pub(super) struct Rejection {
+pub enum Compilation {
+    Succeeded,
+    Failed(CompileFailure),
+}
+
+pub struct CompileFailure {
     pub message: String,
-    /// The compiler said so itself, and was not stopped at a limit that another try might stay within.
+    /// The compiler reported the error itself. It was not stopped at a limit that another attempt
+    /// might stay within.
     pub is_repeatable: bool,
 }
 
-impl Builder {
-    /// `None` if it compiled. An error is our own failure.
-    pub(super) fn compile(
+pub struct Compiler {
+    sandbox: Arc<Sandbox>,
+    scratch: Arc<Scratch>,
+    pub header: PrecompiledHeader,
+}
+
+impl Compiler {
+    pub fn new(sandbox: &Arc<Sandbox>, scratch: &Arc<Scratch>, cache: &Arc<Cache>) -> Self {
+        Self {
+            sandbox: Arc::clone(sandbox),
+            scratch: Arc::clone(scratch),
+            header: PrecompiledHeader::new(scratch, cache),
+        }
+    }
+
+    /// Puts the built program into `output`. An `Err` is a failure of the grader or the machine.
+    pub fn compile(
         &self,
-        blueprint: &BuildPlan,
+        plan: &BuildPlan,
         runner: &mut Runner,
-        into: &Files,
-    ) -> Result<Option<Rejection>> {
-        if blueprint.toolchain.language.compile.is_empty() {
-            return Ok(blueprint
-                .write_files(|name| into.place(name))
-                .map(|()| None)?);
+        output: &ProgramFolder,
+    ) -> Result<Compilation> {
+        let language = &plan.toolchain.language;
+        if language.compile.is_empty() {
+            plan.write_files(|name| output.path_for(name))?;
+            return Ok(Compilation::Succeeded);
         }
-        let header = self.header_for(blueprint, runner);
-        let BuildPlan {
-            toolchain,
-            main,
-            sources,
-            class,
-            ..
-        } = blueprint;
-        let mut compile_with = |flags: &[&String]| {
-            runner.clean()?;
-            blueprint.write_files(|name| runner.place(name))?;
-            let values = Placeholders {
-                folder: Path::new("."),
-                main,
-                sources,
-                class,
-                memory: LIMITS.memory,
-            };
-            let mut command = values.fill(&toolchain.language.compile);
-            command.extend(
-                header
-                    .iter()
-                    .flat_map(|folder| ["-I".into(), folder.into()]),
-            );
-            command.extend(flags.iter().map(Into::into));
-            self.run_compiler(toolchain, &values, command, header.clone(), runner)
-        };
-        let quick_start = toolchain
-            .language
-            .quick_start
-            .iter()
-            .filter(|_| blueprint.runs >= RUNS_FOR_QUICK_START);
-        let quick: Vec<_> = toolchain
-            .language
-            .quick_link
-            .values()
-            .chain(quick_start)
-            .collect();
-        let mut outcome = compile_with(&quick)?;
-        // The plain link has the last word, since the quick one may lack a library.
-        let blames_linker = || {
-            ["collect2", "linker"]
-                .iter()
-                .any(|word| escape_invalid(&outcome.stderr).contains(word))
-        };
-        if !quick.is_empty()
-            && matches!(outcome.exit_reason, ExitReason::Exited(1..))
-            && blames_linker()
-        {
-            outcome = compile_with(&[])?;
-        }
+        let outcome = self.run(plan, runner)?;
         if outcome.succeeded() {
-            return collect(runner.folder(), toolchain, into).map(|()| None);
+            collect_output(runner.folder(), language, output)?;
+            return Ok(Compilation::Succeeded);
         }
-        let said =
-            escape_invalid(&outcome.stderr).replace(&format!("{}/", runner.folder().display()), "");
-        let said = said.trim_end();
-        // A source can make its compiler print anything, but then the words are in the source too.
-        let is_quoted = |words: &str| {
-            blueprint.files.iter().any(|file| {
-                file.data
-                    .head(MIB)
-                    .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(words))
-            })
-        };
-        if self.scratch.is_full()
-            || SHORTAGES
-                .iter()
-                .any(|words| said.contains(words) && !is_quoted(words))
-        {
-            bail!("the machine ran short of disk, memory or descriptors while compiling: {said}");
-        }
-        let reason = match outcome.exit_reason {
-            ExitReason::Exited(status) if said.is_empty() => {
-                format!("the compiler ended with status {status}")
-            }
-            ExitReason::Exited(_) => String::new(),
-            ExitReason::Exceeded(limit) => format!("the compiler {}", exceeded(limit)),
-            ExitReason::Signalled(libc::SIGKILL) | ExitReason::Stopped => {
-                bail!("the compiler was killed")
-            }
-            ExitReason::Signalled(signal) => format!("the compiler crashed with signal {signal}"),
-            ExitReason::NotExecutable(errno) => {
-                bail!(
-                    "cannot start {}: {}",
-                    toolchain.language.compile[0],
-                    io::Error::from_raw_os_error(errno)
-                )
-            }
-        };
-        let is_repeatable = reason.is_empty()
-            && !said.contains("out of memory")
-            && !said.contains("memory exhausted");
-        Ok(Some(Rejection {
-            message: format!("{reason}\n{said}").trim_matches('\n').into(),
-            is_repeatable,
-        }))
+        let folder_prefix = format!("{}/", runner.folder().display());
+        let errors = escape_invalid(&outcome.stderr).replace(&folder_prefix, "");
+        let errors = errors.trim_end();
+        ensure!(
+            !self.scratch.is_full() && !reports_shortage(errors, plan),
+            "the machine ran short of disk, memory or descriptors while compiling: {errors}"
+        );
+        describe_failure(outcome.exit_reason, errors, language).map(Compilation::Failed)
     }
 
-    pub(super) fn run_compiler(
-        &self,
-        toolchain: &Toolchain,
-        values: &Placeholders<'_>,
-        command: Vec<OsString>,
-        also_readable: Option<PathBuf>,
-        runner: &mut Runner,
-    ) -> Result<Outcome> {
-        let access = Arc::new(Access {
-            readable: toolchain
-                .readable
-                .iter()
-                .cloned()
-                .chain(also_readable)
-                .collect(),
-        });
-        let environment = toolchain.environment(values, runner.folder());
-        let (input, output) = (Input::Empty, Output::WithErrors);
-        let job = Job {
-            command,
-            environment,
-            access: &access,
-            limits: LIMITS,
-            wall_time: WALL_TIME,
-            input,
-            output,
+    /// Tries the optional linker flags first. If the linker then fails, the plain command decides,
+    /// because the faster link may lack a library.
+    fn run(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<Outcome> {
+        let language = &plan.toolchain.language;
+        let job = CompilerJob {
+            toolchain: &plan.toolchain,
+            command: &language.compile,
+            values: Placeholders {
+                folder: Path::new("."),
+                main: &plan.spec.entry_point,
+                sources: &plan.spec.compile_units,
+                class: &plan.spec.main_class,
+                memory: LIMITS.memory,
+            },
+            include_folder: self.header.folder_for(plan, &self.sandbox, runner),
         };
-        self.sandbox
-            .take_turn(false, || Ok(runner.start(job)?.finish()?))
+        let mut run_with = |flags: &[String]| {
+            runner.clean()?;
+            plan.write_files(|name| runner.place(name))?;
+            job.run(flags, &self.sandbox, runner)
+        };
+        let mut linker_flags: Vec<String> = language.quick_link.values().cloned().collect();
+        if plan.runs >= MIN_RUNS_FOR_QUICK_START {
+            linker_flags.extend_from_slice(&language.quick_start);
+        }
+        let outcome = run_with(&linker_flags)?;
+        if !linker_flags.is_empty() && is_link_error(&outcome) {
+            return run_with(&[]);
+        }
+        Ok(outcome)
     }
 }
 
-fn exceeded(limit: Limit) -> String {
-    match limit {
-        Limit::Cpu => format!("ran past its time limit of {} s", LIMITS.time.as_secs()),
-        Limit::Wall => format!(
-            "ran past its time limit of {} s on the wall clock",
-            WALL_TIME.as_secs()
-        ),
-        Limit::Memory => format!("went over its memory limit of {} MiB", LIMITS.memory / MIB),
-        Limit::Output => format!("went over its output limit of {} MiB", LIMITS.output / MIB),
-        Limit::Disk(cap) => format!("went over its limit of {} MiB of output files", cap / MIB),
-        Limit::Tasks => "started too many processes".into(),
-    }
+fn is_link_error(outcome: &Outcome) -> bool {
+    let errors = escape_invalid(&outcome.stderr);
+    matches!(outcome.exit_reason, ExitReason::Exited(1..))
+        && (errors.contains("collect2") || errors.contains("linker"))
 }
 
-/// Regular files only. Hidden folders are the compiler's own caches.
-fn collect(folder: &Path, toolchain: &Toolchain, into: &Files) -> Result<()> {
-    let only_executable = toolchain.language.run == ["{executable}"];
-    let is_wanted = |entry: &walkdir::DirEntry| match only_executable {
-        true => entry.file_name() == Placeholders::EXECUTABLE,
-        false => {
-            !entry.file_type().is_dir() || !entry.file_name().as_encoded_bytes().starts_with(b".")
+/// A source can make its compiler print anything, so a message that is also in a source is ignored.
+fn reports_shortage(errors: &str, plan: &BuildPlan) -> bool {
+    let is_in_source = |message: &str| {
+        let mut texts = plan.spec.files.iter().flat_map(|file| file.data.head(MIB));
+        texts.any(|bytes| String::from_utf8_lossy(&bytes).contains(message))
+    };
+    let mut messages = SHORTAGE_MESSAGES.iter();
+    messages.any(|message| errors.contains(message) && !is_in_source(message))
+}
+
+/// Fails if the way in which the compiler ended says nothing about the source.
+fn describe_failure(exit: ExitReason, errors: &str, language: &Language) -> Result<CompileFailure> {
+    let summary = match exit {
+        ExitReason::Exited(_) if !errors.is_empty() => String::new(),
+        ExitReason::Exited(status) => format!("the compiler ended with status {status}"),
+        ExitReason::Exceeded(limit) => format!("the compiler {}", describe_exceeded(limit)),
+        ExitReason::Signalled(libc::SIGKILL) | ExitReason::Stopped => {
+            bail!("the compiler was killed")
+        }
+        ExitReason::Signalled(signal) => format!("the compiler crashed with signal {signal}"),
+        ExitReason::NotExecutable(errno) => {
+            let cause = io::Error::from_raw_os_error(errno);
+            bail!("cannot start {}: {cause}", language.compile[0])
         }
     };
+    let ran_out_of_memory = errors.contains("out of memory") || errors.contains("memory exhausted");
+    Ok(CompileFailure {
+        message: format!("{summary}\n{errors}").trim_matches('\n').into(),
+        is_repeatable: summary.is_empty() && !ran_out_of_memory,
+    })
+}
+
+/// Moves the regular files that the program needs from `folder` to `output`. Hidden folders are
+/// the compiler's own caches, and are left behind.
+fn collect_output(folder: &Path, language: &Language, output: &ProgramFolder) -> Result<()> {
+    let is_needed = |entry: &DirEntry| {
+        if language.run == ["{executable}"] {
+            return entry.file_name() == Placeholders::EXECUTABLE;
+        }
+        !entry.file_type().is_dir() || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let walk = WalkDir::new(folder).min_depth(1).into_iter();
+    // The listing is finished before anything in it is moved.
+    let entries: Vec<_> = walk.filter_entry(is_needed).collect();
     let mut count = 0;
-    for entry in WalkDir::new(folder)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(is_wanted)
-        .collect::<Vec<_>>()
-    {
+    for entry in entries {
         let path = entry?.into_path();
         if open_untrusted(&path)?.is_some() {
-            fs::rename(&path, into.place(path.strip_prefix(folder)?)?)?;
+            fs::rename(&path, output.path_for(path.strip_prefix(folder)?)?)?;
             count += 1;
         }
     }
+    let id = &language.id;
     ensure!(
         count > 0,
-        "the compile command of {} made no {{executable}}",
-        toolchain.language.id
+        "the compile command of {id} made no {{executable}}"
     );
     Ok(())
 }

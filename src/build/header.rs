@@ -1,181 +1,194 @@
-//! A precompiled `<bits/stdc++.h>`, which is most of the time that a typical C++ solution takes to compile.
+//! A precompiled `<bits/stdc++.h>`. Compiling that header is most of the time that a typical C++
+//! solution takes to build.
 //!
-//! It is used only where that include is the first thing in the only source, with the very flags of the
-//! compile, so it cannot change what a program means.
+//! It is used only where that include is the first thing in the only source, and it is made with
+//! the flags of the compile command, so it cannot change what a program means.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
 
-use super::blueprint::mended;
-use super::{BuildPlan, Builder};
-use crate::cache::{EntryKind, Key};
-use crate::language::{Placeholders, Toolchain};
-use crate::model::{Data, Source};
-use crate::sandbox::{Runner, open_untrusted};
+use super::compiler_job::CompilerJob;
+use super::plan::BuildPlan;
+use crate::cache::{Cache, EntryKind, Key};
+use crate::language::{Language, Languages, Placeholders, Toolchain};
+use crate::model::{Source, SourceFile};
+use crate::sandbox::{Runner, Sandbox, Scratch, open_untrusted};
+use crate::submission::read_normalized;
+use crate::syntax::leading_include;
 
-const NAME: &str = "bits/stdc++.h";
-const COMPILED: &str = "bits/stdc++.h.gch";
-/// The compiler falls back on this file if it finds the compiled one unfit, or meets the include again.
+const HEADER: &str = "bits/stdc++.h";
+const COMPILED_HEADER: &str = "bits/stdc++.h.gch";
+/// The compiler reads this text if it cannot use the compiled header, or meets the include again.
 const WRAPPER: &str = "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
+/// Maximum bytes at the start of a source that are searched for the include.
+const MAX_SCANNED_BYTES: u64 = 8 << 10;
+const LINKER_FLAG_PREFIXES: [&str; 4] = ["-l", "-Wl,", "-static", "-fuse-ld"];
 
-#[derive(Default)]
-pub struct Precompiled {
-    pays: AtomicBool,
-    /// Held while the cache is looked into, which is brief, and not while the header is compiled.
+pub struct PrecompiledHeader {
+    scratch: Arc<Scratch>,
+    cache: Arc<Cache>,
+    /// Enough builds are expected for compiling the header to save time.
+    is_enabled: AtomicBool,
+    /// A worker has taken on installing the header. The lock is held while the cache is read,
+    /// which is brief, but not while the header is compiled.
     is_claimed: Mutex<bool>,
     folder: OnceLock<PathBuf>,
 }
 
-impl Builder {
-    /// Making the header takes about as long as two compiles without it, and keeps one job busy meanwhile.
-    pub fn expect<'a>(&self, sources: impl Iterator<Item = &'a Source>, jobs: usize) {
-        let is_cpp = |name: &Path| {
-            self.toolchains
-                .languages()
-                .of_file(name)
-                .is_some_and(|language| language.id == "cpp")
-        };
-        let files = sources
-            .flat_map(|source| &source.files)
-            .filter(|file| is_cpp(&file.name));
-        let mut distinct = HashSet::new();
-        for file in files.filter(|file| starts_with_the_include(&file.data)) {
-            distinct.extend(Key::of_data(&file.data));
-            if distinct.len() > 2 * jobs + 1 {
-                return self.expect_many();
+impl PrecompiledHeader {
+    pub fn new(scratch: &Arc<Scratch>, cache: &Arc<Cache>) -> Self {
+        Self {
+            scratch: Arc::clone(scratch),
+            cache: Arc::clone(cache),
+            is_enabled: AtomicBool::new(false),
+            is_claimed: Mutex::new(false),
+            folder: OnceLock::new(),
+        }
+    }
+
+    pub fn enable(&self) {
+        self.is_enabled.store(true, Ordering::Relaxed);
+    }
+
+    /// Enables the header if enough of `sources` can use it. Making it takes about as long as two
+    /// builds without it, and occupies one of the `jobs` workers meanwhile.
+    pub fn enable_for<'a>(
+        &self,
+        sources: impl Iterator<Item = &'a Source>,
+        jobs: usize,
+        languages: &Languages,
+    ) {
+        let mut distinct_files = HashSet::new();
+        for file in sources.flat_map(|source| &source.files) {
+            if let Some(language) = languages.of_file(&file.name)
+                && language.id == "cpp"
+                && starts_with_header(file, language)
+            {
+                distinct_files.extend(Key::of_data(&file.data));
+            }
+            if distinct_files.len() > 2 * jobs + 1 {
+                return self.enable();
             }
         }
     }
 
-    /// For when the same source will be built again and again.
-    pub fn expect_many(&self) {
-        self.header.pays.store(true, Ordering::Relaxed);
-    }
-
-    /// The folder to add to the include path. Other compiles go on without it while it is made.
-    pub(super) fn header_for(&self, blueprint: &BuildPlan, runner: &mut Runner) -> Option<PathBuf> {
-        let toolchain = &blueprint.toolchain;
-        let is_gcc = toolchain.version.contains("g++") && toolchain.language.id == "cpp";
-        let is_first = blueprint
-            .files
-            .iter()
-            .any(|file| file.name == blueprint.main && starts_with_the_include(&file.data));
-        if !is_gcc
-            || !is_first
-            || blueprint.sources.len() > 1
-            || blueprint.files.iter().any(|file| file.name.ends_with(NAME))
-        {
+    /// The folder to add to the plan's include path. While one worker compiles the header, the
+    /// others build without it.
+    pub fn folder_for(
+        &self,
+        plan: &BuildPlan,
+        sandbox: &Sandbox,
+        runner: &mut Runner,
+    ) -> Option<PathBuf> {
+        if !can_use_header(plan) {
             return None;
         }
-        let flags = flags(&toolchain.language.compile)?;
-        let key = Key::builder()
-            .key(toolchain.fingerprint)
-            .bytes(NAME)
-            .finish();
-        let mut is_claimed = self.header.is_claimed.lock().ok()?;
-        if !*is_claimed {
-            if let Some(mut stored) = self.cache.open(EntryKind::Header, key) {
-                *is_claimed = true;
-                self.install(|path| io::copy(&mut stored, &mut File::create(path)?).map(drop))
-                    .ok()?;
-            } else if self.header.pays.load(Ordering::Relaxed) {
-                *is_claimed = true;
-                drop(is_claimed);
-                self.make_header(toolchain, flags, key, runner).ok()?;
-            }
+        let toolchain = &plan.toolchain;
+        let command = header_command(&toolchain.language.compile)?;
+        let key = Key::builder().key(toolchain.fingerprint);
+        let key = key.bytes(HEADER).finish();
+        let mut is_claimed = self.is_claimed.lock();
+        if *is_claimed {
+            return self.folder.get().cloned();
         }
-        self.header.folder.get().cloned()
+        if let Some(mut stored) = self.cache.open(EntryKind::Header, key) {
+            *is_claimed = true;
+            let copy = |path: &Path| io::copy(&mut stored, &mut File::create(path)?).map(drop);
+            self.install(copy).ok()?;
+        } else if self.is_enabled.load(Ordering::Relaxed) {
+            *is_claimed = true;
+            drop(is_claimed);
+            let compiled = compile_header(toolchain, &command, sandbox, runner).ok()?;
+            self.install_and_cache(&compiled, key).ok()?;
+        }
+        self.folder.get().cloned()
     }
 
-    fn make_header(
-        &self,
-        toolchain: &Toolchain,
-        mut words: Vec<String>,
-        key: Key,
-        runner: &mut Runner,
-    ) -> Result<()> {
-        runner.clean()?;
-        fs::write(
-            runner.place(Path::new("all.h"))?,
-            format!("#include <{NAME}>\n"),
-        )?;
-        words.extend(["-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from));
-        let values = Placeholders {
+    fn install_and_cache(&self, compiled: &Path, key: Key) -> Result<()> {
+        let mut file = open_untrusted(compiled)?.context("no header was made")?;
+        self.install(|path| fs::rename(compiled, path))?;
+        let copy = |out: &mut dyn io::Write| io::copy(&mut file, out).map(drop);
+        self.cache.store(EntryKind::Header, key, copy);
+        Ok(())
+    }
+
+    /// Makes the include folder. `write` puts the compiled header at the path that it is given.
+    fn install(&self, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+        let folder = self.scratch.fresh_folder("header")?;
+        fs::create_dir(folder.join("bits"))?;
+        fs::write(folder.join(HEADER), WRAPPER)?;
+        write(&folder.join(COMPILED_HEADER))?;
+        self.folder.get_or_init(|| folder);
+        Ok(())
+    }
+}
+
+fn can_use_header(plan: &BuildPlan) -> bool {
+    let (toolchain, spec) = (&plan.toolchain, &plan.spec);
+    let entry_point = spec.files.iter().find(|file| file.name == spec.entry_point);
+    toolchain.language.id == "cpp"
+        && toolchain.version.contains("g++")
+        && spec.compile_units.len() == 1
+        && !spec.files.iter().any(|file| file.name.ends_with(HEADER))
+        && entry_point.is_some_and(|file| starts_with_header(file, &toolchain.language))
+}
+
+/// Returns the path of the compiled header, in the runner's folder.
+fn compile_header(
+    toolchain: &Toolchain,
+    command: &[String],
+    sandbox: &Sandbox,
+    runner: &mut Runner,
+) -> Result<PathBuf> {
+    let main = Path::new("all.h");
+    runner.clean()?;
+    fs::write(runner.place(main)?, format!("#include <{HEADER}>\n"))?;
+    let job = CompilerJob {
+        toolchain,
+        command,
+        values: Placeholders {
             folder: Path::new("."),
-            main: Path::new("all.h"),
+            main,
             sources: &[],
             class: "",
             memory: 0,
-        };
-        ensure!(
-            self.run_compiler(toolchain, &values, values.fill(&words), None, runner)?
-                .succeeded()
-        );
-        let made = runner.folder().join("all.gch");
-        let mut file = open_untrusted(&made)?.context("no header was made")?;
-        self.install(|path| fs::rename(&made, path))?;
-        self.cache.store(EntryKind::Header, key, |out| {
-            io::copy(&mut file, out).map(drop)
-        });
-        Ok(())
-    }
-
-    fn install(&self, put: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
-        let folder = self.scratch.fresh_folder("header")?;
-        fs::create_dir(folder.join("bits"))?;
-        fs::write(folder.join(NAME), WRAPPER)?;
-        put(&folder.join(COMPILED))?;
-        self.header.folder.get_or_init(|| folder);
-        Ok(())
-    }
+        },
+        include_folder: None,
+    };
+    let files = ["-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from);
+    ensure!(job.run(&files, sandbox, runner)?.succeeded());
+    Ok(runner.folder().join("all.gch"))
 }
 
-/// The compiler and its flags without the files. `None` for a command that sanitizes, or includes or names other files.
-fn flags(compile: &[String]) -> Option<Vec<String>> {
+/// The compile command without its files and linker flags. Returns `None` for a command that
+/// sanitizes, or that includes or names other files.
+fn header_command(compile: &[String]) -> Option<Vec<String>> {
     let mut words = compile.iter();
-    let mut flags = vec![words.next()?.clone()];
+    let mut command = vec![words.next()?.clone()];
     while let Some(word) = words.next() {
+        let starts_with = |prefix: &&str| word.starts_with(prefix);
         match word.as_str() {
-            "-o" | "-x" => drop(words.next()),
-            "{sources}" | "{main}" | "{source}" => {}
+            "-o" | "-x" => _ = words.next(),
+            "{sources}" | "{main}" | "{source}" | "-iquote." | "-idirafter." => {}
             _ if word.starts_with("-fsanitize") => return None,
-            _ if ["-l", "-Wl,", "-static", "-fuse-ld"]
-                .iter()
-                .any(|start| word.starts_with(start)) => {}
-            "-iquote." | "-idirafter." => {}
-            _ if word.starts_with('-') && !word.starts_with("-i") => flags.push(word.clone()),
+            _ if LINKER_FLAG_PREFIXES.iter().any(starts_with) => {}
+            _ if word.starts_with('-') && !word.starts_with("-i") => command.push(word.clone()),
             _ => return None,
         }
     }
-    Some(flags)
+    Some(command)
 }
 
-fn starts_with_the_include(data: &Data) -> bool {
-    let bytes = mended(data, 8 << 10).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
-    let mut rest = text.trim_start();
-    while let Some((start, end)) = [("//", "\n"), ("/*", "*/")]
-        .into_iter()
-        .find(|(start, _)| rest.starts_with(start))
-    {
-        rest = rest[start.len()..]
-            .split_once(end)
-            .map_or("", |(_, after)| after)
-            .trim_start();
-    }
-    let line: String = rest
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .split_whitespace()
-        .collect();
-    line.starts_with("#include<bits/stdc++.h>") || line.starts_with("#include\"bits/stdc++.h\"")
+fn starts_with_header(file: &SourceFile, language: &Language) -> bool {
+    let bytes = read_normalized(&file.data, MAX_SCANNED_BYTES).unwrap_or_default();
+    leading_include(&String::from_utf8_lossy(&bytes), &language.lexical) == Some(HEADER)
 }
 
 #[cfg(test)]
@@ -184,7 +197,14 @@ mod tests {
 
     #[test]
     fn anything_but_comments_before_the_include_rules_the_header_out() {
-        let qualifies = |text: &str| starts_with_the_include(&text.as_bytes().to_vec().into());
+        let languages = Languages::builtin().unwrap();
+        let qualifies = |text: &str| {
+            let file = SourceFile {
+                name: "a.cpp".into(),
+                data: text.as_bytes().to_vec().into(),
+            };
+            starts_with_header(&file, languages.for_reading(&file.name))
+        };
         assert!(qualifies(
             "\u{feff}// mine\r\n/* a\n b */ #  include <bits/stdc++.h>\n"
         ));

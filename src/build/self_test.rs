@@ -1,107 +1,88 @@
-//! Tries a language's `hello` program, so that a broken toolchain, or one that the sandbox gets in the way of,
-//! does not fail a whole class.
+//! Tries a language's `hello` program, so that a toolchain that is broken, or that the sandbox
+//! obstructs, does not fail a whole class.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, ensure};
+use parking_lot::Mutex;
 
-use super::{BuildError, Builder, Files, Program};
-use crate::language::{Language, Toolchain};
+use super::program::Program;
+use crate::language::Language;
 use crate::model::{Limits, MIB, Source, SourceFile};
-use crate::sandbox::{Input, Output, Runner};
+use crate::sandbox::{Input, Output, Runner, Sandbox};
 use crate::text::{escape_invalid, shorten};
 
+/// The limits under which `hello` runs.
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(10),
     memory: 512 * MIB,
     output: MIB,
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum SelfTest {
-    /// Compiles it now, and runs it.
+    /// Compiles `hello` afresh and runs it.
     Compiler,
-    /// Runs it; the build may come from the cache.
+    /// Runs `hello`, whose build may come from the cache.
     Runtime,
 }
 
-/// One for each kind of trial.
-pub(super) type Results = [OnceLock<Result<(), String>>; 2];
+type SharedResult = Arc<OnceLock<Result<(), String>>>;
 
-impl Builder {
-    /// Each trial is made once. A language with no `hello` passes.
-    pub fn self_test(
-        &self,
-        toolchain: &Toolchain,
-        trial: SelfTest,
-        runner: &mut Runner,
-    ) -> Result<(), String> {
-        let language = &toolchain.language;
-        let Some((hello, results)) = language
-            .hello
-            .as_ref()
-            .zip(self.self_tests.get(&language.id))
-        else {
-            return Ok(());
-        };
-        let test = || {
-            self.say_hello(language, hello, trial, runner).map_err(|cause| {
-                format!("{} does not work here, even for a tiny program; see `grader doctor`: {cause:#}", language.name)
-            })
-        };
-        results[trial as usize].get_or_init(test).clone()
-    }
+/// The result of each test that was started, by language id.
+#[derive(Default)]
+pub struct SelfTests(Mutex<HashMap<(String, SelfTest), SharedResult>>);
 
-    fn say_hello(
+impl SelfTests {
+    /// Calls `run` with the language's `hello`, unless this test has a result already. A language
+    /// without `hello` passes.
+    pub fn once(
         &self,
         language: &Language,
-        hello: &str,
-        trial: SelfTest,
-        runner: &mut Runner,
-    ) -> Result<()> {
-        let name = format!(
-            "main.{}",
-            language.extensions.first().map_or("txt", String::as_str)
-        );
-        let file = SourceFile {
-            name: name.into(),
-            data: hello.as_bytes().to_vec().into(),
+        test: SelfTest,
+        run: impl FnOnce(&Source) -> Result<()>,
+    ) -> Result<(), String> {
+        let Some(hello) = &language.hello else {
+            return Ok(());
         };
-        let source = Source {
-            language: Some(language.id.clone()),
-            ..Source::new("hello", vec![file])
+        let explain = |cause| {
+            format!(
+                "{} does not work here, even for a tiny program; see `grader doctor`: {cause:#}",
+                language.name
+            )
         };
-        let in_words = |error: BuildError| anyhow!("{}", error.message());
-        let blueprint = self.plan(&source).map_err(in_words)?;
-        let program = match trial {
-            SelfTest::Runtime => self.build(&blueprint, runner).map_err(in_words)?,
-            SelfTest::Compiler => {
-                let files = Files::new(&self.scratch)?;
-                if let Some(rejection) = self.compile(&blueprint, runner, &files)? {
-                    bail!(rejection.message);
-                }
-                Program::new(&blueprint, Arc::new(files))
-            }
-        };
-        runner.clean()?;
-        let job = program.job(
-            runner.folder(),
-            &[],
-            LIMITS,
-            Input::Empty,
-            Output::WithErrors,
-        );
-        let outcome = self
-            .sandbox
-            .take_turn(false, || anyhow::Ok(runner.start(job)?.finish()?))?;
-        let said = escape_invalid(&outcome.stderr);
-        ensure!(
-            outcome.succeeded() && said.contains("hello"),
-            "{:?}: {}",
-            outcome.exit_reason,
-            shorten(said.trim(), 500)
-        );
-        Ok(())
+        let run = || run(&hello_source(language, hello)).map_err(explain);
+        let key = (language.id.clone(), test);
+        let result = Arc::clone(self.0.lock().entry(key).or_default());
+        result.get_or_init(run).clone()
     }
+}
+
+fn hello_source(language: &Language, code: &str) -> Source {
+    let extension = language.extensions.first().map_or("txt", String::as_str);
+    let file = SourceFile {
+        name: format!("main.{extension}").into(),
+        data: code.as_bytes().to_vec().into(),
+    };
+    let mut source = Source::new("hello", vec![file]);
+    source.language = Some(language.id.clone());
+    source
+}
+
+/// Fails unless the program exits normally and prints `hello`.
+pub fn run_hello(program: &Program, sandbox: &Sandbox, runner: &mut Runner) -> Result<()> {
+    runner.clean()?;
+    let folder = runner.folder();
+    let job = program.job(folder, &[], LIMITS, Input::Empty, Output::WithErrors);
+    let outcome = sandbox.run_shared(|| anyhow::Ok(runner.start(job)?.finish()?))?;
+    let output = escape_invalid(&outcome.stderr);
+    ensure!(
+        outcome.succeeded() && output.contains("hello"),
+        "{:?}: {}",
+        outcome.exit_reason,
+        shorten(output.trim(), 500)
+    );
+    Ok(())
 }

@@ -1,79 +1,142 @@
-//! Finds a student by what the user typed.
+//! Finds the students whom a user means by a name or an id, on the command line or in `grader.toml`.
 
 use std::collections::HashMap;
+use std::iter;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
-use super::Class;
-use super::roster::entries_of;
-use crate::results::Identity;
+use super::owner::Owner;
+use super::roster::{RosterRow, rows_of};
+use super::spelling::{letters_of, rotations, unaccented_words, word_orders};
+use crate::results::{Gradebook, Identity};
 use crate::text::name_key;
 
-/// By whole name or id; failing that, by a login on the roster, or by whole words of the name here or on the roster.
-pub fn students_called(class: &Class, wanted: &str) -> Result<Vec<String>> {
-    let words = |name: &str| -> Vec<String> {
-        let key = name_key(name);
-        key.split(|letter: char| !letter.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .map(Into::into)
-            .collect()
-    };
-    let entries = class.gradebook.iter().flat_map(entries_of);
-    let entries: HashMap<_, _> = entries.map(|entry| (entry.row, entry)).collect();
-    let listed = |identity: &Identity| entries.get(&identity.gradebook_row?);
-    let (key, parts) = (name_key(wanted), words(wanted));
-    let is_login = |id: &String| {
-        name_key(id) == key
-            || id
-                .split_once('@')
-                .is_some_and(|(it, _)| name_key(it) == key)
-    };
-    let has_parts =
-        |name: &str| !parts.is_empty() && parts.iter().all(|word| words(name).contains(word));
-    type Sign<'a> = &'a dyn Fn(&str, &Identity) -> bool;
-    let signs: [Sign<'_>; 5] = [
-        &|name, _| name == wanted,
-        &|name, identity| name_key(name) == key || identity.id.as_deref() == Some(wanted),
-        &|_, identity| listed(identity).is_some_and(|entry| entry.other_ids.iter().any(is_login)),
-        &|name, identity| {
-            has_parts(name)
-                || listed(identity)
-                    .is_some_and(|entry| entry.names.iter().any(|name| has_parts(name)))
-        },
-        // Canvas runs the words together, the last name first.
-        &|name, _| (0..parts.len()).any(|at| parts[at..].concat() + &parts[..at].concat() == name),
-    ];
-    let showing = |sign: Sign<'_>| -> Vec<_> {
-        let found = class
-            .students
-            .iter()
-            .filter(|(name, student)| sign(name, &student.identity));
-        found.map(|(name, _)| name.clone()).collect()
-    };
-    let found = signs
-        .into_iter()
-        .map(showing)
-        .find(|found| !found.is_empty());
-    found.with_context(|| {
-        format!("there is no student `{wanted}`; `grader list` shows who was found")
+/// Everything that one student is known by.
+struct KnownNames<'a> {
+    name: &'a str,
+    id: Option<&'a str>,
+    aliases: &'a [String],
+    roster_row: Option<&'a RosterRow>,
+}
+
+/// One way of comparing what the user wrote with a student's names.
+type Rule = fn(&KnownNames, &str) -> bool;
+
+/// On the command line a part of a name is enough, since the output shows who was chosen.
+const COMMAND_LINE_RULES: [Rule; 5] = [
+    is_exact_name,
+    is_name_or_id,
+    is_roster_login,
+    is_part_of_name,
+    is_canvas_name,
+];
+/// An extension changes a grade, so it needs a whole name or id.
+const EXTENSION_RULES: [Rule; 3] = [is_exact_name, is_name_id_or_alias, is_reordered_name];
+
+/// The names of the `students` whom the command-line arguments `wanted` mean. One argument may mean
+/// several students, and it is an error if it means none.
+pub fn find_students<'a>(
+    wanted: &[String],
+    students: impl Iterator<Item = (&'a String, &'a Identity)>,
+    gradebook: Option<&Gradebook>,
+) -> Result<Vec<String>> {
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    let rows = gradebook.into_iter().flat_map(rows_of);
+    let rows: HashMap<usize, RosterRow> = rows.map(|row| (row.index, row)).collect();
+    let students = students.map(|(name, identity)| KnownNames {
+        name,
+        id: identity.id.as_deref(),
+        aliases: &[],
+        roster_row: identity.gradebook_row.and_then(|index| rows.get(&index)),
+    });
+    let students: Vec<KnownNames> = students.collect();
+    let mut names = Vec::new();
+    for text in wanted {
+        let found = look_up(text, &students, &COMMAND_LINE_RULES);
+        ensure!(
+            !found.is_empty(),
+            "there is no student `{text}`; `grader list` shows who was found"
+        );
+        names.extend(found.into_iter().map(|index| students[index].name.into()));
+    }
+    Ok(names)
+}
+
+/// The positions among `owners` of those whom a key in `[classroom.extensions]` may mean.
+pub fn find_for_extension<'a>(key: &str, owners: impl Iterator<Item = &'a Owner>) -> Vec<usize> {
+    let students = owners.map(|owner| KnownNames {
+        name: &owner.name,
+        id: owner.id.as_deref(),
+        aliases: &owner.aliases,
+        roster_row: None,
+    });
+    look_up(key, &Vec::from_iter(students), &EXTENSION_RULES)
+}
+
+/// The positions of the students who match `text` by the first rule that anyone matches by.
+fn look_up(text: &str, students: &[KnownNames], rules: &[Rule]) -> Vec<usize> {
+    for rule in rules {
+        let found = (0..students.len()).filter(|&index| rule(&students[index], text));
+        let found: Vec<usize> = found.collect();
+        if !found.is_empty() {
+            return found;
+        }
+    }
+    Vec::new()
+}
+
+fn is_exact_name(student: &KnownNames, text: &str) -> bool {
+    student.name == text
+}
+
+fn is_name_or_id(student: &KnownNames, text: &str) -> bool {
+    name_key(student.name) == name_key(text) || student.id == Some(text)
+}
+
+fn is_name_id_or_alias(student: &KnownNames, text: &str) -> bool {
+    let key = name_key(text);
+    let mut names = with_others(student.name, student.aliases).chain(student.id);
+    names.any(|name| name_key(name) == key)
+}
+
+/// The part of an e-mail address before the `@` counts as a login too.
+fn is_roster_login(student: &KnownNames, text: &str) -> bool {
+    let key = name_key(text);
+    let mut ids = student.roster_row.iter().flat_map(|row| &row.other_ids);
+    ids.any(|id| {
+        let login = id.split_once('@').map_or(&**id, |(login, _)| login);
+        name_key(id) == key || name_key(login) == key
     })
 }
 
-/// A warning is about a student if it opens with their name or names their program.
-pub fn keep_own_warnings(
-    Class {
-        students, warnings, ..
-    }: &mut Class,
-) {
-    warnings.retain(|warning| {
-        students.iter().any(|(name, student)| {
-            ["has", "is"]
-                .iter()
-                .any(|verb| warning.starts_with(&format!("{name} {verb} ")))
-                || student
-                    .submissions
-                    .values()
-                    .any(|submission| warning.contains(&submission.source.label))
-        })
-    });
+/// Whether all words of `text` are words of the student's name, or of one name on the roster.
+fn is_part_of_name(student: &KnownNames, text: &str) -> bool {
+    let wanted = key_words(text);
+    let roster_names = student.roster_row.map_or(&[][..], |row| &row.names);
+    let mut names = with_others(student.name, roster_names).map(key_words);
+    !wanted.is_empty() && names.any(|words| wanted.iter().all(|word| words.contains(word)))
+}
+
+/// Canvas runs the words of a name together, with the last name first.
+fn is_canvas_name(student: &KnownNames, text: &str) -> bool {
+    rotations(&key_words(text)).any(|joined| joined == student.name)
+}
+
+/// Accents and punctuation are ignored, and the last name may come first.
+fn is_reordered_name(student: &KnownNames, text: &str) -> bool {
+    let spellings = word_orders(&unaccented_words(text));
+    with_others(student.name, student.aliases).any(|name| spellings.contains(&letters_of(name)))
+}
+
+fn with_others<'a>(name: &'a str, others: &'a [String]) -> impl Iterator<Item = &'a str> {
+    iter::once(name).chain(others.iter().map(String::as_str))
+}
+
+fn key_words(name: &str) -> Vec<String> {
+    let key = name_key(name);
+    let words = key.split(|c: char| !c.is_alphanumeric());
+    let words = words.filter(|word| !word.is_empty());
+    words.map(Into::into).collect()
 }

@@ -1,26 +1,20 @@
-//! Finds who handed in what: folders, archives and course platforms' downloads.
+//! Finds out who is in a class and whose each submission is, from folders, archives and course
+//! platforms' downloads.
 //!
-//! `layout` decides whose each file or folder is, `gather` lists one student's files, and `assign` picks a
-//! program for each problem. `people` then tells namesakes apart, with the `roster`, and `lateness` dates the work.
+//! `layout` decides whose each file or folder is, with `platform` for downloads. `people` groups
+//! those uploads by person and has `submission` find the programs in them. The `roster` then adds
+//! the gradebook's rows, and `lateness` checks the deadlines.
 
-mod assign;
-mod delivery;
-mod gather;
-mod graded;
-mod handed;
+mod folder_name;
 mod lateness;
 mod layout;
-mod listing;
 mod lookup;
-mod mention;
-mod naming;
-mod needs;
-mod outline;
+mod owner;
 mod people;
 mod platform;
-mod program;
 mod roster;
 mod spelling;
+mod students;
 #[cfg(test)]
 mod tests;
 
@@ -28,118 +22,95 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use jiff::tz::TimeZone;
 
 use crate::config::Classroom;
 use crate::language::Languages;
-use crate::model::Source;
-use crate::results::{Gradebook, Identity, Late, MissingReason, Unmatched};
-pub use graded::enrol_graded;
-use listing::{Item, Lister};
-pub use lookup::{keep_own_warnings, students_called};
-use naming::Rules;
+use crate::results::Identity;
+use crate::submission::{Findings, Item, Lister, NameRules};
+pub use DiscoveryContext as Context; // ALIAS
+pub use lookup::find_students;
 use people::Person;
 use roster::Roster;
+#[cfg(test)]
+pub use students::Submission;
+pub use students::{Class, Student};
 
 #[derive(Clone, Copy)]
-pub struct Context<'a> {
-    /// The problems to grade.
+pub struct DiscoveryContext<'a> {
+    /// The names of the problems to grade.
     pub problems: &'a [String],
-    /// Those that exist but are not selected. Their files are neither graded nor unmatched.
+    /// The problems that exist but are not selected. Their files are neither graded nor unmatched.
     pub other_problems: &'a [String],
     pub languages: &'a Languages,
-    /// An empty private folder to unpack into. The sources that are found may lie in it.
+    /// An empty private folder into which archives are unpacked. The sources found may be in it.
     pub scratch: &'a Path,
     pub roster: Option<&'a Path>,
     pub classroom: &'a Classroom,
 }
 
-/// All that was found under the paths given.
-#[derive(Debug, Default)]
-pub struct Class {
-    /// Everyone who handed in anything, or is on the roster, by a name that no one else has.
-    pub students: BTreeMap<String, Student>,
-    pub unmatched: Vec<Unmatched>,
-    pub warnings: Vec<String>,
-    pub gradebook: Option<Gradebook>,
-    /// There is a roster, and no one who handed in anything fits a row of it.
-    pub roster_fits_no_one: bool,
-}
-
-#[derive(Debug, Default)]
-pub struct Student {
-    pub identity: Identity,
-    /// By the problem's name.
-    pub submissions: BTreeMap<String, Submission>,
-    /// Why problems may be missing: a damaged archive, a PDF, a file that names no problem.
-    pub missing: Vec<MissingReason>,
-    /// The trouble is ours or the machine's, such as a folder that cannot be read, so what is missing is `JE`.
-    pub has_grader_fault: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Submission {
-    pub source: Source,
-    /// Its `score_before` is left for whoever applies the penalty.
-    pub late: Option<Late>,
-}
-
-/// Fails only if a path, a download or the roster cannot be read at all. A student's fault becomes that student's `trouble`.
-pub fn discover(paths: &[PathBuf], context: &Context) -> Result<Class> {
-    let rules = Rules::new(context);
-    let roster = context
-        .roster
-        .map(|path| Roster::read(path, &rules.zone))
-        .transpose()?;
-    let mut class = Class::default();
+/// Finds the students and their submissions under `paths`.
+///
+/// It fails only if a path, a download or the roster cannot be read at all. A fault in one
+/// student's files becomes a reason in that student's `missing`.
+pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> {
+    let rules = NameRules::new(context.problems, context.other_problems, context.languages);
+    let zone = context.classroom.zone();
+    let roster = context.roster.map(|path| Roster::read(path, &zone));
+    let roster = roster.transpose()?;
+    let mut findings = Findings::default();
     let mut lister = Lister::new(context.scratch);
-    let deliveries = layout::survey(paths, &rules, &mut lister, &mut class)?;
-    let may_be_downloads = deliveries
-        .iter()
-        .filter(|delivery| delivery.who.platform.is_none());
-    let may_be_downloads: Vec<Item> = may_be_downloads
-        .map(|delivery| delivery.item.clone())
-        .collect();
-    let mut people = people::assemble(deliveries, &rules, &mut lister, &mut class);
-    class.warnings.append(&mut lister.warnings);
-    if let Some(roster) = roster {
-        roster.enrol(&mut people, &mut class);
-    }
-    refuse_lost_download(&may_be_downloads, &people, &lister)?;
-    people::name_apart(&mut people);
-    lateness::mark(
-        &mut people,
-        context.classroom,
-        &rules.zone,
-        &mut class.warnings,
-    );
-    class.students = people.into_iter().map(Person::into_student).collect();
-    class.unmatched.sort();
-    class.unmatched.dedup();
-    Ok(class)
+
+    let uploads = layout::find_uploads(paths, &rules, &zone, &mut lister, &mut findings)?;
+    let direct = uploads.iter().filter(|own| own.owner.platform.is_none());
+    let direct_items: Vec<Item> = direct.map(|own| own.upload.item.clone()).collect();
+    let mut people = people::from_uploads(uploads, &rules, &mut lister, &mut findings);
+    findings.warnings.append(&mut lister.findings.warnings);
+
+    let enrolment = roster.map(|roster| roster.enrol(&mut people, &mut findings));
+    refuse_damaged_download(&direct_items, &people, &lister)?;
+    people::make_names_unique(&mut people);
+    lateness::mark_late_work(&mut people, context.classroom, &zone, &mut findings);
+    Ok(Class::new(people, enrolment, findings))
 }
 
-/// An archive that does not open may hold the whole class, unless other work or the roster shows that it is one student's.
-fn refuse_lost_download(items: &[Item], people: &[Person], lister: &Lister) -> Result<()> {
+/// An archive that does not open may hold the whole class, so it stops the run. It is taken for one
+/// student's only if there is other work, or if the roster has its owner.
+fn refuse_damaged_download(items: &[Item], people: &[Person], lister: &Lister) -> Result<()> {
     let is_student = |person: &Person| {
-        !person.work.problems.is_empty()
-            || person.gradebook_row.is_some() && !person.is_only_on_roster
+        let is_enrolled = person.gradebook_row.is_some() && !person.is_only_on_roster;
+        is_enrolled || !person.work.problems.is_empty()
     };
-    match items
-        .iter()
-        .find_map(|item| Some((item, lister.failure_to_unpack(item)?)))
-    {
-        Some((item, fault)) if !people.iter().any(is_student) => {
-            bail!("{}: {}", item.label, fault.reason)
-        }
-        _ => Ok(()),
+    if people.iter().any(is_student) {
+        return Ok(());
     }
+    for item in items {
+        if let Some(refusal) = lister.unpack_failure(item) {
+            bail!("{}: {}", item.label, refusal.reason);
+        }
+    }
+    Ok(())
 }
 
-impl Class {
-    fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
-        self.unmatched.push(Unmatched {
-            path: path.into(),
-            reason: reason.into(),
-        });
+/// Matches students who were graded earlier to a roster. They keep their names, and the class that
+/// is returned has no submissions.
+pub fn enrol_graded(graded: &BTreeMap<String, Identity>, roster: &Path) -> Result<Class> {
+    let mut people: Vec<Person> = graded.iter().map(Person::from_results).collect();
+    let mut findings = Findings::default();
+    let enrolment = Roster::read(roster, &TimeZone::UTC)?.enrol(&mut people, &mut findings);
+    people::make_names_unique(&mut people);
+    for (person, name) in people.iter_mut().zip(graded.keys()) {
+        person.owner.name.clone_from(name);
     }
+    Ok(Class::new(people, Some(enrolment), findings))
+}
+
+// SHIM: call `Class::find_students`, which takes all the wanted names at once.
+pub fn students_called(class: &Class, wanted: &str) -> Result<Vec<String>> {
+    class.find_students(&[wanted.into()])
+}
+
+// SHIM: call `Class::keep_own_warnings`.
+pub fn keep_own_warnings(class: &mut Class) {
+    class.keep_own_warnings();
 }

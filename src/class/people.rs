@@ -1,197 +1,165 @@
-//! Groups deliveries into people: one person's are brought together, and two with one name stay two.
+//! Groups uploads by person. One person's uploads are brought together, and two people with the
+//! same name stay apart.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::mem;
 
-use super::assign::{Work, assign};
-use super::delivery::{Delivery, Who};
-use super::gather::gather;
-use super::listing::Lister;
-use super::naming::{Rules, without_brackets};
-use super::platform::Platform;
-use super::{Class, Student};
-use crate::results::{Identity, MissingReason};
+use super::owner::{OwnedUpload, Owner, Platform};
+use crate::results::{Identity, Late};
+use crate::submission::file_name::{split_bracketed_number, without_bracketed_number};
+use crate::submission::{ChosenProgram, Findings, Lister, NameRules, Upload, Work, read_work};
 use crate::text::name_key;
 
+/// A student while the class is being discovered, whose name may not be unique yet.
 #[derive(Default)]
 pub struct Person {
-    pub who: Who,
-    /// Where they were found. It tells namesakes apart who have no id.
+    pub owner: Owner,
+    /// Where the person was found. It distinguishes people who share a name and have no id.
     pub origin: String,
     pub work: Work,
+    /// How late each late program is, by the problem's name.
+    pub late: BTreeMap<String, Late>,
     pub gradebook_row: Option<usize>,
     pub is_only_on_roster: bool,
 }
 
-pub fn assemble(
-    deliveries: Vec<Delivery>,
-    rules: &Rules,
-    lister: &mut Lister,
-    class: &mut Class,
-) -> Vec<Person> {
-    let mut groups: BTreeMap<_, Vec<Delivery>> = BTreeMap::new();
-    for delivery in deliveries {
-        let Who {
-            name,
-            platform,
-            id,
-            aliases,
-            ..
-        } = delivery.who.clone();
-        let told_by = if id.is_some() {
-            None
-        } else {
-            Some((delivery.origin.clone(), aliases))
-        };
-        groups
-            .entry((name, platform, id, told_by))
-            .or_default()
-            .push(delivery);
-    }
-    let mut namesakes: BTreeMap<String, Vec<Person>> = BTreeMap::new();
-    for group in groups.into_values() {
-        let Delivery {
-            who, origin, item, ..
-        } = group[0].clone();
-        let files = gather(&group, rules, lister, class);
-        let mut work = assign(&who.name, &files, rules, class);
-        if files.is_empty() {
-            work.troubles.push(MissingReason::NoFiles {
-                path: item.label.clone(),
-            });
-        }
-        let key = name_key(without_brackets(&who.name).map_or(&who.name, |(bare, _)| bare));
-        namesakes.entry(key).or_default().push(Person {
-            who,
+impl Person {
+    pub fn new(owner: Owner, origin: String) -> Self {
+        Self {
+            owner,
             origin,
-            work,
-            ..Person::default()
-        });
-    }
-    namesakes
-        .into_values()
-        .flat_map(|group| join_if_one(group, &mut class.warnings))
-        .collect()
-}
-
-/// Namesakes are one person unless an id, or work on the same problem, says otherwise.
-fn join_if_one(mut group: Vec<Person>, warnings: &mut Vec<String>) -> Vec<Person> {
-    let pairs = || {
-        group
-            .iter()
-            .enumerate()
-            .flat_map(|(at, a)| group[..at].iter().map(move |b| (a, b)))
-    };
-    if pairs().any(|(a, b)| have_different_ids(a, b)) {
-        return group;
-    }
-    if let Some((a, b)) = pairs().find(|(a, b)| !a.work.problems.is_disjoint(&b.work.problems)) {
-        // The same file, reached by two paths.
-        let files = |person: &Person| -> Vec<_> {
-            person
-                .work
-                .submissions
-                .values()
-                .map(|(submission, _)| submission.source.files.clone())
-                .collect()
-        };
-        let is_part_of =
-            |a, b| files(a).iter().all(|own| files(b).contains(own)) && !files(a).is_empty();
-        if group.len() > 2 || !is_part_of(a, b) && !is_part_of(b, a) {
-            let (a, b) = (
-                format!("{} in {}", a.who.name, a.origin),
-                format!("{} in {}", b.who.name, b.origin),
-            );
-            warnings.push(format!(
-                "{b} and {a} handed in the same problem, and are graded as two students"
-            ));
-            return group;
+            ..Self::default()
         }
     }
-    group.sort_by_key(|person| person.who.id.is_none());
-    let mut all = group.into_iter();
-    let Some(mut first) = all.next() else {
-        return Vec::new();
-    };
-    for other in all {
-        first
-            .who
-            .aliases
-            .extend(other.who.aliases.into_iter().chain(other.who.id));
-        first.work.submissions.extend(other.work.submissions);
-        first.work.troubles.extend(other.work.troubles);
-        first.work.has_grader_fault |= other.work.has_grader_fault;
+
+    /// The person behind a student in saved results, without their work.
+    pub fn from_results((name, identity): (&String, &Identity)) -> Self {
+        // A name that was shared has been given a suffix in brackets.
+        let shared_name = split_bracketed_number(name).map(|(name, _)| name.into());
+        let owner = Owner {
+            name: name.clone(),
+            platform: identity.platform.as_deref().and_then(Platform::from_id),
+            id: identity.id.clone(),
+            aliases: Vec::from_iter(shared_name),
+            feedback_folder: identity.feedback_folder.clone(),
+        };
+        Self::new(owner, String::new())
     }
-    vec![first]
+
+    fn merge(mut self, other: Self) -> Self {
+        self.owner.aliases.extend(other.owner.aliases);
+        self.owner.aliases.extend(other.owner.id);
+        self.work.programs.extend(other.work.programs);
+        self.work.missing.extend(other.work.missing);
+        self.work.fault = self.work.fault.max(other.work.fault);
+        self
+    }
 }
 
-/// Moodle gives a student a new id for each assignment.
-fn have_different_ids(a: &Person, b: &Person) -> bool {
-    let may_change = a.origin != b.origin && a.who.platform == Some(Platform::Moodle);
-    a.who.id.is_some() && b.who.id.is_some() && a.who.id != b.who.id && !may_change
+pub fn from_uploads(
+    uploads: Vec<OwnedUpload>,
+    rules: &NameRules,
+    lister: &mut Lister,
+    findings: &mut Findings,
+) -> Vec<Person> {
+    let mut groups: BTreeMap<_, (Person, Vec<Upload>)> = BTreeMap::new();
+    for owned in uploads {
+        let owner = owned.owner.clone();
+        // Without an id, a name is surely one person only within one origin.
+        let scope = match owner.id {
+            Some(_) => None,
+            None => Some((owned.origin.clone(), owner.aliases)),
+        };
+        let group = groups.entry((owner.name, owner.platform, owner.id, scope));
+        let new_group = || (Person::new(owned.owner, owned.origin), Vec::new());
+        group.or_insert_with(new_group).1.push(owned.upload);
+    }
+    let mut by_name: BTreeMap<String, Vec<Person>> = BTreeMap::new();
+    for (mut person, uploads) in groups.into_values() {
+        person.work = read_work(&person.owner.name, &uploads, rules, lister, findings);
+        let key = name_key(without_bracketed_number(&person.owner.name));
+        by_name.entry(key).or_default().push(person);
+    }
+    let mut people = Vec::new();
+    for mut group in by_name.into_values() {
+        if is_one_person(&group, findings) {
+            group.sort_by_key(|person| person.owner.id.is_none());
+            people.extend(group.into_iter().reduce(Person::merge));
+        } else {
+            people.extend(group);
+        }
+    }
+    people
 }
 
-/// Adds to each name that is shared the id, or else where the work was found.
-pub fn name_apart(people: &mut [Person]) {
-    let (mut counts, mut absentees) = (
-        HashMap::<String, usize>::new(),
-        HashMap::<String, usize>::new(),
+/// People with the same name are one person, unless their ids differ or they have work for the same
+/// problem. The latter is worth a warning.
+fn is_one_person(group: &[Person], findings: &mut Findings) -> bool {
+    let pairs = group.iter().enumerate();
+    let mut pairs = pairs.flat_map(|(index, b)| group[..index].iter().map(move |a| (a, b)));
+    if pairs.clone().any(|(a, b)| have_different_ids(a, b)) {
+        return false;
+    }
+    let Some((a, b)) = pairs.find(|(a, b)| !a.work.problems.is_disjoint(&b.work.problems)) else {
+        return true;
+    };
+    // The same files may have been reached by two paths.
+    if group.len() == 2 && (is_subset(&a.work, &b.work) || is_subset(&b.work, &a.work)) {
+        return true;
+    }
+    let message = format!(
+        "{} in {} and {} in {} handed in the same problem, and are graded as two students",
+        a.owner.name, a.origin, b.owner.name, b.origin
     );
+    findings.warn_about(None, &[&a.origin, &b.origin], message);
+    false
+}
+
+/// Moodle gives a student a new id for each assignment, so its ids count only within one download.
+fn have_different_ids(a: &Person, b: &Person) -> bool {
+    let may_change = a.origin != b.origin && b.owner.platform == Some(Platform::Moodle);
+    a.owner.id.is_some() && b.owner.id.is_some() && a.owner.id != b.owner.id && !may_change
+}
+
+/// Whether `part` has programs, and `whole` has each of them too.
+fn is_subset(part: &Work, whole: &Work) -> bool {
+    let is_in_whole = |program: &ChosenProgram| {
+        let mut others = whole.programs.values();
+        others.any(|other| other.source.files == program.source.files)
+    };
+    !part.programs.is_empty() && part.programs.values().all(is_in_whole)
+}
+
+/// Adds a suffix to each name that is shared: the id, or else where the work was found.
+pub fn make_names_unique(people: &mut [Person]) {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    let mut submitter_counts: HashMap<String, usize> = HashMap::new();
     for person in people.iter() {
-        *counts.entry(person.who.name.clone()).or_default() += 1;
+        let name = &person.owner.name;
+        *counts.entry(name.clone()).or_default() += 1;
+        *submitter_counts.entry(name.clone()).or_default() +=
+            usize::from(!person.is_only_on_roster);
     }
     let mut taken: HashSet<String> = counts.keys().cloned().collect();
-    for person in people.iter().filter(|person| person.is_only_on_roster) {
-        *absentees.entry(person.who.name.clone()).or_default() += 1;
-    }
-    // A roster does not rename the one folder of a name.
-    let must_change = |Person {
-                           who,
-                           is_only_on_roster,
-                           ..
-                       }: &Person| {
-        let ignored = if who.id.is_none() && !is_only_on_roster {
-            absentees.get(&who.name)
+    for person in people {
+        let owner = &mut person.owner;
+        // Rows of a roster do not rename the only folder that has their name.
+        let is_folder = owner.id.is_none() && !person.is_only_on_roster;
+        let counts = if is_folder {
+            &submitter_counts
         } else {
-            None
+            &counts
         };
-        counts[&who.name] - ignored.unwrap_or(&0) > 1
-    };
-    for Person { who, origin, .. } in people.iter_mut().filter(|person| must_change(person)) {
-        let mark = who.id.as_ref().unwrap_or(origin);
-        let numbered = (2..).map(|number| format!("{} ({mark}, {number})", who.name));
-        let free = [format!("{} ({mark})", who.name)]
-            .into_iter()
-            .chain(numbered)
-            .find(|name| taken.insert(name.clone()));
-        let shared = std::mem::replace(&mut who.name, free.unwrap_or_default());
-        who.aliases.push(shared);
-    }
-}
-
-impl Person {
-    pub fn into_student(self) -> (String, Student) {
-        let Self {
-            who,
-            work,
-            gradebook_row,
-            ..
-        } = self;
-        let platform = who.platform.map(|platform| platform.id().into());
-        let student = Student {
-            identity: Identity {
-                id: who.id,
-                platform,
-                feedback_folder: who.feedback_folder,
-                gradebook_row,
-            },
-            submissions: work
-                .submissions
-                .into_iter()
-                .map(|(problem, (submission, _))| (problem, submission))
-                .collect(),
-            missing: work.troubles,
-            has_grader_fault: work.has_grader_fault,
-        };
-        (who.name, student)
+        if counts[&owner.name] == 1 {
+            continue;
+        }
+        let suffix = owner.id.as_ref().unwrap_or(&person.origin);
+        let mut unique = format!("{} ({suffix})", owner.name);
+        let mut number = 2;
+        while !taken.insert(unique.clone()) {
+            unique = format!("{} ({suffix}, {number})", owner.name);
+            number += 1;
+        }
+        owner.aliases.push(mem::replace(&mut owner.name, unique));
     }
 }

@@ -1,129 +1,87 @@
-//! Narrows saved results to some problems and students, or gives them a roster.
+//! Edits saved results: narrows them to some problems and students, or matches them to a roster.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::class::{Class, Student, enrol_graded, students_called};
+use crate::class::{enrol_graded, find_students};
 use crate::results::{Document, Identity, SubmissionResult, Verdict};
 use crate::text::{abbreviated_list, name_key};
 
-/// Keeps the results of the problems and students that are named, or of all where none is.
+/// Keeps the results of the named problems and students. An empty list keeps them all.
 pub fn narrow(document: &mut Document, problems: &[String], students: &[String]) -> Result<()> {
-    let graded = document
-        .results
-        .iter()
-        .map(|result| result.problem.as_str());
-    let known: BTreeSet<_> = graded
-        .chain(
-            document
-                .problems
-                .iter()
-                .map(|problem| problem.name.as_str()),
-        )
-        .collect();
-    for wanted in problems {
-        let is_known = known.iter().any(|name| name_key(name) == name_key(wanted));
-        ensure!(
-            is_known,
-            "there is no problem `{wanted}`; there are: {}",
-            abbreviated_list(&Vec::from_iter(known), 20)
-        );
-    }
-    let everyone = identities(document).into_iter().map(|(name, identity)| {
-        (
-            name,
-            Student {
-                identity,
-                ..Student::default()
-            },
-        )
-    });
-    let everyone = Class {
-        students: everyone.collect(),
-        gradebook: document.gradebook.clone(),
-        ..Class::default()
-    };
-    let chosen = students
-        .iter()
-        .map(|wanted| students_called(&everyone, wanted))
-        .collect::<Result<Vec<_>>>()?
-        .concat();
-    let has_problem = |name: &str| {
-        problems.is_empty() || problems.iter().any(|it| name_key(it) == name_key(name))
-    };
+    check_problems_exist(document, problems)?;
+    let graded = identities(document);
+    let chosen = find_students(students, graded.iter(), document.gradebook.as_ref())?;
+    let keys: Vec<String> = problems.iter().map(|name| name_key(name)).collect();
+    let has_problem = |name: &str| keys.is_empty() || keys.contains(&name_key(name));
     let has_student = |name: &String| students.is_empty() || chosen.contains(name);
-    document
-        .results
-        .retain(|result| has_problem(&result.problem) && has_student(&result.student));
-    document
-        .problems
-        .retain(|problem| has_problem(&problem.name));
+    let results = &mut document.results;
+    results.retain(|result| has_problem(&result.problem) && has_student(&result.student));
+    document.problems.retain(|own| has_problem(&own.name));
     document
         .verifications
-        .retain(|verification| has_problem(&verification.problem));
-    document
-        .mutations
-        .retain(|mutation| has_problem(&mutation.problem));
+        .retain(|own| has_problem(&own.problem));
+    document.mutations.retain(|own| has_problem(&own.problem));
     document.students.retain(|name, _| has_student(name));
     Ok(())
 }
 
-/// Matches the students to `roster` in place of any earlier one. Those who are only on it get `MISSING`.
+fn check_problems_exist(document: &Document, wanted: &[String]) -> Result<()> {
+    let mut known: BTreeSet<&str> = BTreeSet::new();
+    known.extend(document.results.iter().map(|result| &*result.problem));
+    known.extend(document.problems.iter().map(|problem| &*problem.name));
+    for name in wanted {
+        ensure!(
+            known.iter().any(|known| name_key(known) == name_key(name)),
+            "there is no problem `{name}`; there are: {}",
+            abbreviated_list(&Vec::from_iter(known), 20)
+        );
+    }
+    Ok(())
+}
+
+/// Matches the students to `roster` in place of any earlier one. A student who is only on the
+/// roster gets `MISSING` for each problem.
 pub fn enrol(document: &mut Document, roster: &Path) -> Result<()> {
     let graded = identities(document);
-    let class = enrol_graded(graded.clone().into_iter(), roster)?;
-    let mut seen = BTreeSet::new();
-    let worths = document
-        .results
-        .iter()
-        .filter(|result| seen.insert(&result.problem));
-    let worths: Vec<_> = worths
-        .map(|result| (result.problem.clone(), result.max_score))
-        .collect();
-    for (name, student) in class
-        .students
-        .iter()
-        .filter(|(name, _)| !graded.contains_key(*name))
-    {
-        document
-            .results
-            .extend(worths.iter().map(|(problem, worth)| {
-                SubmissionResult::without_submission(
-                    name,
+    let mut class = enrol_graded(&graded, roster)?;
+    let mut max_scores = BTreeMap::new();
+    for result in &document.results {
+        let problem = result.problem.clone();
+        max_scores.entry(problem).or_insert(result.max_score);
+    }
+    document.students.clear();
+    for (name, student) in class.students {
+        if !graded.contains_key(&name) {
+            for (problem, &max_score) in &max_scores {
+                document.results.push(SubmissionResult::without_submission(
+                    &name,
                     problem,
-                    *worth,
+                    max_score,
                     Verdict::Missing,
                     &student.missing,
-                )
-            }));
+                ));
+            }
+        }
+        document.students.insert(name, student.identity);
     }
-    document.students = class
-        .students
-        .into_iter()
-        .map(|(name, student)| (name, student.identity))
-        .collect();
     document.gradebook = class.gradebook;
-    let fresh: Vec<_> = class
+    class
         .warnings
-        .into_iter()
-        .filter(|warning| !document.warnings.contains(warning))
-        .collect();
-    document.warnings.extend(fresh);
+        .retain(|new| !document.warnings.contains(new));
+    document.warnings.extend(class.warnings);
     document.sort();
     Ok(())
 }
 
-/// Of everyone who has a result.
+/// The identity of each student who has a result.
 fn identities(document: &Document) -> BTreeMap<String, Identity> {
-    let names = document.results.iter().map(|result| &result.student);
-    names
-        .map(|name| {
-            (
-                name.clone(),
-                document.students.get(name).cloned().unwrap_or_default(),
-            )
-        })
-        .collect()
+    let mut identities = BTreeMap::new();
+    for result in &document.results {
+        let identity = document.students.get(&result.student).cloned();
+        identities.insert(result.student.clone(), identity.unwrap_or_default());
+    }
+    identities
 }

@@ -1,1 +1,44 @@
-//! Finds the program among the files that a student handed in.
+//! Decides which of a student's files make the program for each problem, and what that program is.
+//!
+//! `read_work` turns one student's uploads into a `Source` for each problem: `collect` lists the
+//! files, `candidates` groups them into programs, and `assign` chooses among those.
+//! `resolve` turns any `Source`, a student's or a setter's, into the `ProgramSpec` that `build`
+//! obeys. Both leave the choice of an entry point to `entry_point`.
+
+mod assign;
+mod candidates;
+mod collect;
+mod dependencies;
+mod entry_point;
+mod executable;
+mod file;
+pub mod file_name;
+mod findings;
+mod fuzzy_match;
+mod includes;
+mod jvm;
+mod listing;
+mod refusal;
+mod resolve;
+mod rules;
+mod source_text;
+mod sources;
+mod spec;
+mod ungraded;
+mod upload;
+mod work;
+
+pub use assign::read_work;
+pub use dependencies::with_dependencies;
+pub use entry_point::language_of;
+pub use file::{FileKind, FileRef, SubmittedFile};
+pub use findings::{Findings, Warning};
+pub use includes::with_includes;
+pub use listing::{Item, ItemKind, Lister};
+pub use refusal::{Fault, Refusal};
+pub use resolve::resolve;
+pub use rules::NameRules;
+pub use source_text::read_normalized;
+pub use spec::{ProgramSpec, Renames, SourceSpec};
+pub use upload::{Channel, Upload, UploadRecord, UploadRole};
+pub use work::{ChosenProgram, Work};

@@ -1,143 +1,143 @@
-//! What a PATH itself is: a class, a problem's folder, one student's work or one file.
+//! Decides what a path on the command line is: a class, a problem's folder, one student's work or
+//! one file.
 
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::shape::{Shape, sole_container};
-use super::{Place, Survey};
+use super::folder::visit_folder;
+use super::shape::{Shape, names_another_problem, only_container};
+use super::survey::{Scope, Survey};
+use super::wrapper::{holds_students, is_wrapper};
 use crate::archive::Budget;
-use crate::class::delivery::{Delivery, Purpose, Who};
-use crate::class::listing::{Item, Kind, name_of};
-use crate::class::naming::is_class_folder;
+use crate::class::folder_name::is_class_folder;
+use crate::class::owner::{OwnedUpload, Owner};
 use crate::class::platform;
+use crate::submission::file_name::name_of;
+use crate::submission::{Item, ItemKind, Lister, Refusal, UploadRole};
 use crate::text::escape_invalid;
 
-/// A PATH that is a link is followed, since the user named it, and keeps its own name.
+/// If the path is a link, it is followed, since the user named it. The item keeps the link's name.
 pub fn item_at(given: &Path) -> Result<Item> {
-    let label = escape_invalid(
-        given
-            .components()
-            .collect::<PathBuf>()
-            .as_os_str()
-            .as_bytes(),
-    );
+    let normalized: PathBuf = given.components().collect();
+    let label = escape_invalid(normalized.as_os_str().as_bytes());
     let cannot_read =
         || format!("cannot read {label}; give a folder, an archive or a file of submissions");
     let metadata = fs::metadata(given).with_context(cannot_read)?;
     let path = match (given.parent(), given.file_name()) {
-        (Some(above), Some(name)) => Path::new(".")
-            .join(above)
-            .canonicalize()
-            .map(|above| above.join(name)),
-        _ => given.canonicalize(),
+        (Some(parent), Some(name)) => {
+            let parent = Path::new(".").join(parent).canonicalize();
+            parent.with_context(cannot_read)?.join(name)
+        }
+        _ => given.canonicalize().with_context(cannot_read)?,
     };
-    let path = path.with_context(cannot_read)?;
     Ok(Item {
         name: name_of(&path),
         label,
-        kind: Kind::of(&path, Ok(metadata)),
+        kind: ItemKind::of(&path, Ok(metadata)),
         path,
     })
 }
 
-impl Survey<'_, '_> {
-    pub(super) fn path(&mut self, item: Item, is_alone: bool) -> Result<()> {
-        let place = Place {
-            origin: item.label.clone(),
-            problem: None,
-            depth: 0,
-        };
-        let opened = match &item.kind {
-            Kind::Folder | Kind::Archive => self.lister.open(&item, &mut Budget::class()),
-            Kind::Refused(fault) => Err(fault.clone()),
-            _ => Ok(Vec::new()),
-        };
-        if let (Err(fault), true) = (&opened, is_alone) {
-            bail!("{}: {}", item.label, fault.reason);
-        }
-        // A teacher's `cs_101_2025_fall` may look like a name of Canvas's.
-        if platform::is_surely_named(&item) && !(item.is_container() && self.holds_students(&item))
-        {
-            self.take_platform_items(vec![item], &place);
-            return Ok(());
-        }
-        let above = name_of(item.path.parent().unwrap_or(&item.path));
-        let problem = self.rules.problem(item.stem());
-        match opened {
-            Ok(_) if !item.is_container() => self.one_file(item, &above),
-            Ok(items) if problem.is_some() => {
-                let is_wrapped = sole_container(&items, self.rules)
-                    .is_some_and(|inner| self.is_wrapper(inner, &item));
-                if is_wrapped || !Shape::of_problem_folder(&items, self.rules).is_one_students(true)
-                {
-                    self.folder(&item, items, &Place { problem, ..place });
-                } else if !item.is_folder()
-                    || is_class_folder(&above)
-                    || self.names_another_problem(&item, &items)
-                {
-                    self.student(item, &place);
-                } else {
-                    self.deliver(
-                        Delivery::new(Who::named(&above), item, Purpose::Work),
-                        &place,
-                    );
-                }
-            }
-            Ok(items) if !is_class_folder(&above) || self.holds_students(&item) => {
-                self.folder(&item, items, &place)
-            }
-            _ => self.student(item, &place),
-        }
-        Ok(())
+/// Lists an item that may hold the whole class. A plain file holds nothing.
+pub fn open(item: &Item, lister: &mut Lister) -> Result<Vec<Item>, Refusal> {
+    match &item.kind {
+        ItemKind::Folder | ItemKind::Archive => lister.open(item, &mut Budget::class()),
+        ItemKind::Refused(refusal) => Err(refusal.clone()),
+        ItemKind::File { .. } | ItemKind::Link => Ok(Vec::new()),
     }
+}
 
-    /// `ada/sum.py` is ada's, and may need what lies beside it. `sum/ada.py` is too, but lies among classmates.
-    fn one_file(&mut self, item: Item, above: &str) {
-        let path = item.path.parent().unwrap_or(&item.path).to_owned();
-        let alone = std::slice::from_ref(&item);
-        let shape = Shape::of_files(alone, self.rules);
-        let problem = self.rules.problem(above).filter(|_| shape.named == 0);
-        let place = Place {
-            origin: path.display().to_string(),
-            problem,
-            depth: 0,
-        };
-        let outer = name_of(path.parent().unwrap_or(&path));
-        let owner = match problem {
-            Some(_)
-                if Shape::of_problem_folder(alone, self.rules).typical > 0
-                    && !is_class_folder(&outer) =>
-            {
-                &outer
-            }
-            None if shape.is_one_students(true) || is_class_folder(&outer) => above,
-            _ => return self.student(item, &place),
-        };
-        let label = item
-            .label
-            .rsplit_once('/')
-            .map_or(".", |(folder, _)| folder)
-            .into();
-        let folder = Item {
-            name: above.into(),
-            label,
-            path,
-            kind: Kind::Folder,
-        };
-        let is_code =
-            |other: &Item| matches!(other.kind, Kind::File { .. }) && other.name != item.name;
-        for neighbour in self.lister.peek(&folder).into_iter().filter(is_code) {
-            self.deliver(
-                Delivery::new(Who::named(owner), neighbour, Purpose::Neighbour),
-                &place,
-            );
-        }
-        self.deliver(
-            Delivery::new(Who::named(owner), item, Purpose::Work),
-            &place,
-        );
+/// `contents` is `None` if the item could not be opened.
+pub fn visit_path(survey: &mut Survey, item: Item, contents: Option<Vec<Item>>) {
+    let rules = survey.rules;
+    let mut scope = Scope {
+        origin: &item.label.clone(),
+        problem: None,
+        depth: 0,
+    };
+    // A teacher's folder `cs_101_2025_fall` may look like a name from Canvas.
+    if platform::is_platform_name(&item.name)
+        && !(item.is_container() && holds_students(&item, rules, survey.lister))
+    {
+        survey.add_platform_items(vec![item], scope);
+        return;
     }
+    let Some(contents) = contents else {
+        return survey.add_student(item, scope);
+    };
+    if !item.is_container() {
+        return visit_file(survey, item);
+    }
+    let parent_name = name_of(parent_of(&item.path));
+    let Some(problem) = rules.problem(item.stem()) else {
+        if is_class_folder(&parent_name) && !holds_students(&item, rules, survey.lister) {
+            return survey.add_student(item, scope);
+        }
+        return visit_folder(survey, &item, contents, scope);
+    };
+    // The name is a problem's: it holds that problem's students, or it is one student's work.
+    let inner = only_container(&contents, rules);
+    let is_wrapped = inner.is_some_and(|inner| is_wrapper(inner, &item, rules, survey.lister));
+    if is_wrapped || !Shape::of_problem_folder(&contents, rules).may_be_one_student() {
+        scope.problem = Some(problem);
+        visit_folder(survey, &item, contents, scope);
+    } else if !item.is_folder()
+        || is_class_folder(&parent_name)
+        || names_another_problem(&item, &contents, rules)
+    {
+        survey.add_student(item, scope);
+    } else {
+        let owner = Owner::named(&parent_name);
+        survey.add(OwnedUpload::new(owner, item, UploadRole::Work), scope);
+    }
+}
+
+/// `ada/sum.py` is Ada's, and may depend on the files beside it. `sum/ada.py` is hers too, but the
+/// files beside it are her classmates'.
+fn visit_file(survey: &mut Survey, file: Item) {
+    let rules = survey.rules;
+    let folder = parent_folder(&file);
+    let outer_name = name_of(parent_of(&folder.path));
+    let alone = std::slice::from_ref(&file);
+    let shape = Shape::of_files(alone, rules);
+    let mut scope = Scope {
+        origin: &folder.path.display().to_string(),
+        problem: None,
+        depth: 0,
+    };
+    if shape.named == 0 {
+        scope.problem = rules.problem(&folder.name);
+    }
+    let is_in_class = is_class_folder(&outer_name);
+    let owner = match scope.problem {
+        Some(_) if Shape::of_problem_folder(alone, rules).typical > 0 && !is_in_class => outer_name,
+        None if shape.may_be_one_student() || is_in_class => folder.name.clone(),
+        _ => return survey.add_student(file, scope),
+    };
+    let owned = |item, role| OwnedUpload::new(Owner::named(&owner), item, role);
+    for sibling in survey.lister.peek(&folder) {
+        if sibling.is_file() && sibling.name != file.name {
+            survey.add(owned(sibling, UploadRole::Sibling), scope);
+        }
+    }
+    survey.add(owned(file, UploadRole::Work), scope);
+}
+
+fn parent_folder(item: &Item) -> Item {
+    let path = parent_of(&item.path);
+    let (label, _) = item.label.rsplit_once('/').unwrap_or((".", ""));
+    Item {
+        name: name_of(path),
+        label: label.into(),
+        path: path.into(),
+        kind: ItemKind::Folder,
+    }
+}
+
+/// The root is its own parent.
+fn parent_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
 }

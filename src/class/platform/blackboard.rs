@@ -1,83 +1,84 @@
-//! Tells a Blackboard user's name from the assignment's, and reads the receipts.
+//! Separates a Blackboard user's name from the assignment's, and reads Blackboard's receipts.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
-use super::{Platform, shared_prefix};
-use crate::class::delivery::{Delivery, Purpose};
-use crate::class::listing::{Fault, Kind};
+use super::prefix::common_prefix;
+use crate::class::owner::{OwnedUpload, Owner, Platform};
 use crate::model::Data;
+use crate::submission::{ItemKind, Refusal, UploadRole};
 use crate::text::decode;
 
-/// Each of Blackboard's deliveries comes named `<assignment>_<user>`. A receipt stays only if it is all there is.
-pub fn identify(deliveries: &mut Vec<Delivery>) {
-    let is_ours = |delivery: &Delivery| delivery.who.platform == Some(Platform::Blackboard);
-    let is_receipt = |it: &Delivery| {
-        is_ours(it) && it.purpose == Purpose::NamedForStudent && !it.item.is_folder()
-    };
-    let owners = |test: &dyn Fn(&Delivery) -> bool| -> BTreeSet<String> {
-        deliveries
-            .iter()
-            .filter(|it| is_ours(it) && test(it))
-            .map(|it| it.who.name.clone())
-            .collect()
-    };
-    let (all, with_files) = (owners(&|_| true), owners(&|it| !is_receipt(it)));
-    let assignment =
-        shared_prefix(&all.iter().map(String::as_str).collect::<Vec<_>>(), '_').unwrap_or_default();
-    let receipts = deliveries.iter().filter(|it| is_receipt(it));
-    let signed: HashMap<String, _> = receipts
-        .filter_map(|it| Some((it.who.name.clone(), read_receipt(it)?)))
-        .collect();
-    deliveries.retain(|it| !(is_receipt(it) && with_files.contains(&it.who.name)));
-    for delivery in deliveries.iter_mut().filter(|it| is_ours(it)) {
-        if is_receipt(delivery) {
-            delivery.item.kind = Kind::Refused(Fault::theirs(
-                "only Blackboard's receipt came, with no file",
-            ));
+/// Maximum bytes of a receipt that are read. Only its first line is used.
+const MAX_RECEIPT_BYTES: u64 = 4096;
+
+/// Replaces each Blackboard owner, who is named `<assignment>_<user>` so far, by the user alone.
+/// A receipt is kept only where its owner has nothing else.
+pub fn identify_users(uploads: &mut Vec<OwnedUpload>) {
+    let mut names = Vec::new();
+    let mut names_with_files = HashSet::new();
+    let mut from_receipts = HashMap::new();
+    for owned in uploads.iter().filter(|owned| is_from_blackboard(owned)) {
+        let name = &owned.owner.name;
+        names.push(name.as_str());
+        if !is_receipt(owned) {
+            names_with_files.insert(name.clone());
+        } else if let Some(owner) = read_receipt(owned) {
+            from_receipts.insert(name.clone(), owner);
         }
-        let who = &mut delivery.who;
-        let both = std::mem::take(&mut who.name);
-        let user = match assignment {
-            "" => both.split_once('_').map_or(&*both, |(_, user)| user),
-            _ => &both[assignment.len()..],
-        };
-        (who.name, who.id, who.aliases) = match signed.get(&both) {
-            Some((name, user)) => (
-                format!("{name} ({user})"),
-                Some(user.clone()),
-                vec![name.clone()],
-            ),
-            // Users' names may share a start too, as `s_1` and `s_2` do. A roster then knows the longer one.
-            None => (user.into(), Some(user.into()), longer_readings(&both, user)),
+    }
+    let assignment_length = common_prefix(&names, '_').map(str::len);
+    uploads.retain(|owned| !(is_receipt(owned) && names_with_files.contains(&owned.owner.name)));
+    for owned in uploads.iter_mut().filter(|owned| is_from_blackboard(owned)) {
+        if is_receipt(owned) {
+            let refusal = Refusal::invalid("only Blackboard's receipt came, with no file");
+            owned.upload.item.kind = ItemKind::Refused(refusal);
+        }
+        owned.owner = match from_receipts.get(&owned.owner.name) {
+            Some(owner) => owner.clone(),
+            None => guess_owner(&owned.owner.name, assignment_length),
         };
     }
 }
 
-fn longer_readings(both: &str, user: &str) -> Vec<String> {
-    let endings = both.match_indices('_').map(|(at, _)| &both[at + 1..]);
-    endings
-        .filter(|ending| ending.len() > user.len())
-        .map(Into::into)
-        .collect()
+fn is_from_blackboard(owned: &OwnedUpload) -> bool {
+    owned.owner.platform == Some(Platform::Blackboard)
 }
 
-/// The full name and the user's name, from the first line: `Name: Ada Quill (aquill)`.
-fn read_receipt(receipt: &Delivery) -> Option<(String, String)> {
-    let Kind::File { .. } = receipt.item.kind else {
-        return None;
+fn is_receipt(owned: &OwnedUpload) -> bool {
+    is_from_blackboard(owned)
+        && owned.upload.role == UploadRole::NamedAfterStudent
+        && !owned.upload.item.is_folder()
+}
+
+/// Takes the user from `<assignment>_<user>`, given the length of `<assignment>_` if it is known.
+fn guess_owner(name: &str, assignment_length: Option<usize>) -> Owner {
+    let separators = name.match_indices('_');
+    let mut suffixes = separators.map(|(index, _)| &name[index + 1..]).peekable();
+    let user = match assignment_length {
+        Some(length) => &name[length..],
+        None => suffixes.peek().copied().unwrap_or(name),
     };
-    let text = decode(&Data::File(receipt.item.path.clone()).head(4096).ok()?);
-    let (name, user) = text
-        .lines()
-        .next()?
-        .split_once(':')?
-        .1
-        .trim()
-        .strip_suffix(')')?
-        .rsplit_once('(')?;
-    receipt
-        .who
-        .name
-        .ends_with(&format!("_{user}"))
-        .then(|| (name.trim().into(), user.into()))
+    let mut owner = Owner::on(Platform::Blackboard, user, user);
+    // Users may share a prefix too, as `s_1` and `s_2` do. A roster then has the longer name.
+    let longer = suffixes.filter(|suffix| suffix.len() > user.len());
+    owner.aliases = longer.map(Into::into).collect();
+    owner
+}
+
+/// Reads the owner from a receipt's first line, such as `Name: Ada Quill (aquill)`.
+fn read_receipt(receipt: &OwnedUpload) -> Option<Owner> {
+    let item = &receipt.upload.item;
+    if !item.is_file() {
+        return None;
+    }
+    let text = decode(&Data::File(item.path.clone()).head(MAX_RECEIPT_BYTES).ok()?);
+    let (_, value) = text.lines().next()?.split_once(':')?;
+    let (name, user) = value.trim().strip_suffix(')')?.rsplit_once('(')?;
+    if !receipt.owner.name.ends_with(&format!("_{user}")) {
+        return None;
+    }
+    let name = name.trim();
+    let mut owner = Owner::on(Platform::Blackboard, &format!("{name} ({user})"), user);
+    owner.aliases.push(name.into());
+    Some(owner)
 }

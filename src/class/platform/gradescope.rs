@@ -1,23 +1,25 @@
-//! Gradescope's export: numbered folders, and a file that says whose each is.
+//! Reads Gradescope's export: numbered folders, and a metadata file that says whose each is.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, ensure};
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 
-use super::{Platform, written_time};
-use crate::class::delivery::{Delivery, Purpose, Stamp, Who};
-use crate::class::listing::{Item, Kind};
+use super::time::parse_time;
+use crate::class::owner::{OwnedUpload, Owner, Platform};
 use crate::model::{Data, MIB};
+use crate::submission::{Findings, Item, ItemKind, Refusal, UploadRole};
 use crate::text::{decode, one_line, shorten};
 
-const METADATA: &str = "submission_metadata.yml";
-const MAX_METADATA: u64 = 64 * MIB;
+const METADATA_FILE: &str = "submission_metadata.yml";
+/// Maximum size of the metadata file, in MiB.
+const MAX_METADATA_MIB: u64 = 64;
 
+/// What the metadata file says about one folder.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Record {
+struct FolderMetadata {
     #[serde(rename = ":submitters", alias = "submitters")]
     submitters: Vec<Submitter>,
     #[serde(rename = ":created_at", alias = "created_at")]
@@ -35,129 +37,108 @@ struct Submitter {
     email: Option<String>,
 }
 
+impl Submitter {
+    fn into_owner(self, folder: &str) -> Owner {
+        let unless_blank = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+        let [name, sid, email] = [self.name, self.sid, self.email].map(unless_blank);
+        let id = sid.as_deref().or(email.as_deref()).unwrap_or(folder);
+        let mut owner = Owner::on(Platform::Gradescope, name.as_deref().unwrap_or(id), id);
+        owner.aliases.extend(email);
+        owner
+    }
+}
+
 pub fn is_export(items: &[Item]) -> bool {
-    items.iter().any(|item| item.name == METADATA)
+    items.iter().any(|item| item.name == METADATA_FILE)
         && items.iter().any(|item| serial(&item.name).is_some())
 }
 
-fn serial(name: &str) -> Option<u64> {
-    name.strip_prefix("submission_")?.parse().ok()
+fn serial(folder: &str) -> Option<u64> {
+    folder.strip_prefix("submission_")?.parse().ok()
 }
 
-/// Each member of a group gets the group's folder. A folder of no one's is given back, to be graded under its name.
+/// Gives each member of a group the group's folder. A folder without submitters is returned with
+/// the other items, to be graded under its own name.
 pub fn claim(
     mut items: Vec<Item>,
     zone: &TimeZone,
-    warnings: &mut Vec<String>,
-) -> (Vec<Delivery>, Vec<Item>) {
-    let is_metadata = |item: &Item| item.name == METADATA && matches!(item.kind, Kind::File { .. });
-    let Some(metadata) = items
-        .iter()
-        .position(is_metadata)
-        .map(|at| items.remove(at))
-    else {
+    findings: &mut Findings,
+) -> (Vec<OwnedUpload>, Vec<Item>) {
+    let is_metadata = |item: &Item| item.name == METADATA_FILE && item.is_file();
+    let Some(index) = items.iter().position(is_metadata) else {
         return (Vec::new(), items);
     };
-    let mut records = read(&metadata).unwrap_or_else(|error| {
+    let metadata_file = items.remove(index);
+    let mut folders = read_metadata(&metadata_file).unwrap_or_else(|error| {
         let cause = shorten(&one_line(&error.to_string()), 200);
-        warnings.push(format!(
+        findings.warn(format!(
             "{} cannot be read, so students are named after their folders: {cause}",
-            metadata.label
+            metadata_file.label
         ));
-        HashMap::new()
+        BTreeMap::new()
     });
-    records.retain(|_, record| !record.submitters.is_empty());
-    let (claimed, rest): (Vec<Item>, Vec<Item>) = items
-        .into_iter()
-        .partition(|item| records.contains_key(&item.name));
-    let mut present: HashMap<String, Item> = claimed
-        .into_iter()
-        .map(|item| (item.name.clone(), item))
-        .collect();
-    let mut deliveries = Vec::new();
-    for (folder, record) in std::collections::BTreeMap::from_iter(records) {
-        let item = present
-            .remove(&folder)
-            .unwrap_or_else(|| absent(&folder, &metadata));
-        let time = record.created_at.and_then(|text| written_time(&text, zone));
-        let stamp = Stamp {
-            time,
-            serial: serial(&folder).unwrap_or(0),
-            marked_late: None,
-        };
-        for submitter in record.submitters {
-            let delivery = Delivery::new(
-                submitter.into_who(&folder),
-                item.clone(),
-                Purpose::NamedForStudent,
-            );
-            deliveries.push(Delivery { stamp, ..delivery });
+    folders.retain(|_, metadata| !metadata.submitters.is_empty());
+    let present = items.extract_if(.., |item| folders.contains_key(&item.name));
+    let mut present: HashMap<_, _> = present.map(|item| (item.name.clone(), item)).collect();
+    let mut uploads = Vec::new();
+    for (folder, metadata) in folders {
+        let item = present.remove(&folder);
+        let item = item.unwrap_or_else(|| absent_folder(&folder, &metadata_file));
+        let time = metadata.created_at.and_then(|text| parse_time(&text, zone));
+        for submitter in metadata.submitters {
+            let owner = submitter.into_owner(&folder);
+            let mut owned = OwnedUpload::new(owner, item.clone(), UploadRole::NamedAfterStudent);
+            owned.upload.record.time = time;
+            owned.upload.record.serial = serial(&folder).unwrap_or(0);
+            uploads.push(owned);
         }
     }
-    (deliveries, rest)
+    (uploads, items)
 }
 
-fn absent(folder: &str, metadata: &Item) -> Item {
-    let label = format!("{}{folder}", metadata.label.trim_end_matches(METADATA));
-    let fault =
-        crate::class::listing::Fault::theirs("the export lists this folder but does not hold it");
+fn absent_folder(name: &str, metadata_file: &Item) -> Item {
+    let refusal = Refusal::invalid("the export lists this folder but does not hold it");
+    let parent = metadata_file.label.trim_end_matches(METADATA_FILE);
     Item {
-        name: folder.into(),
-        label,
-        path: metadata.path.clone(),
-        kind: Kind::Refused(fault),
+        name: name.into(),
+        label: format!("{parent}{name}"),
+        path: metadata_file.path.clone(),
+        kind: ItemKind::Refused(refusal),
     }
 }
 
-fn read(metadata: &Item) -> Result<HashMap<String, Record>> {
-    let bytes = Data::File(metadata.path.clone()).head(MAX_METADATA + 1)?;
-    ensure!(
-        bytes.len() as u64 <= MAX_METADATA,
-        "it is past the limit of {} MiB",
-        MAX_METADATA / MIB
-    );
+fn read_metadata(file: &Item) -> Result<BTreeMap<String, FolderMetadata>> {
+    let max_bytes = MAX_METADATA_MIB * MIB;
+    let bytes = Data::File(file.path.clone()).head(max_bytes + 1)?;
+    let is_small = bytes.len() as u64 <= max_bytes;
+    ensure!(is_small, "it is past the limit of {MAX_METADATA_MIB} MiB");
     let text = without_results(&decode(&bytes));
-    // One at a time, so that a large class stays within the parser's own limits.
-    let starts = text
-        .match_indices("\nsubmission_")
-        .map(|(at, _)| at)
-        .chain([text.len()]);
-    let (mut records, mut from) = (HashMap::new(), 0);
-    for to in starts {
-        records.extend(
-            serde_saphyr::from_str::<Option<HashMap<String, Record>>>(&text[from..to])?
-                .unwrap_or_default(),
-        );
-        from = to;
+    // Each folder is parsed by itself, so that a large class stays within the parser's limits.
+    let ends = text.match_indices("\nsubmission_").map(|(index, _)| index);
+    let mut folders = BTreeMap::new();
+    let mut start = 0;
+    for end in ends.chain([text.len()]) {
+        let parsed: Option<BTreeMap<_, _>> = serde_saphyr::from_str(&text[start..end])?;
+        folders.extend(parsed.unwrap_or_default());
+        start = end;
     }
-    Ok(records)
+    Ok(folders)
 }
 
-/// Drops the autograder's results and the history: nearly all of the file, and partly what students printed.
+/// Drops the autograder's results and the history. They are nearly all of the file, and they hold
+/// what students' programs printed.
 fn without_results(text: &str) -> String {
-    let mut is_dropped = false;
-    let mut is_kept = |line: &&str| {
+    let mut kept = String::new();
+    let mut is_dropping = false;
+    for line in text.split_inclusive('\n') {
         let content = line.trim_start_matches(' ');
         let is_key = matches!(line.len() - content.len(), 0 | 2) && content.starts_with([':', 's']);
         if is_key {
-            is_dropped = content.starts_with(":results:") || content.starts_with(":history:");
+            is_dropping = content.starts_with(":results:") || content.starts_with(":history:");
         }
-        !is_dropped
-    };
-    text.split_inclusive('\n')
-        .filter(|line| is_kept(line))
-        .collect()
-}
-
-impl Submitter {
-    fn into_who(self, folder: &str) -> Who {
-        let [name, sid, email] = [self.name, self.sid, self.email]
-            .map(|text| text.filter(|text| !text.trim().is_empty()));
-        let id = sid.as_deref().or(email.as_deref()).unwrap_or(folder);
-        let who = Who::on(Platform::Gradescope, name.as_deref().unwrap_or(id), id);
-        Who {
-            aliases: email.into_iter().collect(),
-            ..who
+        if !is_dropping {
+            kept.push_str(line);
         }
     }
+    kept
 }

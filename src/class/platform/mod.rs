@@ -1,127 +1,80 @@
-//! Recognises course platforms' downloads by the names that they give.
+//! Recognises course platforms' downloads by the names that they give to files and folders.
 
 mod blackboard;
 mod file_names;
 mod gradescope;
+mod prefix;
+mod time;
 
 use std::collections::HashSet;
 
 use jiff::tz::TimeZone;
 
-use super::delivery::{Delivery, Purpose};
-use super::listing::{Item, Kind, Lister};
-use super::naming::is_class_folder;
-pub use file_names::written_time;
+use super::folder_name::is_class_folder;
+use super::owner::OwnedUpload;
+use crate::submission::{Findings, Item, ItemKind, Lister, UploadRole};
+pub use prefix::clone_prefix;
+pub use time::parse_time;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Platform {
-    Canvas,
-    Moodle,
-    Blackboard,
-    Brightspace,
-    Gradescope,
-}
-
-impl Platform {
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Canvas => "canvas",
-            Self::Moodle => "moodle",
-            Self::Blackboard => "blackboard",
-            Self::Brightspace => "brightspace",
-            Self::Gradescope => "gradescope",
-        }
-    }
-}
-
-/// Takes the items that a platform named, and gives back the rest.
+/// Turns the items that a platform named into uploads, and returns them with the other items.
 pub fn claim(
     items: Vec<Item>,
     zone: &TimeZone,
-    warnings: &mut Vec<String>,
-) -> (Vec<Delivery>, Vec<Item>) {
-    let (mut deliveries, items) = gradescope::claim(items, zone, warnings);
-    let readings: Vec<_> = items
-        .iter()
-        .map(|item| file_names::read(&item.name, zone))
-        .collect();
-    let is_download = readings.iter().flatten().count() * 2 > items.len()
-        || readings.iter().flatten().any(|reading| reading.is_sure);
+    findings: &mut Findings,
+) -> (Vec<OwnedUpload>, Vec<Item>) {
+    let (mut uploads, items) = gradescope::claim(items, zone, findings);
+    let names = items.iter().map(|item| file_names::parse(&item.name, zone));
+    let names: Vec<_> = names.collect();
+    // A name that a person could have made up counts only among others from the platform.
+    let is_download = names.iter().flatten().count() * 2 > items.len()
+        || names.iter().flatten().any(|name| name.is_certain);
     let mut rest = Vec::new();
-    for (item, reading) in items.into_iter().zip(readings) {
-        let Some(reading) =
-            reading.filter(|reading| reading.is_sure || is_download && !item.is_folder())
-        else {
-            rest.push(item);
-            continue;
-        };
-        let purpose = if reading.file.is_empty() {
-            Purpose::NamedForStudent
-        } else {
-            Purpose::Work
-        };
-        let name = if reading.file.is_empty() {
-            item.name.clone()
-        } else {
-            reading.file
-        };
-        deliveries.push(Delivery {
-            stamp: reading.stamp,
-            ..Delivery::new(reading.who, Item { name, ..item }, purpose)
-        });
+    for (mut item, name) in items.into_iter().zip(names) {
+        match name {
+            Some(name) if name.is_certain || (is_download && !item.is_folder()) => {
+                let mut role = UploadRole::NamedAfterStudent;
+                if !name.file.is_empty() {
+                    role = UploadRole::Work;
+                    item.name = name.file;
+                }
+                let mut owned = OwnedUpload::new(name.owner, item, role);
+                owned.upload.record = name.record;
+                uploads.push(owned);
+            }
+            _ => rest.push(item),
+        }
     }
-    blackboard::identify(&mut deliveries);
-    (deliveries, rest)
+    blackboard::identify_users(&mut uploads);
+    (uploads, rest)
 }
 
-pub fn is_surely_named(item: &Item) -> bool {
-    file_names::read(&item.name, &TimeZone::UTC).is_some_and(|reading| reading.is_sure)
+/// Whether only a platform would give a file or folder this name.
+pub fn is_platform_name(name: &str) -> bool {
+    owner_id(name).is_some()
 }
 
-/// Whether a folder or an archive, perhaps through a wrapper, is a download rather than one student's work.
+/// The id of the student whom a name that is certainly a platform's belongs to.
+fn owner_id(name: &str) -> Option<String> {
+    let name = file_names::parse(name, &TimeZone::UTC)?;
+    if name.is_certain { name.owner.id } else { None }
+}
+
+/// Whether a folder or an archive is a download rather than one student's work. An archive may hold
+/// the download in a folder.
 pub fn is_download(container: &Item, lister: &mut Lister) -> bool {
     let mut items = lister.peek(container);
-    if let ([wrapper], false) = (&items[..], container.is_folder())
+    if let [wrapper] = &items[..]
+        && !container.is_folder()
         && wrapper.is_folder()
-        && !is_surely_named(wrapper)
+        && !is_platform_name(&wrapper.name)
     {
         items = lister.peek(wrapper);
     }
-    let readings = items
-        .iter()
-        .filter_map(|item| file_names::read(&item.name, &TimeZone::UTC));
-    let owners: Vec<_> = readings
-        .filter(|reading| reading.is_sure)
-        .map(|reading| reading.who.id)
-        .collect();
-    // A teacher may have sorted each student's files into a folder.
-    let fewest = if container.kind == Kind::Archive || is_class_folder(&container.name) {
-        1
-    } else {
-        2
-    };
-    gradescope::is_export(&items)
-        || owners.len() * 2 >= items.len() && HashSet::<_>::from_iter(owners).len() >= fewest
-}
-
-/// The `<assignment>-` with which the names of all the git clones start, if there are several.
-pub fn clones_prefix(items: &[Item]) -> Option<String> {
-    let clones = items
-        .iter()
-        .filter(|item| item.is_folder() && item.path.join(".git").symlink_metadata().is_ok());
-    let names: Vec<&str> = clones.map(|clone| clone.name.as_str()).collect();
-    let prefix = shared_prefix(&names, '-')?;
-    let is_login = |name: &&str| name[prefix.len()..].contains(char::is_alphabetic);
-    (names.len() > 1 && names.iter().all(is_login)).then(|| prefix.into())
-}
-
-/// The longest start, ending in `separator`, that all the names have and that is none's whole.
-fn shared_prefix<'n>(names: &[&'n str], separator: char) -> Option<&'n str> {
-    let first = names.first()?;
-    let mut prefixes = first.rmatch_indices(separator).map(|(at, _)| &first[..=at]);
-    prefixes.find(|prefix| {
-        names
-            .iter()
-            .all(|name| name.starts_with(prefix) && name != prefix)
-    })
+    let owners = items.iter().filter_map(|item| owner_id(&item.name));
+    let owners: Vec<String> = owners.collect();
+    // A folder with one owner's files is a student's: a teacher may have sorted a download so.
+    let may_have_one = container.kind == ItemKind::Archive || is_class_folder(&container.name);
+    let min_owners = if may_have_one { 1 } else { 2 };
+    let has_enough_owners = HashSet::<_>::from_iter(&owners).len() >= min_owners;
+    gradescope::is_export(&items) || (owners.len() * 2 >= items.len() && has_enough_owners)
 }

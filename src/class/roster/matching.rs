@@ -1,192 +1,176 @@
-//! Matches people to a roster's entries, by the surest sign first. Two candidates are no match.
+//! Pairs people with the rows of a roster, trying the most reliable criterion first. A person who
+//! fits two rows, or a row that fits two people, is not paired.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::{iter, mem};
 
-use super::Entry;
-use crate::class::delivery::Who;
+use super::row::RosterRow;
+use crate::class::owner::{Owner, Platform};
 use crate::class::people::Person;
-use crate::class::platform::Platform;
-use crate::class::spelling::{rotations, words_of};
+use crate::class::spelling::{letters_of, unaccented_words, word_orders};
+use crate::submission::file_name::words_of;
 use crate::text::name_key;
 
 pub struct Matches {
-    /// For each person, the entries that fit by the surest sign that any does.
+    /// For each person, the rows that fit by the first criterion by which any does.
     pub candidates: Vec<Vec<usize>>,
-    /// For each entry, the person who is certainly its student.
+    /// For each row, the person who is certainly its student.
     pub owners: Vec<Option<usize>>,
 }
 
+/// What is compared. A person fits a row if the two have a key in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sign {
+enum Criterion {
     PlatformId,
     AnyId,
-    /// What comes before the `@`, or after `<assignment>-`.
-    Login,
     Name,
     NameInAnyOrder,
     NameWithoutAccents,
+    /// The part of an address before the `@`, or of a folder's name after `<assignment>-`.
+    Login,
 }
 
-const SIGNS: [Sign; 6] = [
-    Sign::PlatformId,
-    Sign::AnyId,
-    Sign::Name,
-    Sign::NameInAnyOrder,
-    Sign::NameWithoutAccents,
-    Sign::Login,
+/// The criteria, from the most reliable to the least.
+const CRITERIA: [Criterion; 6] = [
+    Criterion::PlatformId,
+    Criterion::AnyId,
+    Criterion::Name,
+    Criterion::NameInAnyOrder,
+    Criterion::NameWithoutAccents,
+    Criterion::Login,
 ];
 
-/// `exported_by` is the platform that made the roster.
-pub fn match_up(people: &[Person], entries: &[Entry], exported_by: Option<Platform>) -> Matches {
-    let mut matches = Matches {
-        candidates: vec![Vec::new(); people.len()],
-        owners: vec![None; entries.len()],
-    };
-    let mut is_claimed = vec![false; entries.len()];
-    for sign in SIGNS {
-        let mut index: HashMap<String, Vec<usize>> = HashMap::new();
-        for (at, entry) in entries.iter().enumerate() {
-            sign.of_entry(entry)
-                .into_iter()
-                .for_each(|key| index.entry(key).or_default().push(at));
-        }
-        let mut claimants: HashMap<usize, Vec<usize>> = HashMap::new();
-        for (at, Person { who, .. }) in people.iter().enumerate() {
-            if !matches.candidates[at].is_empty() {
-                continue;
-            }
-            // Where both have the platform's id and they differ, a like name is another person.
-            let is_by_id_alone =
-                who.platform.is_some() && who.platform == exported_by && sign != Sign::PlatformId;
-            let found = sign
-                .of_person(who)
-                .into_iter()
-                .filter_map(|key| index.get(&key))
-                .flatten()
-                .copied();
-            let found: BTreeSet<usize> = found
-                .filter(|&entry| !is_by_id_alone || entries[entry].id.is_none())
-                .collect();
-            found
-                .iter()
-                .for_each(|&entry| claimants.entry(entry).or_default().push(at));
-            matches.candidates[at] = found.into_iter().collect();
-        }
-        for (entry, people) in claimants {
-            if let ([person], false) =
-                (&people[..], std::mem::replace(&mut is_claimed[entry], true))
-            {
-                matches.owners[entry] =
-                    Some(*person).filter(|&person| matches.candidates[person].len() == 1);
-            }
-        }
-    }
-    matches
-}
-
 impl Matches {
-    /// The entries that someone fits, or that have the name of someone who fits none.
-    pub fn in_doubt(&self, people: &[Person], entries: &[Entry]) -> HashSet<usize> {
-        let sign = Sign::NameWithoutAccents;
-        let strangers = people
-            .iter()
-            .zip(&self.candidates)
-            .filter(|(_, candidates)| candidates.is_empty());
-        let names: HashSet<String> = strangers
-            .flat_map(|(person, _)| sign.of_person(&person.who))
-            .collect();
-        let namesakes = (0..entries.len()).filter(|&at| {
-            sign.of_entry(&entries[at])
-                .iter()
-                .any(|it| names.contains(it))
-        });
-        self.candidates
-            .iter()
-            .flatten()
-            .copied()
-            .chain(namesakes)
-            .collect()
+    /// `exported_by` is the platform that made the roster.
+    pub fn find(people: &[Person], rows: &[RosterRow], exported_by: Option<Platform>) -> Self {
+        let mut candidates = vec![Vec::new(); people.len()];
+        let mut owners = vec![None; rows.len()];
+        let mut is_claimed = vec![false; rows.len()];
+        for criterion in CRITERIA {
+            let rows_by_key = criterion.index(rows);
+            let mut claimants: HashMap<usize, Vec<usize>> = HashMap::new();
+            for (person, Person { owner, .. }) in people.iter().enumerate() {
+                if !candidates[person].is_empty() {
+                    continue;
+                }
+                let mut found = criterion.rows_fitting(owner, &rows_by_key);
+                // Where both have an id from the same platform, only that id can match them.
+                let is_same_platform = exported_by.is_some() && owner.platform == exported_by;
+                if is_same_platform && criterion != Criterion::PlatformId {
+                    found.retain(|&row| rows[row].id.is_none());
+                }
+                for row in found {
+                    claimants.entry(row).or_default().push(person);
+                    candidates[person].push(row);
+                }
+            }
+            for (row, claimants) in claimants {
+                let was_claimed = mem::replace(&mut is_claimed[row], true);
+                if let [person] = claimants[..]
+                    && !was_claimed
+                    && candidates[person].len() == 1
+                {
+                    owners[row] = Some(person);
+                }
+            }
+        }
+        Self { candidates, owners }
+    }
+
+    /// The rows that someone fits, or that have the name of someone who fits none.
+    pub fn uncertain_rows(&self, people: &[Person], rows: &[RosterRow]) -> HashSet<usize> {
+        let criterion = Criterion::NameWithoutAccents;
+        let rows_by_key = criterion.index(rows);
+        let mut uncertain = HashSet::new();
+        for (person, candidates) in people.iter().zip(&self.candidates) {
+            uncertain.extend(candidates);
+            if candidates.is_empty() {
+                uncertain.extend(criterion.rows_fitting(&person.owner, &rows_by_key));
+            }
+        }
+        uncertain
     }
 }
 
-impl Sign {
-    fn of_entry(self, entry: &Entry) -> Vec<String> {
-        let ids = entry.id.iter().chain(&entry.other_ids);
+type RowsByKey = HashMap<String, Vec<usize>>;
+
+impl Criterion {
+    fn index(self, rows: &[RosterRow]) -> RowsByKey {
+        let mut rows_by_key = RowsByKey::new();
+        for (index, row) in rows.iter().enumerate() {
+            for key in self.keys_of_row(row) {
+                rows_by_key.entry(key).or_default().push(index);
+            }
+        }
+        rows_by_key.remove("");
+        rows_by_key
+    }
+
+    fn rows_fitting(self, owner: &Owner, rows_by_key: &RowsByKey) -> BTreeSet<usize> {
+        let keys = self.keys_of_owner(owner);
+        let rows = keys.iter().filter_map(|key| rows_by_key.get(key));
+        rows.flatten().copied().collect()
+    }
+
+    fn keys_of_row(self, row: &RosterRow) -> Vec<String> {
+        let names = row.names.iter().map(String::as_str);
+        let in_any_order = |words: Vec<String>| word_orders(&words);
         match self {
-            Self::PlatformId if entry.id.is_none() => ids.map(|id| id_key(id)).collect(),
-            Self::PlatformId => entry.id.iter().map(|id| id_key(id)).collect(),
-            Self::AnyId => ids.map(|id| id_key(id)).collect(),
-            Self::Login => ids
-                .chain(&entry.names)
-                .map(|id| id_key(before_at(id)))
-                .collect(),
-            Self::Name => entry.names.iter().map(|name| name_key(name)).collect(),
-            _ => entry
-                .names
-                .iter()
-                .flat_map(|name| rotations(words_of(name, self == Self::NameWithoutAccents)))
-                .collect(),
+            Self::PlatformId if row.id.is_some() => row.id.iter().map(id_key).collect(),
+            Self::PlatformId | Self::AnyId => row.ids().map(id_key).collect(),
+            Self::Name => names.map(name_key).collect(),
+            Self::NameInAnyOrder => names.map(words_of).flat_map(in_any_order).collect(),
+            Self::NameWithoutAccents => {
+                names.map(unaccented_words).flat_map(in_any_order).collect()
+            }
+            Self::Login => row.ids().chain(&row.names).map(login_key).collect(),
         }
     }
 
-    fn of_person(self, who: &Who) -> Vec<String> {
-        let names = [&who.name].into_iter().chain(&who.aliases);
-        // These platforms' ids are running numbers, which may equal another student's number by chance.
-        let is_internal = matches!(
-            who.platform,
-            Some(Platform::Canvas | Platform::Moodle | Platform::Brightspace)
-        );
-        let own_id = who.id.iter().filter(|_| !is_internal);
-        let keys: Vec<String> = match self {
-            Self::PlatformId if is_internal => who
-                .id
-                .iter()
-                .chain(&who.aliases)
-                .map(|id| id_key(id))
-                .collect(),
-            Self::AnyId if !is_internal => own_id.chain(names).map(|id| id_key(id)).collect(),
-            Self::Login if who.platform.is_none() => names.flat_map(|name| endings(name)).collect(),
-            Self::Login => own_id
-                .chain(&who.aliases)
-                .map(|id| id_key(before_at(id)))
-                .collect(),
+    fn keys_of_owner(self, owner: &Owner) -> Vec<String> {
+        use Platform::{Brightspace, Canvas, Moodle};
+        let names = iter::once(&owner.name).chain(&owner.aliases);
+        let ids = owner.id.iter().chain(&owner.aliases);
+        // These platforms' ids are serial numbers, which may equal a student number by chance.
+        let has_serial_id = matches!(owner.platform, Some(Canvas | Moodle | Brightspace));
+        match self {
+            Self::PlatformId if has_serial_id => ids.map(id_key).collect(),
+            Self::AnyId if !has_serial_id => names.chain(&owner.id).map(id_key).collect(),
             Self::PlatformId | Self::AnyId => Vec::new(),
             Self::Name => names.map(|name| name_key(name)).collect(),
-            _ => names
-                .map(|name| words_of(name, self == Self::NameWithoutAccents).concat())
-                .collect(),
-        };
-        keys.into_iter().filter(|key| !key.is_empty()).collect()
+            Self::NameInAnyOrder => names.map(|name| words_of(name).concat()).collect(),
+            Self::NameWithoutAccents => names.map(|name| letters_of(name)).collect(),
+            Self::Login if owner.platform.is_none() => names.flat_map(|n| logins_in(n)).collect(),
+            Self::Login if has_serial_id => owner.aliases.iter().map(login_key).collect(),
+            Self::Login => ids.map(login_key).collect(),
+        }
     }
 }
 
-/// A spreadsheet drops a number's leading zeros, and may add `.0`.
-fn id_key(id: &str) -> String {
-    let whole = id
-        .split_once('.')
-        .filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
-    let digits = whole.map_or(id, |(whole, _)| whole);
-    if digits.bytes().all(|digit| digit.is_ascii_digit()) {
-        digits.trim_start_matches('0').into()
-    } else {
-        name_key(id)
+/// A spreadsheet drops a number's leading zeros and may add `.0`, so neither is part of the key.
+fn id_key(id: impl AsRef<str>) -> String {
+    let id = id.as_ref();
+    let (whole, fraction) = id.split_once('.').unwrap_or((id, ""));
+    if whole.chars().all(|c| c.is_ascii_digit()) && fraction.chars().all(|c| c == '0') {
+        return whole.trim_start_matches('0').into();
     }
+    name_key(id)
 }
 
-fn before_at(id: &str) -> &str {
-    id.split_once('@').map_or(id, |(login, _)| login)
+fn login_key(id: impl AsRef<str>) -> String {
+    id_key(id.as_ref().split('@').next().unwrap_or_default())
 }
 
-/// The whole, and what follows a first part that has a digit, as in `hw1-ada`. In `mary-ann` it is a name.
-fn endings(name: &str) -> Vec<String> {
-    let has_digit = |text: &str| text.contains(|letter: char| letter.is_ascii_digit());
-    let logins = name
-        .match_indices('-')
-        .filter(|&(at, _)| has_digit(&name[..at]))
-        .map(|(at, _)| &name[at + 1..]);
-    logins
-        .filter(|login| login.contains(char::is_alphabetic))
-        .chain([name])
-        .map(id_key)
-        .collect()
+/// The keys of the logins that a folder's name may contain: the whole name, and what follows a
+/// prefix with a digit, as in `hw1-ada`. Without a digit, as in `mary-ann`, it is all one name.
+fn logins_in(name: &str) -> Vec<String> {
+    let mut keys = vec![id_key(name)];
+    for (index, _) in name.match_indices('-') {
+        let login = &name[index + 1..];
+        let follows_digit = name[..index].contains(|c: char| c.is_ascii_digit());
+        if follows_digit && login.contains(char::is_alphabetic) {
+            keys.push(id_key(login));
+        }
+    }
+    keys
 }

@@ -1,57 +1,45 @@
 //! `--roster`: who is in the class, and which row of the teacher's gradebook is whose.
+//!
+//! `table` splits the file into cells, `header` finds what each column holds, `row` reads a student
+//! from a row, and `matching` pairs the rows with the people who submitted.
 
-mod columns;
+mod cell;
+mod header;
 mod matching;
+mod row;
 mod table;
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::Class;
-use super::delivery::Who;
+use super::owner::{Owner, Platform};
 use super::people::Person;
-use super::platform::{Platform, written_time};
+use super::platform::parse_time;
 use crate::results::{Gradebook, MissingReason};
+use crate::submission::Findings;
 use crate::text::{abbreviated_list, read_text};
-use columns::{Column, Columns};
-
-/// The reasons for the `MISSING` of someone who is only on the roster.
+use header::{Column, Header};
+use matching::Matches;
+pub use row::{RosterRow, rows_of};
 
 pub struct Roster {
     label: String,
     gradebook: Gradebook,
-    /// The platform whose export it is.
+    /// The platform that exported the roster, if its header shows that.
     platform: Option<Platform>,
-    entries: Vec<Entry>,
-    warnings: Vec<String>,
+    students: Vec<RosterRow>,
+    /// The first time of submission that could not be parsed, with its row.
+    invalid_time: Option<String>,
 }
 
-#[derive(Debug, Default)]
-pub struct Entry {
-    /// An index into the gradebook's rows.
-    pub row: usize,
-    /// The first is the one to show.
-    pub names: Vec<String>,
-    /// The id that a platform's file names hold.
-    id: Option<String>,
-    /// Logins, student numbers and e-mail addresses.
-    pub other_ids: Vec<String>,
-    submitted: Option<Timestamp>,
-}
-
-/// What the rows of a roster that was read before say of their students.
-pub fn entries_of(gradebook: &Gradebook) -> Vec<Entry> {
-    let columns = Columns::find(&gradebook.rows);
-    gradebook
-        .rows
-        .iter()
-        .enumerate()
-        .filter_map(|(row, cells)| columns.entry(cells, row))
-        .collect()
+/// The outcome of matching a roster to a class.
+pub struct Enrolment {
+    pub gradebook: Gradebook,
+    /// No one who submitted anything matches a row.
+    pub fits_no_one: bool,
 }
 
 impl Roster {
@@ -63,149 +51,131 @@ impl Roster {
 
     fn parse(text: &str, label: String, zone: &TimeZone) -> Result<Self> {
         let (delimiter, rows) = table::split(text)?;
-        let columns = Columns::find(&rows);
-        let (mut entries, mut seen, mut undated) = (Vec::new(), HashSet::new(), Vec::new());
-        for (row, cells) in rows
-            .iter()
-            .enumerate()
-            .skip(columns.header_row.map_or(0, |header| header + 1))
-        {
-            let is_header_again = columns
-                .header_row
-                .is_some_and(|header| rows[header] == *cells);
-            let Some(mut entry) = columns.entry(cells, row).filter(|_| !is_header_again) else {
+        let header = Header::find(&rows);
+        let mut students = Vec::new();
+        let mut seen = HashSet::new();
+        let mut invalid_time = None;
+        for (index, cells) in rows.iter().enumerate() {
+            // The header may be repeated further down.
+            if header
+                .row
+                .is_some_and(|row| index < row || rows[row] == *cells)
+            {
+                continue;
+            }
+            let Some(mut student) = RosterRow::parse(cells, index, &header) else {
                 continue;
             };
-            if let Some(written) = columns.cells(cells, Column::Submitted).next() {
-                entry.submitted = written_time(written, zone);
-                undated.extend(
-                    entry
-                        .submitted
-                        .is_none()
-                        .then(|| format!("{written:?} in row {}", row + 1)),
-                );
+            if let Some(time) = header.cells(cells, Column::Submitted).next() {
+                student.submitted = parse_time(time, zone);
+                if student.submitted.is_none() {
+                    invalid_time.get_or_insert_with(|| format!("{time:?} in row {}", index + 1));
+                }
             }
             // A student in two sections is listed twice. Without an id, two rows may be two people.
-            let has_id = entry.id.is_some() || !entry.other_ids.is_empty();
-            if !has_id
-                || seen.insert((
-                    entry.names.clone(),
-                    entry.id.clone(),
-                    entry.other_ids.clone(),
-                ))
-            {
-                entries.push(entry);
+            let key = (
+                student.names.clone(),
+                student.id.clone(),
+                student.other_ids.clone(),
+            );
+            if !student.has_id() || seen.insert(key) {
+                students.push(student);
             }
         }
         ensure!(
-            !entries.is_empty(),
+            !students.is_empty(),
             "it lists no students; give a gradebook export as CSV, or one name on each line"
         );
-        let unread = |first| {
-            format!("{label}: times such as {first} are not used; write them as 2025-03-14 23:59")
-        };
-        let warnings = undated.first().map(unread).into_iter().collect();
-        let gradebook = Gradebook {
-            delimiter,
-            header_row: columns.header_row,
-            rows,
-        };
         Ok(Self {
             label,
-            gradebook,
-            platform: columns.platform,
-            entries,
-            warnings,
+            gradebook: Gradebook {
+                delimiter,
+                header_row: header.row,
+                rows,
+            },
+            platform: header.platform,
+            students,
+            invalid_time,
         })
     }
 
-    /// Gives people their rows, and adds a person for each row that is no one's.
-    pub fn enrol(mut self, people: &mut Vec<Person>, class: &mut Class) {
-        let warnings = &mut class.warnings;
-        warnings.append(&mut self.warnings);
-        let matches = matching::match_up(people, &self.entries, self.platform);
-        let mut strangers = Vec::new();
-        for (person, candidates) in people.iter().zip(&matches.candidates) {
-            let rows: Vec<String> = candidates
-                .iter()
-                .take(5)
-                .map(|&at| (self.entries[at].row + 1).to_string())
-                .collect();
-            let (name, label, rows) = (&person.who.name, &self.label, rows.join(" or "));
-            match candidates[..] {
-                [] => strangers.push(name.as_str()),
-                [only]
-                    if matches.owners[only]
-                        .is_some_and(|owner| std::ptr::eq(&people[owner], person)) => {}
-                [_] => warnings.push(format!(
-                    "{name} is one of several who fit row {rows} of {label}; enter it by hand"
-                )),
-                _ => warnings.push(format!(
-                    "{name} is ambiguous: row {rows} of {label}; enter the grade by hand"
-                )),
-            }
-        }
-        if !strangers.is_empty() {
-            warnings.push(format!(
-                "graded, but not on the roster {}: {}",
-                self.label,
-                abbreviated_list(&strangers, 20)
+    /// Gives each person their row, and adds a person for each row that is no one's.
+    pub fn enrol(self, people: &mut Vec<Person>, findings: &mut Findings) -> Enrolment {
+        if let Some(time) = &self.invalid_time {
+            findings.warn(format!(
+                "{}: times such as {time} are not used; write them as 2025-03-14 23:59",
+                self.label
             ));
         }
-        class.roster_fits_no_one = strangers.len() == people.len();
-        let in_doubt = matches.in_doubt(people, &self.entries);
-        for (at, (entry, owner)) in self.entries.into_iter().zip(matches.owners).enumerate() {
-            match owner {
-                Some(owner) => entry.join(&mut people[owner]),
-                None => people.push(entry.into_absentee(self.platform, in_doubt.contains(&at))),
+        let matches = Matches::find(people, &self.students, self.platform);
+        self.warn_of_unmatched(people, &matches, findings);
+        let uncertain_rows = matches.uncertain_rows(people, &self.students);
+        for (index, row) in self.students.into_iter().enumerate() {
+            if let Some(owner) = matches.owners[index] {
+                assign_row(&mut people[owner], row);
+                continue;
             }
+            let mut person = person_on_roster(&row, self.platform);
+            // A row that may belong to someone who submitted is left empty, and gets no zero.
+            if uncertain_rows.contains(&index) {
+                person.work.missing.push(MissingReason::UncertainMatch);
+            } else {
+                person.work.missing.push(MissingReason::NothingSubmitted);
+                person.gradebook_row = Some(row.index);
+            }
+            people.push(person);
         }
-        class.gradebook = Some(self.gradebook);
+        Enrolment {
+            gradebook: self.gradebook,
+            fits_no_one: matches.candidates.iter().all(Vec::is_empty),
+        }
+    }
+
+    fn warn_of_unmatched(&self, people: &[Person], matches: &Matches, findings: &mut Findings) {
+        let label = &self.label;
+        let mut not_listed = Vec::new();
+        for (index, candidates) in matches.candidates.iter().enumerate() {
+            let name = people[index].owner.name.as_str();
+            let number = |&row: &usize| (self.students[row].index + 1).to_string();
+            let rows = Vec::from_iter(candidates.iter().take(5).map(number)).join(" or ");
+            let text = match candidates[..] {
+                [] => {
+                    not_listed.push(name);
+                    continue;
+                }
+                [only] if matches.owners[only] == Some(index) => continue,
+                [_] => format!("is one of several who fit row {rows} of {label}; enter it by hand"),
+                _ => format!("is ambiguous: row {rows} of {label}; enter the grade by hand"),
+            };
+            findings.warn_about(Some(name), &[], format!("{name} {text}"));
+        }
+        if !not_listed.is_empty() {
+            let names = abbreviated_list(&not_listed, 20);
+            findings.warn(format!("graded, but not on the roster {label}: {names}"));
+        }
     }
 }
 
-impl Entry {
-    fn join(self, person: &mut Person) {
-        person.gradebook_row = Some(self.row);
-        person
-            .who
-            .aliases
-            .extend(self.names.into_iter().chain(self.id).chain(self.other_ids));
-        for (_, stamp) in person.work.submissions.values_mut() {
-            stamp.time = stamp.time.or(self.submitted);
-        }
+fn assign_row(person: &mut Person, row: RosterRow) {
+    person.gradebook_row = Some(row.index);
+    let names = row.names.into_iter().chain(row.id).chain(row.other_ids);
+    person.owner.aliases.extend(names);
+    for program in person.work.programs.values_mut() {
+        program.record.time = program.record.time.or(row.submitted);
     }
+}
 
-    /// A row that may be someone's who did hand in is not filled in, so that it gets no zero.
-    fn into_absentee(self, platform: Option<Platform>, is_in_doubt: bool) -> Person {
-        let id = self.id.or_else(|| self.other_ids.first().cloned());
-        let name = self
-            .names
-            .first()
-            .or(id.as_ref())
-            .cloned()
-            .unwrap_or_default();
-        let who = Who {
-            name,
-            platform,
-            id,
-            aliases: self.other_ids,
-            feedback_folder: None,
-        };
-        let origin = format!("row {}", self.row + 1);
-        let gradebook_row = (!is_in_doubt).then_some(self.row);
-        let mut person = Person {
-            who,
-            origin,
-            gradebook_row,
-            is_only_on_roster: true,
-            ..Person::default()
-        };
-        person.work.troubles.push(if is_in_doubt {
-            MissingReason::UncertainMatch
-        } else {
-            MissingReason::NothingSubmitted
-        });
-        person
-    }
+/// The person for a row that matches no one who submitted.
+fn person_on_roster(row: &RosterRow, platform: Option<Platform>) -> Person {
+    let id = row.ids().next();
+    let owner = Owner {
+        name: row.names.first().or(id).cloned().unwrap_or_default(),
+        platform,
+        id: id.cloned(),
+        aliases: row.other_ids.clone(),
+        feedback_folder: None,
+    };
+    let mut person = Person::new(owner, format!("row {}", row.index + 1));
+    person.is_only_on_roster = true;
+    person
 }

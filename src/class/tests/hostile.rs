@@ -1,4 +1,5 @@
-//! Links, FIFOs, bombs and damage: each costs its owner a reason, and the class nothing.
+//! Tests that a link, a FIFO, a zip bomb or a damaged archive gives its owner a reason for the
+//! missing result, and affects no one else.
 
 use std::os::unix::fs::symlink;
 
@@ -39,14 +40,14 @@ fn a_link_is_followed_only_inside_its_own_submission() {
         ("gus", "ada"),
         ("hal", "../home"),
     ] {
-        symlink(target, course.at("submissions").join(link)).unwrap();
+        symlink(target, course.path("submissions").join(link)).unwrap();
     }
     let class = course.class();
     assert_eq!(
         class.summary(),
         "ada: sum=sum.py; bo:; cy:; di: sum=main.py; ed:; flo:; gus:; hal: sum=sum.py"
     );
-    class.assert_trouble("bo", "link");
+    class.assert_missing("bo", "link");
     assert_eq!(class.unmatched.len(), 8);
 }
 
@@ -61,7 +62,7 @@ fn a_fifo_is_never_opened() {
         "cy.py",
         "submission_metadata.yml",
     ] {
-        mkfifoat(CWD, course.at("submissions").join(path), Mode::RWXU).unwrap();
+        mkfifoat(CWD, course.path("submissions").join(path), Mode::RWXU).unwrap();
     }
     let class = course.class();
     assert_eq!(
@@ -80,13 +81,13 @@ fn a_bad_archive_gives_its_owner_a_row_with_the_reason() {
     let size = memchr::memmem::find(&bomb, b"PK\x01\x02").unwrap() + 24;
     bomb[size..size + 4].fill(0xee);
     let linked = tar_gz_of(&[("sum.py", EntryType::Symlink, "/etc/passwd")]);
-    let sound = tar_gz_of(&[("work/sum.py", EntryType::Regular, PY)]);
+    let valid = tar_gz_of(&[("work/sum.py", EntryType::Regular, PY)]);
     let download = zip_of(&[
         ("ada/work.zip", b"PK cut short"),
         ("bo/work.zip", &nested),
         ("cy/work.zip", &bomb),
         ("di/work.tar.gz", &linked),
-        ("ed/work.tar.gz", &sound),
+        ("ed/work.tar.gz", &valid),
         ("flo/work.rar", b"Rar!"),
     ]);
     let course = Course::with(&[])
@@ -101,7 +102,7 @@ fn a_bad_archive_gives_its_owner_a_row_with_the_reason() {
         ("di", "link"),
         ("flo", "use zip"),
     ] {
-        class.assert_trouble(student, words);
+        class.assert_missing(student, words);
         assert!(!class.students[student].has_grader_fault);
     }
     assert!(
@@ -121,7 +122,7 @@ fn a_program_past_the_size_limit_is_refused_but_its_data_files_go_first() {
         "submissions/bo/sum/film.mp4",
     ]);
     for path in ["submissions/ada/sum.py", "submissions/bo/sum/film.mp4"] {
-        fs::File::create(course.at(path))
+        fs::File::create(course.path(path))
             .unwrap()
             .set_len(1 << 30)
             .unwrap();
@@ -131,7 +132,7 @@ fn a_program_past_the_size_limit_is_refused_but_its_data_files_go_first() {
         (&*class.summary(), class.left_out()),
         ("ada:; bo: sum=main.py", vec!["sum.py", "film.mp4"])
     );
-    class.assert_trouble("ada", "64 MiB");
+    class.assert_missing("ada", "64 MiB");
 }
 
 #[test]
@@ -152,11 +153,11 @@ fn an_archive_that_does_not_open_is_a_students_only_beside_other_work_or_on_the_
     cut()
         .file("submissions/bo/sum.py", PY)
         .class()
-        .assert_trouble("ada", "damaged");
+        .assert_missing("ada", "damaged");
     cut()
         .file("roster.csv", "ada\nbo\n")
         .class()
-        .assert_trouble("ada", "damaged");
+        .assert_missing("ada", "damaged");
 }
 
 #[test]
@@ -167,9 +168,9 @@ fn a_damaged_entry_is_the_fault_of_whoever_made_the_archive() {
         zip[checksum] ^= 1;
         zip
     };
-    let is_ours = |download: Vec<u8>| {
+    let is_grader_fault = |download: Vec<u8>| {
         let class = Course::with(&[]).file("in.zip", download).find(&["in.zip"]);
-        class.assert_trouble("ada", "damaged");
+        class.assert_missing("ada", "damaged");
         class.students["ada"].has_grader_fault
     };
     for names in [
@@ -180,9 +181,9 @@ fn a_damaged_entry_is_the_fault_of_whoever_made_the_archive() {
         ],
         ["ada/sum.py", "bo/sum.py"],
     ] {
-        assert!(is_ours(with_wrong_checksum(&names)), "{names:?}");
+        assert!(is_grader_fault(with_wrong_checksum(&names)), "{names:?}");
     }
-    assert!(!is_ours(zip_of(&[(
+    assert!(!is_grader_fault(zip_of(&[(
         "ada_1001_50001_work.zip",
         &with_wrong_checksum(&["sum.py"])
     )])));

@@ -1,15 +1,18 @@
-//! Whole classes, laid out on disk as teachers get them.
+//! Tests of discovery on whole classes, laid out on disk as teachers get them. This file holds the
+//! fixtures that the tests share.
 
-mod forms;
 mod hostile;
+mod layouts;
 mod platforms;
 mod programs;
 mod rosters;
+mod warnings;
 
 use std::fs;
 
 use super::*;
 use crate::archive::tests::zip_of;
+use crate::results::MissingReason;
 
 const PY: &str = "print(3)\n";
 
@@ -22,7 +25,7 @@ struct Course {
 }
 
 impl Course {
-    /// Each file is an empty program; a name that ends in `/` is an empty folder.
+    /// Each file holds a small program. A name that ends in `/` is an empty folder.
     fn with(paths: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let course = Self {
@@ -36,15 +39,15 @@ impl Course {
             .fold(course, |course, path| course.file(path, PY))
     }
 
-    fn at(&self, path: &str) -> PathBuf {
+    fn path(&self, path: &str) -> PathBuf {
         self.folder.path().join(path)
     }
 
     fn file(self, path: &str, content: impl AsRef<[u8]>) -> Self {
-        fs::create_dir_all(self.at(path.rsplit_once('/').map_or("", |(folder, _)| folder)))
+        fs::create_dir_all(self.path(path.rsplit_once('/').map_or("", |(folder, _)| folder)))
             .unwrap();
         if !path.ends_with('/') {
-            fs::write(self.at(path), content).unwrap();
+            fs::write(self.path(path), content).unwrap();
         }
         self
     }
@@ -72,17 +75,17 @@ impl Course {
     /// Uses `roster.csv` if there is one.
     fn try_find(&self, paths: &[&str]) -> Result<Class> {
         let scratch = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
-        let roster = self.at("roster.csv");
-        let context = Context {
+        let roster = self.path("roster.csv");
+        let context = DiscoveryContext {
             problems: &self.problems,
             other_problems: &self.other_problems,
-            languages: &Languages::new(&BTreeMap::new()).unwrap(),
+            languages: &Languages::builtin().unwrap(),
             scratch: &scratch,
             roster: roster.exists().then_some(&roster),
             classroom: &toml::from_str(&format!("time_zone = 'UTC'\n{}", self.classroom)).unwrap(),
         };
         discover(
-            &paths.iter().map(|path| self.at(path)).collect::<Vec<_>>(),
+            &paths.iter().map(|path| self.path(path)).collect::<Vec<_>>(),
             &context,
         )
     }
@@ -106,7 +109,7 @@ fn programs_zip(names: &[&str]) -> Vec<u8> {
 }
 
 impl Class {
-    /// Such as `ada: sum=main.py+adder.py; bo:`, with the entry point first.
+    /// Describes the class as in `ada: sum=main.py+adder.py; bo:`, with each entry point first.
     fn summary(&self) -> String {
         let program = |(problem, submission): (&String, &Submission)| {
             let mut names: Vec<_> = submission
@@ -150,10 +153,10 @@ impl Class {
     }
 
     #[track_caller]
-    fn assert_trouble(&self, student: &str, words: &str) {
-        let trouble = crate::results::MissingReason::describe_all(&self.students[student].missing)
-            .unwrap_or_default();
-        assert!(trouble.contains(words), "{student}: {trouble:?}");
+    fn assert_missing(&self, student: &str, words: &str) {
+        let reasons =
+            MissingReason::describe_all(&self.students[student].missing).unwrap_or_default();
+        assert!(reasons.contains(words), "{student}: {reasons:?}");
     }
 
     #[track_caller]

@@ -1,10 +1,10 @@
-//! Each platform's download, and the times that it records.
+//! Tests that each course platform's download is read, with the times that it records.
 
 use jiff::tz::TimeZone;
 use proptest::prelude::*;
 
 use super::*;
-use crate::class::listing::{Item, Kind};
+use crate::submission::ItemKind;
 
 fn late(class: &Class, student: &str) -> Option<(Option<u64>, f64)> {
     class.students[student].submissions["sum"]
@@ -46,7 +46,7 @@ fn canvas_restores_names_and_keeps_namesakes_apart() {
 }
 
 #[test]
-fn moodle_in_folders_or_flat_and_one_download_for_each_problem() {
+fn moodle_downloads_may_be_flat_or_in_folders_and_one_for_each_problem() {
     let sum = [
         "Ada Quill_11_assignsubmission_file_/a.py",
         "Zoë Li_12_assignsubmission_onlinetext/onlinetext.html",
@@ -184,19 +184,18 @@ fn owner_and_file(name: &str) -> Option<(String, String)> {
         name: name.into(),
         label: name.into(),
         path: name.into(),
-        kind: Kind::File { size: 0 },
+        kind: ItemKind::File { size: 0 },
     };
-    let delivery = platform::claim(vec![item], &TimeZone::UTC, &mut Vec::new())
-        .0
-        .pop()?;
-    Some((delivery.who.id?, delivery.item.name))
+    let (mut uploads, _) = platform::claim(vec![item], &TimeZone::UTC, &mut Findings::default());
+    let owned = uploads.pop()?;
+    Some((owned.owner.id?, owned.upload.item.name))
 }
 
 proptest! {
     #![proptest_config(crate::property_test::seeded(256))]
 
     #[test]
-    fn whatever_a_student_calls_a_file_it_stays_theirs(
+    fn no_file_name_can_change_whose_a_file_is(
         student in "[a-zé张]{1,8}",
         id in 1000..99_999_999_u32,
         file in "(_|[0-9]{1,5}|LATE|anon| - |é|a|_assignsubmission_file_|_attempt_2024-01-02-03-04-05_){1,8}\\.py",
@@ -213,7 +212,7 @@ proptest! {
     }
 
     #[test]
-    fn a_restored_name_is_always_the_end_of_the_platforms(
+    fn the_original_name_is_always_the_end_of_the_platforms_name(
         name in "(_|-|[0-9]{1,4}|LATE|anon| - |é|Dec |PM|_assignsubmission_|_attempt_|2024-13-05-10-00-0|\\.txt){0,12}",
     ) {
         prop_assert!(owner_and_file(&name).is_none_or(|(_, file)| name.ends_with(&file)));

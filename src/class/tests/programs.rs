@@ -1,10 +1,10 @@
-//! Which of one student's files make the program for a problem.
+//! Tests of which of one student's files make the program for a problem.
 
 use super::*;
 
 const C_MAIN: &str = "int main(void) { return 0; }\n";
 
-/// Ada's programs, and the names of the files that are left out.
+/// Returns a summary of Ada's programs, and the names of the files that are left out.
 fn graded(problems: &str, files: &[(&str, &str)]) -> (String, String) {
     let course = Course::with(&[]).problems(problems, "");
     let class = files
@@ -49,7 +49,7 @@ fn an_only_source_counts_with_one_problem_and_never_one_of_two() {
 }
 
 #[test]
-fn files_of_problems_that_are_not_selected_are_passed_by() {
+fn files_of_problems_that_are_not_selected_are_ignored() {
     let course = Course::with(&[
         "submissions/ada/max.py",
         "submissions/bo/max/main.py",
@@ -99,7 +99,7 @@ fn an_executable_is_known_by_its_content_and_yields_to_a_source() {
 }
 
 #[test]
-fn what_a_source_needs_rides_along_and_nothing_else() {
+fn a_source_is_built_with_its_dependencies_and_nothing_else() {
     let sum = "#include \"add.h\"\nint main() { return add(1, twice(1)); } // max";
     let beside = [
         ("add.h", "int add();"),
@@ -169,7 +169,7 @@ fn a_file_named_after_the_problem_may_be_only_a_part() {
 }
 
 #[test]
-fn a_folder_is_one_program_without_its_litter_and_its_second_main() {
+fn a_folder_is_one_program_without_its_artifacts_and_its_second_main() {
     let files = [
         ("sum/main.c", C_MAIN),
         ("sum/brute.c", C_MAIN),
@@ -270,5 +270,5 @@ fn a_source_that_holds_the_problems_name_is_never_left_out_in_silence() {
     class.assert_warns("ada has nothing graded for sum");
     Course::with(&["submissions/ada/a.py", "submissions/ada/b.py"])
         .class()
-        .assert_trouble("ada", "one of two");
+        .assert_missing("ada", "one of two");
 }

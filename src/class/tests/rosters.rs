@@ -1,10 +1,10 @@
-//! Rosters as platforms export them and spreadsheets save them.
+//! Tests of rosters as platforms export them and spreadsheets save them.
 
 use proptest::prelude::*;
 
 use super::*;
 
-/// Each student, with the first cell of their row.
+/// Returns each student with the first cell of their row, and the class.
 fn rows(paths: &[&str], roster: impl AsRef<[u8]>) -> (String, Class) {
     let paths: Vec<String> = paths
         .iter()
@@ -42,7 +42,7 @@ fn canvas_matches_by_id_alone() {
         found,
         "Rivera, Bo=none; quillada=Married, Ada; riverabo=none"
     );
-    class.assert_trouble("Rivera, Bo", "a like name");
+    class.assert_missing("Rivera, Bo", "a like name");
     class.assert_warns("not on the roster");
 }
 

@@ -1,4 +1,4 @@
-//! Whose each file is, in every way of filing a class.
+//! Tests that each file is given to the right student, in every layout of a class.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use super::*;
 
 #[test]
-fn both_filings_mix_and_names_match_loosely() {
+fn folders_by_student_and_by_problem_mix_and_names_match_loosely() {
     let course = Course::with(&[
         "submissions/ada/Two_Sum (1).py",
         "submissions/Max/ada.c",
@@ -23,11 +23,11 @@ fn both_filings_mix_and_names_match_loosely() {
         (&*class.summary(), class.left_out()),
         (expected, vec!["README.md"])
     );
-    class.assert_trouble("di", "holds no files");
+    class.assert_missing("di", "holds no files");
 }
 
 #[test]
-fn a_problems_own_name_wins_over_a_downloads_mark() {
+fn a_problems_own_name_wins_over_a_copy_suffix() {
     let course = Course::with(&[
         "submissions/ada/a-1.py",
         "submissions/bo/a-2.py",
@@ -100,7 +100,7 @@ fn a_path_may_be_a_file_a_students_folder_or_a_problems() {
 }
 
 #[test]
-fn several_paths_join_one_students_work_and_keep_namesakes_apart() {
+fn several_paths_join_one_students_work_and_keep_two_of_one_name_apart() {
     let course = Course::with(&[
         "one/ada/sum.py",
         "one/bo/sum.py",
@@ -124,7 +124,7 @@ fn several_paths_join_one_students_work_and_keep_namesakes_apart() {
 }
 
 #[test]
-fn wrappers_around_a_class_are_seen_through() {
+fn wrappers_around_a_class_are_entered() {
     let both = "ada: sum=sum.py; bo: sum=sum.py";
     for (path, names, expected) in [
         ("in.zip", &["ada/sum.py", "bo/work/src/sum.py"][..], both),
@@ -187,7 +187,7 @@ fn wrappers_around_a_class_are_seen_through() {
 }
 
 #[test]
-fn a_lone_archive_of_one_program_is_a_student_but_no_import_swallows_a_class() {
+fn a_lone_archive_of_one_program_is_a_student_but_no_import_hides_a_class() {
     let class_of = |files: [(&str, &str); 2]| {
         let archive = zip_of(&files.map(|(name, text)| (name, text.as_bytes())));
         Course::with(&[])
@@ -222,7 +222,7 @@ fn a_lone_archive_of_one_program_is_a_student_but_no_import_swallows_a_class() {
 fn names_that_are_not_utf8_stay_apart() {
     let course = Course::with(&["submissions/"]);
     for name in [b"Zo\xeb", b"Zo\xe9"] {
-        let folder = course.at("submissions").join(OsStr::from_bytes(name));
+        let folder = course.path("submissions").join(OsStr::from_bytes(name));
         fs::create_dir(&folder)
             .and_then(|()| fs::write(folder.join("sum.py"), PY))
             .unwrap();
@@ -234,7 +234,7 @@ fn names_that_are_not_utf8_stay_apart() {
 }
 
 #[test]
-fn a_stray_source_or_a_misleading_name_swallows_no_class() {
+fn a_misplaced_source_or_a_misleading_name_hides_no_class() {
     let course = Course::with(&["class/sum.py", "class/ada/homework.py", "class/notes/a.txt"]);
     assert_eq!(
         course.find(&["class"]).summary(),

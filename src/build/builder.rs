@@ -1,0 +1,186 @@
+//! The `Builder`, which gives each distinct program one build: it shares a live one, restores a
+//! cached one, or compiles.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use anyhow::{anyhow, bail};
+use parking_lot::Mutex;
+
+use super::compile::{Compilation, Compiler};
+use super::error::BuildError;
+use super::plan::BuildPlan;
+use super::program::{Program, ProgramFolder};
+use super::self_test::{SelfTest, SelfTests, run_hello};
+use crate::cache::{Cache, EntryKind, Key};
+use crate::language::{Language, Toolchain, Toolchains};
+use crate::model::{Include, Source};
+use crate::sandbox::{Runner, Sandbox, Scratch};
+use crate::submission;
+
+pub struct Builder {
+    toolchains: Toolchains,
+    sandbox: Arc<Sandbox>,
+    scratch: Arc<Scratch>,
+    cache: Arc<Cache>,
+    compiler: Compiler,
+    self_tests: SelfTests,
+    /// A slot is locked while its program is built, so that an identical source waits for it.
+    slots: Mutex<HashMap<Key, Arc<Mutex<Weak<ProgramFolder>>>>>,
+}
+
+impl Builder {
+    pub fn new(
+        toolchains: Toolchains,
+        sandbox: &Arc<Sandbox>,
+        scratch: &Arc<Scratch>,
+        cache: &Arc<Cache>,
+    ) -> Self {
+        Self {
+            toolchains,
+            sandbox: Arc::clone(sandbox),
+            scratch: Arc::clone(scratch),
+            cache: Arc::clone(cache),
+            compiler: Compiler::new(sandbox, scratch, cache),
+            self_tests: SelfTests::default(),
+            slots: Mutex::default(),
+        }
+    }
+
+    pub fn toolchains(&self) -> &Toolchains {
+        &self.toolchains
+    }
+
+    // SHIM: call `submission::language_of`.
+    pub fn language_of(&self, source: &Source) -> Result<&Language, BuildError> {
+        Ok(submission::language_of(
+            source,
+            self.toolchains.languages(),
+        )?)
+    }
+
+    // SHIM: call `plan_solution`, or `submission::with_includes` where a `Source` is needed.
+    pub fn with_includes(
+        &self,
+        source: &Source,
+        includes: &[Include],
+        allowed: &[String],
+    ) -> Result<Source, BuildError> {
+        let languages = self.toolchains.languages();
+        Ok(submission::with_includes(
+            source, includes, allowed, languages,
+        )?)
+    }
+
+    /// Plans a program that stands alone, such as a checker or a generator.
+    pub fn plan(&self, source: &Source) -> Result<BuildPlan, BuildError> {
+        self.plan_solution(source, &[], &[])
+    }
+
+    /// Plans a solution to a problem that has these includes and allows these language ids.
+    pub fn plan_solution(
+        &self,
+        source: &Source,
+        includes: &[Include],
+        allowed: &[String],
+    ) -> Result<BuildPlan, BuildError> {
+        let spec = submission::resolve(source, includes, allowed, &self.toolchains)?;
+        BuildPlan::new(spec, &self.toolchains, &self.sandbox)
+    }
+
+    /// Announces the sources that `jobs` workers are about to build, so that a header is
+    /// precompiled if that saves time.
+    pub fn expect<'a>(&self, sources: impl Iterator<Item = &'a Source>, jobs: usize) {
+        let languages = self.toolchains.languages();
+        self.compiler.header.enable_for(sources, jobs, languages);
+    }
+
+    /// Announces that versions of one source will be built again and again.
+    pub fn expect_many(&self) {
+        self.compiler.header.enable();
+    }
+
+    /// If the fallback fails too, the error is that of the first attempt.
+    pub fn build(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<Program, BuildError> {
+        match (self.build_once(plan, runner), &plan.fallback) {
+            (Err(error @ BuildError::Rejected(_)), Some(fallback)) => {
+                self.build_once(fallback, runner).map_err(|_| error)
+            }
+            (built, _) => built,
+        }
+    }
+
+    fn build_once(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<Program, BuildError> {
+        let slot = Arc::clone(self.slots.lock().entry(plan.key).or_default());
+        let mut slot = slot.lock();
+        let folder = match slot.upgrade() {
+            Some(folder) => folder,
+            None => Arc::new(self.restore_or_compile(plan, runner)?),
+        };
+        *slot = Arc::downgrade(&folder);
+        Ok(Program::new(plan, folder))
+    }
+
+    fn restore_or_compile(
+        &self,
+        plan: &BuildPlan,
+        runner: &mut Runner,
+    ) -> Result<ProgramFolder, BuildError> {
+        let (cache, key) = (&self.cache, plan.key);
+        let rejected = |message: &str| BuildError::Rejected(plan.spec.renames.undo_in(message));
+        if let Some(message) = cache.text(EntryKind::CompileError, key) {
+            return Err(rejected(&message));
+        }
+        let folder = ProgramFolder::new(&self.scratch).map_err(BuildError::fault)?;
+        if let Some(archive) = cache.open(EntryKind::Program, key) {
+            folder.unpack(archive).map_err(BuildError::fault)?;
+            return Ok(folder);
+        }
+        let is_cached = !plan.skips_cache && !plan.toolchain.language.compile.is_empty();
+        let compilation = self.compiler.compile(plan, runner, &folder);
+        let Compilation::Failed(failure) = compilation.map_err(BuildError::fault)? else {
+            if is_cached {
+                cache.store(EntryKind::Program, key, |out| folder.pack(out));
+            }
+            return Ok(folder);
+        };
+        // A source is rejected only if its compiler is then seen to work.
+        self.self_test(&plan.toolchain, SelfTest::Compiler, runner)
+            .map_err(BuildError::Fault)?;
+        if is_cached && failure.is_repeatable {
+            cache.store_text(EntryKind::CompileError, key, &failure.message);
+        }
+        Err(rejected(&failure.message))
+    }
+
+    /// Checks that the toolchain works. Each test runs once, and its result is remembered.
+    pub fn self_test(
+        &self,
+        toolchain: &Toolchain,
+        test: SelfTest,
+        runner: &mut Runner,
+    ) -> Result<(), String> {
+        self.self_tests.once(&toolchain.language, test, |hello| {
+            let program = self.build_hello(hello, test, runner)?;
+            run_hello(&program, &self.sandbox, runner)
+        })
+    }
+
+    fn build_hello(
+        &self,
+        hello: &Source,
+        test: SelfTest,
+        runner: &mut Runner,
+    ) -> anyhow::Result<Program> {
+        let to_anyhow = |error: BuildError| anyhow!("{}", error.message());
+        let plan = self.plan(hello).map_err(to_anyhow)?;
+        if test == SelfTest::Runtime {
+            return self.build(&plan, runner).map_err(to_anyhow);
+        }
+        let folder = ProgramFolder::new(&self.scratch)?;
+        match self.compiler.compile(&plan, runner, &folder)? {
+            Compilation::Succeeded => Ok(Program::new(&plan, Arc::new(folder))),
+            Compilation::Failed(failure) => bail!(failure.message),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Runs one compiler command in the sandbox, under the limits that all compilers share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::language::{Placeholders, Toolchain};
+use crate::model::{Limits, MIB};
+use crate::sandbox::{Access, Input, Job, Limit, Outcome, Output, Runner, Sandbox};
+
+pub const LIMITS: Limits = Limits {
+    time: Duration::from_secs(30),
+    memory: 2048 * MIB,
+    output: 16 * MIB,
+};
+const WALL_TIME: Duration = Duration::from_secs(45);
+
+pub struct CompilerJob<'a> {
+    pub toolchain: &'a Toolchain,
+    /// The command, with its placeholders still to be filled from `values`.
+    pub command: &'a [String],
+    pub values: Placeholders<'a>,
+    /// A folder that is added to the include path and made readable.
+    pub include_folder: Option<PathBuf>,
+}
+
+impl CompilerJob<'_> {
+    /// Runs the command, followed by `flags`, on the files in the runner's folder.
+    pub fn run(&self, flags: &[String], sandbox: &Sandbox, runner: &mut Runner) -> Result<Outcome> {
+        let mut command = self.values.fill(self.command);
+        let mut readable = self.toolchain.readable.clone();
+        if let Some(folder) = &self.include_folder {
+            command.extend(["-I".into(), folder.into()]);
+            readable.push(folder.clone());
+        }
+        command.extend(flags.iter().map(Into::into));
+        let job = Job {
+            command,
+            environment: self.toolchain.environment(&self.values, runner.folder()),
+            access: &Arc::new(Access { readable }),
+            limits: LIMITS,
+            wall_time: WALL_TIME,
+            input: Input::Empty,
+            output: Output::WithErrors,
+        };
+        sandbox.run_shared(|| Ok(runner.start(job)?.finish()?))
+    }
+}
+
+/// Completes the sentence "the compiler ..." for a limit that it exceeded.
+pub fn describe_exceeded(limit: Limit) -> String {
+    let wall_seconds = WALL_TIME.as_secs();
+    match limit {
+        Limit::Cpu => format!("ran past its time limit of {} s", LIMITS.time.as_secs()),
+        Limit::Wall => format!("ran past its time limit of {wall_seconds} s on the wall clock"),
+        Limit::Memory => format!("went over its memory limit of {} MiB", LIMITS.memory / MIB),
+        Limit::Output => format!("went over its output limit of {} MiB", LIMITS.output / MIB),
+        Limit::Disk(cap) => format!("went over its limit of {} MiB of output files", cap / MIB),
+        Limit::Tasks => "started too many processes".into(),
+    }
+}

@@ -1,0 +1,39 @@
+//! Why a program could not be built, and which verdict that earns.
+
+use crate::results::Verdict;
+use crate::submission::{Fault, Refusal};
+
+#[derive(Clone, Debug)]
+pub enum BuildError {
+    /// The source is at fault.
+    Rejected(String),
+    /// The grader or the machine is at fault.
+    Fault(String),
+}
+
+impl BuildError {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Rejected(_) => Verdict::Ce,
+            Self::Fault(_) => Verdict::Je,
+        }
+    }
+
+    pub fn message(&self) -> &str {
+        let (Self::Rejected(message) | Self::Fault(message)) = self;
+        message
+    }
+
+    pub(super) fn fault(error: impl Into<anyhow::Error>) -> Self {
+        Self::Fault(format!("{:#}", error.into()))
+    }
+}
+
+impl From<Refusal> for BuildError {
+    fn from(refusal: Refusal) -> Self {
+        match refusal.fault {
+            Fault::Grader => Self::Fault(refusal.reason),
+            Fault::Submitter | Fault::ArchiveCreator => Self::Rejected(refusal.reason),
+        }
+    }
+}

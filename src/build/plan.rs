@@ -1,0 +1,116 @@
+//! A `BuildPlan`: a program's spec, the toolchain that builds it, and the cache key of the result.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::error::BuildError;
+use super::interpreter::with_interpreter;
+use crate::cache::Key;
+use crate::language::{EXECUTABLE, SCRIPT, Toolchain, Toolchains};
+use crate::sandbox::Sandbox;
+use crate::submission::{ProgramSpec, SourceSpec};
+
+/// `-no-pie` is there because older sanitizer runtimes cannot start a position-independent program
+/// under wide address randomisation.
+const SANITIZER_FLAGS: [&str; 6] = [
+    "-O0",
+    "-g",
+    "-no-pie",
+    "-fsanitize=address,undefined",
+    "-fno-omit-frame-pointer",
+    "-D_GLIBCXX_ASSERTIONS",
+];
+/// Leak detection is off because it needs `ptrace`, which the sandbox forbids.
+const ASAN_OPTIONS: &str =
+    "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2";
+
+pub struct BuildPlan {
+    pub key: Key,
+    pub toolchain: Arc<Toolchain>,
+    /// What to build instead if the compiler rejects this program.
+    pub fallback: Option<Box<BuildPlan>>,
+    /// How often the program is likely to run. It affects how it is linked, but not what it does.
+    pub runs: usize,
+    /// The program will not be needed again, so it is not stored in the cache.
+    pub skips_cache: bool,
+    /// Executables and scripts take this form too, since `language` lists them as languages.
+    pub(super) spec: SourceSpec,
+}
+
+impl BuildPlan {
+    pub(super) fn new(
+        spec: ProgramSpec,
+        toolchains: &Toolchains,
+        sandbox: &Sandbox,
+    ) -> Result<Self, BuildError> {
+        let (mut spec, interpreter) = match spec {
+            ProgramSpec::Sources(spec) => (spec, None),
+            ProgramSpec::Executable(spec) => {
+                let sources = SourceSpec::single(EXECUTABLE, spec.files, spec.entry_point);
+                (sources, spec.interpreter)
+            }
+            ProgramSpec::BuildScripts(files) => {
+                (SourceSpec::single(SCRIPT, files, "run".into()), None)
+            }
+            ProgramSpec::WithFallback(first, fallback) => {
+                let mut plan = Self::new(*first, toolchains, sandbox)?;
+                plan.fallback = Self::new(*fallback, toolchains, sandbox).ok().map(Box::new);
+                return Ok(plan);
+            }
+        };
+        let mut toolchain = toolchains.get(&spec.language).map_err(BuildError::Fault)?;
+        if let Some(name) = interpreter {
+            toolchain =
+                with_interpreter(toolchain, &name, toolchains).map_err(BuildError::Fault)?;
+        }
+        spec.files.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut key = Key::builder().key(toolchain.fingerprint);
+        key = key.value((&spec.compile_units, sandbox.level()));
+        for file in &spec.files {
+            let content = Key::of_data(&file.data).map_err(BuildError::fault)?;
+            key = key.value(&file.name).key(content);
+        }
+        Ok(Self {
+            key: key.finish(),
+            toolchain,
+            fallback: None,
+            runs: 0,
+            skips_cache: false,
+            spec,
+        })
+    }
+
+    /// The same program, built to stop at its first invalid memory access and report where it was.
+    /// Returns `None` for a language that has no sanitizer.
+    pub fn sanitized(mut self) -> Option<Self> {
+        if !["c", "cpp"].contains(&self.toolchain.language.id.as_str()) {
+            return None;
+        }
+        let language = &mut Arc::make_mut(&mut self.toolchain).language;
+        language.compile.extend(SANITIZER_FLAGS.map(String::from));
+        language.quick_link.clear();
+        let environment = &mut language.environment;
+        environment.insert("ASAN_OPTIONS".into(), ASAN_OPTIONS.into());
+        let fallback = self.fallback.and_then(|plan| plan.sanitized());
+        self.fallback = fallback.map(Box::new);
+        self.key = Key::builder().key(self.key).value(SANITIZER_FLAGS).finish();
+        Some(self)
+    }
+
+    /// Copies each file to the path that `destination` gives for its name.
+    pub(super) fn write_files(
+        &self,
+        mut destination: impl FnMut(&Path) -> io::Result<PathBuf>,
+    ) -> io::Result<()> {
+        let mut options = File::options();
+        options.write(true).create(true).truncate(true).mode(0o755);
+        for file in &self.spec.files {
+            let mut copy = options.open(destination(&file.name)?)?;
+            io::copy(&mut file.data.open()?, &mut copy)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,195 @@
+//! Sorts what a folder or archive holds into platform downloads, wrappers around a class, folders
+//! for one problem, students, and the folder's own work.
+
+use std::path::Path;
+
+use super::shape::{Shape, may_be_program, may_be_student, names_another_problem, only_container};
+use super::survey::{LooseFiles, Scope, Survey};
+use super::wrapper::{MAX_WRAPPER_DEPTH, holds_students, is_wrapper};
+use crate::archive::Budget;
+use crate::class::folder_name::{is_class_folder, is_project_folder, is_work_folder};
+use crate::class::owner::{OwnedUpload, Owner};
+use crate::class::platform;
+use crate::submission::file_name::{ARTIFACT_REASON, is_tool_folder};
+use crate::submission::{Findings, Item, ItemKind, NameRules, SubmittedFile, UploadRole};
+
+/// What is known about whether a folder holds students.
+#[derive(Clone, Copy)]
+struct ClassSigns {
+    /// It is named `submissions`, or it holds files from a platform.
+    is_class: bool,
+    /// It holds a folder or archive that may be a student's.
+    has_student_folders: bool,
+}
+
+/// Finds the owners of `items`, the contents of `folder`.
+pub fn visit_folder(survey: &mut Survey, folder: &Item, items: Vec<Item>, scope: Scope) {
+    let rules = survey.rules;
+    let count = items.len();
+    let mut items = survey.add_platform_items(items, scope);
+    let has_platform_items = items.len() < count;
+    drop_unowned(&mut items, survey.findings);
+    let only_path = only_container(&items, rules).map(|item| item.path.clone());
+    let mut rest = Vec::new();
+    for item in items {
+        let is_only = !has_platform_items && only_path.as_ref() == Some(&item.path);
+        if is_only && item.name.to_lowercase().ends_with(".zip") {
+            // It may be the whole class, and a zip past even that limit is refused at once.
+            let _ = survey.lister.open(&item, &mut Budget::class());
+        }
+        let is_entered = item.is_container()
+            && scope.depth < MAX_WRAPPER_DEPTH
+            && (platform::is_download(&item, survey.lister)
+                || (is_only && is_wrapper(&item, folder, rules, survey.lister))
+                || (is_class_folder(item.stem()) && holds_students(&item, rules, survey.lister)));
+        if is_entered {
+            let origin = &item.label;
+            enter(survey, &item, Scope { origin, ..scope });
+        } else {
+            rest.push(item);
+        }
+    }
+    if scope.problem.is_some() {
+        return survey.add_students(rest, LooseFiles::NamedAfterStudents, scope);
+    }
+    let signs = ClassSigns {
+        is_class: has_platform_items || is_class_folder(folder.stem()),
+        has_student_folders: rest.iter().any(|item| may_be_student(item, rules)),
+    };
+    visit_plain_folder(survey, folder, rest, signs, scope);
+}
+
+fn enter(survey: &mut Survey, container: &Item, mut scope: Scope) {
+    scope.problem = survey.rules.problem(container.stem()).or(scope.problem);
+    scope.depth += 1;
+    let items = survey.lister.peek(container);
+    visit_folder(survey, container, items, scope);
+}
+
+/// The path may be the workspace itself, whose reference solutions are no student's work.
+fn drop_unowned(items: &mut Vec<Item>, findings: &mut Findings) {
+    let marks_workspace = |item: &Item| item.name == "grader.toml" || is_class_folder(&item.name);
+    let is_workspace = items.iter().any(marks_workspace);
+    items.retain(|item| {
+        let reason = match &*item.name {
+            "problems" if is_workspace => "the workspace's own problems",
+            name if is_tool_folder(name) => ARTIFACT_REASON,
+            _ => return true,
+        };
+        findings.leave_out(&item.label, reason);
+        false
+    });
+}
+
+/// Sorts items that no platform named, in a folder that is not for one problem.
+fn visit_plain_folder(
+    survey: &mut Survey,
+    folder: &Item,
+    mut items: Vec<Item>,
+    mut signs: ClassSigns,
+    scope: Scope,
+) {
+    let rules = survey.rules;
+    let files = Shape::of_files(&items, rules);
+    let is_project_part = |item: &Item| item.name == "src" || is_work_folder(&item.name);
+    let is_project =
+        !signs.has_student_folders && files.unclassified == 0 && items.iter().any(is_project_part);
+    if !signs.is_class && (files.may_be_one_student() || is_project) {
+        return visit_personal_folder(survey, folder, items, scope);
+    }
+    for item in &mut items {
+        if signs.is_class || rules.problem(&item.name).is_none() {
+            follow_teachers_link(item, &folder.path);
+        }
+    }
+    signs.has_student_folders = items.iter().any(|item| may_be_student(item, rules));
+    let has_own_files = files.is_clearly_one_student();
+    let mut loose_files = LooseFiles::Unknown;
+    if !has_own_files && files.unclassified > 0 {
+        loose_files = LooseFiles::NamedAfterStudents;
+    }
+    let has_students = signs.is_class
+        || signs.has_student_folders
+        || loose_files == LooseFiles::NamedAfterStudents;
+    let mut own = Vec::new();
+    let mut students = Vec::new();
+    for item in items {
+        let is_problem_folder = item.is_container() && rules.problem(item.stem()).is_some();
+        if is_problem_folder && holds_students_of_problem(survey, &item, signs) {
+            enter(survey, &item, scope);
+        } else if (is_problem_folder && !has_students) || (has_own_files && !item.is_container()) {
+            own.push(item);
+        } else {
+            students.push(item);
+        }
+    }
+    add_own_work(survey, folder, own, &students, scope);
+    survey.add_students(students, loose_files, scope);
+}
+
+/// Whether a container that is named after a problem holds the students' work for it. It could also
+/// be one folder of sources, or a student who has the problem's name.
+fn holds_students_of_problem(survey: &mut Survey, container: &Item, signs: ClassSigns) -> bool {
+    let rules = survey.rules;
+    let items = survey.lister.peek(container);
+    let shape = Shape::of_problem_folder(&items, rules);
+    let leans_to_one_student = (!signs.is_class && shape.typical > 0)
+        || (signs.has_student_folders && names_another_problem(container, &items, rules));
+    if shape.is_clearly_one_student() || (shape.may_be_one_student() && leans_to_one_student) {
+        return false;
+    }
+    // With no student to be found inside, it is taken for a student's, so that its owner has a row.
+    let may_be_student = !container.is_folder() || (signs.has_student_folders && !items.is_empty());
+    shape.unclassified > 0 || !may_be_student
+}
+
+/// The folder looks like one student's. So that one misplaced `sum.py` cannot hide a class, a
+/// subfolder with programs that no source here imports still counts as a student.
+fn visit_personal_folder(survey: &mut Survey, folder: &Item, items: Vec<Item>, scope: Scope) {
+    let rules: &NameRules = survey.rules;
+    let files = SubmittedFile::list(&items, rules);
+    let may_be_work = |item: &Item| item.is_container() || may_be_program(item, rules);
+    let (students, own): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|item| {
+        may_be_student(item, rules)
+            && !files.iter().any(|file| file.outline().imports(&item.name))
+            && survey.lister.peek(item).iter().any(may_be_work)
+    });
+    add_own_work(survey, folder, own, &students, scope);
+    survey.add_students(students, LooseFiles::Unknown, scope);
+}
+
+/// Adds `own` as the work of the student whom `folder` is named after. Links in it may lead
+/// anywhere in the folder only if there are no other `students` in it.
+fn add_own_work(
+    survey: &mut Survey,
+    folder: &Item,
+    own: Vec<Item>,
+    students: &[Item],
+    scope: Scope,
+) {
+    let mut boundary = None;
+    if students.is_empty() && folder.is_folder() {
+        boundary = folder.path.canonicalize().ok();
+    }
+    for item in own {
+        let mut owned = OwnedUpload::new(Owner::named(folder.stem()), item, UploadRole::Work);
+        owned.upload.boundary = boundary.clone().or(owned.upload.boundary);
+        survey.add(owned, scope);
+    }
+}
+
+/// Only the teacher can make a student's whole folder a link, so such a link is followed. One that
+/// leads to a classmate or to a problem is still refused.
+fn follow_teachers_link(item: &mut Item, class: &Path) {
+    if item.kind != ItemKind::Link || is_project_folder(&item.name) {
+        return;
+    }
+    let (Ok(target), Ok(class)) = (item.path.canonicalize(), class.canonicalize()) else {
+        return;
+    };
+    let is_problems = |path: &Path| path.ends_with("problems") && !class.starts_with(path);
+    let overlaps_class = target.starts_with(&class) || class.starts_with(&target);
+    if target.is_dir() && !overlaps_class && !target.ancestors().any(is_problems) {
+        item.kind = ItemKind::Folder;
+    }
+}

@@ -1,0 +1,125 @@
+//! The `Survey`: the uploads found so far, and the ways of giving an item to its owner.
+
+use std::collections::HashSet;
+
+use jiff::tz::TimeZone;
+
+use super::shape::{may_be_program, may_be_student_document};
+use crate::archive::is_archive;
+use crate::class::owner::{OwnedUpload, Owner, Platform};
+use crate::class::platform;
+use crate::submission::file_name::{has_extension, without_bracketed_number};
+use crate::submission::{Fault, FileKind, Findings, Item, ItemKind, Lister, NameRules, UploadRole};
+
+pub struct Survey<'a> {
+    pub rules: &'a NameRules<'a>,
+    pub zone: &'a TimeZone,
+    pub lister: &'a mut Lister,
+    pub findings: &'a mut Findings,
+    pub uploads: Vec<OwnedUpload>,
+}
+
+/// What the enclosing folders say about the items in a folder.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    /// The label of the command-line path or the download that holds the folder.
+    pub origin: &'a str,
+    /// The problem that the folder, or one around it, is named after.
+    pub problem: Option<usize>,
+    /// How many folders and archives were entered on the way from the command-line path.
+    pub depth: usize,
+}
+
+/// What the files that lie directly in a folder of students are taken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LooseFiles {
+    /// The files are named after students, so even `ada.pdf` gives its owner a row in the results.
+    NamedAfterStudents,
+    /// Only a program is taken for a student's.
+    Unknown,
+}
+
+impl Survey<'_> {
+    pub fn add(&mut self, mut owned: OwnedUpload, scope: Scope) {
+        owned.origin = scope.origin.into();
+        owned.upload.filed_under = scope.problem;
+        self.uploads.push(owned);
+    }
+
+    /// Adds an item that is named after its student.
+    pub fn add_student(&mut self, item: Item, scope: Scope) {
+        // In the name of an executable, such as `ada.quill`, a dot starts no extension.
+        let is_executable = matches!(FileKind::of(&item, self.rules), FileKind::Executable);
+        let name = if item.is_folder() {
+            &item.name
+        } else if is_executable && !has_extension(&item.name, "sh bash pl rb exe out bin elf") {
+            without_bracketed_number(&item.name)
+        } else {
+            without_bracketed_number(item.stem())
+        };
+        let owned = OwnedUpload::new(Owner::named(name), item, UploadRole::NamedAfterStudent);
+        self.add(owned, scope);
+    }
+
+    /// Adds the items of a folder in which each belongs to a different student.
+    pub fn add_students(&mut self, items: Vec<Item>, loose_files: LooseFiles, scope: Scope) {
+        let is_student = |item: &Item| self.is_student(item, loose_files);
+        let (students, others): (Vec<Item>, Vec<Item>) = items.into_iter().partition(is_student);
+        let files = students.iter().filter(|item| !item.is_container());
+        let file_stems: HashSet<&str> = files.map(Item::stem).collect();
+        for item in others {
+            if file_stems.contains(item.stem()) {
+                self.add_student(item, scope);
+            } else {
+                let reason = "not a program, and in no student's folder";
+                self.findings.leave_out(&item.label, reason);
+            }
+        }
+        let prefix = platform::clone_prefix(&students);
+        for item in students {
+            match &prefix {
+                Some(prefix) if item.is_folder() && item.name.starts_with(prefix) => {
+                    self.add_clone(item, prefix, scope);
+                }
+                _ => self.add_student(item, scope),
+            }
+        }
+    }
+
+    fn is_student(&self, item: &Item, loose_files: LooseFiles) -> bool {
+        match &item.kind {
+            ItemKind::Folder | ItemKind::Archive => true,
+            ItemKind::Link if !item.name.contains('.') => true,
+            ItemKind::Refused(why) if why.fault == Fault::Grader || is_archive(&item.path) => true,
+            _ if may_be_program(item, self.rules) => true,
+            _ => loose_files == LooseFiles::NamedAfterStudents && may_be_student_document(item),
+        }
+    }
+
+    /// Adds a git clone that is named `<assignment>-<login>`, where `prefix` is `<assignment>-`.
+    fn add_clone(&mut self, clone: Item, prefix: &str, mut scope: Scope) {
+        let mut owner = Owner::named(&clone.name[prefix.len()..]);
+        owner.aliases.push(clone.name.clone());
+        let assignment = prefix.trim_end_matches('-');
+        scope.problem = self.rules.problem(assignment).or(scope.problem);
+        let owned = OwnedUpload::new(owner, clone, UploadRole::NamedAfterStudent);
+        self.add(owned, scope);
+    }
+
+    /// Adds the items that a course platform named, and returns the rest.
+    pub fn add_platform_items(&mut self, items: Vec<Item>, scope: Scope) -> Vec<Item> {
+        let (uploads, rest) = platform::claim(items.clone(), self.zone, self.findings);
+        // A `cs_101_2025_fall.zip` that holds a download only looks like a name from Canvas.
+        if let [only] = &uploads[..]
+            && only.owner.platform == Some(Platform::Canvas)
+            && only.upload.item.is_container()
+            && platform::is_download(&only.upload.item, self.lister)
+        {
+            return items;
+        }
+        for upload in uploads {
+            self.add(upload, scope);
+        }
+        rest
+    }
+}

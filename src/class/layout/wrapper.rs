@@ -1,0 +1,96 @@
+//! Looks inside folders and archives to tell whether they only wrap a class.
+
+use super::shape::{Shape, may_be_student, only_container};
+use crate::class::folder_name::{is_assignment_folder, is_class_folder, is_work_folder};
+use crate::class::platform;
+use crate::submission::{FileRef, Item, Lister, NameRules, SubmittedFile, with_dependencies};
+use crate::text::name_key;
+
+/// Maximum number of nested folders and archives around a class.
+pub const MAX_WRAPPER_DEPTH: usize = 8;
+/// Text by which a script is seen to read input or write output.
+const INPUT_OUTPUT_MARKERS: [&str; 5] = ["input(", "stdin", "print(", "stdout", "console."];
+
+/// Whether `inner`, the only container in `outer`, is to be entered and not taken for a student.
+pub fn is_wrapper(inner: &Item, outer: &Item, rules: &NameRules, lister: &mut Lister) -> bool {
+    let is_student = inner.is_folder() && outer.is_folder() && is_class_folder(&outer.name);
+    if is_student || lister.peek(inner).is_empty() {
+        return false;
+    }
+    // An archive often holds one folder of its own name.
+    if !outer.is_folder() && name_key(inner.stem()) == name_key(outer.stem()) {
+        return true;
+    }
+    let wraps_one = !is_class_folder(outer.stem()) && is_class_of_one(inner, rules, lister);
+    rules.problem(inner.stem()).is_none() && (wraps_one || holds_students(inner, rules, lister))
+}
+
+/// `week 1/ada/` has the same shape as `ada/week 1/`, so only the names tell which is the student.
+fn is_class_of_one(folder: &Item, rules: &NameRules, lister: &mut Lister) -> bool {
+    let is_student = |item| may_be_student(item, rules) && !is_assignment_folder(item.stem());
+    if !folder.is_folder() || !is_assignment_folder(&folder.name) {
+        return false;
+    }
+    let items = lister.peek(folder);
+    only_container(&items, rules).is_some_and(is_student)
+}
+
+/// Whether the container is a download or holds several students, perhaps inside wrappers.
+pub fn holds_students(container: &Item, rules: &NameRules, lister: &mut Lister) -> bool {
+    if platform::is_download(container, lister) {
+        return true;
+    }
+    let mut container = container.clone();
+    for _ in 0..MAX_WRAPPER_DEPTH {
+        let items = lister.peek(&container);
+        let is_named_as_class = is_class_folder(container.stem()) && !items.is_empty();
+        if is_named_as_class || are_several_students(&items, rules, lister) {
+            return true;
+        }
+        let may_wrap = |inner: &Item| may_be_student(inner, rules) || is_work_folder(&inner.name);
+        match only_container(&items, rules) {
+            Some(inner) if inner.is_folder() && may_wrap(inner) => container = inner.clone(),
+            _ => break,
+        }
+    }
+    false
+}
+
+/// Students may be there as files, as containers, or inside a folder for each problem.
+fn are_several_students(items: &[Item], rules: &NameRules, lister: &mut Lister) -> bool {
+    let has_several = |shape: &Shape| shape.unclassified > 1 && !shape.may_be_one_student();
+    let files = Shape::of_files(items, rules);
+    if has_several(&files) && !is_one_program(items, rules) {
+        return true;
+    }
+    if files.named + files.typical > 0 {
+        return false;
+    }
+    let students = items.iter().filter(|item| may_be_student(item, rules));
+    students.count() > 1
+        || items.iter().any(|item| {
+            let is_problem_folder = item.is_folder() && rules.problem(&item.name).is_some();
+            is_problem_folder && has_several(&Shape::of_problem_folder(&lister.peek(item), rules))
+        })
+}
+
+/// Whether one source depends on all the others, and none of those could run alone, as a
+/// classmate's program would.
+fn is_one_program(items: &[Item], rules: &NameRules) -> bool {
+    let files = SubmittedFile::list(items, rules);
+    let files: Vec<FileRef> = files.iter().collect();
+    let mut programs = files.iter().copied().filter(|file| file.is_program());
+    let mut runnable = programs.clone().filter(|file| may_run_alone(file));
+    let (Some(start), None) = (runnable.next(), runnable.next()) else {
+        return false;
+    };
+    let needed = with_dependencies(start, &files);
+    programs.all(|file| needed.contains(&file))
+}
+
+fn may_run_alone(program: FileRef) -> bool {
+    let has_marker = |marker: &&str| program.outline().may_contain(marker);
+    program.is_executable()
+        || program.has_entry_point()
+        || (!program.is_compiled_together() && INPUT_OUTPUT_MARKERS.iter().any(has_marker))
+}

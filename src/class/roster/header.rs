@@ -1,0 +1,178 @@
+//! Finds a roster's header row, and what each column holds.
+
+use super::cell::{cell_value, is_filled, looks_like_id, participant_number};
+use crate::class::owner::Platform;
+use crate::class::spelling::letters_of;
+use crate::submission::file_name::is_one_of;
+
+// The titles of each kind of column, in lower case and without accents, spaces or punctuation.
+const NAME_TITLES: &str = "student students name names fullname studentname displayname learner \
+    vollstandigername nomcomplet nombrecompleto nomecompleto volledigenaam 姓名 氏名 이름 фио";
+const FIRST_NAME_TITLES: &str =
+    "firstname first givenname forename vorname prenom nombre nome voornaam имя";
+const LAST_NAME_TITLES: &str = "lastname last surname familyname nachname nom nomdefamille \
+    apellido apellidos cognome sobrenome achternaam фамилия";
+const ID_TITLES: &str = "id identifier userid canvasid canvasuserid identifiant identificador";
+const OTHER_ID_TITLES: &str = "sisuserid sisloginid sid studentid studentnumber studentno \
+    idnumber orgdefinedid username user login loginid netid github githubusername \
+    rosteridentifier email emailaddress mail emailadresse matrikelnummer 学号";
+const SUBMITTED_TITLES: &str =
+    "submitted submittedat submissiontime submissiontimestamp lastmodifiedsubmission";
+/// Titles that say nothing about a student, but show that a row is the header.
+const OTHER_TITLES: &str = "section grade status group score points total";
+/// Maximum number of filled rows that are searched for the header.
+const MAX_SEARCHED_ROWS: usize = 30;
+/// Maximum number of filled rows that are searched for a header with only one known title.
+const MAX_SEARCHED_ROWS_FOR_ONE_TITLE: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    Name,
+    FirstName,
+    LastName,
+    /// The id that the platform's file names contain.
+    Id,
+    /// A login, a student number or an e-mail address.
+    OtherId,
+    /// The time of submission.
+    Submitted,
+}
+
+impl Column {
+    fn titled(title: &str) -> Option<Self> {
+        let letters = letters_of(title);
+        let columns = [
+            (Self::Name, NAME_TITLES),
+            (Self::FirstName, FIRST_NAME_TITLES),
+            (Self::LastName, LAST_NAME_TITLES),
+            (Self::Id, ID_TITLES),
+            (Self::OtherId, OTHER_ID_TITLES),
+            (Self::Submitted, SUBMITTED_TITLES),
+        ];
+        let (column, _) = columns.iter().find(|(_, own)| is_one_of(&letters, own))?;
+        Some(*column)
+    }
+}
+
+#[derive(Default)]
+pub struct Header {
+    /// The index of the header row, if the roster has one.
+    pub row: Option<usize>,
+    /// The platform that exported the roster, if that can be seen.
+    pub platform: Option<Platform>,
+    /// What each column holds. It is empty if no title identifies a student.
+    pub columns: Vec<Option<Column>>,
+}
+
+impl Header {
+    pub fn find(rows: &[Vec<String>]) -> Self {
+        let has_content = |&index: &usize| rows[index].iter().any(|cell| is_filled(cell));
+        let filled: Vec<usize> = (0..rows.len()).filter(has_content).collect();
+        let found = titled_row(rows, &filled).or_else(|| foreign_header_row(rows, &filled));
+        let Some(row) = found else {
+            return Self::default();
+        };
+        let titles = &rows[row];
+        let mut header = Self {
+            row: Some(row),
+            platform: is_from_canvas(titles).then_some(Platform::Canvas),
+            columns: titles.iter().map(|title| Column::titled(title)).collect(),
+        };
+        header.detect_moodle(titles, &rows[row + 1..]);
+        // In German, `Name` beside `Vorname` is the last name.
+        if header.has(Column::FirstName) && !header.has(Column::LastName) {
+            for column in header.columns.iter_mut().flatten() {
+                if *column == Column::Name {
+                    *column = Column::LastName;
+                }
+            }
+        }
+        let mut known = header.columns.iter().flatten();
+        if known.all(|&column| column == Column::Submitted) {
+            header.columns.clear();
+        }
+        header
+    }
+
+    fn has(&self, column: Column) -> bool {
+        self.columns.contains(&Some(column))
+    }
+
+    /// Moodle's titles may be in any language, so its export is known by a column of participants.
+    /// The names are in the next column.
+    fn detect_moodle(&mut self, titles: &[String], body: &[Vec<String>]) {
+        let titled_id = self.columns.iter().position(|&c| c == Some(Column::Id));
+        let first_filled = titles.iter().position(|title| is_filled(title));
+        let index = titled_id.or(first_filled).unwrap_or(0);
+        if titled_id.is_none() && (self.columns[index].is_some() || self.columns.len() <= 3) {
+            return;
+        }
+        let ids = body.iter().filter_map(|row| row.get(index));
+        let ids = ids.map(|id| cell_value(id)).filter(|id| !id.is_empty());
+        if ids.clone().filter_map(participant_number).count() * 2 <= ids.count() {
+            return;
+        }
+        self.platform = Some(Platform::Moodle);
+        self.columns[index] = Some(Column::Id);
+        if !self.has(Column::Name) && self.columns.get(index + 1) == Some(&None) {
+            self.columns[index + 1] = Some(Column::Name);
+        }
+    }
+
+    /// The values in `row` that are in columns of the `wanted` kind and are not blank.
+    pub fn cells<'r>(&self, row: &'r [String], wanted: Column) -> impl Iterator<Item = &'r str> {
+        row.iter()
+            .zip(&self.columns)
+            .filter(move |(_, column)| **column == Some(wanted))
+            .map(|(cell, _)| cell_value(cell))
+            .filter(|value| !matches!(*value, "" | "-"))
+    }
+}
+
+/// The number of known titles in a row. `OTHER_TITLES` count only beside one that is about students.
+pub fn count_titles(row: &[String]) -> usize {
+    let known = row.iter().filter_map(|cell| Column::titled(cell)).count();
+    if known == 0 {
+        return 0;
+    }
+    let is_other_title = |cell: &&String| is_one_of(&letters_of(cell), OTHER_TITLES);
+    known + row.iter().filter(is_other_title).count()
+}
+
+fn is_from_canvas(titles: &[String]) -> bool {
+    let has = |title: &str| titles.iter().any(|cell| letters_of(cell) == title);
+    has("student") && has("id") && (has("section") || has("sisloginid"))
+}
+
+/// The first of the `filled` rows that has the most known titles, if it is a header.
+fn titled_row(rows: &[Vec<String>], filled: &[usize]) -> Option<usize> {
+    let searched = filled.iter().copied().take(MAX_SEARCHED_ROWS);
+    let best = searched.rev().max_by_key(|&row| count_titles(&rows[row]))?;
+    let title_count = count_titles(&rows[best]);
+    if title_count != 1 || filled.len() == 1 {
+        return (title_count > 0).then_some(best);
+    }
+    // A single known word may be a student's name or role rather than a title.
+    let has_other_titles = |&row: &usize| count_titles(&rows[row]) > 0 && rows[row] != rows[best];
+    let mut top_rows = filled.iter().take(MAX_SEARCHED_ROWS_FOR_ONE_TITLE);
+    let is_above_students = top_rows.any(|&row| row == best) && filled.last() != Some(&best);
+    (is_above_students && !filled.iter().any(has_other_titles)).then_some(best)
+}
+
+/// A first row without ids, above a column in which every other row has an id, is a header in a
+/// language whose titles are not known.
+fn foreign_header_row(rows: &[Vec<String>], filled: &[usize]) -> Option<usize> {
+    let (&first, rest) = filled.split_first()?;
+    let has_id = |row: usize, column: usize| {
+        let value = rows[row].get(column).map(|cell| cell_value(cell));
+        value.is_some_and(|value| looks_like_id(value) || participant_number(value).is_some())
+    };
+    let is_id_title = |column: usize| {
+        is_filled(&rows[first][column]) && rest.iter().all(|&row| has_id(row, column))
+    };
+    let width = rows[first].len();
+    if width < 2 || rest.is_empty() || (0..width).any(|column| has_id(first, column)) {
+        return None;
+    }
+    (0..width).any(is_id_title).then_some(first)
+}

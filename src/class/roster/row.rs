@@ -1,0 +1,121 @@
+//! Reads a student's names and ids from one row of a roster.
+
+use jiff::Timestamp;
+
+use super::cell::{cell_value, looks_like_id, participant_number};
+use super::header::{Column, Header};
+use crate::class::owner::Platform;
+use crate::class::spelling::letters_of;
+use crate::results::Gradebook;
+use crate::submission::file_name::is_one_of;
+
+/// The names, as `letters_of` gives them, of the rows in Canvas's export that are not students.
+const CANVAS_PLACEHOLDERS: &str = "pointspossible studenttest";
+/// The first words of rows that sum up the rows above them.
+const SUMMARY_WORDS: &str = "total totals grandtotal average mean median count";
+
+#[derive(Debug, Default)]
+pub struct RosterRow {
+    /// The index into the gradebook's rows.
+    pub index: usize,
+    /// The student's names, with the one to show first.
+    pub names: Vec<String>,
+    /// The id that the platform's file names contain.
+    pub id: Option<String>,
+    /// Logins, student numbers and e-mail addresses.
+    pub other_ids: Vec<String>,
+    pub submitted: Option<Timestamp>,
+}
+
+/// Reads the students from a roster that is stored in results or in a class.
+pub fn rows_of(gradebook: &Gradebook) -> Vec<RosterRow> {
+    let header = Header::find(&gradebook.rows);
+    let parse = |(index, cells): (usize, &Vec<String>)| RosterRow::parse(cells, index, &header);
+    gradebook
+        .rows
+        .iter()
+        .enumerate()
+        .filter_map(parse)
+        .collect()
+}
+
+impl RosterRow {
+    /// Returns `None` for a row that is not a student's.
+    pub fn parse(cells: &[String], index: usize, header: &Header) -> Option<Self> {
+        let mut words = cells.iter().map(|cell| letters_of(cell));
+        let first_word = words.find(|word| !word.is_empty())?;
+        let is_summary = header.row.is_some() && is_one_of(&first_word, SUMMARY_WORDS);
+        if is_summary || cells[0].starts_with("# ") {
+            return None;
+        }
+        let row = if header.columns.is_empty() {
+            Self::by_appearance(cells)
+        } else {
+            Self::by_titles(cells, header)
+        };
+        let name = row.names.first();
+        if name.is_some_and(|name| is_one_of(&letters_of(name), CANVAS_PLACEHOLDERS)) {
+            return None;
+        }
+        // Canvas's row of points possible is in the teacher's language, indented, and has no id.
+        let may_be_points = header.platform == Some(Platform::Canvas) && cells[0].starts_with("  ");
+        let is_student = row.has_id() || (name.is_some() && !may_be_points);
+        is_student.then_some(Self { index, ..row })
+    }
+
+    fn by_titles(cells: &[String], header: &Header) -> Self {
+        let values = |column| header.cells(cells, column).map(String::from);
+        let mut names: Vec<String> = values(Column::Name).collect();
+        let mut name_parts: Vec<String> = values(Column::FirstName).take(1).collect();
+        name_parts.extend(values(Column::LastName).take(1));
+        if !name_parts.is_empty() {
+            names.push(name_parts.join(" "));
+        }
+        // Under a single title, an unquoted `Quill, Ada` is still one name.
+        if header.columns == [Some(Column::Name)]
+            && !names.is_empty()
+            && let Some(whole_name) = Self::by_appearance(cells).names.into_iter().next()
+        {
+            names = vec![whole_name];
+        }
+        let mut id = header.cells(cells, Column::Id).next();
+        if header.platform == Some(Platform::Moodle) {
+            id = id.and_then(participant_number).or(id);
+        }
+        Self {
+            names,
+            id: id.map(Into::into),
+            other_ids: values(Column::OtherId).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Reads rows such as `Ada Quill`, `Quill, Ada`, `aq12` and `Ada Quill,1001,ada@example.org`.
+    fn by_appearance(cells: &[String]) -> Self {
+        let mut row = Self::default();
+        for value in cells.iter().map(|cell| cell_value(cell)) {
+            if !looks_like_id(value) {
+                if !value.is_empty() && row.names.len() < 2 {
+                    row.names.push(value.into());
+                }
+            } else if row.id.is_none() && value.bytes().all(|byte| byte.is_ascii_digit()) {
+                row.id = Some(value.into());
+            } else if row.id.as_deref() != Some(value) {
+                row.other_ids.push(value.into());
+            }
+        }
+        if row.names.len() == 2 {
+            row.names.insert(0, row.names.join(", "));
+        }
+        row
+    }
+
+    /// The platform's id, followed by the other ids.
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        self.id.iter().chain(&self.other_ids)
+    }
+
+    pub fn has_id(&self) -> bool {
+        self.ids().next().is_some()
+    }
+}

@@ -1,0 +1,106 @@
+//! What discovery finds: the `Class`, its students and their submissions.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::lookup::find_students;
+use super::people::Person;
+use super::roster::Enrolment;
+use crate::model::Source;
+use crate::results::{Gradebook, Identity, Late, MissingReason, Unmatched};
+use crate::submission::{Fault, Findings, Warning};
+
+#[derive(Debug, Default)]
+pub struct Class {
+    /// Everyone who submitted anything or is on the roster, each under a unique name.
+    pub students: BTreeMap<String, Student>,
+    pub unmatched: Vec<Unmatched>,
+    pub typed_warnings: Vec<Warning>,
+    // SHIM: the messages of `typed_warnings`, which is to take this name.
+    pub warnings: Vec<String>,
+    pub gradebook: Option<Gradebook>,
+    /// There is a roster, and no one who submitted anything matches a row of it.
+    pub roster_fits_no_one: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Student {
+    pub identity: Identity,
+    /// The submissions, by the problem's name.
+    pub submissions: BTreeMap<String, Submission>,
+    /// Why problems may be missing: a damaged archive, a PDF, a file that names no problem.
+    pub missing: Vec<MissingReason>,
+    /// Some of the student's files could not be read through no fault of theirs, so a problem
+    /// without a submission gets `JE` instead of `MISSING`.
+    pub has_grader_fault: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub source: Source,
+    /// Whoever applies the penalty fills in its `score_before`.
+    pub late: Option<Late>,
+}
+
+impl Class {
+    pub(super) fn new(people: Vec<Person>, roster: Option<Enrolment>, findings: Findings) -> Self {
+        let mut unmatched = findings.unmatched;
+        unmatched.sort();
+        unmatched.dedup();
+        Self {
+            students: people.into_iter().map(named_student).collect(),
+            unmatched,
+            warnings: messages(&findings.warnings),
+            typed_warnings: findings.warnings,
+            roster_fits_no_one: roster.as_ref().is_some_and(|roster| roster.fits_no_one),
+            gradebook: roster.map(|roster| roster.gradebook),
+        }
+    }
+
+    /// The names of the students whom the user means by `wanted`. Fails if one of those is no one.
+    pub fn find_students(&self, wanted: &[String]) -> Result<Vec<String>> {
+        let students = self.students.iter();
+        let identities = students.map(|(name, student)| (name, &student.identity));
+        find_students(wanted, identities, self.gradebook.as_ref())
+    }
+
+    /// Drops each warning that is about none of the students, nor about a submission of theirs.
+    pub fn keep_own_warnings(&mut self) {
+        self.typed_warnings.retain(|warning| {
+            self.students.iter().any(|(name, student)| {
+                let mut sources = student.submissions.values().map(|own| &own.source);
+                warning.is_about_student(name)
+                    || sources.any(|source| warning.is_about_path(&source.label))
+            })
+        });
+        self.warnings = messages(&self.typed_warnings);
+    }
+}
+
+// SHIM: it goes when `Class::warnings` does.
+fn messages(warnings: &[Warning]) -> Vec<String> {
+    warnings.iter().map(|own| own.message.clone()).collect()
+}
+
+fn named_student(mut person: Person) -> (String, Student) {
+    let mut submissions = BTreeMap::new();
+    for (problem, program) in person.work.programs {
+        let source = program.source;
+        let late = person.late.remove(&problem);
+        submissions.insert(problem, Submission { source, late });
+    }
+    let owner = person.owner;
+    let student = Student {
+        identity: Identity {
+            id: owner.id,
+            platform: owner.platform.map(|platform| platform.id().into()),
+            feedback_folder: owner.feedback_folder,
+            gradebook_row: person.gradebook_row,
+        },
+        submissions,
+        missing: person.work.missing,
+        has_grader_fault: person.work.fault == Fault::Grader,
+    };
+    (owner.name, student)
+}

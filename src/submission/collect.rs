@@ -1,0 +1,202 @@
+//! Lists all of one student's files, through folders, archives and the links that stay inside.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::fs;
+
+use super::file::{FileKind, SubmittedFile};
+use super::file_name::split_bracketed_number;
+use super::findings::Findings;
+use super::listing::{Item, ItemKind, Lister};
+use super::refusal::{Fault, Refusal};
+use super::rules::NameRules;
+use super::upload::{Channel, Upload, UploadRole};
+use crate::archive::Budget;
+
+/// Maximum number of files and folders that are listed for one student.
+const MAX_ITEMS: usize = 10_000;
+/// Maximum number of folders inside one another.
+const MAX_FOLDER_DEPTH: usize = 32;
+/// Maximum number of archives inside one another.
+const MAX_ARCHIVE_DEPTH: usize = 4;
+
+pub fn collect_files<'a>(
+    uploads: &[Upload],
+    rules: &'a NameRules<'a>,
+    lister: &mut Lister,
+    findings: &mut Findings,
+) -> Vec<SubmittedFile<'a>> {
+    let mut budget = Budget::student();
+    // The walk is breadth first, so that a limit cuts off what lies deepest.
+    let mut queue = VecDeque::new();
+    for upload in current_uploads(uploads, findings) {
+        queue.push_back((upload.item.clone(), Location::of(upload)));
+    }
+    let mut files = Vec::new();
+    let mut item_count = 0;
+    while let Some((mut item, mut location)) = queue.pop_front() {
+        if item.kind == ItemKind::Link {
+            location.follow_link(&mut item);
+        }
+        let is_artifact = item.is_folder() && rules.is_artifact_folder(&item.name);
+        if item.is_container() && (location.is_named_after_student() || !is_artifact) {
+            let within_limits = location.check_limits(&item, item_count);
+            match within_limits.and_then(|()| lister.open(&item, &mut budget)) {
+                Ok(children) if children.len() <= MAX_ITEMS => {
+                    item_count += children.len();
+                    location.enter(item, rules);
+                    queue.extend(children.into_iter().map(|child| (child, location.clone())));
+                    continue;
+                }
+                Ok(_) => item.kind = ItemKind::Refused(too_many_items()),
+                Err(refusal) => item.kind = ItemKind::Refused(refusal),
+            }
+        }
+        files.push(location.into_file(files.len(), &item, rules));
+    }
+    files
+}
+
+/// The uploads that count, newest first. A folder or archive that was sent again is dropped, so
+/// that files deleted from it do not come back. So is an item that was reached twice.
+fn current_uploads<'u>(uploads: &'u [Upload], findings: &mut Findings) -> Vec<&'u Upload> {
+    let mut current: Vec<&Upload> = uploads.iter().collect();
+    current.sort_by_key(|upload| (upload.role == UploadRole::Sibling, Reverse(upload.record)));
+    let mut seen_paths = HashSet::new();
+    let mut newest_by_name = HashMap::new();
+    current.retain(|&upload| {
+        let name = match upload.role {
+            UploadRole::NamedAfterStudent => "",
+            _ => &upload.item.name,
+        };
+        let key = (name, upload.filed_under);
+        let newest: &Upload = newest_by_name.entry(key).or_insert(upload);
+        let time = upload.record.time;
+        if upload.item.is_container() && time.is_some() && time < newest.record.time {
+            let reason = format!("an earlier attempt; {} counts", newest.item.label);
+            findings.leave_out(&upload.item.label, reason);
+            return false;
+        }
+        seen_paths.insert(&upload.item.path)
+    });
+    current
+}
+
+fn too_many_items() -> Refusal {
+    past_limit(MAX_ITEMS, "files for one student")
+}
+
+fn past_limit(limit: usize, unit: &str) -> Refusal {
+    Refusal::invalid(format!("it is past the limit of {limit} {unit}"))
+}
+
+/// Where an item is within an upload.
+#[derive(Clone)]
+struct Location<'u> {
+    upload: &'u Upload,
+    folders: Vec<String>,
+    /// The item is the upload itself, and not something inside it.
+    is_root: bool,
+    archive_depth: usize,
+    /// A link to a folder was followed on the way. A second one could close a loop.
+    is_behind_link: bool,
+    /// The copy number of the innermost folder or archive that has one.
+    copy: u32,
+}
+
+impl<'u> Location<'u> {
+    fn of(upload: &'u Upload) -> Self {
+        Self {
+            upload,
+            folders: Vec::new(),
+            is_root: true,
+            archive_depth: 0,
+            is_behind_link: false,
+            copy: 0,
+        }
+    }
+
+    fn is_named_after_student(&self) -> bool {
+        self.is_root && self.upload.role == UploadRole::NamedAfterStudent
+    }
+
+    fn check_limits(&self, container: &Item, item_count: usize) -> Result<(), Refusal> {
+        if item_count > MAX_ITEMS {
+            Err(too_many_items())
+        } else if self.folders.len() >= MAX_FOLDER_DEPTH {
+            Err(past_limit(MAX_FOLDER_DEPTH, "nested folders"))
+        } else if !container.is_folder() && self.archive_depth >= MAX_ARCHIVE_DEPTH {
+            Err(past_limit(MAX_ARCHIVE_DEPTH, "nested archives"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn enter(&mut self, container: Item, rules: &NameRules) {
+        self.archive_depth += usize::from(!container.is_folder());
+        if let Some((_, copy)) = split_bracketed_number(container.stem()) {
+            self.copy = copy;
+        }
+        if !self.is_named_after_student() {
+            self.folders.push(container.name);
+        } else if let (Some(problem), Channel::Direct) =
+            (self.upload.filed_under, self.upload.channel)
+        {
+            // `sum/ada/` is a folder of sources for `sum`, just as `ada/sum/` is.
+            self.folders.push(rules.problems[problem].into());
+        }
+        self.is_root = false;
+    }
+
+    /// Replaces a link by its target if that is inside the student's own folder. Otherwise the item
+    /// stays a link, which is never graded.
+    fn follow_link(&mut self, link: &mut Item) {
+        let (Ok(target), Some(boundary)) = (link.path.canonicalize(), &self.upload.boundary) else {
+            return;
+        };
+        if !target.starts_with(boundary) {
+            return;
+        }
+        let kind = ItemKind::of(&target, fs::symlink_metadata(&target));
+        if kind == ItemKind::Folder {
+            let parent = link.path.parent().and_then(|path| path.canonicalize().ok());
+            if self.is_behind_link || parent.is_none_or(|parent| parent.starts_with(&target)) {
+                return;
+            }
+            self.is_behind_link = true;
+        }
+        link.kind = kind;
+        link.path = target;
+    }
+
+    fn into_file<'a>(self, id: usize, item: &Item, rules: &'a NameRules<'a>) -> SubmittedFile<'a> {
+        let upload = self.upload;
+        let mut file = SubmittedFile::new(id, item, rules);
+        // An archive around the upload holds the whole class, so the student did not make it.
+        let is_in_class_archive = self.archive_depth == 0
+            && (upload.channel != Channel::Direct || upload.role == UploadRole::NamedAfterStudent);
+        if let FileKind::Refused(refusal) = &mut file.kind
+            && refusal.fault == Fault::ArchiveCreator
+            && is_in_class_archive
+        {
+            refusal.fault = Fault::Grader;
+        }
+        if file.is_program() || matches!(file.kind, FileKind::Companion) {
+            // A platform renames only the upload itself, and nothing inside it.
+            let channel = if self.is_root {
+                upload.channel
+            } else {
+                Channel::Direct
+            };
+            (file.name, file.copy) = rules.original_name(&item.name, channel);
+        }
+        if self.is_root || upload.role == UploadRole::Sibling {
+            file.role = upload.role;
+        }
+        file.copy = file.copy.max(self.copy);
+        file.folders = self.folders;
+        file.record = upload.record;
+        file.filed_under = upload.filed_under;
+        file
+    }
+}

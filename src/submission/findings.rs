@@ -1,0 +1,55 @@
+//! What the search for submissions has to tell the teacher: warnings, and files that are not
+//! graded.
+
+use std::path::Path;
+
+use crate::results::Unmatched;
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub unmatched: Vec<Unmatched>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A warning, with whom and what it is about. One about the whole class has neither.
+#[derive(Clone, Debug)]
+pub struct Warning {
+    pub message: String,
+    student: Option<String>,
+    /// The labels of the files, folders and archives that it is about.
+    paths: Vec<String>,
+}
+
+impl Findings {
+    pub fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
+        self.unmatched.push(Unmatched {
+            path: path.into(),
+            reason: reason.into(),
+        });
+    }
+
+    /// Adds a warning about the class as a whole.
+    pub fn warn(&mut self, message: String) {
+        self.warn_about(None, &[], message);
+    }
+
+    pub fn warn_about(&mut self, student: Option<&str>, paths: &[&str], message: String) {
+        self.warnings.push(Warning {
+            message,
+            student: student.map(Into::into),
+            paths: paths.iter().map(|&path| path.into()).collect(),
+        });
+    }
+}
+
+impl Warning {
+    pub fn is_about_student(&self, name: &str) -> bool {
+        self.student.as_deref() == Some(name)
+    }
+
+    /// Whether it is about the file or folder that has this label, or about anything inside it.
+    pub fn is_about_path(&self, label: &str) -> bool {
+        let mut paths = self.paths.iter().map(Path::new);
+        paths.any(|path| path.starts_with(label))
+    }
+}

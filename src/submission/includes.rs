@@ -1,0 +1,53 @@
+//! Adds the setter's files, such as a driver or a header, to a solution.
+
+use super::entry_point::{among_included, language_of};
+use super::refusal::Refusal;
+use crate::language::{Language, Languages};
+use crate::model::{Include, Source};
+
+/// Fails if `allowed` lists language ids and the solution's is not among them.
+pub fn with_includes(
+    source: &Source,
+    includes: &[Include],
+    allowed: &[String],
+    languages: &Languages,
+) -> Result<Source, Refusal> {
+    let mut source = source.clone();
+    let language = language_of(&source, languages)?;
+    if !allowed.is_empty() && !allowed.contains(&language.id) {
+        let name = &language.name;
+        let allowed = allowed.join(", ");
+        let reason = format!("the problem cannot be solved in {name}, only in {allowed}");
+        return Err(Refusal::internal(reason));
+    }
+    let Some(include) = include_for(language, includes) else {
+        return Ok(source);
+    };
+    if let [only] = &mut source.files[..] {
+        if let Some(name) = &include.submission_name {
+            only.name.clone_from(name);
+            source.entry = None;
+        }
+        // Once the files are mixed, nothing would tell the student's script from the setter's.
+        if !language.is_linked() {
+            source.entry.get_or_insert(only.name.clone());
+        }
+    }
+    if let Some(driver) = among_included(include, language, languages) {
+        source.entry = Some(driver.into());
+        source.has_driver = true;
+    } else {
+        source.has_driver = false;
+    }
+    source.overlay(&include.files);
+    source.language = Some(language.id.clone());
+    Ok(source)
+}
+
+/// The language's own include, or else that of its stand-in, or else the one for any language.
+fn include_for<'a>(language: &Language, includes: &'a [Include]) -> Option<&'a Include> {
+    let find = |id: Option<&String>| includes.iter().find(|own| own.language.as_ref() == id);
+    find(Some(&language.id))
+        .or_else(|| find(Some(language.stand_in.as_ref()?)))
+        .or_else(|| find(None))
+}

@@ -1,0 +1,108 @@
+//! Resolves a program that is written in a known language: which files are its sources, what they
+//! are called in the build, and which of them the compiler is given.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::refusal::Refusal;
+use super::source_text::{SourceText, has_uppercase_c_extension};
+use super::spec::{ProgramSpec, Renames, SourceSpec};
+use super::{entry_point, jvm};
+use crate::language::{Language, Languages};
+use crate::model::{Source, SourceFile};
+use crate::syntax;
+
+pub fn resolve_sources(
+    source: &Source,
+    language: &Language,
+    languages: &Languages,
+) -> Result<ProgramSpec, Refusal> {
+    let mut texts = Vec::new();
+    let mut files = Vec::new();
+    for file in &source.files {
+        // An only file and a given entry point are sources whatever their extension.
+        let is_given = source.files.len() == 1 || source.entry.as_ref() == Some(&file.name);
+        if is_given || has_extension_of(language, file, languages) {
+            texts.push(SourceText::read(file, language)?);
+        } else if languages.is_companion(&file.name) {
+            files.push(SourceText::read(file, language)?.into_file());
+        } else {
+            files.push(file.clone());
+        }
+    }
+    let entry = entry_point::among_sources(&texts, source, language)?;
+    texts.swap(0, entry);
+    let original_names: Vec<PathBuf> = texts.iter().map(|text| text.name.clone()).collect();
+    if source.files.len() == 1 {
+        texts[0].name = standard_name(&texts[0].name, language);
+    }
+    let mut main_class = String::new();
+    if language.starts_at_a_class() {
+        jvm::name_after_public_classes(&mut texts, language);
+        main_class = jvm::main_class(&texts[0], language);
+    }
+    let mut spec = SourceSpec::single(&language.id, files, texts[0].name.clone());
+    spec.main_class = main_class;
+    spec.renames = renames(&texts, &original_names);
+    if texts.len() > 1 {
+        spec.compile_units
+            .extend(other_compile_units(&texts, source, language));
+    }
+    spec.files
+        .extend(texts.into_iter().map(SourceText::into_file));
+    Ok(ProgramSpec::Sources(spec))
+}
+
+/// A language such as PyPy has no extensions of its own, and takes those of its stand-in.
+fn has_extension_of(language: &Language, file: &SourceFile, languages: &Languages) -> bool {
+    let id = languages.of_file(&file.name).map(|own| &own.id);
+    id.is_some_and(|id| *id == language.id || Some(id) == language.stand_in.as_ref())
+        || (language.id == "c" && has_uppercase_c_extension(file))
+}
+
+/// The name for a program of one file: `main`, with an extension of the language. One name for all
+/// lets identical sources share a build, and keeps `queue.py` from hiding a standard module.
+fn standard_name(name: &Path, language: &Language) -> PathBuf {
+    let extension = name.extension().unwrap_or_default();
+    let mut extension = extension.to_string_lossy().to_lowercase();
+    if !language.extensions.contains(&extension) {
+        extension = language.extensions.first().cloned().unwrap_or(extension);
+    }
+    name.with_file_name("main").with_extension(extension)
+}
+
+fn renames(texts: &[SourceText], original_names: &[PathBuf]) -> Renames {
+    let mut renames = Vec::new();
+    for (text, original) in texts.iter().zip(original_names) {
+        if text.name != *original {
+            let new = text.name.display().to_string();
+            renames.push((new, original.display().to_string()));
+        }
+    }
+    Renames(renames)
+}
+
+/// The sources that the compiler is given besides the entry point, which is the first of `texts`.
+/// It is not given other programs, unit tests, or files that it finds by itself.
+fn other_compile_units(texts: &[SourceText], source: &Source, language: &Language) -> Vec<PathBuf> {
+    let mut included_names = HashSet::new();
+    for text in texts {
+        for path in syntax::included_paths(&text.code(), &language.lexical) {
+            included_names.extend(path.rsplit('/').next().map(str::to_owned));
+        }
+    }
+    let allows_second_main = language.starts_at_a_class() || source.has_driver;
+    let entry_folder = texts[0].name.parent();
+    let mut units = Vec::new();
+    for text in &texts[1..] {
+        let code = text.code();
+        let name = text.name.file_name().unwrap_or_default().to_string_lossy();
+        let is_found = included_names.contains(&*name)
+            || (language.finds_other_folders && text.name.parent() != entry_folder);
+        let is_other_program = !allows_second_main && syntax::has_entry_point(&code, language);
+        if !is_found && !is_other_program && !syntax::is_unit_test(&code, language) {
+            units.push(text.name.clone());
+        }
+    }
+    units
+}

@@ -1,0 +1,72 @@
+//! `ProgramSpec`: everything that `build` needs to know about a program, with nothing left to guess.
+
+use std::path::PathBuf;
+
+use crate::model::SourceFile;
+
+pub enum ProgramSpec {
+    Sources(SourceSpec),
+    Executable(ExecutableSpec),
+    /// A folder with a `run` script, and perhaps a `build` script that makes it.
+    BuildScripts(Vec<SourceFile>),
+    /// The second program is built if the compiler rejects the first.
+    WithFallback(Box<Self>, Box<Self>),
+}
+
+/// A program that is built and run with the commands of a language.
+#[derive(Default)]
+pub struct SourceSpec {
+    /// The id of the language, which is installed.
+    pub language: String,
+    /// All files that the compiler may see.
+    pub files: Vec<SourceFile>,
+    pub entry_point: PathBuf,
+    /// The files that the compiler is given, with the entry point first.
+    pub compile_units: Vec<PathBuf>,
+    /// The class at which the JVM starts. It is empty in other languages.
+    pub main_class: String,
+    pub renames: Renames,
+}
+
+/// A binary or a `#!` script, with the files beside it.
+pub struct ExecutableSpec {
+    pub files: Vec<SourceFile>,
+    pub entry_point: PathBuf,
+    /// The interpreter in a script's `#!` line: a path, or a bare name for `env` to look up.
+    pub interpreter: Option<String>,
+}
+
+impl SourceSpec {
+    /// A program whose only compile unit is its entry point.
+    pub fn single(language: &str, files: Vec<SourceFile>, entry_point: PathBuf) -> Self {
+        Self {
+            language: language.into(),
+            files,
+            compile_units: vec![entry_point.clone()],
+            entry_point,
+            ..Self::default()
+        }
+    }
+}
+
+/// The files that were renamed for the build, each as its new name and its original one.
+#[derive(Clone, Default)]
+pub struct Renames(pub(super) Vec<(String, String)>);
+
+impl Renames {
+    /// Puts the original names back into a message of the compiler or the program.
+    pub fn undo_in(&self, message: &str) -> String {
+        let mut message = message.to_owned();
+        for (new, original) in &self.0 {
+            let mut pieces = message.split(new.as_str());
+            let mut restored = pieces.next().unwrap_or_default().to_owned();
+            for piece in pieces {
+                let is_inside_word = restored.ends_with(|c: char| c.is_alphanumeric() || c == '_');
+                restored += if is_inside_word { new } else { original };
+                restored += piece;
+            }
+            message = restored;
+        }
+        message
+    }
+}

@@ -1,0 +1,102 @@
+//! Gives a reason for each of a student's files that is not graded.
+
+use std::collections::HashMap;
+
+use super::file::{FileKind, FileRef};
+use super::file_name::{ARTIFACT_REASON, split_extension};
+use super::findings::Findings;
+use super::refusal::Fault;
+use super::work::Work;
+use crate::results::MissingReason;
+
+/// Maximum number of ungraded files that are listed for one student.
+const MAX_LISTED_FILES: usize = 200;
+/// Maximum number of reasons that are given for a missing result.
+const MAX_MISSING_REASONS: usize = 3;
+
+/// Lists `files` in `findings`, and adds to `work` those that may explain a missing result.
+/// `rejected` holds the reasons that are known already, by file id.
+pub fn report_ungraded(
+    mut files: Vec<FileRef>,
+    rejected: &HashMap<usize, String>,
+    work: &mut Work,
+    findings: &mut Findings,
+) {
+    files.retain(|file| file.is_reported());
+    // The files that best explain a missing result come first.
+    files.sort_by_key(|file| {
+        (
+            !file.has_grader_fault(),
+            !file.is_refused(),
+            !file.is_program(),
+        )
+    });
+    let unnamed = files.iter().filter(|file| names_no_problem(file));
+    let unnamed_count = unnamed
+        .filter(|file| !rejected.contains_key(&file.id))
+        .count();
+    let is_ambiguous = unnamed_count > 1 && work.problems.is_empty();
+    for file in files.iter().take(MAX_LISTED_FILES) {
+        if file.has_grader_fault() {
+            work.fault = Fault::Grader;
+        }
+        if let Some(reason) = rejected.get(&file.id) {
+            findings.leave_out(&file.label, reason);
+            continue;
+        }
+        let reason = match file.rules.only_problem() {
+            Some(problem) if is_ambiguous && names_no_problem(file) => {
+                ambiguity_reason(unnamed_count, file.rules.problems[problem])
+            }
+            _ => reason_for(file),
+        };
+        findings.leave_out(&file.label, &reason);
+        if work.missing.len() < MAX_MISSING_REASONS {
+            let path = file.label.clone();
+            let missing = MissingReason::UnusableFile { path, reason };
+            work.missing.push(missing);
+        }
+    }
+    if let Some(first) = files.get(MAX_LISTED_FILES) {
+        let count = files.len() - MAX_LISTED_FILES;
+        let reason = format!("the first of {count} more files that are not graded");
+        findings.leave_out(&first.label, reason);
+    }
+}
+
+fn names_no_problem(file: FileRef) -> bool {
+    file.is_program() && file.named_problem().is_none() && file.problem_folder().is_none()
+}
+
+fn ambiguity_reason(count: usize, problem: &str) -> String {
+    let count = match count {
+        2 => "two".into(),
+        _ => count.to_string(),
+    };
+    format!("names no problem, and is one of {count} programs that could be for {problem}")
+}
+
+fn reason_for(file: FileRef) -> String {
+    let reason = match &file.kind {
+        FileKind::Refused(refusal) => &refusal.reason,
+        FileKind::Artifact => ARTIFACT_REASON,
+        FileKind::Companion => "no graded source includes it",
+        FileKind::Other => return reason_for_extension(split_extension(&file.name).1),
+        _ if file.named_problem().is_some() => "another file is graded instead",
+        _ if file.problem_folder().is_some() => "not part of the program in its folder",
+        FileKind::Source(_) | FileKind::Executable => "names no problem",
+    };
+    reason.into()
+}
+
+fn reason_for_extension(extension: &str) -> String {
+    let extension = extension.to_lowercase();
+    match extension.as_str() {
+        "" => "not a source, a Linux executable or a script with #!".into(),
+        ".exe" => "a Windows program; hand in its source".into(),
+        ".rar" | ".7z" | ".gz" | ".xz" | ".bz2" => {
+            format!("{extension} archives are not read; use zip or tar.gz")
+        }
+        _ => format!("not a program: no language has the extension {extension}"),
+    }
+}

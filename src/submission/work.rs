@@ -1,0 +1,26 @@
+//! One student's work: the program that was chosen for each problem, and why others are missing.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::refusal::Fault;
+use super::upload::UploadRecord;
+use crate::model::Source;
+use crate::results::MissingReason;
+
+#[derive(Default)]
+pub struct Work {
+    /// The programs to grade, by the problem's name.
+    pub programs: BTreeMap<String, ChosenProgram>,
+    /// The indices of all problems for which there is a program, selected or not.
+    pub problems: HashSet<usize>,
+    /// Why a problem may have no program.
+    pub missing: Vec<MissingReason>,
+    /// Whose fault it is if a problem has no program.
+    pub fault: Fault,
+}
+
+pub struct ChosenProgram {
+    pub source: Source,
+    /// The record of the latest of its files.
+    pub record: UploadRecord,
+}
