@@ -1,62 +1,62 @@
-//! How much may be unpacked. Archives that share a budget share its limits.
+//! Limits the bytes and the entries that may be unpacked. Archives that share a budget share its
+//! limits.
 
-use super::UnpackError;
+use super::error::{Result, UnpackError};
 use crate::model::MIB;
+
+/// An archive may list this many times as many entries as may be written. Those that are not
+/// written, such as the contents of `.git`, cost little.
+const LISTED_PER_WRITTEN_ENTRY: u64 = 10;
 
 #[derive(Clone, Debug)]
 pub struct Budget {
-    most_bytes: u64,
-    most_entries: u64,
-    bytes: u64,
-    entries: u64,
+    max_bytes: u64,
+    max_entries: u64,
+    spent_bytes: u64,
+    spent_entries: u64,
 }
 
 impl Budget {
-    /// For a problem package.
+    /// The budget for a problem package.
     pub fn package() -> Self {
         Self::new(8192 * MIB, 200_000)
     }
 
-    /// For a download that holds a whole class.
+    /// The budget for a download that holds a whole class.
     pub fn class() -> Self {
         Self::new(4096 * MIB, 200_000)
     }
 
-    /// For all the archives of one student.
+    /// The budget for all the archives of one student.
     pub fn student() -> Self {
         Self::new(256 * MIB, 20_000)
     }
 
-    pub(super) fn new(most_bytes: u64, most_entries: u64) -> Self {
+    pub(super) fn new(max_bytes: u64, max_entries: u64) -> Self {
         Self {
-            most_bytes,
-            most_entries,
-            bytes: 0,
-            entries: 0,
+            max_bytes,
+            max_entries,
+            spent_bytes: 0,
+            spent_entries: 0,
         }
     }
 
-    /// Entries that are not written, such as those of `.git`, cost little, so there may be ten times as many.
-    pub(super) fn check_listed(&self, entries: u64) -> Result<(), UnpackError> {
-        Self::new(0, self.most_entries).spend(0, entries / 10)
+    /// Checks the number of entries that one archive lists, whether or not they are written.
+    pub(super) fn check_listed(&self, entries: u64) -> Result<()> {
+        Self::new(0, self.max_entries).spend(0, entries / LISTED_PER_WRITTEN_ENTRY)
     }
 
-    /// A refusal spends nothing.
-    pub(super) fn spend(&mut self, bytes: u64, entries: u64) -> Result<(), UnpackError> {
-        if bytes > self.most_bytes - self.bytes {
-            return Err(UnpackError::TooLarge(format!(
-                "{} MiB unpacked",
-                self.most_bytes / MIB
-            )));
-        }
-        if entries > self.most_entries - self.entries {
-            return Err(UnpackError::TooLarge(format!(
-                "{} entries",
-                self.most_entries
-            )));
-        }
-        self.bytes += bytes;
-        self.entries += entries;
-        Ok(())
+    /// Spends both amounts or, if either is too large, neither.
+    pub(super) fn spend(&mut self, bytes: u64, entries: u64) -> Result<()> {
+        let limit = if bytes > self.max_bytes - self.spent_bytes {
+            format!("{} MiB unpacked", self.max_bytes / MIB)
+        } else if entries > self.max_entries - self.spent_entries {
+            format!("{} entries", self.max_entries)
+        } else {
+            self.spent_bytes += bytes;
+            self.spent_entries += entries;
+            return Ok(());
+        };
+        Err(UnpackError::TooLarge(limit))
     }
 }

@@ -1,48 +1,71 @@
-//! Writes entries into the destination folder, whatever the archive's format.
+//! Decides, whatever the archive's format, whether each entry is written or skipped, and puts it in
+//! the destination folder.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Write};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::fs;
+use std::io::ErrorKind::{AlreadyExists, NotADirectory};
+use std::io::Read;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use super::{Budget, PassedOver, UnpackError, is_archive, names};
+use self::WriteOutcome::{Refused, Written};
+use super::budget::Budget;
+use super::compression_ratio::RatioAllowance;
+use super::error::Result;
+use super::error::UnpackError::{self, Damaged, TooLarge};
+use super::file_writer::{FileHeader, create_file, fill_file};
+use super::paths::{is_archive, relative_path};
 use crate::model::MIB;
 use crate::text::{one_line, shorten};
 
-/// Of one file among submissions. An archive inside has only the budget's limit.
-const MAX_SALVAGED_FILE: u64 = 64 * MIB;
+/// Maximum bytes in one file among submissions. A nested archive has only the budget's limit.
+const MAX_SALVAGED_FILE_BYTES: u64 = 64 * MIB;
+/// Maximum warnings for one archive. Any more are only counted.
 const MAX_WARNINGS: usize = 100;
 
-pub struct Entry {
-    pub name: String,
-    pub kind: Kind,
+pub enum UnpackMode {
+    /// One unreadable entry fails the whole archive.
+    Strict,
+    /// Bad entries and links are skipped, and so is all inside a folder whose name `is_ignored`.
+    Salvage { is_ignored: fn(&str) -> bool },
 }
 
-pub enum Kind {
+pub enum EntryKind {
     Folder,
-    File {
-        size: u64,
-        executable: bool,
-        modified: Option<SystemTime>,
-    },
-    Link(PathBuf),
-    /// The name of an earlier entry.
+    File(FileHeader),
+    /// The value is the link's target.
+    Symlink(PathBuf),
+    /// The value is the name of an earlier entry.
     HardLink(String),
+    /// A device, a FIFO or the like.
     Special,
     Unreadable(UnpackError),
 }
 
+/// An entry that was not unpacked.
+#[derive(Debug)]
+pub struct SkippedEntry {
+    /// Where it would have been, relative to the destination. `None` if its path leads outside.
+    pub path: Option<PathBuf>,
+    pub reason: String,
+    /// Its bytes could not be read. Otherwise it was refused for what it is.
+    pub is_damaged: bool,
+}
+
+enum WriteOutcome {
+    Written,
+    /// The value is the reason.
+    Refused(&'static str),
+}
+
 pub struct Destination<'a> {
     root: PathBuf,
+    mode: UnpackMode,
     pub budget: &'a mut Budget,
     warnings: &'a mut Vec<String>,
-    warned: usize,
-    /// Set when salvaging submissions.
-    is_litter: Option<fn(&str) -> bool>,
-    passed_over: Vec<PassedOver>,
-    /// Made last, so that nothing is ever written through one.
-    links: Vec<(PathBuf, PathBuf)>,
+    warning_count: usize,
+    skipped: Vec<SkippedEntry>,
+    /// Each link's path and target. Links are made last, so that nothing is written through one.
+    symlinks: Vec<(PathBuf, PathBuf)>,
     buffer: Vec<u8>,
 }
 
@@ -51,277 +74,204 @@ impl<'a> Destination<'a> {
         into: &Path,
         budget: &'a mut Budget,
         warnings: &'a mut Vec<String>,
-        is_litter: Option<fn(&str) -> bool>,
-    ) -> Result<Self, UnpackError> {
-        let root = fs::create_dir_all(into)
-            .and_then(|()| into.canonicalize())
-            .map_err(UnpackError::Ours)?;
-        let buffer = vec![0; 1 << 16];
+        mode: UnpackMode,
+    ) -> Result<Self> {
+        fs::create_dir_all(into).map_err(UnpackError::Ours)?;
         Ok(Self {
-            root,
+            root: into.canonicalize().map_err(UnpackError::Ours)?,
+            mode,
             budget,
             warnings,
-            warned: 0,
-            is_litter,
-            passed_over: Vec::new(),
-            links: Vec::new(),
-            buffer,
+            warning_count: 0,
+            skipped: Vec::new(),
+            symlinks: Vec::new(),
+            buffer: vec![0; 1 << 16],
         })
     }
 
-    pub fn is_salvaging(&self) -> bool {
-        self.is_litter.is_some()
+    /// Only submissions are limited by their compression ratio.
+    pub fn ratio_allowance(&self) -> RatioAllowance {
+        match self.mode {
+            UnpackMode::Strict => RatioAllowance::Unlimited,
+            UnpackMode::Salvage { .. } => RatioAllowance::LIMITED,
+        }
     }
 
-    /// Whether a file would be written, which lets a reader check the budget before any is.
-    pub fn takes(&self, name: &str, size: u64) -> bool {
-        names::relative_path(name).is_ok_and(|path| {
-            self.litter_folder(&path).is_none() && !self.is_too_large(&path, size)
+    /// Whether an entry would be written, which lets a reader check the budget beforehand.
+    pub fn accepts(&self, name: &str, size: u64) -> bool {
+        relative_path(name).is_ok_and(|path| {
+            self.ignored_folder(&path).is_none() && !self.is_too_large(&path, size)
         })
     }
 
     pub fn warn(&mut self, warning: String) {
-        self.warned += 1;
-        if self.warned <= MAX_WARNINGS {
+        self.warning_count += 1;
+        if self.warning_count <= MAX_WARNINGS {
             self.warnings.push(warning);
         }
     }
 
-    /// The caller has spent the entry and its stated size.
-    pub fn add(&mut self, entry: Entry, content: &mut dyn Read) -> Result<(), UnpackError> {
-        let path = match names::relative_path(&entry.name) {
+    /// Writes or skips one entry. The caller has already charged it to the budget.
+    pub fn add(&mut self, name: &str, kind: EntryKind, content: &mut dyn Read) -> Result<()> {
+        let path = match relative_path(name) {
             Ok(path) if path.as_os_str().is_empty() => return Ok(()),
             Ok(path) => path,
-            Err(reason) => return self.pass_over(&entry.name, None, reason),
+            Err(reason) => {
+                self.skip(name, None, reason.into());
+                return Ok(());
+            }
         };
-        let (path, kind) = match self.litter_folder(&path) {
-            Some(folder) => (folder, Kind::Folder),
-            None => (path, entry.kind),
+        let (path, kind) = match self.ignored_folder(&path) {
+            Some(folder) => (folder, EntryKind::Folder),
+            None => (path, kind),
         };
-        let folder = if matches!(kind, Kind::Folder) {
-            &path
-        } else {
-            path.parent().unwrap_or(&path)
+        let folder = match kind {
+            EntryKind::Folder => &path,
+            _ => path.parent().unwrap_or(&path),
         };
-        let outcome = match self.make_folder(folder) {
-            Ok(true) => self.place(&path, kind, content),
-            Ok(false) => Ok(Some("a file has the name of its folder".into())),
+        let outcome = match self.create_folder(folder)? {
+            Written => self.write(&path, kind, content),
+            refused => Ok(refused),
+        };
+        let is_damaged = matches!(outcome, Err(Damaged(_)));
+        let reason = match outcome {
+            Ok(Written) => return Ok(()),
+            Ok(Refused(reason)) => reason.into(),
+            Err(TooLarge(limit)) if self.is_salvaging() => {
+                format!("it is too large: past the limit of {limit}")
+            }
+            Err(Damaged(cause)) if self.is_salvaging() => {
+                format!("it is damaged or unreadable in the archive ({cause})")
+            }
+            Err(Damaged(cause)) => return Err(Damaged(format!("{}: {cause}", printable(name)))),
             Err(error) => return Err(error),
         };
-        match outcome {
-            Ok(None) => Ok(()),
-            Ok(Some(reason)) => self.pass_over(&entry.name, Some(path), &reason),
-            Err(UnpackError::Damaged(cause)) if !self.is_salvaging() => Err(UnpackError::Damaged(
-                format!("{}: {cause}", shown(&entry.name)),
-            )),
-            Err(UnpackError::Damaged(cause)) => {
-                let reason = format!("it is damaged or unreadable in the archive ({cause})");
-                self.record(
-                    &entry.name,
-                    PassedOver {
-                        path: Some(path),
-                        reason,
-                        is_damaged: true,
-                    },
-                )
-            }
-            Err(UnpackError::TooLarge(limit)) if self.is_salvaging() => self.pass_over(
-                &entry.name,
-                Some(path),
-                &format!("it is too large: past the limit of {limit}"),
-            ),
-            Err(error) => Err(error),
-        }
+        self.skip(name, Some(path), reason).is_damaged = is_damaged;
+        Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Vec<PassedOver>, UnpackError> {
-        let links = std::mem::take(&mut self.links);
-        let made: Vec<bool> = links
-            .iter()
-            .map(|(path, target)| symlink(target, self.root.join(path)).is_ok())
-            .collect();
-        for ((path, _), made) in links.into_iter().zip(made) {
+    /// Creates the symbolic links that lead to something inside, and returns all skipped entries.
+    pub fn finish(mut self) -> Result<Vec<SkippedEntry>> {
+        // All links are made before any is checked, since one may lead through another.
+        let mut links = Vec::new();
+        for (path, target) in std::mem::take(&mut self.symlinks) {
+            let was_made = symlink(target, self.root.join(&path)).is_ok();
+            links.push((path, was_made));
+        }
+        for (path, was_made) in links {
             let link = self.root.join(&path);
-            if !(made
-                && link
-                    .canonicalize()
-                    .is_ok_and(|real| real.starts_with(&self.root)))
-            {
-                if made {
-                    fs::remove_file(link).map_err(UnpackError::Ours)?;
+            if was_made {
+                if fs::canonicalize(&link).is_ok_and(|target| target.starts_with(&self.root)) {
+                    continue;
                 }
-                self.pass_over(
-                    &path.to_string_lossy(),
-                    None,
-                    "it is a link that leads to nothing inside the archive",
-                )?;
+                fs::remove_file(link).map_err(UnpackError::Ours)?;
             }
+            let reason = "it is a link that leads to nothing inside the archive";
+            self.skip(&path.to_string_lossy(), None, reason.into());
         }
-        if self.warned > MAX_WARNINGS {
-            self.warnings.push(format!(
-                "{} more entries were passed over or repeated",
-                self.warned - MAX_WARNINGS
-            ));
+        if let more @ 1.. = self.warning_count.saturating_sub(MAX_WARNINGS) {
+            let summary = format!("{more} more entries were passed over or repeated");
+            self.warnings.push(summary);
         }
-        Ok(self.passed_over)
+        Ok(self.skipped)
     }
 
-    /// Gives the reason if the entry is to be passed over.
-    fn place(
+    fn write(&mut self, path: &Path, kind: EntryKind, data: &mut dyn Read) -> Result<WriteOutcome> {
+        match kind {
+            EntryKind::Folder => {}
+            EntryKind::File(header) => return self.write_file(path, &header, data),
+            EntryKind::Symlink(_) | EntryKind::HardLink(_) if self.is_salvaging() => {
+                return Ok(Refused("it is a link"));
+            }
+            EntryKind::Symlink(target) => self.symlinks.push((path.into(), target)),
+            EntryKind::HardLink(original) => {
+                let link = |original| fs::hard_link(self.root.join(original), self.root.join(path));
+                if !matches!(relative_path(&original).map(link), Ok(Ok(()))) {
+                    return Ok(Refused("it is a link to no file in the archive"));
+                }
+            }
+            EntryKind::Special => return Ok(Refused("it is not a regular file")),
+            EntryKind::Unreadable(error) => return Err(error),
+        }
+        Ok(Written)
+    }
+
+    /// Of two files with one name the later stays, as with `tar` and `unzip -o`.
+    fn write_file(
         &mut self,
         path: &Path,
-        kind: Kind,
+        header: &FileHeader,
         content: &mut dyn Read,
-    ) -> Result<Option<String>, UnpackError> {
-        match kind {
-            Kind::Folder => {}
-            Kind::File { size, .. } if self.is_too_large(path, size) => {
-                return Err(UnpackError::TooLarge(format!(
-                    "{} MiB for one file",
-                    MAX_SALVAGED_FILE / MIB
-                )));
-            }
-            Kind::File {
-                size,
-                executable,
-                modified,
-            } => {
-                let Some(file) = self.create(path, executable)? else {
-                    return Ok(Some("a folder has its name".into()));
-                };
-                if let Err(error) = self.copy(content, &file, size) {
-                    fs::remove_file(self.root.join(path)).map_err(UnpackError::Ours)?;
-                    return Err(error);
-                }
-                // A time that the file system cannot hold is no reason to refuse the file.
-                let _ = modified.map(|time| file.set_modified(time));
-            }
-            Kind::Link(_) | Kind::HardLink(_) if self.is_salvaging() => {
-                return Ok(Some("it is a link".into()));
-            }
-            Kind::Link(target) => self.links.push((path.into(), target)),
-            Kind::HardLink(name) => {
-                let link =
-                    |earlier| fs::hard_link(self.root.join(earlier), self.root.join(path)).is_ok();
-                if !names::relative_path(&name).is_ok_and(link) {
-                    return Ok(Some("it is a link to no file in the archive".into()));
-                }
-            }
-            Kind::Special => return Ok(Some("it is not a regular file".into())),
-            Kind::Unreadable(error) => return Err(error),
+    ) -> Result<WriteOutcome> {
+        if self.is_too_large(path, header.size) {
+            let mib = MAX_SALVAGED_FILE_BYTES / MIB;
+            return Err(TooLarge(format!("{mib} MiB for one file")));
         }
-        Ok(None)
+        let absolute = self.root.join(path);
+        let file = match create_file(&absolute, header) {
+            Err(_) if absolute.is_dir() => return Ok(Refused("a folder has its name")),
+            Err(error) if error.kind() == AlreadyExists => {
+                let name = printable(&path.to_string_lossy());
+                self.warn(format!("{name} is there twice; the later one is used"));
+                fs::remove_file(&absolute).and_then(|()| create_file(&absolute, header))
+            }
+            created => created,
+        };
+        let file = file.map_err(UnpackError::Ours)?;
+        if let Err(error) = fill_file(file, header, content, &mut self.buffer) {
+            fs::remove_file(absolute).map_err(UnpackError::Ours)?;
+            return Err(error);
+        }
+        Ok(Written)
     }
 
-    /// False if a file is in the way. Folders that a name only implies count as entries too.
-    fn make_folder(&mut self, folder: &Path) -> Result<bool, UnpackError> {
+    /// Folders that a name only implies are charged to the budget as entries too.
+    fn create_folder(&mut self, folder: &Path) -> Result<WriteOutcome> {
         let folder = self.root.join(folder);
-        let missing = folder
-            .ancestors()
-            .take_while(|above| !above.is_dir())
-            .count();
+        let missing = folder.ancestors().take_while(|path| !path.is_dir()).count();
         if missing == 0 {
-            return Ok(true);
+            return Ok(Written);
         }
         self.budget.spend(0, missing as u64)?;
         match fs::create_dir_all(folder) {
-            Ok(()) => Ok(true),
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    ErrorKind::AlreadyExists | ErrorKind::NotADirectory
-                ) =>
-            {
-                Ok(false)
+            Ok(()) => Ok(Written),
+            Err(error) if matches!(error.kind(), AlreadyExists | NotADirectory) => {
+                Ok(Refused("a file has the name of its folder"))
             }
             Err(error) => Err(UnpackError::Ours(error)),
         }
     }
 
-    /// None if a folder is in the way. Of two files with one name the later stays, as with `tar` and `unzip -o`.
-    fn create(&mut self, path: &Path, executable: bool) -> Result<Option<File>, UnpackError> {
-        let full = self.root.join(path);
-        let open = || {
-            File::options()
-                .write(true)
-                .create_new(true)
-                .mode(if executable { 0o755 } else { 0o644 })
-                .open(&full)
+    /// The outermost ignored folder that `path` lies in.
+    fn ignored_folder(&self, path: &Path) -> Option<PathBuf> {
+        let UnpackMode::Salvage { is_ignored } = self.mode else {
+            return None;
         };
-        match open() {
-            Err(_) if full.is_dir() => Ok(None),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                self.warn(format!(
-                    "{} is there twice; the later one is used",
-                    shown(&path.to_string_lossy())
-                ));
-                fs::remove_file(&full)
-                    .and_then(|()| open())
-                    .map(Some)
-                    .map_err(UnpackError::Ours)
-            }
-            opened => opened.map(Some).map_err(UnpackError::Ours),
-        }
+        let mut folders = path.parent()?.iter();
+        let index = folders.position(|name| is_ignored(&name.to_string_lossy()))?;
+        Some(path.iter().take(index + 1).collect())
     }
 
-    /// Never writes more than the stated size, so the budget holds for an archive that lies.
-    fn copy(
-        &mut self,
-        content: &mut dyn Read,
-        mut file: &File,
-        size: u64,
-    ) -> Result<(), UnpackError> {
-        let mut left = size;
-        loop {
-            let count = content
-                .read(&mut self.buffer)
-                .map_err(UnpackError::from_reading)?;
-            match left.checked_sub(count as u64) {
-                Some(0) if count == 0 => return Ok(()),
-                Some(rest) if count > 0 => left = rest,
-                _ => return Err(UnpackError::Damaged("its size is not as stated".into())),
-            }
-            file.write_all(&self.buffer[..count])
-                .map_err(UnpackError::Ours)?;
-        }
-    }
-
-    fn litter_folder(&self, path: &Path) -> Option<PathBuf> {
-        let is_litter = self.is_litter?;
-        let at = path
-            .parent()?
-            .iter()
-            .position(|part| is_litter(&part.to_string_lossy()))?;
-        Some(path.iter().take(at + 1).collect())
+    fn is_salvaging(&self) -> bool {
+        matches!(self.mode, UnpackMode::Salvage { .. })
     }
 
     fn is_too_large(&self, path: &Path, size: u64) -> bool {
-        self.is_salvaging() && size > MAX_SALVAGED_FILE && !is_archive(&self.root.join(path))
+        self.is_salvaging() && size > MAX_SALVAGED_FILE_BYTES && !is_archive(&self.root.join(path))
     }
 
-    fn pass_over(
-        &mut self,
-        name: &str,
-        path: Option<PathBuf>,
-        reason: &str,
-    ) -> Result<(), UnpackError> {
-        self.record(
-            name,
-            PassedOver {
-                path,
-                reason: reason.into(),
-                is_damaged: false,
-            },
-        )
-    }
-
-    fn record(&mut self, name: &str, entry: PassedOver) -> Result<(), UnpackError> {
-        self.warn(format!("{} was passed over: {}", shown(name), entry.reason));
-        self.passed_over.push(entry);
-        Ok(())
+    /// Warns of an entry and records it, at first as not damaged.
+    fn skip(&mut self, name: &str, path: Option<PathBuf>, reason: String) -> &mut SkippedEntry {
+        self.warn(format!("{} was passed over: {reason}", printable(name)));
+        self.skipped.push_mut(SkippedEntry {
+            path,
+            reason,
+            is_damaged: false,
+        })
     }
 }
 
-fn shown(name: &str) -> String {
+/// An entry's name, made safe and short enough for a message.
+fn printable(name: &str) -> String {
     shorten(&one_line(name), 200)
 }

@@ -1,4 +1,4 @@
-//! Sound, damaged and hostile archives, and the builders that other modules' tests use too.
+//! Tests on intact, damaged and hostile archives. Other modules' tests use its archive builders.
 
 use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use tar::EntryType;
 use zip::write::SimpleFileOptions;
 
-use super::names::Legacy;
+use super::name_encoding::NameEncoding;
 use super::*;
 use crate::model::MIB;
 
@@ -46,22 +46,29 @@ pub fn tar_gz_of(entries: &[(&str, EntryType, &str)]) -> Vec<u8> {
 
 struct Unpacked {
     folder: tempfile::TempDir,
-    outcome: Result<(), UnpackError>,
+    outcome: Result<()>,
     warnings: Vec<String>,
 }
 
 impl Unpacked {
-    fn new(bytes: &[u8], mut budget: Budget, salvaging: bool) -> Self {
-        let (folder, mut warnings) = (tempfile::tempdir().unwrap(), Vec::new());
-        let (archive, into) = (folder.path().join("in.zip"), folder.path().join("out"));
+    fn strictly(bytes: &[u8], mut budget: Budget) -> Self {
+        Self::new(bytes, |archive, into, warnings| {
+            unpack(archive, into, &mut budget, warnings)
+        })
+    }
+
+    fn salvaged(bytes: &[u8], mut budget: Budget) -> Self {
+        Self::new(bytes, |archive, into, warnings| {
+            salvage(archive, into, &mut budget, warnings, |name| name == ".git").map(drop)
+        })
+    }
+
+    fn new(bytes: &[u8], run: impl FnOnce(&Path, &Path, &mut Vec<String>) -> Result<()>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let archive = folder.path().join("in.zip");
         fs::write(&archive, bytes).unwrap();
-        let outcome = match salvaging {
-            true => salvage(&archive, &into, &mut budget, &mut warnings, |name| {
-                name == ".git"
-            })
-            .map(drop),
-            false => unpack(&archive, &into, &mut budget, &mut warnings),
-        };
+        let mut warnings = Vec::new();
+        let outcome = run(&archive, &folder.path().join("out"), &mut warnings);
         assert_eq!(
             fs::read_dir(folder.path()).unwrap().count(),
             2,
@@ -76,33 +83,27 @@ impl Unpacked {
 
     fn files(&self) -> Vec<String> {
         let root = self.folder.path().join("out");
-        let entries = walkdir::WalkDir::new(&root)
-            .sort_by_file_name()
-            .into_iter()
-            .map(Result::unwrap);
-        let files = entries.filter(|entry| !entry.file_type().is_dir());
+        let mut files = Vec::new();
+        for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
+            let entry = entry.unwrap();
+            if !entry.file_type().is_dir() {
+                let relative = entry.path().strip_prefix(&root).unwrap();
+                files.push(relative.display().to_string());
+            }
+        }
         files
-            .map(|entry| {
-                entry
-                    .path()
-                    .strip_prefix(&root)
-                    .unwrap()
-                    .display()
-                    .to_string()
-            })
-            .collect()
     }
 }
 
 /// Changes bytes in the directory record of a zip's first entry.
 fn with_first_record(mut zip: Vec<u8>, offset: usize, bytes: &[u8]) -> Vec<u8> {
-    let at = memchr::memmem::find(&zip, b"PK\x01\x02").unwrap() + offset;
-    zip[at..at + bytes.len()].copy_from_slice(bytes);
+    let start = memchr::memmem::find(&zip, b"PK\x01\x02").unwrap() + offset;
+    zip[start..start + bytes.len()].copy_from_slice(bytes);
     zip
 }
 
 #[test]
-fn escaping_paths_are_passed_over_and_odd_ones_mended() {
+fn escaping_paths_are_skipped_and_odd_ones_are_normalized() {
     let long = format!("{}.py", "é".repeat(200));
     let names = [
         "a\\b.py",
@@ -115,10 +116,9 @@ fn escaping_paths_are_passed_over_and_odd_ones_mended() {
         "c.py/i",
         &long,
     ];
-    let unpacked = Unpacked::new(
+    let unpacked = Unpacked::strictly(
         &zip_of(&names.map(|name| (name, &b"x"[..]))),
         Budget::package(),
-        false,
     );
     let files = unpacked.files();
     assert!(
@@ -142,7 +142,7 @@ fn a_package_keeps_only_the_links_that_stay_inside_and_submissions_keep_none() {
         ("loop", EntryType::Symlink, "loop"),
         ("pipe", EntryType::Fifo, ""),
     ]);
-    let package = Unpacked::new(&archive, Budget::package(), false);
+    let package = Unpacked::strictly(&archive, Budget::package());
     assert_eq!(
         package.files(),
         ["data/1.in", "data/2.in", "data/3.in", "up/through"]
@@ -151,17 +151,13 @@ fn a_package_keeps_only_the_links_that_stay_inside_and_submissions_keep_none() {
     assert_eq!(fs::read_to_string(&linked).unwrap(), "new");
     let metadata = fs::metadata(linked).unwrap();
     assert_eq!(metadata.permissions().mode() & 0o7100, 0o100);
+    let age = metadata
+        .modified()
+        .unwrap()
+        .duration_since(std::time::UNIX_EPOCH);
+    assert_eq!(age.unwrap().as_secs(), 86_400);
     assert_eq!(
-        metadata
-            .modified()
-            .unwrap()
-            .duration_since(std::time::UNIX_EPOCH)
-            .unwrap()
-            .as_secs(),
-        86_400
-    );
-    assert_eq!(
-        Unpacked::new(&archive, Budget::class(), true).files(),
+        Unpacked::salvaged(&archive, Budget::class()).files(),
         ["data/1.in", "up/through"]
     );
 }
@@ -170,7 +166,7 @@ fn a_package_keeps_only_the_links_that_stay_inside_and_submissions_keep_none() {
 fn a_zip_past_its_budget_is_refused_before_anything_is_written() {
     let archive = zip_of(&[("a", b"1"), ("b", b"22"), ("c", b"333")]);
     for budget in [Budget::new(5, 10), Budget::new(10, 2)] {
-        let unpacked = Unpacked::new(&archive, budget, false);
+        let unpacked = Unpacked::strictly(&archive, budget);
         assert!(
             matches!(unpacked.outcome, Err(UnpackError::TooLarge(_)))
                 && unpacked.files().is_empty()
@@ -178,31 +174,31 @@ fn a_zip_past_its_budget_is_refused_before_anything_is_written() {
     }
     let tar = tar_gz_of(&[("a", EntryType::Regular, &"x".repeat(5000))]);
     assert!(matches!(
-        Unpacked::new(&tar, Budget::new(4000, 10), false).outcome,
+        Unpacked::strictly(&tar, Budget::new(4000, 10)).outcome,
         Err(UnpackError::TooLarge(_))
     ));
 }
 
 #[test]
 fn one_bad_entry_fails_a_package_but_spares_the_classmates() {
-    let sound = zip_of(&[
+    let intact = zip_of(&[
         ("ada/sum.py", b"print(1)"),
         ("bo/sum.py", b"print(2)"),
         ("bo/.git/a/b", b""),
     ]);
-    let (encrypted, wrong_checksum, understated) =
-        ((8, &[1][..]), (16, &[9, 9][..]), (24, &[2][..]));
-    let (large, swollen) = (
-        (24, &[0, 0, 0, 0xf0][..]),
-        (24, &(60 * MIB as u32).to_le_bytes()[..]),
-    );
-    for (offset, bytes) in [encrypted, wrong_checksum, understated, large, swollen] {
-        let archive = with_first_record(sound.clone(), offset, bytes);
+    // Each is an offset in the directory record, and the bytes to put there.
+    let encrypted = (8, &[1][..]);
+    let wrong_checksum = (16, &[9, 9][..]);
+    let understated = (24, &[2][..]);
+    let large = (24, &[0, 0, 0, 0xf0][..]);
+    let high_ratio = (24, &(60 * MIB as u32).to_le_bytes()[..]);
+    for (offset, bytes) in [encrypted, wrong_checksum, understated, large, high_ratio] {
+        let archive = with_first_record(intact.clone(), offset, bytes);
         assert!(matches!(
-            Unpacked::new(&archive, Budget::package(), false).outcome,
+            Unpacked::strictly(&archive, Budget::package()).outcome,
             Err(UnpackError::Damaged(_))
         ));
-        let class = Unpacked::new(&archive, Budget::student(), true);
+        let class = Unpacked::salvaged(&archive, Budget::student());
         assert_eq!(class.files(), ["bo/sum.py"]);
         assert!(
             class.outcome.is_ok() && class.warnings[0].contains("ada/sum.py"),
@@ -213,13 +209,13 @@ fn one_bad_entry_fails_a_package_but_spares_the_classmates() {
 }
 
 #[test]
-fn an_archive_cut_anywhere_is_damaged_and_never_our_fault() {
+fn an_archive_cut_anywhere_is_damaged_and_never_the_machines_fault() {
     for whole in [
         zip_of(&[("a.py", b"print(1)")]),
         tar_gz_of(&[("a.py", EntryType::Regular, "print(1)")]),
     ] {
         for length in (0..whole.len() - 2).step_by(3) {
-            let outcome = Unpacked::new(&whole[..length], Budget::package(), false).outcome;
+            let outcome = Unpacked::strictly(&whole[..length], Budget::package()).outcome;
             assert!(
                 matches!(outcome, Err(UnpackError::Damaged(_))),
                 "{length}: {outcome:?}"
@@ -229,7 +225,7 @@ fn an_archive_cut_anywhere_is_damaged_and_never_our_fault() {
 }
 
 #[test]
-fn a_folder_that_cannot_be_written_is_our_fault() {
+fn a_folder_that_cannot_be_written_is_the_machines_fault() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, zip_of(&[("a", b"1")])).unwrap();
     let outcome = unpack(
@@ -255,6 +251,6 @@ fn legacy_names_are_read_in_their_own_script() {
         encoded(encoding_rs::IBM866, "Иван Петров/задача.py"),
     ];
     for (bytes, name) in names {
-        assert_eq!(Legacy::guess([&bytes[..]].into_iter()).decode(&bytes), name);
+        assert_eq!(NameEncoding::guess([&bytes[..]]).decode(&bytes), name);
     }
 }

@@ -5,18 +5,18 @@ use std::io::{self, Read};
 
 use crate::model::Data;
 
+/// Identifies this build, so that no two builds of the grader share entries.
+const GRADER_BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), env!("GRADER_SOURCE_HASH"));
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(blake3::Hash);
 
 pub struct KeyBuilder(blake3::Hasher);
 
 impl Key {
-    /// Every key holds the grader's own version.
+    /// Starts a key that already depends on the grader's own version and sources.
     pub fn builder() -> KeyBuilder {
-        KeyBuilder(blake3::Hasher::new()).bytes(concat!(
-            env!("CARGO_PKG_VERSION"),
-            env!("GRADER_SOURCE_HASH")
-        ))
+        KeyBuilder(blake3::Hasher::new()).bytes(GRADER_BUILD)
     }
 
     pub fn of_data(data: &Data) -> io::Result<Self> {
@@ -24,22 +24,20 @@ impl Key {
     }
 
     pub fn of_stream(reader: impl Read) -> io::Result<Self> {
-        Ok(Self(
-            blake3::Hasher::new().update_reader(reader)?.finalize(),
-        ))
+        let hash = blake3::Hasher::new().update_reader(reader)?.finalize();
+        Ok(Self(hash))
     }
 }
 
 impl KeyBuilder {
-    /// With its length, so that parts cannot run together.
+    /// Adds bytes and their length, so that two parts cannot be mistaken for one.
     pub fn bytes(mut self, part: impl AsRef<[u8]>) -> Self {
-        self.0
-            .update(&(part.as_ref().len() as u64).to_le_bytes())
-            .update(part.as_ref());
+        let length = part.as_ref().len() as u64;
+        self.0.update(&length.to_le_bytes()).update(part.as_ref());
         self
     }
 
-    /// By its `Debug` form, which takes in every field, also those added later.
+    /// Adds a value by its `Debug` form, which covers every field, even one that is added later.
     pub fn value(self, part: impl fmt::Debug) -> Self {
         self.bytes(format!("{part:?}"))
     }

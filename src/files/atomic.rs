@@ -1,4 +1,5 @@
-//! Writing a user's file so that it is always whole: the old one or the new one.
+//! Writes a user's file atomically: whenever the grader is killed, the file is either the old one
+//! or the complete new one.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -6,10 +7,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::draft;
+use super::temp_file;
 
-/// Makes the folders above `path`, and keeps the permissions of a file that it replaces.
-/// A link is written through; a device or FIFO is written to directly.
+/// Creates the folders above `path`, and keeps the permissions of a file that it replaces.
+/// A symbolic link is followed, and a device or FIFO is written to directly.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -25,13 +26,13 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    let draft = draft::create(folder, &path)?;
+    let temporary = temp_file::create(folder, &path)?;
     if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
+        temporary.as_file().set_permissions(old.permissions())?;
     }
-    buffered(draft.as_file(), write)?;
-    draft.as_file().sync_data()?;
-    draft.persist(&path)?;
+    buffered(temporary.as_file(), write)?;
+    temporary.as_file().sync_data()?;
+    temporary.persist(&path)?;
     Ok(())
 }
 
@@ -46,7 +47,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_failed_write_leaves_the_old_file_and_no_draft() {
+    fn a_failed_write_leaves_the_old_file_and_no_temporary_file() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("grades.csv");
         fs::write(&path, "old").unwrap();

@@ -1,8 +1,8 @@
 //! Writes files atomically, and detects changes to them.
 
 mod atomic;
-mod draft;
 mod snapshot;
+mod temp_file;
 
 pub use atomic::write_atomically;
 pub use snapshot::snapshot;
