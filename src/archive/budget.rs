@@ -8,7 +8,7 @@ use crate::model::MIB;
 /// written, such as the contents of `.git`, cost little.
 const LISTED_PER_WRITTEN_ENTRY: u64 = 10;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Budget {
     max_bytes: u64,
     max_entries: u64,
@@ -36,8 +36,7 @@ impl Budget {
         Self {
             max_bytes,
             max_entries,
-            spent_bytes: 0,
-            spent_entries: 0,
+            ..Self::default()
         }
     }
 

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use self::WriteOutcome::{Refused, Written};
+use self::Outcome::{Refused, Written};
 use super::budget::Budget;
 use super::compression_ratio::RatioAllowance;
 use super::error::Result;
@@ -51,7 +51,8 @@ pub struct SkippedEntry {
     pub is_damaged: bool,
 }
 
-enum WriteOutcome {
+/// What became of an entry that caused no error.
+enum Outcome {
     Written,
     /// The value is the reason.
     Refused(&'static str),
@@ -66,7 +67,6 @@ pub struct Destination<'a> {
     skipped: Vec<SkippedEntry>,
     /// Each link's path and target. Links are made last, so that nothing is written through one.
     symlinks: Vec<(PathBuf, PathBuf)>,
-    buffer: Vec<u8>,
 }
 
 impl<'a> Destination<'a> {
@@ -85,7 +85,6 @@ impl<'a> Destination<'a> {
             warning_count: 0,
             skipped: Vec::new(),
             symlinks: Vec::new(),
-            buffer: vec![0; 1 << 16],
         })
     }
 
@@ -176,10 +175,10 @@ impl<'a> Destination<'a> {
         Ok(self.skipped)
     }
 
-    fn write(&mut self, path: &Path, kind: EntryKind, data: &mut dyn Read) -> Result<WriteOutcome> {
+    fn write(&mut self, path: &Path, kind: EntryKind, data: &mut dyn Read) -> Result<Outcome> {
         match kind {
             EntryKind::Folder => {}
-            EntryKind::File(header) => return self.write_file(path, &header, data),
+            EntryKind::File(header) => return self.add_file(path, header, data),
             EntryKind::Symlink(_) | EntryKind::HardLink(_) if self.is_salvaging() => {
                 return Ok(Refused("it is a link"));
             }
@@ -197,28 +196,23 @@ impl<'a> Destination<'a> {
     }
 
     /// Of two files with one name the later stays, as with `tar` and `unzip -o`.
-    fn write_file(
-        &mut self,
-        path: &Path,
-        header: &FileHeader,
-        content: &mut dyn Read,
-    ) -> Result<WriteOutcome> {
+    fn add_file(&mut self, path: &Path, header: FileHeader, data: impl Read) -> Result<Outcome> {
         if self.is_too_large(path, header.size) {
             let mib = MAX_SALVAGED_FILE_BYTES / MIB;
             return Err(TooLarge(format!("{mib} MiB for one file")));
         }
         let absolute = self.root.join(path);
-        let file = match create_file(&absolute, header) {
+        let file = match create_file(&absolute, &header) {
             Err(_) if absolute.is_dir() => return Ok(Refused("a folder has its name")),
             Err(error) if error.kind() == AlreadyExists => {
                 let name = printable(&path.to_string_lossy());
                 self.warn(format!("{name} is there twice; the later one is used"));
-                fs::remove_file(&absolute).and_then(|()| create_file(&absolute, header))
+                fs::remove_file(&absolute).and_then(|()| create_file(&absolute, &header))
             }
             created => created,
         };
         let file = file.map_err(UnpackError::Ours)?;
-        if let Err(error) = fill_file(file, header, content, &mut self.buffer) {
+        if let Err(error) = fill_file(file, &header, data) {
             fs::remove_file(absolute).map_err(UnpackError::Ours)?;
             return Err(error);
         }
@@ -226,7 +220,7 @@ impl<'a> Destination<'a> {
     }
 
     /// Folders that a name only implies are charged to the budget as entries too.
-    fn create_folder(&mut self, folder: &Path) -> Result<WriteOutcome> {
+    fn create_folder(&mut self, folder: &Path) -> Result<Outcome> {
         let folder = self.root.join(folder);
         let missing = folder.ancestors().take_while(|path| !path.is_dir()).count();
         if missing == 0 {

@@ -25,12 +25,8 @@ pub fn create_file(path: &Path, header: &FileHeader) -> io::Result<File> {
 }
 
 /// Never writes more than the stated size, so that the budget holds for an archive that lies.
-pub fn fill_file(
-    mut file: File,
-    header: &FileHeader,
-    content: &mut dyn Read,
-    buffer: &mut [u8],
-) -> Result<()> {
+pub fn fill_file(mut file: File, header: &FileHeader, mut content: impl Read) -> Result<()> {
+    let buffer = &mut [0; 1 << 16];
     let mut remaining = header.size;
     loop {
         let count = content.read(buffer).map_err(UnpackError::from_read_error)?;

@@ -28,12 +28,11 @@ pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<()>
         destination.warn("some names are there twice; the later file of each is used".into());
     }
     for (index, (name, ratio_check)) in listing.into_iter().enumerate() {
+        let empty = &mut io::empty();
         match ratio_check.and_then(|()| zip.by_index(index).map_err(convert_error)) {
             Ok(mut file) => destination.add(&name, entry_kind(&name, &mut file), &mut file)?,
-            Err(_) if is_folder(&name) => {
-                destination.add(&name, EntryKind::Folder, &mut io::empty())?;
-            }
-            Err(error) => destination.add(&name, EntryKind::Unreadable(error), &mut io::empty())?,
+            Err(_) if is_folder(&name) => destination.add(&name, EntryKind::Folder, empty)?,
+            Err(error) => destination.add(&name, EntryKind::Unreadable(error), empty)?,
         }
     }
     Ok(())

@@ -12,7 +12,8 @@ use std::path::Path;
 use rustix::fs::{Mode, OFlags};
 use tempfile::{Builder, NamedTempFile};
 
-/// Creates the file for `target` in `folder`. It gets a random name if another writer has the usual.
+/// Creates the temporary file for `target` in `folder`. If another writer is using the usual name,
+/// the file gets a random one.
 pub fn create(folder: &Path, target: &Path) -> io::Result<NamedTempFile> {
     let hash = blake3::hash(target.file_name().unwrap_or_default().as_encoded_bytes());
     let name = format!(".grader-{}", &hash.to_hex()[..16]);

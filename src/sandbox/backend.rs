@@ -133,7 +133,7 @@ pub struct LauncherState<S> {
 
 /// The session that a launcher leads. Confined programs cannot leave it, so all of its processes
 /// except the launcher's own belong to the run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Session {
     pub id: i32,
     pub spawner_pid: i32,

@@ -15,7 +15,7 @@ use super::protocol::{self, LAUNCHER_NAME, Report, Setup, SetupReply};
 
 pub struct LauncherHandle {
     process: Child,
-    spawner_pid: i32,
+    pub session: Session,
     pub socket: UnixStream,
     /// The descriptor on which the kernel asks about a program's system calls, if there is one.
     pub listener: Option<OwnedFd>,
@@ -35,8 +35,8 @@ impl LauncherHandle {
             .context("cannot start a launcher")?;
         // The handle is made before the set-up, so that a failure also reaps the process.
         let mut launcher = Self {
-            spawner_pid: process.id() as i32,
             process,
+            session: Session::default(),
             socket,
             listener: None,
         };
@@ -45,8 +45,12 @@ impl LauncherHandle {
         let (reply, mut descriptors) = protocol::send(&launcher.socket, &setup, &[])
             .and_then(|()| protocol::receive::<SetupReply>(&launcher.socket))
             .context("the launcher ended while setting up")?;
-        launcher.spawner_pid = reply.map_err(anyhow::Error::msg)?;
         launcher.listener = descriptors.pop();
+        launcher.session = Session {
+            id: launcher.process.id() as i32,
+            spawner_pid: reply.map_err(anyhow::Error::msg)?,
+            has_listener: launcher.listener.is_some(),
+        };
         Ok(launcher)
     }
 
@@ -55,17 +59,9 @@ impl LauncherHandle {
         match protocol::receive(&self.socket) {
             Ok((report, _)) => report,
             Err(error) => {
-                Native::kill_orphans(self.session());
+                Native::kill_orphans(self.session);
                 Report::Failed(format!("the launcher ended unexpectedly: {error}"))
             }
-        }
-    }
-
-    pub fn session(&self) -> Session {
-        Session {
-            id: self.process.id() as i32,
-            spawner_pid: self.spawner_pid,
-            has_listener: self.listener.is_some(),
         }
     }
 }

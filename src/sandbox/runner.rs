@@ -51,13 +51,9 @@ pub struct Runner {
 
 impl Runner {
     pub(super) fn with_config(config: RunnerConfig) -> Result<Self> {
-        let mut folder = WorkFolder::new(&config.scratch)?;
-        folder.is_mode_protected = config
-            .isolation
-            .is_some_and(Isolation::protects_folder_mode);
         Ok(Self {
             launcher: None,
-            folder,
+            folder: WorkFolder::new(&config.scratch, config.isolation)?,
             rule_cache: Default::default(),
             config,
         })
@@ -76,7 +72,12 @@ impl Runner {
     /// Returns the path at which to write a file for the next run. `name` is relative to the
     /// working folder, and the folders above it are created.
     pub fn place(&mut self, name: &Path) -> io::Result<PathBuf> {
-        self.folder.stage_path(name)
+        self.folder.is_dirty = true;
+        let path = self.folder().join(name);
+        if name.components().count() > 1 {
+            std::fs::create_dir_all(path.parent().unwrap_or(self.folder()))?;
+        }
+        Ok(path)
     }
 
     pub fn start(&mut self, mut job: Job<'_>) -> Result<Running<'_>> {
@@ -106,13 +107,12 @@ impl Runner {
         }
 
         self.folder.is_dirty = true;
-        let monitor = NativeMonitor::new(launcher.session(), &job, input_file);
+        let monitor = NativeMonitor::new(launcher.session, &job, input_file);
         let launcher = &mut self.launcher;
         let folder = &mut self.folder;
         let interrupt = &self.config.interrupt;
-        Ok(Running::new(
-            launcher, folder, interrupt, &job, pipes, monitor,
-        ))
+        let running = Running::new(launcher, folder, interrupt, &job, pipes, monitor);
+        Ok(running)
     }
 
     /// Starts the launcher, unless it is running already.

@@ -56,13 +56,6 @@ pub struct Running<'a> {
     report: Option<Report>,
 }
 
-/// Whether a poll also wakes up for the program's output.
-#[derive(PartialEq)]
-enum WakeOnOutput {
-    Yes,
-    No,
-}
-
 impl<'a> Running<'a> {
     pub(super) fn new(
         launcher: &'a mut Option<LauncherHandle>,
@@ -184,28 +177,27 @@ impl<'a> Running<'a> {
 
     /// Sleeps until something happens or the next sample is due, and handles it.
     fn wait(&mut self) -> io::Result<()> {
-        let (longest, wake) = if !self.has_waited {
-            (FIRST_READ_DELAY, WakeOnOutput::No)
-        } else if self.pipes.should_batch_reads() {
-            (READ_DELAY, WakeOnOutput::No)
-        } else {
-            (MAX_SAMPLE_INTERVAL, WakeOnOutput::Yes)
-        };
-        self.has_waited = true;
-        let until_sample = self.next_sample_at.duration_since(Instant::now());
-        self.poll_events(until_sample.min(longest), wake)
+        if !self.has_waited {
+            self.has_waited = true;
+            return self.poll_events(Some(FIRST_READ_DELAY));
+        }
+        let read_delay = self.pipes.should_batch_reads().then_some(READ_DELAY);
+        self.poll_events(read_delay)
     }
 
-    fn poll_events(&mut self, timeout: Duration, wake: WakeOnOutput) -> io::Result<()> {
+    /// With a `read_delay`, it sleeps for at most that long and does not wake up for output.
+    fn poll_events(&mut self, read_delay: Option<Duration>) -> io::Result<()> {
         let Some(launcher) = self.launcher.as_ref() else {
             return fail("the launcher is gone");
         };
         let watch = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
         let mut watched = vec![watch(launcher.socket.as_fd())];
         watched.extend(launcher.listener.iter().map(AsFd::as_fd).map(watch));
-        if wake == WakeOnOutput::Yes {
+        if read_delay.is_none() {
             watched.extend(self.pipes.readers().map(watch));
         }
+        let until_sample = self.next_sample_at.duration_since(Instant::now());
+        let timeout = until_sample.min(read_delay.unwrap_or(MAX_SAMPLE_INTERVAL));
         let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
         match poll(&mut watched, Some(&timeout)) {
             Ok(_) | Err(Errno::INTR) => {}
@@ -296,7 +288,7 @@ impl Read for Running<'_> {
             if !self.has_waited {
                 self.wait()?;
             } else if self.report.is_none() && Instant::now() >= self.next_sample_at {
-                self.poll_events(Duration::ZERO, WakeOnOutput::No)?;
+                self.poll_events(Some(Duration::ZERO))?;
             }
             let count = self.pipes.read_stdout(buffer)?;
             if self.exceeds_output_limit() {

@@ -111,7 +111,7 @@ fn is_own_scratch_folder(entry: &DirEntry) -> bool {
         && entry.metadata().is_ok_and(is_own_folder)
 }
 
-/// Removes the subfolders before the marker, so that the next grader resumes an interrupted removal.
+/// Removes the marker after the subfolders, so that the next grader resumes a partial removal.
 fn remove(path: &Path) {
     let remove_tree = |folder: &Path| clear_folder(folder).and_then(|()| fs::remove_dir(folder));
     for entry in fs::read_dir(path).into_iter().flatten().flatten() {

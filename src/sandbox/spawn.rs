@@ -14,6 +14,11 @@ use serde::{Deserialize, Serialize};
 use super::view::View;
 use super::{rlimit, signals};
 
+/// The errors with which `exec` says that a file cannot be run.
+const BAD_FILE_ERRORS: &[i32] = &[
+    EACCES, EINVAL, EISDIR, ELOOP, ENOENT, ENOEXEC, ENOTDIR, ETXTBSY,
+];
+
 #[derive(Serialize, Deserialize)]
 pub struct SpawnRequest {
     pub command: Vec<CString>,
@@ -39,9 +44,7 @@ impl Spawned {
     /// A file that cannot be run is the program's fault. Any other error is the machine's.
     pub fn from_exec_error(error: io::Error) -> Result<Self> {
         match error.raw_os_error() {
-            Some(
-                errno @ (EACCES | EINVAL | EISDIR | ELOOP | ENOENT | ENOEXEC | ENOTDIR | ETXTBSY),
-            ) => Ok(Self::NotExecutable(errno)),
+            Some(errno) if BAD_FILE_ERRORS.contains(&errno) => Ok(Self::NotExecutable(errno)),
             _ => Err(error).context("starting the program"),
         }
     }

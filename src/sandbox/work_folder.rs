@@ -1,12 +1,12 @@
 //! A runner's working folder. It tracks whether it needs emptying, since most runs write no file.
 
-use std::fs::{self, File};
-use std::io;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use rustix::fs::Dir;
 
+use super::backend::Isolation;
 use super::scratch::Scratch;
 use super::untrusted;
 
@@ -15,20 +15,20 @@ pub struct WorkFolder {
     /// The folder may have something in it, or may have other permissions than at first.
     pub is_dirty: bool,
     /// Programs cannot change the folder's own permissions, so an empty folder is as good as new.
-    pub is_mode_protected: bool,
+    is_mode_protected: bool,
     /// The directory stays open, so that checking it for entries needs no path lookup.
     directory: Dir,
 }
 
 impl WorkFolder {
-    pub fn new(scratch: &Scratch) -> Result<Self> {
+    pub fn new(scratch: &Scratch, isolation: Option<impl Isolation>) -> Result<Self> {
         let created = scratch.fresh_folder("work");
         let path = created.context("cannot make a working folder")?;
         let file = File::open(&path).context("cannot open a working folder")?;
         Ok(Self {
             path,
             is_dirty: false,
-            is_mode_protected: false,
+            is_mode_protected: isolation.is_some_and(Isolation::protects_folder_mode),
             directory: Dir::new(file)?,
         })
     }
@@ -39,16 +39,6 @@ impl WorkFolder {
             self.is_dirty = false;
         }
         Ok(())
-    }
-
-    /// Returns the path for a new file called `name`, and creates the folders above it.
-    pub fn stage_path(&mut self, name: &Path) -> io::Result<PathBuf> {
-        self.is_dirty = true;
-        let path = self.path.join(name);
-        if name.components().count() > 1 {
-            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
-        }
-        Ok(path)
     }
 
     /// The bytes that the folder's contents take up, or `None` if it is empty.

@@ -8,6 +8,8 @@ use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter,
 };
 
+use super::bypass::check;
+
 /// The kernel's `AUDIT_ARCH_*` value for the target.
 #[cfg(target_arch = "x86_64")]
 const AUDIT_ARCH: u32 = 0xc000_003e;
@@ -64,7 +66,7 @@ pub fn equals_u64(argument: u32, value: u64) -> [Condition; 2] {
     [equals(argument, value as i32), high]
 }
 
-/// A list of rules, of which the first that matches decides. A call that matches none gets `ENOSYS`.
+/// A list of rules, of which the first that matches decides. If none does, the result is `ENOSYS`.
 ///
 /// Between two rules, the accumulator always holds the number of the call.
 pub struct Filter {
@@ -120,10 +122,10 @@ impl Filter {
             .load_into_kernel(flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
             .or_else(|_| self.load_into_kernel(flags))?;
         // SAFETY: with NEW_LISTENER the call returns a new descriptor that nothing else owns.
-        Ok(unsafe { OwnedFd::from_raw_fd(listener) })
+        Ok(unsafe { OwnedFd::from_raw_fd(listener as RawFd) })
     }
 
-    fn load_into_kernel(&self, flags: libc::c_ulong) -> io::Result<RawFd> {
+    fn load_into_kernel(&self, flags: libc::c_ulong) -> io::Result<c_long> {
         let mut code = self.code.clone();
         code.push(return_action(Action::Deny(libc::ENOSYS)));
         let program = libc::sock_fprog {
@@ -132,10 +134,7 @@ impl Filter {
         };
         let operation = libc::SECCOMP_SET_MODE_FILTER;
         // SAFETY: `program` points at `code`, and both outlive the call.
-        match unsafe { libc::syscall(libc::SYS_seccomp, operation, flags, &program) } {
-            -1 => Err(io::Error::last_os_error()),
-            returned => Ok(returned as RawFd),
-        }
+        check(unsafe { libc::syscall(libc::SYS_seccomp, operation, flags, &program) })
     }
 }
 

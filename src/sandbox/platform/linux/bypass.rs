@@ -26,14 +26,14 @@ impl BypassToken {
     pub unsafe fn syscall(self, number: libc::c_long, arguments: &[usize]) -> io::Result<()> {
         let [a, b, c, d, e] = std::array::from_fn(|index| *arguments.get(index).unwrap_or(&0));
         // SAFETY: the caller vouches for the arguments.
-        check(unsafe { libc::syscall(number, a, b, c, d, e, self.0) })
+        check(unsafe { libc::syscall(number, a, b, c, d, e, self.0) }).map(drop)
     }
 }
 
 /// Turns the return value of `libc::syscall`, or of a thin wrapper of it, into a result.
-pub fn check(returned: libc::c_long) -> io::Result<()> {
+pub fn check(returned: libc::c_long) -> io::Result<libc::c_long> {
     match returned {
         -1 => Err(io::Error::last_os_error()),
-        _ => Ok(()),
+        _ => Ok(returned),
     }
 }

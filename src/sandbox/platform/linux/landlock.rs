@@ -143,7 +143,7 @@ pub fn enter(ruleset: BorrowedFd<'_>) -> io::Result<()> {
         unsafe { libc::syscall(SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &rule, 0) };
     }
     // SAFETY: the call takes a descriptor and flags, and touches no memory.
-    check(unsafe { libc::syscall(SYS_landlock_restrict_self, ruleset, 0) })
+    check(unsafe { libc::syscall(SYS_landlock_restrict_self, ruleset, 0) }).map(drop)
 }
 
 /// Opens a descriptor that only names a file or folder.

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! grader           prepares the file rules; samples /proc; answers seccomp notifications
-//!  └─ launcher     leads a session; is a subreaper; loads the seccomp filter, which is inherited
+//!  └─ launcher     leads a session; is a subreaper; loads the seccomp filter once
 //!      └─ program  is started with vfork; enters the file rules; calls exec
 //! ```
 //!
@@ -21,7 +21,6 @@ mod footprint;
 mod isolation;
 mod landlock;
 mod level;
-mod machine;
 mod monitor;
 mod namespaces;
 mod notification;
@@ -32,7 +31,8 @@ mod supervisor;
 mod syscalls;
 mod system_paths;
 
-use std::io::{self, PipeReader};
+use std::fs::{self, File};
+use std::io::{self, PipeReader, Read};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{StatVfsMountFlags, statvfs};
@@ -62,12 +62,33 @@ impl Backend for Linux {
         std::env::current_exe()
     }
 
+    /// The free memory, or the lowest memory limit of this process's cgroups if that is less.
     fn available_memory() -> Option<u64> {
-        machine::available_memory()
+        let meminfo = fs::read_to_string("/proc/meminfo").ok()?;
+        let mut available = procfs::kib_field(&meminfo, "MemAvailable:")?;
+        let cgroups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+        for line in cgroups.lines() {
+            // Version 2 of cgroups names no controller, and version 1 has a line for each.
+            let (mount, cgroup, file) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+                [_, "", cgroup] => ("", cgroup, "memory.max"),
+                [_, "memory", cgroup] => ("/memory", cgroup, "memory.limit_in_bytes"),
+                _ => continue,
+            };
+            for ancestor in Path::new(cgroup).ancestors() {
+                let path = format!("/sys/fs/cgroup{mount}{}/{file}", ancestor.display());
+                let limit = fs::read_to_string(path).unwrap_or_default();
+                available = available.min(limit.trim().parse().unwrap_or(u64::MAX));
+            }
+        }
+        Some(available)
     }
 
     fn processor_name() -> Option<String> {
-        machine::processor_name()
+        let cpuinfo = File::open("/proc/cpuinfo").ok()?;
+        let text = io::read_to_string(cpuinfo.take(1024)).ok()?;
+        let line = text.lines().find(|line| line.starts_with("model name"))?;
+        let (_, name) = line.split_once(':')?;
+        Some(name.trim().into())
     }
 
     fn is_mounted_noexec(folder: &Path) -> io::Result<bool> {

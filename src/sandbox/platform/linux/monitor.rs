@@ -11,6 +11,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::notification::Call;
 use super::procfs::{self, Process};
 use super::supervisor::Supervisor;
 use crate::sandbox::backend::{Monitor, Sample, Session};
@@ -24,6 +25,7 @@ const SAMPLES_PER_FILE_SCAN: u32 = 4;
 /// as the reading took.
 const PSS_PAUSE_FACTOR: u32 = 20;
 
+#[derive(Default)]
 pub struct ProcMonitor {
     session: Session,
     supervisor: Supervisor,
@@ -34,7 +36,8 @@ pub struct ProcMonitor {
     /// The last reading of each process that was ever seen.
     cpu_by_pid: HashMap<i32, Duration>,
     last_memory_sum: u64,
-    next_pss_at: Instant,
+    /// When the proportional sizes may be read again, if they have been read before.
+    next_pss_at: Option<Instant>,
     sample_count: u32,
     idle_sample_count: u32,
     latest: Sample,
@@ -44,17 +47,10 @@ impl Monitor for ProcMonitor {
     fn new(session: Session, job: &Job<'_>, input: Option<File>) -> Self {
         Self {
             session,
-            supervisor: Supervisor::new(session),
             input,
             memory_limit: job.limits.memory,
             is_build_tool: job.is_build_tool(),
-            pids: Vec::new(),
-            cpu_by_pid: HashMap::new(),
-            last_memory_sum: 0,
-            next_pss_at: Instant::now(),
-            sample_count: 0,
-            idle_sample_count: 0,
-            latest: Sample::default(),
+            ..Self::default()
         }
     }
 
@@ -91,7 +87,11 @@ impl Monitor for ProcMonitor {
     }
 
     fn answer(&mut self, listener: &OwnedFd, folder: &Path) -> io::Result<()> {
-        self.supervisor.answer(listener, folder)
+        if let Some(call) = Call::receive(listener)? {
+            let answer = self.supervisor.decide(&call, self.session, folder);
+            call.reply(listener, answer);
+        }
+        Ok(())
     }
 }
 
@@ -139,11 +139,12 @@ impl ProcMonitor {
         if sum > self.latest.memory {
             // The true sum is slow to read, so that is seldom done while the limit is not at stake.
             let started = Instant::now();
-            if sum <= self.memory_limit && (self.is_build_tool || started < self.next_pss_at) {
+            let is_too_soon = self.next_pss_at.is_some_and(|next| started < next);
+            if sum <= self.memory_limit && (self.is_build_tool || is_too_soon) {
                 return;
             }
             sum = proportional_sum(processes);
-            self.next_pss_at = Instant::now() + started.elapsed() * PSS_PAUSE_FACTOR;
+            self.next_pss_at = Some(Instant::now() + started.elapsed() * PSS_PAUSE_FACTOR);
         }
         // The processes are not read at one instant, so a sum counts only if two samples show it.
         self.latest.memory = self.latest.memory.max(sum.min(self.last_memory_sum));
@@ -154,11 +155,7 @@ impl ProcMonitor {
 /// The processes' memory in bytes. Pages shared since a `fork` count once, and a `vfork` child has
 /// none of its own.
 fn proportional_sum(processes: &[Process]) -> u64 {
-    let owns_memory = |child: &&Process| {
-        !processes
-            .iter()
-            .any(|other| child.shares_memory_with(other))
-    };
+    let owns_memory = |process: &&Process| !process.borrows_memory(processes);
     let owners = processes.iter().filter(owns_memory);
     owners.map(Process::proportional_memory).sum()
 }

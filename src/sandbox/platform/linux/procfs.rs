@@ -92,12 +92,11 @@ impl Process {
         !self.is_running() && (self.threads == 1 || !thread_ids(self.pid).any(is_thread_running))
     }
 
-    /// Whether it is a `vfork` child that still runs in this parent's memory.
-    pub fn shares_memory_with(&self, parent: &Self) -> bool {
-        self.parent == parent.pid
-            && !self.has_execed
-            && self.virtual_size == parent.virtual_size
-            && self.resident == parent.resident
+    /// Whether it is a `vfork` child that still runs in the memory of one of these processes.
+    pub fn borrows_memory(&self, processes: &[Self]) -> bool {
+        let size = |process: &Self| (process.virtual_size, process.resident);
+        let parent = processes.iter().find(|process| process.pid == self.parent);
+        !self.has_execed && parent.map(size) == Some(size(self))
     }
 
     /// Its resident bytes, with each shared page divided among the processes that share it.

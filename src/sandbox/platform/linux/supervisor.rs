@@ -1,8 +1,6 @@
 //! Decides the system calls that the seccomp filter hands to the grader. It enforces the limit on
 //! tasks and keeps signals inside the run. The calls on files are decided in `file_calls`.
 
-use std::io;
-use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
@@ -13,9 +11,10 @@ use super::syscalls::{LEGACY, SIGNAL_CALLS};
 use crate::sandbox::backend::Session;
 use crate::sandbox::job::MAX_TASKS;
 
+#[derive(Default)]
 pub struct Supervisor {
-    session: Session,
-    /// An upper bound on the tasks that are alive. They are counted only when it reaches the limit.
+    /// An upper bound on the tasks that are alive, or 0 until the first task starts a second. They
+    /// are counted only when the bound reaches the limit.
     task_bound: usize,
     /// Threads that were allowed to start a task, and may not have done so yet.
     cloning_threads: Vec<i32>,
@@ -25,51 +24,35 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn new(session: Session) -> Self {
-        Self {
-            session,
-            task_bound: 1,
-            cloning_threads: Vec::new(),
-            has_forked: false,
-            auto_reaps_children: false,
+    pub fn decide(&mut self, call: &Call, session: Session, folder: &Path) -> Answer {
+        self.cloning_threads.retain(|&thread| thread != call.thread);
+        match call.number {
+            libc::SYS_rt_sigaction => self.set_sigchld_action(call),
+            libc::SYS_clone => self.start_task(call, session),
+            number if LEGACY.fork.contains(&number) => self.start_task(call, session),
+            number if SIGNAL_CALLS.contains(&number) => send_signal(call, session),
+            _ => file_calls::answer(call, folder),
         }
     }
 
-    /// Answers one call. The listener must be readable.
-    pub fn answer(&mut self, listener: &OwnedFd, folder: &Path) -> io::Result<()> {
-        let Some(call) = Call::receive(listener)? else {
-            return Ok(());
-        };
-        self.cloning_threads.retain(|&thread| thread != call.thread);
-        let answer = match call.number {
-            libc::SYS_rt_sigaction => self.set_sigchld_action(&call),
-            libc::SYS_clone => self.start_task(&call),
-            number if LEGACY.fork.contains(&number) => self.start_task(&call),
-            number if SIGNAL_CALLS.contains(&number) => self.send_signal(&call),
-            _ => file_calls::answer(&call, folder),
-        };
-        call.reply(listener, answer);
-        Ok(())
-    }
-
-    fn start_task(&mut self, call: &Call) -> Answer {
+    fn start_task(&mut self, call: &Call, session: Session) -> Answer {
         if self.task_bound >= MAX_TASKS {
-            self.recount_tasks();
+            self.recount_tasks(session);
         }
         if self.task_bound >= MAX_TASKS {
             return Answer::Deny(libc::EAGAIN);
         }
-        self.task_bound += 1;
+        self.task_bound = self.task_bound.max(1) + 1;
         self.cloning_threads.push(call.thread);
         let has_thread_flag = call.arguments[0] & libc::CLONE_THREAD as u64 != 0;
         self.has_forked |= !(call.number == libc::SYS_clone && has_thread_flag);
         Answer::Continue
     }
 
-    fn recount_tasks(&mut self) {
+    fn recount_tasks(&mut self, session: Session) {
         let is_running = |&id: &i32| Process::read(id).is_some_and(|thread| thread.is_running());
         self.cloning_threads.retain(is_running);
-        let pids = procfs::run_processes(self.session);
+        let pids = procfs::run_processes(session);
         let processes = pids.into_iter().filter_map(Process::read);
         let alive: usize = processes.map(|process| process.threads).sum();
         self.task_bound = alive + self.cloning_threads.len();
@@ -96,17 +79,16 @@ impl Supervisor {
         }
         Answer::Continue
     }
+}
 
-    /// Allows only signals within the run, on kernels whose Landlock cannot. The target is in a
-    /// register, so the program cannot change it after this check.
-    fn send_signal(&self, call: &Call) -> Answer {
-        let target = call.arguments[0] as i32;
-        let is_own_group = call.number == libc::SYS_kill && target == 0;
-        // -1 means every process, and any other negative number a process group.
-        if is_own_group || (target != -1 && procfs::is_in_run(self.session, target.wrapping_abs()))
-        {
-            return Answer::Continue;
-        }
-        Answer::Deny(libc::EPERM)
+/// Allows only signals within the run, on kernels whose Landlock cannot. The target is in a
+/// register, so the program cannot change it after this check.
+fn send_signal(call: &Call, session: Session) -> Answer {
+    let target = call.arguments[0] as i32;
+    let is_own_group = call.number == libc::SYS_kill && target == 0;
+    // -1 means every process, and any other negative number a process group.
+    if is_own_group || (target != -1 && procfs::is_in_run(session, target.wrapping_abs())) {
+        return Answer::Continue;
     }
+    Answer::Deny(libc::EPERM)
 }

@@ -64,7 +64,7 @@ pub const ALLOWED_ON_THIS_ARCH: &[c_long] = &[
     SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl, SYS_sendfile, SYS_fadvise64,
 ];
 
-/// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which `libc` does not name here.
+/// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which `libc` does not name.
 #[cfg(target_arch = "aarch64")]
 pub const ALLOWED_ON_THIS_ARCH: &[c_long] = &[38, 71, 163, 164, 223];
 
