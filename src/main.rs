@@ -20,6 +20,7 @@ mod scaffold;
 mod similarity;
 mod stress;
 
+mod authoring;
 mod course;
 
 mod judge;

@@ -13,12 +13,5 @@ mod store;
 
 pub use entry_kind::EntryKind;
 pub use journal::Journal;
-pub use key::{Key, KeyBuilder};
+pub use key::Key;
 pub use store::Cache;
-
-// SHIM
-impl Cache {
-    pub fn journal(&self, key: Key) -> Journal<'_> {
-        Journal::open(self, key)
-    }
-}

@@ -1,10 +1,11 @@
-//! How checkers, interactors and validators are called, and what their answers mean.
+//! The conventions of testlib, Kattis, CMS and DMOJ for checkers, interactors and validators:
+//! which arguments they take, and what their exit statuses and messages mean.
 
 use crate::problem::{Credit, Protocol};
 use crate::results::Verdict;
 use crate::text::{one_line, shorten};
 
-/// The files in a jury program's working folder.
+/// The files in a checker's or interactor's working folder.
 pub const INPUT: &str = "input";
 pub const OUTPUT: &str = "output";
 pub const ANSWER: &str = "answer";
@@ -13,7 +14,8 @@ pub const FEEDBACK: &str = "feedback/";
 pub const FROM_PROGRAM: &str = "from-program";
 pub const TO_PROGRAM: &str = "to-program";
 
-const MAX_MESSAGE: usize = 500;
+/// A checker's message is cut to this many characters.
+const MAX_MESSAGE_CHARS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -21,21 +23,42 @@ pub enum Role {
     Interactor,
 }
 
-/// What a jury program left, having ended by itself.
+/// What a checker or interactor left behind when it exited.
 pub struct Reply<'a> {
     pub status: i32,
     pub stdout: &'a str,
     pub stderr: &'a str,
-    /// Reads a file in the feedback folder.
+    /// Reads the file of this name in the feedback folder.
     pub feedback: &'a dyn Fn(&str) -> Option<String>,
 }
 
+/// How a checker, an interactor or the built-in comparison judged an output.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CheckerResult {
-    /// `AC` or `WA`. Part of the points is `AC` with less credit.
+    /// Partial credit is `AC` with a smaller `credit`.
     pub verdict: Verdict,
     pub credit: Credit,
     pub message: Option<String>,
+}
+
+impl CheckerResult {
+    pub const ACCEPTED: Self = Self {
+        verdict: Verdict::Ac,
+        credit: Credit::Share(1.0),
+        message: None,
+    };
+
+    pub fn rejected(message: Option<String>) -> Self {
+        Self {
+            verdict: Verdict::Wa,
+            credit: Credit::Share(0.0),
+            message,
+        }
+    }
+
+    pub fn has_full_credit(&self) -> bool {
+        self.credit == Credit::Share(1.0)
+    }
 }
 
 impl Role {
@@ -46,6 +69,7 @@ impl Role {
         }
     }
 
+    /// The files that it takes as arguments, in order.
     pub fn arguments(self, protocol: Protocol, has_answer: bool) -> &'static [&'static str] {
         match (protocol, self) {
             (Protocol::Kattis, _) => &[INPUT, ANSWER, FEEDBACK],
@@ -58,109 +82,104 @@ impl Role {
     }
 }
 
+impl Reply<'_> {
+    /// The contents of a feedback file, unless it is absent or blank.
+    fn file(&self, name: &str) -> Option<String> {
+        (self.feedback)(name).filter(|text| !text.trim().is_empty())
+    }
+}
+
 /// The error says how the reply breaks the protocol.
-pub fn ruling(protocol: Protocol, reply: &Reply<'_>) -> Result<CheckerResult, String> {
-    let said = |name| (reply.feedback)(name).filter(|text| !text.trim().is_empty());
-    let message = match protocol {
-        Protocol::Kattis => said("judgemessage.txt").or_else(|| said("teammessage.txt")),
-        _ => None,
-    };
-    let message = message.as_deref().unwrap_or(reply.stderr).trim();
-    let message = (!message.is_empty()).then(|| {
-        shorten(
-            &one_line(message.trim_start_matches("translate:")),
-            MAX_MESSAGE,
-        )
-    });
-    let credit = match (protocol, reply.status) {
-        (Protocol::Testlib | Protocol::Dmoj, 0) => Ok(Some(Credit::Share(1.0))),
-        (Protocol::Testlib | Protocol::Dmoj, 1 | 2) => Ok(None),
-        (Protocol::Testlib | Protocol::Dmoj, 7) => testlib_points(reply.stderr).map(Some),
-        (Protocol::Kattis, 42) => {
-            kattis_score(said("score.txt"), said("score_multiplier.txt")).map(Some)
-        }
-        // Older validators write a score of 0 with a rejection, which contradicts nothing.
-        (Protocol::Kattis, 43) => {
-            match said("score.txt").or_else(|| said("score_multiplier.txt")) {
-                Some(score) if number(&score) != Ok(0.0) => {
-                    Err("rejected the output and yet wrote a score".into())
-                }
-                _ => Ok(None),
-            }
-        }
-        (Protocol::Cms, 0) => {
-            share(reply.stdout).map(|share| (share > 0.0).then_some(Credit::Share(share)))
-        }
-        (Protocol::Kattis, status) => Err(format!("ended with status {status}, not 42 or 43")),
-        (_, status) => Err(format!("ended with status {status}")),
-    };
-    match credit {
-        Ok(Some(credit)) => Ok(CheckerResult {
+pub fn interpret(protocol: Protocol, reply: &Reply<'_>) -> Result<CheckerResult, String> {
+    match (credit(protocol, reply), message(protocol, reply)) {
+        (Ok(Some(credit)), message) => Ok(CheckerResult {
             verdict: Verdict::Ac,
             credit,
             message,
         }),
-        Ok(None) => Ok(CheckerResult {
-            verdict: Verdict::Wa,
-            credit: Credit::Share(0.0),
-            message,
-        }),
-        Err(breach) => {
-            Err(message.map_or(breach.clone(), |message| format!("{breach}: {message}")))
-        }
+        (Ok(None), message) => Ok(CheckerResult::rejected(message)),
+        (Err(violation), Some(message)) => Err(format!("{violation}: {message}")),
+        (Err(violation), None) => Err(violation),
     }
 }
 
-/// The status with which a validator says that an input is valid.
+/// The exit status by which a validator says that an input is valid.
 pub fn valid_status(protocol: Protocol) -> i32 {
     if protocol == Protocol::Kattis { 42 } else { 0 }
 }
 
+fn message(protocol: Protocol, reply: &Reply<'_>) -> Option<String> {
+    let written = match protocol {
+        Protocol::Kattis => reply
+            .file("judgemessage.txt")
+            .or_else(|| reply.file("teammessage.txt")),
+        _ => None,
+    };
+    let text = written.as_deref().unwrap_or(reply.stderr).trim();
+    // CMS marks its standard messages for translation.
+    let untagged = text.trim_start_matches("translate:");
+    (!text.is_empty()).then(|| shorten(&one_line(untagged), MAX_MESSAGE_CHARS))
+}
+
+/// `None` if the output is rejected.
+fn credit(protocol: Protocol, reply: &Reply<'_>) -> Result<Option<Credit>, String> {
+    match (protocol, reply.status) {
+        (Protocol::Testlib | Protocol::Dmoj, 0) => Ok(Some(Credit::Share(1.0))),
+        (Protocol::Testlib | Protocol::Dmoj, 1 | 2) => Ok(None),
+        (Protocol::Testlib | Protocol::Dmoj, 7) => testlib_points(reply.stderr).map(Some),
+        (Protocol::Kattis, _) => kattis_credit(reply),
+        (Protocol::Cms, 0) => {
+            let share = fraction(reply.stdout)?;
+            Ok((share > 0.0).then_some(Credit::Share(share)))
+        }
+        (_, status) => Err(format!("ended with status {status}")),
+    }
+}
+
 fn testlib_points(stderr: &str) -> Result<Credit, String> {
     let after = |word| {
-        stderr
-            .lines()
-            .rev()
-            .find_map(|line| line.trim_start().strip_prefix(word))
+        let mut lines = stderr.lines().rev();
+        lines.find_map(|line| line.trim_start().strip_prefix(word))
     };
     if let Some((part, whole)) = after("partial ").and_then(|rest| rest.split_once('/')) {
-        return share(&(number(part)? / number(whole)?).to_string()).map(Credit::Share);
+        return fraction(&(number(part)? / number(whole)?).to_string()).map(Credit::Share);
     }
-    let points = number(after("points ").unwrap_or(stderr))?;
-    if points < 0.0 {
-        Err(format!("gave {points} points"))
-    } else {
-        Ok(Credit::Points(points))
+    match number(after("points ").unwrap_or(stderr))? {
+        points if points < 0.0 => Err(format!("gave {points} points")),
+        points => Ok(Credit::Points(points)),
     }
 }
 
-fn kattis_score(score: Option<String>, multiplier: Option<String>) -> Result<Credit, String> {
-    match (score, multiplier) {
-        (Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".into()),
-        (Some(score), None) => number(&score).map(Credit::Points),
-        (None, Some(multiplier)) => share(&multiplier).map(Credit::Share),
-        (None, None) => Ok(Credit::Share(1.0)),
+fn kattis_credit(reply: &Reply<'_>) -> Result<Option<Credit>, String> {
+    let score = reply.file("score.txt");
+    match (reply.status, score, reply.file("score_multiplier.txt")) {
+        (42, None, None) => Ok(Some(Credit::Share(1.0))),
+        (42, Some(score), None) => Ok(Some(Credit::Points(number(&score)?))),
+        (42, None, Some(multiplier)) => Ok(Some(Credit::Share(fraction(&multiplier)?))),
+        (42, Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".into()),
+        // Older validators write a score of 0 with a rejection, which contradicts nothing.
+        (43, Some(score), _) | (43, None, Some(score)) if number(&score) != Ok(0.0) => {
+            Err("rejected the output and yet wrote a score".into())
+        }
+        (43, ..) => Ok(None),
+        (status, ..) => Err(format!("ended with status {status}, not 42 or 43")),
     }
 }
 
-fn share(text: &str) -> Result<f64, String> {
-    let share = number(text)?;
-    if (0.0..=1.0).contains(&share) {
-        Ok(share)
-    } else {
-        Err(format!("gave the score {share}, which is not from 0 to 1"))
+/// Reads the first word as a number from 0 to 1.
+fn fraction(text: &str) -> Result<f64, String> {
+    match number(text)? {
+        share @ 0.0..=1.0 => Ok(share),
+        share => Err(format!("gave the score {share}, which is not from 0 to 1")),
     }
 }
 
+/// Reads the first word as a finite number.
 fn number(text: &str) -> Result<f64, String> {
     let word = text.split_whitespace().next().unwrap_or_default();
     let finite = word.parse().ok().filter(|number: &f64| number.is_finite());
-    finite.ok_or_else(|| {
-        format!(
-            "gave `{}` where a score belongs",
-            shorten(&one_line(word), 40)
-        )
-    })
+    let shown = || shorten(&one_line(word), 40);
+    finite.ok_or_else(|| format!("gave `{}` where a score belongs", shown()))
 }
 
 #[cfg(test)]
@@ -169,7 +188,7 @@ mod tests {
 
     fn credit(protocol: Protocol, status: i32, text: &str) -> Option<Credit> {
         let feedback = |name: &str| (name == "score.txt").then(|| text.to_owned());
-        ruling(
+        interpret(
             protocol,
             &Reply {
                 status,
@@ -179,11 +198,11 @@ mod tests {
             },
         )
         .ok()
-        .map(|it| it.credit)
+        .map(|result| result.credit)
     }
 
     #[test]
-    fn each_protocol_gives_part_of_the_points_in_its_own_way() {
+    fn each_protocol_gives_partial_credit_in_its_own_way() {
         assert_eq!(
             credit(Protocol::Testlib, 7, "points 2.5 close"),
             Some(Credit::Points(2.5))
@@ -200,7 +219,7 @@ mod tests {
     }
 
     #[test]
-    fn a_reply_outside_the_protocol_is_no_ruling() {
+    fn a_reply_outside_the_protocol_is_no_interpret() {
         let broken = [
             (Protocol::Testlib, 3, "FAIL"),
             (Protocol::Testlib, 7, "points nan"),

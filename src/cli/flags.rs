@@ -9,7 +9,7 @@ use clap::Args;
 use super::Interrupt;
 use crate::class::Class;
 use crate::course::Course;
-use crate::judge;
+use crate::judge::JudgeOptions;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Problems")]
@@ -71,8 +71,8 @@ impl ClassFlags {
 }
 
 impl JudgeFlags {
-    pub fn options(&self, interrupt: &Interrupt) -> judge::Options {
-        judge::Options {
+    pub fn options(&self, interrupt: &Interrupt) -> JudgeOptions {
+        JudgeOptions {
             jobs: self.jobs.map(usize::from),
             sandbox: !self.no_sandbox,
             reuse_results: !self.no_cache,

@@ -10,7 +10,7 @@ use super::progress::Bar;
 use super::stress::duration;
 use crate::course::Course;
 use crate::judge::Judge;
-use crate::mutation::{Plan, mutate};
+use crate::mutation::{MutationOptions, mutate};
 use crate::results::Document;
 use crate::stress::ensure_writable;
 
@@ -44,12 +44,12 @@ impl MutateFlags {
 
     /// Adds its findings to the document, and gives the status of the whole. A proven hole is a failed check.
     pub fn examine(&self, course: &Course, judge: &Judge, document: &mut Document) -> Status {
-        let plan = Plan {
+        let options = MutationOptions {
             budget: self.budget,
             seed: self.seed,
             save: self.save,
         };
-        let is_whole = !self.mutate || mutate(course, judge, &plan, &Bar::new(), document);
+        let is_whole = !self.mutate || mutate(course, judge, &options, &Bar::new(), document);
         // What `verify` has already found may be just what stopped the mutants.
         if !is_whole && document.passes_verification() {
             return Status::JudgeError;

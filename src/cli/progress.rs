@@ -5,7 +5,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
-use crate::judge::{Entry, Progress};
+use crate::judge::Progress;
 use crate::results::TestResult;
 use crate::text::one_line;
 
@@ -45,12 +45,10 @@ impl Progress for Bar {
         }
     }
 
-    fn ran_first(&self, entry: &Entry<'_>, test: &TestResult) {
-        let (student, problem, name) = (entry.student, &entry.prepared.problem.name, &test.name);
-        let line = format!(
-            "{student} {problem}: test {name} failed last time, and is now {}",
-            test.verdict
-        );
+    fn retested(&self, student: &str, problem: &str, test: &TestResult) {
+        let TestResult { name, verdict, .. } = test;
+        let line =
+            format!("{student} {problem}: test {name} failed last time, and is now {verdict}");
         self.aside(|| console::note(&one_line(&line)));
     }
 

@@ -17,7 +17,7 @@ use crate::judge::Judge;
 use crate::model::Source;
 use crate::problem::Problem;
 use crate::report;
-use crate::stress::{Bench, Plan, ensure_writable, narrowness, stress};
+use crate::stress::{Inputs, StressOptions, ensure_writable, stress};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -81,7 +81,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         .for_each(|warning| console::warn(warning));
     let status = examine(arguments, &course, &judge, &source);
     judge
-        .tidy_cache()
+        .trim_cache()
         .iter()
         .for_each(|warning| console::warn(warning));
     status
@@ -94,33 +94,32 @@ fn examine(
     source: &Source,
 ) -> Result<Status> {
     let problem = &course.catalog.problems[0];
-    let plan = arguments.plan(problem)?;
-    let bench = Bench::new(judge, problem, arguments.seed);
+    let options = arguments.options(problem)?;
+    let inputs = Inputs::new(judge, problem, arguments.seed);
     let name = &problem.name;
     ensure!(
-        !problem.tests.is_empty() || bench.seeds() > 0,
+        !problem.tests.is_empty() || inputs.seed_count() > 0,
         "{name} has no inputs to try; add tests, or generator.<ext> and reference.<ext>"
     );
-    let blueprint = judge.plan_solution(problem, source);
-    let program =
-        match judge.with_worker(|worker| judge.builder.build(&blueprint?, &mut worker.runner))? {
-            Ok(program) => program,
-            Err(BuildError::Rejected(message)) => {
-                bail!("{} does not compile:\n{message}", source.label)
-            }
-            Err(BuildError::Fault(message)) => return Ok(fault(&message)),
-        };
-    let outcome = stress(&bench, &program, &plan, &Bar::new());
+    let build = |worker: &mut _| judge.build_solution(worker, problem, source);
+    let program = match judge.scheduler.with_worker(build)? {
+        Ok(program) => program,
+        Err(BuildError::Rejected(message)) => {
+            bail!("{} does not compile:\n{message}", source.label)
+        }
+        Err(BuildError::Fault(message)) => return Ok(fault(&message)),
+    };
+    let outcome = stress(&inputs, &program, &options, &Bar::new());
     let outcome = match outcome {
         Ok(outcome) => outcome,
-        Err(_) if judge.is_interrupted() => return Ok(Status::Interrupted),
+        Err(_) if judge.scheduler.is_interrupted() => return Ok(Status::Interrupted),
         Err(error) => return Ok(fault(&format!("{error:#}"))),
     };
-    if !outcome.found && !bench.can_answer() && plan.from.is_none() {
+    if !outcome.found && !inputs.can_answer() && options.only_test.is_none() {
         bail!(
             "{} passes the tests, and {}",
             source.label,
-            narrowness(&bench).unwrap_or_default()
+            inputs.limitation().unwrap_or_default()
         );
     }
     outcome
@@ -136,7 +135,7 @@ fn examine(
 }
 
 impl Arguments {
-    fn plan(&self, problem: &Problem) -> Result<Plan> {
+    fn options(&self, problem: &Problem) -> Result<StressOptions> {
         if self.save {
             ensure_writable(problem)?;
         }
@@ -145,10 +144,10 @@ impl Arguments {
             .as_ref()
             .map(|name| find_test(problem, name))
             .transpose()?;
-        Ok(Plan {
+        Ok(StressOptions {
             search_time: self.budget,
             shrink_time: self.shrink_budget,
-            from,
+            only_test: from,
             save: self.save,
         })
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::class::Class;
 use crate::course::{Course, fingerprint};
-use crate::grade::grade_chosen;
+use crate::grade::grade_selected;
 use crate::judge::{Judge, Progress};
 use crate::results::{Document, Shard, ShardRecord};
 
@@ -26,7 +26,7 @@ pub fn grade_shard(
         .chain(class.warnings.iter().cloned())
         .collect();
     let is_chosen = |student: &str, problem: &str| share.contains(&(student, problem));
-    let mut document = grade_chosen(course, judge, class, &is_chosen, None, progress)?;
+    let mut document = grade_selected(course, judge, class, &is_chosen, None, progress)?;
     // What every shard finds is left to the first: it may hold paths, by which a merge could not tell a repeat.
     if shard.index > 1 {
         document.unmatched.clear();

@@ -15,7 +15,7 @@ pub use probe::Probe;
 
 use crate::build::SelfTest;
 use crate::config::Workspace;
-use crate::judge::{self, Judge, Place, Progress, Worker};
+use crate::judge::{Environment, Judge, JudgeOptions, Progress, Worker};
 use crate::language::{Language, Languages};
 use crate::model::{Limits, MIB};
 use crate::results::{Health, HealthCheck, State};
@@ -29,7 +29,7 @@ const LIMITS: Limits = Limits {
 
 pub fn examine(
     workspace: Option<&Path>,
-    options: judge::Options,
+    options: JudgeOptions,
     progress: &dyn Progress,
 ) -> Result<Health> {
     let workspace = Workspace::open(workspace)?;
@@ -37,21 +37,21 @@ pub fn examine(
         &Languages::new(&workspace.languages)?,
         &Arc::new(Scratch::new()?),
     );
-    let place = Place {
+    let environment = Environment {
         workspace: &workspace.root,
         languages,
         scratch,
-        secret: Vec::new(),
+        hidden_folders: Vec::new(),
         memory_per_run: 0,
     };
-    let judge = Judge::new(options, place)?;
+    let judge = Judge::new(options, environment)?;
     let testable: Vec<_> = languages
         .all()
         .iter()
         .filter(|language| language.hello.is_some())
         .collect();
     progress.begin("trying the languages", testable.len());
-    let languages = judge.map(&testable, |worker, language| {
+    let languages = judge.scheduler.map(&testable, |worker, language| {
         let checkup = try_language(&judge, worker, language);
         progress.step();
         checkup
@@ -72,9 +72,11 @@ pub fn examine(
         Probe::Signal => std::process::id().to_string(),
         _ => file.to_string_lossy().into(),
     };
-    let protections = judge.map(Probe::value_variants(), |worker, &probe| {
-        try_probe(worker, probe, target(probe))
-    })?;
+    let protections = judge
+        .scheduler
+        .map(Probe::value_variants(), |worker, &probe| {
+            try_probe(worker, probe, target(probe))
+        })?;
     Ok(Health {
         machine: judge.machine(),
         languages,

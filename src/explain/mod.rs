@@ -1,4 +1,5 @@
-//! Adds to each failing result a small input that shows the failure and, for a crash, where it happens.
+//! `grader run --explain`: adds to each failing result a small input that shows the failure and,
+//! for a crash, the line at which it happens.
 //!
 //! Students read these, so no program is run here on a hidden test, or on an input that equals one.
 
@@ -12,25 +13,27 @@ use anyhow::Result;
 use crate::build::Program;
 use crate::class::Class;
 use crate::course::Course;
-use crate::judge::{Judge, Progress};
+use crate::judge::{Judge, Progress, Worker};
 use crate::model::Source;
 use crate::problem::Problem;
-use crate::results::{Counterexample, Document, Explanation, SubmissionResult, Verdict};
-use crate::stress::{Bench, Deadline, Failure, Hunt, Sample};
+use crate::results::{Document, Explanation, SubmissionResult, Verdict};
+use crate::stress::{Deadline, FailingRun, Inputs, Search, reduce};
 use crate::text::shorten;
 
+/// The time spent on each distinct program, to find a failing input and then to shrink it.
 const SEARCH_TIME: Duration = Duration::from_secs(3);
 const SHRINK_TIME: Duration = Duration::from_secs(10);
-const MAX_GENERATED: usize = 1000;
-/// Far from the seeds that setters choose: with a hidden test's seed, a generator may print the start of that test.
+const MAX_GENERATED_INPUTS: usize = 1000;
+/// Far from the seeds that setters choose: given a hidden test's seed, a generator may print the
+/// start of that test.
 const FIRST_SEED: u64 = 730_201_001;
-/// A larger input explains nothing, and is left out.
-const MAX_BYTES: usize = 4096;
+/// A larger input explains nothing and is left out, and outputs are cut to this length.
+const MAX_SHOWN_BYTES: usize = 4096;
 
-struct Subject<'a> {
+struct FailedSubmission<'a> {
     result: &'a mut SubmissionResult,
     source: &'a Source,
-    smallest: Option<Failure>,
+    smallest: Option<FailingRun>,
 }
 
 /// Changes nothing of a result but its `explanation`. What goes wrong here is only a warning.
@@ -42,164 +45,144 @@ pub fn explain(
     progress: &dyn Progress,
 ) {
     for problem in &course.catalog.problems {
-        let is_explicable = |result: &&mut SubmissionResult| {
-            result.problem == problem.name
+        let name = &problem.name;
+        let mut failed = Vec::new();
+        for result in &mut document.results {
+            if result.problem == *name
                 && result.verdict != Verdict::Je
                 && result.deciding_test().is_some()
-        };
-        let subjects = document
-            .results
-            .iter_mut()
-            .filter(is_explicable)
-            .filter_map(|result| {
-                let source = &class
-                    .students
-                    .get(&result.student)?
-                    .submissions
-                    .get(&problem.name)?
-                    .source;
-                Some(Subject {
+                && let Some(student) = class.students.get(&result.student)
+                && let Some(submission) = student.submissions.get(name)
+            {
+                failed.push(FailedSubmission {
                     result,
-                    source,
+                    source: &submission.source,
                     smallest: None,
-                })
-            });
-        let mut subjects: Vec<_> = subjects.collect();
-        if subjects.is_empty() {
+                });
+            }
+        }
+        if failed.is_empty() {
             continue;
         }
-        progress.begin(&format!("explaining {}", problem.name), subjects.len());
-        let name = &problem.name;
-        // The cause may quote a hidden test, and students can often read warnings.
-        if !explain_all(judge, problem, &mut subjects, progress).unwrap_or(false)
-            && !judge.is_interrupted()
-        {
-            let advice = format!("`grader verify -p {name}` or `grader stress` shows why");
+        progress.begin(&format!("explaining {name}"), failed.len());
+        let mut inputs = Inputs::new(judge, problem, FIRST_SEED);
+        // The error is not shown: it may quote a hidden test, and students can often read warnings.
+        let is_complete = explain_all(&mut inputs, &mut failed, progress).unwrap_or(false);
+        if !is_complete && !judge.scheduler.is_interrupted() {
             document.warnings.push(format!(
-                "some failures on {name} are not explained, by a fault of the problem; {advice}"
+                "some failures on {name} are not explained, by a fault of the problem; \
+                 `grader verify -p {name}` or `grader stress` shows why"
             ));
         }
-        if problem.authoring.validators.is_empty()
-            || problem.reference.is_none() && problem.rules.task.interactor().is_none()
-        {
-            document.warnings.push(format!(
-                "{name} needs a validator and a reference for --explain to shrink inputs"
-            ));
+        let can_judge = problem.reference.is_some() || problem.rules.task.is_interactive();
+        if problem.authoring.validators.is_empty() || !can_judge {
+            let warning =
+                format!("{name} needs a validator and a reference for --explain to shrink inputs");
+            document.warnings.push(warning);
         }
     }
 }
 
-/// Returns whether every search ended well.
+/// Returns false if an error ended any of the searches.
 fn explain_all(
-    judge: &Judge,
-    problem: &Problem,
-    subjects: &mut [Subject<'_>],
+    inputs: &mut Inputs<'_>,
+    failed: &mut [FailedSubmission<'_>],
     progress: &dyn Progress,
 ) -> Result<bool> {
-    let mut bench = Bench::new(judge, problem, FIRST_SEED);
-    bench.guard_hidden_tests()?;
-    let mut is_whole = bench.build_programs().is_ok();
-    let mut known = HashMap::new();
-    for subject in &mut *subjects {
-        let blueprint = judge.plan_solution(problem, subject.source);
-        if let Ok(program) =
-            judge.with_worker(|worker| judge.builder.build(&blueprint?, &mut worker.runner))?
-        {
-            let found = known
-                .entry(program.key)
-                .or_insert_with(|| smallest_failure(&bench, &program, subject.result));
-            is_whole &= found.is_ok();
-            subject.smallest = found.as_ref().ok().cloned().flatten();
+    inputs.exclude_hidden_tests()?;
+    let (judge, problem) = (inputs.data.judge, inputs.data.problem);
+    let mut is_complete = inputs.build_programs().is_ok();
+    let mut found_by_program = HashMap::new();
+    for submission in &mut *failed {
+        let build = |worker: &mut _| judge.build_solution(worker, problem, submission.source);
+        if let Ok(program) = judge.scheduler.with_worker(build)? {
+            let search = || smallest_failure(inputs, &program, submission.result);
+            match found_by_program.entry(program.key).or_insert_with(search) {
+                Ok(found) => submission.smallest = found.clone(),
+                Err(_) => is_complete = false,
+            }
         }
-        anyhow::ensure!(!judge.is_interrupted());
+        judge.scheduler.ensure_not_interrupted()?;
         progress.step();
     }
-    let faults = judge.map(subjects, |worker, subject| {
-        let stored = open_failures(problem, subject.result, Some(Verdict::Re));
-        let stored = stored
-            .first()
-            .and_then(|&index| bench.stored(worker, index).ok());
-        let has_crashed = subject
-            .result
-            .tests
-            .iter()
-            .any(|test| test.verdict == Verdict::Re);
-        let small = subject
-            .smallest
-            .iter()
-            .filter(|failure| has_crashed || failure.verdict == Verdict::Re);
-        let samples: Vec<&Sample> = small
-            .map(|failure| &failure.sample)
-            .chain(&stored)
-            .collect();
-        sanitizer::fault(&bench, worker, subject.source, &samples)
-    })?;
-    for (subject, sanitizer) in subjects.iter_mut().zip(faults) {
-        let small = subject
-            .smallest
-            .as_ref()
-            .filter(|failure| failure.sample.size() <= MAX_BYTES as u64);
-        let smallest_input = small
-            .map(|failure| bench.counterexample(failure))
-            .transpose()?
-            .map(shortened);
-        let explanation = Explanation {
-            smallest_input,
+    let locate = |worker: &mut _, submission: &FailedSubmission<'_>| {
+        locate_crash(inputs, worker, submission)
+    };
+    let crashes = judge.scheduler.map(failed, locate)?;
+    for (submission, sanitizer) in failed.iter_mut().zip(crashes) {
+        let mut explanation = Explanation {
+            smallest_input: None,
             sanitizer,
         };
-        subject.result.explanation = (explanation != Explanation::default()).then_some(explanation);
+        if let Some(run) = &submission.smallest
+            && run.sample.size() <= MAX_SHOWN_BYTES as u64
+        {
+            let mut example = run.counterexample(problem)?;
+            example.expected = shorten(&example.expected, MAX_SHOWN_BYTES);
+            example.actual = shorten(&example.actual, MAX_SHOWN_BYTES);
+            explanation.smallest_input = Some(example);
+        }
+        if explanation != Explanation::default() {
+            submission.result.explanation = Some(explanation);
+        }
     }
-    Ok(is_whole)
+    Ok(is_complete)
 }
 
 fn smallest_failure(
-    bench: &Bench<'_>,
+    inputs: &Inputs<'_>,
     program: &Program,
     result: &SubmissionResult,
-) -> Result<Option<Failure>> {
-    let (hunt, deadline) = (Hunt::new(bench, program, &()), Deadline::after(SEARCH_TIME));
-    let mut tests = open_failures(bench.problem(), result, Some(result.verdict));
+) -> Result<Option<FailingRun>> {
+    let problem = inputs.data.problem;
+    let (search, deadline) = (
+        Search::new(inputs, program, &()),
+        Deadline::after(SEARCH_TIME),
+    );
+    let mut tests = visible_tests(problem, result, |verdict| verdict == result.verdict);
     if tests.is_empty() {
-        tests = open_failures(bench.problem(), result, None);
+        tests = visible_tests(problem, result, Verdict::is_failure);
     }
-    let found = match hunt.among_tests(&tests, deadline)? {
-        None => hunt.among_generated(0..MAX_GENERATED, deadline)?,
-        failed => failed,
-    };
+    let mut found = search.among_tests(&tests, deadline)?;
+    if found.is_none() {
+        found = search.among_generated(0..MAX_GENERATED_INPUTS, deadline)?;
+    }
     let Some(found) = found else { return Ok(None) };
-    Ok(Some(
-        hunt.reduce(hunt.pick_smaller(found, deadline)?, SHRINK_TIME)?
-            .0,
-    ))
+    let found = search.find_smaller(found, deadline)?;
+    let (smallest, _) = reduce(inputs, program, found, SHRINK_TIME, &())?;
+    Ok(Some(smallest))
 }
 
-/// The tests that are not hidden and got this verdict, or any failing one.
-fn open_failures(
+/// Asks the sanitizers about the smallest input, and then about the first visible test with `RE`.
+fn locate_crash(
+    inputs: &Inputs<'_>,
+    worker: &mut Worker,
+    submission: &FailedSubmission<'_>,
+) -> Option<String> {
+    let result = &*submission.result;
+    let has_crashed = result.tests.iter().any(|test| test.verdict == Verdict::Re);
+    let mut samples = Vec::new();
+    if let Some(run) = &submission.smallest
+        && (has_crashed || run.verdict == Verdict::Re)
+    {
+        samples.push(run.sample.clone());
+    }
+    let crashes = visible_tests(inputs.data.problem, result, |verdict| {
+        verdict == Verdict::Re
+    });
+    if let Some(&index) = crashes.first() {
+        samples.extend(inputs.stored(worker, index).ok());
+    }
+    sanitizer::diagnose(&inputs.data, worker, submission.source, &samples)
+}
+
+/// The indexes of the tests that are not hidden, and whose verdict in `result` is wanted.
+fn visible_tests(
     problem: &Problem,
     result: &SubmissionResult,
-    verdict: Option<Verdict>,
+    is_wanted: impl Fn(Verdict) -> bool,
 ) -> Vec<usize> {
-    let failed = result
-        .tests
-        .iter()
-        .filter(|test| test.verdict.is_failure() && verdict.is_none_or(|it| it == test.verdict));
-    let index_of = |name| {
-        problem
-            .tests
-            .iter()
-            .position(|test| test.name == name && !test.hidden)
-    };
-    failed
-        .filter_map(|test| index_of(test.name.clone()))
-        .collect()
-}
-
-fn shortened(example: Counterexample) -> Counterexample {
-    let [expected, actual] =
-        [&example.expected, &example.actual].map(|text| shorten(text, MAX_BYTES));
-    Counterexample {
-        expected,
-        actual,
-        ..example
-    }
+    let tests = problem.tests.iter().zip(&result.tests).enumerate();
+    let tests = tests.filter(|(_, (test, result))| !test.hidden && is_wanted(result.verdict));
+    tests.map(|(index, _)| index).collect()
 }

@@ -1,56 +1,44 @@
-//! Looks closely at one test of one submission.
+//! Runs one test of one submission again in full detail, for `grader show`.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
-use crate::judge::{Detail, Judge, Prepared};
+use crate::judge::{CaseResult, Judge, RunMode, TestData, run_case};
 use crate::model::Source;
 use crate::problem::Problem;
 use crate::results::TestResult;
 
-/// By its whole name or, if only one test ends so, by its last part. An extension does no harm.
+/// Finds a test by its whole name or, if only one test ends so, by its last part. A file extension
+/// is ignored.
 pub fn find_test(problem: &Problem, wanted: &str) -> Result<usize> {
-    let named = |wanted: &str| {
-        let whole = problem
-            .tests
+    let names: Vec<&str> = problem.tests.iter().map(|test| &*test.name).collect();
+    let find = |wanted: &str| {
+        let whole = names
             .iter()
-            .position(|test| test.name.eq_ignore_ascii_case(wanted));
-        let mut endings = (0..problem.tests.len())
-            .filter(|&at| problem.tests[at].name.ends_with(&format!("/{wanted}")));
+            .position(|name| name.eq_ignore_ascii_case(wanted));
+        let suffix = format!("/{wanted}");
+        let mut endings = (0..names.len()).filter(|&index| names[index].ends_with(&suffix));
         whole.or(endings.next().filter(|_| endings.next().is_none()))
     };
-    let first = problem
-        .tests
-        .iter()
-        .take(5)
-        .map(|test| &*test.name)
-        .collect::<Vec<_>>()
-        .join(", ");
-    named(wanted)
-        .or_else(|| named(wanted.rsplit_once('.')?.0))
-        .with_context(|| {
-            format!(
-                "{} has no test `{wanted}`; its tests begin {first}",
-                problem.name
-            )
-        })
+    let found = find(wanted).or_else(|| find(wanted.rsplit_once('.')?.0));
+    let (name, first) = (&problem.name, names[..names.len().min(5)].join(", "));
+    found.with_context(|| format!("{name} has no test `{wanted}`; its tests begin {first}"))
 }
 
-/// Runs the test anew, keeping all that there is to show.
 pub fn inspect(
     judge: &Judge,
     problem: &Problem,
     source: &Source,
     test: usize,
 ) -> Result<TestResult> {
-    let prepared = Prepared::new(problem);
-    judge.with_worker(|worker| {
-        let built = judge
-            .plan_solution(problem, source)
-            .and_then(|plan| judge.builder.build(&plan, &mut worker.runner));
-        let program = built.map_err(|error| anyhow!("{}", error.message()))?;
-        let case = judge.case(worker, &prepared, test)?;
-        Ok(judge
-            .judge_case(worker, &prepared, &program, &case, Detail::Full)
-            .result)
+    let data = TestData::new(judge, problem);
+    judge.scheduler.with_worker(|worker| {
+        let program = judge.build_solution(worker, problem, source)?;
+        let case = data.case(worker, test)?;
+        Ok(
+            match run_case(&data, worker, &program, &case, RunMode::Detailed) {
+                Ok(run) => run.case.result,
+                Err(error) => CaseResult::judge_error(case.test, &error).result,
+            },
+        )
     })?
 }

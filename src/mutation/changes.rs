@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::lexer::{Dialect, mutable_tokens};
+use super::dialect::{Dialect, mutable_tokens};
 use super::statements::{closing_bracket, deletable_statements};
 use crate::language::Language;
 use crate::syntax::{Token, TokenKind};

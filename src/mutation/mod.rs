@@ -1,10 +1,12 @@
-//! Measures the tests' strength: which small changes to the reference do they let through, and does it matter?
+//! Mutation testing, for `grader verify --mutate`: makes small changes to the reference, and
+//! reports those that pass every test although they are wrong.
 
 mod changes;
-mod gauntlet;
-mod lexer;
+mod dialect;
+mod holes;
 mod mutant;
 mod statements;
+mod test_order;
 
 use std::time::{Duration, Instant};
 
@@ -12,218 +14,121 @@ use anyhow::Result;
 
 use crate::build::Program;
 use crate::course::Course;
-use crate::judge::{Judge, Progress, Terms};
-use crate::results::{Document, Mutation, Survivor};
-use crate::stress::{Bench, Deadline, Failure, Hunt, narrowness};
-use gauntlet::Gauntlet;
+use crate::judge::{Judge, Progress};
+use crate::results::{Document, Mutation};
+use crate::stress::{Deadline, Inputs};
+use holes::SurvivingMutant;
 use mutant::{Mutant, mutants};
+use test_order::TestSuite;
 
-/// Of the budget, for trying mutants on the tests. The survivors get what is left.
+/// The fraction of the budget for running mutants on the tests.
 const TESTING_SHARE: f64 = 0.7;
-/// Each survivor gets the first so many generated inputs before any gets more.
-const ROUNDS: [usize; 4] = [3, 30, 300, 3000];
-/// Survivors that mean the same as the reference would use up any budget, so the search has at most this share.
+/// The fraction for trying survivors on generated inputs. It is capped because survivors that are
+/// equivalent to the reference would use up any budget. Shrinking gets what is left.
 const SEARCH_SHARE: f64 = 0.25;
 
-pub struct Plan {
-    /// For each problem.
+pub struct MutationOptions {
+    /// The time to spend on each problem.
     pub budget: Duration,
     pub seed: u64,
     pub save: bool,
 }
 
-enum Fate {
+enum MutantStatus {
     Untried,
     NotCompiled,
     Killed,
     Survived(Program),
 }
 
-struct Suspect {
-    program: Program,
-    report: Survivor,
-    failure: Option<Failure>,
-}
-
-/// Adds a report or else a warning for each problem. Returns whether all could be examined.
+/// Adds a report or a warning for each problem. Returns false if an error stopped any of them.
 pub fn mutate(
     course: &Course,
     judge: &Judge,
-    plan: &Plan,
+    options: &MutationOptions,
     progress: &dyn Progress,
     document: &mut Document,
 ) -> bool {
     judge.builder.expect_many();
-    let mut is_whole = true;
+    let warnings = &mut document.warnings;
+    let mut is_complete = true;
     for problem in &course.catalog.problems {
-        let (bench, name) = (Bench::new(judge, problem, plan.seed), &problem.name);
-        let examined =
-            mutants(judge, problem).map(|mutants| examine(&bench, &mutants, plan, progress));
-        match examined {
-            _ if judge.is_interrupted() => document.incomplete = true,
+        let name = &problem.name;
+        let inputs = Inputs::new(judge, problem, options.seed);
+        let run = |mutants: Vec<_>| test_mutants(&inputs, &mutants, options, progress);
+        match mutants(judge, problem).map(run) {
+            _ if judge.scheduler.is_interrupted() => document.incomplete = true,
             Ok(Ok(mutation)) => {
-                let is_unproven = mutation.holes() < mutation.survivors.len();
-                document
-                    .warnings
-                    .extend(narrowness(&bench).filter(|_| is_unproven));
                 let holes = mutation.holes();
-                document.warnings.extend(
-                    (holes > 0).then(|| format!("proven holes in the tests of {name}: {holes}")),
-                );
+                if holes < mutation.survivors.len() {
+                    warnings.extend(inputs.limitation());
+                }
+                if holes > 0 {
+                    warnings.push(format!("proven holes in the tests of {name}: {holes}"));
+                }
                 document.mutations.push(mutation);
             }
-            Ok(Err(fault)) => {
-                document
-                    .warnings
-                    .push(format!("mutating {name} failed: {fault:#}"));
-                is_whole = false;
+            Ok(Err(error)) => {
+                warnings.push(format!("mutating {name} failed: {error:#}"));
+                is_complete = false;
             }
-            Err(unfit) => document
-                .warnings
-                .push(format!("{name} is not mutated: {unfit:#}")),
+            Err(reason) => warnings.push(format!("{name} is not mutated: {reason:#}")),
         }
     }
-    is_whole
+    is_complete
 }
 
-fn examine(
-    bench: &Bench<'_>,
+fn test_mutants(
+    inputs: &Inputs<'_>,
     mutants: &[Mutant<'_>],
-    plan: &Plan,
+    options: &MutationOptions,
     progress: &dyn Progress,
 ) -> Result<Mutation> {
-    let (judge, problem) = (bench.judge, bench.problem());
+    let (judge, problem) = (inputs.data.judge, inputs.data.problem);
     progress.begin(&format!("mutating {}", problem.name), mutants.len());
-    bench.build_programs()?;
-    let gauntlet = Gauntlet::new(bench)?;
-    let (start, deadline) = (
-        Instant::now(),
-        Deadline::after(plan.budget.mul_f64(TESTING_SHARE)),
-    );
-    let fates = judge.map(mutants, |worker, mutant| {
+    inputs.build_programs()?;
+    let suite = TestSuite::new(inputs)?;
+    let testing_time = options.budget.mul_f64(TESTING_SHARE);
+    let (started, deadline) = (Instant::now(), Deadline::after(testing_time));
+    let statuses = judge.scheduler.map(mutants, |worker, mutant| {
         if deadline.has_passed() {
-            return anyhow::Ok(Fate::Untried);
+            return anyhow::Ok(MutantStatus::Untried);
         }
         progress.step();
-        let Some(program) = mutant.build(judge, worker, problem)? else {
-            return Ok(Fate::NotCompiled);
-        };
-        Ok(if gauntlet.kills(worker, &program)? {
-            Fate::Killed
-        } else {
-            Fate::Survived(program)
+        Ok(match mutant.build(judge, worker, problem)? {
+            None => MutantStatus::NotCompiled,
+            Some(program) if suite.kills(worker, &program)? => MutantStatus::Killed,
+            Some(program) => MutantStatus::Survived(program),
         })
     })?;
-    let (mut mutation, mut suspects) = (
-        Mutation {
-            problem: problem.name.clone(),
-            ..Mutation::default()
-        },
-        Vec::new(),
-    );
-    for (mutant, fate) in mutants.iter().zip(fates) {
-        match fate? {
-            Fate::Untried => mutation.untried += 1,
-            Fate::NotCompiled => mutation.not_compiled += 1,
-            Fate::Killed => mutation.killed += 1,
-            Fate::Survived(program) => suspects.push(Suspect {
+    let mut mutation = Mutation {
+        problem: problem.name.clone(),
+        ..Mutation::default()
+    };
+    let mut survivors = Vec::new();
+    for (mutant, status) in mutants.iter().zip(statuses) {
+        match status? {
+            MutantStatus::Untried => mutation.untried += 1,
+            MutantStatus::NotCompiled => mutation.not_compiled += 1,
+            MutantStatus::Killed => mutation.killed += 1,
+            MutantStatus::Survived(program) => survivors.push(SurvivingMutant {
                 program,
-                report: mutant.as_survivor(),
+                report: mutant.to_survivor(),
                 failure: None,
             }),
         }
     }
-    let searching = Instant::now();
-    search(
-        bench,
-        &mut suspects,
-        Deadline::after(plan.budget.mul_f64(SEARCH_SHARE)),
-        progress,
-    )?;
-    // A compile that ran past its share does not take the survivors' time.
-    let spent = (searching - start).min(plan.budget.mul_f64(TESTING_SHARE)) + searching.elapsed();
-    prove(
-        bench,
-        &mut suspects,
-        plan.budget.saturating_sub(spent),
-        plan.save,
-        progress,
-    )?;
-    mutation.survivors = suspects.into_iter().map(|suspect| suspect.report).collect();
-    mutation
-        .survivors
-        .sort_by_key(|it| (it.hole.is_none(), it.file.clone(), it.line));
+    // A compile that ran past the deadline does not shorten the time for the survivors.
+    let spent = started.elapsed().min(testing_time);
+    let search_started = Instant::now();
+    let deadline = Deadline::after(options.budget.mul_f64(SEARCH_SHARE));
+    holes::search(inputs, &mut survivors, deadline, progress)?;
+    let time_left = options
+        .budget
+        .saturating_sub(spent + search_started.elapsed());
+    holes::prove(inputs, &mut survivors, time_left, options.save, progress)?;
+    let mut reports = Vec::from_iter(survivors.into_iter().map(|survivor| survivor.report));
+    reports.sort_by_key(|report| (report.hole.is_none(), report.file.clone(), report.line));
+    mutation.survivors = reports;
     Ok(mutation)
-}
-
-fn search(
-    bench: &Bench<'_>,
-    suspects: &mut [Suspect],
-    deadline: Deadline,
-    progress: &dyn Progress,
-) -> Result<()> {
-    progress.begin("searching for holes", suspects.len() * ROUNDS.len());
-    let mut first = 0;
-    for end in ROUNDS {
-        for suspect in &mut *suspects {
-            if suspect.failure.is_none() {
-                suspect.failure = Hunt::new(bench, &suspect.program, &())
-                    .among_generated(first..end, deadline)?;
-            }
-            progress.step();
-        }
-        first = end;
-    }
-    Ok(())
-}
-
-/// Shrinks each failure, unless the input found for another serves for it too.
-fn prove(
-    bench: &Bench<'_>,
-    suspects: &mut [Suspect],
-    time: Duration,
-    save: bool,
-    progress: &dyn Progress,
-) -> Result<()> {
-    let (start, mut left) = (
-        Instant::now(),
-        suspects.iter().filter(|it| it.failure.is_some()).count(),
-    );
-    progress.begin("shrinking", suspects.len());
-    // Those with no failure of their own come last, to be tried on all the others' inputs.
-    suspects.sort_by_key(|suspect| suspect.failure.is_none());
-    let mut proofs: Vec<(Failure, Option<String>)> = Vec::new();
-    for Suspect {
-        program,
-        report,
-        failure,
-    } in suspects
-    {
-        let mut proof = bench.judge.with_worker(|worker| {
-            proofs.iter().find_map(|(proof, path)| {
-                Some((
-                    bench
-                        .test(worker, program, &proof.sample, Terms::Graded)
-                        .ok()??,
-                    path.clone(),
-                ))
-            })
-        })?;
-        if let (None, Some(found)) = (&proof, failure.take()) {
-            // Most holes come in families, so the first of each gets more than an even share.
-            let share = time.saturating_sub(start.elapsed()) / left.clamp(1, 3) as u32;
-            let (smallest, _) = Hunt::new(bench, program, &()).reduce(found, share)?;
-            let path = save
-                .then(|| bench.save(&smallest.sample, "holes"))
-                .transpose()?;
-            proof = Some((smallest, path.map(|path| path.display().to_string())));
-            proofs.extend(proof.clone());
-        }
-        if let Some((failure, path)) = proof {
-            (report.hole, report.saved) = (Some(bench.counterexample(&failure)?), path);
-        }
-        left = left.saturating_sub(1);
-        progress.step();
-    }
-    Ok(())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::changes::{Change, changes};
-use super::lexer::Dialect;
+use super::dialect::Dialect;
 use crate::build::{BuildError, Program};
 use crate::judge::{Judge, Worker};
 use crate::model::Source;
@@ -85,7 +85,7 @@ impl Mutant<'_> {
     }
 
     /// Describes the mutant for the list of those that passed every test.
-    pub fn as_survivor(&self) -> Survivor {
+    pub fn to_survivor(&self) -> Survivor {
         let file = &self.reference.files[self.file_index];
         let line = self.original.lines().nth(self.change.line - 1);
         Survivor {

@@ -1,6 +1,6 @@
 //! Finds the statements that can be deleted from a program without stopping it from compiling.
 
-use super::lexer::Dialect;
+use super::dialect::Dialect;
 use crate::syntax::{Token, TokenKind};
 
 /// A statement that starts with one of these words is kept. It declares something, opens a block,

@@ -1,133 +1,165 @@
-//! Brings the generated inputs and the expected outputs up to date.
+//! `grader regen`: brings the generated inputs and the expected outputs up to date.
 //!
-//! All is made and checked before anything is written, and a problem with any fault is left as it is.
+//! Everything is made and checked before anything is written, and a problem with any fault is
+//! left as it is.
 
-mod draft;
+mod regenerated;
 mod store;
 
 use anyhow::{Result, ensure};
 
+use crate::authoring::{
+    NONDETERMINISTIC_GENERATOR, Producer, build_programs, for_each_test, rerun_all,
+};
 use crate::course::Course;
-use crate::judge::survey::{Surveyed, build_ahead, survey};
-use crate::judge::{Judge, Prepared, Progress};
+use crate::judge::{Judge, Progress, TestData};
 use crate::problem::Problem;
 use crate::results::{Finding, Regeneration};
 use crate::text::abbreviated_list;
-use draft::Draft;
+use regenerated::RegeneratedTest;
 
-pub use draft::UNSTEADY_GENERATOR;
+const NONDETERMINISTIC_REFERENCE: &str =
+    "the reference gives different output when it is run twice";
 
-/// Unless `writes`, it only says what would change.
+/// A problem with its regenerated tests.
+type Regenerated<'a> = (&'a TestData<'a>, Vec<RegeneratedTest<'a>>);
+
+/// Unless `write` is set, it only reports what would change.
 pub fn regen(
     course: &Course,
     judge: &Judge,
-    writes: bool,
+    write: bool,
     progress: &dyn Progress,
 ) -> Result<Regeneration> {
-    let catalog = &course.catalog;
-    let (own, foreign): (Vec<_>, Vec<_>) = catalog
-        .problems
-        .iter()
-        .partition(|problem| problem.package.writable);
     let mut report = Regeneration {
-        written: writes,
-        warnings: catalog.warnings.clone(),
+        written: write,
+        warnings: course.catalog.warnings.clone(),
         ..Regeneration::default()
     };
-    report.findings.extend(
-        catalog
-            .broken
-            .iter()
-            .map(|broken| Finding::broken(&broken.name, None, &broken.reason)),
-    );
-    if !foreign.is_empty() {
-        let names = abbreviated_list(
-            &foreign
-                .iter()
-                .map(|problem| problem.name.as_str())
-                .collect::<Vec<_>>(),
-            5,
-        );
+    for broken in &course.catalog.broken {
+        let finding = Finding::broken(&broken.name, None, &broken.reason);
+        report.findings.push(finding);
+    }
+    let all = course.test_data(judge);
+    let (problems, read_only): (Vec<_>, Vec<_>) =
+        all.iter().partition(|data| data.problem.package.writable);
+    if !read_only.is_empty() {
+        let names = Vec::from_iter(read_only.iter().map(|data| &*data.problem.name));
         let refusal = format!(
-            "{names}: left as it is; regen writes only into problems that have tests/NAME.in, never into an archive \
-             or another tool's package, which `grader verify` can check"
+            "{}: left as it is; regen writes only into problems that have tests/NAME.in, never \
+             into an archive or another tool's package, which `grader verify` can check",
+            abbreviated_list(&names, 5)
         );
-        ensure!(!own.is_empty() || !catalog.broken.is_empty(), refusal);
+        ensure!(!problems.is_empty() || !report.findings.is_empty(), refusal);
         report.warnings.push(refusal);
     }
-    let prepared: Vec<_> = own.into_iter().map(Prepared::new).collect();
-    let prepared: Vec<_> = prepared.iter().collect();
-    build_ahead(judge, &prepared, progress)?;
-    let all = survey(
-        judge,
-        &prepared,
-        ("making tests", progress),
-        |worker, at, test| Draft::make(judge, worker, prepared[at], test),
-    )?;
-    let mut sound = Vec::new();
-    for (prepared, Surveyed { done, fault }) in prepared.into_iter().zip(all) {
-        let before = report.findings.len();
-        report.findings.extend(
-            done.iter()
-                .filter_map(|draft| draft.flaw.clone())
-                .chain(fault),
-        );
-        if report.findings.len() == before {
-            sound.push((prepared, done));
-        }
-    }
-    draft::repeat(judge, &mut sound, &mut report, progress)?;
-    for (prepared, drafts) in &sound {
-        ensure!(!judge.is_interrupted(), "interrupted");
-        let problem = prepared.problem;
-        if report
-            .findings
-            .iter()
-            .all(|finding| finding.problem != problem.name)
-        {
-            let stored = store::store(prepared, drafts, &mut report);
-            report.findings.extend(
-                stored
-                    .err()
-                    .map(|error| Finding::broken(&problem.name, None, error)),
-            );
-            miss_the_reference(problem, &mut report);
-            let mut answers = drafts
-                .iter()
-                .filter_map(|draft| draft.answer.as_ref())
-                .peekable();
-            if answers.peek().is_some()
-                && answers.all(|answer| answer.size().is_ok_and(|size| size == 0))
-            {
-                report.warnings.push(format!(
-                    "{}: the reference printed nothing on any test",
-                    problem.name
-                ));
+    let mut regenerated = regenerate(judge, &problems, &mut report, progress)?;
+    check_determinism(judge, &mut regenerated, &mut report, progress)?;
+    for (data, tests) in &regenerated {
+        judge.scheduler.ensure_not_interrupted()?;
+        let name = &data.problem.name;
+        if report.findings.iter().all(|found| found.problem != *name) {
+            if let Err(error) = store::store(data.problem, tests, &mut report) {
+                report.findings.push(Finding::broken(name, None, error));
             }
+            check_reference(data.problem, tests, &mut report);
         }
     }
-    report.warnings.extend(judge.tidy_cache());
+    report.warnings.extend(judge.trim_cache());
     Ok(report)
 }
 
-fn miss_the_reference(problem: &Problem, report: &mut Regeneration) {
-    if problem.reference.is_some() || problem.rules.task.interactor().is_some() {
+/// Returns the problems all of whose tests could be made, and reports the others.
+fn regenerate<'a>(
+    judge: &Judge,
+    problems: &[&'a TestData<'a>],
+    report: &mut Regeneration,
+    progress: &dyn Progress,
+) -> Result<Vec<Regenerated<'a>>> {
+    build_programs(judge, problems, progress)?;
+    let make = |worker: &mut _, problem: usize, test| {
+        RegeneratedTest::new(problems[problem], worker, test)
+    };
+    let all = for_each_test(judge, problems, "making tests", progress, make)?;
+    let mut regenerated = Vec::new();
+    for (&data, tests) in problems.iter().zip(all) {
+        let findings = tests.values.iter().filter_map(|test| test.finding.clone());
+        let findings: Vec<_> = findings.chain(tests.error).collect();
+        if findings.is_empty() {
+            regenerated.push((data, tests.values));
+        }
+        report.findings.extend(findings);
+    }
+    Ok(regenerated)
+}
+
+/// Reports the generators and references that give a different output the second time.
+fn check_determinism(
+    judge: &Judge,
+    problems: &mut [Regenerated<'_>],
+    report: &mut Regeneration,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let (mut runs, mut origins) = (Vec::new(), Vec::new());
+    for (problem, (data, tests)) in problems.iter().enumerate() {
+        for (index, test) in tests.iter().enumerate() {
+            for run @ (producer, _) in test.producers(data) {
+                runs.push(run);
+                origins.push((problem, index, matches!(producer, Producer::Generator(_))));
+            }
+        }
+    }
+    let second_outputs = rerun_all(judge, &runs, progress)?;
+    for ((problem, index, is_generator), second) in origins.into_iter().zip(second_outputs) {
+        let Some(second) = second.transpose() else {
+            continue;
+        };
+        let (data, tests) = &mut problems[problem];
+        let (name, test) = (&data.problem.name, &tests[index].test.name);
+        let is_harmless = second.and_then(|second| {
+            Ok(!is_generator && tests[index].accepts_alternative(data, &second)?)
+        });
+        let finding = match is_harmless {
+            Err(error) => Finding::broken(name, Some(test), error),
+            Ok(false) if is_generator => Finding::failed(name, test, NONDETERMINISTIC_GENERATOR),
+            Ok(false) => Finding::failed(name, test, NONDETERMINISTIC_REFERENCE),
+            Ok(true) => {
+                let warning = format!(
+                    "{name}: {NONDETERMINISTIC_REFERENCE}; \
+                     both are accepted, so a stored answer that fits is kept"
+                );
+                if !report.warnings.contains(&warning) {
+                    report.warnings.push(warning);
+                }
+                continue;
+            }
+        };
+        report.findings.push(finding);
+    }
+    Ok(())
+}
+
+/// Reports a reference that is missing, or that printed nothing on every test.
+fn check_reference(problem: &Problem, tests: &[RegeneratedTest<'_>], report: &mut Regeneration) {
+    let name = &problem.name;
+    let answers = Vec::from_iter(tests.iter().filter_map(|test| test.answer.as_ref()));
+    if !answers.is_empty() && answers.iter().all(|answer| matches!(answer.size(), Ok(0))) {
+        report
+            .warnings
+            .push(format!("{name}: the reference printed nothing on any test"));
+    }
+    if problem.reference.is_some() || problem.rules.task.is_interactive() {
         return;
     }
-    let remedy = format!(
-        "add {}",
-        problem.package.folder.join("reference.<ext>").display()
-    );
-    match problem.tests.iter().find(|test| test.answer.is_none()) {
-        Some(test) => {
-            let message = format!("there is no reference to make the expected output; {remedy}");
-            report
-                .findings
-                .push(Finding::broken(&problem.name, Some(&test.name), message));
-        }
-        None => report.warnings.push(format!(
-            "{} has no reference, so its answers are kept; {remedy}",
-            problem.name
-        )),
+    let path = problem.package.folder.join("reference.<ext>");
+    let path = path.display();
+    if let Some(test) = problem.tests.iter().find(|test| test.answer.is_none()) {
+        let message = format!("there is no reference to make the expected output; add {path}");
+        report
+            .findings
+            .push(Finding::broken(name, Some(&test.name), message));
+    } else {
+        let warning = format!("{name} has no reference, so its answers are kept; add {path}");
+        report.warnings.push(warning);
     }
 }

@@ -1,149 +1,112 @@
-//! Holds the drafts against the files on disk, and writes those that differ.
+//! Compares the regenerated tests with the files on disk, and writes those that differ.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::draft::Draft;
+use super::regenerated::RegeneratedTest;
 use crate::cache::Key;
 use crate::files::write_atomically;
-use crate::judge::Prepared;
+use crate::judge::{open_answer, open_input};
 use crate::model::{Data, MIB};
+use crate::problem::Problem;
 use crate::results::{Change, Regeneration};
 
+/// `--check` shows the diffs of this many files, and only lists the others.
 const MAX_DIFFS: usize = 10;
-/// A difference further into a file is listed, but not shown.
-const DIFFED_BYTES: u64 = 16 * MIB;
+/// A difference that lies further into a file is listed, but not shown.
+const MAX_DIFFED_BYTES: u64 = 16 * MIB;
 
-struct File<'a> {
+/// An input file or an answer file.
+struct TestFile<'a> {
     path: PathBuf,
-    stored: Option<&'a Data>,
-    made: &'a Data,
-    is_input: bool,
-}
-
-pub fn is_same(one: impl Read, other: impl Read) -> io::Result<bool> {
-    Ok(Key::of_stream(one)? == Key::of_stream(other)?)
+    old: Option<&'a Data>,
+    new: &'a Data,
+    /// Reads either version as a run would see it, so that a BOM or CRLF is no difference.
+    open: fn(&Problem, &Data) -> io::Result<Box<dyn Read>>,
 }
 
 pub fn store(
-    prepared: &Prepared<'_>,
-    drafts: &[Draft<'_>],
+    problem: &Problem,
+    tests: &[RegeneratedTest<'_>],
     report: &mut Regeneration,
 ) -> Result<()> {
-    let (mut stale, mut by_target) = (Vec::new(), HashMap::new());
-    for file in drafts
-        .iter()
-        .flat_map(|draft| files(&prepared.problem.package.folder, draft))
-    {
-        let (made, path) = (
-            Key::of_stream(file.read(prepared, file.made)?)?,
-            file.path.display(),
-        );
+    let mut changed = Vec::new();
+    let mut digest_by_target = HashMap::new();
+    for file in tests.iter().flat_map(|test| files_of(problem, test)) {
+        let digest = |data| Key::of_stream((file.open)(problem, data)?);
+        let (new, path) = (digest(file.new)?, file.path.display());
         ensure!(
             file.path.is_file() || !file.path.exists(),
             "{path} is not a regular file; remove it"
         );
-        if let Some(earlier) = by_target.insert(
-            file.path
-                .canonicalize()
-                .unwrap_or_else(|_| file.path.clone()),
-            made,
-        ) {
+        let target = file.path.canonicalize().unwrap_or(file.path.clone());
+        if let Some(other) = digest_by_target.insert(target, new) {
             ensure!(
-                earlier == made,
+                other == new,
                 "{path} is linked to another test's file, but must differ; remove the link"
             );
-        } else if file
-            .stored
-            .map(|stored| Key::of_stream(file.read(prepared, stored)?))
-            .transpose()?
-            == Some(made)
-        {
+        } else if file.old.map(digest).transpose()? == Some(new) {
             report.unchanged += 1;
         } else {
-            stale.push(file);
+            changed.push(file);
         }
     }
-    for file in stale {
-        let mut change = Change {
-            path: file.path.display().to_string(),
-            new: file.stored.is_none(),
-            versions: None,
+    let changes = report.changes.iter();
+    let mut diffs = changes.filter(|change| change.versions.is_some()).count();
+    for file in changed {
+        let head = |data| {
+            let mut bytes = Vec::new();
+            let mut reader = (file.open)(problem, data)?.take(MAX_DIFFED_BYTES);
+            reader.read_to_end(&mut bytes).map(|_| bytes)
         };
+        let mut versions = None;
         if report.written {
             write_atomically(&file.path, |out| {
-                io::copy(&mut file.made.open()?, out).map(drop)
+                io::copy(&mut file.new.open()?, out).map(drop)
             })?;
-        } else if let Some(stored) = file.stored
-            && report
-                .changes
-                .iter()
-                .filter(|change| change.versions.is_some())
-                .nth(MAX_DIFFS - 1)
-                .is_none()
+        } else if let Some(old) = file.old
+            && diffs < MAX_DIFFS
         {
-            change.versions = Some([
-                file.head(prepared, stored)?,
-                file.head(prepared, file.made)?,
-            ]);
+            versions = Some([head(old)?, head(file.new)?]);
+            diffs += 1;
         }
-        report.changes.push(change);
+        report.changes.push(Change {
+            path: file.path.display().to_string(),
+            new: file.old.is_none(),
+            versions,
+        });
     }
     Ok(())
 }
 
-/// A file that exists keeps its name.
-fn files<'a>(folder: &Path, draft: &'a Draft<'_>) -> impl Iterator<Item = File<'a>> {
-    let test = draft.test;
-    let file = |stored: &'a Option<Data>, made, is_input| {
-        let fresh = || {
-            folder.join("tests").join(format!(
-                "{}.{}",
-                test.name,
-                if is_input { "in" } else { "out" }
-            ))
+/// The files that `regen` is responsible for: a generated input, and an answer of the reference.
+fn files_of<'a>(problem: &Problem, regenerated: &'a RegeneratedTest<'_>) -> Vec<TestFile<'a>> {
+    let test = regenerated.test;
+    let file = |old: &'a Option<Data>, new, extension, open| {
+        // A file that exists keeps its name.
+        let path = match old.as_ref().and_then(Data::path) {
+            Some(path) => path.into(),
+            None => problem
+                .package
+                .folder
+                .join(format!("tests/{}.{extension}", test.name)),
         };
-        let path = stored
-            .as_ref()
-            .and_then(Data::path)
-            .map_or_else(fresh, Into::into);
-        File {
+        TestFile {
             path,
-            stored: stored.as_ref(),
-            made,
-            is_input,
+            old: old.as_ref(),
+            new,
+            open,
         }
     };
-    let input = test
-        .generator
-        .as_ref()
-        .map(|_| file(&test.input, &draft.input, true));
-    input.into_iter().chain(
-        draft
-            .answer
-            .as_ref()
-            .map(|answer| file(&test.answer, answer, false)),
-    )
-}
-
-impl File<'_> {
-    /// As a run would see it, so that a BOM or CRLF is no difference.
-    fn read(&self, prepared: &Prepared<'_>, data: &Data) -> io::Result<Box<dyn Read>> {
-        if self.is_input {
-            prepared.read_input(data)
-        } else {
-            prepared.read_answer(data)
-        }
+    let mut files = Vec::new();
+    if test.generator.is_some() {
+        files.push(file(&test.input, &regenerated.input, "in", open_input));
     }
-
-    fn head(&self, prepared: &Prepared<'_>, data: &Data) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.read(prepared, data)?
-            .take(DIFFED_BYTES)
-            .read_to_end(&mut bytes)
-            .map(|_| bytes)
+    if let Some(answer) = &regenerated.answer {
+        files.push(file(&test.answer, answer, "out", open_answer));
     }
+    files
 }

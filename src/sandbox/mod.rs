@@ -51,6 +51,7 @@ pub use launcher::serve_if_launcher;
 use platform::{Native, NativeIsolation};
 pub use runner::Runner;
 use runner::RunnerConfig;
+pub use running::Running;
 pub use scratch::Scratch;
 pub use shortage::host_shortage;
 pub use signals::is_ignored;
@@ -106,7 +107,7 @@ impl Sandbox {
     }
 
     pub fn new_runner(&self) -> Result<Runner> {
-        Runner::with_config(self.config.clone())
+        Runner::new(self.config.clone())
     }
 
     pub fn level(&self) -> Level {
@@ -124,22 +125,6 @@ impl Sandbox {
     pub fn run_exclusive<T>(&self, work: impl FnOnce() -> T) -> T {
         let _guard = self.cores.write();
         work()
-    }
-
-    // SHIM
-    pub fn take_turn<T>(&self, alone: bool, work: impl FnOnce() -> T) -> T {
-        if alone {
-            self.run_exclusive(work)
-        } else {
-            self.run_shared(work)
-        }
-    }
-}
-
-// SHIM
-impl Runner {
-    pub fn new(sandbox: &Sandbox) -> Result<Self> {
-        sandbox.new_runner()
     }
 }
 

@@ -50,7 +50,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub(super) fn with_config(config: RunnerConfig) -> Result<Self> {
+    pub(super) fn new(config: RunnerConfig) -> Result<Self> {
         Ok(Self {
             launcher: None,
             folder: WorkFolder::new(&config.scratch, config.isolation)?,

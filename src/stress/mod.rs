@@ -1,83 +1,95 @@
-//! Finds an input on which a program fails, and shrinks it.
+//! `grader stress`: finds an input on which a program fails, and shrinks it.
 //!
-//! A `Bench` supplies inputs with answers, a `Hunt` tries one program on them, and `shrink` proposes smaller ones.
+//! [`Inputs`] supplies inputs with their answers, a [`Search`] tries one program on them, and
+//! [`reduce`] keeps the smaller inputs from `shrink` on which it still fails.
 
-mod bench;
-mod failure;
-mod hunt;
-mod race;
+mod failing_run;
+mod inputs;
+mod parallel;
 mod reduce;
+mod sample;
 mod save;
+mod search;
 mod shrink;
 
 use std::time::Duration;
 
 use anyhow::Result;
 
-pub use bench::{Bench, Sample};
-pub use failure::Failure;
-pub use hunt::Hunt;
-pub use race::Deadline;
-pub use save::ensure_writable;
-
-use bench::Origin;
+pub use failing_run::FailingRun;
+pub use inputs::Inputs;
+pub use parallel::Deadline;
+pub use reduce::{reduce, short_time_limit};
+pub use sample::Sample;
+pub use save::{ensure_writable, save_as_test};
+pub use search::Search;
 
 use crate::build::Program;
 use crate::judge::Progress;
 use crate::results::{FailingInput, Stress};
+use sample::Origin;
 
-pub struct Plan {
+pub struct StressOptions {
     pub search_time: Duration,
     pub shrink_time: Duration,
-    /// The only test to start from.
-    pub from: Option<usize>,
+    /// The index of the only test to try.
+    pub only_test: Option<usize>,
     pub save: bool,
 }
 
-/// An error is the problem's fault, or ours.
+/// An error is a fault of the problem or of the grader.
 pub fn stress(
-    bench: &Bench<'_>,
+    inputs: &Inputs<'_>,
     program: &Program,
-    plan: &Plan,
+    options: &StressOptions,
     progress: &dyn Progress,
 ) -> Result<Stress> {
     progress.begin("building", 0);
-    bench.build_programs()?;
+    inputs.build_programs()?;
     progress.begin("searching", 0);
-    let hunt = Hunt::new(bench, program, progress);
-    let found = search(&hunt, plan)?;
-    let mut warnings = Vec::from_iter(
-        hunt.rejection()
-            .map(|reason| format!("{reason}; it was passed over")),
-    );
-    let Some(start) = found else {
-        warnings.extend(narrowness(bench).filter(|_| plan.from.is_none()));
+    let search = Search::new(inputs, program, progress);
+    let found = find_failure(inputs, &search, options)?;
+    let mut warnings = Vec::new();
+    if let Some(reason) = search.first_rejection() {
+        warnings.push(format!("{reason}; it was passed over"));
+    }
+    let Some(original) = found else {
+        if options.only_test.is_none() {
+            warnings.extend(inputs.limitation());
+        }
         return Ok(Stress {
             found: false,
             find: None,
-            tried: Some(hunt.tried()),
+            tried: Some(search.tried()),
             warnings,
         });
     };
     progress.begin("shrinking", 0);
-    let (smallest, shrinking) = hunt.reduce(start.clone(), plan.shrink_time)?;
+    let (smallest, shrinking) = reduce(
+        inputs,
+        program,
+        original.clone(),
+        options.shrink_time,
+        progress,
+    )?;
     warnings.extend(shrinking.remark().map(String::from));
-    let saved = plan
-        .save
-        .then(|| bench.save(&smallest.sample, "stress"))
-        .transpose()?;
-    let (test, seed) = match start.sample.origin {
-        Origin::Test(ref name) => (Some(name.to_string()), None),
-        Origin::Seed(seed) => (None, Some(seed)),
+    let problem = inputs.data.problem;
+    let mut saved = None;
+    if options.save {
+        saved = Some(save_as_test(problem, &smallest.sample, "stress")?);
+    }
+    let (test, seed) = match &original.sample.origin {
+        Origin::Test(name) => (Some(name.to_string()), None),
+        Origin::Seed(seed) => (None, Some(*seed)),
     };
     let find = FailingInput {
-        example: bench.counterexample(&smallest)?,
+        example: smallest.counterexample(problem)?,
         message: smallest.message,
         test,
         seed,
-        original_bytes: start.sample.size(),
+        original_bytes: original.sample.size(),
         shrinking,
-        saved: saved.map(|path| path.display().to_string()),
+        saved,
     };
     Ok(Stress {
         found: true,
@@ -87,35 +99,22 @@ pub fn stress(
     })
 }
 
-fn search(hunt: &Hunt<'_>, plan: &Plan) -> Result<Option<Failure>> {
-    if let Some(test) = plan.from {
-        return hunt.among_tests(&[test], Deadline::NONE);
+/// Tries the stored tests first, and then generated inputs.
+fn find_failure(
+    inputs: &Inputs<'_>,
+    search: &Search<'_>,
+    options: &StressOptions,
+) -> Result<Option<FailingRun>> {
+    if let Some(test) = options.only_test {
+        return search.among_tests(&[test], Deadline::NONE);
     }
-    let tests = Vec::from_iter(0..hunt.bench.problem().tests.len());
-    let failed = hunt.among_tests(&tests, Deadline::NONE)?;
-    let deadline = Deadline::after(plan.search_time);
-    let found = failed.map_or_else(
-        || hunt.among_generated(0..usize::MAX, deadline),
-        |failure| Ok(Some(failure)),
-    )?;
+    let tests = Vec::from_iter(0..inputs.data.problem.tests.len());
+    let mut found = search.among_tests(&tests, Deadline::NONE)?;
+    let deadline = Deadline::after(options.search_time);
+    if found.is_none() {
+        found = search.among_generated(0..usize::MAX, deadline)?;
+    }
     found
-        .map(|failure| hunt.pick_smaller(failure, deadline))
+        .map(|run| search.find_smaller(run, deadline))
         .transpose()
-}
-
-/// Why few inputs could be tried.
-pub fn narrowness(bench: &Bench<'_>) -> Option<String> {
-    let name = &bench.problem().name;
-    match bench.seeds() {
-        0 if !bench.can_answer() => Some(format!(
-            "{name} has no reference to answer new inputs; add reference.<ext>"
-        )),
-        0 => Some(format!(
-            "{name} has no generator, so only its tests were tried; add generator.<ext>"
-        )),
-        1 => Some(format!(
-            "the `stress_args` of {name} hold no {{seed}}, so only one input was generated"
-        )),
-        _ => None,
-    }
 }

@@ -1,140 +1,126 @@
-//! Shrinks a failure, with the problem's own programs to say which candidates count.
+//! Reduces a failing input: `shrink` proposes smaller ones, and the problem's programs test them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::bench::{Bench, Drawn, MAX_INPUT, Sample};
-use super::failure::Failure;
-use super::hunt::Hunt;
-use super::race::{Deadline, first};
+use super::failing_run::FailingRun;
+use super::inputs::{Candidate, Inputs, MAX_INPUT_BYTES};
+use super::parallel::{Deadline, find_first};
 use super::shrink::{Candidates, Probe, shrink};
-use crate::judge::{Terms, Worker};
+use crate::build::Program;
+use crate::judge::{Progress, RunMode, Worker, read_input};
+use crate::problem::Problem;
 use crate::results::{Shrinking, Verdict};
 
-/// Enough for any run-time to start.
-const HASTY_TIME: Duration = Duration::from_millis(250);
-/// A slow program's smallest input is kept this far past the limit, so that it fails on every run.
-const CLEARLY_SLOW: f64 = 1.25;
+/// Long enough for the runtime of any language to start.
+const STARTUP_TIME: Duration = Duration::from_millis(250);
+/// A slow program's smallest input takes this many times the limit, so that it always times out.
+const TIMEOUT_MARGIN: f64 = 1.25;
 
+/// Tests the candidates of one reduction, and holds the smallest failure so far.
 struct Reducer<'a> {
-    hunt: &'a Hunt<'a>,
-    best: Failure,
-    terms: Terms,
+    inputs: &'a Inputs<'a>,
+    program: &'a Program,
+    progress: &'a dyn Progress,
+    best: FailingRun,
+    mode: RunMode,
     deadline: Deadline,
 }
 
-impl Bench<'_> {
-    /// Terms under which a run is given up on soon after `expected`.
-    pub fn hasty(&self, expected: Duration) -> Terms {
-        Terms::Timed(
-            (HASTY_TIME + expected)
-                .div_duration_f64(self.problem().rules.limits.time)
-                .min(1.0),
-        )
-    }
+/// A mode that stops a run soon after `expected`, and no later than the problem's limit.
+pub fn short_time_limit(problem: &Problem, expected: Duration) -> RunMode {
+    let factor = (STARTUP_TIME + expected).div_duration_f64(problem.rules.limits.time);
+    RunMode::ScaledTime(factor.min(1.0))
 }
 
-impl Hunt<'_> {
-    pub fn reduce(&self, failure: Failure, budget: Duration) -> Result<(Failure, Shrinking)> {
-        let (bench, start, deadline) = (self.bench, Instant::now(), Deadline::after(budget));
-        if bench.problem().authoring.validators.is_empty() {
-            return Ok((failure, Shrinking::NoValidator));
-        }
-        if !bench.can_answer() {
-            return Ok((failure, Shrinking::NoReference));
-        }
-        if failure.verdict != Verdict::Tle {
-            return self.reduce_under(Terms::Timed(1.0), failure, deadline);
-        }
-        // An endless loop shows as well under a short limit, which allows many more tries.
-        let (guess, end) = self.reduce_under(
-            bench.hasty(Duration::ZERO),
-            failure.clone(),
-            Deadline::after(budget / 2),
-        )?;
-        if guess.sample.input == failure.sample.input {
-            return Ok((failure, end));
-        }
-        let again = bench.judge.with_worker(|worker| {
-            bench.test(worker, self.program, &guess.sample, Terms::Timed(1.0))
-        });
-        match again??.filter(|again| again.is_like(&failure)) {
-            Some(confirmed) => Ok((confirmed, end)),
-            None if start.elapsed() >= budget => Ok((failure, Shrinking::OutOfTime)),
-            None => self.reduce_under(Terms::Timed(CLEARLY_SLOW), failure, deadline),
-        }
+/// The smallest input found on which the program fails in the same way, and why the search ended.
+pub fn reduce(
+    inputs: &Inputs<'_>,
+    program: &Program,
+    original: FailingRun,
+    budget: Duration,
+    progress: &dyn Progress,
+) -> Result<(FailingRun, Shrinking)> {
+    let (data, deadline) = (&inputs.data, Deadline::after(budget));
+    if data.problem.authoring.validators.is_empty() {
+        return Ok((original, Shrinking::NoValidator));
     }
-
-    fn reduce_under(
-        &self,
-        terms: Terms,
-        failure: Failure,
-        deadline: Deadline,
-    ) -> Result<(Failure, Shrinking)> {
-        let bytes = (failure.sample.size() <= MAX_INPUT)
-            .then(|| self.bench.bytes_of(&failure.sample.input));
-        let Some(text) = bytes
-            .transpose()?
-            .and_then(|bytes| String::from_utf8(bytes).ok())
-        else {
-            return Ok((failure, Shrinking::NotText));
-        };
-        let mut reducer = Reducer {
-            hunt: self,
-            best: failure,
-            terms,
+    if !inputs.can_answer() {
+        return Ok((original, Shrinking::NoReference));
+    }
+    let reduce_in = |mode, deadline| {
+        Reducer {
+            inputs,
+            program,
+            progress,
+            best: original.clone(),
+            mode,
             deadline,
-        };
-        shrink(&text, &mut reducer);
-        anyhow::ensure!(!self.bench.judge.is_interrupted(), "interrupted");
-        Ok((
-            reducer.best,
-            if deadline.has_passed() {
-                Shrinking::OutOfTime
-            } else {
-                Shrinking::Done
-            },
-        ))
+        }
+        .run()
+    };
+    let real_limit = RunMode::ScaledTime(1.0);
+    if original.verdict != Verdict::Tle {
+        return reduce_in(real_limit, deadline);
+    }
+    // An endless loop shows just as well under a short limit, which allows many more tries.
+    let short_limit = short_time_limit(data.problem, Duration::ZERO);
+    let (reduced, end) = reduce_in(short_limit, Deadline::after(budget / 2))?;
+    if reduced.sample.input == original.sample.input {
+        return Ok((original, end));
+    }
+    let rerun = |worker: &mut _| FailingRun::of(data, worker, program, &reduced.sample, real_limit);
+    match data.judge.scheduler.with_worker(rerun)?? {
+        Some(confirmed) if confirmed.fails_like(&original) => Ok((confirmed, end)),
+        _ if deadline.has_passed() => Ok((original, Shrinking::OutOfTime)),
+        _ => reduce_in(RunMode::ScaledTime(TIMEOUT_MARGIN), deadline),
     }
 }
 
 impl Reducer<'_> {
-    /// An input that breaks the validator, the reference or the checker is merely no candidate.
-    fn attempt(&self, worker: &mut Worker, text: &str) -> Option<Failure> {
-        let Hunt {
-            bench,
-            program,
-            progress,
-            ..
-        } = self.hunt;
-        progress.step();
-        let sample = Sample {
-            input: text.as_bytes().to_vec().into(),
-            ..self.best.sample.clone()
+    fn run(mut self) -> Result<(FailingRun, Shrinking)> {
+        let data = &self.inputs.data;
+        if self.best.sample.size() > MAX_INPUT_BYTES {
+            return Ok((self.best, Shrinking::NotText));
+        }
+        let Ok(text) = String::from_utf8(read_input(data.problem, &self.best.sample.input)?) else {
+            return Ok((self.best, Shrinking::NotText));
         };
-        let Drawn::Valid(sample) = bench.answered(worker, sample).ok()? else {
+        shrink(&text, &mut self);
+        data.judge.scheduler.ensure_not_interrupted()?;
+        if self.deadline.has_passed() {
+            return Ok((self.best, Shrinking::OutOfTime));
+        }
+        Ok((self.best, Shrinking::Done))
+    }
+
+    /// An input that breaks the validator, the reference or the checker is just skipped.
+    fn try_input(&self, worker: &mut Worker, text: &str) -> Option<FailingRun> {
+        self.progress.step();
+        let mut sample = self.best.sample.clone();
+        sample.input = text.as_bytes().to_vec().into();
+        let Ok(Candidate::Valid(sample)) = self.inputs.validate_and_answer(worker, sample) else {
             return None;
         };
-        bench
-            .test(worker, program, &sample, self.terms)
-            .ok()?
-            .filter(|failure| failure.is_like(&self.best))
+        let run = FailingRun::of(&self.inputs.data, worker, self.program, &sample, self.mode);
+        run.ok()?.filter(|run| run.fails_like(&self.best))
     }
 }
 
 impl Probe for Reducer<'_> {
     fn first(&mut self, count: usize, candidates: &Candidates<'_>) -> Option<(usize, String)> {
-        let found = first(self.hunt.bench.judge, count, self.deadline, |worker, at| {
-            let text = candidates(at)?;
-            Some((self.attempt(worker, &text)?, text))
+        let scheduler = &self.inputs.data.judge.scheduler;
+        let found = find_first(scheduler, count, self.deadline, |worker, index| {
+            let text = candidates(index)?;
+            Some((self.try_input(worker, &text)?, text))
         });
-        let (at, (failure, text)) = found.ok()??;
-        self.best = failure;
-        Some((at, text))
+        let (index, (run, text)) = found.ok()??;
+        self.best = run;
+        Some((index, text))
     }
 
     fn is_out_of_time(&self) -> bool {
-        self.deadline.has_passed() || self.hunt.bench.judge.is_interrupted()
+        self.deadline.has_passed() || self.inputs.data.judge.scheduler.is_interrupted()
     }
 }

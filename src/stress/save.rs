@@ -1,14 +1,18 @@
-//! Keeps a found input as a new test.
+//! Saves a found input as a new test of the problem, for `--save`.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::bench::{Bench, Sample};
+use super::sample::Sample;
 use crate::files::write_atomically;
+use crate::judge::read_input;
 use crate::model::Data;
 use crate::problem::Problem;
+
+/// The extensions of all files that can belong to a test.
+const TEST_EXTENSIONS: [&str; 5] = ["in", "out", "ans", "args", "files"];
 
 pub fn ensure_writable(problem: &Problem) -> Result<()> {
     let (name, format) = (&problem.name, problem.package.format);
@@ -19,59 +23,60 @@ pub fn ensure_writable(problem: &Problem) -> Result<()> {
     Ok(())
 }
 
-impl Bench<'_> {
-    /// As `tests/GROUP/N.in`, with the first free number. Returns the input's path, or that of a test that has it.
-    pub fn save(&self, sample: &Sample, group: &str) -> Result<PathBuf> {
-        let (problem, input) = (self.problem(), self.bytes_of(&sample.input)?);
-        let twins = problem
-            .tests
-            .iter()
-            .filter(|test| test.args == sample.test.args && test.files == sample.test.files);
-        let is_same = |data: &&Data| {
-            data.size().is_ok_and(|size| size <= 4 * sample.size() + 8)
-                && self.bytes_of(data).is_ok_and(|it| it == input)
-        };
-        if let Some(path) = twins
-            .filter_map(|test| test.input.as_ref())
-            .find(is_same)
-            .and_then(Data::path)
-        {
-            return Ok(path.into());
-        }
-        let is_free = |name: &String| {
-            let stem = problem.package.folder.join("tests").join(name);
-            problem.tests.iter().all(|test| *test.name != **name)
-                && ["in", "out", "ans", "args", "files"]
-                    .iter()
-                    .all(|it| stem.with_extension(it).symlink_metadata().is_err())
-        };
-        let name = (1_u32..)
-            .map(|number| format!("{group}/{number}"))
-            .find(is_free)
-            .unwrap_or_default();
-        let stem = problem.package.folder.join("tests").join(name);
-        for file in sample
-            .test
-            .files
-            .iter()
-            .filter(|file| !problem.authoring.test_defaults.files.contains(file))
-        {
-            copy(&file.data, &stem.with_extension("files").join(&file.name))?;
-        }
-        if !sample.test.args.is_empty() {
-            let line = shlex::try_join(sample.test.args.iter().map(String::as_str))? + "\n";
-            copy(&line.into_bytes().into(), &stem.with_extension("args"))?;
-        }
-        sample
-            .answer
-            .iter()
-            .try_for_each(|answer| copy(answer, &stem.with_extension("out")))?;
-        // Last, since it is the input that makes a test.
-        let path = stem.with_extension("in");
-        copy(&input.into(), &path).map(|()| path)
+/// Writes `tests/GROUP/N.in` with the first free number, unless the problem already has this test.
+/// Returns the path of the input, to show to the user.
+pub fn save_as_test(problem: &Problem, sample: &Sample, group: &str) -> Result<String> {
+    let input = read_input(problem, &sample.input)?;
+    if let Some(path) = existing_test(problem, sample, &input) {
+        return Ok(path.display().to_string());
     }
+    let folder = problem.package.folder.join("tests");
+    let is_free = |name: &String| {
+        let exists = |extension| {
+            folder
+                .join(name)
+                .with_extension(extension)
+                .symlink_metadata()
+                .is_ok()
+        };
+        problem.tests.iter().all(|test| *test.name != **name) && !TEST_EXTENSIONS.iter().any(exists)
+    };
+    let mut names = (1_u32..).map(|number| format!("{group}/{number}"));
+    let stem = folder.join(names.find(is_free).unwrap_or_default());
+    for file in &sample.test.files {
+        if !problem.authoring.test_defaults.files.contains(file) {
+            write(&file.data, &stem.with_extension("files").join(&file.name))?;
+        }
+    }
+    if !sample.test.args.is_empty() {
+        let line = shlex::try_join(sample.test.args.iter().map(String::as_str))? + "\n";
+        write(&line.into_bytes().into(), &stem.with_extension("args"))?;
+    }
+    if let Some(answer) = &sample.answer {
+        write(answer, &stem.with_extension("out"))?;
+    }
+    // The input is written last, since a test exists as soon as its input does.
+    let path = stem.with_extension("in");
+    write(&input.into(), &path)?;
+    Ok(path.display().to_string())
 }
 
-fn copy(data: &Data, to: &Path) -> Result<()> {
-    write_atomically(to, |out| io::copy(&mut data.open()?, out).map(drop))
+/// The input file of a test that has this input, and the sample's arguments and files.
+fn existing_test<'a>(problem: &'a Problem, sample: &Sample, input: &[u8]) -> Option<&'a Path> {
+    // UTF-16 with CRLF can make a file four times as large as its normalized text.
+    let max_size = 4 * sample.size() + 8;
+    for test in &problem.tests {
+        if let Some(stored) = &test.input
+            && (&test.args, &test.files) == (&sample.test.args, &sample.test.files)
+            && stored.size().is_ok_and(|size| size <= max_size)
+            && read_input(problem, stored).is_ok_and(|bytes| bytes == input)
+        {
+            return stored.path();
+        }
+    }
+    None
+}
+
+fn write(data: &Data, path: &Path) -> Result<()> {
+    write_atomically(path, |out| io::copy(&mut data.open()?, out).map(drop))
 }

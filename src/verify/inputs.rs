@@ -1,173 +1,158 @@
-//! Every test can be made, is valid, and is what its generator prints.
+//! Checks that every test's input can be made, is valid, and is what its generator prints.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::{Audit, tidiness};
+use super::lint;
+use super::verifier::Verifier;
+use crate::authoring::{
+    NONDETERMINISTIC_GENERATOR, PerTest, Producer, for_each_test, rerun_all, validate_cached,
+};
 use crate::cache::Key;
-use crate::judge::Maker;
-use crate::judge::survey::{Surveyed, survey};
+use crate::judge::{Caching, TestData, Worker, generate, open_input};
 use crate::model::Data;
-use crate::regen::UNSTEADY_GENERATOR;
 use crate::results::Finding;
 use crate::text::abbreviated_list;
 
-/// A test's input, by its digest, and what its generator prints now.
-struct Read {
+/// What is known of one test's input.
+struct Input {
     digest: Key,
+    /// What its generator prints now.
     generated: Option<Data>,
+    /// The stored input differs from `generated`.
     is_stale: bool,
 }
 
-impl Audit<'_> {
-    pub(super) fn check_inputs(&mut self) -> Result<()> {
-        let (judge, problems) = (self.judge, self.problems.clone());
-        let all = survey(
-            judge,
-            &problems,
-            ("reading tests", self.progress),
-            |worker, at, index| {
-                let (prepared, problem) = (problems[at], problems[at].problem);
-                // Where there is a reference, its own result tells of an answer that cannot be made.
-                let input = match problem.reference {
-                    Some(_) => judge.input(worker, prepared, index)?,
-                    None => judge.case(worker, prepared, index)?.input,
-                };
-                let test = &problem.tests[index];
-                let generated = match test.generator.as_ref().filter(|_| !problem.is_foreign()) {
-                    Some(recipe) if test.input.is_some() => {
-                        Some(judge.generate(worker, recipe, judge.options.reuse_results)?)
-                    }
-                    Some(_) => Some(input.clone()),
-                    None => None,
-                };
-                let digest_of = |data| Key::of_stream(prepared.read_input(data)?);
-                let digest = digest_of(&input)?;
-                let is_stale = generated
-                    .as_ref()
-                    .map(digest_of)
-                    .transpose()?
-                    .is_some_and(|made| made != digest);
-                Ok(Read {
-                    digest,
-                    generated,
-                    is_stale,
-                })
-            },
-        )?;
-        for (at, Surveyed { done, fault }) in all.iter().enumerate() {
-            let problem = problems[at].problem;
-            fault.iter().for_each(|fault| self.fail(at, fault.clone()));
-            self.warnings.extend(tidiness::duplicates(
-                problem,
-                done.iter().map(|read| read.digest),
-            ));
-            let stale = problem
-                .tests
-                .iter()
-                .zip(done)
-                .filter(|(_, read)| read.is_stale);
-            let stale =
-                abbreviated_list(&stale.map(|(test, _)| &*test.name).collect::<Vec<_>>(), 5);
-            if !stale.is_empty() {
-                let name = &problem.name;
-                self.warnings.push(format!(
-                    "{name}: the generator no longer prints {stale}; run `grader regen`"
-                ));
-            }
+pub fn check(verifier: &mut Verifier<'_>) -> Result<()> {
+    let Verifier {
+        judge,
+        problems,
+        progress,
+        ..
+    } = *verifier;
+    let read = |worker: &mut _, problem: usize, test| read_input(problems[problem], worker, test);
+    let inputs = for_each_test(judge, problems, "reading tests", progress, read)?;
+    for (index, PerTest { values, error }) in inputs.iter().enumerate() {
+        let problem = problems[index].problem;
+        if let Some(error) = error {
+            verifier.fail(index, error.clone());
         }
-        self.repeat_generators(&all)?;
-        self.validate(&all)
+        let digests = values.iter().map(|input| input.digest);
+        verifier.warnings.extend(lint::duplicates(problem, digests));
+        let tests = problem.tests.iter().zip(values);
+        let stale = tests.filter_map(|(test, input)| input.is_stale.then_some(&*test.name));
+        let (name, stale) = (&problem.name, abbreviated_list(&Vec::from_iter(stale), 5));
+        if !stale.is_empty() {
+            let warning =
+                format!("{name}: the generator no longer prints {stale}; run `grader regen`");
+            verifier.warnings.push(warning);
+        }
     }
+    check_generators(verifier, &inputs)?;
+    run_validators(verifier, &inputs)
+}
 
-    fn repeat_generators(&mut self, all: &[Surveyed<Read>]) -> Result<()> {
-        let (mut runs, mut places) = (Vec::new(), Vec::new());
-        for (at, (prepared, surveyed)) in self.problems.iter().zip(all).enumerate() {
-            for (test, read) in prepared.problem.tests.iter().zip(&surveyed.done) {
-                runs.extend(
-                    test.generator
-                        .as_ref()
-                        .map(Maker::Generator)
-                        .zip(read.generated.as_ref()),
-                );
-                places.resize(runs.len(), (at, &prepared.problem.name, &test.name));
+fn read_input(data: &TestData<'_>, worker: &mut Worker, index: usize) -> Result<Input> {
+    let problem = data.problem;
+    // If there is a reference, its own result reports an answer that cannot be made.
+    let input = match problem.reference {
+        Some(_) => data.input(worker, index)?,
+        None => data.case(worker, index)?.input,
+    };
+    let test = &problem.tests[index];
+    let generated = match &test.generator {
+        Some(call) if !problem.is_foreign() => Some(match test.input {
+            Some(_) => generate(data.judge, worker, call, Caching::Allowed)?,
+            None => input.clone(),
+        }),
+        _ => None,
+    };
+    let digest_of = |input| Key::of_stream(open_input(problem, input)?);
+    let digest = digest_of(&input)?;
+    let is_stale = match &generated {
+        Some(generated) => digest_of(generated)? != digest,
+        None => false,
+    };
+    Ok(Input {
+        digest,
+        generated,
+        is_stale,
+    })
+}
+
+/// Checks that each generator prints the same input when it runs again.
+fn check_generators(verifier: &mut Verifier<'_>, inputs: &[PerTest<Input>]) -> Result<()> {
+    let (mut runs, mut origins) = (Vec::new(), Vec::new());
+    for (index, data) in verifier.problems.iter().enumerate() {
+        for (test, input) in data.problem.tests.iter().zip(&inputs[index].values) {
+            if let (Some(call), Some(generated)) = (&test.generator, &input.generated) {
+                runs.push((Producer::Generator(call), generated));
+                origins.push((index, &test.name));
             }
         }
-        for ((at, problem, test), second) in places
-            .into_iter()
-            .zip(self.judge.repeat(&runs, self.progress)?)
-        {
-            match second {
-                Ok(None) => {}
-                Ok(Some(_)) => self.fail(at, Finding::failed(problem, test, UNSTEADY_GENERATOR)),
-                Err(error) => self.fail(at, Finding::broken(problem, Some(test), error)),
-            }
-        }
-        Ok(())
     }
-
-    /// Each validator on its own, so that one that cannot run here does not stop the others.
-    fn validate(&mut self, all: &[Surveyed<Read>]) -> Result<()> {
-        let validators_of = |at: usize| {
-            (0..self.problems[at].problem.authoring.validators.len()).map(move |index| (at, index))
+    let second_outputs = rerun_all(verifier.judge, &runs, verifier.progress)?;
+    for ((index, test), second) in origins.into_iter().zip(second_outputs) {
+        let name = &verifier.problems[index].problem.name;
+        let finding = match second {
+            Ok(None) => continue,
+            Ok(Some(_)) => Finding::failed(name, test, NONDETERMINISTIC_GENERATOR),
+            Err(error) => Finding::broken(name, Some(test), error),
         };
-        let validators: Vec<_> = (0..all.len()).flat_map(validators_of).collect();
-        let (judge, problems) = (
-            self.judge,
-            Vec::from_iter(validators.iter().map(|&(at, _)| self.problems[at])),
-        );
-        let reasons = survey(
-            judge,
-            &problems,
-            ("validating", self.progress),
-            |worker, turn, index| {
-                let prepared = problems[turn];
-                // A test that cannot be made has been reported.
-                let input = (index < all[validators[turn].0].done.len())
-                    .then(|| judge.input(worker, prepared, index));
-                let Some(input) = input.transpose()? else {
-                    return Ok(None);
-                };
-                judge.validate_test(
-                    worker,
-                    prepared,
-                    validators[turn].1,
-                    &prepared.problem.tests[index],
-                    &input,
-                )
-            },
-        )?;
-        let mut invalid = vec![HashSet::new(); all.len()];
-        for ((at, validator), Surveyed { done, fault }) in validators.into_iter().zip(reasons) {
-            let problem = self.problems[at].problem;
-            let label = &problem.authoring.validators[validator].source.label;
-            let by = if problem.authoring.validators.len() > 1 {
-                format!(" ({label})")
-            } else {
-                String::new()
-            };
-            for (index, reason) in done.iter().enumerate() {
-                if let Some(reason) = reason.as_ref().filter(|_| invalid[at].insert(index)) {
-                    let message = format!("the input is invalid: {reason}{by}");
-                    self.fail(
-                        at,
-                        Finding::failed(&problem.name, &problem.tests[index].name, message),
-                    );
-                }
-            }
-            match fault {
-                Some(fault) => self.fail_unless_foreign(at, fault),
-                None => self.verifications[at].valid_inputs = Some(0),
-            }
-        }
-        for ((verification, surveyed), invalid) in
-            self.verifications.iter_mut().zip(all).zip(invalid)
-        {
-            verification.valid_inputs = verification
-                .valid_inputs
-                .map(|_| surveyed.done.len() - invalid.len());
-        }
-        Ok(())
+        verifier.fail(index, finding);
     }
+    Ok(())
+}
+
+/// Runs each validator on its own, so that one that cannot run here does not stop the others.
+fn run_validators(verifier: &mut Verifier<'_>, inputs: &[PerTest<Input>]) -> Result<()> {
+    let Verifier {
+        judge,
+        problems,
+        progress,
+        ..
+    } = *verifier;
+    let mut pairs = Vec::new();
+    for (index, data) in problems.iter().enumerate() {
+        let validators = 0..data.problem.authoring.validators.len();
+        pairs.extend(validators.map(|validator| (index, validator)));
+    }
+    let data_of_pairs: Vec<_> = pairs.iter().map(|&(index, _)| problems[index]).collect();
+    let validate = |worker: &mut Worker, pair: usize, test| {
+        let ((index, validator), data) = (pairs[pair], data_of_pairs[pair]);
+        // A test that cannot be made has already been reported.
+        if test >= inputs[index].values.len() {
+            return Ok(None);
+        }
+        let input = data.input(worker, test)?;
+        validate_cached(data, worker, validator, &data.problem.tests[test], &input)
+    };
+    let reasons = for_each_test(judge, &data_of_pairs, "validating", progress, validate)?;
+    let mut invalid = vec![HashSet::new(); problems.len()];
+    let mut validated = HashSet::new();
+    for (&(index, validator), reasons) in pairs.iter().zip(reasons) {
+        let problem = problems[index].problem;
+        let which = match &problem.authoring.validators[..] {
+            [_] => String::new(),
+            several => format!(" ({})", several[validator].source.label),
+        };
+        for (test, reason) in problem.tests.iter().zip(reasons.values) {
+            if let Some(reason) = reason
+                && invalid[index].insert(&test.name)
+            {
+                let message = format!("the input is invalid: {reason}{which}");
+                verifier.fail(index, Finding::failed(&problem.name, &test.name, message));
+            }
+        }
+        match reasons.error {
+            Some(error) => verifier.fail_unless_foreign(index, error),
+            None => drop(validated.insert(index)),
+        }
+    }
+    for index in validated {
+        let count = inputs[index].values.len() - invalid[index].len();
+        verifier.verifications[index].valid_inputs = Some(count);
+    }
+    Ok(())
 }

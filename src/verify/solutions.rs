@@ -1,144 +1,147 @@
-//! Holds each problem's own solutions to the verdicts that they are filed under.
+//! Checks that each of the setter's solutions gets the result that it is filed under.
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 
-use super::Audit;
-use crate::judge::{Entry, Graded, Prepared};
+use super::verifier::Verifier;
+use crate::judge::{Graded, GradingRequest, TestData, grade_all};
 use crate::problem::{BrokenProblem, Expectation, Problem, Solution};
 use crate::results::{SubmissionResult, Verdict};
 
-/// The reference must be accepted too, which shows that it reproduces the stored answers.
-pub fn with_reference(problem: &Problem) -> Vec<Solution> {
-    let is_listed = |label: &str| {
-        problem
-            .authoring
-            .solutions
-            .iter()
-            .any(|solution| solution.source.label == label)
-    };
-    let reference = problem
-        .reference
-        .as_ref()
-        .filter(|source| !is_listed(&source.label))
-        .map(|source| {
-            let path = Path::new(&source.label);
-            Solution {
-                name: path
-                    .strip_prefix(&problem.package.folder)
-                    .unwrap_or(path)
-                    .display()
-                    .to_string(),
-                source: source.clone(),
-                expectation: Expectation::accepted("the reference to reproduce the stored answers"),
-            }
+pub struct CheckedSolution {
+    /// An index into the verifier's problems.
+    pub problem: usize,
+    pub solution: Solution,
+    pub graded: Graded,
+    as_expected: bool,
+}
+
+/// The solutions that were not interrupted, in the order of their problems.
+pub fn check(verifier: &mut Verifier<'_>) -> Result<Vec<CheckedSolution>> {
+    let Verifier {
+        judge,
+        problems,
+        progress,
+        ..
+    } = *verifier;
+    let mut solutions = Vec::new();
+    for (index, data) in problems.iter().enumerate() {
+        let own = solutions_of(data.problem);
+        if own.is_empty() {
+            let name = &data.problem.name;
+            let warning =
+                format!("{name} has no reference and no solutions, so its answers are unchecked");
+            verifier.warnings.push(warning);
+        }
+        solutions.extend(own.into_iter().map(|solution| (index, solution)));
+    }
+    let mut requests = Vec::new();
+    for (index, solution) in &solutions {
+        requests.push(GradingRequest::new(problems[*index], &solution.source));
+    }
+    progress.begin("verifying", requests.len());
+    let mut all_graded = grade_all(judge, &requests, |index, graded| {
+        progress.step();
+        (index, graded)
+    })?;
+    all_graded.sort_by_key(|(index, _)| *index);
+    let mut checked = Vec::new();
+    for (index, mut graded) in all_graded {
+        let (problem, solution) = solutions[index].clone();
+        let expectation = &solution.expectation;
+        let mut as_expected = meets(expectation, problems[problem].problem, &mut graded);
+        // Legacy Kattis lets a slow solution fail first, and its group then skips the slow test.
+        let may_change =
+            |scorecard| expectation.awaits_skipped_tests(problems[problem].problem, scorecard);
+        if !as_expected
+            && graded.scorecard.as_ref().is_some_and(may_change)
+            && let Some(mut complete) = run_every_test(verifier, problem, &solution)?
+        {
+            as_expected = meets(expectation, problems[problem].problem, &mut complete);
+            // The score is still the one that the package's own rules give.
+            graded = Graded {
+                scorecard: graded.scorecard,
+                ..complete
+            };
+        }
+        checked.push(CheckedSolution {
+            problem,
+            solution,
+            graded,
+            as_expected,
         });
-    reference
-        .into_iter()
-        .chain(problem.authoring.solutions.iter().cloned())
-        .collect()
+    }
+    Ok(checked)
 }
 
-pub fn of_broken(broken: &BrokenProblem) -> SubmissionResult {
-    SubmissionResult {
-        as_expected: Some(false),
-        ..SubmissionResult::untested(
-            ".",
-            &broken.name,
-            0.0,
-            Verdict::Je,
-            Some(broken.reason.clone()),
-        )
+/// The rows of the results document. Its `student` field holds the solution's name.
+pub fn into_results(
+    solutions: Vec<CheckedSolution>,
+    problems: &[&TestData<'_>],
+    broken: &[BrokenProblem],
+) -> Vec<SubmissionResult> {
+    let mut results = Vec::new();
+    for checked in solutions {
+        let request = GradingRequest::new(problems[checked.problem], &checked.solution.source);
+        let mut result = request.result(&checked.solution.name, checked.graded);
+        result.as_expected = Some(checked.as_expected);
+        results.push(result);
     }
+    for problem in broken {
+        let reason = Some(problem.reason.clone());
+        let mut result = SubmissionResult::untested(".", &problem.name, 0.0, Verdict::Je, reason);
+        result.as_expected = Some(false);
+        results.push(result);
+    }
+    results
 }
 
-impl Audit<'_> {
-    /// `solutions` has a list for each problem.
-    pub(super) fn judge_solutions(
-        &mut self,
-        solutions: &[Vec<Solution>],
-    ) -> Result<Vec<SubmissionResult>> {
-        let (mut entries, mut expectations) = (Vec::new(), Vec::new());
-        for (prepared, solutions) in self.problems.iter().zip(solutions) {
-            if solutions.is_empty() {
-                let name = &prepared.problem.name;
-                self.warnings.push(format!(
-                    "{name} has no reference and no solutions, so its answers are unchecked"
-                ));
-            }
-            for solution in solutions {
-                entries.push(Entry {
-                    student: &solution.name,
-                    prepared,
-                    source: &solution.source,
-                    first_test: None,
-                });
-                expectations.push(&solution.expectation);
-            }
-        }
-        self.progress.begin("verifying", entries.len());
-        let mut results = Vec::new();
-        for (at, mut result, is_undecided) in self.hold(&entries, &expectations)? {
-            // Legacy Kattis lets a slow solution be wrong first, and its groups then stop short of the slow test.
-            if is_undecided {
-                let mut whole = entries[at].prepared.problem.clone();
-                whole.scoring.never_stop();
-                let entry = Entry {
-                    prepared: &Prepared::new(&whole),
-                    ..entries[at]
-                };
-                self.progress.begin("running the skipped tests", 1);
-                if let Some((_, fuller, _)) = self.hold(&[entry], &[expectations[at]])?.pop() {
-                    result = SubmissionResult {
-                        score: fuller.score.and(result.score),
-                        ..fuller
-                    };
-                }
-            }
-            results.push(result);
-        }
-        Ok(results)
+/// The problem's solutions, and its reference, which must reproduce the stored answers.
+fn solutions_of(problem: &Problem) -> Vec<Solution> {
+    let mut solutions = problem.authoring.solutions.clone();
+    if let Some(source) = &problem.reference
+        && solutions
+            .iter()
+            .all(|other| other.source.label != source.label)
+    {
+        let path = Path::new(&source.label);
+        let name = path.strip_prefix(&problem.package.folder).unwrap_or(path);
+        let reference = Solution {
+            name: name.display().to_string(),
+            source: source.clone(),
+            expectation: Expectation::accepted("the reference to reproduce the stored answers"),
+        };
+        solutions.insert(0, reference);
     }
+    solutions
+}
 
-    /// Each result comes with its index, and whether skipped tests might yet make it as expected.
-    fn hold(
-        &self,
-        entries: &[Entry],
-        expectations: &[&Expectation],
-    ) -> Result<Vec<(usize, SubmissionResult, bool)>> {
-        let results = Mutex::new(Vec::new());
-        self.judge.grade(
-            entries,
-            |at,
-             Graded {
-                 mut result,
-                 scorecard,
-             }| {
-                let (problem, expectation) = (entries[at].prepared.problem, expectations[at]);
-                let messages: Vec<_> = result
-                    .tests
-                    .iter()
-                    .map(|test| test.message.as_deref())
-                    .collect();
-                let checked = scorecard
-                    .as_ref()
-                    .map(|scorecard| expectation.check(problem, scorecard, &messages));
-                let is_met = checked == Some(Ok(()));
-                let is_undecided = !is_met
-                    && scorecard.is_some_and(|scorecard| {
-                        expectation.awaits_skipped_tests(problem, &scorecard)
-                    });
-                result.as_expected = Some(is_met);
-                result.message = result.message.take().or(checked.and_then(Result::err));
-                self.progress.finished(&result);
-                results
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((at, result, is_undecided));
-            },
-        )?;
-        Ok(results.into_inner().unwrap_or_else(PoisonError::into_inner))
-    }
+/// Whether the result is as expected. If not, the reason becomes its message, unless it has one.
+fn meets(expectation: &Expectation, problem: &Problem, graded: &mut Graded) -> bool {
+    let Some(scorecard) = &graded.scorecard else {
+        return false;
+    };
+    let messages = Vec::from_iter(graded.tests.iter().map(|test| test.message.as_deref()));
+    let Err(reason) = expectation.check(problem, scorecard, &messages) else {
+        return true;
+    };
+    graded.message.get_or_insert(reason);
+    false
+}
+
+/// Grades a solution again, with no group stopping at a failure. `None` after an interrupt.
+fn run_every_test(
+    verifier: &Verifier<'_>,
+    problem: usize,
+    solution: &Solution,
+) -> Result<Option<Graded>> {
+    let mut problem = verifier.problems[problem].problem.clone();
+    problem.scoring.never_stop();
+    let data = TestData::new(verifier.judge, &problem);
+    let requests = [GradingRequest::new(&data, &solution.source)];
+    verifier.progress.begin("running the skipped tests", 1);
+    let mut graded = grade_all(verifier.judge, &requests, |_, graded| graded)?;
+    verifier.progress.step();
+    Ok(graded.pop())
 }

@@ -1,178 +1,161 @@
-//! The room between the slowest accepted solution and the fastest too-slow one, and a limit that lies in it.
+//! Times the slowest accepted solution and the fastest too-slow one, and suggests a limit between.
 
 use std::cmp::Reverse;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Audit;
-use crate::judge::{Judge, Prepared, Worker};
-use crate::language::Languages;
+use super::solutions::CheckedSolution;
+use super::verifier::Verifier;
+use crate::judge::{TestData, Worker, measure_time};
 use crate::model::milliseconds;
-use crate::problem::{Expectation, Requirement, Scope, Solution};
+use crate::problem::{Expectation, Requirement, Scope};
+use crate::results::SolutionTime;
 use crate::results::Verdict::{Ac, Partial, Tle, Wa};
-use crate::results::{SolutionTime, SubmissionResult};
 
-/// Of the tests on which a solution ran out of time, at most this many run again under a longer limit.
-const MAX_RETIMED: usize = 3;
+/// At most this many of a solution's time-outs run again under a longer limit.
+const MAX_RETIMED_TESTS: usize = 3;
+/// The longer limit is at most this much longer than the problem's.
 const MAX_EXTRA_TIME: Duration = Duration::from_secs(10);
 
-struct Timed<'a> {
-    at: usize,
-    solution: &'a Solution,
-    result: &'a SubmissionResult,
-    multiplier: f64,
-    is_too_slow: bool,
-}
-
-impl Audit<'_> {
-    pub(super) fn weigh_time_limits(
-        &mut self,
-        solutions: &[Vec<Solution>],
-        results: &[SubmissionResult],
-        languages: &Languages,
-    ) -> Result<()> {
-        let mut timed = Vec::new();
-        for (at, solutions) in solutions.iter().enumerate() {
-            let own: Vec<_> = results
-                .iter()
-                .filter(|result| result.problem == self.verifications[at].problem)
-                .collect();
-            for solution in solutions {
-                let Some(result) = own.iter().find(|result| result.student == solution.name) else {
-                    continue;
-                };
-                let language = result.language.as_ref().and_then(|id| languages.by_id(id));
-                let multiplier = language
-                    .and_then(|language| language.time_multiplier)
-                    .unwrap_or(1.0);
-                let is_too_slow = must_be_too_slow(&solution.expectation);
-                let has_a_time =
-                    result.verdict == Ac || result.tests.iter().any(|test| test.verdict == Tle);
-                if has_a_time && (is_too_slow || must_be_accepted(&solution.expectation)) {
-                    timed.push(Timed {
-                        at,
-                        solution,
-                        result,
-                        multiplier,
-                        is_too_slow,
-                    });
-                }
+pub fn suggest_limits(verifier: &mut Verifier<'_>, solutions: &[CheckedSolution]) -> Result<()> {
+    let Verifier {
+        judge,
+        problems,
+        progress,
+        ..
+    } = *verifier;
+    let mut solutions = Vec::from_iter(solutions);
+    solutions.retain(
+        |CheckedSolution {
+             solution, graded, ..
+         }| {
+            let has_a_time =
+                graded.verdict == Ac || graded.tests.iter().any(|test| test.verdict == Tle);
+            let expectation = &solution.expectation;
+            has_a_time && (must_be_too_slow(expectation) || must_be_accepted(expectation))
+        },
+    );
+    progress.begin("timing", solutions.len());
+    let times = judge.scheduler.map(&solutions, |worker, checked| {
+        let time = slowest_test(problems[checked.problem], worker, checked);
+        progress.step();
+        time
+    })?;
+    for (checked, time) in solutions.iter().zip(times) {
+        let Some(time) = time else { continue };
+        let verification = &mut verifier.verifications[checked.problem];
+        if must_be_too_slow(&checked.solution.expectation) {
+            let fastest = &mut verification.fastest_too_slow;
+            if fastest.as_ref().is_none_or(|old| time.cpu_ms <= old.cpu_ms) {
+                *fastest = Some(time);
+            }
+        } else {
+            let slowest = &mut verification.slowest_accepted;
+            if slowest.as_ref().is_none_or(|old| time.cpu_ms >= old.cpu_ms) {
+                *slowest = Some(time);
             }
         }
-        self.progress.begin("timing", timed.len());
-        let paces = self.judge.map(&timed, |worker, timed| {
-            let pace = timed.pace(self.judge, worker, self.problems[timed.at]);
-            self.progress.step();
-            pace
-        })?;
-        for (timed, pace) in timed.iter().zip(paces) {
-            let verification = &mut self.verifications[timed.at];
-            let (slot, sign) = match timed.is_too_slow {
-                true => (&mut verification.fastest_too_slow, -1.0),
-                false => (&mut verification.slowest_accepted, 1.0),
-            };
-            *slot = slot
-                .take()
-                .into_iter()
-                .chain(pace)
-                .max_by(|a, b| (sign * a.cpu_ms).total_cmp(&(sign * b.cpu_ms)));
-        }
-        for verification in &mut self.verifications {
-            let slowest = verification
-                .slowest_accepted
-                .as_ref()
-                .filter(|pace| !pace.at_least);
-            let too_slow = verification
-                .fastest_too_slow
-                .as_ref()
-                .map(|pace| pace.cpu_ms);
-            verification.suggested_time_limit_ms =
-                slowest.and_then(|slowest| suggestion(slowest.cpu_ms, too_slow));
-        }
-        Ok(())
     }
+    for verification in &mut verifier.verifications {
+        if let Some(slowest) = &verification.slowest_accepted
+            && !slowest.at_least
+        {
+            let too_slow = verification.fastest_too_slow.as_ref();
+            let too_slow_ms = too_slow.map(|time| time.cpu_ms);
+            verification.suggested_time_limit_ms = suggestion(slowest.cpu_ms, too_slow_ms);
+        }
+    }
+    Ok(())
 }
 
-impl Timed<'_> {
-    fn pace(
-        &self,
-        judge: &Judge,
-        worker: &mut Worker,
-        prepared: &Prepared<'_>,
-    ) -> Option<SolutionTime> {
-        let (tests, limit) = (&self.result.tests, prepared.problem.rules.limits.time);
-        let pace = |index: usize, time: Duration, at_least| SolutionTime {
-            solution: self.solution.name.clone(),
+/// The solution's time on its slowest test. Tests on which it timed out run again for longer.
+fn slowest_test(
+    data: &TestData<'_>,
+    worker: &mut Worker,
+    checked: &CheckedSolution,
+) -> Option<SolutionTime> {
+    let CheckedSolution {
+        solution, graded, ..
+    } = checked;
+    let (tests, limit) = (&graded.tests, data.problem.rules.limits.time);
+    let report = |index: usize, time, at_least| {
+        Some(SolutionTime {
+            solution: solution.name.clone(),
             test: tests[index].name.clone(),
             cpu_ms: milliseconds(time),
             at_least,
-        };
-        let time_on =
-            |index: usize| Duration::from_secs_f64(tests[index].cpu_ms / 1000.0 / self.multiplier);
-        let mut over: Vec<_> = (0..tests.len())
-            .filter(|&index| tests[index].verdict == Tle)
-            .collect();
-        if over.is_empty() {
-            return (0..tests.len())
-                .max_by_key(|&index| time_on(index))
-                .map(|index| pace(index, time_on(index), false));
-        }
-        // One that mostly slept would only sleep for longer.
-        if let Some(&asleep) = over.iter().find(|&&index| time_on(index) < limit / 4) {
-            return Some(pace(asleep, limit, true));
-        }
-        over.sort_by_cached_key(|&index| {
-            Reverse(
-                judge
-                    .input(worker, prepared, index)
-                    .ok()
-                    .and_then(|it| it.size().ok()),
-            )
-        });
-        let longer = limit + (if self.is_too_slow { limit } else { limit * 4 }).min(MAX_EXTRA_TIME);
-        let mut slowest = (limit, over[0]);
-        for &index in over.iter().take(MAX_RETIMED) {
-            match judge.time_solution(worker, prepared, &self.solution.source, index, longer) {
-                Ok(Some(time)) => slowest = slowest.max((time, index)),
-                Ok(None) => return Some(pace(index, longer, true)),
-                Err(_) => return Some(pace(slowest.1, slowest.0, true)),
-            }
-        }
-        Some(pace(
-            slowest.1,
-            slowest.0,
-            self.is_too_slow && over.len() > MAX_RETIMED,
-        ))
+        })
+    };
+    let languages = data.judge.builder.toolchains().languages();
+    let language = graded.language.as_ref().and_then(|id| languages.by_id(id));
+    let multiplier = language.and_then(|language| language.time_multiplier);
+    let time_on = |index: usize| {
+        Duration::from_secs_f64(tests[index].cpu_ms / 1000.0 / multiplier.unwrap_or(1.0))
+    };
+    let mut timeouts = Vec::from_iter((0..tests.len()).filter(|&i| tests[i].verdict == Tle));
+    if timeouts.is_empty() {
+        let index = (0..tests.len()).max_by_key(|&index| time_on(index))?;
+        return report(index, time_on(index), false);
     }
+    // A run that mostly slept would only sleep for longer.
+    if let Some(&asleep) = timeouts.iter().find(|&&index| time_on(index) < limit / 4) {
+        return report(asleep, limit, true);
+    }
+    let mut input_size = |index| data.input(worker, index).ok()?.size().ok();
+    timeouts.sort_by_cached_key(|&index| Reverse(input_size(index)));
+    let is_too_slow = must_be_too_slow(&solution.expectation);
+    let extra = if is_too_slow { limit } else { limit * 4 };
+    let longer = limit + extra.min(MAX_EXTRA_TIME);
+    let (mut longest, mut slowest) = (limit, timeouts[0]);
+    let Ok(program) = data
+        .judge
+        .build_solution(worker, data.problem, &solution.source)
+    else {
+        return report(slowest, longest, true);
+    };
+    for &index in timeouts.iter().take(MAX_RETIMED_TESTS) {
+        match measure_time(data, worker, &program, index, longer) {
+            Ok(Some(time)) => (longest, slowest) = (longest, slowest).max((time, index)),
+            Ok(None) => return report(index, longer, true),
+            Err(_) => return report(slowest, longest, true),
+        }
+    }
+    report(
+        slowest,
+        longest,
+        is_too_slow && timeouts.len() > MAX_RETIMED_TESTS,
+    )
 }
 
 fn must_be_accepted(expectation: &Expectation) -> bool {
-    expectation.rules.iter().any(|(scope, demand)| {
+    expectation.rules.iter().any(|(scope, requirement)| {
         *scope == Scope::All
-            && matches!(demand, Requirement::Every(only) | Requirement::Overall(only) if matches!(only[..], [Ac] | [Ac, Partial]))
+            && matches!(requirement, Requirement::Every(only) | Requirement::Overall(only)
+                if matches!(only[..], [Ac] | [Ac, Partial]))
     })
 }
 
 fn must_be_too_slow(expectation: &Expectation) -> bool {
-    expectation.rules.iter().any(|(_, demand)| {
-        matches!(demand, Requirement::Any(wanted) | Requirement::Overall(wanted) | Requirement::Package(wanted)
+    expectation.rules.iter().any(|(_, requirement)| {
+        matches!(requirement, Requirement::Any(wanted) | Requirement::Overall(wanted) | Requirement::Package(wanted)
             if wanted.contains(&Tle) && !wanted.contains(&Ac) && !wanted.contains(&Wa))
     })
 }
 
-/// Three times the slowest accepted, rounded up to half a second. Where a too-slow solution is nearer than twice
-/// that, half of its time; and where that is tighter still, the geometric mean of the two.
+/// Three times the slowest accepted time, rounded up to half a second. If a too-slow solution takes
+/// less than twice that, half of its time; if that is tighter still, the geometric mean of the two.
 fn suggestion(slowest_ms: f64, too_slow_ms: Option<f64>) -> Option<f64> {
-    let roomy = (3.0 * slowest_ms / 500.0).ceil().max(1.0) * 500.0;
+    let generous = (3.0 * slowest_ms / 500.0).ceil().max(1.0) * 500.0;
     let Some(too_slow_ms) = too_slow_ms else {
-        return Some(roomy);
+        return Some(generous);
     };
     let between = (too_slow_ms / 2.0)
         .max((slowest_ms * too_slow_ms).sqrt())
         .max(1.0);
+    // Rounded to two significant digits.
     let step = 10f64.powf(between.log10().floor() - 1.0).max(1.0);
-    Some(roomy.min((between / step).round() * step))
+    Some(generous.min((between / step).round() * step))
         .filter(|&limit| slowest_ms < limit && limit < too_slow_ms)
 }
 

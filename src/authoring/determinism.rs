@@ -1,0 +1,89 @@
+//! Runs generators and references a second time, to check that they give the same output.
+
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+
+use crate::cache::{EntryKind, Key};
+use crate::judge::{
+    Caching, Case, Judge, Progress, TestData, Worker, case_key, generate, generator_key,
+};
+use crate::model::Data;
+use crate::problem::{GeneratorCall, Test};
+
+pub const NONDETERMINISTIC_GENERATOR: &str =
+    "the generator gives different output when it is run twice; seed it from its arguments";
+
+/// The run that produced a test's input or answer.
+#[derive(Clone, Copy)]
+pub enum Producer<'a> {
+    Generator(&'a GeneratorCall),
+    Reference(&'a TestData<'a>, &'a Test, &'a Data),
+}
+
+/// Repeats each run, which is given with its first output. Returns the second output where that
+/// differs. The cache remembers the runs that gave the same output twice, and they are skipped.
+pub fn rerun_all(
+    judge: &Judge,
+    runs: &[(Producer<'_>, &Data)],
+    progress: &dyn Progress,
+) -> Result<Vec<Result<Option<Data>>>> {
+    let first_runs_ended = SystemTime::now();
+    progress.begin("repeating", runs.len());
+    judge.scheduler.map(runs, |worker, &(producer, first)| {
+        let second = rerun(judge, worker, producer, first, first_runs_ended);
+        progress.step();
+        second
+    })
+}
+
+fn rerun(
+    judge: &Judge,
+    worker: &mut Worker,
+    producer: Producer<'_>,
+    first: &Data,
+    first_ended: SystemTime,
+) -> Result<Option<Data>> {
+    let digest = Key::of_data(first)?;
+    let key = match producer {
+        Producer::Generator(call) => {
+            let program = judge.setter_program(worker, "generator", &call.source)?;
+            Key::builder().key(generator_key(&program, call)?)
+        }
+        Producer::Reference(data, test, input) => {
+            let case = Case {
+                test,
+                input: input.clone(),
+                answer: None,
+            };
+            let program = data.reference(worker)?;
+            Key::builder().key(program.key).key(case_key(&case)?)
+        }
+    };
+    let key = key.key(digest).bytes("the same twice").finish();
+    if judge.options.reuse_results && judge.cache.open(EntryKind::Output, key).is_some() {
+        return Ok(None);
+    }
+    wait_for_next_second(first_ended);
+    let second = match producer {
+        Producer::Generator(call) => generate(judge, worker, call, Caching::Off)?,
+        Producer::Reference(data, test, input) => data.solve(worker, test, input, Caching::Off)?,
+    };
+    if Key::of_data(&second)? != digest {
+        return Ok(Some(second));
+    }
+    judge.cache.store_text(EntryKind::Output, key, "");
+    Ok(None)
+}
+
+/// `srand(time(NULL))` is the usual cause of a difference, and it shows only once the clock's
+/// second has changed since `moment`.
+fn wait_for_next_second(moment: SystemTime) {
+    // `time` reads a clock that lags by up to one tick of the kernel.
+    const LAG: Duration = Duration::from_millis(15);
+    let since_epoch = moment.duration_since(SystemTime::UNIX_EPOCH);
+    let into_second = Duration::new(0, since_epoch.unwrap_or_default().subsec_nanos());
+    let wait = Duration::from_secs(1) + LAG - into_second;
+    thread::sleep(wait.saturating_sub(moment.elapsed().unwrap_or(wait)));
+}

@@ -1,0 +1,212 @@
+//! The `Course`: a workspace whose settings and problems have been read.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::paths;
+use crate::class::{self, Class, students_called};
+use crate::config::Workspace;
+use crate::judge::{Environment, Judge, JudgeOptions, Progress, TestData, derive_time_limit};
+use crate::language::Languages;
+use crate::model::milliseconds;
+use crate::problem::{self, Catalog, Problem};
+use crate::results::{Document, ProblemSummary, SubmissionResult, TestSummary};
+use crate::sandbox::Scratch;
+use crate::text::name_key;
+
+pub struct Course {
+    pub workspace: Workspace,
+    pub languages: Languages,
+    pub catalog: Catalog,
+    pub problems_folder: PathBuf,
+    pub scratch: Arc<Scratch>,
+}
+
+impl Course {
+    /// Reads the problems in `wanted`, or all if that is empty. Fails if there is no problem, or
+    /// one of those names does not exist.
+    pub fn open(
+        workspace: Option<&Path>,
+        problems: Option<&Path>,
+        wanted: &[String],
+    ) -> Result<Self> {
+        let workspace = Workspace::open(workspace)?;
+        let languages = Languages::new(&workspace.languages)?;
+        let scratch = Arc::new(Scratch::new()?);
+        let problems_folder = paths::problems_folder(&workspace, problems);
+        ensure!(
+            problems.is_some() || problems_folder.exists(),
+            "there are no problems: {} does not exist; \
+             run `grader init`, or give a folder with --problems",
+            workspace.root.join("problems").display()
+        );
+        let context = problem::Context {
+            workspace: &workspace,
+            languages: &languages,
+            scratch: &unpacking_folder(&scratch, "problems")?,
+            wanted,
+        };
+        let catalog = problem::discover(&problems_folder, &context)?;
+        let course = Self {
+            workspace,
+            languages,
+            catalog,
+            problems_folder,
+            scratch,
+        };
+        let names = course.problem_names();
+        for wanted in wanted {
+            if names.iter().all(|name| name_key(name) != name_key(wanted)) {
+                let all = [names, course.catalog.other_names].concat().join(", ");
+                bail!("there is no problem `{wanted}`; there are: {all}");
+            }
+        }
+        ensure!(
+            !names.is_empty(),
+            "there are no problems in {}; each is a folder with tests/NAME.in and NAME.out",
+            course.problems_folder.display()
+        );
+        Ok(course)
+    }
+
+    /// The names of the selected problems, including the broken ones.
+    pub fn problem_names(&self) -> Vec<String> {
+        let usable = self.catalog.problems.iter().map(|problem| &problem.name);
+        let broken = self.catalog.broken.iter().map(|broken| &broken.name);
+        usable.chain(broken).cloned().collect()
+    }
+
+    /// The paths that were given, or else the workspace's `submissions`.
+    pub fn submission_paths(&self, given: &[PathBuf]) -> Vec<PathBuf> {
+        match given {
+            [] => vec![paths::default_folder(&self.workspace, "submissions")],
+            _ => given.iter().map(|path| self.locate(path)).collect(),
+        }
+    }
+
+    /// Resolves a path from the command line.
+    pub fn locate(&self, path: &Path) -> PathBuf {
+        paths::locate(&self.workspace, path)
+    }
+
+    /// Finds everyone under `paths`, or only `students`. Fails if one of those does not exist.
+    pub fn class(
+        &self,
+        paths: &[PathBuf],
+        roster: Option<&Path>,
+        students: &[String],
+    ) -> Result<Class> {
+        let roster = roster.map(|path| self.locate(path));
+        let context = class::Context {
+            problems: &self.problem_names(),
+            other_problems: &self.catalog.other_names,
+            languages: &self.languages,
+            scratch: &unpacking_folder(&self.scratch, "submissions")?,
+            roster: roster.as_deref(),
+            classroom: &self.workspace.classroom,
+        };
+        let mut class = class::discover(paths, &context)?;
+        let mut selected = Vec::new();
+        for wanted in students {
+            selected.extend(students_called(&class, wanted)?);
+        }
+        class
+            .students
+            .retain(|name, _| students.is_empty() || selected.contains(name));
+        Ok(class)
+    }
+
+    /// A judge that hides the problems and `submissions` from every program.
+    pub fn judge(&self, options: JudgeOptions, submissions: &[PathBuf]) -> Result<Judge> {
+        let Catalog {
+            problems, broken, ..
+        } = &self.catalog;
+        let mut hidden_folders = Vec::new();
+        hidden_folders.extend(problems.iter().map(|one| one.package.folder.clone()));
+        hidden_folders.extend(broken.iter().map(|one| one.folder.clone()));
+        hidden_folders.push(self.problems_folder.clone());
+        hidden_folders.extend_from_slice(submissions);
+        let memory_limits = problems.iter().map(|problem| problem.rules.limits.memory);
+        let environment = Environment {
+            workspace: &self.workspace.root,
+            languages: &self.languages,
+            scratch: &self.scratch,
+            hidden_folders,
+            memory_per_run: memory_limits.max().unwrap_or(0),
+        };
+        Judge::new(options, environment)
+    }
+
+    /// Derives the time limit of each problem that has none and for which `is_needed` holds.
+    pub fn derive_time_limits(
+        &mut self,
+        judge: &Judge,
+        is_needed: impl Fn(&Problem) -> bool,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        for problem in &mut self.catalog.problems {
+            if is_needed(problem) {
+                let warning = derive_time_limit(judge, problem, progress)?;
+                self.catalog.warnings.extend(warning);
+            }
+        }
+        Ok(())
+    }
+
+    /// The test data of each problem that can be judged.
+    pub fn test_data<'a>(&'a self, judge: &'a Judge) -> Vec<TestData<'a>> {
+        let data_of = |problem| TestData::new(judge, problem);
+        self.catalog.problems.iter().map(data_of).collect()
+    }
+
+    /// What is wrong with the problems.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.catalog.warnings.clone();
+        for broken in &self.catalog.broken {
+            warnings.push(format!(
+                "{} cannot be judged: {}",
+                broken.name, broken.reason
+            ));
+        }
+        warnings
+    }
+
+    /// The results document of a finished run. Also trims the cache.
+    pub fn document(&self, judge: &Judge, results: Vec<SubmissionResult>) -> Document {
+        let mut document = Document {
+            results,
+            warnings: self.warnings(),
+            incomplete: judge.scheduler.is_interrupted(),
+            problems: self.catalog.problems.iter().map(summary).collect(),
+            machines: vec![judge.machine()],
+            ..Document::default()
+        };
+        document.warnings.extend(judge.trim_cache());
+        document.sort();
+        document
+    }
+}
+
+fn unpacking_folder(scratch: &Scratch, name: &str) -> Result<PathBuf> {
+    scratch
+        .fresh_folder(name)
+        .context("cannot make a scratch folder")
+}
+
+fn summary(problem: &Problem) -> ProblemSummary {
+    let tests = problem.tests.iter().zip(problem.points_of_tests());
+    let tests = tests.map(|(test, points)| TestSummary {
+        name: test.name.clone(),
+        hidden: test.hidden,
+        points,
+    });
+    ProblemSummary {
+        name: problem.name.clone(),
+        time_limit_ms: milliseconds(problem.rules.limits.time),
+        memory_limit_kib: problem.rules.limits.memory / 1024,
+        max_score: problem.max_score,
+        tests: tests.collect(),
+    }
+}

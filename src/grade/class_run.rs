@@ -1,0 +1,135 @@
+//! Makes the results document of a class: one result for every student and problem.
+
+use anyhow::Result;
+
+use super::source_text::source_texts;
+use crate::class::{Class, Student};
+use crate::course::Course;
+use crate::judge::{FirstTest, GradingRequest, Judge, Progress, TestData, grade_all};
+use crate::problem::Problem;
+use crate::results::{Document, Identity, Late, SubmissionResult, TestResult, Verdict};
+
+/// The maximum score that is assumed for a problem that could not be read.
+const BROKEN_PROBLEM_SCORE: f64 = 100.0;
+
+/// `previous` is an earlier run of the same class, whose failing tests then run first.
+pub fn grade(
+    course: &mut Course,
+    judge: &Judge,
+    class: &Class,
+    previous: Option<&Document>,
+    progress: &dyn Progress,
+) -> Result<Document> {
+    grade_selected(course, judge, class, &|_, _| true, previous, progress)
+}
+
+/// Grades only the pairs of a student's name and a problem's name for which `is_selected` holds.
+pub fn grade_selected(
+    course: &mut Course,
+    judge: &Judge,
+    class: &Class,
+    is_selected: &dyn Fn(&str, &str) -> bool,
+    previous: Option<&Document>,
+    progress: &dyn Progress,
+) -> Result<Document> {
+    let has_submissions = |problem: &Problem| {
+        class.students.iter().any(|(name, student)| {
+            student.submissions.contains_key(&problem.name) && is_selected(name, &problem.name)
+        })
+    };
+    course.derive_time_limits(judge, has_submissions, progress)?;
+    let problems = course.test_data(judge);
+    let (mut requests, mut authors, mut results) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, student) in &class.students {
+        for data in &problems {
+            let problem = data.problem;
+            if !is_selected(name, &problem.name) {
+                continue;
+            }
+            let Some(submission) = student.submissions.get(&problem.name) else {
+                results.push(missing(name, student, problem));
+                continue;
+            };
+            let mut request = GradingRequest::new(data, &submission.source);
+            request.first_test = previous.and_then(|old| last_failure(old, name, data, progress));
+            requests.push(request);
+            authors.push((name, &submission.late));
+        }
+        for broken in &course.catalog.broken {
+            if is_selected(name, &broken.name) {
+                let reason = Some(broken.reason.clone());
+                results.push(SubmissionResult::untested(
+                    name,
+                    &broken.name,
+                    BROKEN_PROBLEM_SCORE,
+                    Verdict::Je,
+                    reason,
+                ));
+            }
+        }
+    }
+    progress.begin("grading", requests.len());
+    results.extend(grade_all(judge, &requests, |index, graded| {
+        let (name, late) = authors[index];
+        let mut result = requests[index].result(name, graded);
+        result.sources = source_texts(requests[index].source);
+        if let Some(late) = late {
+            apply_late_penalty(&mut result, late);
+        }
+        progress.step();
+        result
+    })?);
+    Ok(with_class(course.document(judge, results), class))
+}
+
+fn with_class(mut document: Document, class: &Class) -> Document {
+    for (name, student) in &class.students {
+        if student.identity != Identity::default() {
+            document
+                .students
+                .insert(name.clone(), student.identity.clone());
+        }
+    }
+    document.unmatched = class.unmatched.clone();
+    document.gradebook = class.gradebook.clone();
+    document.warnings.extend_from_slice(&class.warnings);
+    document
+}
+
+/// The test that decided the student's verdict in the previous run, if it still exists.
+fn last_failure<'a>(
+    previous: &Document,
+    student: &'a str,
+    data: &TestData<'a>,
+    progress: &'a dyn Progress,
+) -> Option<FirstTest<'a>> {
+    let Problem { name, tests, .. } = data.problem;
+    let is_same = |old: &&SubmissionResult| old.student == student && old.problem == *name;
+    let failed = previous.results.iter().find(is_same)?.deciding_test()?;
+    Some(FirstTest {
+        index: tests.iter().position(|test| test.name == failed.name)?,
+        report: Box::new(move |test: &TestResult| progress.retested(student, name, test)),
+    })
+}
+
+fn missing(name: &str, student: &Student, problem: &Problem) -> SubmissionResult {
+    let verdict = if student.has_grader_fault {
+        Verdict::Je
+    } else {
+        Verdict::Missing
+    };
+    let reasons = &student.missing;
+    SubmissionResult::without_submission(name, &problem.name, problem.max_score, verdict, reasons)
+}
+
+fn apply_late_penalty(result: &mut SubmissionResult, late: &Late) {
+    result.late = Some(Late {
+        score_before: result.score,
+        ..late.clone()
+    });
+    let kept_percent = (100.0 - late.penalty_percent).clamp(0.0, 100.0);
+    // Rounded to nine decimals, which removes the error of floating point.
+    result.score = result
+        .score
+        .map(|score| (score * kept_percent * 1e7).round() / 1e9);
+}

@@ -1,0 +1,171 @@
+//! Decides the result of one program on one test, from how it ended and how its output was judged.
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::attempt::{Attempt, Detail};
+use super::case::{open_answer, open_input};
+use super::evaluator::{self, Assessment};
+use super::failure::Failure;
+use super::resources::Judge;
+use super::retry::{RetryPolicy, is_near_a_limit};
+use super::scheduler::Worker;
+use crate::build::SelfTest;
+use crate::check;
+use crate::check::protocol::CheckerResult;
+use crate::model::milliseconds;
+use crate::problem::{Credit, Test};
+use crate::results::{Evidence, TestResult, Verdict};
+use crate::sandbox::Outcome;
+use crate::text::shorten;
+
+/// The most characters of standard error, or of a judge error's cause, in a brief result.
+const MAX_TEXT_CHARS: usize = 2000;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    /// Partial credit is still `AC` here. Scoring turns it into `PARTIAL`.
+    pub result: TestResult,
+    pub credit: Credit,
+}
+
+/// A result, with what is known of the run only while it is fresh.
+pub struct CaseRun {
+    pub case: CaseResult,
+    /// Absent if the program ended normally, or an interactor rejected it first.
+    pub failure: Option<Failure>,
+    /// The start of the program's output.
+    pub output_head: Vec<u8>,
+    /// False if another run might give a different result.
+    pub is_cacheable: bool,
+}
+
+impl CaseResult {
+    pub fn judge_error(test: &Test, error: &anyhow::Error) -> Self {
+        let message = shorten(&format!("{error:#}"), MAX_TEXT_CHARS);
+        let mut result = TestResult::unmeasured(test.name.clone(), Verdict::Je, Some(message));
+        result.hidden = test.hidden;
+        Self {
+            result,
+            credit: Credit::Share(0.0),
+        }
+    }
+}
+
+/// An error is a fault of the problem, the machine or the grader, and must become `JE`.
+pub fn run_attempt(
+    judge: &Judge,
+    worker: &mut Worker,
+    attempt: Attempt<'_>,
+    retries: &RetryPolicy,
+) -> Result<CaseRun> {
+    let evaluator = evaluator::for_grading(judge, worker, attempt.problem)?;
+    let evaluate = || evaluator.evaluate(worker, attempt);
+    let (outcome, mut assessment) =
+        retries.run_with_retries(&judge.scheduler, &attempt.limits, evaluate)?;
+    ensure!(
+        assessment.next_input.is_none(),
+        "the checker asked for more than the problem's 1 passes"
+    );
+    let failure = find_failure(attempt, &outcome, &assessment)?;
+    if let Some(failure) = &failure {
+        assessment.result = CheckerResult::rejected(Some(failure.to_string()));
+        assessment.result.verdict = failure.verdict();
+        assessment.difference = None;
+    }
+    let verdict = assessment.result.verdict;
+    rule_out_machine_faults(judge, worker, attempt, verdict)?;
+
+    let test = attempt.case.test;
+    let mut result = TestResult {
+        cpu_ms: milliseconds(outcome.cpu),
+        wall_ms: milliseconds(outcome.wall),
+        memory_kib: outcome.memory / 1024,
+        hidden: test.hidden,
+        difference: assessment.difference.take().map(Box::new),
+        ..TestResult::unmeasured(test.name.clone(), verdict, assessment.result.message.take())
+    };
+    if verdict == Verdict::Wa {
+        result.output_digest = Some(check::output_digest(&assessment.output_head));
+    }
+    if attempt.detail == Detail::Full || !assessment.result.has_full_credit() {
+        result.evidence = Some(Box::new(evidence(attempt, &outcome, &mut assessment)?));
+    }
+    Ok(CaseRun {
+        case: CaseResult {
+            result,
+            credit: assessment.result.credit,
+        },
+        failure,
+        output_head: assessment.output_head,
+        is_cacheable: !is_near_a_limit(&outcome, &attempt.limits),
+    })
+}
+
+fn find_failure(
+    attempt: Attempt<'_>,
+    outcome: &Outcome,
+    assessment: &Assessment,
+) -> Result<Option<Failure>> {
+    let program = attempt.program;
+    if !assessment.is_final
+        && let Some(failure) = Failure::of(outcome, program, &attempt.limits)?
+    {
+        return Ok(Some(failure));
+    }
+    // A JVM thread that runs out of memory ends alone, and the process goes on to exit with 0.
+    if assessment.result.verdict == Verdict::Wa && program.toolchain.language.starts_at_a_class() {
+        return Ok(Failure::out_of_memory(outcome, program));
+    }
+    Ok(None)
+}
+
+/// A full disk or a broken runtime fails right programs too, so neither may become a verdict.
+fn rule_out_machine_faults(
+    judge: &Judge,
+    worker: &mut Worker,
+    attempt: Attempt<'_>,
+    verdict: Verdict,
+) -> Result<()> {
+    ensure!(
+        verdict == Verdict::Ac || !judge.scratch.is_full(),
+        "the disk that holds {} is full; free some or set TMPDIR",
+        judge.scratch.path().display()
+    );
+    if verdict == Verdict::Re {
+        let toolchain = &attempt.program.toolchain;
+        let works = judge
+            .builder
+            .self_test(toolchain, SelfTest::Runtime, &mut worker.runner);
+        works.map_err(anyhow::Error::msg)?;
+    }
+    Ok(())
+}
+
+/// Completes the evaluator's evidence with excerpts of the test and of standard error.
+fn evidence(
+    attempt: Attempt<'_>,
+    outcome: &Outcome,
+    assessment: &mut Assessment,
+) -> Result<Evidence> {
+    let Attempt { problem, case, .. } = attempt;
+    let mut evidence = std::mem::take(&mut assessment.evidence);
+    if evidence.expected.text.is_empty() && evidence.actual.text.is_empty() {
+        if let Some(answer) = &case.answer {
+            evidence.expected = check::excerpt(open_answer(problem, answer)?)?;
+        }
+        evidence.actual = check::excerpt(&assessment.output_head[..])?;
+    }
+    if assessment.result.verdict != Verdict::Wa {
+        evidence.hint = None;
+    }
+    evidence.input = check::excerpt(open_input(problem, &case.input)?)?;
+    evidence.stderr = attempt.program.readable_errors(&outcome.stderr);
+    let length = evidence.stderr.chars().count();
+    if attempt.detail == Detail::Brief && length > MAX_TEXT_CHARS {
+        let half = MAX_TEXT_CHARS / 2;
+        let tail: String = evidence.stderr.chars().skip(length - half).collect();
+        evidence.stderr = format!("{}\n{tail}", shorten(&evidence.stderr, half));
+    }
+    Ok(evidence)
+}

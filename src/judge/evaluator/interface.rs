@@ -1,0 +1,64 @@
+//! The `Evaluator` trait that every kind of task implements, and what an evaluation returns.
+
+use anyhow::{Result, ensure};
+
+use crate::check::protocol::CheckerResult;
+use crate::judge::attempt::Attempt;
+use crate::judge::checker_folder::{self, NEXT_PASS};
+use crate::judge::scheduler::Worker;
+use crate::model::Data;
+use crate::results::{Difference, Evidence, Verdict};
+use crate::sandbox::{Outcome, Runner, Scratch};
+
+/// An error from either method is a fault of the problem, the machine or the grader, never of
+/// the program. Both may be called again for the same attempt, after a time-out.
+pub trait Evaluator {
+    /// Runs the program. Returns how it ended and how its output was judged. The caller turns a
+    /// crash or an exceeded limit into the verdict.
+    fn evaluate(&self, worker: &mut Worker, attempt: Attempt<'_>) -> Result<(Outcome, Assessment)>;
+
+    /// Runs the reference. Returns how it ended and the answer that it gave.
+    fn record_answer(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+        scratch: &Scratch,
+    ) -> Result<(Outcome, Data)>;
+}
+
+/// How a program's output was judged.
+pub struct Assessment {
+    pub result: CheckerResult,
+    /// The result holds however the program ended, as when an interactor rejected it first.
+    pub is_final: bool,
+    /// The start of the output.
+    pub output_head: Vec<u8>,
+    pub difference: Option<Difference>,
+    /// What only the evaluator can show. The caller adds the input and standard error.
+    pub evidence: Evidence,
+    /// The input of another pass, if the checker or interactor asked for one.
+    pub next_input: Option<Data>,
+}
+
+impl Assessment {
+    pub fn new(result: CheckerResult) -> Self {
+        Self {
+            result,
+            is_final: false,
+            output_head: Vec::new(),
+            difference: None,
+            evidence: Evidence::default(),
+            next_input: None,
+        }
+    }
+
+    /// Sets `next_input` from the checker's folder.
+    pub fn take_next_input(&mut self, checker_runner: &Runner) -> Result<()> {
+        self.next_input = checker_folder::take_next_input(checker_runner)?;
+        ensure!(
+            self.next_input.is_none() || self.result.verdict == Verdict::Ac,
+            "the checker rejected the output and yet wrote {NEXT_PASS}"
+        );
+        Ok(())
+    }
+}

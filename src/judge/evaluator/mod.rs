@@ -1,0 +1,63 @@
+//! One evaluator for each kind of task. It runs a program on a test and judges what it did.
+
+mod batch;
+mod dialogue;
+mod interactive;
+mod interface;
+mod multi_pass;
+mod transcript;
+
+use anyhow::Result;
+
+pub use interface::{Assessment, Evaluator};
+
+use super::checker::Checker;
+use super::resources::Judge;
+use super::scheduler::Worker;
+use crate::check::protocol::Role;
+use crate::problem::{Problem, Task};
+use batch::BatchEvaluator;
+use interactive::InteractiveEvaluator;
+use multi_pass::MultiPassEvaluator;
+
+/// The evaluator of the problem's task, with its checkers and interactor built.
+pub fn for_grading<'a>(
+    judge: &Judge,
+    worker: &mut Worker,
+    problem: &'a Problem,
+) -> Result<Box<dyn Evaluator + 'a>> {
+    let checkers = Checker::build_all(judge, worker, problem)?;
+    for_task(judge, worker, problem, &problem.rules.task, checkers)
+}
+
+/// The evaluator for recording the reference's answers, which a batch task does without checkers.
+pub fn for_answers<'a>(
+    judge: &Judge,
+    worker: &mut Worker,
+    problem: &'a Problem,
+) -> Result<Box<dyn Evaluator + 'a>> {
+    if problem.rules.task.is_interactive() {
+        return for_grading(judge, worker, problem);
+    }
+    for_task(judge, worker, problem, &problem.rules.task, Vec::new())
+}
+
+fn for_task<'a>(
+    judge: &Judge,
+    worker: &mut Worker,
+    problem: &Problem,
+    task: &'a Task,
+    checkers: Vec<Checker>,
+) -> Result<Box<dyn Evaluator + 'a>> {
+    Ok(match task {
+        Task::Batch(task) => Box::new(BatchEvaluator { task, checkers }),
+        Task::Interactive(task) => Box::new(InteractiveEvaluator {
+            interactor: Checker::build(judge, worker, problem, Role::Interactor, &task.interactor)?,
+            checkers,
+        }),
+        Task::MultiPass(task) => Box::new(MultiPassEvaluator {
+            pass: for_task(judge, worker, problem, &task.pass, checkers)?,
+            max_passes: task.max_passes,
+        }),
+    })
+}

@@ -1,0 +1,240 @@
+//! Grades one submission: builds it, runs the tests that scoring asks for, and adds up the score.
+//!
+//! One worker owns the submission and walks the problem's groups in order. Idle workers run tests
+//! ahead of that walk. A test that the walk never asks for is `SKIPPED` even if it was run, so the
+//! number of workers cannot change a result.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use anyhow::{Result, anyhow};
+
+use super::attempt::Attempt;
+use super::case_result::{CaseResult, run_attempt};
+use super::request::{Graded, GradingRequest};
+use super::result_cache::ResultCache;
+use super::retry::RetryPolicy;
+use super::scheduler::Worker;
+use super::setter_run::run_for_output;
+use super::test_data::TestData;
+use crate::build::{BuildError, BuildPlan, Program};
+use crate::model::Source;
+use crate::problem::{Scorecard, TestOutcome, TestRunner, score_tests};
+use crate::results::{TestResult, Verdict};
+use crate::text::escape_invalid;
+
+/// Evidence is kept for this many of a submission's visible failures, and as many hidden ones.
+const MAX_FAILURES_WITH_EVIDENCE: usize = 3;
+/// How much is read of a custom grader's output.
+const MAX_GRADER_OUTPUT_BYTES: u64 = 4096;
+
+/// A submission while it is being graded.
+pub struct Grading<'a> {
+    request: &'a GradingRequest<'a>,
+    data: &'a TestData<'a>,
+    plan: BuildPlan,
+    program: OnceLock<Result<Program, BuildError>>,
+    cache: Option<ResultCache<'a>>,
+    retries: RetryPolicy,
+    tests: Vec<TestSlot>,
+    /// The position in the running order from which idle workers may take tests.
+    next_position: AtomicUsize,
+}
+
+#[derive(Default)]
+struct TestSlot {
+    is_claimed: AtomicBool,
+    result: OnceLock<CaseResult>,
+}
+
+impl<'a> Grading<'a> {
+    /// Builds the program, unless the cache may hold all of its results.
+    pub fn start(worker: &mut Worker, request: &'a GradingRequest<'a>) -> Result<Self, BuildError> {
+        let data = request.data;
+        let plan = data.judge.plan_solution(data.problem, request.source)?;
+        let grading = Self {
+            request,
+            data,
+            cache: ResultCache::open(data, request.source, &plan),
+            plan,
+            program: OnceLock::new(),
+            retries: RetryPolicy::default(),
+            tests: data
+                .problem
+                .tests
+                .iter()
+                .map(|_| TestSlot::default())
+                .collect(),
+            next_position: AtomicUsize::new(0),
+        };
+        // With a fallback plan, only the build tells which language the program is in.
+        if grading.cache.as_ref().is_none_or(ResultCache::is_empty)
+            || grading.plan.fallback.is_some()
+        {
+            grading.program(worker)?;
+        }
+        Ok(grading)
+    }
+
+    /// Runs the tests and scores them. Only the worker that owns the submission calls it.
+    pub fn finish(&self, worker: &mut Worker) -> Graded {
+        let TestData { judge, problem, .. } = self.data;
+        if let Some(first) = &self.request.first_test {
+            self.run_if_unclaimed(worker, first.index);
+            if !judge.scheduler.is_interrupted() {
+                (first.report)(&self.tests[first.index].result.wait().result);
+            }
+        }
+        let mut walk = ScoringWalk {
+            grading: self,
+            worker,
+            position: 0,
+        };
+        let scorecard = score_tests(problem, judge.options.fail_fast, &mut walk);
+        self.next_position
+            .store(self.tests.len(), Ordering::Relaxed);
+        let tests = self.test_results(&scorecard);
+        let judge_error = tests.iter().find(|test| test.verdict == Verdict::Je);
+        let toolchain = match self.program.get() {
+            Some(Ok(program)) => &program.toolchain,
+            _ => &self.plan.toolchain,
+        };
+        Graded {
+            language: Some(toolchain.language.id.clone()),
+            verdict: scorecard.verdict(),
+            message: scorecard
+                .fault
+                .clone()
+                .or_else(|| judge_error?.message.clone()),
+            tests,
+            scorecard: Some(scorecard),
+        }
+    }
+
+    /// Runs the next test that no worker has claimed. Returns false if there is none.
+    pub fn run_ahead(&self, worker: &mut Worker) -> bool {
+        let next = || {
+            self.data
+                .order
+                .get(self.next_position.fetch_add(1, Ordering::Relaxed))
+        };
+        !self.data.judge.scheduler.is_interrupted()
+            && std::iter::from_fn(next).any(|&index| self.run_if_unclaimed(worker, index))
+    }
+
+    /// Returns whether this call ran the test.
+    fn run_if_unclaimed(&self, worker: &mut Worker, index: usize) -> bool {
+        let slot = &self.tests[index];
+        if slot.is_claimed.swap(true, Ordering::Relaxed) {
+            return false;
+        }
+        // Other workers wait for this slot, so it must be filled even after a panic.
+        let result = catch_unwind(AssertUnwindSafe(|| self.run_test(worker, index)))
+            .unwrap_or_else(|_| Err(anyhow!("the grader has a bug; please report it")))
+            .unwrap_or_else(|error| {
+                CaseResult::judge_error(&self.data.problem.tests[index], &error)
+            });
+        slot.result.get_or_init(|| result);
+        true
+    }
+
+    fn run_test(&self, worker: &mut Worker, index: usize) -> Result<CaseResult> {
+        let judge = self.data.judge;
+        judge.scheduler.ensure_not_interrupted()?;
+        let case = self.data.case(worker, index)?;
+        if let Some(cache) = &self.cache
+            && let Some(stored) = cache.get(index, &case)?
+        {
+            return Ok(stored);
+        }
+        let attempt = Attempt::new(self.data.problem, self.program(worker)?, &case)?;
+        let run = run_attempt(judge, worker, attempt, &self.retries)?;
+        if let Some(cache) = &self.cache
+            && run.is_cacheable
+            && !judge.scheduler.is_interrupted()
+        {
+            cache.store(index, &case, &run.case)?;
+        }
+        Ok(run.case)
+    }
+
+    fn program(&self, worker: &mut Worker) -> Result<&Program, BuildError> {
+        let build = || {
+            self.data
+                .judge
+                .builder
+                .build(&self.plan, &mut worker.runner)
+        };
+        self.program
+            .get_or_init(build)
+            .as_ref()
+            .map_err(Clone::clone)
+    }
+
+    /// The result of every test, with the verdict that scoring gave it.
+    fn test_results(&self, scorecard: &Scorecard) -> Vec<TestResult> {
+        let (mut visible_failures, mut hidden_failures) = (0, 0);
+        let mut results = Vec::with_capacity(self.tests.len());
+        for (index, test) in self.data.problem.tests.iter().enumerate() {
+            let mut result = match (self.tests[index].result.get(), scorecard.outcomes[index]) {
+                (Some(case), Some(outcome)) => TestResult {
+                    verdict: outcome.verdict,
+                    ..case.result.clone()
+                },
+                _ => TestResult::unmeasured(test.name.clone(), Verdict::Skipped, None),
+            };
+            result.hidden = test.hidden;
+            let failures = if test.hidden {
+                &mut hidden_failures
+            } else {
+                &mut visible_failures
+            };
+            *failures += usize::from(result.verdict.is_failure());
+            if !result.verdict.is_failure() || *failures > MAX_FAILURES_WITH_EVIDENCE {
+                result.evidence = None;
+            }
+            results.push(result);
+        }
+        results
+    }
+}
+
+/// Answers the questions that scoring asks as it walks the problem's groups.
+struct ScoringWalk<'a, 'b> {
+    grading: &'a Grading<'b>,
+    worker: &'a mut Worker,
+    /// The position in the running order of the furthest test that has been asked for.
+    position: usize,
+}
+
+impl TestRunner for ScoringWalk<'_, '_> {
+    fn test(&mut self, index: usize) -> TestOutcome {
+        let grading = self.grading;
+        let ahead = &grading.data.order[self.position..];
+        self.position += ahead.iter().position(|&test| test == index).unwrap_or(0);
+        grading
+            .next_position
+            .fetch_max(self.position, Ordering::Relaxed);
+        grading.run_if_unclaimed(self.worker, index);
+        // While another worker runs this test, this one runs later ones.
+        let slot = &grading.tests[index].result;
+        while slot.get().is_none() && grading.run_ahead(self.worker) {}
+        let case = slot.wait();
+        TestOutcome {
+            verdict: case.result.verdict,
+            credit: case.credit,
+        }
+    }
+
+    fn grader(&mut self, source: &Source, flags: &[String], input: &str) -> Result<String, String> {
+        let judge = self.grading.data.judge;
+        let mut run = || {
+            let program = judge.setter_program(self.worker, "grader", source)?;
+            let input = &mut input.as_bytes();
+            let printed = run_for_output(judge, self.worker, &program, &[], flags, input)?;
+            anyhow::Ok(escape_invalid(&printed.head(MAX_GRADER_OUTPUT_BYTES)?))
+        };
+        run().map_err(|error| format!("{error:#}"))
+    }
+}

@@ -1,0 +1,16 @@
+//! How long jobs tell the command line of their progress.
+
+use crate::results::TestResult;
+
+/// Its methods may be called from any thread. `()` ignores them all.
+pub trait Progress: Sync {
+    /// Starts a new stage of the job, with this many steps.
+    fn begin(&self, _stage: &str, _steps: usize) {}
+
+    fn step(&self) {}
+
+    /// A test that failed in the previous round of `grader watch` has been run again.
+    fn retested(&self, _student: &str, _problem: &str, _test: &TestResult) {}
+}
+
+impl Progress for () {}

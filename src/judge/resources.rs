@@ -1,0 +1,175 @@
+//! The `Judge`: the workers, the builder, the cache and the scratch folder that all judging shares.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, anyhow};
+use parking_lot::Mutex;
+
+use super::scheduler::{Scheduler, Worker};
+use crate::build::{BuildError, BuildPlan, Builder, Program};
+use crate::cache::Cache;
+use crate::language::{Languages, Toolchains};
+use crate::model::{MIB, Source};
+use crate::problem::Problem;
+use crate::results::Machine;
+use crate::sandbox::{self, Sandbox, Scratch};
+
+/// A compiler can need this much memory, whatever the problems' limits are.
+const MIN_MEMORY_PER_WORKER: u64 = 512 * MIB;
+
+/// What the user chose on the command line.
+#[derive(Clone, Debug)]
+pub struct JudgeOptions {
+    /// How many programs run at once. `None` uses all cores.
+    pub jobs: Option<usize>,
+    pub sandbox: bool,
+    /// Whether test results and generated files may come from the cache. Builds always may.
+    pub reuse_results: bool,
+    pub fail_fast: bool,
+    pub interrupt: Arc<AtomicBool>,
+}
+
+/// What a judge needs to know of the workspace.
+pub struct Environment<'a> {
+    pub workspace: &'a Path,
+    pub languages: &'a Languages,
+    pub scratch: &'a Arc<Scratch>,
+    /// The folders of problems and submissions, which no program may see.
+    pub hidden_folders: Vec<PathBuf>,
+    /// The largest memory limit, which decides how many runs fit into the machine at once.
+    pub memory_per_run: u64,
+}
+
+/// A program that is built on first use, or the message of its failed build.
+pub(super) type LazyProgram = OnceLock<Result<Program, String>>;
+
+pub struct Judge {
+    pub options: JudgeOptions,
+    pub scheduler: Scheduler,
+    pub builder: Builder,
+    pub cache: Arc<Cache>,
+    pub(super) scratch: Arc<Scratch>,
+    setter_programs: Mutex<HashMap<Source, Arc<LazyProgram>>>,
+}
+
+impl Judge {
+    /// Fails if a sandbox is wanted and the machine cannot provide one.
+    pub fn new(options: JudgeOptions, environment: Environment<'_>) -> Result<Self> {
+        let cache = Arc::new(Cache::from_environment());
+        let (workspace, scratch) = (environment.workspace, environment.scratch);
+        let mut hidden = environment.hidden_folders;
+        hidden.extend([workspace.into(), cache.folder().into()]);
+        hidden.extend(std::env::home_dir());
+        let interrupt = Arc::clone(&options.interrupt);
+        let (sandbox, runner) = Sandbox::open(options.sandbox, scratch, &hidden, &interrupt)?;
+        let toolchains = Toolchains::new(environment.languages, workspace, &cache);
+        let jobs = worker_count(options.jobs, environment.memory_per_run);
+        Ok(Self {
+            options,
+            builder: Builder::new(toolchains, &sandbox, scratch, &cache),
+            scheduler: Scheduler::new(sandbox, runner, jobs, interrupt),
+            cache,
+            scratch: Arc::clone(scratch),
+            setter_programs: Mutex::default(),
+        })
+    }
+
+    /// Evicts old entries from the cache. Returns a warning if the cache could not be written.
+    pub fn trim_cache(&self) -> Option<String> {
+        self.cache.trim();
+        self.cache.warning()
+    }
+
+    /// Describes this machine, with the toolchains that have been used so far.
+    pub fn machine(&self) -> Machine {
+        let system = rustix::system::uname();
+        let architecture = || system.machine().to_string_lossy().into();
+        Machine {
+            host: system.nodename().to_string_lossy().into(),
+            processor: sandbox::processor_name().unwrap_or_else(architecture),
+            kernel: system.release().to_string_lossy().into(),
+            grader_version: env!("CARGO_PKG_VERSION").into(),
+            sandbox: self.scheduler.sandbox.level().name().into(),
+            toolchains: self.builder.toolchains().versions(),
+        }
+    }
+
+    /// Plans the build of a solution, together with the files that the problem includes.
+    pub fn plan_solution(
+        &self,
+        problem: &Problem,
+        source: &Source,
+    ) -> Result<BuildPlan, BuildError> {
+        let source =
+            self.builder
+                .with_includes(source, &problem.includes, &problem.allowed_languages)?;
+        let mut plan = self.builder.plan(&source)?;
+        plan.runs = problem.tests.len();
+        Ok(plan)
+    }
+
+    pub fn build_solution(
+        &self,
+        worker: &mut Worker,
+        problem: &Problem,
+        source: &Source,
+    ) -> Result<Program, BuildError> {
+        let plan = self.plan_solution(problem, source)?;
+        self.builder.build(&plan, &mut worker.runner)
+    }
+
+    /// Builds a checker, generator or the like, once. `role` names it in the error.
+    pub fn setter_program(
+        &self,
+        worker: &mut Worker,
+        role: &str,
+        source: &Source,
+    ) -> Result<Program> {
+        let slot = Arc::clone(
+            self.setter_programs
+                .lock()
+                .entry(source.clone())
+                .or_default(),
+        );
+        build_once(&slot, role, source, || {
+            let plan = self.builder.plan(source)?;
+            self.builder.build(&plan, &mut worker.runner)
+        })
+        .cloned()
+    }
+}
+
+/// The program in `slot`, which `build` makes if this is the first call.
+pub(super) fn build_once<'a>(
+    slot: &'a LazyProgram,
+    role: &str,
+    source: &Source,
+    build: impl FnOnce() -> Result<Program, BuildError>,
+) -> Result<&'a Program> {
+    match slot.get_or_init(|| build().map_err(|error| error.message().into())) {
+        Ok(program) => Ok(program),
+        Err(message) => Err(anyhow!(
+            "the {role} {} does not build: {message}",
+            source.label
+        )),
+    }
+}
+
+/// As many as were asked for, but no more than the machine has cores and memory for.
+fn worker_count(requested: Option<usize>, memory_per_run: u64) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let memory = sandbox::available_memory().unwrap_or(u64::MAX);
+    let fitting = memory / memory_per_run.max(MIN_MEMORY_PER_WORKER);
+    let jobs = requested.unwrap_or(cores).min(cores);
+    jobs.min(fitting as usize).max(1)
+}
+
+// SHIM
+impl From<BuildError> for anyhow::Error {
+    fn from(error: BuildError) -> Self {
+        anyhow!("{}", error.message())
+    }
+}

@@ -1,0 +1,197 @@
+//! Supplies the inputs and answers of a problem's tests. What is not stored is made on first use,
+//! by the generator or the reference, and then shared by all submissions.
+
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::attempt::Attempt;
+use super::cache_keys::{case_key, rules_key};
+use super::case::Case;
+use super::evaluator;
+use super::failure::Failure;
+use super::generator::{Caching, generate_with_answer};
+use super::resources::{Judge, LazyProgram, build_once};
+use super::retry::RetryPolicy;
+use super::scheduler::Worker;
+use super::setter_run::{SETTER_LIMITS, cached_output};
+use crate::build::Program;
+use crate::cache::Key;
+use crate::model::{Data, Source};
+use crate::problem::{Problem, Test};
+
+/// The reference of another tool's package gets this many times the time limit. That limit was set
+/// on another machine, and a slower one must still get the answers.
+const FOREIGN_TIME_FACTOR: u32 = 5;
+
+/// A value that is computed once, or the message of the error that computing it gave.
+type Lazy<T> = OnceLock<Result<T, String>>;
+
+pub struct TestData<'a> {
+    pub judge: &'a Judge,
+    pub problem: &'a Problem,
+    /// The indexes of the tests, in the order in which scoring first asks for them.
+    pub(super) order: Vec<usize>,
+    tests: Vec<LazyTest>,
+    reference: LazyProgram,
+    rules_key: Lazy<Key>,
+}
+
+#[derive(Default)]
+struct LazyTest {
+    input: Lazy<Data>,
+    answer: Lazy<Option<Data>>,
+    key: Lazy<Key>,
+}
+
+impl<'a> TestData<'a> {
+    pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
+        let mut order = problem.scoring.tests();
+        let mut is_listed = vec![false; problem.tests.len()];
+        order.retain(|&index| !std::mem::replace(&mut is_listed[index], true));
+        Self {
+            judge,
+            problem,
+            order,
+            tests: problem.tests.iter().map(|_| LazyTest::default()).collect(),
+            reference: OnceLock::new(),
+            rules_key: OnceLock::new(),
+        }
+    }
+
+    /// The input of the test with this index.
+    pub fn input(&self, worker: &mut Worker, index: usize) -> Result<Data> {
+        let (test, lazy) = (&self.problem.tests[index], &self.tests[index]);
+        get_or_compute(&lazy.input, || match (&test.input, &test.generator) {
+            (Some(input), _) => Ok(input.clone()),
+            (None, Some(call)) => {
+                let (input, answer) = generate_with_answer(self.judge, worker, call)?;
+                if answer.is_some() && test.answer.is_none() {
+                    lazy.answer.get_or_init(|| Ok(answer));
+                }
+                Ok(input)
+            }
+            (None, None) => bail!("test {} has no input", test.name),
+        })
+    }
+
+    /// The test with this index, with its input and its answer.
+    pub fn case(&self, worker: &mut Worker, index: usize) -> Result<Case<'a>> {
+        let test = &self.problem.tests[index];
+        let input = self.input(worker, index)?;
+        let answer = get_or_compute(&self.tests[index].answer, || {
+            self.answer(worker, test, &input)
+        })?;
+        Ok(Case {
+            test,
+            input,
+            answer,
+        })
+    }
+
+    fn answer(&self, worker: &mut Worker, test: &Test, input: &Data) -> Result<Option<Data>> {
+        let task = &self.problem.rules.task;
+        if test.answer.is_some() {
+            return Ok(test.answer.clone());
+        }
+        if self.problem.reference.is_some() && task.needs_answers() {
+            return self.solve(worker, test, input, Caching::Allowed).map(Some);
+        }
+        if task.is_interactive() {
+            return Ok(None);
+        }
+        let name = match test.input.as_ref().and_then(Data::path) {
+            Some(path) => path.display().to_string(),
+            None => test.name.to_string(),
+        };
+        bail!(
+            "{name} has no expected output; add its .out file, or a reference solver to the problem"
+        )
+    }
+
+    /// The reference, which is built on first use.
+    pub fn reference(&self, worker: &mut Worker) -> Result<&Program> {
+        let source = self.reference_source()?;
+        let build = || self.judge.build_solution(worker, self.problem, source);
+        build_once(&self.reference, "reference", source, build)
+    }
+
+    fn reference_source(&self) -> Result<&'a Source> {
+        let Problem {
+            name, reference, ..
+        } = self.problem;
+        reference
+            .as_ref()
+            .with_context(|| format!("{name} has no reference solver"))
+    }
+
+    /// The reference's answer to `input`, with the arguments and files of `test`.
+    pub fn solve(
+        &self,
+        worker: &mut Worker,
+        test: &Test,
+        input: &Data,
+        caching: Caching,
+    ) -> Result<Data> {
+        let program = self.reference(worker)?;
+        let case = Case {
+            test,
+            input: input.clone(),
+            answer: None,
+        };
+        let mut key = None;
+        if caching.is_on(self.judge) {
+            let parts = (program.key, self.rules_key()?, case_key(&case)?);
+            key = Some(
+                Key::builder()
+                    .value(parts)
+                    .value(self.problem.rules.limits)
+                    .finish(),
+            );
+        }
+        let label = &self.reference_source()?.label;
+        cached_output(self.judge, key, || {
+            self.run_reference(worker, program, &case)
+        })
+        .with_context(|| format!("the reference {label} failed on test {}", test.name))
+    }
+
+    fn run_reference(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        case: &Case<'_>,
+    ) -> Result<Data> {
+        let Judge {
+            scheduler, scratch, ..
+        } = self.judge;
+        let mut attempt = Attempt::new(self.problem, program, case)?;
+        // Submissions may print twice the answer, so the output limit does not bound the answer.
+        attempt.limits.output = attempt.limits.output.max(SETTER_LIMITS.output);
+        if self.problem.is_foreign() {
+            attempt.limits.time *= FOREIGN_TIME_FACTOR;
+        }
+        let evaluator = evaluator::for_answers(self.judge, worker, self.problem)?;
+        let run = || evaluator.record_answer(worker, attempt, scratch);
+        let (outcome, answer) =
+            RetryPolicy::default().run_with_retries(scheduler, &attempt.limits, run)?;
+        match Failure::of(&outcome, program, &attempt.limits)? {
+            Some(failure) => bail!("{}, {failure}", failure.verdict()),
+            None => Ok(answer),
+        }
+    }
+
+    pub(super) fn rules_key(&self) -> Result<Key> {
+        get_or_compute(&self.rules_key, || rules_key(self.judge, self.problem))
+    }
+
+    /// The key of `case`, which [`Self::case`] gave for this index.
+    pub(super) fn case_key(&self, index: usize, case: &Case<'_>) -> Result<Key> {
+        get_or_compute(&self.tests[index].key, || case_key(case))
+    }
+}
+
+fn get_or_compute<T: Clone>(slot: &Lazy<T>, compute: impl FnOnce() -> Result<T>) -> Result<T> {
+    let result = slot.get_or_init(|| compute().map_err(|error| format!("{error:#}")));
+    result.clone().map_err(|message| anyhow!(message))
+}

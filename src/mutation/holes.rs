@@ -1,0 +1,92 @@
+//! Proves holes in a problem's tests: finds an input on which a surviving mutant is wrong.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::build::Program;
+use crate::judge::{Progress, RunMode, Worker};
+use crate::results::Survivor;
+use crate::stress::{Deadline, FailingRun, Inputs, Search, reduce, save_as_test};
+
+/// Every survivor is tried on the first 3 generated inputs, then up to the 30th, and so on.
+const ROUNDS: [usize; 4] = [3, 30, 300, 3000];
+
+/// A mutant that passes every test.
+pub struct SurvivingMutant {
+    pub program: Program,
+    pub report: Survivor,
+    /// A generated input on which it fails, once one is found.
+    pub failure: Option<FailingRun>,
+}
+
+/// A shrunk input on which some mutant fails, and the path at which it was saved.
+type Proof = (FailingRun, Option<String>);
+
+/// Tries the survivors on generated inputs, and sets the `failure` of each that fails.
+pub fn search(
+    inputs: &Inputs<'_>,
+    survivors: &mut [SurvivingMutant],
+    deadline: Deadline,
+    progress: &dyn Progress,
+) -> Result<()> {
+    progress.begin("searching for holes", survivors.len() * ROUNDS.len());
+    let mut start = 0;
+    for end in ROUNDS {
+        for survivor in &mut *survivors {
+            if survivor.failure.is_none() {
+                let search = Search::new(inputs, &survivor.program, &());
+                survivor.failure = search.among_generated(start..end, deadline)?;
+            }
+            progress.step();
+        }
+        start = end;
+    }
+    Ok(())
+}
+
+/// Shrinks each survivor's failing input and adds it to its report. An input that was already
+/// shrunk for another survivor is used instead, if this one fails on it too.
+pub fn prove(
+    inputs: &Inputs<'_>,
+    survivors: &mut [SurvivingMutant],
+    budget: Duration,
+    save: bool,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let (data, started) = (&inputs.data, Instant::now());
+    progress.begin("shrinking", survivors.len());
+    // Those with no failure of their own come last, so they are tried on all the others' inputs.
+    survivors.sort_by_key(|survivor| survivor.failure.is_none());
+    let failing = survivors.partition_point(|survivor| survivor.failure.is_some());
+    let mut proofs: Vec<Proof> = Vec::new();
+    for (index, survivor) in survivors.iter_mut().enumerate() {
+        let program = &survivor.program;
+        let reuse = |worker: &mut Worker| {
+            proofs.iter().find_map(|(proof, path)| {
+                let run = FailingRun::of(data, worker, program, &proof.sample, RunMode::Normal);
+                Some((run.ok()??, path.clone()))
+            })
+        };
+        let mut proof = data.judge.scheduler.with_worker(reuse)?;
+        if proof.is_none()
+            && let Some(failure) = survivor.failure.take()
+        {
+            // One input often proves many holes, so each gets at least a third of the time left.
+            let time = budget.saturating_sub(started.elapsed()) / (failing - index).min(3) as u32;
+            let (smallest, _) = reduce(inputs, program, failure, time, &())?;
+            let mut path = None;
+            if save {
+                path = Some(save_as_test(data.problem, &smallest.sample, "holes")?);
+            }
+            proof = Some((smallest, path));
+            proofs.extend(proof.clone());
+        }
+        if let Some((run, path)) = proof {
+            survivor.report.hole = Some(run.counterexample(data.problem)?);
+            survivor.report.saved = path;
+        }
+        progress.step();
+    }
+    Ok(())
+}

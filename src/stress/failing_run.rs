@@ -1,0 +1,89 @@
+//! Runs a program on one sample, and records how it failed.
+
+use anyhow::Result;
+
+use super::sample::Sample;
+use crate::build::Program;
+use crate::judge::{Failure, RunMode, TestData, Worker, read_answer, read_input, run_case};
+use crate::problem::{Credit, Problem};
+use crate::results::{Counterexample, Verdict};
+use crate::text::escape_invalid;
+
+#[derive(Clone)]
+pub struct FailingRun {
+    pub sample: Sample,
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    failure: Option<Failure>,
+    /// The start of the output or, of an interactive test, the transcript.
+    output: Vec<u8>,
+}
+
+impl FailingRun {
+    /// Runs the program on the sample. `None` if it gets full credit.
+    pub fn of(
+        data: &TestData<'_>,
+        worker: &mut Worker,
+        program: &Program,
+        sample: &Sample,
+        mode: RunMode,
+    ) -> Result<Option<Self>> {
+        let run = run_case(data, worker, program, &sample.case(), mode)?;
+        let result = run.case.result;
+        let verdict = match result.verdict {
+            Verdict::Ac if is_partial(data, worker, sample, run.case.credit)? => Verdict::Partial,
+            Verdict::Ac => return Ok(None),
+            verdict => verdict,
+        };
+        let transcript = result.evidence.and_then(|evidence| evidence.transcript);
+        Ok(Some(Self {
+            sample: sample.clone(),
+            verdict,
+            message: result.message,
+            failure: run.failure,
+            output: transcript.map_or(run.output_head, String::into_bytes),
+        }))
+    }
+
+    /// Whether both have the same verdict and, for a crash, the same signal or exception.
+    pub fn fails_like(&self, other: &Self) -> bool {
+        match (self.verdict, &self.failure, &other.failure) {
+            (verdict, ..) if verdict != other.verdict => false,
+            (Verdict::Re, Some(own), Some(other)) => own.is_same_crash(other),
+            _ => true,
+        }
+    }
+
+    pub fn counterexample(&self, problem: &Problem) -> Result<Counterexample> {
+        let expected = match &self.sample.answer {
+            Some(answer) => read_answer(problem, answer)?,
+            None => Vec::new(),
+        };
+        Ok(Counterexample {
+            input: escape_invalid(&read_input(problem, &self.sample.input)?),
+            expected: escape_invalid(&expected),
+            actual: escape_invalid(&self.output),
+            verdict: self.verdict,
+        })
+    }
+}
+
+/// A generated input has no maximum score, so absolute points are compared with the reference's.
+fn is_partial(
+    data: &TestData<'_>,
+    worker: &mut Worker,
+    sample: &Sample,
+    credit: Credit,
+) -> Result<bool> {
+    let points = match credit {
+        Credit::Share(share) => return Ok(share < 1.0),
+        Credit::Points(_) if data.problem.reference.is_none() => return Ok(false),
+        Credit::Points(points) => points,
+    };
+    let reference = data.reference(worker)?;
+    let run = run_case(data, worker, reference, &sample.case(), RunMode::Normal)?;
+    Ok(match run.case.credit {
+        Credit::Points(best) => points < best,
+        Credit::Share(share) => share >= 1.0,
+    })
+}

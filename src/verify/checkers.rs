@@ -1,0 +1,155 @@
+//! Checks that a checker accepts the stored answers, and that no checker or interactor accepts a
+//! program that prints nothing.
+
+use std::io::{BufReader, Read};
+
+use anyhow::{Context, Result};
+
+use super::verifier::Verifier;
+use crate::authoring::for_each_test;
+use crate::judge::{
+    Case, RunMode, TestData, Worker, check_output, open_answer, read_answer, run_case,
+};
+use crate::language::EXECUTABLE;
+use crate::model::{Source, SourceFile};
+use crate::problem::Credit;
+use crate::results::{Finding, Verdict};
+
+/// Where empty output may be right for some tests, this many are tried for one that rejects it.
+const MAX_SAMPLED_TESTS: usize = 20;
+
+pub fn check(verifier: &mut Verifier<'_>) -> Result<()> {
+    let Verifier {
+        judge,
+        problems,
+        progress,
+        ..
+    } = *verifier;
+    // In other tools' packages and in interactive tasks, an answer file may hold only what the
+    // checker needs to know, and an empty output may be right. Those are only sampled.
+    let (mut strict, mut sampled) = (Vec::new(), Vec::new());
+    for (index, data) in problems.iter().enumerate() {
+        match &data.problem.rules.task {
+            task if task.uses_comparison() => {}
+            task if task.is_interactive() || data.problem.is_foreign() => sampled.push(index),
+            _ => strict.push(index),
+        }
+    }
+    let strict_data: Vec<_> = strict.iter().map(|&index| problems[index]).collect();
+    let try_test =
+        |worker: &mut _, index: usize, test| try_checker(strict_data[index], worker, test);
+    let all = for_each_test(
+        judge,
+        &strict_data,
+        "trying the checkers",
+        progress,
+        try_test,
+    )?;
+    for (index, findings) in strict.into_iter().zip(all) {
+        for finding in findings.values.into_iter().flatten().chain(findings.error) {
+            verifier.fail(index, finding);
+        }
+    }
+    let sample =
+        |worker: &mut _, &index: &usize| always_accepts_empty_output(problems[index], worker);
+    for (&index, accepts) in sampled.iter().zip(judge.scheduler.map(&sampled, sample)?) {
+        let problem = problems[index].problem;
+        let name = &problem.name;
+        match accepts {
+            Ok(false) => {}
+            Ok(true) => {
+                let is_interactive = problem.rules.task.is_interactive();
+                let role = if is_interactive {
+                    "interactor"
+                } else {
+                    "checker"
+                };
+                let message =
+                    format!("the {role} accepts empty output on every test that was tried");
+                let mut finding = Finding::failed(name, &problem.tests[0].name, message);
+                finding.test = None;
+                verifier.fail_unless_foreign(index, finding);
+            }
+            Err(error) => {
+                let warning = format!("{name}: a program that prints nothing gets JE: {error:#}");
+                verifier.warnings.push(warning);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Gives the checker one test's stored answer, and then an empty output.
+fn try_checker(data: &TestData<'_>, worker: &mut Worker, index: usize) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    // A test that cannot be made is reported with the inputs, or by the reference's result.
+    let Ok(
+        case @ Case {
+            answer: Some(answer),
+            ..
+        },
+    ) = &data.case(worker, index)
+    else {
+        return Ok(findings);
+    };
+    let failed = |message: &str| Finding::failed(&data.problem.name, &case.test.name, message);
+    let answer = read_answer(data.problem, answer)?;
+    let is_blank = answer.trim_ascii().is_empty();
+    let result = check_output(data, worker, case, &answer.into());
+    let result = result.context("given the stored answer")?;
+    if !earns_points(result.verdict, result.credit) {
+        let why = result
+            .message
+            .map_or(String::new(), |why| format!(": {why}"));
+        findings.push(failed(&format!(
+            "the checker rejects the stored answer{why}"
+        )));
+    }
+    if !is_blank {
+        let result = check_output(data, worker, case, &Vec::new().into());
+        let result = result.context("given empty output")?;
+        if earns_points(result.verdict, result.credit) {
+            findings.push(failed("the checker accepts empty output"));
+        }
+    }
+    Ok(findings)
+}
+
+/// Runs a program that prints nothing on a sample of the tests whose answer is not blank.
+fn always_accepts_empty_output(data: &TestData<'_>, worker: &mut Worker) -> Result<bool> {
+    let problem = data.problem;
+    let script = SourceFile {
+        name: "silent".into(),
+        data: b"#!/bin/sh\n".to_vec().into(),
+    };
+    let mut source = Source::new("silent", vec![script]);
+    source.language = Some(EXECUTABLE.into());
+    let program = data.judge.setter_program(worker, "program", &source)?;
+    let stride = problem.tests.len().div_ceil(MAX_SAMPLED_TESTS).max(1);
+    let mut was_accepted = false;
+    for index in (0..problem.tests.len()).step_by(stride) {
+        let Ok(case) = data.case(worker, index) else {
+            return Ok(false);
+        };
+        if let Some(answer) = &case.answer
+            && !problem.rules.task.is_interactive()
+        {
+            let mut bytes = BufReader::new(open_answer(problem, answer)?).bytes();
+            if bytes.all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace())) {
+                continue;
+            }
+        }
+        let run = run_case(data, worker, &program, &case, RunMode::Normal);
+        let run = run.with_context(|| format!("test {}", case.test.name))?;
+        if !earns_points(run.case.result.verdict, run.case.credit) {
+            return Ok(false);
+        }
+        was_accepted = true;
+    }
+    Ok(was_accepted)
+}
+
+fn earns_points(verdict: Verdict, credit: Credit) -> bool {
+    let (Credit::Share(amount) | Credit::Points(amount)) = credit;
+    verdict == Verdict::Ac && amount > 0.0
+}
