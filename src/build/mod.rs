@@ -1,7 +1,7 @@
 //! Turns a `ProgramSpec` into a runnable `Program`, in the sandbox and at most once.
 //!
 //! Nothing here looks for a language or an entry point: `submission::resolve` has decided both.
-//! `plan` derives the cache key, `compile` runs the compiler, and `builder` joins them to the cache.
+//! `plan` derives the cache key, `compile` runs the compiler, and `builder` adds the cache.
 
 mod builder;
 mod compile;

@@ -1,4 +1,5 @@
-//! Decides which work is late, from what the platform recorded and never from a file's time on disk.
+//! Decides which work is late, from what the platform recorded and never from a file's time on
+//! disk.
 
 use std::collections::HashMap;
 
@@ -77,7 +78,8 @@ fn extensions_by_person<'c>(
 ) -> HashMap<usize, &'c Extension> {
     let mut extensions = HashMap::new();
     for (key, extension) in &classroom.extensions {
-        let complaint = match find_for_extension(key, people.iter().map(|own| &own.owner))[..] {
+        let owners = people.iter().map(|person| &person.owner);
+        let complaint = match find_for_extension(key, owners)[..] {
             [index] => {
                 extensions.insert(index, extension);
                 continue;

@@ -1,4 +1,5 @@
-//! Finds the students whom a user means by a name or an id, on the command line or in `grader.toml`.
+//! Finds the students whom a user means by a name or an id, on the command line or in the
+//! settings.
 
 use std::collections::HashMap;
 use std::iter;

@@ -62,8 +62,10 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
     let mut lister = Lister::new(context.scratch);
 
     let uploads = layout::find_uploads(paths, &rules, &zone, &mut lister, &mut findings)?;
-    let direct = uploads.iter().filter(|own| own.owner.platform.is_none());
-    let direct_items: Vec<Item> = direct.map(|own| own.upload.item.clone()).collect();
+    let direct = uploads
+        .iter()
+        .filter(|owned| owned.owner.platform.is_none());
+    let direct_items: Vec<Item> = direct.map(|owned| owned.upload.item.clone()).collect();
     let mut people = people::from_uploads(uploads, &rules, &mut lister, &mut findings);
     findings.warnings.append(&mut lister.findings.warnings);
 

@@ -9,7 +9,7 @@ use super::source_text::{MAX_SOURCE_MIB, read_normalized};
 use super::spec::{ExecutableSpec, ProgramSpec};
 use crate::model::{MIB, Source, SourceFile};
 
-/// Maximum bytes of a `#!` line that Linux reads.
+/// Maximum bytes at the start of a file that are searched for its `#!` line.
 const MAX_SHEBANG_BYTES: u64 = 256;
 
 pub fn resolve_build_scripts(source: &Source) -> Result<ProgramSpec, Refusal> {

@@ -78,7 +78,10 @@ impl<'a> FileKind<'a> {
             return Self::Artifact;
         }
         // Downloads lose the executable bit, so the content decides.
-        let is_executable = |head: &[u8]| EXECUTABLE_SIGNATURES.iter().any(|s| head.starts_with(s));
+        let is_executable = |head: &[u8]| {
+            let mut signatures = EXECUTABLE_SIGNATURES.iter();
+            signatures.any(|signature| head.starts_with(signature))
+        };
         match Data::File(item.path.clone()).head(5) {
             Ok(head) if is_executable(&head) => Self::Executable,
             Ok(_) => Self::Other,

@@ -33,12 +33,9 @@ pub fn with_includes(
             source.entry.get_or_insert(only.name.clone());
         }
     }
-    if let Some(driver) = among_included(include, language, languages) {
-        source.entry = Some(driver.into());
-        source.has_driver = true;
-    } else {
-        source.has_driver = false;
-    }
+    let driver = among_included(include, language, languages);
+    source.has_driver = driver.is_some();
+    source.entry = driver.map(Into::into).or(source.entry);
     source.overlay(&include.files);
     source.language = Some(language.id.clone());
     Ok(source)

@@ -77,8 +77,10 @@ mod tests {
 
     #[test]
     fn comments_strings_and_helper_classes_do_not_mislead() {
-        let code = "package a.b; // public class Old {\nclass Helper { String s = \"} public class X {\"; char c = '}'; }\n\
-                    public final class Adder<T> { static class In {} public static void main(String... a) {} }";
+        let code = "package a.b; // public class Old {\n\
+                    class Helper { String s = \"} public class X {\"; char c = '}'; }\n\
+                    public final class Adder<T> { static class In {} \
+                    public static void main(String... a) {} }";
         assert_eq!(
             resolve("main.java", code),
             ("Adder.java".into(), "a.b.Adder".into())

@@ -1,4 +1,4 @@
-//! `ProgramSpec`: everything that `build` needs to know about a program, with nothing left to guess.
+//! `ProgramSpec`: all that `build` needs to know about a program, with nothing left to guess.
 
 use std::path::PathBuf;
 

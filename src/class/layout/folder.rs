@@ -11,11 +11,11 @@ use crate::class::folder_name::{is_class_folder, is_project_folder, is_work_fold
 use crate::class::owner::{OwnedUpload, Owner};
 use crate::class::platform;
 use crate::submission::file_name::{ARTIFACT_REASON, is_tool_folder};
-use crate::submission::{Findings, Item, ItemKind, NameRules, SubmittedFile, UploadRole};
+use crate::submission::{Findings, Item, ItemKind, SubmittedFile, UploadRole};
 
 /// What is known about whether a folder holds students.
 #[derive(Clone, Copy)]
-struct ClassSigns {
+struct ClassEvidence {
     /// It is named `submissions`, or it holds files from a platform.
     is_class: bool,
     /// It holds a folder or archive that may be a student's.
@@ -52,11 +52,11 @@ pub fn visit_folder(survey: &mut Survey, folder: &Item, items: Vec<Item>, scope:
     if scope.problem.is_some() {
         return survey.add_students(rest, LooseFiles::NamedAfterStudents, scope);
     }
-    let signs = ClassSigns {
+    let evidence = ClassEvidence {
         is_class: has_platform_items || is_class_folder(folder.stem()),
         has_student_folders: rest.iter().any(|item| may_be_student(item, rules)),
     };
-    visit_plain_folder(survey, folder, rest, signs, scope);
+    visit_plain_folder(survey, folder, rest, evidence, scope);
 }
 
 fn enter(survey: &mut Survey, container: &Item, mut scope: Scope) {
@@ -86,36 +86,38 @@ fn visit_plain_folder(
     survey: &mut Survey,
     folder: &Item,
     mut items: Vec<Item>,
-    mut signs: ClassSigns,
+    mut evidence: ClassEvidence,
     scope: Scope,
 ) {
     let rules = survey.rules;
     let files = Shape::of_files(&items, rules);
     let is_project_part = |item: &Item| item.name == "src" || is_work_folder(&item.name);
-    let is_project =
-        !signs.has_student_folders && files.unclassified == 0 && items.iter().any(is_project_part);
-    if !signs.is_class && (files.may_be_one_student() || is_project) {
+    let is_project = !evidence.has_student_folders
+        && files.unclassified == 0
+        && items.iter().any(is_project_part);
+    if !evidence.is_class && (files.may_be_one_student() || is_project) {
         return visit_personal_folder(survey, folder, items, scope);
     }
     for item in &mut items {
-        if signs.is_class || rules.problem(&item.name).is_none() {
+        if evidence.is_class || rules.problem(&item.name).is_none() {
             follow_teachers_link(item, &folder.path);
         }
     }
-    signs.has_student_folders = items.iter().any(|item| may_be_student(item, rules));
+    // The links that were just followed may be students' folders.
+    evidence.has_student_folders = items.iter().any(|item| may_be_student(item, rules));
     let has_own_files = files.is_clearly_one_student();
     let mut loose_files = LooseFiles::Unknown;
     if !has_own_files && files.unclassified > 0 {
         loose_files = LooseFiles::NamedAfterStudents;
     }
-    let has_students = signs.is_class
-        || signs.has_student_folders
+    let has_students = evidence.is_class
+        || evidence.has_student_folders
         || loose_files == LooseFiles::NamedAfterStudents;
     let mut own = Vec::new();
     let mut students = Vec::new();
     for item in items {
         let is_problem_folder = item.is_container() && rules.problem(item.stem()).is_some();
-        if is_problem_folder && holds_students_of_problem(survey, &item, signs) {
+        if is_problem_folder && holds_students_of_problem(survey, &item, evidence) {
             enter(survey, &item, scope);
         } else if (is_problem_folder && !has_students) || (has_own_files && !item.is_container()) {
             own.push(item);
@@ -129,24 +131,29 @@ fn visit_plain_folder(
 
 /// Whether a container that is named after a problem holds the students' work for it. It could also
 /// be one folder of sources, or a student who has the problem's name.
-fn holds_students_of_problem(survey: &mut Survey, container: &Item, signs: ClassSigns) -> bool {
+fn holds_students_of_problem(
+    survey: &mut Survey,
+    container: &Item,
+    evidence: ClassEvidence,
+) -> bool {
     let rules = survey.rules;
     let items = survey.lister.peek(container);
     let shape = Shape::of_problem_folder(&items, rules);
-    let leans_to_one_student = (!signs.is_class && shape.typical > 0)
-        || (signs.has_student_folders && names_another_problem(container, &items, rules));
+    let leans_to_one_student = (!evidence.is_class && shape.typical > 0)
+        || (evidence.has_student_folders && names_another_problem(container, &items, rules));
     if shape.is_clearly_one_student() || (shape.may_be_one_student() && leans_to_one_student) {
         return false;
     }
     // With no student to be found inside, it is taken for a student's, so that its owner has a row.
-    let may_be_student = !container.is_folder() || (signs.has_student_folders && !items.is_empty());
+    let may_be_student =
+        !container.is_folder() || (evidence.has_student_folders && !items.is_empty());
     shape.unclassified > 0 || !may_be_student
 }
 
 /// The folder looks like one student's. So that one misplaced `sum.py` cannot hide a class, a
 /// subfolder with programs that no source here imports still counts as a student.
 fn visit_personal_folder(survey: &mut Survey, folder: &Item, items: Vec<Item>, scope: Scope) {
-    let rules: &NameRules = survey.rules;
+    let rules = survey.rules;
     let files = SubmittedFile::list(&items, rules);
     let may_be_work = |item: &Item| item.is_container() || may_be_program(item, rules);
     let (students, own): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|item| {

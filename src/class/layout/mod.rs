@@ -12,7 +12,7 @@ mod wrapper;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use jiff::tz::TimeZone;
 
 use super::owner::OwnedUpload;
@@ -42,7 +42,7 @@ pub fn find_uploads(
         let contents = path::open(&item, survey.lister);
         // Among several paths, one that cannot be opened is taken for one student's.
         if let (Err(refusal), [_]) = (&contents, paths) {
-            anyhow::bail!("{}: {}", item.label, refusal.reason);
+            bail!("{}: {}", item.label, refusal.reason);
         }
         path::visit_path(&mut survey, item, contents.ok());
     }

@@ -79,7 +79,7 @@ impl Shape {
         shape
     }
 
-    /// Whether the signs of one student's work outweigh the files that may be classmates'.
+    /// Whether the evidence of one student's work outweighs the files that may be classmates'.
     pub fn is_clearly_one_student(&self) -> bool {
         self.named > self.unclassified || (self.typical > 0 && self.unclassified == 0)
     }

@@ -80,8 +80,8 @@ fn canvas(name: &str) -> Option<PlatformName> {
     (!file.is_empty()).then_some(parsed)
 }
 
-/// Parses `Full Name_<participant>_assignsubmission_<plugin>[_][<file>]`, where the plugin is `file`
-/// or `onlinetext`.
+/// Parses `Full Name_<participant>_assignsubmission_<plugin>[_][<file>]`, where the plugin is
+/// `file` or `onlinetext`.
 fn moodle(name: &str) -> Option<PlatformName> {
     let (participant, rest) = name.split_once("_assignsubmission_")?;
     let (student, id) = participant.rsplit_once('_')?;

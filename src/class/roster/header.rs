@@ -129,7 +129,8 @@ impl Header {
     }
 }
 
-/// The number of known titles in a row. `OTHER_TITLES` count only beside one that is about students.
+/// The number of known titles in a row. `OTHER_TITLES` count only beside a title that is about
+/// students.
 pub fn count_titles(row: &[String]) -> usize {
     let known = row.iter().filter_map(|cell| Column::titled(cell)).count();
     if known == 0 {

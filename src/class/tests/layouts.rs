@@ -18,7 +18,8 @@ fn folders_by_student_and_by_problem_mix_and_names_match_loosely() {
         "submissions/README.md",
     ]);
     let class = course.problems("two-sum max", "").class();
-    let expected = "ada: max=ada.c two-sum=Two_Sum.py; bo: max=main.py two-sum=bo.py; cy: two-sum=TwoSum.java; di:";
+    let expected = "ada: max=ada.c two-sum=Two_Sum.py; bo: max=main.py two-sum=bo.py; \
+                    cy: two-sum=TwoSum.java; di:";
     assert_eq!(
         (&*class.summary(), class.left_out()),
         (expected, vec!["README.md"])
@@ -167,6 +168,11 @@ fn wrappers_around_a_class_are_entered() {
             "{names:?}"
         );
     }
+}
+
+#[test]
+fn an_archive_among_the_submissions_may_hold_the_class_or_one_student() {
+    let both = "ada: sum=sum.py; bo: sum=sum.py";
     assert_eq!(
         Course::with(&[])
             .zip("submissions/all.zip", &["ada/sum.py", "bo/sum.py"])

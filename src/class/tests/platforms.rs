@@ -125,9 +125,11 @@ fn brightspace_orders_uploads_by_their_time_and_an_extension_moves_the_deadline(
 
 #[test]
 fn gradescope_names_each_member_of_a_group() {
-    let metadata = "---\nsubmission_1:\n  :submitters:\n  - :name: Ada Quill\n    :sid: 007\n  - :name: Bo Rivera\n    \
-        :sid:\n    :email: bo@example.org\n  :created_at: 2024-12-06 00:09:00.861687000 Z\n  :results:\n    \
-        output: !ruby/object \"\\e\n\n  :history: []\nsubmission_2:\n  :submitters:\n  - :name: Cy Stone\n";
+    let metadata = "---\nsubmission_1:\n  :submitters:\n  - :name: Ada Quill\n    :sid: 007\n  \
+        - :name: Bo Rivera\n    :sid:\n    :email: bo@example.org\n  \
+        :created_at: 2024-12-06 00:09:00.861687000 Z\n  :results:\n    \
+        output: !ruby/object \"\\e\n\n  :history: []\n\
+        submission_2:\n  :submitters:\n  - :name: Cy Stone\n";
     let files = [
         ("export/submission_metadata.yml", metadata),
         ("export/submission_1/a.py", PY),
@@ -198,7 +200,8 @@ proptest! {
     fn no_file_name_can_change_whose_a_file_is(
         student in "[a-zé张]{1,8}",
         id in 1000..99_999_999_u32,
-        file in "(_|[0-9]{1,5}|LATE|anon| - |é|a|_assignsubmission_file_|_attempt_2024-01-02-03-04-05_){1,8}\\.py",
+        file in "(_|[0-9]{1,5}|LATE|anon| - |é|a|_assignsubmission_file_|\
+                 _attempt_2024-01-02-03-04-05_){1,8}\\.py",
     ) {
         for name in [
             format!("{student}_{id}_50001_{file}"),
@@ -207,13 +210,15 @@ proptest! {
             format!("Week 1_{id}_attempt_2024-12-05-10-00-00_{file}"),
             format!("{id}-900 - {student} Li - Dec 5, 2024 1149 AM - {file}"),
         ] {
-            prop_assert_eq!(owner_and_file(&name), Some((id.to_string(), file.clone())), "{}", name);
+            let expected = Some((id.to_string(), file.clone()));
+            prop_assert_eq!(owner_and_file(&name), expected, "{}", name);
         }
     }
 
     #[test]
     fn the_original_name_is_always_the_end_of_the_platforms_name(
-        name in "(_|-|[0-9]{1,4}|LATE|anon| - |é|Dec |PM|_assignsubmission_|_attempt_|2024-13-05-10-00-0|\\.txt){0,12}",
+        name in "(_|-|[0-9]{1,4}|LATE|anon| - |é|Dec |PM|_assignsubmission_|_attempt_|\
+                 2024-13-05-10-00-0|\\.txt){0,12}",
     ) {
         prop_assert!(owner_and_file(&name).is_none_or(|(_, file)| name.ends_with(&file)));
     }

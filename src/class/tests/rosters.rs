@@ -32,8 +32,10 @@ fn rows(paths: &[&str], roster: impl AsRef<[u8]>) -> (String, Class) {
 
 #[test]
 fn canvas_matches_by_id_alone() {
-    let roster = "Student,ID,SIS User ID,Section,Sum (77)\n,,,,Manual Posting\n    Points Possible,,,,100\n\
-                  \"Married, Ada\",1001,1003,A,\n\"Rivera, Bo\",1002,s2,A,\n\"Student, Test\",1009,,A,\nTotal,,,,\n```\n";
+    let roster = "Student,ID,SIS User ID,Section,Sum (77)\n\
+                  ,,,,Manual Posting\n    Points Possible,,,,100\n\
+                  \"Married, Ada\",1001,1003,A,\n\"Rivera, Bo\",1002,s2,A,\n\
+                  \"Student, Test\",1009,,A,\nTotal,,,,\n```\n";
     let (found, class) = rows(
         &["quillada_1001_50001_sum.py", "riverabo_1003_50002_sum.py"],
         roster,
@@ -49,12 +51,14 @@ fn canvas_matches_by_id_alone() {
 #[test]
 fn moodle_is_read_in_any_language_and_gives_the_time() {
     let work = ["Ada Quill_11_assignsubmission_file/sum.py"];
-    let polish = "Identyfikator;Imię i nazwisko;Stan;Ocena\nUczestnik 11;Ada Quill;;\nUczestnik 12;Ada Quill;;\n";
+    let polish = "Identyfikator;Imię i nazwisko;Stan;Ocena\n\
+                  Uczestnik 11;Ada Quill;;\nUczestnik 12;Ada Quill;;\n";
     assert_eq!(
         rows(&work, polish).0,
         "Ada Quill (11)=Uczestnik 11; Ada Quill (12)=Uczestnik 12"
     );
-    let english = "Identifier,Full name,Last modified (submission)\nParticipant 11,Ada Quill,\"Friday, 6 December 2024, 12:29 AM\"";
+    let english = "Identifier,Full name,Last modified (submission)\n\
+                   Participant 11,Ada Quill,\"Friday, 6 December 2024, 12:29 AM\"";
     let (_, class) = rows(&work, english);
     assert_eq!(
         class.students["Ada Quill"].submissions["sum"]
@@ -143,19 +147,26 @@ proptest! {
         line_end in "\n|\r\n|\r|\n\n",
         above in "|Week 1\n|Grades,,\n,,\n",
         name in "[A-Z][a-zë]{1,5}[,;'\"]? [A-Z][a-z张]{1,5}",
-        (is_upper, is_wide) in any::<(bool, bool)>(),
+        (is_upper, is_utf16) in any::<(bool, bool)>(),
     ) {
         let header = if is_upper { "STUDENT, ID ,SECTION" } else { "Student,ID,Section" };
         let quoted = format!("\"{}\"", name.replace('"', "\"\""));
         let table = format!("\u{feff}{above}{header}\nAda,1001,A\n@,1002,A\n,,\n");
         let text = table.replace(',', &delimiter).replace('\n', &line_end).replace('@', &quoted);
-        let bytes: Vec<u8> = if is_wide { text.encode_utf16().flat_map(u16::to_le_bytes).collect() } else { text.into() };
+        let bytes: Vec<u8> = if is_utf16 {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else {
+            text.into()
+        };
         prop_assert_eq!(rows(&["x_1001_50001_sum.py"], bytes).0, format!("{name}={name}; x=Ada"));
     }
 
     #[test]
-    fn no_roster_loses_a_student_who_handed_in(text in "(ada|Name|ID|Participant |[0-9é#=\"]|,|;|\n|sep=){0,30}") {
-        if let Ok(class) = Course::with(&["submissions/ada/sum.py"]).file("roster.csv", text).try_find(&["submissions"]) {
+    fn no_roster_loses_a_student_who_submitted(
+        text in "(ada|Name|ID|Participant |[0-9é#=\"]|,|;|\n|sep=){0,30}",
+    ) {
+        let course = Course::with(&["submissions/ada/sum.py"]).file("roster.csv", text);
+        if let Ok(class) = course.try_find(&["submissions"]) {
             prop_assert_eq!(class.students["ada"].submissions.len(), 1);
         }
     }
