@@ -1,8 +1,10 @@
-//! Where the reports go, and in which formats.
+//! The flags that choose the reports of `run`, `verify` and `report`. The reports are checked
+//! before anything is graded, and written afterwards.
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
@@ -11,11 +13,13 @@ use rustix::fs::Access;
 use super::console;
 use crate::class::Class;
 use crate::files::write_atomically;
-use crate::model::Data;
-use crate::report::{self, Format, Options};
+use crate::report::{self, FORMATS, Format, ROSTER_FITS_NO_ONE, RenderOptions, format_of_path};
 use crate::results::{Document, Gradebook};
 
+/// The name of the zip for Moodle, inside the folder given with `--feedback`.
 const MOODLE_ZIP: &str = "moodle-feedback.zip";
+const SINCE_NEEDS_OTHER_FORMAT: &str =
+    "--since can be shown as a table, json, csv or markdown; choose one of them with --format";
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Reports")]
@@ -27,9 +31,10 @@ pub struct OutputFlags {
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Write this report as well, such as class.html or canvas=grades.csv; may be repeated
-    #[arg(long = "report", value_name = "[FORMAT=]FILE", value_parser = further_report)]
-    further: Vec<Report>,
-    /// Write a file of feedback for each student into this folder, and for Moodle the zip that it takes back
+    #[arg(long = "report", value_name = "[FORMAT=]FILE", value_parser = parse_report)]
+    extra_reports: Vec<RequestedReport>,
+    /// Write a file of feedback for each student into this folder, and for Moodle the zip that it
+    /// takes back
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
     /// The column of a Canvas or Moodle gradebook that takes the total
@@ -38,95 +43,82 @@ pub struct OutputFlags {
 }
 
 #[derive(Clone, Debug)]
-struct Report {
+struct RequestedReport {
     format: Format,
-    /// `None` is standard output.
+    /// The file to write, or `None` for standard output.
     file: Option<PathBuf>,
+}
+
+impl RequestedReport {
+    /// The regular file that the report would replace, if there is one.
+    fn existing_file(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|file| file.is_file())
+    }
 }
 
 impl OutputFlags {
     /// Refuses, before anything is graded, what could not be written afterwards.
-    pub fn check(&self, gradebook: Option<&Gradebook>, problems: &[String]) -> Result<()> {
-        let problems: Vec<_> = problems.iter().map(String::as_str).collect();
-        let reports = self.reports();
-        let has_gradebook = reports
-            .iter()
-            .any(|report| matches!(report.format, Format::Canvas | Format::Moodle));
+    pub fn check(&self, roster: Option<&Gradebook>, problems: &[String]) -> Result<()> {
         ensure!(
-            has_gradebook || self.column.is_none(),
+            self.column.is_none() || self.any_format(|format| format.platform.is_some()),
             "--column needs the format canvas or moodle"
         );
-        let mut taken = HashSet::new();
-        for Report { format, file } in reports {
-            report::check(
-                format,
-                gradebook,
-                &problems,
-                &self.options(Options::default()),
-            )?;
+        let problems: Vec<&str> = problems.iter().map(String::as_str).collect();
+        let mut files = HashSet::new();
+        for RequestedReport { format, file } in self.reports() {
+            if let Some(platform) = format.platform {
+                platform.target_columns(roster, &problems, self.column.as_deref())?;
+            }
             let Some(file) = file else { continue };
+            let name = file.display();
             ensure!(
                 !file.is_dir(),
-                "{} is a folder; name a file for the report",
-                file.display()
+                "{name} is a folder; name a file for the report"
             );
+            let absolute = path::absolute(&file)?;
             ensure!(
-                taken.insert(std::path::absolute(&file)?),
-                "{} is named for two reports",
-                file.display()
+                files.insert(absolute.clone()),
+                "{name} is named for two reports"
             );
-            // A device or FIFO is written to directly; a file is replaced, which takes a writable folder.
+            // A device or FIFO is written to directly. A file is replaced, in a writable folder.
             if !file.exists() || file.is_file() {
-                let target = file
-                    .canonicalize()
-                    .or_else(|_| std::path::absolute(&file))?;
-                ensure_writable(target.parent().unwrap_or(&target), &file)?;
+                let target = file.canonicalize().unwrap_or(absolute);
+                check_writable(target.parent().unwrap_or(&target), &file)?;
             }
         }
-        self.feedback.as_ref().map_or(Ok(()), |folder| {
-            ensure_writable(&std::path::absolute(folder)?, folder)
-        })
+        if let Some(folder) = &self.feedback {
+            check_writable(&path::absolute(folder)?, folder)?;
+        }
+        Ok(())
     }
 
-    /// Refuses a gradebook that would get only zeros, and a report that would destroy what the class was read from.
+    /// Refuses a gradebook that would get only zeros, and a report that would replace one of the
+    /// files that the class was read from.
     pub fn check_class(
         &self,
         class: &Class,
         paths: &[PathBuf],
         roster: Option<&Path>,
     ) -> Result<()> {
-        for Report { format, file } in self.reports() {
-            let is_gradebook = matches!(format, Format::Canvas | Format::Moodle);
-            ensure!(
-                !(is_gradebook && class.roster_fits_no_one),
-                report::ROSTER_FITS_NO_ONE
-            );
-            let Some(file) = file.filter(|file| file.is_file()) else {
+        for report in self.reports() {
+            let format = report.format;
+            let gets_only_zeros = format.platform.is_some() && class.roster_fits_no_one;
+            ensure!(!gets_only_zeros, ROSTER_FITS_NO_ONE);
+            let Some(file) = report.existing_file() else {
                 continue;
             };
+            let mut inputs = source_paths(class);
+            inputs.extend(paths.iter().map(PathBuf::as_path));
+            // A report may replace the roster if it is that same gradebook, filled in.
+            let gradebook = format.platform.zip(class.gradebook.as_ref());
+            if gradebook.is_none_or(|(platform, gradebook)| platform.own_sheet(gradebook).is_none())
+            {
+                inputs.extend(roster);
+            }
             let target = file.canonicalize()?;
-            let is_filled_in = class
-                .gradebook
-                .as_ref()
-                .is_some_and(|roster| report::fills_in(format, roster));
-            let submissions = class
-                .students
-                .values()
-                .flat_map(|student| student.submissions.values());
-            let sources =
-                submissions
-                    .flat_map(|it| &it.source.files)
-                    .filter_map(|file| match &file.data {
-                        Data::File(path) => Some(path),
-                        _ => None,
-                    });
-            let mut inputs = paths
-                .iter()
-                .chain(sources)
-                .map(PathBuf::as_path)
-                .chain(roster.filter(|_| !is_filled_in));
+            let is_target = |input: &Path| input.canonicalize().is_ok_and(|path| path == target);
             ensure!(
-                !inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)),
+                !inputs.into_iter().any(is_target),
                 "{} is an input of this run, which the report would destroy; name another file",
                 file.display()
             );
@@ -134,202 +126,190 @@ impl OutputFlags {
         Ok(())
     }
 
-    /// A student who uploads nothing that can be graded must still be told so.
+    /// Whether a report must be written even if the upload holds nothing that can be graded.
     pub fn answers_an_upload(&self) -> bool {
-        self.reports()
-            .iter()
-            .any(|report| report.format == Format::Gradescope)
+        self.any_format(|format| format.answers_an_upload)
     }
 
-    /// Whether a report gives a platform each student's total.
+    /// Whether a report gives a course platform each student's total.
     pub fn has_totals(&self) -> bool {
-        self.reports().iter().any(|report| {
-            matches!(
-                report.format,
-                Format::Canvas | Format::Moodle | Format::Gradescope
-            )
-        })
+        self.any_format(|format| format.uploads_totals)
     }
 
-    /// Prints the warnings, and writes the reports.
+    /// Prints the warnings, and writes the reports and the feedback. One that fails does not stop
+    /// the others.
     pub fn deliver(&self, document: &Document) -> Result<()> {
-        let reports = self.reports();
-        let options = self.options(Options::default());
-        let warnings = |format| {
-            [
-                report::omissions(format, document),
-                report::replaced_grades(format, document, &options),
-            ]
-        };
-        let omissions: BTreeSet<_> = reports
-            .iter()
-            .flat_map(|each| warnings(each.format))
-            .flatten()
-            .collect();
-        document
-            .warnings
-            .iter()
-            .chain(&omissions)
-            .for_each(|warning| console::warn(warning));
-        annotate(document);
-        // These have no way to say that they are incomplete, so they never replace a whole one.
-        let would_mislead = |report: &Report| {
-            let is_unmarked =
-                matches!(report.format, Format::Csv | Format::Canvas | Format::Moodle);
-            let old = report
-                .file
-                .as_ref()
-                .filter(|file| document.incomplete && is_unmarked && file.is_file());
-            old.inspect(|file| {
-                console::warn(&format!(
-                    "interrupted, so {} is left as it was",
-                    file.display()
-                ))
-            })
-            .is_some()
-        };
-        let reports = reports
-            .into_iter()
-            .filter(|report| !would_mislead(report))
-            .collect();
-        let written = self.write(reports, |format, options, out| {
-            report::write(format, document, options, out)
+        let mut reports = self.reports();
+        let mut format_warnings = BTreeSet::new();
+        for report in &reports {
+            format_warnings.extend(report.format.warnings(document, &self.file_options()));
+        }
+        for warning in document.warnings.iter().chain(&format_warnings) {
+            console::warn(warning);
+        }
+        print_annotations(document);
+
+        if document.incomplete {
+            reports.retain(may_write_incomplete);
+        }
+        let mut outcomes = self.write_reports(reports, |format, options, out| {
+            (format.write)(document, options, out)
         });
-        let folder = self.feedback.as_ref().filter(|_| !document.incomplete);
-        all_of([
-            written,
-            folder.map_or(Ok(()), |folder| write_feedback(document, folder)),
-        ])
+        if let Some(folder) = &self.feedback
+            && !document.incomplete
+        {
+            outcomes.push(write_feedback(document, folder));
+        }
+        last_error(outcomes)
     }
 
-    /// Calls `write` for each report that was asked for. One that fails does not stop the others.
-    pub fn each(
-        &self,
-        write: impl Fn(Format, &Options, &mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        self.write(self.reports(), write)
-    }
-
-    fn write(
-        &self,
-        mut reports: Vec<Report>,
-        write: impl Fn(Format, &Options, &mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        // Files first, since a pager can hold up standard output for as long as it likes.
-        reports.sort_by_key(|report| report.file.is_none());
-        all_of(reports.iter().map(|Report { format, file }| match file {
-            Some(path) => write_atomically(path, |out| {
-                write(*format, &self.options(Options::default()), out).map_err(io::Error::other)
-            }),
-            None => console::print(|out| write(*format, &self.options(console::screen()), out)),
+    /// Writes each report as a comparison of two runs.
+    pub fn deliver_changes(&self, old: &Document, new: &Document) -> Result<()> {
+        let changes = report::score_changes(old, new);
+        last_error(self.write_reports(self.reports(), |format, options, out| {
+            let write = format.write_changes.context(SINCE_NEEDS_OTHER_FORMAT)?;
+            write(&changes, options, out)
         }))
     }
 
-    fn reports(&self) -> Vec<Report> {
+    /// Calls `write` for each report, and returns how each call ended.
+    fn write_reports(
+        &self,
+        mut reports: Vec<RequestedReport>,
+        write: impl Fn(Format, &RenderOptions, &mut dyn Write) -> Result<()>,
+    ) -> Vec<Result<()>> {
+        // Files go first, since a pager can hold up standard output indefinitely.
+        reports.sort_by_key(|report| report.file.is_none());
+        let mut screen_options = console::screen();
+        screen_options.column = self.column.clone();
+        let write_one = |RequestedReport { format, file }| match file {
+            Some(path) => write_atomically(&path, |out| {
+                write(format, &self.file_options(), out).map_err(io::Error::other)
+            }),
+            None => console::print(|out| write(format, &screen_options, out)),
+        };
+        reports.into_iter().map(write_one).collect()
+    }
+
+    /// The main report, and then those of `--report`.
+    fn reports(&self) -> Vec<RequestedReport> {
         let file = self.output.clone().filter(|path| path != Path::new("-"));
-        let format = self
-            .format
-            .or_else(|| Format::of_path(file.as_ref()?))
-            .unwrap_or_default();
-        [Report { format, file }]
-            .into_iter()
-            .chain(self.further.iter().cloned())
-            .collect()
+        let by_extension = file.as_deref().and_then(format_of_path);
+        let format = self.format.or(by_extension).unwrap_or_default();
+        let mut reports = vec![RequestedReport { format, file }];
+        reports.extend_from_slice(&self.extra_reports);
+        reports
     }
 
-    fn options(&self, base: Options) -> Options {
-        Options {
+    fn any_format(&self, condition: impl Fn(Format) -> bool) -> bool {
+        self.reports().iter().any(|report| condition(report.format))
+    }
+
+    fn file_options(&self) -> RenderOptions {
+        RenderOptions {
             column: self.column.clone(),
-            ..base
+            ..RenderOptions::default()
         }
     }
 }
 
-fn further_report(text: &str) -> Result<Report, String> {
-    let names: Vec<_> = Format::value_variants()
-        .iter()
-        .filter_map(Format::to_possible_value)
-        .collect();
-    let names = names
-        .iter()
-        .map(|value| value.get_name())
-        .collect::<Vec<_>>()
-        .join(", ");
+/// Parses the value of `--fail-under`.
+pub fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    match text.trim_end_matches('%').parse() {
+        Ok(percent @ 0.0..=100.0) => Ok(percent),
+        _ => Err("give a number from 0 to 100"),
+    }
+}
+
+/// Parses the value of `--report`, which is `FORMAT=FILE` or a file with a known extension.
+fn parse_report(text: &str) -> Result<RequestedReport, String> {
     let is_word = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let (format, file) = match text.split_once('=').filter(|(name, _)| is_word(name)) {
-        Some((name, file)) => (Format::from_str(name, true).ok(), file),
-        None => (Format::of_path(text.as_ref()), text),
+    let (format, file) = match text.split_once('=') {
+        Some((name, file)) if is_word(name) => (Format::from_str(name, true).ok(), file),
+        _ => (format_of_path(Path::new(text)), text),
     };
-    match format {
-        _ if matches!(file, "" | "-") => {
-            Err("name a file; --format chooses what goes to standard output".into())
-        }
-        Some(format) => Ok(Report {
-            format,
-            file: Some(file.into()),
-        }),
-        None => Err(format!("write FORMAT=FILE, where FORMAT is one of {names}")),
+    if matches!(file, "" | "-") {
+        return Err("name a file; --format chooses what goes to standard output".into());
     }
+    let Some(format) = format else {
+        let names = Vec::from_iter(FORMATS.iter().map(|format| format.name)).join(", ");
+        return Err(format!("write FORMAT=FILE, where FORMAT is one of {names}"));
+    };
+    let file = Some(file.into());
+    Ok(RequestedReport { format, file })
 }
 
-/// `folder` need not exist yet, so long as it can be made.
-fn ensure_writable(folder: &Path, named: &Path) -> Result<()> {
-    let nearest = folder
-        .ancestors()
-        .find(|folder| folder.exists())
-        .unwrap_or(folder);
+/// Checks that `folder` can be written to, or be created. The error names `requested`.
+fn check_writable(folder: &Path, requested: &Path) -> Result<()> {
+    let requested = requested.display();
+    let existing = folder.ancestors().find(|ancestor| ancestor.exists());
+    let existing = existing.unwrap_or(folder);
     ensure!(
-        nearest.is_dir(),
-        "cannot write {}: {} is not a folder",
-        named.display(),
-        nearest.display()
+        existing.is_dir(),
+        "cannot write {requested}: {} is not a folder",
+        existing.display()
     );
-    rustix::fs::access(nearest, Access::WRITE_OK)
-        .with_context(|| format!("cannot write {}", named.display()))
+    rustix::fs::access(existing, Access::WRITE_OK)
+        .with_context(|| format!("cannot write {requested}"))
 }
 
-/// Goes through all of them, and prints each error but the one that it returns.
-fn all_of(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+/// The submitted source files that are on disk rather than in an archive.
+fn source_paths(class: &Class) -> Vec<&Path> {
+    let students = class.students.values();
+    students
+        .flat_map(|student| student.submissions.values())
+        .flat_map(|submission| &submission.source.files)
+        .filter_map(|file| file.data.path())
+        .collect()
+}
+
+/// A report that cannot say that it is incomplete never replaces an earlier, complete one.
+fn may_write_incomplete(report: &RequestedReport) -> bool {
+    if report.format.holds_only_scores
+        && let Some(file) = report.existing_file()
+    {
+        let name = file.display();
+        console::warn(&format!("interrupted, so {name} is left as it was"));
+        return false;
+    }
+    true
+}
+
+/// Returns the last error, and prints any earlier ones.
+fn last_error(outcomes: Vec<Result<()>>) -> Result<()> {
     let mut errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
     let last = errors.pop();
-    errors
-        .iter()
-        .for_each(|error| console::error(&format!("{error:#}")));
+    for error in errors {
+        console::error(&format!("{error:#}"));
+    }
     last.map_or(Ok(()), Err)
 }
 
 fn write_feedback(document: &Document, folder: &Path) -> Result<()> {
-    let save =
-        |name: &str, bytes: &[u8]| write_atomically(&folder.join(name), |out| out.write_all(bytes));
-    report::feedback(document).try_for_each(|(name, text)| save(&name, text.as_bytes()))?;
-    if let Some(zip) = report::moodle_feedback(document)? {
-        save(MOODLE_ZIP, &zip)?;
-        console::note(&format!(
-            "Upload {} to Moodle as feedback files.",
-            folder.join(MOODLE_ZIP).display()
-        ));
+    for (name, text) in report::feedback_files(document) {
+        write_atomically(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
+    }
+    if let Some(zip) = report::moodle_feedback_zip(document)? {
+        let path = folder.join(MOODLE_ZIP);
+        write_atomically(&path, |out| out.write_all(&zip))?;
+        let name = path.display();
+        console::note(&format!("Upload {name} to Moodle as feedback files."));
     }
     Ok(())
 }
 
-/// The runner reads standard error too, so standard output stays the report alone.
-fn annotate(document: &Document) {
-    if std::env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
+/// In GitHub Actions, prints the commands that mark failures. They go to standard error, which the
+/// runner reads too, so that standard output holds only the report.
+fn print_annotations(document: &Document) {
+    if env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
         return;
     }
-    let repository =
-        std::env::var_os("GITHUB_WORKSPACE").and_then(|path| std::fs::canonicalize(path).ok());
-    let locate = |path: &Path| {
-        let inside = || {
-            Some(
-                path.canonicalize()
-                    .ok()?
-                    .strip_prefix(repository.as_ref()?)
-                    .ok()?
-                    .to_path_buf(),
-            )
-        };
-        inside().unwrap_or_else(|| path.into())
+    let repository = env::var_os("GITHUB_WORKSPACE").and_then(|path| fs::canonicalize(path).ok());
+    let inside_repository = |path: &Path| {
+        let path = path.canonicalize().ok()?;
+        Some(path.strip_prefix(repository.as_ref()?).ok()?.to_path_buf())
     };
-    let _ = io::stderr().write_all(report::annotations(document, &locate).as_bytes());
+    let to_repository_path = |path: &Path| inside_repository(path).unwrap_or(path.into());
+    let commands = report::annotations(document, &to_repository_path);
+    let _ = io::stderr().write_all(commands.as_bytes());
 }

@@ -1,17 +1,19 @@
-//! `grader report`
+//! `grader report`: renders, merges or compares saved results, without running anything.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
+use super::console;
 use super::flags::ClassFlags;
-use super::output::OutputFlags;
-use super::run::{percent, reaches};
-use super::{Status, console};
+use super::output::{OutputFlags, parse_percent};
+use super::status::Status;
 use crate::results::Document;
-use crate::saved::{Saved, merge};
-use crate::{report, saved};
+use crate::saved;
+
+pub use crate::saved::merge as whole; // ALIAS
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -27,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "OLD.json", conflicts_with = "feedback")]
     since: Option<PathBuf>,
     /// Exit with 1 if any result scores less than this, a missing one included
-    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     fail_under: Option<f64>,
     /// Where to look for a file that is not here
     #[arg(short = 'C', value_name = "DIR")]
@@ -43,72 +45,34 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut document = arguments.open(&arguments.files)?;
-    saved::narrow(
-        &mut document,
-        &arguments.problems,
-        &arguments.class.students,
-    )?;
+    let students = &arguments.class.students;
+    saved::narrow(&mut document, &arguments.problems, students)?;
     match &arguments.since {
-        Some(old) => arguments.compare(&document, arguments.open(std::slice::from_ref(old))?)?,
-        None => {
-            if document.incomplete {
-                console::warn(
-                    "the run was interrupted, so some results are left out and no feedback is written",
-                );
-            }
-            let mut problems: Vec<_> = document
-                .results
-                .iter()
-                .map(|result| result.problem.clone())
-                .collect();
-            problems.sort();
-            problems.dedup();
-            arguments
-                .output
-                .check(document.gradebook.as_ref(), &problems)?;
-            arguments.output.deliver(&document)?;
-        }
+        Some(old_file) => arguments.compare(old_file, &document)?,
+        None => arguments.render(&document)?,
     }
-    // An interrupted run leaves results out, and any of them may fall short.
-    let may_fall_short = document.incomplete && arguments.fail_under.is_some();
-    Ok(Status::of(
-        &document,
-        document.passes_verification()
-            && !may_fall_short
-            && reaches(&document, arguments.fail_under),
-    ))
-}
-
-/// As one run would have given it.
-pub fn whole(mut parts: Vec<Saved>) -> Result<Document> {
-    let is_joined = parts.len() > 1 || parts.iter().any(|part| part.document.shard.is_some());
-    for part in parts.iter_mut().filter(|_| is_joined) {
-        part.document
-            .warnings
-            .retain(|warning| !report::is_consensus_warning(warning));
-    }
-    let mut document = merge(parts)?;
-    if is_joined {
-        document
-            .warnings
-            .extend(report::consensus_warnings(&document));
-    }
-    Ok(document)
+    // An interrupted run leaves results out, and any of those may be too low.
+    let scores_suffice = arguments
+        .fail_under
+        .is_none_or(|percent| !document.incomplete && document.all_score_at_least(percent));
+    let checks_hold = scores_suffice && document.passes_verification();
+    Ok(Status::of(&document, checks_hold))
 }
 
 impl Arguments {
-    fn open(&self, files: &[PathBuf]) -> Result<Document> {
-        let mut parts = files
-            .iter()
-            .map(|file| saved::read(&self.locate(file)))
-            .collect::<Result<Vec<_>>>()?;
+    /// Reads and merges the files. `--roster` replaces the rosters that they were graded with.
+    fn open(&self, files: &[impl AsRef<Path>]) -> Result<Document> {
+        let mut parts = Vec::new();
+        for file in files {
+            parts.push(saved::read(&self.locate(file.as_ref()))?);
+        }
         let Some(roster) = &self.class.roster else {
-            return whole(parts);
+            return saved::merge(parts);
         };
-        parts
-            .iter_mut()
-            .for_each(|part| part.document.gradebook = None);
-        let mut document = whole(parts)?;
+        for part in &mut parts {
+            part.document.gradebook = None;
+        }
+        let mut document = saved::merge(parts)?;
         ensure!(
             !document.is_verification(),
             "--roster is for students, and these results are from `verify`"
@@ -121,30 +85,45 @@ impl Arguments {
         Ok(document)
     }
 
-    fn compare(&self, new: &Document, mut old: Document) -> Result<()> {
-        let is_shown = |problem: &str, student: &str| {
-            (self.problems.is_empty() || new.results.iter().any(|result| result.problem == problem))
-                && (self.class.students.is_empty()
-                    || new.results.iter().any(|result| result.student == student))
-        };
-        old.results
-            .retain(|result| is_shown(&result.problem, &result.student));
-        new.warnings
-            .iter()
-            .for_each(|warning| console::warn(warning));
+    fn render(&self, document: &Document) -> Result<()> {
+        if document.incomplete {
+            console::warn(
+                "the run was interrupted, so some results are left out and no feedback is written",
+            );
+        }
+        let problems = document.results.iter().map(|result| result.problem.clone());
+        let problems = Vec::from_iter(BTreeSet::from_iter(problems));
+        self.output.check(document.gradebook.as_ref(), &problems)?;
+        self.output.deliver(document)
+    }
+
+    fn compare(&self, old_file: &Path, new: &Document) -> Result<()> {
+        let mut old = self.open(&[old_file])?;
+        // What --problem and --student removed from the new results must not count as a change.
+        if !self.problems.is_empty() {
+            let kept = BTreeSet::from_iter(new.results.iter().map(|result| &result.problem));
+            old.results.retain(|result| kept.contains(&result.problem));
+        }
+        if !self.class.students.is_empty() {
+            let kept = BTreeSet::from_iter(new.results.iter().map(|result| &result.student));
+            old.results.retain(|result| kept.contains(&result.student));
+        }
+        for warning in &new.warnings {
+            console::warn(warning);
+        }
         if new.incomplete || old.incomplete {
             console::warn(
                 "one of the runs was interrupted, and lacks the results that it did not finish",
             );
         }
-        self.output
-            .each(|format, options, out| report::changes(format, new, &old, options, out))
+        self.output.deliver_changes(&old, new)
     }
 
+    /// A path that does not exist here is looked for in the folder given with `-C`.
     fn locate(&self, path: &Path) -> PathBuf {
-        let inside = self.workspace.as_ref().map(|root| root.join(path));
-        inside
-            .filter(|inside| !path.exists() && inside.exists())
-            .unwrap_or_else(|| path.into())
+        match &self.workspace {
+            Some(root) if !path.exists() && root.join(path).exists() => root.join(path),
+            _ => path.into(),
+        }
     }
 }

@@ -1,6 +1,7 @@
-//! Where a command's one report goes, if that is only ever text or JSON.
+//! The flags of a command that has one report, which is either text or JSON, and the writing of
+//! that report.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -10,7 +11,7 @@ use serde::Serialize;
 use super::console;
 use super::list::TableOrJson;
 use crate::files::write_atomically;
-use crate::report::{Format, Options, json};
+use crate::report::{RenderOptions, Screen, format_of_path, write_json, write_screen};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Reports")]
@@ -24,28 +25,21 @@ pub struct SummaryFlags {
 }
 
 impl SummaryFlags {
-    pub fn deliver<T: Serialize>(
-        &self,
-        summary: &T,
-        draw: impl Fn(&T, &Options, &mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        let file = self
-            .output
-            .as_deref()
-            .filter(|path| *path != Path::new("-"));
-        let is_named_json = file.and_then(Format::of_path) == Some(Format::Json);
-        let is_json = self
-            .format
-            .map_or(is_named_json, |format| format == TableOrJson::Json);
-        let write = |options: Options, out: &mut dyn Write| match is_json {
-            true => Ok(json(summary, out)?),
-            false => Ok(draw(summary, &options, out)?),
+    /// Writes `summary` as JSON, or as the text that `draw` makes of it.
+    pub fn deliver<T: Serialize>(&self, summary: &T, draw: fn(&T, &mut Screen)) -> Result<()> {
+        let file = self.output.as_deref();
+        let file = file.filter(|&path| path != Path::new("-"));
+        let format = self.format.unwrap_or(match file.and_then(format_of_path) {
+            Some(format) if format.name == "json" => TableOrJson::Json,
+            _ => TableOrJson::Table,
+        });
+        let write = |options: RenderOptions, out: &mut dyn Write| match format {
+            TableOrJson::Json => write_json(summary, out),
+            TableOrJson::Table => write_screen(&options, out, |screen| draw(summary, screen)),
         };
         match file {
-            Some(path) => write_atomically(path, |out| {
-                write(Options::default(), out).map_err(io::Error::other)
-            }),
-            None => console::print(|out| write(console::screen(), out)),
+            Some(path) => write_atomically(path, |out| write(RenderOptions::default(), out)),
+            None => console::print(|out| Ok(write(console::screen(), out)?)),
         }
     }
 }

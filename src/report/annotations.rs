@@ -1,135 +1,131 @@
-//! Workflow commands by which GitHub Actions marks failures on the files.
+//! Writes the workflow commands by which GitHub Actions marks failures on the submitted files.
 
 use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use super::hidden;
-use super::terminal::defuse;
-use super::wording::{filled, meaning, reason};
+use super::redact;
+use super::terminal::escape_ci_commands;
+use super::wording::{failure_reason, non_blank, verdict_name};
 use crate::results::{Document, SubmissionResult, Verdict};
 use crate::text::{printable, shorten};
 
-/// GitHub shows no more than this for a job.
-const MOST: usize = 50;
-const MAX_MESSAGE: usize = 2_000;
-/// A file and a line, as gcc, javac, rustc and Go write them, as Python does, and as the C# compiler does.
-const PLACE: &str = r#"([^\s:"(]+\.\w+)(?::|", line |\()(\d+)"#;
+/// The most annotations that GitHub shows for a job.
+const MAX_ANNOTATIONS: usize = 50;
+/// The most characters in the message of an annotation.
+const MAX_MESSAGE_CHARS: usize = 2_000;
+/// Matches a file and a line as `a.c:7` (gcc, javac, rustc and Go), as `"a.py", line 7` (Python)
+/// and as `a.cs(7` (C#).
+const LOCATION_PATTERN: &str = r#"([^\s:"(]+\.\w+)(?::|", line |\()(\d+)"#;
 
-/// One line for each failure. `locate` gives a result's path as it is from the top of the repository.
-pub fn annotations(document: &Document, locate: &dyn Fn(&Path) -> PathBuf) -> String {
-    let failures: Vec<&SubmissionResult> = document
-        .results
-        .iter()
-        .filter(|result| result.needs_attention())
-        .collect();
-    let results = failures
-        .iter()
-        .map(|result| annotation(&hidden::for_ci(result, document), locate));
-    let findings = document
-        .findings()
-        .map(|finding| shorten(&finding.to_string(), MAX_MESSAGE));
-    let mut lines: String = results
-        .chain(findings.map(|text| format!("::error::{}\n", data(&text))))
-        .take(MOST)
-        .collect();
-    if let more @ 1.. = (failures.len() + document.findings().count()).saturating_sub(MOST) {
-        lines += &format!("::notice::{more} more failures are in the report\n");
-    }
-    lines
+/// Turns a result's path into the path from the top of the repository.
+type ToRepositoryPath<'a> = &'a dyn Fn(&Path) -> PathBuf;
+
+#[derive(Debug, PartialEq)]
+struct ErrorLocation {
+    file: PathBuf,
+    line: String,
 }
 
-fn annotation(result: &SubmissionResult, locate: &dyn Fn(&Path) -> PathBuf) -> String {
-    let whole_message = filled(&result.message)
-        .filter(|_| result.verdict == Verdict::Ce || result.as_expected.is_some());
-    let message = whole_message.map_or_else(|| reason(result), Into::into);
+/// The commands, with one line for each failure.
+pub fn annotations(document: &Document, to_repository_path: ToRepositoryPath) -> String {
+    let results = document.results.iter();
+    let failures: Vec<_> = results.filter(|result| result.needs_attention()).collect();
+    let mut commands = String::new();
+    for result in failures.iter().take(MAX_ANNOTATIONS) {
+        commands += &annotation(&redact::for_ci(result, document), to_repository_path);
+    }
+    let remaining = MAX_ANNOTATIONS.saturating_sub(failures.len());
+    for finding in document.findings().take(remaining) {
+        commands += &format!("::error::{}\n", escape_message(&finding.to_string()));
+    }
+
+    let total = failures.len() + document.findings().count();
+    if total > MAX_ANNOTATIONS {
+        let more = total - MAX_ANNOTATIONS;
+        commands += &format!("::notice::{more} more failures are in the report\n");
+    }
+    commands
+}
+
+fn annotation(result: &SubmissionResult, to_repository_path: ToRepositoryPath) -> String {
+    let is_compile_error = result.verdict == Verdict::Ce;
+    let message = match non_blank(&result.message) {
+        Some(message) if is_compile_error || result.is_solution() => message.into(),
+        _ => failure_reason(result),
+    };
     let mut properties = Vec::new();
     if let Some(path) = &result.path {
-        let place = (result.verdict == Verdict::Ce)
-            .then(|| place(&message))
-            .flatten();
-        let file = place
-            .as_ref()
-            .map_or(path.into(), |(name, _)| file_named(path.as_ref(), name));
-        properties.push(("file", locate(&file).display().to_string()));
-        properties.extend(place.map(|(_, line)| ("line", line)));
+        let mut file = PathBuf::from(path);
+        let mut line = None;
+        if is_compile_error && let Some(location) = error_location(&message) {
+            // A folder's files keep their names; a single file may be renamed for the compiler.
+            if file.extension().is_none() {
+                file.push(location.file);
+            }
+            line = Some(property("line", &location.line));
+        }
+        let file = to_repository_path(&file);
+        properties.push(property("file", &file.to_string_lossy()));
+        properties.extend(line);
     }
-    properties.push((
-        "title",
-        format!(
-            "{}, {}: {}",
-            result.student,
-            result.problem,
-            meaning(result.verdict)
-        ),
-    ));
-    let property = |(name, value): &(&str, String)| {
-        format!(
-            "{name}={}",
-            data(value).replace(':', "%3A").replace(',', "%2C")
-        )
-    };
-    let properties = properties
-        .iter()
-        .map(property)
-        .collect::<Vec<_>>()
-        .join(",");
-    format!(
-        "::error {properties}::{}\n",
-        data(&shorten(&message, MAX_MESSAGE))
-    )
+    let verdict = verdict_name(result.verdict);
+    let title = format!("{}, {}: {verdict}", result.student, result.problem);
+    properties.push(property("title", &title));
+    let message = escape_message(&message);
+    format!("::error {}::{message}\n", properties.join(","))
 }
 
-/// Of the first error, or failing that the first place named at all. Warnings and system headers are passed over.
-fn place(message: &str) -> Option<(PathBuf, String)> {
-    let pattern = Regex::new(PLACE).ok()?;
-    let from_error = message.lines().skip_while(|line| !line.contains("error"));
-    let mut places = from_error
+/// The location of a compiler's first error, or else the first location in its message. Absolute
+/// paths are system headers, and are skipped.
+fn error_location(message: &str) -> Option<ErrorLocation> {
+    let pattern = Regex::new(LOCATION_PATTERN).ok()?;
+    let from_first_error = message.lines().skip_while(|line| !line.contains("error"));
+    let captures = from_first_error
         .chain(message.lines())
-        .filter_map(|line| pattern.captures(line));
-    let found = places.find(|found| !found[1].starts_with('/'))?;
-    Some((found[1].trim_start_matches("./").into(), found[2].into()))
+        .filter_map(|line| pattern.captures(line))
+        .find(|captures| !captures[1].starts_with('/'))?;
+    Some(ErrorLocation {
+        file: captures[1].trim_start_matches("./").into(),
+        line: captures[2].into(),
+    })
 }
 
-/// A lone source may have been renamed for the compiler; a folder's files keep their names.
-fn file_named(submission: &Path, name: &Path) -> PathBuf {
-    if submission.extension().is_some() {
-        submission.into()
-    } else {
-        submission.join(name)
-    }
+fn property(name: &str, value: &str) -> String {
+    let value = escape(value).replace(':', "%3A").replace(',', "%2C");
+    format!("{name}={value}")
 }
 
-/// The runner echoes the message with its line breaks, so each line is defused too.
-fn data(text: &str) -> String {
-    printable(text)
-        .split('\n')
-        .map(|line| defuse(line).replace('%', "%25"))
-        .collect::<Vec<_>>()
-        .join("%0A")
+fn escape_message(message: &str) -> String {
+    escape(&shorten(message, MAX_MESSAGE_CHARS))
+}
+
+/// The runner echoes a message with its line breaks, so no line of it may be a command either.
+fn escape(text: &str) -> String {
+    let escape_line = |line| escape_ci_commands(line).replace('%', "%25");
+    let text = printable(text);
+    let lines: Vec<String> = text.split('\n').map(escape_line).collect();
+    lines.join("%0A")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::fixtures::{awkward_class, class};
+    use crate::report::fixtures::{class, class_with_special_characters};
 
     #[test]
     fn a_compile_error_is_marked_on_its_line() {
         let mut class = class();
         class.results[2].path = Some("submissions/bo/maze".into());
-        let expected = "::error file=course/submissions/bo/maze/maze.c,line=3,title=bo%2C maze%3A compile error\
+        let commands = annotations(&class, &|path| Path::new("course").join(path));
+        let expected = "::error file=course/submissions/bo/maze/maze.c,line=3,\
+                        title=bo%2C maze%3A compile error\
                         ::maze.c: In function 'main':%0Amaze.c:3:5: error: expected ';'";
-        assert_eq!(
-            annotations(&class, &|path| Path::new("course").join(path))
-                .lines()
-                .nth(1),
-            Some(expected)
-        );
+        assert_eq!(commands.lines().nth(1), Some(expected));
     }
 
     #[test]
-    fn each_compiler_names_its_place() {
+    fn the_location_is_found_in_each_compilers_message() {
         let messages = [
             "a.c:1:1: warning: unused\na.c:7:1: error: no",
             "error[E0425]: no\n --> a.c:7:5",
@@ -137,21 +133,21 @@ mod tests {
             "a.c(7,2): error CS1002",
             "# main\n./a.c:7:2: undefined: x",
         ];
-        assert!(
-            messages
-                .iter()
-                .all(|message| place(message) == Some(("a.c".into(), "7".into())))
-        );
+        for message in messages {
+            let expected = ErrorLocation {
+                file: "a.c".into(),
+                line: "7".into(),
+            };
+            assert_eq!(error_location(message), Some(expected));
+        }
     }
 
     #[test]
     fn there_is_one_command_for_each_failure_whatever_is_printed() {
-        let text = annotations(&awkward_class(), &Path::to_path_buf);
+        let text = annotations(&class_with_special_characters(), &Path::to_path_buf);
         let lines: Vec<&str> = text.split_terminator(['\r', '\n']).collect();
-        assert!(
-            lines.len() == 4 && lines.iter().all(|line| line.starts_with("::error title=")),
-            "{text}"
-        );
+        assert_eq!(lines.len(), 4, "{text}");
+        assert!(lines.iter().all(|line| line.starts_with("::error title=")));
         assert!(!text.contains("##[") && !text.contains("%0A::"), "{text}");
     }
 }

@@ -1,154 +1,160 @@
-//! Expected against actual output, line by line, with invisible characters made visible.
+//! Compares expected and actual output line by line, and makes invisible characters visible.
 
-use std::fmt::Write;
+use std::ops::Range;
 
+use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_width::UnicodeWidthChar;
 
 use crate::results::Excerpt;
 use crate::text::one_line;
 
-/// Of each side. It bounds the time that a diff takes.
-pub const MAX_LINES: usize = 200;
-/// Characters kept before the first difference in a long line.
-const LEAD_IN: usize = 24;
+/// The most lines of each side that are compared. This bounds the time that a diff takes.
+const MAX_LINES: usize = 200;
+/// How many characters of a long line are kept before its first difference.
+const CONTEXT_CHARS: usize = 24;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Which output a line of a diff is in.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Side {
     Both,
     Expected,
     Actual,
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Row {
+pub struct DiffLine {
     pub side: Side,
+    /// The line's number in its file, counted from 1.
     pub number: u64,
-    /// What comes before the part that differs, that part, and what comes after it.
+    /// The text before the part that differs, that part, and the text after it.
     pub parts: [String; 3],
 }
 
-pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
-    // A last line without a line break is marked only if nothing else tells the two apart.
-    let same_lines = expected.text.trim_end_matches('\n') == actual.text.trim_end_matches('\n');
-    let marks_break = same_lines && expected.text.ends_with('\n') != actual.text.ends_with('\n');
-    let (old, new) = (lines(expected, marks_break), lines(actual, marks_break));
-    let row = |side, index: usize, parts| {
-        let excerpt = if side == Side::Actual {
-            actual
-        } else {
-            expected
-        };
-        Row {
+/// The indexes of an expected line and of the actual line that is shown against it.
+type LinePair = (Option<usize>, Option<usize>);
+
+pub fn diff_lines(expected: &Excerpt, actual: &Excerpt) -> Vec<DiffLine> {
+    let [expected_lines, actual_lines] = split_lines(&expected.text, &actual.text);
+    let mut lines = Vec::new();
+    let mut push = |side, excerpt: &Excerpt, index: usize, parts| {
+        let number = excerpt.lines_before.saturating_add(index as u64 + 1);
+        lines.push(DiffLine {
             side,
-            number: excerpt.lines_before.saturating_add(index as u64 + 1),
+            number,
             parts,
-        }
+        });
     };
-    let whole = |line: &str| [visible(line), String::new(), String::new()];
-    let mut rows = Vec::new();
-    for pair in pairs(&old, &new) {
-        match pair {
-            (Some(i), Some(j)) if old[i] == new[j] => rows.push(row(Side::Both, i, whole(old[i]))),
-            (Some(i), Some(j)) => {
-                rows.push(row(Side::Expected, i, against(old[i], new[j])));
-                rows.push(row(Side::Actual, j, against(new[j], old[i])));
-            }
-            (Some(i), None) => rows.push(row(Side::Expected, i, whole(old[i]))),
-            (None, Some(j)) => rows.push(row(Side::Actual, j, whole(new[j]))),
-            (None, None) => {}
+    for (expected_index, actual_index) in pair_lines(&expected_lines, &actual_lines) {
+        let expected_line = expected_index.map(|index| expected_lines[index]);
+        let actual_line = actual_index.map(|index| actual_lines[index]);
+        let is_same = expected_line == actual_line;
+        if let Some(index) = expected_index {
+            let side = if is_same { Side::Both } else { Side::Expected };
+            let parts = split_at_difference(expected_lines[index], actual_line);
+            push(side, expected, index, parts);
+        }
+        if let Some(index) = actual_index
+            && !is_same
+        {
+            let parts = split_at_difference(actual_lines[index], expected_line);
+            push(Side::Actual, actual, index, parts);
         }
     }
-    rows
-}
-
-fn lines(excerpt: &Excerpt, keep_breaks: bool) -> Vec<&str> {
-    let lines = excerpt.text.split_inclusive('\n').take(MAX_LINES);
     lines
-        .map(|line| {
-            if keep_breaks {
-                line
-            } else {
-                line.trim_end_matches('\n')
-            }
-        })
-        .collect()
 }
 
-type Pair = (Option<usize>, Option<usize>);
-
-/// Answers repeat (`YES`, `0`), so a diff finds shifts that are not there. It is used only where it is the shorter.
-fn pairs(old: &[&str], new: &[&str]) -> Vec<Pair> {
-    let zip = |old: std::ops::Range<usize>, new: std::ops::Range<usize>| {
-        (0..old.len().max(new.len()))
-            .map(move |step| (old.clone().nth(step), new.clone().nth(step)))
-    };
-    let by_position: Vec<Pair> = zip(0..old.len(), 0..new.len()).collect();
-    let operations = capture_diff_slices(Algorithm::Myers, old, new);
-    let changed = operations
-        .iter()
-        .filter(|operation| operation.tag() != DiffTag::Equal);
-    let by_diff = changed
-        .map(|operation| operation.old_range().len().max(operation.new_range().len()))
-        .sum();
-    if by_position
-        .iter()
-        .filter(|(i, j)| i.map(|i| old[i]) != j.map(|j| new[j]))
-        .count()
-        <= by_diff
-    {
-        return by_position;
-    }
-    operations
-        .iter()
-        .flat_map(|operation| zip(operation.old_range(), operation.new_range()))
-        .collect()
-}
-
-/// Splits `line` around what it does not share with `other`.
-fn against(line: &str, other: &str) -> [String; 3] {
-    fn shared(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
-        a.zip(b)
-            .take_while(|(x, y)| x == y)
-            .map(|(letter, _)| letter.len_utf8())
-            .sum()
-    }
-    let start = shared(line.chars(), other.chars());
-    let end = line.len() - shared(line[start..].chars().rev(), other[start..].chars().rev());
-    let (before, differing, after) = (&line[..start], &line[start..end], &line[end..]);
-    let before = match before.char_indices().nth_back(LEAD_IN) {
-        Some((at, _)) if at > LEAD_IN => format!("…{}", escaped(&before[at..])),
-        _ => escaped(before),
-    };
-    let is_spacing = differing.trim().is_empty();
-    [
-        before,
-        if is_spacing {
-            escaped(differing).replace(' ', "·")
+/// Splits both texts into lines. The line breaks are kept, and so shown, only if a missing final
+/// one is all that tells the texts apart.
+fn split_lines<'a>(expected: &'a str, actual: &'a str) -> [Vec<&'a str>; 2] {
+    let keeps_breaks = expected.trim_end_matches('\n') == actual.trim_end_matches('\n')
+        && expected.ends_with('\n') != actual.ends_with('\n');
+    [expected, actual].map(|text| {
+        if keeps_breaks {
+            text.split_inclusive('\n').take(MAX_LINES).collect()
         } else {
-            visible(differing)
-        },
-        visible(after),
-    ]
+            text.split_terminator('\n').take(MAX_LINES).collect()
+        }
+    })
 }
 
-/// Trailing spaces become `·`, a tab `→`, and what has no shape its code.
+/// Pairs lines by position, unless Myers' diff gives fewer changed lines. Answers repeat (`YES`,
+/// `0`), so a diff alone would find shifts that are not there.
+fn pair_lines(expected: &[&str], actual: &[&str]) -> Vec<LinePair> {
+    let by_position = pair_in_order(0..expected.len(), 0..actual.len());
+    let differs = |&index: &usize| expected.get(index) != actual.get(index);
+    let changed_by_position = (0..by_position.len()).filter(differs).count();
+
+    let mut by_diff = Vec::new();
+    let mut changed_by_diff = 0;
+    for operation in capture_diff_slices(Algorithm::Myers, expected, actual) {
+        let pairs = pair_in_order(operation.old_range(), operation.new_range());
+        if operation.tag() != DiffTag::Equal {
+            changed_by_diff += pairs.len();
+        }
+        by_diff.extend(pairs);
+    }
+    if changed_by_diff < changed_by_position {
+        by_diff
+    } else {
+        by_position
+    }
+}
+
+fn pair_in_order(mut expected: Range<usize>, mut actual: Range<usize>) -> Vec<LinePair> {
+    let length = expected.len().max(actual.len());
+    let pairs = (0..length).map(|_| (expected.next(), actual.next()));
+    pairs.collect()
+}
+
+/// Splits `line` around what it does not share with `other`. If there is no other line, or an
+/// equal one, all the text is in the first part.
+fn split_at_difference(line: &str, other: Option<&str>) -> [String; 3] {
+    let Some(other) = other.filter(|&other| other != line) else {
+        return [visible(line), String::new(), String::new()];
+    };
+    let start = common_length(line.chars(), other.chars());
+    let (before, rest) = line.split_at(start);
+    let suffix_length = common_length(rest.chars().rev(), other[start..].chars().rev());
+    let (differing, after) = rest.split_at(rest.len() - suffix_length);
+    let before = match before.char_indices().nth_back(CONTEXT_CHARS) {
+        Some((cut, _)) if cut > CONTEXT_CHARS => format!("…{}", escape_invisible(&before[cut..])),
+        _ => escape_invisible(before),
+    };
+    [before, visible(differing), visible(after)]
+}
+
+/// The length in bytes of the characters with which both sequences begin.
+pub fn common_length(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+    let common = a.zip(b).take_while(|(a, b)| a == b);
+    common.map(|(character, _)| character.len_utf8()).sum()
+}
+
+/// Shows trailing spaces as `·`, a tab as `→`, and a character that has no shape as its code.
 pub fn visible(line: &str) -> String {
-    let (text, spacing) = line.split_at(line.trim_end().len());
-    escaped(text) + &escaped(spacing).replace(' ', "·")
+    let (text, trailing_space) = line.split_at(line.trim_end().len());
+    escape_invisible(text) + &escape_invisible(trailing_space).replace(' ', "·")
 }
 
-fn escaped(text: &str) -> String {
-    let mut shown = String::new();
-    for letter in one_line(&text.replace('\t', "→")).chars() {
-        let is_format = matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}');
-        if is_format || letter.width().is_none() || (letter.is_whitespace() && letter != ' ') {
-            let _ = write!(shown, "{}", letter.escape_unicode());
+fn escape_invisible(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in one_line(&text.replace('\t', "→")).chars() {
+        if is_invisible(character) {
+            escaped.extend(character.escape_unicode());
         } else {
-            shown.push(letter);
+            escaped.push(character);
         }
     }
-    shown
+    escaped
+}
+
+fn is_invisible(character: char) -> bool {
+    match character {
+        ' ' => false,
+        // These are the soft hyphen, the zero-width and direction marks, and the byte order mark.
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}' => true,
+        _ => character.is_whitespace() || character.width().is_none(),
+    }
 }
 
 #[cfg(test)]
@@ -156,19 +162,18 @@ mod tests {
     use super::*;
 
     fn diff(expected: &str, actual: &str) -> Vec<String> {
-        let excerpt = |text: &str| Excerpt {
-            text: text.into(),
+        let excerpt = |text| Excerpt {
             lines_before: 10,
-            cut: false,
+            ..Excerpt::whole(text)
         };
-        let rows = rows(&excerpt(expected), &excerpt(actual));
-        rows.iter()
-            .map(|row| format!("{:?} {} {}", row.side, row.number, row.parts.join("|")))
+        diff_lines(&excerpt(expected), &excerpt(actual))
+            .iter()
+            .map(|line| format!("{:?} {} {}", line.side, line.number, line.parts.join("|")))
             .collect()
     }
 
     #[test]
-    fn invisible_differences_show() {
+    fn invisible_differences_are_shown() {
         assert_eq!(diff("a b\n", "a  b\n")[1], "Actual 11 a |·|b");
         assert_eq!(
             diff("a\n", "\u{feff}a\u{a0}\t \r\n")[1],

@@ -1,55 +1,61 @@
-//! Documents for the reports' tests.
+//! Documents and helpers for the tests of the reports.
 
-use super::{Format, Options};
+use super::format::Format;
+use super::options::RenderOptions;
 use crate::results::Verdict::{self, Ac, Ce, Je, Missing, Tle, Wa};
 use crate::results::{
-    Document, Evidence, Excerpt, Gradebook, Late, SubmissionResult, TestResult, Unmatched,
+    Difference, Document, Evidence, Excerpt, Gradebook, LatePenalty, SubmissionResult, TestResult,
+    UnmatchedFile,
 };
 
-/// Markup and commands of every kind that a report could let through.
-pub const AWKWARD: &str =
+/// Markup, control characters and CI commands of every kind that a report could let through.
+const SPECIAL_CHARACTERS: &str =
     "::error::a ##[error]b <b>c</script> ]]> &\"|`*_[d](e) \x1b[2J\0\u{9b}\u{fffe}\r\n::error::f";
 
-/// Its tests are named from 1, and share 100 points.
+/// A result whose tests have these verdicts. They are numbered from 1, and share 100 points.
 pub fn graded(student: &str, problem: &str, verdicts: &[Verdict]) -> SubmissionResult {
-    let excerpt = |text: &str| Excerpt {
-        text: text.into(),
-        ..Excerpt::default()
-    };
-    let test = |(&verdict, number): (&Verdict, usize)| {
-        let mut test = TestResult::unmeasured(number.to_string().into(), verdict, None);
-        (test.cpu_ms, test.wall_ms, test.memory_kib) = (1.5, 2.0, 2048);
-        if verdict == Wa {
-            let (input, expected, actual) = (excerpt("3 4\n"), excerpt("7\n"), excerpt("8\n"));
-            test.message = Some("line 1: expected 7, got 8".into());
-            test.output_digest = Some("eight".into());
-            test.evidence = Some(
-                Evidence {
-                    input,
-                    expected,
-                    actual,
-                    stderr: "debug\n".into(),
-                    ..Evidence::default()
-                }
-                .into(),
-            );
-        }
-        test
-    };
-    let mut result = SubmissionResult::untested(
-        student,
-        problem,
-        100.0,
-        Verdict::overall(verdicts.iter().copied()),
-        None,
-    );
-    let passed = verdicts.iter().filter(|&&verdict| verdict == Ac).count();
-    result.score = result
-        .score
-        .map(|_| 100.0 * passed as f64 / verdicts.len() as f64);
+    let verdict = Verdict::overall(verdicts.iter().copied());
+    let mut result = SubmissionResult::untested(student, problem, 100.0, verdict, None);
+    if verdict != Je {
+        let passed = verdicts.iter().filter(|&&verdict| verdict == Ac).count();
+        result.score = Some(100.0 * passed as f64 / verdicts.len() as f64);
+    }
     result.language = Some("c".into());
-    result.tests = verdicts.iter().zip(1..).map(test).collect();
+    for (number, &verdict) in (1..).zip(verdicts) {
+        result.tests.push(test_result(number, verdict));
+    }
     result
+}
+
+fn test_result(number: usize, verdict: Verdict) -> TestResult {
+    let mut test = TestResult {
+        cpu_ms: 1.5,
+        wall_ms: 2.0,
+        memory_kib: 2048,
+        ..TestResult::unmeasured(number.to_string().into(), verdict, None)
+    };
+    if verdict == Wa {
+        let difference = Difference {
+            line: 1,
+            expected: "7".into(),
+            actual: "8".into(),
+        };
+        test.message = Some(difference.to_string());
+        test.difference = Some(difference.into());
+        test.output_digest = Some("eight".into());
+        test.evidence = Some(Box::new(Evidence {
+            input: Excerpt::whole("3 4\n"),
+            expected: Excerpt::whole("7\n"),
+            actual: Excerpt::whole("8\n"),
+            stderr: "debug\n".into(),
+            ..Evidence::default()
+        }));
+    }
+    test
+}
+
+fn untested(student: &str, problem: &str, verdict: Verdict, message: &str) -> SubmissionResult {
+    SubmissionResult::untested(student, problem, 100.0, verdict, Some(message.into()))
 }
 
 pub fn document(results: impl IntoIterator<Item = SubmissionResult>) -> Document {
@@ -61,118 +67,100 @@ pub fn document(results: impl IntoIterator<Item = SubmissionResult>) -> Document
 
 /// Three students and two problems, with most kinds of result.
 pub fn class() -> Document {
-    let untested = |student, problem, verdict, message: Option<&str>| {
-        SubmissionResult::untested(student, problem, 100.0, verdict, message.map(Into::into))
-    };
     let mut late = graded("ada", "sum", &[Ac, Ac]);
-    late.late = Some(Late {
+    late.score = Some(80.0);
+    late.late = Some(LatePenalty {
         minutes: Some(90),
         penalty_percent: 20.0,
-        score_before: late.score.replace(80.0),
+        score_before: Some(100.0),
     });
+    let compile_error = "maze.c: In function 'main':\nmaze.c:3:5: error: expected ';'\n";
     let mut class = document([
         graded("ada", "maze", &[Ac, Tle, Ac]),
         late,
-        untested(
-            "bo",
-            "maze",
-            Ce,
-            Some("maze.c: In function 'main':\nmaze.c:3:5: error: expected ';'\n"),
-        ),
+        untested("bo", "maze", Ce, compile_error),
         graded("bo", "sum", &[Ac, Wa]),
-        untested("山田", "maze", Missing, None),
-        untested(
-            "山田",
-            "sum",
-            Je,
-            Some("javac was not found; install a JDK"),
-        ),
+        SubmissionResult::untested("山田", "maze", 100.0, Missing, None),
+        untested("山田", "sum", Je, "javac was not found; install a JDK"),
     ]);
-    class.unmatched.push(Unmatched {
+    class.unmatched.push(UnmatchedFile {
         path: "bo/notes.py".into(),
         reason: "names no problem".into(),
     });
     class
 }
 
-/// [`AWKWARD`] wherever a user's text can go.
-pub fn awkward_class() -> Document {
-    let text = || AWKWARD.to_string();
-    let excerpt = || Excerpt {
-        text: text(),
+/// A class with [`SPECIAL_CHARACTERS`] wherever a user's text can go.
+pub fn class_with_special_characters() -> Document {
+    let text = SPECIAL_CHARACTERS;
+    let excerpt = Excerpt {
+        text: text.into(),
         lines_before: u64::MAX,
         cut: true,
     };
-    let mut wrong = graded(AWKWARD, AWKWARD, &[Wa]);
-    let (hint, transcript) = (Some(text()), None);
-    let evidence = Evidence {
-        input: excerpt(),
-        expected: excerpt(),
-        actual: excerpt(),
-        stderr: text(),
-        hint,
-        transcript,
-    };
-    wrong.tests[0] = TestResult::unmeasured(AWKWARD.into(), Wa, Some(text()));
-    wrong.tests[0].evidence = Some(evidence.into());
-    let untested = |student, verdict| {
-        SubmissionResult::untested(student, AWKWARD, 100.0, verdict, Some(text()))
-    };
+    let mut wrong = graded(text, text, &[Wa]);
+    wrong.tests[0] = TestResult::unmeasured(text.into(), Wa, Some(text.into()));
+    wrong.tests[0].evidence = Some(Box::new(Evidence {
+        input: excerpt.clone(),
+        expected: excerpt.clone(),
+        actual: excerpt,
+        stderr: text.into(),
+        hint: Some(text.into()),
+        transcript: None,
+    }));
     let mut class = document([
         wrong,
-        untested(" ::warning::x", Ce),
-        untested("=1+1", Je),
-        untested("../..", Missing),
+        untested(" ::warning::x", text, Ce, text),
+        untested("=1+1", text, Je, text),
+        untested("../..", text, Missing, text),
     ]);
-    class.unmatched.push(Unmatched {
-        path: text(),
-        reason: text(),
+    class.unmatched.push(UnmatchedFile {
+        path: text.into(),
+        reason: text.into(),
     });
-    class.warnings.push(text());
+    class.warnings.push(text.into());
     class
 }
 
-pub fn render(format: Format, document: &Document) -> String {
-    render_with(format, document, &Options::default())
-}
-
-pub fn render_with(format: Format, document: &Document, options: &Options) -> String {
-    let mut out = Vec::new();
-    super::write(format, document, options, &mut out).unwrap();
-    String::from_utf8(out).unwrap()
-}
-
-/// Gives it a gradebook, in which each student in `rows` has the row given.
+/// Adds a gradebook made from `text`, in which each student in `rows` has the given row.
 pub fn with_gradebook(
     mut document: Document,
     delimiter: char,
     text: &str,
     rows: &[(&str, usize)],
 ) -> Document {
-    let cells = text
-        .lines()
-        .map(|line| line.split(delimiter).map(Into::into).collect())
-        .collect();
+    let cells = |line: &str| line.split(delimiter).map(Into::into).collect();
     document.gradebook = Some(Gradebook {
         delimiter,
         header_row: Some(0),
-        rows: cells,
+        rows: text.lines().map(cells).collect(),
     });
     for &(student, row) in rows {
-        document
-            .students
-            .entry(student.into())
-            .or_default()
-            .gradebook_row = Some(row);
+        let identity = document.students.entry(student.into()).or_default();
+        identity.gradebook_row = Some(row);
     }
     document
 }
 
+/// Adds a Moodle grading worksheet with a row for `ada`.
 pub fn with_worksheet(document: Document) -> Document {
-    with_gradebook(
-        document,
-        ',',
-        "Identifier,Full name,Grade,Maximum Grade\nParticipant 7,Ada,,10.00",
-        &[("ada", 1)],
-    )
+    let text = "Identifier,Full name,Grade,Maximum Grade\nParticipant 7,Ada,,10.00";
+    with_gradebook(document, ',', text, &[("ada", 1)])
+}
+
+pub fn render(format: Format, document: &Document) -> String {
+    render_with(format, document, &RenderOptions::default())
+}
+
+pub fn render_with(format: Format, document: &Document, options: &RenderOptions) -> String {
+    let mut out = Vec::new();
+    (format.write)(document, options, &mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+    }
 }

@@ -1,43 +1,36 @@
-//! What `grader doctor` prints.
+//! The report of `grader doctor`: a table of languages and a table of sandbox protections.
 
 use std::io::{self, Write};
 
-use super::Options;
-use super::listing::table;
-use super::terminal::{Align, DIM, GREEN, Line, PLAIN, RED, Screen};
-use crate::results::{Health, HealthCheck, State};
+use super::options::RenderOptions;
+use super::terminal::style::{DIM, GREEN, PLAIN, RED};
+use super::terminal::{Line, Screen, Table, write_screen};
+use crate::results::{Health, HealthCheck, HealthStatus};
 
-pub fn health(health: &Health, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let (screen, machine) = (&mut Screen::new(options, out), &health.machine);
+pub fn health(health: &Health, options: &RenderOptions, out: &mut dyn Write) -> io::Result<()> {
+    let machine = &health.machine;
     let summary = format!(
         "grader {} on Linux {}, sandbox: {}",
         machine.grader_version, machine.kernel, machine.sandbox
     );
-    screen.paragraph(PLAIN, &summary)?;
-    for (title, checkups) in [
-        ("Language", &health.languages),
-        ("Protection", &health.protections),
-    ] {
-        screen.blank()?;
-        table(
-            screen,
-            &[title, "State", ""],
-            &[Align::Left; 3],
-            checkups.iter().map(row),
-        )?;
-    }
-    Ok(())
+    write_screen(options, out, |screen| {
+        screen.paragraph(PLAIN, summary);
+        draw_checks("Language", &health.languages, screen);
+        draw_checks("Protection", &health.protections, screen);
+    })
 }
 
-fn row(checkup: &HealthCheck) -> Vec<Line> {
-    let state = match checkup.state {
-        State::Ok => Line::new(GREEN, "ok"),
-        State::Absent => Line::new(DIM, "absent"),
-        State::Fails => Line::new(RED, "FAILS"),
-    };
-    vec![
-        Line::plain(&checkup.name),
-        state,
-        Line::new(DIM, &checkup.detail),
-    ]
+fn draw_checks(title: &str, checks: &[HealthCheck], screen: &mut Screen) {
+    let mut table = Table::new(&[title, "State", ""]);
+    for check in checks {
+        let status = match check.state {
+            HealthStatus::Ok => Line::new(GREEN, "ok"),
+            HealthStatus::Absent => Line::new(DIM, "absent"),
+            HealthStatus::Fails => Line::new(RED, "FAILS"),
+        };
+        let detail = Line::new(DIM, &check.detail);
+        table.push([Line::plain(&check.name), status, detail]);
+    }
+    screen.blank_line();
+    table.draw(screen);
 }

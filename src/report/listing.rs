@@ -1,96 +1,60 @@
-//! What `grader list` prints.
+//! The report of `grader list`: the problems, the submissions, and the files that match nothing.
 
 use std::io::{self, Write};
 
-use super::Options;
-use super::terminal::{ALARM, Align, BOLD, DIM, Line, PLAIN, Screen, columns};
+use super::options::RenderOptions;
+use super::terminal::style::{ALARM, DIM, PLAIN};
+use super::terminal::{Line, Screen, Table, write_screen};
 use super::wording::{memory, time};
-use crate::results::Listing;
+use crate::results::{ListedProblem, ListedSubmission, Listing};
 
-pub fn listing(listing: &Listing, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let screen = &mut Screen::new(options, out);
-    let problems = listing.problems.iter().map(|problem| {
-        let limit = problem.time_limit_ms.map_or("derived".into(), time);
-        let facts = [
-            problem.tests.to_string(),
-            limit,
-            memory(problem.memory_limit_kib.unwrap_or(0)),
-        ];
-        let row = [problem.name.as_str(), problem.format.unwrap_or("broken")].into_iter();
-        row.chain(
-            facts
-                .iter()
-                .map(String::as_str)
-                .filter(|_| problem.fault.is_none()),
-        )
-        .map(Line::plain)
-        .collect()
-    });
-    let aligns = [
-        Align::Left,
-        Align::Left,
-        Align::Right,
-        Align::Right,
-        Align::Right,
-    ];
-    table(
-        screen,
-        &["Problem", "Format", "Tests", "Time", "Memory"],
-        &aligns,
-        problems,
-    )?;
-    for (name, fault) in listing
-        .problems
-        .iter()
-        .filter_map(|problem| Some((&problem.name, problem.fault.as_ref()?)))
-    {
-        screen.wrapped(Line::new(ALARM, &format!("{name}  ")), PLAIN, fault)?;
-    }
-    if !listing.submissions.is_empty() {
-        screen.blank()?;
-        let submissions = listing.submissions.iter().map(|found| {
-            let absence = found
-                .reason
-                .as_ref()
-                .map_or("missing".into(), |reason| format!("missing: {reason}"));
-            let file = found
-                .path
-                .as_deref()
-                .map_or_else(|| Line::new(DIM, &absence), Line::plain);
-            vec![
-                Line::plain(&found.student),
-                Line::plain(&found.problem),
-                file,
-            ]
-        });
-        table(
-            screen,
-            &["Student", "Problem", "File"],
-            &[Align::Left; 3],
-            submissions,
-        )?;
-    }
-    if !listing.unmatched.is_empty() {
-        screen.heading("Not matched")?;
-    }
-    listing.unmatched.iter().try_for_each(|file| {
-        screen.whole(&Line::plain(&file.path).with(DIM, &format!("  {}", file.reason)))
+pub fn listing(listing: &Listing, options: &RenderOptions, out: &mut dyn Write) -> io::Result<()> {
+    write_screen(options, out, |screen| {
+        draw_problems(&listing.problems, screen);
+        if !listing.submissions.is_empty() {
+            screen.blank_line();
+            draw_submissions(&listing.submissions, screen);
+        }
+        if !listing.unmatched.is_empty() {
+            screen.heading("Not matched");
+        }
+        for file in &listing.unmatched {
+            screen.uncut_line(Line::plain(&file.path).with(DIM, format!("  {}", file.reason)));
+        }
     })
 }
 
-/// Rows are never cut, since a path is of use only whole.
-pub(super) fn table(
-    screen: &mut Screen,
-    titles: &[&str],
-    aligns: &[Align],
-    rows: impl Iterator<Item = Vec<Line>>,
-) -> io::Result<()> {
-    let titles = titles.iter().map(|title| Line::new(BOLD, title)).collect();
-    screen
-        .header(columns(
-            [titles].into_iter().chain(rows).collect(),
-            aligns,
-            2,
-        ))?
-        .try_for_each(|line| screen.whole(&line))
+fn draw_problems(problems: &[ListedProblem], screen: &mut Screen) {
+    let titles = ["Problem", "Format", "Tests", "Time", "Memory"];
+    let mut table = Table::new(&titles).align_right(&[2, 3, 4]);
+    for problem in problems {
+        let format = problem.format.unwrap_or("broken");
+        let mut cells = vec![problem.name.clone(), format.into()];
+        if problem.fault.is_none() {
+            cells.push(problem.tests.to_string());
+            cells.push(problem.time_limit_ms.map_or("derived".into(), time));
+            cells.push(memory(problem.memory_limit_kib.unwrap_or(0)));
+        }
+        table.push(cells.iter().map(Line::plain));
+    }
+    table.draw(screen);
+    for ListedProblem { name, fault, .. } in problems {
+        if let Some(fault) = fault {
+            screen.wrapped(Line::new(ALARM, format!("{name}  ")), PLAIN, fault);
+        }
+    }
+}
+
+fn draw_submissions(submissions: &[ListedSubmission], screen: &mut Screen) {
+    let mut table = Table::new(&["Student", "Problem", "File"]);
+    for submission in submissions {
+        let file = match (&submission.path, &submission.reason) {
+            (Some(path), _) => Line::plain(path),
+            (None, Some(reason)) => Line::new(DIM, format!("missing: {reason}")),
+            (None, None) => Line::new(DIM, "missing"),
+        };
+        let student = Line::plain(&submission.student);
+        table.push([student, Line::plain(&submission.problem), file]);
+    }
+    table.draw(screen);
 }

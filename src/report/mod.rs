@@ -1,177 +1,66 @@
-//! Renders a results document, one file for each format.
+//! Turns results into what people and other programs read.
 //!
-//! A saved document may have been edited, or hold only the required fields, so nothing here trusts its indexes,
-//! its order or its summaries to be there.
+//! `formats` has one file for each format of the results document. `feedback` and `annotations`
+//! are made from the same document, and `health`, `listing`, `regen`, `similarity` and `stress`
+//! are the reports of other commands. The remaining files are shared by these.
+//!
+//! A saved document may have been edited, or hold only the required fields, so nothing here relies
+//! on its indexes being valid, its lists being sorted or its summaries being present.
 
 mod annotations;
 mod changes;
-mod class;
-mod csv;
+mod class_grid;
+mod csv_writer;
 mod diff;
+mod excerpt;
 mod feedback;
 #[cfg(test)]
 mod fixtures;
+mod format;
+mod formats;
 mod gradebook;
-mod gradescope;
 mod health;
-mod hidden;
-mod html;
-mod json;
-mod junit;
+mod json_writer;
 mod listing;
-mod markdown;
 mod markup;
 mod mistakes;
+mod options;
+mod redact;
 mod regen;
-mod show;
 pub mod similarity;
 mod stress;
-mod table;
+mod submission;
 mod terminal;
-#[cfg(test)]
-mod tests;
 mod wording;
 
-use std::io::Write;
-use std::path::Path;
-
-use anyhow::Result;
-
-use crate::results::{Document, Gradebook, Verdict};
-use gradebook::Platform;
-
 pub use annotations::annotations;
-pub use changes::changes;
-pub use feedback::{feedback, moodle_feedback};
-pub use gradebook::{ROSTER_FITS_NO_ONE, fills_in, replaced_grades};
+pub use changes::score_changes;
+pub use feedback::{feedback_files, moodle_feedback_zip};
+pub use format::Format;
+pub use formats::{FORMATS, format_of_path};
+pub use gradebook::ROSTER_FITS_NO_ONE;
 pub use health::health;
-pub use json::write as json;
+pub use json_writer::write_json;
 pub use listing::listing;
-pub use mistakes::{consensus_warnings, is_consensus_warning};
+pub use options::RenderOptions;
 pub use regen::regeneration;
-pub use show::{short_diff, show};
 pub use stress::stress;
-pub use terminal::defuse;
+pub use submission::show;
+pub use terminal::{Screen, escape_ci_commands, write_screen};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// For a terminal
-    #[default]
-    Table,
-    /// Everything; `grader report` turns it into any other format
-    Json,
-    /// JUnit XML, for a CI system
-    Junit,
-    /// A row for each student, for a spreadsheet
-    Csv,
-    /// For a job summary or a comment
-    Markdown,
-    /// One page with the class, its sources and plots, for the teacher
-    Html,
-    /// An autograder's results.json, for one student
-    Gradescope,
-    /// Canvas's gradebook, given with --roster, filled in
-    Canvas,
-    /// Moodle's grading worksheet, given with --roster, filled in
-    Moodle,
-}
+pub use RenderOptions as Options; // ALIAS
+pub use escape_ci_commands as defuse; // ALIAS
+pub use write_json as json; // ALIAS
 
-impl Format {
-    /// The format that a file's extension stands for.
-    pub fn of_path(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "txt" => Some(Self::Table),
-            "json" => Some(Self::Json),
-            "xml" => Some(Self::Junit),
-            "csv" => Some(Self::Csv),
-            "md" | "markdown" => Some(Self::Markdown),
-            "html" | "htm" => Some(Self::Html),
-            _ => None,
-        }
-    }
+// SHIM: call `results::refresh_consensus_warnings(&mut document)` instead.
+pub use crate::results::consensus_warnings;
 
-    fn platform(self) -> Option<Platform> {
-        match self {
-            Self::Canvas => Some(Platform::Canvas),
-            Self::Moodle => Some(Platform::Moodle),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// Of the terminal, in columns.
-    pub width: usize,
-    pub colour: bool,
-    /// The gradebook's column that takes the total.
-    pub column: Option<String>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            width: 100,
-            colour: false,
-            column: None,
-        }
-    }
-}
-
-/// An error in writing to `out` stays an [`std::io::Error`]. `out` should be buffered.
+// SHIM: call `(format.write)(..)` instead.
 pub fn write(
     format: Format,
-    document: &Document,
-    options: &Options,
-    out: &mut dyn Write,
-) -> Result<()> {
-    match format {
-        Format::Table => table::write(document, options, out)?,
-        Format::Json => json::write(document, out)?,
-        Format::Junit => junit::write(document, out)?,
-        Format::Csv => csv::write(document, out)?,
-        Format::Markdown => markdown::write(document, out)?,
-        Format::Html => html::write(document, out)?,
-        Format::Gradescope => gradescope::write(document, out)?,
-        Format::Canvas => gradebook::write(Platform::Canvas, document, options, out)?,
-        Format::Moodle => gradebook::write(Platform::Moodle, document, options, out)?,
-    }
-    Ok(())
-}
-
-/// Refuses, before anything is graded, a gradebook that [`write`] could not fill in.
-pub fn check(
-    format: Format,
-    gradebook: Option<&Gradebook>,
-    problems: &[&str],
-    options: &Options,
-) -> Result<()> {
-    format.platform().map_or(Ok(()), |platform| {
-        platform.targets(gradebook, problems, options).map(drop)
-    })
-}
-
-/// What this format cannot say itself, and the teacher must not miss.
-pub fn omissions(format: Format, document: &Document) -> Vec<String> {
-    let mut omissions = format
-        .platform()
-        .map(|platform| gradebook::omissions(platform, document))
-        .unwrap_or_default();
-    if matches!(format, Format::Csv | Format::Canvas | Format::Moodle) {
-        omissions.extend(document.incomplete.then(|| wording::INCOMPLETE.into()));
-        let faults = document
-            .results
-            .iter()
-            .filter(|result| result.verdict == Verdict::Je);
-        omissions.extend(
-            faults.map(|result| format!("JE in {}: {}", result.problem, wording::reason(result))),
-        );
-        omissions.extend(
-            document
-                .unmatched
-                .iter()
-                .map(|file| format!("{} was not graded: {}", file.path, file.reason)),
-        );
-    }
-    omissions
+    document: &crate::results::Document,
+    options: &RenderOptions,
+    out: &mut dyn std::io::Write,
+) -> anyhow::Result<()> {
+    (format.write)(document, options, out)
 }

@@ -1,44 +1,91 @@
-//! What `regen` changed, or would change.
+//! The report of `grader regen`: the test files that it changed, or under `--check` would change.
 
-use std::io::{self, Write};
+use memchr::{memchr_iter, memrchr_iter};
 
-use super::terminal::{GREEN, Line, PLAIN, RED, Screen, YELLOW};
+use super::excerpt::draw_diff;
+
+use super::terminal::style::{GREEN, PLAIN, RED, YELLOW};
+use super::terminal::{Line, Screen};
 use super::wording::count;
-use super::{Options, short_diff};
-use crate::results::Regeneration;
+use crate::results::{Excerpt, Regeneration};
+use crate::text::escape_invalid;
 
-pub fn regeneration(
-    report: &Regeneration,
-    options: &Options,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    for change in &report.changes {
-        let (style, label) = match (report.written, change.new) {
-            (true, true) => (GREEN, "created  "),
-            (true, false) => (YELLOW, "updated  "),
-            (false, true) => (RED, "missing  "),
-            (false, false) => (RED, "differs  "),
+/// The most lines of each version of a file that its diff shows.
+const MAX_DIFF_LINES: usize = 6;
+/// The most bytes that a diff shows on each side of the first difference.
+const MAX_CONTEXT_BYTES: usize = 1000;
+
+pub fn regeneration(regeneration: &Regeneration, screen: &mut Screen) {
+    for change in &regeneration.changes {
+        let status = match (regeneration.written, change.new) {
+            (true, true) => Line::new(GREEN, "created  "),
+            (true, false) => Line::new(YELLOW, "updated  "),
+            (false, true) => Line::new(RED, "missing  "),
+            (false, false) => Line::new(RED, "differs  "),
         };
-        Screen::new(options, out).whole(&Line::new(style, label).with(PLAIN, &change.path))?;
-        if let Some([stored, made]) = &change.versions {
-            out.write_all(short_diff(stored, made, options).as_bytes())?;
+        screen.uncut_line(status.with(PLAIN, &change.path));
+        if let Some([stored, regenerated]) = &change.versions {
+            draw_first_difference(stored, regenerated, screen);
         }
     }
-    let (changed, unchanged) = (
-        count(report.changes.len(), "file"),
-        count(report.unchanged, "file"),
-    );
-    let (style, summary) = match (report.changes.is_empty(), report.written) {
-        (true, _) if !report.findings.is_empty() => (RED, "nothing was written".into()),
-        (true, _) => (GREEN, format!("{unchanged} up to date")),
-        (false, true) => (
-            GREEN,
-            format!("{changed} written, {unchanged} already up to date"),
-        ),
-        (false, false) => (
-            RED,
-            format!("{changed} out of date (- stored, + made now); run `grader regen`"),
-        ),
+    draw_summary(regeneration, screen);
+}
+
+fn draw_summary(regeneration: &Regeneration, screen: &mut Screen) {
+    let changed = count(regeneration.changes.len(), "file");
+    let unchanged = count(regeneration.unchanged, "file");
+    if regeneration.changes.is_empty() && !regeneration.findings.is_empty() {
+        screen.paragraph(RED, "nothing was written");
+    } else if regeneration.changes.is_empty() {
+        screen.paragraph(GREEN, format!("{unchanged} up to date"));
+    } else if regeneration.written {
+        let summary = format!("{changed} written, {unchanged} already up to date");
+        screen.paragraph(GREEN, summary);
+    } else {
+        let summary = format!("{changed} out of date (- stored, + made now); run `grader regen`");
+        screen.paragraph(RED, summary);
+    }
+}
+
+/// Draws a diff of a few lines, starting one line before the first difference.
+fn draw_first_difference(old: &[u8], new: &[u8], screen: &mut Screen) {
+    if old == new {
+        return;
+    }
+    let offset = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let earlier_break = memrchr_iter(b'\n', &old[..offset]).nth(1);
+    let previous_line = earlier_break.map_or(0, |index| index + 1);
+    let start = previous_line.max(offset.saturating_sub(MAX_CONTEXT_BYTES));
+    let lines_before = memchr_iter(b'\n', &old[..start]).count() as u64;
+    let excerpt = |bytes: &[u8]| {
+        let window = &bytes[start..bytes.len().min(offset + MAX_CONTEXT_BYTES)];
+        let last_break = memchr_iter(b'\n', window).nth(MAX_DIFF_LINES - 1);
+        let length = last_break.map_or(window.len(), |index| index + 1);
+        Excerpt {
+            text: escape_invalid(&window[..length]),
+            lines_before,
+            cut: start + length < bytes.len(),
+        }
     };
-    Screen::new(options, out).paragraph(style, &summary)
+    draw_diff(&excerpt(old), &excerpt(new), screen);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::terminal::plain_text;
+
+    fn diff(old: &str, new: &str) -> String {
+        plain_text(|screen| draw_first_difference(old.as_bytes(), new.as_bytes(), screen))
+    }
+
+    #[test]
+    fn the_diff_of_huge_files_is_short_and_at_the_right_line() {
+        let old = "1\n".repeat(1_000_000);
+        let new = "1\n".repeat(500_000) + &"2\n".repeat(500_000);
+        let text = diff(&old, &new);
+        assert!(text.contains("+ 500001 │ 2\n"), "{text}");
+        assert!(text.lines().count() < 15, "{text}");
+        assert_eq!(diff("1", "1"), "");
+    }
 }

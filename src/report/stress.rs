@@ -1,140 +1,125 @@
-//! What a search for failing inputs found, and which changes to a reference the tests let through.
+//! The reports on failing inputs that were searched for: that of `grader stress`, and the mutants
+//! that `grader verify --mutate` found to pass every test.
 
-use std::io::{self, Write};
+use super::excerpt::{DIFF_HEADING, draw_diff, draw_excerpt};
 
-use super::terminal::{BOLD, DIM, GREEN, Line, PLAIN, RED, Screen, YELLOW};
-use super::wording::{count, filled, meaning};
-use super::{Options, show};
-use crate::results::{Counterexample, Excerpt, Mutation, Stress, Survivor, Verdict};
+use super::submission::verdict_with_name;
+use super::terminal::style::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW};
+use super::terminal::{Line, Screen};
+use super::wording::{count, non_blank};
+use crate::results::{
+    Counterexample, Excerpt, MutationSummary, StressOutcome, SurvivingMutant, Verdict,
+};
 
-const MAX_LINES: usize = 40;
-const MAX_BYTES: usize = 4000;
+/// The most lines that are shown of an input or an output.
+const MAX_EXCERPT_LINES: usize = 40;
+/// The most bytes that are shown of an input or an output.
+const MAX_EXCERPT_BYTES: usize = 4000;
 
-pub fn stress(outcome: &Stress, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let screen = &mut Screen::new(options, out);
-    let Some(find) = &outcome.find else {
+pub fn stress(outcome: &StressOutcome, screen: &mut Screen) {
+    let Some(failing) = &outcome.find else {
         let tried = count(outcome.tried.unwrap_or(0), "input");
-        return screen.paragraph(GREEN, &format!("No failing input was found in {tried}."));
+        screen.paragraph(GREEN, format!("No failing input was found in {tried}."));
+        return;
     };
-    let verdict = find.example.verdict;
-    let lead = Line::verdict(verdict).with(DIM, &format!(" {}  ", meaning(verdict)));
-    screen.wrapped(lead, PLAIN, filled(&find.message).unwrap_or_default())?;
-    let origin = match (&find.test, find.seed) {
-        (Some(test), _) => format!("test {test}"),
-        (None, seed) => format!(
-            "the generator's input for seed {}",
-            seed.unwrap_or_default()
-        ),
+    let example = &failing.example;
+    let message = non_blank(&failing.message).unwrap_or_default();
+    screen.wrapped(verdict_with_name(example.verdict), PLAIN, message);
+
+    let seed = failing.seed.unwrap_or_default();
+    let mut origin = match &failing.test {
+        Some(test) => format!("test {test}"),
+        None => format!("the generator's input for seed {seed}"),
     };
-    let (before, after) = (find.original_bytes, find.example.input.len() as u64);
-    let shrunk = if after < before {
-        format!(", shrunk from {before} to {after} bytes")
-    } else {
-        String::new()
-    };
-    screen.paragraph(DIM, &format!("From {origin}{shrunk}."))?;
-    if example(&find.example, screen)? && find.saved.is_none() {
-        screen.blank()?;
-        screen.paragraph(DIM, "--format json and --save give the whole input.")?;
+    let size = example.input.len() as u64;
+    if size < failing.original_bytes {
+        origin += &format!(", shrunk from {} to {size} bytes", failing.original_bytes);
     }
-    saved(&find.saved, screen)
+    screen.paragraph(DIM, format!("From {origin}."));
+
+    draw_counterexample(example, failing.saved.as_deref(), screen);
+    if failing.saved.is_none() && first_lines(&example.input).cut {
+        screen.blank_line();
+        screen.paragraph(DIM, "--format json and --save give the whole input.");
+    }
 }
 
-pub(super) fn mutation(mutation: &Mutation, screen: &mut Screen) -> io::Result<()> {
-    let Mutation {
-        problem,
-        killed,
-        not_compiled,
-        untried,
-        survivors,
-    } = mutation;
-    screen.heading(&format!("Mutants of the reference of {problem}"))?;
-    let mut summary = format!(
-        "{killed} caught by the tests, {} survived, {not_compiled} did not compile",
-        survivors.len()
+pub fn draw_mutation(mutation: &MutationSummary, screen: &mut Screen) {
+    draw_mutant_counts(mutation, screen);
+    let mut has_unsaved_hole = false;
+    let mut unproven = Vec::new();
+    for mutant in &mutation.survivors {
+        let Some(hole) = &mutant.hole else {
+            unproven.push(mutant);
+            continue;
+        };
+        screen.blank_line();
+        draw_mutant(Line::new(RED.bold(), "Proven hole  "), mutant, screen);
+        let verdict = hole.verdict;
+        let proof = format!("It passes every test, but gets {verdict} on this input.");
+        screen.paragraph(PLAIN, proof);
+        draw_counterexample(hole, mutant.saved.as_deref(), screen);
+        has_unsaved_hole |= mutant.saved.is_none();
+    }
+    if has_unsaved_hole {
+        screen.blank_line();
+        screen.paragraph(YELLOW, "--save adds these inputs to the tests.");
+    }
+    if !unproven.is_empty() {
+        screen.heading("Survivors that no input told from the reference; they may mean the same");
+    }
+    for mutant in unproven {
+        draw_mutant(Line::spaces(2), mutant, screen);
+    }
+}
+
+fn draw_mutant_counts(mutation: &MutationSummary, screen: &mut Screen) {
+    screen.heading(format!("Mutants of the reference of {}", mutation.problem));
+    let mut counts = format!(
+        "{} caught by the tests, {} survived, {} did not compile",
+        mutation.killed,
+        mutation.survivors.len(),
+        mutation.not_compiled
     );
-    if *untried > 0 {
-        summary += &format!("; {untried} more need a larger --budget");
+    if mutation.untried > 0 {
+        counts += &format!("; {} more need a larger --budget", mutation.untried);
     }
-    screen.paragraph(PLAIN, &summary)?;
+    screen.paragraph(PLAIN, counts);
     match mutation.holes() {
-        0 => screen.paragraph(GREEN, "No hole was proven.")?,
-        holes => screen.paragraph(RED, &count(holes, "proven hole"))?,
+        0 => screen.paragraph(GREEN, "No hole was proven."),
+        holes => screen.paragraph(RED, count(holes, "proven hole")),
     }
-    for (survivor, hole) in survivors
-        .iter()
-        .filter_map(|survivor| Some((survivor, survivor.hole.as_ref()?)))
-    {
-        screen.blank()?;
-        change(Line::new(RED.bold(), "Proven hole  "), survivor, screen)?;
-        screen.paragraph(
-            PLAIN,
-            &format!(
-                "It passes every test, but gets {} on this input.",
-                hole.verdict
-            ),
-        )?;
-        example(hole, screen)?;
-        saved(&survivor.saved, screen)?;
-    }
-    if survivors
-        .iter()
-        .any(|survivor| survivor.hole.is_some() && survivor.saved.is_none())
-    {
-        screen.blank()?;
-        screen.paragraph(YELLOW, "--save adds these inputs to the tests.")?;
-    }
-    if mutation.holes() < survivors.len() {
-        screen
-            .heading("Survivors that no input told from the reference; they may mean the same")?;
-    }
-    let mut others = survivors.iter().filter(|survivor| survivor.hole.is_none());
-    others.try_for_each(|survivor| change(Line::spaces(2), survivor, screen))
 }
 
-fn change(lead: Line, survivor: &Survivor, screen: &mut Screen) -> io::Result<()> {
-    screen.wrapped(
-        lead.with(BOLD, &format!("{}:{}  ", survivor.file, survivor.line)),
-        PLAIN,
-        &survivor.change,
-    )?;
-    screen.line(Line::spaces(6).with(DIM, &survivor.source))
+fn draw_mutant(prefix: Line, mutant: &SurvivingMutant, screen: &mut Screen) {
+    let location = format!("{}:{}  ", mutant.file, mutant.line);
+    screen.wrapped(prefix.with(BOLD, location), PLAIN, &mutant.change);
+    screen.line(Line::spaces(6).with(DIM, &mutant.source));
 }
 
-/// Returns whether the input was cut short.
-fn example(example: &Counterexample, screen: &mut Screen) -> io::Result<bool> {
-    let [input, expected, actual] =
-        [&example.input, &example.expected, &example.actual].map(|text| start_of(text));
-    screen.heading("Input")?;
-    show::numbered(&input, screen)?;
+fn draw_counterexample(example: &Counterexample, saved_as: Option<&str>, screen: &mut Screen) {
+    draw_excerpt("Input", &first_lines(&example.input), screen);
+    let expected = first_lines(&example.expected);
+    let actual = first_lines(&example.actual);
     if example.verdict == Verdict::Wa && !expected.text.is_empty() && !actual.text.is_empty() {
-        screen.heading("Output  - expected  + actual")?;
-        show::difference(&expected, &actual, screen)?;
+        screen.heading(DIFF_HEADING);
+        draw_diff(&expected, &actual, screen);
     } else {
-        for (title, text) in [("Expected", &expected), ("Output", &actual)] {
-            screen.heading(title)?;
-            show::numbered(text, screen)?;
-        }
+        draw_excerpt("Expected", &expected, screen);
+        draw_excerpt("Output", &actual, screen);
     }
-    Ok(input.cut)
+    if let Some(path) = saved_as {
+        screen.blank_line();
+        screen.uncut_line(Line::plain(format!("Kept as {path}")));
+    }
 }
 
-fn saved(path: &Option<String>, screen: &mut Screen) -> io::Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    screen.blank()?;
-    screen.whole(&Line::plain(&format!("Kept as {path}")))
-}
-
-fn start_of(text: &str) -> Excerpt {
-    let lines: usize = text
-        .split_inclusive('\n')
-        .take(MAX_LINES)
-        .map(str::len)
-        .sum();
-    let length = text.floor_char_boundary(lines.min(MAX_BYTES));
+fn first_lines(text: &str) -> Excerpt {
+    let lines = text.split_inclusive('\n').take(MAX_EXCERPT_LINES);
+    let length: usize = lines.map(str::len).sum();
+    let length = text.floor_char_boundary(length.min(MAX_EXCERPT_BYTES));
     Excerpt {
-        text: text[..length].into(),
-        lines_before: 0,
         cut: length < text.len(),
+        ..Excerpt::whole(&text[..length])
     }
 }

@@ -1,8 +1,8 @@
-//! What `grader doctor` found.
+//! What `grader doctor` found: which languages and sandbox protections work on this machine.
 
 use serde::Serialize;
 
-use super::Machine;
+use super::machine::Machine;
 
 #[derive(Debug, Serialize)]
 pub struct Health {
@@ -14,16 +14,16 @@ pub struct Health {
 #[derive(Debug, Serialize)]
 pub struct HealthCheck {
     pub name: String,
-    pub state: State,
+    pub state: HealthStatus,
     /// The version, or what is wrong.
     pub detail: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum State {
+pub enum HealthStatus {
     Ok,
-    /// A language that is not installed.
+    /// The language is not installed.
     Absent,
     Fails,
 }

@@ -1,15 +1,15 @@
-//! What `grader list` found.
+//! What `grader list` found: the problems, and which file would be graded for each student.
 
 use serde::Serialize;
 
-use super::Unmatched;
+use super::submission::UnmatchedFile;
 
 #[derive(Debug, Serialize)]
 pub struct Listing {
     pub problems: Vec<ListedProblem>,
-    /// One for each student and problem.
+    /// There is one entry for each student and problem.
     pub submissions: Vec<ListedSubmission>,
-    pub unmatched: Vec<Unmatched>,
+    pub unmatched: Vec<UnmatchedFile>,
     pub warnings: Vec<String>,
 }
 
@@ -18,10 +18,10 @@ pub struct ListedProblem {
     pub name: String,
     pub format: Option<&'static str>,
     pub tests: usize,
-    /// Absent where it is derived from the solutions.
+    /// The time limit, unless it is derived from the solutions' times.
     pub time_limit_ms: Option<f64>,
     pub memory_limit_kib: Option<u64>,
-    /// Why it cannot be judged.
+    /// Why the problem cannot be judged.
     pub fault: Option<String>,
 }
 
@@ -29,7 +29,8 @@ pub struct ListedProblem {
 pub struct ListedSubmission {
     pub student: String,
     pub problem: String,
-    /// Absent where nothing was handed in.
+    /// The file or folder that would be graded, if there is one.
     pub path: Option<String>,
+    /// Why there is no submission, where that is known.
     pub reason: Option<String>,
 }

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum MissingReason {
-    /// The student is on the roster and handed in nothing.
+    /// The student is on the roster and submitted nothing.
     NothingSubmitted,
     /// The student is on the roster, and some work has a similar name, but the match is uncertain.
     UncertainMatch,
     /// The student's folder or archive is empty.
     NoFiles { path: String },
-    /// A file was handed in that cannot be graded, such as a PDF or a damaged archive.
+    /// A submitted file cannot be graded, such as a PDF or a damaged archive.
     UnusableFile { path: String, reason: String },
 }
 

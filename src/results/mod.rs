@@ -1,23 +1,56 @@
 //! The types of everything that the commands report, above all the results document.
+//!
+//! The names of fields and variants are also those of the JSON output, and the comments on the
+//! document's types are the descriptions in `docs/schemas/results.json`.
 
+mod consensus;
 mod document;
-mod failure;
 mod health;
 mod listing;
+mod machine;
 mod missing;
+mod mutation;
+mod problem;
+mod regeneration;
+mod roster;
 mod shard;
 mod similarity;
 mod stress;
+mod submission;
+mod test_result;
 mod verdict;
 mod verification;
 
-pub use document::*;
-pub use failure::*;
-pub use health::*;
-pub use listing::*;
-pub use missing::*;
-pub use shard::*;
-pub use similarity::*;
-pub use stress::*;
-pub use verdict::*;
-pub use verification::*;
+pub use consensus::{consensus_warnings, refresh_consensus_warnings};
+pub use document::{Document, SCHEMA_VERSION};
+pub use health::{Health, HealthCheck, HealthStatus};
+pub use listing::{ListedProblem, ListedSubmission, Listing};
+pub use machine::Machine;
+pub use missing::MissingReason;
+pub use mutation::{MutationSummary, SurvivingMutant};
+pub use problem::{ProblemSummary, TestSummary};
+pub use regeneration::{FileChange, Regeneration};
+pub use roster::{Gradebook, Identity};
+pub use shard::{MAX_SHARDS, RunFingerprint, Shard, ShardRecord};
+pub use similarity::{LineRange, SimilarPair, SimilarityRanking};
+pub use stress::{FailingInput, ShrinkOutcome, StressOutcome};
+pub use submission::{
+    Counterexample, Explanation, LatePenalty, SourceText, SubmissionResult, UnmatchedFile,
+};
+pub use test_result::{Difference, Evidence, Excerpt, TestResult};
+pub use verdict::Verdict;
+pub use verification::{Finding, SolutionTime, Verification};
+
+pub use FileChange as Change; // ALIAS
+pub use HealthStatus as State; // ALIAS
+pub use LatePenalty as Late; // ALIAS
+pub use LineRange as Span; // ALIAS
+pub use MutationSummary as Mutation; // ALIAS
+pub use RunFingerprint as Fingerprint; // ALIAS
+pub use SCHEMA_VERSION as SCHEMA; // ALIAS
+pub use ShrinkOutcome as Shrinking; // ALIAS
+pub use SimilarPair as Pair; // ALIAS
+pub use SimilarityRanking as Ranking; // ALIAS
+pub use StressOutcome as Stress; // ALIAS
+pub use SurvivingMutant as Survivor; // ALIAS
+pub use UnmatchedFile as Unmatched; // ALIAS

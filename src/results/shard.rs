@@ -1,4 +1,4 @@
-//! One of the parts into which a run is split.
+//! Shards: the parts into which `--shard` splits a run, and what each records for the merge.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,12 +7,14 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The most shards into which a run can be split.
 pub const MAX_SHARDS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Shard {
-    /// From 1.
+    /// The shard's number, counted from 1.
     pub index: usize,
+    /// How many shards the run has.
     pub count: usize,
 }
 
@@ -21,19 +23,20 @@ pub struct Shard {
 pub struct ShardRecord {
     #[serde(flatten)]
     pub shard: Shard,
-    /// How many results this shard was to give.
+    /// How many results this shard has if it is complete.
     pub results: usize,
-    pub fingerprint: Fingerprint,
+    pub fingerprint: RunFingerprint,
 }
 
-/// Hashes of all that the whole run was given. No path of the machine and no toolchain goes into them.
+/// Hashes of all the inputs of the whole run. They leave out paths and toolchains, which differ
+/// between machines.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Fingerprint {
-    /// The tests, limits, scoring and programs of each problem, by its name.
+pub struct RunFingerprint {
+    /// A hash of each problem's tests, limits, scoring and programs, by the problem's name.
     pub problems: BTreeMap<String, String>,
-    /// The workspace's languages, and `--fail-fast`.
+    /// A hash of the workspace's languages and `--fail-fast`.
     pub settings: String,
-    /// The students, their sources and lateness, and the roster.
+    /// A hash of the students, their sources and lateness, and the roster.
     pub submissions: String,
 }
 
@@ -47,20 +50,20 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(i, n)| i.trim().parse().ok().zip(n.trim().parse().ok()));
-        let shard = numbers
-            .map(|(index, count)| Self { index, count })
-            .filter(|shard| shard.is_valid());
-        shard.ok_or_else(|| {
+        let parse = || {
+            let (index, count) = text.split_once('/')?;
+            let index = index.trim().parse().ok()?;
+            let count = count.trim().parse().ok()?;
+            Some(Self { index, count })
+        };
+        parse().filter(|shard| shard.is_valid()).ok_or_else(|| {
             format!("write I/N, such as 2/8, with I from 1 to N and N at most {MAX_SHARDS}")
         })
     }
 }
 
 impl fmt::Display for Shard {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}/{}", self.index, self.count)
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
     }
 }

@@ -55,20 +55,23 @@ impl Verdict {
         !matches!(self, Self::Ac | Self::Skipped)
     }
 
-    /// A submission's verdict from those of its tests, in order.
-    pub fn overall(tests: impl Iterator<Item = Self> + Clone) -> Self {
+    /// Whether a test with this verdict says anything about the program.
+    pub fn is_judged(self) -> bool {
+        !matches!(self, Self::Skipped | Self::Je)
+    }
+
+    /// A submission's verdict from those of its tests: any `JE`, or else the first failure.
+    pub fn overall(mut tests: impl Iterator<Item = Self> + Clone) -> Self {
         if tests.clone().any(|verdict| verdict == Self::Je) {
             return Self::Je;
         }
-        tests
-            .into_iter()
-            .find(|verdict| verdict.is_failure())
-            .unwrap_or(Self::Ac)
+        let first_failure = tests.find(|verdict| verdict.is_failure());
+        first_failure.unwrap_or(Self::Ac)
     }
 }
 
 impl fmt::Display for Verdict {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.code())
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.code())
     }
 }

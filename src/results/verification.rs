@@ -1,4 +1,5 @@
-//! What `verify` and `regen` find in the problems themselves.
+//! What `grader verify` found in the problems themselves: failed checks, and how well the time
+//! limit separates the solutions.
 
 use std::fmt;
 use std::sync::Arc;
@@ -21,14 +22,14 @@ pub struct Finding {
 #[serde(default)]
 pub struct Verification {
     pub problem: String,
-    /// How many inputs every validator accepted; null where no validator ran.
+    /// How many inputs every validator accepted, or null if no validator ran.
     pub valid_inputs: Option<usize>,
     pub findings: Vec<Finding>,
-    /// Among the solutions that must be accepted.
+    /// The slowest of the solutions that must be accepted.
     pub slowest_accepted: Option<SolutionTime>,
-    /// Among the solutions that must run out of time.
+    /// The fastest of the solutions that must run out of time.
     pub fastest_too_slow: Option<SolutionTime>,
-    /// For the machine that ran the solutions.
+    /// A time limit that suits the machine that ran the solutions.
     pub suggested_time_limit_ms: Option<f64>,
 }
 
@@ -38,34 +39,14 @@ pub struct Verification {
 pub struct SolutionTime {
     pub solution: String,
     pub test: Arc<str>,
-    /// Divided by its language's `time_multiplier`.
+    /// The CPU time, divided by the language's `time_multiplier`.
     pub cpu_ms: f64,
-    /// It was stopped, or not timed on every test, so it may be slower still.
+    /// The solution was stopped, or not timed on every test, so it may be slower still.
     pub at_least: bool,
 }
 
-#[derive(Debug, Default, Serialize)]
-pub struct Regeneration {
-    /// False under `--check`.
-    pub written: bool,
-    pub changes: Vec<Change>,
-    /// How many files were already right.
-    pub unchanged: usize,
-    pub findings: Vec<Finding>,
-    pub warnings: Vec<String>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Change {
-    pub path: String,
-    /// There was no such file.
-    pub new: bool,
-    /// The start of the stored contents and of the right ones, where a diff is to be shown.
-    #[serde(skip)]
-    pub versions: Option<[Vec<u8>; 2]>,
-}
-
 impl Finding {
+    /// A check of this test was made, and failed.
     pub fn failed(problem: &str, test: &Arc<str>, message: impl Into<String>) -> Self {
         Self {
             problem: problem.into(),
@@ -75,6 +56,7 @@ impl Finding {
         }
     }
 
+    /// A check could not be made, because one of the problem's programs or files is broken.
     pub fn broken(problem: &str, test: Option<&Arc<str>>, cause: impl fmt::Display) -> Self {
         Self {
             problem: problem.into(),
@@ -86,10 +68,10 @@ impl Finding {
 }
 
 impl fmt::Display for Finding {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.test {
-            Some(test) => write!(formatter, "{}, test {test}: {}", self.problem, self.message),
-            None => write!(formatter, "{}: {}", self.problem, self.message),
+            Some(test) => write!(f, "{}, test {test}: {}", self.problem, self.message),
+            None => write!(f, "{}: {}", self.problem, self.message),
         }
     }
 }

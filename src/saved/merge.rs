@@ -2,86 +2,89 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::{Saved, shard_set};
-use crate::results::{Document, Machine, ProblemSummary};
+use super::read::SavedResults;
+use super::shard_set;
+use crate::results::{Document, Machine, ProblemSummary, refresh_consensus_warnings};
 use crate::text::{abbreviated_list, natural_order};
 
-pub fn merge(mut all: Vec<Saved>) -> Result<Document> {
-    all.sort_by_key(|saved| {
-        saved
-            .document
-            .shard
-            .as_ref()
-            .map(|record| record.shard.index)
-    });
-    if let Some(sharded) = all.iter().find(|saved| saved.document.shard.is_some()) {
-        shard_set::check(&all, sharded)?;
+/// The document that a single run over all the work would have given.
+pub fn merge(mut parts: Vec<SavedResults>) -> Result<Document> {
+    parts.sort_by_key(|part| Some(part.document.shard.as_ref()?.shard.index));
+    shard_set::check(&parts)?;
+    check_no_repeats(&parts)?;
+    check_same_roster(&parts)?;
+    check_same_command(&parts)?;
+    let has_several_parts = parts.len() > 1;
+    let has_shards = parts.iter().any(|part| part.document.shard.is_some());
+
+    let mut merged = Document::default();
+    let mut limit_warnings = Vec::new();
+    merged.problems = merge_problems(&parts, &mut limit_warnings)?;
+    for part in parts {
+        append(&mut merged, part.document);
     }
-    check_compatible(&all)?;
-    let (problems, mut doubts) = problems(&all)?;
-    let is_joined = all.len() > 1;
-    let mut whole = Document {
-        problems,
-        ..Document::default()
-    };
-    for Saved { document, .. } in all {
-        // Every field is named, so that a new one cannot be lost here unnoticed.
-        let Document {
-            schema: _,
-            problems: _,
-            shard: _,
-            results,
-            unmatched,
-            warnings,
-            incomplete,
-            machines,
-            students,
-            gradebook,
-            verifications,
-            mutations,
-        } = document;
-        whole.results.extend(results);
-        whole.unmatched.extend(unmatched);
-        whole.warnings.extend(warnings);
-        whole.verifications.extend(verifications);
-        whole.mutations.extend(mutations);
-        whole.incomplete |= incomplete;
-        for (name, identity) in students {
-            let known = whole.students.entry(name).or_default();
-            if known.gradebook_row.is_none() {
-                *known = identity;
-            }
-        }
-        whole.gradebook = whole.gradebook.or(gradebook);
-        machines
-            .into_iter()
-            .for_each(|machine| add_machine(&mut whole.machines, machine));
-    }
-    whole.sort();
-    if is_joined {
-        whole
-            .problems
-            .sort_by(|a, b| natural_order(&a.name, &b.name));
-        whole.unmatched.sort();
-        whole.unmatched.dedup();
-        doubts.extend(machine_warnings(&whole.machines));
-        whole.warnings.extend(doubts);
+    merged.sort();
+    if has_several_parts {
+        let problems = &mut merged.problems;
+        problems.sort_by(|a, b| natural_order(&a.name, &b.name));
+        merged.unmatched.sort();
+        merged.unmatched.dedup();
+        merged.warnings.extend(limit_warnings);
+        merged.warnings.extend(machine_warnings(&merged.machines));
         let mut seen = HashSet::new();
-        whole
-            .warnings
-            .retain(|warning| seen.insert(warning.clone()));
+        merged.warnings.retain(|text| seen.insert(text.clone()));
     }
-    Ok(whole)
+    if has_several_parts || has_shards {
+        refresh_consensus_warnings(&mut merged);
+    }
+    Ok(merged)
 }
 
-fn check_compatible(all: &[Saved]) -> Result<()> {
-    let mut homes = HashMap::new();
-    for Saved { label, document } in all {
+/// Adds everything in `part` to `merged`, except its problems.
+fn append(merged: &mut Document, part: Document) {
+    // Every field is named, so that a new one cannot be lost here unnoticed.
+    let Document {
+        schema: _,
+        problems: _,
+        shard: _,
+        results,
+        unmatched,
+        warnings,
+        consensus_warnings,
+        incomplete,
+        machines,
+        students,
+        gradebook,
+        verifications,
+        mutations,
+    } = part;
+    merged.results.extend(results);
+    merged.unmatched.extend(unmatched);
+    merged.warnings.extend(warnings);
+    merged.consensus_warnings.extend(consensus_warnings);
+    merged.verifications.extend(verifications);
+    merged.mutations.extend(mutations);
+    merged.incomplete |= incomplete;
+    merged.gradebook = merged.gradebook.take().or(gradebook);
+    for (name, identity) in students {
+        let known = merged.students.entry(name).or_default();
+        if known.gradebook_row.is_none() {
+            *known = identity;
+        }
+    }
+    for machine in machines {
+        add_machine(&mut merged.machines, machine);
+    }
+}
+
+fn check_no_repeats(parts: &[SavedResults]) -> Result<()> {
+    let mut labels = HashMap::new();
+    for SavedResults { label, document } in parts {
         for result in &document.results {
-            if let Some(earlier) = homes.insert((&result.student, &result.problem), label) {
-                let (student, problem) = (&result.student, &result.problem);
+            let key @ (student, problem) = (&result.student, &result.problem);
+            if let Some(earlier) = labels.insert(key, label) {
                 bail!(
                     "the result of {student} on {problem} is repeated, in {earlier} and {label}; \
                      give each once, or compare two runs with --since"
@@ -89,125 +92,139 @@ fn check_compatible(all: &[Saved]) -> Result<()> {
             }
         }
     }
-    let mut with_roster = all
+    Ok(())
+}
+
+fn check_same_roster(parts: &[SavedResults]) -> Result<()> {
+    let mut rosters = parts
         .iter()
-        .filter(|saved| saved.document.gradebook.is_some());
-    if let Some(first) = with_roster.next()
-        && let Some(other) =
-            with_roster.find(|saved| saved.document.gradebook != first.document.gradebook)
+        .filter_map(|part| Some((&part.label, part.document.gradebook.as_ref()?)));
+    if let Some((first, first_roster)) = rosters.next()
+        && let Some((other, _)) = rosters.find(|(_, roster)| *roster != first_roster)
     {
+        bail!("{first} and {other} were graded with different rosters; choose one with --roster");
+    }
+    Ok(())
+}
+
+fn check_same_command(parts: &[SavedResults]) -> Result<()> {
+    let (verified, graded): (Vec<_>, Vec<_>) = parts
+        .iter()
+        .filter(|part| !part.document.results.is_empty())
+        .partition(|part| part.document.is_verification());
+    if let (Some(verified), Some(graded)) = (verified.first(), graded.first()) {
         bail!(
-            "{} and {} were graded with different rosters; choose one with --roster",
-            first.label,
-            other.label
+            "{} is from `verify` and {} from `run`; report them apart",
+            verified.label,
+            graded.label
         );
     }
-    let kind = |is_verification| {
-        let with_results = all
-            .iter()
-            .filter(|saved| !saved.document.results.is_empty());
-        with_results
-            .into_iter()
-            .find(|saved| saved.document.is_verification() == is_verification)
-    };
-    kind(true)
-        .zip(kind(false))
-        .map_or(Ok(()), |(verified, graded)| {
-            bail!(
-                "{} is from `verify` and {} from `run`; report them apart",
-                verified.label,
-                graded.label
-            )
-        })
+    Ok(())
 }
 
-/// With warnings for time limits that differ. A run derives a limit only where it has something to grade.
-fn problems(all: &[Saved]) -> Result<(Vec<ProblemSummary>, Vec<String>)> {
-    let mut order = Vec::new();
-    let mut versions: HashMap<&str, Vec<(&str, &ProblemSummary, bool)>> = HashMap::new();
-    for Saved { label, document } in all {
-        let graded: HashSet<_> = document
-            .results
-            .iter()
-            .filter(|it| it.path.is_some())
-            .map(|it| &it.problem)
-            .collect();
-        for problem in &document.problems {
-            let known = versions.entry(&problem.name).or_default();
-            order.extend(known.is_empty().then_some(problem.name.as_str()));
-            known.push((label, problem, graded.contains(&problem.name)));
-        }
-    }
-    let (mut problems, mut warnings) = (Vec::new(), Vec::new());
-    for name in order {
-        let known = &versions[name];
-        let (label, chosen, _) = known
-            .iter()
-            .find(|(.., is_used)| *is_used)
-            .or(known.first())
-            .context("no problem")?;
-        for (other, problem, is_used) in known {
-            ensure!(
-                ProblemSummary {
-                    time_limit_ms: chosen.time_limit_ms,
-                    ..ProblemSummary::clone(problem)
-                } == **chosen,
-                "{label} and {other} were made from different problems ({name}); grade them again alike"
-            );
-            if *is_used && problem.time_limit_ms != chosen.time_limit_ms {
-                let (ours, theirs) = (chosen.time_limit_ms, problem.time_limit_ms);
-                warnings.push(format!(
-                    "{name}: the time limit was {ours} ms for some and {theirs} ms for others"
-                ));
+/// One part's record of a problem.
+struct ProblemRecord<'a> {
+    label: &'a str,
+    summary: &'a ProblemSummary,
+    /// Whether the part graded a submission for the problem. Only then is a time limit derived.
+    is_graded: bool,
+}
+
+/// Each problem once, in order of first appearance.
+fn merge_problems(
+    parts: &[SavedResults],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<ProblemSummary>> {
+    let mut names = Vec::new();
+    let mut records: HashMap<&str, Vec<ProblemRecord>> = HashMap::new();
+    for SavedResults { label, document } in parts {
+        let results = document.results.iter();
+        let submitted = results.filter(|result| result.path.is_some());
+        let graded: HashSet<&String> = submitted.map(|result| &result.problem).collect();
+        for summary in &document.problems {
+            let known = records.entry(&summary.name).or_default();
+            if known.is_empty() {
+                names.push(summary.name.as_str());
             }
+            let is_graded = graded.contains(&summary.name);
+            known.push(ProblemRecord {
+                label,
+                summary,
+                is_graded,
+            });
         }
-        problems.push(ProblemSummary::clone(chosen));
     }
-    Ok((problems, warnings))
+    let merge = |name| merge_problem(&records[name], warnings);
+    names.into_iter().map(merge).collect()
 }
 
-/// Two shards on one machine may have used different languages.
+/// The records of one problem must agree, except that different time limits only get a warning.
+fn merge_problem(records: &[ProblemRecord], warnings: &mut Vec<String>) -> Result<ProblemSummary> {
+    let graded = records.iter().find(|record| record.is_graded);
+    let chosen = graded.unwrap_or(&records[0]);
+    let name = &chosen.summary.name;
+    let limit = chosen.summary.time_limit_ms;
+    for other in records {
+        let mut summary = other.summary.clone();
+        let other_limit = std::mem::replace(&mut summary.time_limit_ms, limit);
+        ensure!(
+            summary == *chosen.summary,
+            "{} and {} were made from different problems ({name}); grade them again alike",
+            chosen.label,
+            other.label
+        );
+        if other.is_graded && other_limit != limit {
+            warnings.push(format!(
+                "{name}: the time limit was {limit} ms for some and {other_limit} ms for others"
+            ));
+        }
+    }
+    Ok(chosen.summary.clone())
+}
+
+/// Adds a machine, or only its toolchains if it is listed: two shards on one machine may have used
+/// different languages.
 fn add_machine(machines: &mut Vec<Machine>, new: Machine) {
-    let bare = |machine: &Machine| Machine {
-        toolchains: BTreeMap::new(),
-        ..machine.clone()
-    };
-    let agrees = |old: &Machine| {
-        old.toolchains
-            .iter()
-            .all(|(id, it)| new.toolchains.get(id).is_none_or(|v| v == it))
-    };
-    match machines
-        .iter_mut()
-        .find(|old| old.host == new.host && bare(old) == bare(&new) && agrees(old))
-    {
+    match machines.iter_mut().find(|old| is_same_machine(old, &new)) {
         Some(old) => old.toolchains.extend(new.toolchains),
         None => machines.push(new),
     }
 }
 
+fn is_same_machine(a: &Machine, b: &Machine) -> bool {
+    let without_toolchains = |machine: &Machine| Machine {
+        toolchains: BTreeMap::new(),
+        ..machine.clone()
+    };
+    let agrees = |(id, version)| b.toolchains.get(id).is_none_or(|other| other == version);
+    // The hosts are compared first only to save the copies, since a cluster has many.
+    a.host == b.host
+        && without_toolchains(a) == without_toolchains(b)
+        && a.toolchains.iter().all(agrees)
+}
+
+/// One warning for each property that can affect a verdict and differs between the machines.
 fn machine_warnings(machines: &[Machine]) -> Vec<String> {
-    let mut found: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    let mut values_by_property: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    let mut record = |property: &str, value| {
+        let values = values_by_property.entry(property.into()).or_default();
+        values.insert(value);
+    };
     for machine in machines {
-        let toolchains = machine
-            .toolchains
-            .iter()
-            .map(|(id, version)| (format!("{id} toolchains"), version));
-        let own = [
-            ("processors".into(), &machine.processor),
-            ("sandboxes".into(), &machine.sandbox),
-        ];
-        for (what, value) in toolchains.chain(own) {
-            found.entry(what).or_default().insert(value);
+        record("processors", &machine.processor);
+        record("sandboxes", &machine.sandbox);
+        for (language, version) in &machine.toolchains {
+            record(&format!("{language} toolchains"), version);
         }
     }
-    let warning = |(what, values): (String, BTreeSet<&str>)| {
-        let values = abbreviated_list(&Vec::from_iter(values), 5);
-        format!("the results come from different {what}, so not all were judged alike: {values}")
-    };
-    found
-        .into_iter()
-        .filter(|(_, values)| values.len() > 1)
-        .map(warning)
-        .collect()
+    let mut warnings = Vec::new();
+    for (property, values) in values_by_property {
+        if values.len() > 1 {
+            let values = abbreviated_list(&Vec::from_iter(values), 5);
+            warnings.push(format!(
+                "the results come from different {property}, so not all were judged alike: {values}"
+            ));
+        }
+    }
+    warnings
 }

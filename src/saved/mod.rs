@@ -1,10 +1,13 @@
-//! Opens, merges and filters saved results, for `grader report`.
+//! Reads, merges and filters saved results, for `grader report` and for runs on a cluster.
 
 mod edit;
 mod merge;
 mod read;
 mod shard_set;
+mod upgrade;
 
 pub use edit::{enrol, narrow};
 pub use merge::merge;
-pub use read::{Saved, read};
+pub use read::{SavedResults, read};
+
+pub use SavedResults as Saved; // ALIAS

@@ -1,0 +1,248 @@
+//! Writes each student's scores into their row of a gradebook, in the columns that the platform
+//! chooses.
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+
+use super::canvas_layout::{add_column, has_assignment_id, new_gradebook};
+use super::numbers::{format_grade, parse_number};
+use super::sheet::Sheet;
+use crate::report::class_grid::{ClassGrid, StudentRow};
+use crate::report::csv_writer::{text_cell, write_csv};
+use crate::report::options::RenderOptions;
+use crate::results::{Document, Gradebook, MissingReason, SubmissionResult, Verdict};
+use crate::text::one_line;
+
+pub const ROSTER_FITS_NO_ONE: &str = "no one who handed in work is on the roster, so the gradebook \
+    would get only zeros; check that the submissions and the file given with --roster are this \
+    assignment's";
+
+/// Chooses columns from the platform's gradebook if one was given, the problems' names, and the
+/// value of `--column`.
+type ChooseColumns = fn(Option<Sheet>, &[&str], Option<&str>) -> Result<Targets>;
+
+/// What differs between the gradebooks of course platforms.
+#[derive(Clone, Copy, Debug)]
+pub struct Platform {
+    /// Whether a roster is a gradebook of this platform.
+    pub recognizes: fn(Sheet) -> bool,
+    pub choose_columns: ChooseColumns,
+}
+
+/// The columns to fill in.
+pub enum Targets {
+    Total(Column),
+    /// One column for each problem, in the same order as the problems.
+    PerProblem(Vec<Column>),
+}
+
+pub enum Column {
+    /// A column's index, and its points possible as the gradebook writes them, which may be blank.
+    Existing(usize, String),
+    /// The title of a column to add.
+    New(String),
+}
+
+impl Platform {
+    /// Fails if the gradebook cannot be filled in, which can be known before anything is graded.
+    pub fn target_columns(
+        self,
+        roster: Option<&Gradebook>,
+        problems: &[&str],
+        wanted: Option<&str>,
+    ) -> Result<Targets> {
+        let sheet = roster.and_then(|roster| self.own_sheet(roster));
+        (self.choose_columns)(sheet, problems, wanted)
+    }
+
+    /// The roster as a sheet, if it is a gradebook of this platform.
+    pub fn own_sheet(self, roster: &Gradebook) -> Option<Sheet<'_>> {
+        Sheet::new(roster).filter(|&sheet| (self.recognizes)(sheet))
+    }
+
+    pub fn write(
+        self,
+        document: &Document,
+        options: &RenderOptions,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let gradebook = self.fill(document, options)?.gradebook;
+        let delimiter = match gradebook.delimiter {
+            delimiter @ (';' | '\t' | '|') => delimiter as u8,
+            _ => b',',
+        };
+        write_csv(&gradebook.rows, delimiter, out)
+    }
+
+    /// A warning for each student who gets no grade, and each column in which grades change.
+    pub fn warnings(self, document: &Document, options: &RenderOptions) -> Vec<String> {
+        let class = ClassGrid::new(document);
+        let mut warnings = Vec::new();
+        let row_indexes = self.prepare(document, &class).row_indexes;
+        for (row, index) in class.rows.iter().zip(row_indexes) {
+            let warning = match (index, row.total()) {
+                (None, _) => "has no row in the gradebook; enter that grade by hand",
+                (_, None) => "has a blank in the gradebook, as some work could not be graded",
+                _ => continue,
+            };
+            warnings.push(format!("{} {warning}", row.student));
+        }
+        // If the gradebook cannot be filled in, `write` reports why.
+        if let Ok(filled) = self.fill(document, options) {
+            warnings.extend(filled.warnings);
+        }
+        warnings
+    }
+
+    fn fill(self, document: &Document, options: &RenderOptions) -> Result<GradebookEditor> {
+        ensure!(!roster_fits_no_one(document), ROSTER_FITS_NO_ONE);
+        let class = ClassGrid::new(document);
+        let roster = document.gradebook.as_ref();
+        let targets =
+            match self.target_columns(roster, &class.problems, options.column.as_deref())? {
+                Targets::Total(column) => vec![(column, None)],
+                Targets::PerProblem(columns) => columns.into_iter().zip((0..).map(Some)).collect(),
+            };
+        let mut editor = self.prepare(document, &class);
+        // The columns that describe the students are those before any assignment or grade.
+        let titles = editor.header().iter();
+        let mut student_columns = titles.take_while(|title| !has_assignment_id(title)).count();
+        for (column, problem) in targets {
+            student_columns = student_columns.min(editor.fill_column(column, problem, &class));
+        }
+        editor.escape_first_columns(student_columns);
+        Ok(editor)
+    }
+
+    /// Starts from the teacher's gradebook or, without one, from a new gradebook for Canvas.
+    fn prepare(self, document: &Document, class: &ClassGrid) -> GradebookEditor {
+        let students = class.students();
+        if let Some(roster) = &document.gradebook
+            && let Some(sheet) = self.own_sheet(roster)
+        {
+            return GradebookEditor::new(roster.clone(), find_rows(document, sheet, &students));
+        }
+        let gradebook = new_gradebook(document, &students);
+        let end = gradebook.rows.len();
+        GradebookEditor::new(gradebook, (end - students.len()..end).map(Some).collect())
+    }
+}
+
+/// Each student's row. It does not count if it is outside the sheet's body, or if another student
+/// has it too.
+fn find_rows(document: &Document, sheet: Sheet, students: &[&str]) -> Vec<Option<usize>> {
+    let row_of = |student: &&str| document.students.get(*student)?.gradebook_row;
+    let mut students_per_row: HashMap<usize, usize> = HashMap::new();
+    for row in students.iter().filter_map(row_of) {
+        *students_per_row.entry(row).or_default() += 1;
+    }
+    let body = sheet.header_row + 1..=sheet.header_row + sheet.body.len();
+    let is_usable = |row: &usize| body.contains(row) && students_per_row[row] == 1;
+    let rows = students.iter().map(row_of);
+    rows.map(|row| row.filter(is_usable)).collect()
+}
+
+/// Whether everyone who has a row submitted nothing, and all the work is by students without a
+/// row. `run` refuses this before it grades, so the check is for saved results.
+fn roster_fits_no_one(document: &Document) -> bool {
+    let count_missing = |reason: MissingReason| {
+        let reasons = document.results.iter().map(|result| &result.missing[..]);
+        reasons.filter(|&all| all == [reason.clone()]).count()
+    };
+    let has_row = |result: &&SubmissionResult| {
+        let identity = document.students.get(&result.student);
+        identity.is_some_and(|identity| identity.gradebook_row.is_some())
+    };
+    let with_row = document.results.iter().filter(has_row).count();
+    (1..document.results.len()).contains(&with_row)
+        && count_missing(MissingReason::NothingSubmitted) == with_row
+        && count_missing(MissingReason::UncertainMatch) == 0
+}
+
+/// A copy of a gradebook, into which grades are being written.
+struct GradebookEditor {
+    gradebook: Gradebook,
+    /// For each row of the class grid, the index of the student's row in the gradebook.
+    row_indexes: Vec<Option<usize>>,
+    /// A warning for each column in which earlier grades were changed.
+    warnings: Vec<String>,
+}
+
+impl GradebookEditor {
+    fn new(gradebook: Gradebook, row_indexes: Vec<Option<usize>>) -> Self {
+        Self {
+            gradebook,
+            row_indexes,
+            warnings: Vec::new(),
+        }
+    }
+
+    fn header(&self) -> &[String] {
+        &self.gradebook.rows[self.gradebook.header_row.unwrap_or(0)]
+    }
+
+    /// Writes every student's score for the problem with this index, or else their total, into one
+    /// column. Returns the column's index.
+    fn fill_column(&mut self, column: Column, problem: Option<usize>, class: &ClassGrid) -> usize {
+        let max_score = problem.map_or(class.max_total(), |index| class.max_score(index));
+        let (column, points_possible) = match column {
+            Column::Existing(index, points_possible) => (index, points_possible),
+            Column::New(title) => (
+                add_column(&mut self.gradebook, &title, max_score),
+                "".into(),
+            ),
+        };
+        let mut changed = 0;
+        for (row, &index) in class.rows.iter().zip(&self.row_indexes) {
+            let Some(index) = index else { continue };
+            let cells = &mut self.gradebook.rows[index];
+            cells.resize(cells.len().max(column + 1), String::new());
+            let is_excused = cells[column].trim().eq_ignore_ascii_case("EX");
+            if is_excused && submitted_nothing(row, problem) {
+                continue;
+            }
+            let score = problem.map_or(row.total(), |index| row.cells[index]?.trusted_score());
+            let grade = score.map(|score| format_grade(score, max_score, &points_possible));
+            let grade = grade.unwrap_or_default();
+            changed += usize::from(holds_other_grade(&cells[column], &grade));
+            cells[column] = grade;
+        }
+        if changed > 0
+            && let Some(title) = self.header().get(column)
+        {
+            let title = one_line(title);
+            self.warnings.push(format!(
+                "the column `{title}` already holds grades, and this changes {changed} of them"
+            ));
+        }
+        column
+    }
+
+    /// Makes the text in the first columns safe for a spreadsheet, since students choose their own
+    /// names. A lone `-` stays, because it is how the platforms write "nothing".
+    fn escape_first_columns(&mut self, count: usize) {
+        for row in &mut self.gradebook.rows {
+            for cell in row.iter_mut().take(count) {
+                if cell.trim() != "-" && parse_number(cell).is_none() && !cell.contains('\n') {
+                    *cell = text_cell(cell);
+                }
+            }
+        }
+    }
+}
+
+/// Whether the student has no submission for the problem or, without one, for any problem.
+fn submitted_nothing(row: &StudentRow, problem: Option<usize>) -> bool {
+    let is_missing = |result: &SubmissionResult| result.verdict == Verdict::Missing;
+    match problem {
+        Some(index) => row.cells[index].is_none_or(is_missing),
+        None => row.results().all(is_missing),
+    }
+}
+
+fn holds_other_grade(cell: &str, new_grade: &str) -> bool {
+    let is_blank = matches!(cell.trim(), "" | "-");
+    !is_blank && parse_number(cell).is_none_or(|old| Some(old) != parse_number(new_grade))
+}

@@ -1,0 +1,27 @@
+//! What the results record of each problem: its limits, its tests and their points.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ProblemSummary {
+    pub name: String,
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    pub max_score: f64,
+    /// The tests, in the order in which they run.
+    pub tests: Vec<TestSummary>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TestSummary {
+    pub name: Arc<str>,
+    /// Students may not see the test's data.
+    pub hidden: bool,
+    /// What the test adds to the score, or null if only its group as a whole has points.
+    pub points: Option<f64>,
+}

@@ -1,0 +1,28 @@
+//! What the results record of the roster and the course platform, so that grades can be uploaded.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// How the course platform and the roster identify a student.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Identity {
+    /// The course platform's id for the student.
+    pub id: Option<String>,
+    /// The course platform: `canvas`, `moodle`, `blackboard`, `brightspace` or `gradescope`.
+    pub platform: Option<String>,
+    /// The name of the student's folder in a zip of feedback for Moodle.
+    pub feedback_folder: Option<String>,
+    /// An index into the gradebook's rows.
+    pub gradebook_row: Option<usize>,
+}
+
+/// A roster as it was read, cell for cell.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Gradebook {
+    pub delimiter: char,
+    /// An index into `rows`, or null for a plain list of names.
+    pub header_row: Option<usize>,
+    pub rows: Vec<Vec<String>>,
+}

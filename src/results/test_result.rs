@@ -1,0 +1,145 @@
+//! The result of one test, with the evidence for a failure.
+
+use std::fmt;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::verdict::Verdict;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TestResult {
+    pub name: Arc<str>,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    /// The result was taken from an earlier run.
+    #[serde(default)]
+    pub cached: bool,
+    /// Why the test failed. It may quote the test's data, so students never see it if the test is
+    /// hidden.
+    pub message: Option<String>,
+    /// Students may not see the test's data.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    /// Present for a `WA` by the built-in comparison. Like `message`, it may quote the test's data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Box<Difference>>,
+    /// Present for a `WA`. It is equal for outputs that begin with the same tokens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_digest: Option<Box<str>>,
+    /// Present for a submission's first few failures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// The first difference between a program's output and the expected output.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Difference {
+    /// The line of the output, counted from 1.
+    pub line: u64,
+    /// A short, printable description of what was expected there.
+    pub expected: String,
+    /// A short, printable description of what the program printed there.
+    pub actual: String,
+}
+
+/// Short excerpts that show why a test failed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Evidence {
+    /// The start of the input.
+    pub input: Excerpt,
+    /// The expected output around the first difference.
+    pub expected: Excerpt,
+    /// The program's output around the first difference.
+    pub actual: Excerpt,
+    pub stderr: String,
+    /// A remark that only letter case, white space or rounding differs.
+    pub hint: Option<String>,
+    /// An interactive test's dialogue: the program's lines after `> `, the interactor's after `< `.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
+}
+
+/// Part of a file. Bytes that are not UTF-8 are written as `\xNN`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Excerpt {
+    pub text: String,
+    /// How many lines of the file come before the excerpt.
+    pub lines_before: u64,
+    /// The file continues after the excerpt.
+    pub cut: bool,
+}
+
+/// A value that is equal for two runs of a test that gave the same wrong answer.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct WrongAnswer<'a> {
+    pub digest: Option<&'a str>,
+    /// The digest covers only the start of an output, so the rejection must be the same too.
+    rejection: Rejection<'a>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rejection<'a> {
+    /// The message of a checker, or of a comparison in which order does not matter.
+    Message(Option<&'a str>),
+    /// What was expected and what was printed at the first difference, on whichever line.
+    Difference(&'a str, &'a str),
+}
+
+impl TestResult {
+    /// A result with no time or memory measured.
+    pub fn unmeasured(name: Arc<str>, verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            name,
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            cached: false,
+            message,
+            hidden: false,
+            difference: None,
+            output_digest: None,
+            evidence: None,
+        }
+    }
+
+    pub fn is_measured(&self) -> bool {
+        self.cpu_ms > 0.0 || self.wall_ms > 0.0 || self.memory_kib > 0
+    }
+
+    /// Identifies the program's answer, if the verdict is `WA`.
+    pub fn wrong_answer(&self) -> Option<WrongAnswer<'_>> {
+        if self.verdict != Verdict::Wa {
+            return None;
+        }
+        let rejection = match &self.difference {
+            Some(difference) => Rejection::Difference(&difference.expected, &difference.actual),
+            None => Rejection::Message(self.message.as_deref()),
+        };
+        let digest = self.output_digest.as_deref();
+        Some(WrongAnswer { digest, rejection })
+    }
+}
+
+impl Excerpt {
+    /// An excerpt that holds all of a text.
+    pub fn whole(text: &str) -> Self {
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: ", self.line)?;
+        write!(f, "expected {}, got {}", self.expected, self.actual)
+    }
+}
