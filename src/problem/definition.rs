@@ -1,5 +1,6 @@
 //! The `Problem` type: what every package format is read into.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -70,6 +71,8 @@ pub struct Authoring {
     pub skipped_programs: Vec<String>,
     /// Files in the tests' folders that belong to no test.
     pub stray_files: Vec<PathBuf>,
+    /// The unused files that reading has warned of already, so that `verify` need not.
+    pub reported_files: HashSet<PathBuf>,
 }
 
 /// The time limit is the slowest accepted solution's time × `multiplier`, rounded up to a multiple
@@ -136,8 +139,29 @@ impl Problem {
 
     /// What each test adds to the score, or `None` if only its group as a whole has points.
     pub fn points_of_tests(&self) -> Vec<Option<f64>> {
-        let mut shares = vec![Some(0.0); self.tests.len()];
-        self.scoring.share_out(Some(1.0), &mut shares);
-        shares
+        let mut points = vec![Some(0.0); self.tests.len()];
+        self.scoring.add_test_points(Some(1.0), &mut points);
+        points
+    }
+
+    /// Sets the scoring, and makes the maximum score what its tests add up to.
+    pub(super) fn set_scoring(&mut self, scoring: Group) {
+        self.max_score = scoring.max_points();
+        self.scoring = scoring;
+    }
+}
+
+// SHIM: lets callers pass `Expectation` a problem in place of `&problem.tests`.
+impl AsRef<[Test]> for Problem {
+    fn as_ref(&self) -> &[Test] {
+        &self.tests
+    }
+}
+
+impl Authoring {
+    /// Records a program that cannot be used. `role` has its article, as in "a solution".
+    pub(super) fn skip(&mut self, role: &str, error: &anyhow::Error) {
+        let warning = format!("{role} is left out: {error:#}");
+        self.skipped_programs.push(warning);
     }
 }

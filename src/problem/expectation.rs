@@ -1,25 +1,30 @@
-//! What one of the setter's solutions must get, and whether it did.
+//! The result that one of the setter's solutions should get, and the check that it did.
 
-use super::scorecard::same_score;
-use super::{Problem, Scorecard};
+use super::scoring::{Scorecard, same_score};
+use super::test_case::Test;
 use crate::results::Verdict::{self, *};
+
+/// How many points a score may lie outside its expected range.
+const SCORE_TOLERANCE: f64 = 1e-6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Expectation {
-    /// As the package words it, such as `wrong_answer`.
+    /// The package's own word for it, such as `wrong_answer`.
     pub label: String,
-    /// All must hold.
+    /// The requirements that must all hold, each with the tests that it concerns.
     pub rules: Vec<(Scope, Requirement)>,
-    /// If there are any and all hold, the rules need not: legacy Kattis goes by the package's verdict too.
-    pub otherwise: Vec<Requirement>,
-    /// The tests on which its time bounds a derived time limit from below.
+    /// If there are any and all of them hold, the rules need not. Legacy Kattis tools look only at
+    /// the package's verdict.
+    pub alternative: Vec<Requirement>,
+    /// The tests on which a derived time limit must leave room for the solution's time.
     pub timed: Vec<Scope>,
 }
 
+/// The tests that a requirement concerns.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scope {
     All,
-    /// A group's or a pattern's name, and its tests in ascending order.
+    /// The name of a group or pattern, and its tests in ascending order.
     Part(String, Vec<usize>),
 }
 
@@ -27,22 +32,27 @@ pub enum Scope {
 pub enum Requirement {
     /// Every test that ran has one of these verdicts.
     Every(Vec<Verdict>),
-    /// Some test has one of these.
+    /// Some test has one of these verdicts.
     Any(Vec<Verdict>),
     /// The submission's verdict is one of these.
     Overall(Vec<Verdict>),
-    /// The verdict by the package's own rules, of the group that the scope names, is one of these.
+    /// The package's own rules give one of these verdicts to the group that the scope names.
     Package(Vec<Verdict>),
-    /// The score, of the group that the scope names, is from the one to the other.
+    /// The group that the scope names has a score between this minimum and this maximum.
     Score(f64, f64),
-    /// The score is not this one, the best.
-    ShortOf(f64),
-    /// The checker's message for some test holds this text.
+    /// The score is not this one, which is the best possible.
+    NotBestScore(f64),
+    /// The checker's message for some test contains this text.
     Message(String),
 }
 
 impl Scope {
-    fn holds(&self, test: usize) -> bool {
+    pub fn part(name: &str, mut tests: Vec<usize>) -> Self {
+        tests.sort_unstable();
+        Self::Part(name.into(), tests)
+    }
+
+    fn contains(&self, test: usize) -> bool {
         match self {
             Self::All => true,
             Self::Part(_, tests) => tests.binary_search(&test).is_ok(),
@@ -51,13 +61,19 @@ impl Scope {
 }
 
 impl Expectation {
-    /// Every test has a `permitted` verdict and some test a `required` one. An empty list demands nothing.
-    pub fn new(label: &str, permitted: &[Verdict], required: &[Verdict]) -> Self {
-        let mut expectation = Self {
+    /// An expectation that requires nothing yet.
+    pub fn labelled(label: &str) -> Self {
+        Self {
             label: label.into(),
             ..Self::default()
-        };
-        expectation.limit(Scope::All, permitted, required);
+        }
+    }
+
+    /// Every test must have a `permitted` verdict, and some test a `required` one. An empty list
+    /// requires nothing.
+    pub fn new(label: &str, permitted: &[Verdict], required: &[Verdict]) -> Self {
+        let mut expectation = Self::labelled(label);
+        expectation.require_verdicts(&Scope::All, permitted, required);
         if !permitted.is_empty() && !permitted.contains(&Tle) {
             expectation.timed.push(Scope::All);
         }
@@ -68,164 +84,138 @@ impl Expectation {
         Self::new(label, &[Ac], &[])
     }
 
-    /// The submission's verdict is one of these.
-    pub fn overall(label: &str, verdicts: &[Verdict]) -> Self {
-        Self {
-            label: label.into(),
-            rules: vec![(Scope::All, Requirement::Overall(verdicts.into()))],
-            ..Self::default()
-        }
+    pub fn require(&mut self, scope: &Scope, requirement: Requirement) {
+        self.rules.push((scope.clone(), requirement));
     }
 
-    /// For a folder under a workspace's `solutions/`.
-    pub fn of_folder(name: &str) -> Option<Self> {
-        Some(
-            match name.to_lowercase().replace(['-', ' '], "_").as_str() {
-                "accepted" => Self::accepted(name),
-                "wrong_answer" => Self::overall(name, &[Wa, Partial]),
-                "time_limit_exceeded" => Self::overall(name, &[Tle]),
-                "memory_limit_exceeded" => Self::overall(name, &[Mle]),
-                "run_time_error" => Self::overall(name, &[Re]),
-                _ => return None,
-            },
-        )
-    }
-
-    /// Adds the demands of `new` for some of the tests.
-    pub fn limit(&mut self, scope: Scope, permitted: &[Verdict], required: &[Verdict]) {
+    /// Adds the requirements of [`new`](Self::new) for the tests in `scope`.
+    pub fn require_verdicts(&mut self, scope: &Scope, permitted: &[Verdict], required: &[Verdict]) {
         if !permitted.is_empty() {
-            self.rules
-                .push((scope.clone(), Requirement::Every(permitted.into())));
+            self.require(scope, Requirement::Every(permitted.into()));
         }
         if !required.is_empty() {
-            self.rules.push((scope, Requirement::Any(required.into())));
+            self.require(scope, Requirement::Any(required.into()));
         }
     }
 
     /// Whether a derived time limit must leave room for this solution's time on this test.
     pub fn bounds_time_on(&self, test: usize) -> bool {
-        self.timed.iter().any(|scope| scope.holds(test))
+        self.timed.iter().any(|scope| scope.contains(test))
     }
 
-    /// Whether it lacks only a verdict that a skipped test might have had.
-    pub fn awaits_skipped_tests(&self, problem: &Problem, scorecard: &Scorecard) -> bool {
-        let run = Run {
-            problem,
+    /// Whether all that is missing is a verdict that a skipped test might have had.
+    pub fn awaits_skipped_tests(&self, tests: impl AsRef<[Test]>, scorecard: &Scorecard) -> bool {
+        if !scorecard.outcomes.contains(&None) || scorecard.verdict() == Je {
+            return false;
+        }
+        let run = SolutionRun {
+            tests: tests.as_ref(),
             scorecard,
             messages: &[],
         };
-        let is_broken =
-            |(scope, demand): &&(Scope, Requirement)| run.breach(scope, demand).is_some();
-        let mut broken = self.rules.iter().filter(is_broken).peekable();
-        let may_change = scorecard.outcomes.contains(&None)
-            && scorecard.verdict() != Je
-            && broken.peek().is_some();
-        may_change && broken.all(|(_, demand)| matches!(demand, Requirement::Any(_)))
+        let is_unmet = |(scope, rule): &&(Scope, Requirement)| run.check(scope, rule).is_err();
+        let mut unmet = self.rules.iter().filter(is_unmet).peekable();
+        unmet.peek().is_some() && unmet.all(|(_, rule)| matches!(rule, Requirement::Any(_)))
     }
 
-    /// `messages` has the checker's message for each test. A solution that does not build has no tally,
-    /// and is never as expected.
+    /// Says how the result differs from what is expected, if it does. `messages` has the checker's
+    /// message for each test. `JE` and `CE` are never as expected.
     pub fn check(
         &self,
-        problem: &Problem,
+        tests: impl AsRef<[Test]>,
         scorecard: &Scorecard,
         messages: &[Option<&str>],
     ) -> Result<(), String> {
+        let label = &self.label;
         if let verdict @ (Je | Ce) = scorecard.verdict() {
-            return Err(format!("expected {}, but got {verdict}", self.label));
+            return Err(format!("expected {label}, but got {verdict}"));
         }
-        let run = Run {
-            problem,
+        let run = SolutionRun {
+            tests: tests.as_ref(),
             scorecard,
             messages,
         };
-        if !self.otherwise.is_empty()
-            && self
-                .otherwise
-                .iter()
-                .all(|demand| run.breach(&Scope::All, demand).is_none())
-        {
+        let holds = |requirement| run.check(&Scope::All, requirement).is_ok();
+        if !self.alternative.is_empty() && self.alternative.iter().all(holds) {
             return Ok(());
         }
-        match self
-            .rules
-            .iter()
-            .find_map(|(scope, demand)| run.breach(scope, demand))
-        {
-            Some(breach) => Err(format!("expected {}, but {breach}", self.label)),
-            None => Ok(()),
+        for (scope, requirement) in &self.rules {
+            run.check(scope, requirement)
+                .map_err(|violation| format!("expected {label}, but {violation}"))?;
         }
+        Ok(())
     }
 }
 
-struct Run<'a> {
-    problem: &'a Problem,
+/// The results of one solution on a problem.
+struct SolutionRun<'a> {
+    tests: &'a [Test],
     scorecard: &'a Scorecard,
     messages: &'a [Option<&'a str>],
 }
 
-impl Run<'_> {
-    fn breach(&self, scope: &Scope, demand: &Requirement) -> Option<String> {
-        let scorecard = self.scorecard;
-        let outcomes = scorecard
-            .outcomes
-            .iter()
-            .enumerate()
-            .filter(|&(test, _)| scope.holds(test));
-        let mut verdicts = outcomes.filter_map(|(test, mark)| Some((test, mark.as_ref()?.verdict)));
-        let (place, package_verdict, score) = match scope {
-            Scope::All => (String::new(), scorecard.package_verdict, scorecard.score),
-            Scope::Part(name, _) => {
-                let (verdict, score) = scorecard
-                    .groups
-                    .get(name)
-                    .map_or((Skipped, 0.0), |group| (group.verdict, group.score));
-                (format!(" in {name}"), verdict, score)
-            }
+impl SolutionRun<'_> {
+    /// Describes the violation of a requirement, if there is one.
+    fn check(&self, scope: &Scope, requirement: &Requirement) -> Result<(), String> {
+        use Requirement::*;
+        let mut verdicts = self.verdicts_in(scope);
+        let overall = self.scorecard.verdict();
+        let (package_verdict, score) = self.result_of(scope);
+        let within = match scope {
+            Scope::All => String::new(),
+            Scope::Part(name, _) => format!(" in {name}"),
         };
-        match demand {
-            Requirement::Every(permitted) => verdicts
-                .find(|(_, verdict)| !permitted.contains(verdict))
-                .map(|(test, verdict)| {
-                    format!("test {} is {verdict}", self.problem.tests[test].name)
-                }),
-            Requirement::Any(required) => (!verdicts
-                .any(|(_, verdict)| required.contains(&verdict)))
-            .then(|| format!("no test{place} is {}", either(required))),
-            Requirement::Overall(wanted) => (!wanted.contains(&scorecard.verdict()))
-                .then(|| format!("got {}", scorecard.verdict())),
-            Requirement::Package(wanted) => (!wanted.contains(&package_verdict))
-                .then(|| format!("got {package_verdict}{place}")),
-            Requirement::Score(least, most) => {
-                let wanted = if least == most {
-                    least.to_string()
+        match requirement {
+            Every(permitted) => match verdicts.find(|(_, verdict)| !permitted.contains(verdict)) {
+                Some((test, verdict)) => {
+                    Err(format!("test {} is {verdict}", self.tests[test].name))
+                }
+                None => Ok(()),
+            },
+            Any(required) if !verdicts.any(|(_, verdict)| required.contains(&verdict)) => {
+                let codes: Vec<_> = required.iter().map(|verdict| verdict.code()).collect();
+                Err(format!("no test{within} is {}", codes.join(" or ")))
+            }
+            Overall(wanted) if !wanted.contains(&overall) => Err(format!("got {overall}")),
+            Package(wanted) if !wanted.contains(&package_verdict) => {
+                Err(format!("got {package_verdict}{within}"))
+            }
+            &Score(min, max) if (score - score.max(min).min(max)).abs() > SCORE_TOLERANCE => {
+                let wanted = if min == max {
+                    min.to_string()
                 } else {
-                    format!("from {least} to {most}")
+                    format!("from {min} to {max}")
                 };
-                let nearest = score.max(*least).min(*most);
-                ((score - nearest).abs() > 1e-6)
-                    .then(|| format!("the score{place} is {score}, not {wanted}"))
+                Err(format!("the score{within} is {score}, not {wanted}"))
             }
-            Requirement::ShortOf(best) => {
-                same_score(score, *best).then(|| format!("it has the best score, {best}"))
+            &NotBestScore(best) if same_score(score, best) => {
+                Err(format!("it has the best score, {best}"))
             }
-            Requirement::Message(text) => {
-                let says = |test: usize| {
-                    self.messages
-                        .get(test)
-                        .is_some_and(|said| said.unwrap_or("").contains(text))
-                };
-                (!verdicts.any(|(test, _)| says(test)))
-                    .then(|| format!("no checker's message{place} holds `{text}`"))
+            Message(text) if !verdicts.any(|(test, _)| self.message_contains(test, text)) => {
+                Err(format!("no checker's message{within} holds `{text}`"))
             }
+            Any(_) | Overall(_) | Package(_) | Score(..) | NotBestScore(_) | Message(_) => Ok(()),
         }
     }
-}
 
-fn either(verdicts: &[Verdict]) -> String {
-    verdicts
-        .iter()
-        .map(|verdict| verdict.code())
-        .collect::<Vec<_>>()
-        .join(" or ")
+    /// The index and verdict of each test in `scope` that ran.
+    fn verdicts_in(&self, scope: &Scope) -> impl Iterator<Item = (usize, Verdict)> {
+        let outcomes = self.scorecard.outcomes.iter().enumerate();
+        let in_scope = outcomes.filter(|(test, _)| scope.contains(*test));
+        in_scope.filter_map(|(test, outcome)| Some((test, outcome.as_ref()?.verdict)))
+    }
+
+    /// The verdict and score that the package's rules give to the group that `scope` names.
+    fn result_of(&self, scope: &Scope) -> (Verdict, f64) {
+        let Scope::Part(name, _) = scope else {
+            return (self.scorecard.package_verdict, self.scorecard.score);
+        };
+        let group = self.scorecard.groups.get(name);
+        group.map_or((Skipped, 0.0), |group| (group.verdict, group.score))
+    }
+
+    fn message_contains(&self, test: usize, text: &str) -> bool {
+        let message = self.messages.get(test);
+        message.is_some_and(|message| message.unwrap_or("").contains(text))
+    }
 }

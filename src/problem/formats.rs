@@ -1,87 +1,67 @@
-//! Which reader a folder is for.
+//! The list of package formats, and the choice of the one that reads a folder.
+//!
+//! To add a format, write a module in `formats/` that defines a `FORMAT`, and list it here.
+
+mod cms;
+mod dmoj;
+mod kattis;
+mod native;
+mod polygon;
+mod unsupported;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::listing::Listing;
-use super::{Context, Problem, cms, dmoj, kattis, native, overrides, polygon};
+use super::reader::listing::Listing;
+use super::reader::{Format, ReadContext, overrides};
+use super::{DiscoveryContext, Problem};
 
-type Reader = fn(&str, &Path, &Context, &mut Vec<String>) -> Result<Problem>;
-
-/// Another tool's format.
-struct Format {
-    recognises: fn(&Path, &Listing) -> bool,
-    read: Reader,
-}
-
-/// The first that recognises a folder reads it.
+/// Other tools' formats. The first that recognises a folder reads it. A folder that none of them
+/// recognises is read by `native`.
 const FORMATS: &[Format] = &[
-    Format {
-        recognises: polygon::recognises,
-        read: polygon::read,
-    },
-    Format {
-        recognises: kattis::recognises,
-        read: kattis::read,
-    },
-    Format {
-        recognises: dmoj::recognises,
-        read: dmoj::read,
-    },
-    Format {
-        recognises: cms::recognises,
-        read: cms::read,
-    },
-    Format {
-        recognises: |_, listing| unsupported(listing).is_some(),
-        read: refuse,
-    },
+    polygon::FORMAT,
+    kattis::FORMAT,
+    dmoj::FORMAT,
+    cms::FORMAT,
+    unsupported::FORMAT,
 ];
 
-/// A format with no reader, whose tests must not be taken for loose files and judged by other rules.
-fn unsupported(listing: &Listing) -> Option<&'static str> {
-    let known = [
-        ("info.toml", "Library Checker's info.toml"),
-        ("task.toml", "task-maker's task.toml"),
-    ];
-    let (_, format) = known
-        .into_iter()
-        .find(|(file, _)| listing.file(file).is_some())?;
-    listing.file("problem.toml").is_none().then_some(format)
-}
-
-fn refuse(_: &str, folder: &Path, _: &Context, _: &mut Vec<String>) -> Result<Problem> {
-    let (path, format) = (
-        folder.display(),
-        unsupported(&Listing::of(folder)?).unwrap_or("its format"),
-    );
-    bail!(
-        "{path}: {format} is not supported; generate the tests, and give the limits in a problem.toml"
-    )
-}
-
 /// Whether the folder is another tool's package.
-pub fn is_package(folder: &Path, listing: &Listing) -> bool {
-    FORMATS
-        .iter()
-        .any(|format| (format.recognises)(folder, listing))
+pub fn is_foreign_package(listing: &Listing) -> bool {
+    format_of(listing).is_some()
 }
 
+fn format_of(listing: &Listing) -> Option<&'static Format> {
+    FORMATS.iter().find(|format| (format.recognises)(listing))
+}
+
+/// Reads the problem in `folder`. Its warnings are added even if reading fails.
 pub fn read(
     name: &str,
     folder: &Path,
-    context: &Context,
+    discovery: &DiscoveryContext,
     warnings: &mut Vec<String>,
 ) -> Result<Problem> {
-    let listing = Listing::of(folder)?;
-    match FORMATS
-        .iter()
-        .find(|format| (format.recognises)(folder, &listing))
-    {
-        Some(format) => overrides::read_package(&listing, context, warnings, |warnings| {
-            (format.read)(name, folder, context, warnings)
-        }),
-        None => native::read(name, folder, &listing, context, warnings),
-    }
+    let context = ReadContext::new(folder, discovery)?;
+    let mut problem = Problem::new(name, folder, "native");
+    let result = match format_of(&context.listing) {
+        Some(format) => read_foreign(format, &context, &mut problem),
+        None => native::read(&context, &mut problem),
+    };
+    warnings.extend(context.into_warnings());
+    result.map(|()| problem)
+}
+
+/// Reads another tool's package, and then applies any `problem.toml` that lies in it.
+fn read_foreign(format: &Format, context: &ReadContext, problem: &mut Problem) -> Result<()> {
+    let file = overrides::read_problem_toml(context)?;
+    overrides::reject_package_keys(&file)?;
+    problem.package.format = format.name;
+    (format.read)(context, problem)?;
+    let mut settings = file.own.clone();
+    // No format says what students may see, so the workspace's default holds for all.
+    settings.hidden = settings.hidden.or(context.defaults.hidden.clone());
+    overrides::apply(problem, &settings);
+    Ok(overrides::check_hidden_names(problem, &file)?)
 }

@@ -1,35 +1,28 @@
-//! One `Problem` type, and one reader for each package format that gives it.
+//! The `Problem` type, how its tests are scored, and how problems are found and read.
+//!
+//! `discovery` finds the problems' folders, and `formats` picks a reader for each. `reader` holds
+//! what the readers share.
 
 mod catalog;
-mod cms;
 mod definition;
 mod discovery;
-mod dmoj;
 mod expectation;
-mod foreign_code;
 mod formats;
-mod kattis;
-mod listing;
-mod native;
-mod node;
-mod overrides;
-mod pairing;
-mod polygon;
-mod scorecard;
+mod reader;
 mod scoring;
-mod search;
 mod task;
 mod test_case;
 #[cfg(test)]
 mod test_package;
-mod yaml;
 
-pub use crate::model::Include; // ALIAS
-pub use catalog::{BrokenProblem, Catalog, Context};
+pub use catalog::DiscoveryContext as Context; // ALIAS
+pub use catalog::{BrokenProblem, Catalog, DiscoveryContext};
 pub use definition::{DerivedTime, Problem, Solution};
 pub use discovery::discover;
 pub use expectation::{Expectation, Requirement, Scope};
-pub use scorecard::{Scorecard, TestOutcome, TestRunner, score_tests};
-pub use scoring::*;
+pub use scoring::{
+    Aggregation, CheckerPoints, Credit, Group, Member, Scorecard, Stop, TestOutcome, TestRunner,
+    VerdictRule, score_tests,
+};
 pub use task::{Batch, Interactive, MultiPass, Protocol, SetterProgram, Task};
 pub use test_case::{GeneratorCall, Test};

@@ -59,6 +59,12 @@ pub enum Protocol {
     Dmoj,
 }
 
+impl SetterProgram {
+    pub fn new(source: Source, protocol: Protocol) -> Self {
+        Self { source, protocol }
+    }
+}
+
 impl Default for Task {
     fn default() -> Self {
         Self::Batch(Batch::default())
@@ -102,14 +108,6 @@ impl Task {
             Self::Batch(task) => Some(task),
             Self::Interactive(_) => None,
             Self::MultiPass(task) => task.pass.batch_mut(),
-        }
-    }
-
-    pub fn add_checker(&mut self, checker: SetterProgram) {
-        match self {
-            Self::Batch(task) => task.checkers.push(checker),
-            Self::Interactive(task) => task.checkers.push(checker),
-            Self::MultiPass(task) => task.pass.add_checker(checker),
         }
     }
 

@@ -36,6 +36,14 @@ pub struct Test {
 }
 
 impl Test {
+    /// A test with the default settings and no data yet.
+    pub fn named(name: impl Into<Arc<str>>) -> Self {
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
+    }
+
     /// The arguments for each run of the problem's validator with this index.
     pub fn args_for_validator(&self, validator: usize) -> Vec<&[String]> {
         let own = self

@@ -1,4 +1,4 @@
-//! Finding problems in folders and archives, and the settings that lie around them.
+//! Tests of finding problems in folders and archives, and of the settings that apply to them.
 
 use std::time::Duration;
 
@@ -6,10 +6,10 @@ use super::*;
 use crate::archive::tests::zip_of;
 use crate::config::Workspace;
 use crate::language::Languages;
-use crate::problem::test_package::Package;
+use crate::problem::test_package::TestPackage;
 
-fn workspace(files: &str) -> Package {
-    Package::of(
+fn workspace(files: &str) -> TestPackage {
+    TestPackage::of(
         &files
             .split_whitespace()
             .map(|name| (name, ""))
@@ -17,11 +17,11 @@ fn workspace(files: &str) -> Package {
     )
 }
 
-fn catalog(package: &Package, folder: &str, wanted: &[&str]) -> Result<Catalog> {
+fn catalog(package: &TestPackage, folder: &str, wanted: &[&str]) -> Result<Catalog> {
     let (workspace, scratch) = (Workspace::open(Some(package.path()))?, tempfile::tempdir()?);
     let wanted: Vec<_> = wanted.iter().map(ToString::to_string).collect();
     let languages = Languages::new(&workspace.languages)?;
-    let context = Context {
+    let context = DiscoveryContext {
         workspace: &workspace,
         languages: &languages,
         scratch: scratch.path(),
@@ -30,8 +30,8 @@ fn catalog(package: &Package, folder: &str, wanted: &[&str]) -> Result<Catalog> 
     discover(&package.path().join(folder), &context)
 }
 
-/// The problems' names, and then those of the broken ones after a `!`.
-fn found(package: &Package, folder: &str) -> String {
+/// Lists the problems' names, and then those of the broken ones, each after a `!`.
+fn found(package: &TestPackage, folder: &str) -> String {
     let Catalog {
         problems, broken, ..
     } = catalog(package, folder, &[]).unwrap();
@@ -76,21 +76,22 @@ fn a_folder_is_one_problem_or_holds_many_at_any_of_three_depths() {
 }
 
 #[test]
-fn a_broken_problem_spares_the_others_and_one_without_tests_is_kept_for_stress() {
+fn a_broken_problem_does_not_affect_the_others_and_one_without_tests_is_kept_for_stress() {
     let package = workspace(
         "problems/test/tests/1.in problems/new/reference.py problems/odd/notes.txt problems/bad/init.yml problems/lc/info.toml",
     );
     assert_eq!(found(&package, "problems"), "test !bad !lc !new !odd");
     let broken = catalog(&package, "problems", &[]).unwrap().broken;
-    assert!(broken[0].without_tests.is_none() && broken[1].reason.contains("Library Checker"));
+    assert!(broken[0].without_tests.is_none());
+    assert!(broken[1].reason.contains("Library Checker"));
+    assert!(broken[2].reason.contains("no tests"));
     assert!(
-        broken[2].reason.contains("no tests")
-            && broken[2]
-                .without_tests
-                .as_ref()
-                .unwrap()
-                .reference
-                .is_some()
+        broken[2]
+            .without_tests
+            .as_ref()
+            .unwrap()
+            .reference
+            .is_some()
     );
 }
 
@@ -105,13 +106,11 @@ fn bad_settings_and_clashing_names_stop_the_run_unless_they_are_filtered_out() {
             .contains("problem.toml:1")
     );
     let filtered = catalog(&package, "problems", &["good one"]).unwrap();
-    assert_eq!(
-        (filtered.problems.len(), filtered.other_names),
-        (1, vec!["b".into()])
-    );
-    let twins = workspace("problems/a-b/tests/1.in problems/A_B/tests/1.in");
+    assert_eq!(filtered.problems.len(), 1);
+    assert_eq!(filtered.other_names, ["b"]);
+    let clashing = workspace("problems/a-b/tests/1.in problems/A_B/tests/1.in");
     assert!(
-        catalog(&twins, "problems", &[])
+        catalog(&clashing, "problems", &[])
             .unwrap_err()
             .to_string()
             .contains("match alike")
@@ -137,11 +136,12 @@ fn archives_are_opened_alone_or_among_the_problems() {
         one.warnings
     );
     let wrapped = catalog(&package, "problems", &["wrapped"]).unwrap();
-    assert!(!wrapped.problems[0].package.writable && wrapped.broken.is_empty());
+    assert!(!wrapped.problems[0].package.writable);
+    assert!(wrapped.broken.is_empty());
 }
 
 #[test]
-fn defaults_hold_where_a_format_is_silent_and_problem_toml_holds_over_all() {
+fn defaults_fill_in_what_a_format_omits_and_problem_toml_overrides_all() {
     let package =
         workspace("problems/a/tests/1.in problems/b/tests/1.in problems/c/input/input0.txt")
             .with(

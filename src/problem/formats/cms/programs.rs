@@ -1,0 +1,108 @@
+//! Reads a CMS task's checker, generator, validator and graders.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::description::Description;
+use crate::model::{Include, Source, SourceFile};
+use crate::problem::reader::ReadContext;
+use crate::problem::reader::listing::Listing;
+use crate::problem::reader::program_language::{ProgramKind, resolve_language};
+use crate::problem::reader::programs::{files_where, find_program, is_python};
+use crate::problem::{Batch, Problem, Protocol, SetterProgram, Task};
+
+/// The contents of `gen/`, of `sol/`, and of `check/` and `cor/` together.
+pub struct ProgramFolders<'a> {
+    context: &'a ReadContext<'a>,
+    pub generators: Listing,
+    pub solutions: Listing,
+    checkers: Listing,
+}
+
+impl<'a> ProgramFolders<'a> {
+    pub fn read(context: &'a ReadContext<'a>) -> Result<Self> {
+        let task = &context.listing;
+        let mut folders = Self {
+            context,
+            generators: task.subfolder("gen")?,
+            solutions: task.subfolder("sol")?,
+            checkers: task.subfolder("check")?,
+        };
+        let checkers = &mut folders.checkers;
+        checkers.entries.extend(task.subfolder("cor")?.entries);
+        let manager_stems = ["manager", "controller"];
+        if let Some(manager) = checkers.files().find(|file| file.has_stem(&manager_stems)) {
+            let path = manager.path.display();
+            bail!("{path}: communication tasks, which have a manager, are not supported");
+        }
+        Ok(folders)
+    }
+
+    pub fn generator(&self) -> Result<Option<Arc<Source>>> {
+        let generator = self.find(&self.generators, ["generator", "generatore"])?;
+        Ok(generator.map(Arc::new))
+    }
+
+    /// Sets the problem's task, and adds the validator and the graders.
+    pub fn add_programs(&self, description: &Description, problem: &mut Problem) -> Result<()> {
+        let mut checkers = Vec::new();
+        if let Some(mut source) = self.find(&self.checkers, ["checker", "correttore"])? {
+            resolve_language(&mut source, ProgramKind::Tool, self.context.languages)?;
+            checkers.push(SetterProgram::new(source, Protocol::Cms));
+        }
+        problem.rules.task = Task::Batch(Batch {
+            input_file: description.input_file.clone(),
+            output_file: description.output_file.clone(),
+            checkers,
+        });
+        if let Some(source) = self.find(&self.generators, ["validator", "valida"])? {
+            problem.authoring.validators = vec![SetterProgram::new(source, Protocol::Testlib)];
+        }
+        self.add_graders(&description.name, problem)
+    }
+
+    /// A grader is a driver that calls the submission. Only languages that have one are allowed.
+    fn add_graders(&self, task_name: &str, problem: &mut Problem) -> Result<()> {
+        let languages = self.context.languages;
+        let headers = files_where(&self.solutions, |file| languages.is_companion(&file.path));
+        for file in self.solutions.files() {
+            if file.has_stem(&["grader"])
+                && let Some(language) = languages.of_file(&file.path)
+            {
+                problem.includes.push(Include {
+                    language: Some(language.id.clone()),
+                    files: [&[SourceFile::at(&file.path)], &headers[..]].concat(),
+                    entry: Some((&file.name).into()),
+                    submission_name: Some(format!("{task_name}.{}", file.extension()).into()),
+                });
+                problem.allowed_languages.push(language.id.clone());
+            }
+        }
+        if problem.includes.is_empty()
+            && let Some(grader) = self.solutions.file("grader.pas")
+        {
+            let grader = grader.display();
+            bail!("{grader}: a task whose only grader is in Pascal is not supported");
+        }
+        Ok(())
+    }
+
+    /// Finds a program by its English or its Italian name.
+    fn find(&self, folder: &Listing, names: [&str; 2]) -> Result<Option<Source>> {
+        for name in names {
+            let Some(mut source) = find_program(self.context, folder, name)? else {
+                continue;
+            };
+            // A Python program often imports the task's limits from a module beside it.
+            if let [file] = &source.files[..]
+                && is_python(&file.name)
+            {
+                source.entry = Some(file.name.clone());
+                source.files = files_where(folder, |module| is_python(&module.path));
+            }
+            return Ok(Some(source));
+        }
+        Ok(None)
+    }
+}

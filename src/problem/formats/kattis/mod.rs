@@ -1,0 +1,139 @@
+//! Reads Kattis, ICPC and DOMjudge packages: legacy, 2023-07-draft, 2025-09, and their mixtures.
+
+mod constants;
+mod data_folder;
+mod domjudge;
+mod expectation_comments;
+mod glob;
+mod legacy_scoring;
+mod loose_value;
+mod metadata;
+mod modern_scoring;
+mod programs;
+mod solutions;
+mod submission_rules;
+mod test_groups;
+#[cfg(test)]
+mod tests;
+mod validator_flags;
+
+use anyhow::{Result, bail};
+
+use crate::problem::reader::listing::Listing;
+use crate::problem::reader::{Format, ReadContext};
+use crate::problem::{Aggregation, Group, Problem};
+use crate::text::read_text;
+use data_folder::DataFolder;
+use metadata::{Metadata, Version};
+use programs::ProgramReader;
+use solutions::SolutionReader;
+use submission_rules::SubmissionRules;
+use test_groups::TestGroup;
+
+pub const FORMAT: Format = Format {
+    name: "kattis",
+    recognises,
+    read,
+};
+
+fn recognises(listing: &Listing) -> bool {
+    // Other judges also have a `problem.yaml` or a `data/`, with their tests in another folder.
+    let has_other_tests = listing.has_folder("tests");
+    let has_description = listing.has_file("problem.yaml");
+    let Some(data) = listing.folder("data") else {
+        return has_description && !has_other_tests && !listing.has_folder("testdata");
+    };
+    has_description
+        || listing.has_file("domjudge-problem.ini")
+        || (!has_other_tests && data.join("secret").is_dir())
+}
+
+fn read(context: &ReadContext, problem: &mut Problem) -> Result<()> {
+    let metadata = &Metadata::read(context)?;
+    let programs = ProgramReader { context, metadata };
+    problem.rules.limits = metadata.limits;
+    problem.allowed_languages = metadata.languages.clone();
+    programs.add_input_validators(problem)?;
+    problem.includes = programs.includes()?;
+    problem.rules.task = programs.task()?;
+
+    let data = DataFolder::read(&context.listing, &metadata.constants)?;
+    refuse_ungenerated_tests(&context.listing, &data)?;
+    let root = test_groups::add_tests(context, &data, metadata, problem)?;
+    // Contests that moved to a newer version often kept their `testdata.yaml`.
+    let version = if metadata.is_scoring && data.has_legacy_scoring() {
+        Version::Legacy
+    } else {
+        metadata.version
+    };
+    let best_score = set_scoring(programs, &root, version, problem)?;
+
+    let submissions = context.listing.subfolder("submissions")?;
+    let rules = SubmissionRules::read(&submissions, &root, version, best_score)?;
+    let solutions = SolutionReader {
+        programs,
+        root: &root,
+        rules,
+    };
+    solutions.add_solutions(&submissions, problem)?;
+    set_time_limit(context, metadata, problem);
+    Ok(())
+}
+
+/// Returns the best score that a solution can get, if there is one.
+fn set_scoring(
+    programs: ProgramReader,
+    root: &TestGroup,
+    version: Version,
+    problem: &mut Problem,
+) -> Result<Option<f64>> {
+    let metadata = programs.metadata;
+    let best_score = match version {
+        Version::Legacy => legacy_scoring::set_scoring(programs, root, problem)?,
+        Version::Modern if metadata.is_scoring => modern_scoring::set_scoring(root, problem)?,
+        Version::Modern => {
+            // Every test runs, because a solution's expected verdicts may concern any of them.
+            problem.scoring = Group::unscored("", root.tests());
+            None
+        }
+    };
+    if metadata.is_scoring {
+        return Ok(best_score);
+    }
+    problem.scoring = Group::sum("", [std::mem::take(&mut problem.scoring)]);
+    problem.scoring.aggregation = Aggregation::PassFail(metadata.pass_fail_points);
+    problem.max_score = metadata.pass_fail_points;
+    Ok(Some(problem.max_score))
+}
+
+/// Without a stated time limit, one is derived from the solutions, or else the default is used.
+fn set_time_limit(context: &ReadContext, metadata: &Metadata, problem: &mut Problem) {
+    let mut solutions = problem.authoring.solutions.iter();
+    if solutions.any(|solution| !solution.expectation.timed.is_empty()) {
+        problem.derived_time = metadata.derived_time;
+    } else if metadata.derived_time.is_some() && !problem.tests.is_empty() {
+        let time = context.defaults.limits(problem.rules.limits).time;
+        problem.rules.limits.time = time;
+        let cause = "no time limit, and no accepted solution to derive one from";
+        let message = format!("{cause}; using {} s", time.as_secs_f64());
+        context.warn_in(&metadata.path, &message);
+    }
+}
+
+/// Refuses a BAPCtools package whose secret tests have not been generated. Grading on the samples
+/// alone would accept wrong programs.
+fn refuse_ungenerated_tests(package: &Listing, data: &DataFolder) -> Result<()> {
+    let Some(folder) = package.folder("generators") else {
+        return Ok(());
+    };
+    let path = folder.join("generators.yaml");
+    let secret = data.folders.get("secret");
+    let has_secret_tests = secret.is_some_and(DataFolder::has_inputs);
+    if !has_secret_tests && path.is_file() && read_text(&path)?.contains("secret") {
+        bail!(
+            "{}: tests described only in generators.yaml are not supported; run `bt generate`",
+            path.display()
+        );
+    }
+    Ok(())
+}

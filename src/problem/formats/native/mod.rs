@@ -1,0 +1,32 @@
+//! Reads a workspace's own problems, and folders of loose test files. The two differ only in how
+//! their tests are named.
+
+mod groups;
+mod includes;
+mod programs;
+mod test_files;
+#[cfg(test)]
+mod tests;
+
+use anyhow::Result;
+
+use crate::config::Points;
+use crate::problem::Problem;
+use crate::problem::reader::{ReadContext, overrides};
+
+pub fn read(context: &ReadContext, problem: &mut Problem) -> Result<()> {
+    let file = overrides::read_problem_toml(context)?;
+    let settings = file.own.or(context.defaults);
+    if let Some(Points(points)) = settings.points {
+        problem.max_score = points;
+    }
+    programs::add_programs(context, settings.protocol, problem)?;
+    includes::add_includes(context, problem)?;
+    let links = test_files::add_tests(context, &settings, problem)?;
+    overrides::apply(problem, &settings);
+    if !problem.tests.is_empty() {
+        overrides::check_hidden_names(problem, &file)?;
+        groups::build_scoring(context, &settings, &file, links, problem)?;
+    }
+    Ok(())
+}

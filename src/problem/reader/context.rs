@@ -1,0 +1,72 @@
+//! The interface of a package format's reader: what it provides, and what it is given.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::listing::Listing;
+use crate::config::Settings;
+use crate::language::Languages;
+use crate::problem::{DiscoveryContext, Problem};
+
+/// Another tool's package format.
+pub struct Format {
+    /// Its name in `grader list`.
+    pub name: &'static str,
+    /// Whether a folder is a package of this format.
+    pub recognises: fn(&Listing) -> bool,
+    /// Fills in a problem that has only its name, its folder and the default settings.
+    pub read: fn(&ReadContext, &mut Problem) -> Result<()>,
+}
+
+/// The package that is being read, and what a reader needs to know of the workspace.
+pub struct ReadContext<'a> {
+    /// The contents of the package's own folder.
+    pub listing: Listing,
+    /// The workspace's `[defaults]`.
+    pub defaults: &'a Settings,
+    pub languages: &'a Languages,
+    /// A private folder to unpack archives into. It outlives the problem.
+    pub scratch: &'a Path,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl<'a> ReadContext<'a> {
+    pub fn new(folder: &Path, discovery: &DiscoveryContext<'a>) -> Result<Self> {
+        Ok(Self {
+            listing: Listing::of(folder)?,
+            defaults: &discovery.workspace.defaults,
+            languages: discovery.languages,
+            scratch: discovery.scratch,
+            warnings: RefCell::default(),
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.listing.path
+    }
+
+    /// Whether the file's extension belongs to one of the workspace's languages.
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.languages.of_file(path).is_some()
+    }
+
+    fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().push(warning);
+    }
+
+    /// Warns with a sentence whose subject is `path`, as in "PATH is not read".
+    pub fn warn_that(&self, path: &Path, predicate: &str) {
+        self.warn(format!("{} {predicate}", path.display()));
+    }
+
+    /// Warns of something in the file or folder at `path`, as in "PATH: a key is not used".
+    pub fn warn_in(&self, path: &Path, message: &str) {
+        self.warn(format!("{}: {message}", path.display()));
+    }
+
+    pub fn into_warnings(self) -> Vec<String> {
+        self.warnings.into_inner()
+    }
+}

@@ -1,0 +1,15 @@
+//! What the readers of all package formats share.
+
+mod context;
+pub mod listing;
+pub mod name_pattern;
+pub mod overrides;
+pub mod pairing;
+pub mod program_language;
+pub mod programs;
+pub mod test_file_name;
+pub mod values;
+pub mod yaml;
+pub mod yaml_table;
+
+pub use context::{Format, ReadContext};
