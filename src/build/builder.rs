@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use anyhow::{anyhow, bail};
+use anyhow::bail;
 use parking_lot::Mutex;
 
 use super::compile::{Compilation, Compiler};
@@ -13,7 +13,7 @@ use super::plan::BuildPlan;
 use super::program::{Program, ProgramFolder};
 use super::self_test::{SelfTest, SelfTests, run_hello};
 use crate::cache::{Cache, EntryKind, Key};
-use crate::language::{Language, Toolchain, Toolchains};
+use crate::language::{Languages, Toolchain, Toolchains};
 use crate::model::{Include, Source};
 use crate::sandbox::{Runner, Sandbox, Scratch};
 use crate::submission;
@@ -51,25 +51,8 @@ impl Builder {
         &self.toolchains
     }
 
-    // SHIM: call `submission::language_of`.
-    pub fn language_of(&self, source: &Source) -> Result<&Language, BuildError> {
-        Ok(submission::language_of(
-            source,
-            self.toolchains.languages(),
-        )?)
-    }
-
-    // SHIM: call `plan_solution`, or `submission::with_includes` where a `Source` is needed.
-    pub fn with_includes(
-        &self,
-        source: &Source,
-        includes: &[Include],
-        allowed: &[String],
-    ) -> Result<Source, BuildError> {
-        let languages = self.toolchains.languages();
-        Ok(submission::with_includes(
-            source, includes, allowed, languages,
-        )?)
+    pub fn languages(&self) -> &Languages {
+        self.toolchains.languages()
     }
 
     /// Plans a program that stands alone, such as a checker or a generator.
@@ -90,7 +73,7 @@ impl Builder {
 
     /// Announces the sources that `jobs` workers are about to build, so that a header is
     /// precompiled if that saves time.
-    pub fn expect<'a>(&self, sources: impl Iterator<Item = &'a Source>, jobs: usize) {
+    pub fn announce_sources<'a>(&self, sources: impl Iterator<Item = &'a Source>, jobs: usize) {
         let languages = self.toolchains.languages();
         self.compiler.header.enable_for(sources, jobs, languages);
     }
@@ -172,10 +155,9 @@ impl Builder {
         test: SelfTest,
         runner: &mut Runner,
     ) -> anyhow::Result<Program> {
-        let to_anyhow = |error: BuildError| anyhow!("{}", error.message());
-        let plan = self.plan(hello).map_err(to_anyhow)?;
+        let plan = self.plan(hello)?;
         if test == SelfTest::Runtime {
-            return self.build(&plan, runner).map_err(to_anyhow);
+            return Ok(self.build(&plan, runner)?);
         }
         let folder = ProgramFolder::new(&self.scratch)?;
         match self.compiler.compile(&plan, runner, &folder)? {

@@ -1,5 +1,7 @@
 //! Why a program could not be built, and which verdict that earns.
 
+use std::fmt;
+
 use crate::results::Verdict;
 use crate::submission::{Fault, Refusal};
 
@@ -19,15 +21,19 @@ impl BuildError {
         }
     }
 
-    pub fn message(&self) -> &str {
-        let (Self::Rejected(message) | Self::Fault(message)) = self;
-        message
-    }
-
     pub(super) fn fault(error: impl Into<anyhow::Error>) -> Self {
         Self::Fault(format!("{:#}", error.into()))
     }
 }
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Rejected(message) | Self::Fault(message)) = self;
+        formatter.write_str(message)
+    }
+}
+
+impl std::error::Error for BuildError {}
 
 impl From<Refusal> for BuildError {
     fn from(refusal: Refusal) -> Self {

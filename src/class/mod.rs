@@ -28,7 +28,6 @@ use crate::config::Classroom;
 use crate::language::Languages;
 use crate::results::Identity;
 use crate::submission::{Findings, Item, Lister, NameRules};
-pub use DiscoveryContext as Context; // ALIAS
 pub use lookup::find_students;
 use people::Person;
 use roster::Roster;

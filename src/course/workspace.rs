@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::paths;
-use crate::class::{self, Class, students_called};
+use crate::class::{self, Class};
 use crate::config::Workspace;
 use crate::judge::{Environment, Judge, JudgeOptions, Progress, TestData, derive_time_limit};
 use crate::language::Languages;
@@ -99,7 +99,7 @@ impl Course {
         students: &[String],
     ) -> Result<Class> {
         let roster = roster.map(|path| self.locate(path));
-        let context = class::Context {
+        let context = class::DiscoveryContext {
             problems: &self.problem_names(),
             other_problems: &self.catalog.other_names,
             languages: &self.languages,
@@ -108,10 +108,7 @@ impl Course {
             classroom: &self.workspace.classroom,
         };
         let mut class = class::discover(paths, &context)?;
-        let mut selected = Vec::new();
-        for wanted in students {
-            selected.extend(students_called(&class, wanted)?);
-        }
+        let selected = class.find_students(students)?;
         class
             .students
             .retain(|name, _| students.is_empty() || selected.contains(name));

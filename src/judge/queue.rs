@@ -13,6 +13,7 @@ use super::grading::Grading;
 use super::request::{Graded, GradingRequest};
 use super::resources::Judge;
 use super::scheduler::Worker;
+use crate::submission::language_of;
 
 struct Queue<'a> {
     judge: &'a Judge,
@@ -39,7 +40,9 @@ pub fn grade_all<T: Send>(
     finish: impl Fn(usize, Graded) -> T + Sync,
 ) -> Result<Vec<T>> {
     let sources = requests.iter().map(|request| request.source);
-    judge.builder.expect(sources, judge.scheduler.jobs);
+    judge
+        .builder
+        .announce_sources(sources, judge.scheduler.jobs);
     let state = State {
         in_progress: Vec::new(),
         pending: requests.len(),
@@ -78,11 +81,11 @@ impl<'a> Queue<'a> {
         let grading = match Grading::start(worker, request) {
             Ok(grading) => Arc::new(grading),
             Err(error) => {
-                let language = self.judge.builder.language_of(request.source);
+                let language = language_of(request.source, self.judge.builder.languages());
                 return Some(Graded {
                     language: language.ok().map(|language| language.id.clone()),
                     verdict: error.verdict(),
-                    message: Some(error.message().into()),
+                    message: Some(error.to_string()),
                     tests: Vec::new(),
                     scorecard: None,
                 });

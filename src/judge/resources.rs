@@ -103,10 +103,8 @@ impl Judge {
         problem: &Problem,
         source: &Source,
     ) -> Result<BuildPlan, BuildError> {
-        let source =
-            self.builder
-                .with_includes(source, &problem.includes, &problem.allowed_languages)?;
-        let mut plan = self.builder.plan(&source)?;
+        let (includes, allowed) = (&problem.includes, &problem.allowed_languages);
+        let mut plan = self.builder.plan_solution(source, includes, allowed)?;
         plan.runs = problem.tests.len();
         Ok(plan)
     }
@@ -149,7 +147,7 @@ pub(super) fn build_once<'a>(
     source: &Source,
     build: impl FnOnce() -> Result<Program, BuildError>,
 ) -> Result<&'a Program> {
-    match slot.get_or_init(|| build().map_err(|error| error.message().into())) {
+    match slot.get_or_init(|| build().map_err(|error| error.to_string())) {
         Ok(program) => Ok(program),
         Err(message) => Err(anyhow!(
             "the {role} {} does not build: {message}",
@@ -165,11 +163,4 @@ fn worker_count(requested: Option<usize>, memory_per_run: u64) -> usize {
     let fitting = memory / memory_per_run.max(MIN_MEMORY_PER_WORKER);
     let jobs = requested.unwrap_or(cores).min(cores);
     jobs.min(fitting as usize).max(1)
-}
-
-// SHIM
-impl From<BuildError> for anyhow::Error {
-    fn from(error: BuildError) -> Self {
-        anyhow!("{}", error.message())
-    }
 }

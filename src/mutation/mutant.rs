@@ -12,6 +12,7 @@ use crate::judge::{Judge, Worker};
 use crate::model::Source;
 use crate::problem::Problem;
 use crate::results::Survivor;
+use crate::submission::language_of;
 use crate::text::{decode, shorten};
 
 /// The maximum size in KiB of a source file that is mutated.
@@ -31,13 +32,12 @@ pub struct Mutant<'a> {
 pub fn mutants<'a>(judge: &Judge, problem: &'a Problem) -> Result<Vec<Mutant<'a>>> {
     let reference = problem.reference.as_ref();
     let reference = reference.context("it has no reference; add reference.<ext>")?;
-    let language = judge.builder.language_of(reference);
-    let language = language.map_err(|error| anyhow!("{}", error.message()))?;
+    let languages = judge.builder.languages();
+    let language = language_of(reference, languages).map_err(BuildError::from)?;
     let dialect = Dialect::of(language).with_context(|| {
         let name = &language.name;
         format!("its reference is {name}, not C, C++, Rust, Python or Java")
     })?;
-    let languages = judge.builder.toolchains().languages();
     let mut mutants = Vec::new();
     for (file_index, file) in reference.files.iter().enumerate() {
         if languages.of_file(&file.name).and_then(Dialect::of) != Some(dialect) {

@@ -33,7 +33,6 @@ pub use dependencies::with_dependencies;
 pub use entry_point::language_of;
 pub use file::{FileKind, FileRef, SubmittedFile};
 pub use findings::{Findings, Warning};
-pub use includes::with_includes;
 pub use listing::{Item, ItemKind, Lister};
 pub use refusal::{Fault, Refusal};
 pub use resolve::resolve;

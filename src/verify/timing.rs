@@ -87,7 +87,7 @@ fn slowest_test(
             at_least,
         })
     };
-    let languages = data.judge.builder.toolchains().languages();
+    let languages = data.judge.builder.languages();
     let language = graded.language.as_ref().and_then(|id| languages.by_id(id));
     let multiplier = language.and_then(|language| language.time_multiplier);
     let time_on = |index: usize| {
