@@ -47,8 +47,9 @@ fn found(package: &TestPackage, folder: &str) -> String {
 #[test]
 fn a_folder_is_one_problem_or_holds_many_at_any_of_three_depths() {
     let package = workspace(
-        "set/p10/tests/1.in set/p2/1.in set/p2/1.out set/sample/tests/1.in set/day1/a/test/1.in set/x/y/b/I.1 \
-         set/x/y/b/O.1 set/split/subtask1/1.in set/common/testlib.h set/slides/a.pdf set/.git/tests/1.in",
+        "set/p10/tests/1.in set/p2/1.in set/p2/1.out set/sample/tests/1.in \
+         set/day1/a/test/1.in set/x/y/b/I.1 set/x/y/b/O.1 set/split/subtask1/1.in \
+         set/common/testlib.h set/slides/a.pdf set/.git/tests/1.in",
     );
     assert_eq!(
         found(&package.link("set/day1/up", ".."), "set"),
@@ -65,7 +66,8 @@ fn a_folder_is_one_problem_or_holds_many_at_any_of_three_depths() {
         ["sum", "sum", "p"]
     );
     let repository = workspace(
-        "tool/tests/cli/1.in tool/tests/cli/1.out tool/examples/p/problem.toml tool/examples/p/1.in",
+        "tool/tests/cli/1.in tool/tests/cli/1.out tool/examples/p/problem.toml \
+         tool/examples/p/1.in",
     );
     assert!(
         found(&repository, "tool")
@@ -78,7 +80,8 @@ fn a_folder_is_one_problem_or_holds_many_at_any_of_three_depths() {
 #[test]
 fn a_broken_problem_does_not_affect_the_others_and_one_without_tests_is_kept_for_stress() {
     let package = workspace(
-        "problems/test/tests/1.in problems/new/reference.py problems/odd/notes.txt problems/bad/init.yml problems/lc/info.toml",
+        "problems/test/tests/1.in problems/new/reference.py problems/odd/notes.txt \
+         problems/bad/init.yml problems/lc/info.toml",
     );
     assert_eq!(found(&package, "problems"), "test !bad !lc !new !odd");
     let broken = catalog(&package, "problems", &[]).unwrap().broken;

@@ -11,8 +11,8 @@ use crate::problem::test_package::{
 };
 use crate::property_test::seeded;
 
-const GEN_FILE: &str = "# a note: no test\r\n#ST: 0\r\n#COPY: gen/example.txt\r\n\r\n# ST: 30\r\n#STNAME: small\r\n\
-                      5 1 # five\r\n#ST: 70\r\n#STDEP: small\r\n9 2\r\n";
+const GEN_FILE: &str = "# a note: no test\r\n#ST: 0\r\n#COPY: gen/example.txt\r\n\r\n\
+    # ST: 30\r\n#STNAME: small\r\n5 1 # five\r\n#ST: 70\r\n#STDEP: small\r\n9 2\r\n";
 
 fn stored(description: &str) -> TestPackage {
     (0..3).fold(
@@ -25,7 +25,7 @@ fn stored(description: &str) -> TestPackage {
     )
 }
 
-fn generated(script: &str) -> TestPackage {
+fn generated(gen_file: &str) -> TestPackage {
     let files = [
         ("gen/generatore.py", ""),
         ("gen/limiti.py", ""),
@@ -34,7 +34,7 @@ fn generated(script: &str) -> TestPackage {
     ];
     TestPackage::of(&files)
         .with("task.yaml.orig", "nome_breve: sum")
-        .with("gen/GEN", script)
+        .with("gen/GEN", gen_file)
 }
 
 #[test]
@@ -153,15 +153,18 @@ fn what_is_not_supported_or_does_not_add_up_is_named() {
     generated("#ST: 5\n#ST: 5\n1").assert_refused("subtask1 has no tests");
 }
 
-const DEGEN_FILEION: &str = "name: a\ntime_limit: 1\nmemory_limit: 64\nn_input: 3\ninfile: a\nscore_type: GroupMin\n\
-                           score_type_parameters: [[40, 1], [30, '00.'], [30, [2]]]";
+const DESCRIPTION: &str = "name: a\ntime_limit: 1\nmemory_limit: 64\nn_input: 3\ninfile: a\n\
+    score_type: GroupMin\nscore_type_parameters: [[40, 1], [30, '00.'], [30, [2]]]";
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn mutated_tasks_are_read_or_refused(description in mutated(DEGEN_FILEION), script in mutated(GEN_FILE)) {
+    fn mutated_tasks_are_read_or_refused(
+        description in mutated(DESCRIPTION),
+        gen_file in mutated(GEN_FILE),
+    ) {
         stored(&description).assert_refused_or_usable();
-        generated(&script).assert_refused_or_usable();
+        generated(&gen_file).assert_refused_or_usable();
     }
 }

@@ -1,4 +1,4 @@
-//! Reads a DMOJ problem's programs: bridged checkers, interactors, generators and signature graders.
+//! Reads a DMOJ problem's bridged checkers, interactors, generators and signature graders.
 
 use std::path::Path;
 

@@ -92,7 +92,10 @@ fn an_archive_alone_gives_cases_by_the_default_patterns() {
 
 #[test]
 fn given_patterns_put_words_before_numbers() {
-    let init = r"test_cases: {input_format: '(?P<batch>\w+)-(?P<case>\d)i', output_format: '(?P<batch>\w+)-(?P<case>\d)o', case_points: [0, 9]}";
+    let init = r"test_cases:
+        input_format: '(?P<batch>\w+)-(?P<case>\d)i'
+        output_format: '(?P<batch>\w+)-(?P<case>\d)o'
+        case_points: [0, 9]";
     let package = packed(init, "1-1i 1-1o sample-1i sample-1o");
     assert_eq!(data(&package), "sample-1i sample-1o 1-1i 1-1o");
     assert_eq!(package.problem().max_score, 9.0);
@@ -216,7 +219,9 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn mutated_descriptions_are_read_or_refused(init in prop_oneof![mutated(BATCHED), mutated(MATCHED)]) {
+    fn mutated_descriptions_are_read_or_refused(
+        init in prop_oneof![mutated(BATCHED), mutated(MATCHED)],
+    ) {
         package(&init).assert_refused_or_usable();
     }
 }

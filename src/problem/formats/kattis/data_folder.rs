@@ -1,4 +1,4 @@
-//! Reads a Kattis package's `data/` as it lies on disk: its folders, their files and their settings.
+//! Reads a Kattis package's `data/` from disk: its folders, their files and their settings.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -92,7 +92,8 @@ impl ProgramReader<'_> {
         validators.into_iter().collect()
     }
 
-    /// The modern `output_validator/` is one program. The legacy `output_validators/` holds several.
+    /// The modern `output_validator/` is one program. The legacy `output_validators/` may hold
+    /// several.
     fn find_output_validators(self) -> Result<Vec<Result<Source>>> {
         let single = self.context.listing.subfolder("output_validator")?;
         if single.files().any(may_be_program) {

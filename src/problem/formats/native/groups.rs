@@ -67,8 +67,8 @@ pub fn build_scoring(
             continue;
         };
         let indices = tests.map(|test| match links {
-            Links::None => list.add(test),
-            Links::Some => list.add_or_share(test, name),
+            Links::Absent => list.add(test),
+            Links::Present => list.add_or_share(test, name),
         });
         let mut group = match settings.scoring {
             None | Some(Scoring::All) => Group::all(name, indices, points),

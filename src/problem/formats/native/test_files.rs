@@ -21,8 +21,8 @@ const MAX_WARNINGS: usize = 5;
 /// Whether any test's input is reached by a symbolic link. Only then can groups share tests.
 #[derive(Clone, Copy)]
 pub enum Links {
-    None,
-    Some,
+    Absent,
+    Present,
 }
 
 /// Adds the tests in natural order, with the group `sample` first.
@@ -37,14 +37,14 @@ pub fn add_tests(
     if !problem.package.writable {
         problem.package.format = "loose";
     }
-    let mut links = Links::None;
+    let mut links = Links::Absent;
     for pair in &pairing.pairs {
         let mut test = Test::named(pair.name.as_str());
         test.input = Some(data_of(pair.input));
         test.answer = pair.answer.map(data_of);
         problem.tests.push(test);
         if pair.input.is_linked {
-            links = Links::Some;
+            links = Links::Present;
         }
     }
     add_generated_tests(context, settings, &mut pairing, problem)?;

@@ -72,7 +72,8 @@ fn every_loose_layout_pairs_each_input_with_its_answer() {
         "in/1.in out/1.out in/2.in out/2.ans",
         "t.dummy.in.1 t.dummy.out.1 t.in.1a t.out.1a t.in.1b t.out.1b t.in.10 t.out.10",
         "a.in a.sol b.in b.ok c.dat c.ans d.in d.a",
-        "tests/A.IN tests/a.ans tests/b.in.txt tests/b.out.txt tests/input3.txt tests/expected_output3.txt",
+        "tests/A.IN tests/a.ans tests/b.in.txt tests/b.out.txt tests/input3.txt \
+         tests/expected_output3.txt",
         "Tests/X.in Tests/X.OUT Tests/x.in Tests/x.out",
         "data/1/input.txt data/1/output.txt data/2/input.txt data/2/output.txt",
         "tests/01 tests/01.a tests/02 tests/02.a",
@@ -96,7 +97,8 @@ fn every_loose_layout_pairs_each_input_with_its_answer() {
 
 #[test]
 fn nothing_among_the_tests_is_lost_silently() {
-    let files = "tests/1.in tests/1.out tests/1.ans tests/2.in tests/3.out tests/input4.txt tests/notes.md tests/.5.in";
+    let files = "tests/1.in tests/1.out tests/1.ans tests/2.in tests/3.out tests/input4.txt \
+                 tests/notes.md tests/.5.in";
     let with_strays = package(files)
         .link("tests/6.in", "gone")
         .link("tests/up", "..");
@@ -226,8 +228,9 @@ fn tests_are_hidden_by_name_group_or_pattern() {
 
 #[test]
 fn programs_are_found_in_every_form_with_their_headers() {
-    let files = "Reference.cpp reference reference.md testlib.h checker/main.cpp validator.sh generator.py \
-                 solutions/accepted/a.c solutions/accepted/a.h solutions/Wrong-Answer/b/main.py solutions/slow/c.py";
+    let files = "Reference.cpp reference reference.md testlib.h checker/main.cpp \
+                 validator.sh generator.py solutions/accepted/a.c solutions/accepted/a.h \
+                 solutions/Wrong-Answer/b/main.py solutions/slow/c.py";
     let (problem, warnings) = package(files)
         .with("problem.toml", "protocol = 'cms'")
         .read();
@@ -365,7 +368,8 @@ proptest! {
     fn any_file_names_are_read_or_refused(files in prop::collection::btree_set(
         "((in|OUT|é)/){0,2}(in|out|I|O|a|1|é|İ|_|\\.txt|\\.in|\\.1){1,4}", 1..8,
     )) {
-        let is_file = |name: &&String| !files.iter().any(|other| other.starts_with(&format!("{name}/")));
-        package(&files.iter().filter(is_file).cloned().collect::<Vec<_>>().join(" ")).assert_refused_or_usable();
+        let is_folder = |name| files.iter().any(|other| other.starts_with(&format!("{name}/")));
+        let names: Vec<_> = files.iter().filter(|&name| !is_folder(name)).cloned().collect();
+        package(&names.join(" ")).assert_refused_or_usable();
     }
 }

@@ -13,7 +13,8 @@ const STANDARD: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
     <testset name="pretests"><test-count>9</test-count></testset>
     <testset name="tests">
       <time-limit>1500</time-limit><memory-limit>67108864</memory-limit><test-count>4</test-count>
-      <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <input-path-pattern>tests/%02d</input-path-pattern>
+      <answer-path-pattern>tests/%02d.a</answer-path-pattern>
       <tests>
         <test method="manual" sample="true" group="big" points="30.0"/>
         <test method="generated" cmd="gen  -n #5 a\b" group="small" points="10.0"/>
@@ -30,7 +31,9 @@ const STANDARD: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
   </judging>
   <files>
     <resources><file path="files/olymp.sty"/><file path="files/testlib.h" type="h.g++"/></resources>
-    <executables><executable><source path="files/gen.cpp" type="cpp.g++17"/></executable></executables>
+    <executables>
+      <executable><source path="files/gen.cpp" type="cpp.g++17"/></executable>
+    </executables>
   </files>
   <assets>
     <checker name="std::rcmp6.cpp" type="testlib">
@@ -38,7 +41,9 @@ const STANDARD: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
     </checker>
     <solutions>
       <solution tag="main"><source path="solutions/main.py" type="python.3"/></solution>
-      <solution tag="time-limit-exceeded-or-accepted"><source path="solutions/slow.c" type="c.gcc"/></solution>
+      <solution tag="time-limit-exceeded-or-accepted">
+        <source path="solutions/slow.c" type="c.gcc"/>
+      </solution>
       <solution tag="do-not-run"><source path="solutions/absent.cpp" type="cpp.g++17"/></solution>
     </solutions>
   </assets>
@@ -176,7 +181,8 @@ fn a_standard_checker_is_built_in_only_if_its_source_is_absent() {
 
 #[test]
 fn a_grader_is_built_with_the_solutions() {
-    let grader = r#"<file path="files/grader.cpp"><assets><asset name="solution"/></assets></file></resources>"#;
+    let grader = r#"<file path="files/grader.cpp">
+        <assets><asset name="solution"/></assets></file></resources>"#;
     let problem = standard(&[("</resources>", grader)])
         .with("files/grader.cpp", "")
         .problem();

@@ -39,7 +39,6 @@ pub fn add_tests<'a>(
     let stated_count = integer(testset, "test-count", 0..=MAX_TESTS)?.unwrap_or(0) as usize;
     let inputs = PathPattern::read(testset, "input-path-pattern", "tests/%02d")?;
     let answers = PathPattern::read(testset, "answer-path-pattern", "tests/%02d.a")?;
-    let testset_name = testset.attribute("name").unwrap_or("tests");
     let needs_answers = problem.reference.is_none() && !problem.rules.task.is_interactive();
     let mut command_uses: HashMap<&str, usize> = HashMap::new();
     for command in testset.attributes_at("tests/test", "cmd") {
@@ -58,10 +57,7 @@ pub fn add_tests<'a>(
         let answer = answers.path(&problem.package.folder, number)?;
         let mut test = Test::named(input.file_name().unwrap_or_default().to_string_lossy());
         test.hidden = attribute("sample") != Some("true");
-        test.validator_args = vec!["--testset".into(), testset_name.into()];
-        if let Some(group) = group {
-            test.validator_args.extend(["--group".into(), group.into()]);
-        }
+        test.validator_args = validator_args(testset, group);
         if input.exists() {
             test.input = Some(Data::File(input));
         } else if let Some(command) = attribute("cmd") {
@@ -84,6 +80,16 @@ pub fn add_tests<'a>(
         problem.tests.push(test);
     }
     Ok(scorings)
+}
+
+/// A testlib validator is told the testset and the group, whose constraints may differ.
+fn validator_args(testset: Element, group: Option<&str>) -> Vec<String> {
+    let name = testset.attribute("name").unwrap_or("tests");
+    let mut args = vec!["--testset".into(), name.into()];
+    if let Some(group) = group {
+        args.extend(["--group".into(), group.into()]);
+    }
+    args
 }
 
 /// The number in the child element with this name.

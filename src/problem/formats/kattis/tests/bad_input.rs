@@ -65,7 +65,8 @@ fn no_mutated_description_panics() {
     let files = [
         (
             "problem.yaml",
-            "type: scoring\nlimits: {time_limit: 1, memory: 9, validation_passes: 2}\nconstants: {a: 1}",
+            "type: scoring\nlimits: {time_limit: 1, memory: 9, validation_passes: 2}\n\
+             constants: {a: 1}",
         ),
         (
             "data/testdata.yaml",

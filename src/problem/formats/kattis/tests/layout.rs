@@ -149,53 +149,34 @@ fn the_time_limit_is_given_or_derived() {
 
 #[test]
 fn validators_are_found_in_every_layout() {
-    let checkers = |package: TestPackage| {
-        package
-            .problem()
-            .rules
-            .task
-            .checkers()
-            .iter()
-            .map(|checker| file_names(&checker.source).join(" "))
-            .collect()
-    };
-    let custom = || package("validation: custom", "secret/1");
-    let cases: [(Vec<String>, &[&str]); 6] = [
+    let legacy_custom = "validation: custom";
+    let cases: [(&str, &str, &[&str]); 6] = [
         (
-            checkers(
-                custom()
-                    .with("output_validators/a.py", "")
-                    .with("output_validators/b/b.cc", ""),
-            ),
+            legacy_custom,
+            "output_validators/a.py output_validators/b/b.cc",
             &["a.py", "b.cc"],
         ),
         (
-            checkers(
-                custom()
-                    .with("output_validators/v.cc", "")
-                    .with("output_validators/v.h", ""),
-            ),
+            legacy_custom,
+            "output_validators/v.cc output_validators/v.h",
             &["v.cc v.h"],
         ),
-        (
-            checkers(modern("", "secret/1").with("output_validator/inner/v.cc", "")),
-            &["v.cc"],
-        ),
-        (
-            checkers(modern("", "secret/1").with("output_validators/v/v.cc", "")),
-            &["v.cc"],
-        ),
-        (
-            checkers(custom().with("output_validators/.gitkeep", "")),
-            &[],
-        ),
-        (
-            checkers(package("", "secret/1").with("output_validators/unused.cc", "")),
-            &[],
-        ),
+        (MODERN, "output_validator/inner/v.cc", &["v.cc"]),
+        (MODERN, "output_validators/v/v.cc", &["v.cc"]),
+        (legacy_custom, "output_validators/.gitkeep", &[]),
+        ("", "output_validators/unused.cc", &[]),
     ];
-    for (found, wanted) in cases {
-        assert_eq!(found, wanted);
+    for (description, files, expected) in cases {
+        let package = package(description, "secret/1");
+        for file in files.split(' ') {
+            package.write(file, "");
+        }
+        let task = package.problem().rules.task;
+        let checkers = task.checkers().iter();
+        let found: Vec<_> = checkers
+            .map(|checker| file_names(&checker.source).join(" "))
+            .collect();
+        assert_eq!(found, expected);
     }
     let scripted = modern("", "secret/1")
         .with("output_validator/build", "")

@@ -100,7 +100,8 @@ fn domjudge_comments_count_outside_the_standard_folders() {
 
 #[test]
 fn build_artifacts_are_ignored_and_what_cannot_be_run_is_named() {
-    let artifacts = "accepted/a.exe accepted/a.cc.bin accepted/b.c.disabled accepted/README accepted/off.disabled/a.c";
+    let artifacts = "accepted/a.exe accepted/a.cc.bin accepted/b.c.disabled accepted/README \
+                     accepted/off.disabled/a.c";
     let (problem, warnings) = with_solutions(
         package("", "secret/1"),
         &format!("{artifacts} accepted/a.hs other/o.c"),
