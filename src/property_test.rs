@@ -1,24 +1,18 @@
-//! How many cases a property test tries, and from which seed.
+//! Configures property tests so that every run tries the same cases.
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// The same cases every time, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` asks for others.
+/// Tries `cases` cases from a fixed seed, unless the environment variables `PROPTEST_CASES` and
+/// `PROPTEST_RNG_SEED` say otherwise.
 pub fn seeded(cases: u32) -> Config {
-    let asked = Config::default();
-    let cases = if std::env::var_os("PROPTEST_CASES").is_some() {
-        asked.cases
-    } else {
-        cases
-    };
-    let rng_seed = if asked.rng_seed == RngSeed::Random {
-        RngSeed::Fixed(5)
-    } else {
-        asked.rng_seed
-    };
-    Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        ..asked
+    // The default configuration has already read those variables.
+    let mut config = Config::default();
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = cases;
     }
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(5);
+    }
+    config.failure_persistence = None;
+    config
 }

@@ -1,4 +1,4 @@
-//! The `[classroom]` table: the deadline, what lateness costs, and who has longer.
+//! The `[classroom]` table of `grader.toml`: the deadline, the late penalty and extensions.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,8 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Classroom {
-    /// Such as "2025-03-14 23:59", in `time_zone` unless it has an offset. A date alone means the end of that day.
+    /// Such as "2025-03-14 23:59", in `time_zone` unless it has an offset. A date alone means the
+    /// end of that day.
     #[schemars(with = "Option<String>")]
     pub deadline: Option<Moment>,
     /// Such as "Europe/Paris": the zone of every time that states none. By default the machine's.
@@ -29,18 +30,20 @@ pub struct Classroom {
     pub extensions: BTreeMap<String, Extension>,
 }
 
-/// A time as it was written, with or without a zone.
+/// A date and time as the user wrote it, with or without a time zone.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub struct Moment {
-    clock: DateTime,
+    local: DateTime,
     zone: Option<TimeZone>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub enum Extension {
+    /// The student has a deadline of their own.
     Until(Moment),
+    /// The student has this much time after the class's deadline.
     By(Span),
 }
 
@@ -53,66 +56,61 @@ struct Zone(TimeZone);
 struct Percent(f64);
 
 impl Classroom {
+    /// Returns the zone of times that do not state their own.
     pub fn zone(&self) -> TimeZone {
-        self.time_zone
-            .as_ref()
-            .map_or_else(TimeZone::system, |zone| zone.0.clone())
+        let configured = self.time_zone.clone();
+        configured.map_or_else(TimeZone::system, |zone| zone.0)
     }
 
-    /// Lateness of unknown length counts as one day.
+    /// Returns the percentage that late work loses. An unknown delay counts as one day.
     pub fn penalty_percent(&self, minutes_late: Option<u64>) -> f64 {
         let days = minutes_late.map_or(1, |minutes| minutes.div_ceil(24 * 60));
         (self.late_penalty.0 + self.late_penalty_per_day.0 * days as f64).min(100.0)
     }
 
-    /// Extra days keep the time on the clock across a change to summer time.
+    /// Returns the deadline of a student with this `extension`. Extra days keep the local time of
+    /// day across a change to or from daylight saving time.
     pub fn due(&self, extension: Option<&Extension>, zone: &TimeZone) -> Option<Timestamp> {
         match extension {
             None => self.deadline.as_ref()?.in_zone(zone),
             Some(Extension::Until(moment)) => moment.in_zone(zone),
             Some(Extension::By(span)) => {
-                let later = self
-                    .due(None, zone)?
-                    .to_zoned_datetime(zone.clone())
-                    .checked_add(*span);
-                Some(later.map_or(Timestamp::MAX, |later| later.timestamp()))
+                let deadline = self.due(None, zone)?.to_zoned_datetime(zone.clone());
+                let extended = deadline.checked_add(*span);
+                Some(extended.map_or(Timestamp::MAX, |time| time.timestamp()))
             }
         }
     }
 }
 
 impl Moment {
-    /// ISO 8601, also with slashes in the date or, as Ruby writes it, a space before the offset.
+    /// Parses ISO 8601. Also accepts slashes in the date and, as Ruby writes it, a space before the
+    /// offset.
     pub fn parse(text: &str) -> Option<Self> {
-        let (date, time) = text.trim().split_at_checked(10)?;
-        let text = date.replace('/', "-")
-            + &time
-                .replace(" UTC", "Z")
-                .replace(" Z", "Z")
-                .replace(" +", "+")
-                .replace(" -", "-");
+        let (date, time) = text.trim().split_at_checked("YYYY-MM-DD".len())?;
+        let mut time = time.to_owned();
+        for (written, standard) in [(" UTC", "Z"), (" Z", "Z"), (" +", "+"), (" -", "-")] {
+            time = time.replace(written, standard);
+        }
+        let text = date.replace('/', "-") + &time;
         let pieces = Pieces::parse(&text).ok()?;
-        let clock = pieces
-            .date()
-            .to_datetime(pieces.time().unwrap_or(civil::time(23, 59, 0, 0)));
-        let zone = pieces
-            .to_numeric_offset()
-            .map(|offset| offset.to_time_zone())
-            .or(pieces.to_time_zone().ok()?);
-        Some(Self { clock, zone })
+        let time_of_day = pieces.time().unwrap_or(civil::time(23, 59, 0, 0));
+        let named_zone = pieces.to_time_zone().ok()?;
+        let offset = pieces.to_numeric_offset();
+        Some(Self {
+            local: pieces.date().to_datetime(time_of_day),
+            zone: offset.map(|offset| offset.to_time_zone()).or(named_zone),
+        })
     }
 
-    /// `zone` applies if the time stated none.
-    pub fn in_zone(&self, zone: &TimeZone) -> Option<Timestamp> {
-        self.zone
-            .as_ref()
-            .unwrap_or(zone)
-            .to_timestamp(self.clock)
-            .ok()
+    /// Returns the instant, taking the time to be in `default_zone` if it stated no zone.
+    pub fn in_zone(&self, default_zone: &TimeZone) -> Option<Timestamp> {
+        let zone = self.zone.as_ref().unwrap_or(default_zone);
+        zone.to_timestamp(self.local).ok()
     }
 }
 
-/// A string's content, or a bare date or number as it was written.
+/// Returns the contents of a string, or any other value, such as a bare date, as TOML writes it.
 fn text_of(value: toml::Value) -> String {
     match value {
         toml::Value::String(text) => text,
@@ -136,18 +134,13 @@ impl TryFrom<toml::Value> for Extension {
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
         let text = text_of(value);
-        let span = || {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|span: &Span| !span.is_negative())
-        };
-        let extension = Moment::parse(&text)
-            .map(Self::Until)
-            .or_else(|| span().map(Self::By));
-        extension.ok_or_else(|| {
-            format!("{text:?} is not an extension; write \"2 days\" or \"2025-03-16 23:59\"")
-        })
+        match (Moment::parse(&text), text.trim().parse::<Span>()) {
+            (Some(moment), _) => Ok(Self::Until(moment)),
+            (_, Ok(span)) if !span.is_negative() => Ok(Self::By(span)),
+            _ => Err(format!(
+                "{text:?} is not an extension; write \"2 days\" or \"2025-03-16 23:59\""
+            )),
+        }
     }
 }
 
@@ -155,10 +148,9 @@ impl TryFrom<String> for Zone {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let unknown = |_| {
+        TimeZone::get(name.trim()).map(Self).map_err(|_| {
             format!("this machine knows no time zone {name:?}; write one such as \"Europe/Paris\"")
-        };
-        TimeZone::get(name.trim()).map(Self).map_err(unknown)
+        })
     }
 }
 
@@ -169,7 +161,8 @@ impl TryFrom<toml::Value> for Percent {
         let text = text_of(value);
         match text.trim().trim_end_matches('%').trim_end().parse::<f64>() {
             Ok(share) if share > 0.0 && share < 1.0 && !text.contains('%') => Err(format!(
-                "{text} could be a fraction or a percentage; write it with its sign, such as \"10%\""
+                "{text} could be a fraction or a percentage; write it with its sign, \
+                 such as \"10%\""
             )),
             Ok(percent) if (0.0..=100.0).contains(&percent) => Ok(Self(percent)),
             _ => Err(format!(
@@ -221,7 +214,7 @@ mod tests {
     }
 
     #[test]
-    fn the_penalty_grows_by_the_day_and_stops_at_everything() {
+    fn the_penalty_grows_by_the_day_and_stops_at_100_percent() {
         let classroom: Classroom =
             toml::from_str("late_penalty = 5\nlate_penalty_per_day = '10%'").unwrap();
         let minutes = [None, Some(1440), Some(1441), Some(99_999)];
@@ -232,18 +225,17 @@ mod tests {
     }
 
     #[test]
-    fn doubtful_values_are_refused() {
+    fn ambiguous_and_invalid_values_are_refused() {
         let lines = [
             "deadline = '03/04/2025'",
             "late_penalty = 0.1",
             "late_penalty = 101",
             "late_penalty = nan",
-        ];
-        for line in lines.into_iter().chain([
             "time_zone = 'Mars'",
             "extensions.ada = 2",
             "dead_line = 2025-01-01",
-        ]) {
+        ];
+        for line in lines {
             assert!(toml::from_str::<Classroom>(line).is_err(), "{line}");
         }
     }

@@ -1,4 +1,4 @@
-//! One TOML file of settings, and errors that point into it.
+//! Parses a TOML settings file, and reports errors with their file, line and key.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -7,22 +7,23 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::Settings;
+use super::suggestion::with_suggestion;
 use crate::text::{one_line, read_text, shorten};
 
-const MAX_FILE: usize = 4 << 20;
+/// Maximum size of a settings file, in MiB.
+const MAX_FILE_MIB: usize = 4;
 
-/// A fault in the user's own settings. Unlike a broken package, it stops the whole run.
+/// An error in the user's own settings. Unlike a broken problem package, it stops the whole run.
 #[derive(Debug)]
-pub struct BadSettings(String);
+pub struct SettingsError(String);
 
-impl fmt::Display for BadSettings {
+impl fmt::Display for SettingsError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.0)
     }
 }
 
-impl std::error::Error for BadSettings {}
+impl std::error::Error for SettingsError {}
 
 #[derive(Debug, Default)]
 pub struct SettingsFile {
@@ -31,12 +32,11 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
-    pub fn read(path: &Path) -> Result<Self, BadSettings> {
-        let mut text = read_text(path).map_err(|error| BadSettings(format!("{error:#}")))?;
-        if text.len() > MAX_FILE {
-            let most = MAX_FILE >> 20;
-            return Err(BadSettings(format!(
-                "{} is larger than {most} MiB; is it the right file?",
+    pub fn read(path: &Path) -> Result<Self, SettingsError> {
+        let mut text = read_text(path).map_err(|error| SettingsError(format!("{error:#}")))?;
+        if text.len() > MAX_FILE_MIB << 20 {
+            return Err(SettingsError(format!(
+                "{} is larger than {MAX_FILE_MIB} MiB; is it the right file?",
                 path.display()
             )));
         }
@@ -44,165 +44,91 @@ impl SettingsFile {
         if text.contains('\u{a0}') && DeTable::parse(&text).is_err() {
             text = text.replace('\u{a0}', " ");
         }
-        Ok(Self {
-            path: path.into(),
-            text,
-        })
+        let path = path.into();
+        Ok(Self { path, text })
     }
 
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, BadSettings> {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, SettingsError> {
         toml::from_str(&self.text).map_err(|error| {
-            let at = error.span().map_or(0, |span| span.start);
-            let keys = self.keys();
-            let key = keys.iter().rev().find(|key| key.starts.contains(&at));
-            match (key, DeTable::parse(&self.text)) {
-                (Some(key), Ok(_)) => self.error(
-                    at,
-                    &key.path.join("."),
-                    &explain(error.message(), &key.path),
-                ),
-                _ => self.syntax_error(at, error.message()),
-            }
+            let offset = error.span().map_or(0, |span| span.start);
+            let is_at_offset = |key: &Key| key.name_offset == offset || key.value_offset == offset;
+            let Some(key) = self.keys().into_iter().rfind(is_at_offset) else {
+                return self.syntax_error(offset, error.message());
+            };
+            let cause = with_suggestion(error.message(), &key.path);
+            self.error(offset, &key.path.join("."), &cause)
         })
     }
 
-    /// An error at the key with this path, in which a list's item is its index.
-    pub fn error_at(&self, path: &[&str], cause: &str) -> BadSettings {
-        let at = self
-            .keys()
-            .iter()
-            .find(|key| key.path == path)
-            .map_or(0, |key| key.starts[0]);
-        self.error(at, &path.join("."), cause)
+    /// Makes an error that points at the key with this path. A list item is named by its index.
+    pub fn error_at(&self, path: &[&str], cause: &str) -> SettingsError {
+        let key = self.keys().into_iter().find(|key| key.path == path);
+        self.error(key.map_or(0, |key| key.name_offset), &path.join("."), cause)
     }
 
-    fn syntax_error(&self, at: usize, cause: &str) -> BadSettings {
-        let line = self
-            .text
-            .split('\n')
-            .nth(self.line_of(at) - 1)
-            .unwrap_or_default()
-            .trim();
-        let hint = if line.contains(['“', '”', '‘', '’']) {
-            "; use straight quotes"
-        } else {
-            ""
-        };
-        self.error(at, &format!("`{line}`"), &format!("{cause}{hint}"))
+    /// Makes an error that quotes the line at `offset`, since no key is known there.
+    fn syntax_error(&self, offset: usize, cause: &str) -> SettingsError {
+        let line = self.text.split('\n').nth(self.line_index(offset));
+        let line = line.unwrap_or_default().trim();
+        let mut cause = cause.to_owned();
+        if line.contains(['“', '”', '‘', '’']) {
+            cause += "; use straight quotes";
+        }
+        self.error(offset, &format!("`{line}`"), &cause)
     }
 
-    fn error(&self, at: usize, key: &str, cause: &str) -> BadSettings {
-        let what = one_line(&format!("{}: {}", shorten(key, 80), shorten(cause, 600)));
-        BadSettings(format!(
-            "{}:{}: {what}",
-            self.path.display(),
-            self.line_of(at)
-        ))
+    fn error(&self, offset: usize, subject: &str, cause: &str) -> SettingsError {
+        let message = format!("{}: {}", shorten(subject, 80), shorten(cause, 600));
+        let path = self.path.display();
+        let line = self.line_index(offset) + 1;
+        SettingsError(format!("{path}:{line}: {}", one_line(&message)))
     }
 
-    fn line_of(&self, at: usize) -> usize {
-        self.text
-            .bytes()
-            .take(at)
-            .filter(|&byte| byte == b'\n')
-            .count()
-            + 1
+    /// Returns the line that holds the byte at `offset`, counted from 0.
+    fn line_index(&self, offset: usize) -> usize {
+        let before = self.text.bytes().take(offset);
+        before.filter(|&byte| byte == b'\n').count()
     }
 
-    /// Every key and list item, parents first.
+    /// Lists every key and list item, parents first. A file with a syntax error has none.
     fn keys(&self) -> Vec<Key> {
         let mut keys = Vec::new();
         if let Ok(table) = DeTable::parse(&self.text) {
             for (name, value) in table.get_ref() {
-                collect_keys(
-                    vec![name.get_ref().to_string()],
-                    name.span().start,
-                    value,
-                    &mut keys,
-                );
+                let path = vec![name.get_ref().to_string()];
+                collect_keys(path, name.span().start, value, &mut keys);
             }
         }
         keys
     }
 }
 
+/// A key or list item of a TOML file, with the byte offsets at which its name and value start.
 struct Key {
     path: Vec<String>,
-    /// Where its name and its value start.
-    starts: [usize; 2],
+    name_offset: usize,
+    value_offset: usize,
 }
 
-fn collect_keys(path: Vec<String>, start: usize, value: &Spanned<DeValue>, keys: &mut Vec<Key>) {
+/// Appends the key at `path` to `keys`, and then every key inside its value.
+fn collect_keys(path: Vec<String>, offset: usize, value: &Spanned<DeValue>, keys: &mut Vec<Key>) {
     keys.push(Key {
         path: path.clone(),
-        starts: [start, value.span().start],
+        name_offset: offset,
+        value_offset: value.span().start,
     });
-    let below = |name: &str| path.iter().cloned().chain([shorten(name, 200)]).collect();
+    let child = |name: &str| path.iter().cloned().chain([shorten(name, 200)]).collect();
     match value.get_ref() {
         DeValue::Table(table) => {
-            table.iter().for_each(|(name, value)| {
-                collect_keys(below(name.get_ref()), name.span().start, value, keys)
-            });
+            for (name, value) in table {
+                collect_keys(child(name.get_ref()), name.span().start, value, keys);
+            }
         }
         DeValue::Array(items) => {
             for (index, item) in items.iter().enumerate() {
-                collect_keys(below(&index.to_string()), item.span().start, item, keys);
+                collect_keys(child(&index.to_string()), item.span().start, item, keys);
             }
         }
         _ => {}
     }
-}
-
-/// Rewords serde's "unknown field `a`, expected one of `b`, `c`" to lead with the nearest choice.
-fn explain(message: &str, path: &[String]) -> String {
-    let kinds = [("unknown field `", "key"), ("unknown variant `", "value")];
-    let unknown = kinds
-        .iter()
-        .find_map(|(start, kind)| Some((*kind, message.strip_prefix(start)?)));
-    let Some((kind, (given, choices))) =
-        unknown.and_then(|(kind, rest)| Some((kind, rest.rsplit_once("`, expected")?)))
-    else {
-        return message.into();
-    };
-    let choices: Vec<&str> = choices.split('`').skip(1).step_by(2).collect();
-    let given = shorten(given, 60);
-    let is_setting = |key: &str| {
-        schemars::schema_for!(Settings)
-            .pointer(&format!("/properties/{key}"))
-            .is_some()
-    };
-    let advice = match path {
-        [_] if kind == "key" && is_setting(&given) => "put it under [defaults]".into(),
-        [_] if given == "defaults" => {
-            "a problem's settings stand at the top, under no heading".into()
-        }
-        [.., _, _] if kind == "key" && is_setting(&given) => {
-            "move it above this table's heading".into()
-        }
-        _ => format!(
-            "did you mean `{}`?",
-            nearest(&given, choices.iter().copied()).unwrap_or_default()
-        ),
-    };
-    format!(
-        "unknown {kind} `{given}`; {advice} (valid here: {})",
-        choices.join(", ")
-    )
-}
-
-/// The choice that is most like a misspelt name.
-pub fn nearest<'a>(given: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let given = shorten(given, 60).to_lowercase();
-    let likeness = |choice: &str| {
-        let choice = shorten(choice, 60).to_lowercase();
-        let is_part = given.len() > 2 && (choice.contains(&given) || given.contains(&choice));
-        strsim::jaro_winkler(&given, &choice)
-            + strsim::normalized_damerau_levenshtein(&given, &choice)
-            + if is_part { 0.5 } else { 0.0 }
-    };
-    choices
-        .into_iter()
-        .map(|choice| (likeness(choice), choice))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|best| best.1)
 }

@@ -1,4 +1,4 @@
-//! A `[languages.<id>]` table. The built-in languages are written in the same form.
+//! The keys of a `[languages.<id>]` table. The built-in languages are written in the same form.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -14,7 +14,7 @@ pub struct LanguageSettings {
     pub run: Option<CommandLine>,
     /// Multiplies every time limit.
     pub time_multiplier: Option<f64>,
-    /// The source of a program that prints `hello`, by which the toolchain is seen to work.
+    /// The source of a program that prints `hello`, used to check that the toolchain works.
     pub hello: Option<String>,
     /// More files and folders that the compiler and the program may read.
     pub readable: Option<Vec<String>>,
@@ -29,7 +29,7 @@ pub enum CommandLine {
 }
 
 impl CommandLine {
-    /// None if a quote is left open.
+    /// Splits the command as a shell would. Returns `None` if a quote is not closed.
     pub fn words(&self) -> Option<Vec<String>> {
         match self {
             Self::Line(line) => shlex::split(line),

@@ -1,19 +1,29 @@
-//! `grader.toml` and `problem.toml`.
+//! Reads and validates the settings files: a workspace's `grader.toml` and a problem's
+//! `problem.toml`.
+//!
+//! The doc comments on the deserialized types become the descriptions in `docs/schemas/`.
 
 mod classroom;
 mod file;
 mod language;
 mod problem;
 mod settings;
+mod suggestion;
 #[cfg(test)]
 mod tests;
+mod validate;
 mod values;
 mod workspace;
 
 pub use classroom::{Classroom, Extension, Moment};
-pub use file::{BadSettings, nearest};
+#[allow(unused_imports)] // ALIAS
+pub use file::SettingsError;
+pub use file::SettingsError as BadSettings; // ALIAS
 pub use language::{CommandLine, LanguageSettings};
 pub use problem::ProblemSettings;
 pub use settings::{Convention, GroupSettings, Scoring, Settings};
+#[allow(unused_imports)] // ALIAS
+pub use suggestion::closest_match;
+pub use suggestion::closest_match as nearest; // ALIAS
 pub use values::{Argument, FileName, Points, Selection};
 pub use workspace::Workspace;

@@ -1,27 +1,29 @@
-//! One problem's `problem.toml`.
+//! Reads one problem's `problem.toml`.
 
 use std::path::Path;
 
-use super::Settings;
-use super::file::{BadSettings, SettingsFile};
+use super::file::{SettingsError, SettingsFile};
+use super::settings::Settings;
+use super::validate::validate;
 
-/// Keeps the file, so that a fault that only the problem's folder shows can still name its line.
 #[derive(Debug, Default)]
 pub struct ProblemSettings {
-    /// Without the workspace's defaults.
+    /// The settings in this file alone, without the workspace's defaults.
     pub own: Settings,
+    /// Kept so that an error found later, in the problem's folder, can still name its line.
     file: SettingsFile,
 }
 
 impl ProblemSettings {
-    pub fn read(path: &Path) -> Result<Self, BadSettings> {
+    pub fn read(path: &Path) -> Result<Self, SettingsError> {
         let file = SettingsFile::read(path)?;
         let own: Settings = file.parse()?;
-        own.check(&file, &[])?;
+        validate(&own, &file, &[])?;
         Ok(Self { own, file })
     }
 
-    pub fn error_at(&self, keys: &[&str], cause: &str) -> BadSettings {
-        self.file.error_at(keys, cause)
+    /// Makes an error that points at the key with this path.
+    pub fn error_at(&self, path: &[&str], cause: &str) -> SettingsError {
+        self.file.error_at(path, cause)
     }
 }

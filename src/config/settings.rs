@@ -1,16 +1,12 @@
-//! A problem's settings: `problem.toml`, or `[defaults]` in `grader.toml`.
+//! The keys of a problem's settings, in `problem.toml` or under `[defaults]` in `grader.toml`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::file::{BadSettings, SettingsFile, nearest};
 use super::values::{Argument, FileName, Fraction, Points, Selection, Size, TestName, Time};
-use crate::model::{CompareMode, Comparison, Limits, MIB, Tolerance};
-use crate::text::name_key;
-
-const MAX_GROUPS: usize = 1_000;
+use crate::model::{CompareMode, Comparison, Limits, Tolerance};
 
 /// How a problem is judged.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -22,13 +18,13 @@ pub struct Settings {
     pub memory_limit: Option<Size>,
     /// MiB of output, or twice the expected output if that is more. Default: 64.
     pub output_limit: Option<Size>,
-    /// How an output is held against the expected one. Default: "tokens".
+    /// How an output is compared with the expected one. Default: "tokens".
     pub compare: Option<Compare>,
     /// The absolute or relative error allowed in decimal numbers. Default: none.
     pub float_tolerance: Option<Fraction>,
     /// Whether letter case is ignored. Default: false.
     pub ignore_case: Option<bool>,
-    /// Whether test files are used byte for byte, and not mended as text. Default: false.
+    /// Whether test files are used byte for byte, and not normalized as text. Default: false.
     pub binary: Option<bool>,
     /// A file that the program may read instead of standard input.
     pub input_file: Option<FileName>,
@@ -38,7 +34,7 @@ pub struct Settings {
     pub protocol: Option<Convention>,
     /// Shared equally among the tests where no group has points. Default: 100.
     pub points: Option<Points>,
-    /// The tests of which students see nothing: true, or names of tests or groups, in which `*` stands for anything.
+    /// The tests hidden from students: true, or names of tests or groups, with `*` as a wildcard.
     pub hidden: Option<Selection>,
     /// The rules for the sub-folders of `tests/`.
     pub groups: Option<BTreeMap<String, GroupSettings>>,
@@ -51,7 +47,7 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Compare {
-    /// Any run of white space is alike.
+    /// Any run of white space matches any other.
     Tokens,
     /// Line breaks matter; trailing space, trailing blank lines and CRLF do not.
     Lines,
@@ -81,7 +77,7 @@ pub struct GroupSettings {
     /// The groups that must have full marks for this one to be run.
     #[serde(default)]
     pub needs: Vec<String>,
-    /// Whether students see nothing of its tests. Default: false.
+    /// Whether its tests are hidden from students. Default: false.
     pub hidden: Option<bool>,
 }
 
@@ -106,7 +102,7 @@ pub struct Generate {
 }
 
 impl Settings {
-    /// These settings, with `defaults` for the keys that they lack.
+    /// Returns these settings, with the values of `defaults` for the keys that are not set.
     pub fn or(&self, defaults: &Self) -> Self {
         let (own, defaults) = (self.clone(), defaults.clone());
         Self {
@@ -128,7 +124,7 @@ impl Settings {
         }
     }
 
-    /// `base`, changed where a key is set.
+    /// Returns `base`, overridden by the keys that are set.
     pub fn limits(&self, base: Limits) -> Limits {
         Limits {
             time: self.time_limit.map_or(base.time, |time| time.0),
@@ -137,7 +133,7 @@ impl Settings {
         }
     }
 
-    /// `base`, changed where a key is set.
+    /// Returns `base`, overridden by the keys that are set.
     pub fn comparison(&self, base: Comparison) -> Comparison {
         let mode = self.compare.map_or(base.mode, |compare| match compare {
             Compare::Tokens => CompareMode::Tokens,
@@ -156,108 +152,4 @@ impl Settings {
             ..base
         }
     }
-
-    /// Checks what no value shows by itself. `table` is the path of the table that holds these settings.
-    pub(super) fn check(&self, file: &SettingsFile, table: &[&str]) -> Result<(), BadSettings> {
-        let fault = |path: &[&str], cause: &str| Err(file.error_at(&[table, path].concat(), cause));
-        if self.memory_limit.is_some_and(|size| size.0 < MIB) {
-            return fault(
-                &["memory_limit"],
-                "no program fits in less than 1 MiB; write MiB, such as 256",
-            );
-        }
-        let mut names = HashSet::new();
-        for (
-            index,
-            Generate {
-                name: TestName(name),
-                ..
-            },
-        ) in self.generate.iter().flatten().enumerate()
-        {
-            if !names.insert(name.to_lowercase()) {
-                let cause =
-                    format!("an earlier entry is named {name:?} too; give each its own name");
-                return fault(&["generate", &index.to_string(), "name"], &cause);
-            }
-        }
-        let Some(groups) = &self.groups else {
-            return Ok(());
-        };
-        if groups.len() > MAX_GROUPS {
-            return fault(
-                &["groups"],
-                &format!("there are over {MAX_GROUPS} groups; use fewer"),
-            );
-        }
-        let mut needs = BTreeMap::new();
-        for (name, group) in groups {
-            if needs
-                .insert(
-                    name_key(name),
-                    group.needs.iter().map(|need| name_key(need)).collect(),
-                )
-                .is_some()
-            {
-                return fault(
-                    &["groups", name],
-                    "another group has this name, letter case aside; keep one",
-                );
-            }
-        }
-        for (name, group) in groups {
-            if let Some(need) = group
-                .needs
-                .iter()
-                .find(|need| !needs.contains_key(&name_key(need)))
-            {
-                let others = groups
-                    .keys()
-                    .filter(|other| *other != name)
-                    .map(String::as_str);
-                let guess =
-                    nearest(need, others).map(|other| format!(", or did you mean `{other}`?"));
-                let cause = format!(
-                    "`{need}` is no group; add [groups.{need}]{}",
-                    guess.unwrap_or_default()
-                );
-                return fault(&["groups", name, "needs"], &cause);
-            }
-        }
-        let circle = circle_among(needs);
-        match groups
-            .keys()
-            .find(|name| circle.first() == Some(&name_key(name)))
-        {
-            Some(name) => {
-                let cause = format!(
-                    "the groups need one another in a cycle ({}); drop a need",
-                    circle.join(" -> ")
-                );
-                fault(&["groups", name, "needs"], &cause)
-            }
-            None => Ok(()),
-        }
-    }
-}
-
-/// A chain of needs that comes back to its start, or nothing.
-fn circle_among(mut needs: BTreeMap<String, Vec<String>>) -> Vec<String> {
-    while let Some(free) = needs
-        .iter()
-        .find(|(_, own)| own.iter().all(|need| !needs.contains_key(need)))
-    {
-        needs.remove(&free.0.clone());
-    }
-    let mut chain = Vec::new();
-    let mut next = needs.keys().next();
-    while let Some(name) = next {
-        let start = chain.iter().position(|earlier| earlier == name);
-        chain.push(name.clone());
-        if let Some(start) = start {
-            return chain.split_off(start);
-        }
-        next = needs[name].iter().find(|need| needs.contains_key(*need));
-    }
-    chain
 }

@@ -1,4 +1,4 @@
-//! Settings as people write them, rightly and wrongly.
+//! Tests that valid settings files are read, and that mistakes get a helpful error.
 
 use std::fs;
 use std::time::Duration;
@@ -22,7 +22,7 @@ fn open(text: &str) -> Result<Workspace, String> {
 }
 
 #[track_caller]
-fn assert_names(error: &str, parts: &[&str]) {
+fn assert_contains_all(error: &str, parts: &[&str]) {
     assert!(
         parts.iter().all(|part| error.contains(part)),
         "{parts:?} are not all in: {error}"
@@ -76,13 +76,13 @@ fn a_bad_value_names_its_line_and_key() {
     for (key, values) in bad {
         for value in values.split('|') {
             let error = read(format!("# é\n\n{key} = {value}\n")).unwrap_err();
-            assert_names(&error, &["problem.toml:3: ", key]);
+            assert_contains_all(&error, &["problem.toml:3: ", key]);
         }
     }
 }
 
 #[test]
-fn a_mistake_is_told_with_its_remedy() {
+fn an_error_suggests_a_remedy() {
     let mistakes: [(&str, &[&str]); 13] = [
         (
             "\ntime_limt = 1",
@@ -120,43 +120,25 @@ fn a_mistake_is_told_with_its_remedy() {
         ),
     ];
     for (text, parts) in mistakes {
-        assert_names(&read(text).unwrap_err(), parts);
+        assert_contains_all(&read(text).unwrap_err(), parts);
     }
 }
 
 #[test]
-fn the_workspace_file_is_checked_alike() {
-    assert_names(
-        &open("time_limit = 1").unwrap_err(),
-        &["grader.toml:1:", "under [defaults]"],
-    );
-    assert_names(
-        &open("\n[default]").unwrap_err(),
-        &[":2:", "did you mean `defaults`?"],
-    );
-    assert_names(
-        &open("[defaults]\nmemory_limit = 0.1").unwrap_err(),
-        &[":2:", "defaults.memory_limit"],
-    );
-    assert_names(
-        &open("[languages.c]\ntime_multiplier = nan").unwrap_err(),
-        &[":2:", "c.time_multiplier"],
-    );
-    assert_names(
-        &open("[languages.c]\n\nrun = 'a \"b'").unwrap_err(),
-        &[":3:", "quote"],
-    );
-    assert_names(
-        &open("[languages.c]\ncomplie = 'cc'").unwrap_err(),
-        &[":2:", "did you mean `compile`?"],
-    );
-    assert!(
-        open("[defaults]\npoints = 5")
-            .unwrap()
-            .defaults
-            .points
-            .is_some_and(|Points(points)| points == 5.0)
-    );
+fn the_workspace_file_is_validated_too() {
+    let mistakes = [
+        ("time_limit = 1", "grader.toml:1:", "under [defaults]"),
+        ("\n[default]", ":2:", "did you mean `defaults`?"),
+        ("[defaults]\nmemory_limit = 0.1", ":2:", "defaults.memory_limit"),
+        ("[languages.c]\ntime_multiplier = nan", ":2:", "c.time_multiplier"),
+        ("[languages.c]\n\nrun = 'a \"b'", ":3:", "quote"),
+        ("[languages.c]\ncomplie = 'cc'", ":2:", "did you mean `compile`?"),
+    ];
+    for (text, line, cause) in mistakes {
+        assert_contains_all(&open(text).unwrap_err(), &[line, cause]);
+    }
+    let points = open("[defaults]\npoints = 5").unwrap().defaults.points;
+    assert!(points.is_some_and(|Points(points)| points == 5.0));
 }
 
 #[test]
@@ -173,7 +155,7 @@ fn a_given_workspace_is_not_looked_for_upward() {
 }
 
 #[test]
-fn a_file_saved_on_windows_reads_alike() {
+fn a_file_saved_on_windows_is_read() {
     let text =
         "\u{feff}# Zoë\r\n[[generate]]\r\nname =\u{a0}'big'\r\nargs = [1000, 0.5, 1e9, 'x']\r\n";
     for bytes in [
@@ -191,16 +173,16 @@ fn a_file_saved_on_windows_reads_alike() {
 }
 
 #[test]
-fn depth_and_size_are_refused() {
-    assert_names(
+fn a_file_that_is_too_deep_or_too_large_is_refused() {
+    assert_contains_all(
         &read(format!("hidden = {}", "[".repeat(50_000))).unwrap_err(),
         &["problem.toml:1:"],
     );
-    assert_names(
+    assert_contains_all(
         &read(format!("{}a = 1", "a.".repeat(50_000))).unwrap_err(),
         &["problem.toml:1:"],
     );
-    assert_names(
+    assert_contains_all(
         &read(" ".repeat(5 << 20)).unwrap_err(),
         &["larger than 4 MiB"],
     );

@@ -1,5 +1,8 @@
-//! The kinds of value that settings take. Each checks itself as it is read, so that an error has a line.
+//! The types of the values in a settings file, such as times, sizes and file names.
+//!
+//! Each value is validated while it is deserialized, so that an error can name its line.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -7,9 +10,22 @@ use serde::Deserialize;
 
 use crate::model::MIB;
 
-const MAX_SECONDS: f64 = 3600.0;
-const MAX_MIB: f64 = 1024.0 * 1024.0;
-const MAX_POINTS: f64 = 1e9;
+/// The spellings of a unit, and its size in the quantity's default unit.
+type Unit = (&'static [&'static str], f64);
+
+const TIME_UNITS: [Unit; 3] = [
+    (&["ms"], 0.001),
+    (&["s", "sec", "secs", "second", "seconds"], 1.0),
+    (&["min"], 60.0),
+];
+const SIZE_UNITS: [Unit; 4] = [
+    (&["b", "bytes"], 1.0 / MIB as f64),
+    (&["k", "kb", "kib"], 1.0 / 1024.0),
+    (&["m", "mb", "mib"], 1.0),
+    (&["g", "gb", "gib"], 1024.0),
+];
+const VALID_SECONDS: RangeInclusive<f64> = 0.001..=3600.0;
+const VALID_MIB: RangeInclusive<f64> = 1.0 / MIB as f64..=1024.0 * 1024.0;
 
 /// A number, or a string of a number and perhaps a unit.
 #[derive(Deserialize, JsonSchema)]
@@ -20,38 +36,33 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// `units` gives the worth of each unit. The result is NaN for what is no quantity, which lies in no range.
-    fn amount(&self, units: &[(&[&str], f64)]) -> f64 {
+    /// Returns the value in the default unit, or `None` if the number or the unit is not valid.
+    fn value(&self, units: &[Unit]) -> Option<f64> {
         let text = match self {
-            Self::Number(number) => return *number,
+            Self::Number(number) => return Some(*number),
             Self::Text(text) => text.trim().to_lowercase(),
         };
         let number = text.trim_end_matches(char::is_alphabetic);
-        let worth = match &text[number.len()..] {
+        let factor = match &text[number.len()..] {
             "" => 1.0,
-            unit => units
-                .iter()
-                .find(|(names, _)| names.contains(&unit))
-                .map_or(f64::NAN, |(_, worth)| *worth),
+            unit => units.iter().find(|(names, _)| names.contains(&unit))?.1,
         };
-        number.trim().parse().unwrap_or(f64::NAN) * worth
+        Some(number.trim().parse::<f64>().ok()? * factor)
     }
 
-    fn within(
+    /// Returns the value if it is in `range`. Otherwise the error says that it is not `expected`.
+    fn in_range(
         &self,
-        units: &[(&[&str], f64)],
-        least: f64,
-        most: f64,
-        wanted: &str,
+        units: &[Unit],
+        range: RangeInclusive<f64>,
+        expected: &str,
     ) -> Result<f64, String> {
-        match (self.amount(units), self) {
-            (amount, _) if (least..=most).contains(&amount) => Ok(amount),
-            (_, Self::Number(number)) if number.abs() >= 1e15 => {
-                Err(format!("{number:e} is not {wanted}"))
-            }
-            (_, Self::Number(number)) => Err(format!("{number} is not {wanted}")),
-            (_, Self::Text(text)) => Err(format!("{text:?} is not {wanted}")),
-        }
+        let value = self.value(units).filter(|value| range.contains(value));
+        value.ok_or_else(|| match self {
+            Self::Number(number) if number.abs() >= 1e15 => format!("{number:e} is not {expected}"),
+            Self::Number(number) => format!("{number} is not {expected}"),
+            Self::Text(text) => format!("{text:?} is not {expected}"),
+        })
     }
 }
 
@@ -64,14 +75,9 @@ impl TryFrom<Quantity> for Time {
     type Error = String;
 
     fn try_from(given: Quantity) -> Result<Self, String> {
-        let units: [(&[&str], f64); 3] = [
-            (&["ms"], 0.001),
-            (&["s", "sec", "secs", "second", "seconds"], 1.0),
-            (&["min"], 60.0),
-        ];
-        let wanted =
+        let expected =
             "a time from 1 ms to 1 hour; write seconds, such as 2, or a unit, such as \"500ms\"";
-        let seconds = given.within(&units, 0.001, MAX_SECONDS, wanted)?;
+        let seconds = given.in_range(&TIME_UNITS, VALID_SECONDS, expected)?;
         Ok(Self(Duration::from_micros((seconds * 1e6).round() as u64)))
     }
 }
@@ -85,18 +91,10 @@ impl TryFrom<Quantity> for Size {
     type Error = String;
 
     fn try_from(given: Quantity) -> Result<Self, String> {
-        let byte = 1.0 / MIB as f64;
-        let units: [(&[&str], f64); 4] = [
-            (&["b", "bytes"], byte),
-            (&["k", "kb", "kib"], 1024.0 * byte),
-            (&["m", "mb", "mib"], 1.0),
-            (&["g", "gb", "gib"], 1024.0),
-        ];
-        let wanted =
+        let expected =
             "a size above 0 and up to 1 TiB; write MiB, such as 256, or a unit, such as \"1GiB\"";
-        Ok(Self(
-            (given.within(&units, byte, MAX_MIB, wanted)? * MIB as f64).round() as u64,
-        ))
+        let mib = given.in_range(&SIZE_UNITS, VALID_MIB, expected)?;
+        Ok(Self((mib * MIB as f64).round() as u64))
     }
 }
 
@@ -109,14 +107,9 @@ impl TryFrom<Quantity> for Points {
     type Error = String;
 
     fn try_from(given: Quantity) -> Result<Self, String> {
-        given
-            .within(
-                &[],
-                0.0,
-                MAX_POINTS,
-                "a number of points from 0 to 1000000000",
-            )
-            .map(|points| Self(points.abs()))
+        let points = given.in_range(&[], 0.0..=1e9, "a number of points from 0 to 1000000000")?;
+        // Negative zero is in range, but must not be printed with its sign.
+        Ok(Self(points.abs()))
     }
 }
 
@@ -129,9 +122,8 @@ impl TryFrom<Quantity> for Fraction {
     type Error = String;
 
     fn try_from(given: Quantity) -> Result<Self, String> {
-        given
-            .within(&[], 0.0, 1.0, "a number from 0 to 1, such as 1e-6")
-            .map(Self)
+        let expected = "a number from 0 to 1, such as 1e-6";
+        given.in_range(&[], 0.0..=1.0, expected).map(Self)
     }
 }
 
@@ -146,7 +138,8 @@ impl TryFrom<String> for FileName {
     fn try_from(name: String) -> Result<Self, String> {
         if !is_plain_name(&name) {
             return Err(format!(
-                "{name:?} is not a plain file name; write one with no folder, such as \"task.in\""
+                "{name:?} is not a plain file name; write one with no folder, \
+                 such as \"task.in\""
             ));
         }
         Ok(Self(name))
@@ -163,10 +156,10 @@ impl TryFrom<String> for TestName {
 
     fn try_from(name: String) -> Result<Self, String> {
         let stem = name.strip_suffix(".in").unwrap_or(&name);
-        // The walk through `tests/` passes over hidden files and `.files` folders, so it would never find these.
-        let is_found =
+        // The search for tests skips hidden files and `.files` folders, so no test can be in one.
+        let is_visible =
             |part: &str| is_plain_name(part) && !part.starts_with('.') && !part.ends_with(".files");
-        if !stem.split('/').all(is_found) {
+        if !stem.split('/').all(is_visible) {
             return Err(format!(
                 "{name:?} is not a name inside the tests folder; write one such as \"large/1\""
             ));
@@ -176,8 +169,8 @@ impl TryFrom<String> for TestName {
 }
 
 fn is_plain_name(name: &str) -> bool {
-    let is_barred = |letter: char| letter == '/' || letter == '\\' || letter.is_control();
-    !matches!(name.trim(), "" | "." | "..") && name.len() <= 240 && !name.contains(is_barred)
+    let is_forbidden = |c: char| c == '/' || c == '\\' || c.is_control();
+    !matches!(name.trim(), "" | "." | "..") && name.len() <= 240 && !name.contains(is_forbidden)
 }
 
 /// A command-line argument: a string or a number.

@@ -1,4 +1,4 @@
-//! The workspace: its root folder and its `grader.toml`.
+//! Finds the workspace's root folder and reads its `grader.toml`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,8 +7,11 @@ use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::file::{BadSettings, SettingsFile};
-use super::{Classroom, LanguageSettings, Settings};
+use super::classroom::Classroom;
+use super::file::{SettingsError, SettingsFile};
+use super::language::LanguageSettings;
+use super::settings::Settings;
+use super::validate::validate;
 
 const FILE_NAMES: [&str; 3] = ["grader.toml", "Grader.toml", "GRADER.TOML"];
 
@@ -16,7 +19,7 @@ const FILE_NAMES: [&str; 3] = ["grader.toml", "Grader.toml", "GRADER.TOML"];
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Workspace {
-    /// Absolute, with no link in it.
+    /// The canonical path of the root folder.
     #[serde(skip)]
     pub root: PathBuf,
     /// The settings of every problem that does not give its own.
@@ -28,7 +31,8 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// The workspace at `given`, else at the nearest `grader.toml` upward, else here.
+    /// Opens the workspace in the folder `given`. By default, that is the nearest folder with a
+    /// `grader.toml` from the current folder upward, or else the current folder.
     pub fn open(given: Option<&Path>) -> Result<Self> {
         let start = given.unwrap_or(Path::new("."));
         let start = start
@@ -39,41 +43,32 @@ impl Workspace {
             "{} is not a folder; give -C the folder that holds `problems`",
             start.display()
         );
-        let mut candidates = start
-            .ancestors()
-            .take(if given.is_some() { 1 } else { usize::MAX });
-        let Some((root, path)) = candidates.find_map(|root| Some((root, settings_file_in(root)?)))
-        else {
-            return Ok(Self {
-                root: start,
-                ..Self::default()
-            });
-        };
-        let file = SettingsFile::read(&path)?;
-        let workspace = Self {
-            root: root.into(),
-            ..file.parse()?
-        };
-        workspace.defaults.check(&file, &["defaults"])?;
-        workspace.check_languages(&file)?;
-        Ok(workspace)
+        let search_depth = if given.is_some() { 1 } else { usize::MAX };
+        for root in start.ancestors().take(search_depth) {
+            if let Some(path) = find_settings_file(root) {
+                let file = SettingsFile::read(&path)?;
+                let mut workspace: Self = file.parse()?;
+                workspace.root = root.into();
+                validate(&workspace.defaults, &file, &["defaults"])?;
+                workspace.validate_languages(&file)?;
+                return Ok(workspace);
+            }
+        }
+        Ok(Self {
+            root: start,
+            ..Self::default()
+        })
     }
 
-    fn check_languages(&self, file: &SettingsFile) -> Result<(), BadSettings> {
+    fn validate_languages(&self, file: &SettingsFile) -> Result<(), SettingsError> {
         for (id, language) in &self.languages {
-            let fault = |key, cause| Err(file.error_at(&["languages", id, key], cause));
-            if language
-                .time_multiplier
-                .is_some_and(|factor| !(0.001..=1000.0).contains(&factor))
-            {
-                return fault("time_multiplier", "it must be a number from 0.001 to 1000");
+            let error = |key, cause| Err(file.error_at(&["languages", id, key], cause));
+            if !(0.001..=1000.0).contains(&language.time_multiplier.unwrap_or(1.0)) {
+                return error("time_multiplier", "it must be a number from 0.001 to 1000");
             }
             for (key, command) in [("compile", &language.compile), ("run", &language.run)] {
-                if command
-                    .as_ref()
-                    .is_some_and(|command| command.words().is_none())
-                {
-                    return fault(key, "a quote in the command is not closed");
+                if command.as_ref().is_some_and(|line| line.words().is_none()) {
+                    return error(key, "a quote in the command is not closed");
                 }
             }
         }
@@ -81,10 +76,8 @@ impl Workspace {
     }
 }
 
-/// A dangling link counts, so that it is reported and not taken for an absent file.
-fn settings_file_in(folder: &Path) -> Option<PathBuf> {
-    FILE_NAMES
-        .iter()
-        .map(|name| folder.join(name))
-        .find(|path| path.symlink_metadata().is_ok())
+/// A dangling symbolic link counts as a file, so that it is reported rather than ignored.
+fn find_settings_file(folder: &Path) -> Option<PathBuf> {
+    let mut paths = FILE_NAMES.iter().map(|name| folder.join(name));
+    paths.find(|path| path.symlink_metadata().is_ok())
 }

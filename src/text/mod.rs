@@ -1,11 +1,15 @@
-//! Text as people save it, name it and read it.
+//! Decodes text, compares names, and makes untrusted text safe to print.
+//!
+//! This is the only module that knows about character encodings. [`decode`] turns bytes into text,
+//! and [`NormalizedReader`] is its streaming counterpart for test data, which may be large or
+//! binary.
 
-mod decode;
-mod mend;
+mod encoding;
 mod names;
+mod normalize;
 mod printable;
 
-pub use decode::{decode, read_text};
-pub use mend::{NormalizedReader, normalized_input};
+pub use encoding::{decode, read_text};
 pub use names::{name_key, natural_order};
+pub use normalize::{NormalizedReader, normalized_input};
 pub use printable::{abbreviated_list, escape_invalid, one_line, printable, shorten};

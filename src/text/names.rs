@@ -1,34 +1,31 @@
-//! How names are matched and ordered.
+//! Matches and sorts the names of students, problems and tests.
 
 use std::cmp::Ordering;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Equal for names that differ only in letter case, Unicode form, or `-`, `_` and space.
+/// Returns a key that is equal for names which differ only in letter case, in Unicode
+/// normalization form, or in the choice between `-`, `_` and a space.
 pub fn name_key(name: &str) -> String {
-    let alike = |letter: char| {
-        if letter == '_' || letter.is_whitespace() {
-            '-'
-        } else {
-            letter
-        }
-    };
-    name.trim()
-        .nfc()
-        .flat_map(char::to_lowercase)
-        .map(alike)
-        .collect()
+    let lowercase: String = name.trim().nfc().flat_map(char::to_lowercase).collect();
+    lowercase.replace(|c: char| c == '_' || c.is_whitespace(), "-")
 }
 
-/// Orders runs of digits by value, so that 2 comes before 10, and letters whatever their case.
+/// Orders runs of digits by value, so that 2 comes before 10, and ignores ASCII letter case. Ties
+/// are broken by byte order, so only equal names compare as equal.
+///
+/// The order of tests decides which failure gives the verdict, so it must not change. The `natord`
+/// crate differs: it reads a leading zero as the start of a fraction (`010` before `9`), skips
+/// white space, folds case beyond ASCII, and leaves ties.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     let (mut left, mut right) = (a.as_bytes(), b.as_bytes());
     while let (Some(x), Some(y)) = (left.first(), right.first()) {
         let order = if x.is_ascii_digit() && y.is_ascii_digit() {
             let (x, y) = (take_number(&mut left), take_number(&mut right));
-            (x.len(), x).cmp(&(y.len(), y))
+            x.len().cmp(&y.len()).then(x.cmp(y))
         } else {
-            (left, right) = (&left[1..], &right[1..]);
+            left = &left[1..];
+            right = &right[1..];
             x.to_ascii_lowercase().cmp(&y.to_ascii_lowercase())
         };
         if order.is_ne() {
@@ -38,46 +35,39 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
     left.len().cmp(&right.len()).then_with(|| a.cmp(b))
 }
 
-/// Takes the leading digits off `text` and returns them without their leading zeros.
+/// Removes the leading digits from `text` and returns them without their leading zeros.
 fn take_number<'a>(text: &mut &'a [u8]) -> &'a [u8] {
-    let (digits, rest) =
-        text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    *text = rest;
-    &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..]
+    let length = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let zeros = text.iter().take_while(|&&byte| byte == b'0').count();
+    let digits = &text[zeros..length];
+    *text = &text[length..];
+    digits
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn numbers_sort_by_value_at_any_length() {
-        let mut names = [
-            "b",
-            "A10",
-            "a2",
-            "a02x",
-            "99999999999999999999999",
-            "10",
-            "9",
-        ];
-        names.sort_by(|a, b| natural_order(a, b));
-        assert_eq!(
-            names,
-            [
-                "9",
-                "10",
-                "99999999999999999999999",
-                "a2",
-                "a02x",
-                "A10",
-                "b"
-            ]
-        );
+    #[track_caller]
+    fn assert_sorted(names: &[&str]) {
+        let mut sorted: Vec<_> = names.iter().copied().rev().collect();
+        sorted.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(sorted, names);
     }
 
     #[test]
-    fn case_separators_and_unicode_form_do_not_matter() {
+    fn numbers_of_any_length_sort_by_value() {
+        let huge = "99999999999999999999999";
+        assert_sorted(&["9", "10", huge, "a2", "a02x", "A10", "b"]);
+    }
+
+    #[test]
+    fn leading_zeros_spaces_and_ties_have_a_fixed_order() {
+        assert_sorted(&["09", "9", "010", "A", "a", "a c", "ab"]);
+    }
+
+    #[test]
+    fn keys_ignore_case_separators_and_unicode_form() {
         assert_eq!(name_key("Cafe\u{301} au_lait"), name_key("café-AU-lait"));
     }
 }

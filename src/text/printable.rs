@@ -1,8 +1,8 @@
-//! Making a stranger's bytes safe to show.
+//! Escapes and shortens untrusted text so that it is safe to print.
 
 use std::fmt::Write;
 
-/// Bytes as text, with those that are not UTF-8 written as `\xNN`.
+/// Converts bytes to text, writing those that are not UTF-8 as `\xNN`.
 pub fn escape_invalid(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
@@ -14,55 +14,47 @@ pub fn escape_invalid(bytes: &[u8]) -> String {
     text
 }
 
-/// Escapes what would act on a terminal or reorder text. Line breaks and tabs stay.
+/// Escapes the characters that would control a terminal or reorder text. Newlines and tabs stay.
 pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for letter in text.chars() {
-        let _ = match letter {
-            '\n' | '\t' => shown.write_char(letter),
-            '\r' => shown.write_str("\\r"),
-            _ if letter.is_ascii_control() => write!(shown, "\\x{:02x}", letter as u32),
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        let _ = match c {
+            '\n' | '\t' => escaped.write_char(c),
+            '\r' => escaped.write_str("\\r"),
+            _ if c.is_ascii_control() => write!(escaped, "\\x{:02x}", c as u32),
+            // C1 controls, line separators, bidirectional controls and non-characters.
             '\u{80}'..='\u{9f}'
             | '\u{2028}'..='\u{202e}'
             | '\u{2066}'..='\u{2069}'
-            | '\u{fffe}'
-            | '\u{ffff}' => {
-                write!(shown, "{}", letter.escape_unicode())
-            }
-            _ => shown.write_char(letter),
+            | '\u{fffe}'..='\u{ffff}' => write!(escaped, "{}", c.escape_unicode()),
+            _ => escaped.write_char(c),
         };
     }
-    shown
+    escaped
 }
 
-/// As [`printable`], on one line.
+/// Like [`printable`], but also escapes newlines and tabs.
 pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n").replace('\t', "\\t")
 }
 
-/// At most `most` characters, ending in `…` if some were cut.
-pub fn shorten(text: &str, most: usize) -> String {
-    if text.chars().nth(most).is_none() {
+/// Truncates `text` to `max_chars` characters, the last of which is `…` if any were removed.
+pub fn shorten(text: &str, max_chars: usize) -> String {
+    if text.chars().nth(max_chars).is_none() {
         return text.into();
     }
-    text.chars()
-        .take(most.saturating_sub(1))
-        .chain(['…'])
-        .collect()
+    let kept = text.chars().take(max_chars.saturating_sub(1));
+    kept.chain(['…']).collect()
 }
 
-/// The first `most` items, and how many more there are.
-pub fn abbreviated_list(items: &[&str], most: usize) -> String {
-    let separator = if items.iter().any(|item| item.contains(',')) {
-        "; "
-    } else {
-        ", "
-    };
-    match items.split_at_checked(most) {
-        Some((first, rest)) if rest.len() > 1 => {
-            format!("{} and {} more", first.join(separator), rest.len())
-        }
-        _ => items.join(separator),
+/// Lists the first `shown` items and says how many more there are. A single extra item is listed
+/// too, since that is no longer than "and 1 more".
+pub fn abbreviated_list(items: &[&str], shown: usize) -> String {
+    let has_comma = items.iter().any(|item| item.contains(','));
+    let separator = if has_comma { "; " } else { ", " };
+    match items.len().saturating_sub(shown) {
+        0 | 1 => items.join(separator),
+        more => format!("{} and {more} more", items[..shown].join(separator)),
     }
 }
 
@@ -71,7 +63,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn nothing_reaches_the_terminal_as_a_command() {
+    fn control_sequences_and_invalid_bytes_are_escaped() {
         let text = escape_invalid(b"\x1b[2J\xff\xc2\x9b\xe2\x80\xae\n");
         assert_eq!(one_line(&text), r"\x1b[2J\xff\u{9b}\u{202e}\n");
     }

@@ -1,0 +1,96 @@
+//! Checks the rules of a problem's settings that no single value can check by itself, such as that
+//! groups do not need one another in a cycle.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::file::{SettingsError, SettingsFile};
+use super::settings::{GroupSettings, Settings};
+use super::suggestion::closest_match;
+use crate::model::MIB;
+use crate::text::name_key;
+
+/// Maximum number of test groups in one problem.
+const MAX_GROUPS: usize = 1_000;
+
+/// `table` is the path of the table in `file` that holds `settings`.
+pub fn validate(
+    settings: &Settings,
+    file: &SettingsFile,
+    table: &[&str],
+) -> Result<(), SettingsError> {
+    let error = |path: &[&str], cause: &str| file.error_at(&[table, path].concat(), cause);
+    if settings.memory_limit.is_some_and(|size| size.0 < MIB) {
+        let cause = "no program fits in less than 1 MiB; write MiB, such as 256";
+        return Err(error(&["memory_limit"], cause));
+    }
+    let mut names = HashSet::new();
+    for (index, test) in settings.generate.iter().flatten().enumerate() {
+        let name = &test.name.0;
+        if !names.insert(name.to_lowercase()) {
+            let cause = format!("an earlier entry is named {name:?} too; give each its own name");
+            return Err(error(&["generate", &index.to_string(), "name"], &cause));
+        }
+    }
+    match &settings.groups {
+        Some(groups) => validate_groups(groups, error),
+        None => Ok(()),
+    }
+}
+
+/// `error` makes an error from the path of a key and a cause.
+fn validate_groups(
+    groups: &BTreeMap<String, GroupSettings>,
+    error: impl Fn(&[&str], &str) -> SettingsError,
+) -> Result<(), SettingsError> {
+    if groups.len() > MAX_GROUPS {
+        let cause = format!("there are over {MAX_GROUPS} groups; use fewer");
+        return Err(error(&["groups"], &cause));
+    }
+    let mut needs = BTreeMap::new();
+    for (name, group) in groups {
+        let needed = group.needs.iter().map(|need| name_key(need)).collect();
+        if needs.insert(name_key(name), needed).is_some() {
+            let cause = "another group has this name, letter case aside; keep one";
+            return Err(error(&["groups", name], cause));
+        }
+    }
+    let is_unknown = |need: &&String| !needs.contains_key(&name_key(need));
+    for (name, group) in groups {
+        if let Some(need) = group.needs.iter().find(is_unknown) {
+            let mut cause = format!("`{need}` is no group; add [groups.{need}]");
+            let others = groups.keys().filter(|other| *other != name);
+            if let Some(closest) = closest_match(need, others.map(String::as_str)) {
+                cause += &format!(", or did you mean `{closest}`?");
+            }
+            return Err(error(&["groups", name, "needs"], &cause));
+        }
+    }
+    if let Some(cycle) = find_cycle(needs)
+        && let Some(name) = groups.keys().find(|name| name_key(name) == cycle[0])
+    {
+        let cycle = cycle.join(" -> ");
+        let cause = format!("the groups need one another in a cycle ({cycle}); drop a need");
+        return Err(error(&["groups", name, "needs"], &cause));
+    }
+    Ok(())
+}
+
+/// Returns a chain of groups in which each needs the next, and the last is the first again.
+fn find_cycle(mut needs: BTreeMap<String, Vec<String>>) -> Option<Vec<String>> {
+    // Remove groups as a topological sort does. Each group that remains needs another that remains.
+    while let Some((independent, _)) = needs
+        .iter()
+        .find(|(_, needed)| needed.iter().all(|need| !needs.contains_key(need)))
+    {
+        needs.remove(&independent.clone());
+    }
+    let mut chain = Vec::new();
+    let mut name = needs.keys().next()?;
+    while !chain.contains(name) {
+        chain.push(name.clone());
+        name = needs[name].iter().find(|need| needs.contains_key(*need))?;
+    }
+    chain.push(name.clone());
+    let start = chain.iter().position(|earlier| earlier == name)?;
+    Some(chain.split_off(start))
+}

@@ -1,0 +1,83 @@
+//! Turns the bytes of a file into text, in whichever common encoding the file was saved.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::model::{Data, MIB};
+
+/// Maximum size in bytes of a file that [`read_text`] reads.
+const MAX_TEXT_FILE_BYTES: u64 = 16 * MIB;
+/// How many leading bytes are examined to recognise UTF-16 that has no byte order mark (BOM).
+const UTF16_SAMPLE_BYTES: usize = 256;
+
+/// Reads and [`decode`]s a small file, such as settings, a package description or a roster.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = Data::File(path.into()).head(MAX_TEXT_FILE_BYTES + 1)?;
+    ensure!(
+        bytes.len() as u64 <= MAX_TEXT_FILE_BYTES,
+        "{} is larger than {} MiB; check that it is the right file",
+        path.display(),
+        MAX_TEXT_FILE_BYTES / MIB
+    );
+    Ok(decode(&bytes))
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a BOM, and anything else as Windows-1252. The result
+/// has no BOM, and all its lines end in `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let text = match detect_encoding(bytes) {
+        Some((encoding, _)) => encoding.decode(bytes).0,
+        None => str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Cow::from),
+    };
+    if !text.contains('\r') {
+        return text.into_owned();
+    }
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Returns the encoding that the start of a file shows, if any, and the length of its BOM.
+///
+/// UTF-16 without a BOM is recognised when at least four in five of its characters are ASCII.
+pub(super) fn detect_encoding(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
+    if let Some(marked) = Encoding::for_bom(bytes) {
+        return Some(marked);
+    }
+    let sample = &bytes[..bytes.len().min(UTF16_SAMPLE_BYTES)];
+    let (units @ [_, _, ..], []) = sample.as_chunks::<2>() else {
+        return None;
+    };
+    let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    for (encoding, low) in [(UTF_16LE, 0), (UTF_16BE, 1)] {
+        let is_ascii = |unit: &&[u8; 2]| is_text(unit[low]) && unit[1 - low] == 0;
+        if units.iter().filter(is_ascii).count() * 5 >= units.len() * 4 {
+            return Some((encoding, 0));
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn utf16(text: &str) -> Vec<u8> {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    }
+
+    #[test]
+    fn every_encoding_and_line_ending_gives_the_same_text() {
+        let files = [
+            "name\nZoë\n".into(),
+            "\u{feff}name\r\nZoë\r\n".into(),
+            b"name\rZo\xeb\r".to_vec(),
+            utf16("\u{feff}name\r\nZoë\r\n"),
+            utf16("name\r\nZoë\r\n"),
+        ];
+        for bytes in files {
+            assert_eq!(decode(&bytes), "name\nZoë\n");
+        }
+    }
+}
