@@ -1,118 +1,110 @@
-//! Short excerpts that show why a test failed.
+//! Cuts the short excerpts of input and output that show why a test failed.
 
 use std::io::{self, Read};
 
-use super::compare::{Mismatch, Spot, count_lines, is_continuation, is_space, whole_letters};
-use super::hint::{Reopen, hint};
+use super::compare::{
+    Location, Mismatch, count_lines, is_space, trim_partial_char_end, trim_partial_char_start,
+};
+use super::hint::{OpenExpected, hint};
 use crate::model::Comparison;
 use crate::results::{Evidence, Excerpt};
 use crate::text::escape_invalid;
 
-/// Of text, after bytes that are not UTF-8 have been escaped.
+/// Maximum bytes in an excerpt, counted after the bytes that are not UTF-8 have been escaped.
 const MAX_BYTES: usize = 1024;
+/// Maximum lines shown before the line that differs.
 const LINES_BEFORE: usize = 2;
-/// The line that differs is one of them.
-const LINES_FROM: usize = 4;
-const LINES_OF_INPUT: usize = 20;
-/// Of a line that began long before the difference.
-const LEAD_IN: usize = 40;
+/// Maximum lines shown from the line that differs on, including that line.
+const LINES_FROM_DIFFERENCE: usize = 4;
+/// Maximum lines in an excerpt of the start of an input or output.
+const LINES_FROM_START: usize = 20;
+/// Bytes shown before a difference whose line is too long to show from its start.
+const LONG_LINE_CONTEXT: usize = 40;
+/// Maximum bytes of tokens that [`output_digest`] hashes. This is well under the length of the
+/// output that is kept, so that two outputs which were cut at different tokens still agree.
+const MAX_DIGESTED_BYTES: usize = 16 * 1024;
 
-/// Fills in `expected`, `actual` and `hint`. `head` is the start of the output, and `whole` says that it is all of it.
+/// Collects the excerpts around `mismatch`. `output_head` is the start of the program's output. A
+/// hint is added only if that is the whole output.
 pub fn evidence(
     rules: &Comparison,
     mismatch: &Mismatch,
-    expected: Reopen,
-    head: &[u8],
-    whole: bool,
+    expected: OpenExpected,
+    output_head: &[u8],
+    is_whole_output: bool,
 ) -> io::Result<Evidence> {
-    Ok(Evidence {
-        expected: around(&mismatch.expected),
-        actual: around(&mismatch.actual),
-        hint: if whole {
-            hint(rules, expected, head)?.map(Into::into)
-        } else {
-            None
-        },
+    let mut evidence = Evidence {
+        expected: excerpt_around(&mismatch.expected),
+        actual: excerpt_around(&mismatch.actual),
         ..Evidence::default()
-    })
+    };
+    if is_whole_output {
+        evidence.hint = hint(rules, expected, output_head)?.map(Into::into);
+    }
+    Ok(evidence)
 }
 
-/// The start of an input or output.
+/// Returns an excerpt of the start of an input or output.
 pub fn excerpt(reader: impl Read) -> io::Result<Excerpt> {
     let mut bytes = Vec::with_capacity(MAX_BYTES + 1);
     reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    let (text, cut) = fit(first_lines(&bytes, LINES_OF_INPUT), bytes.len());
-    Ok(Excerpt {
-        text,
-        lines_before: 0,
-        cut,
-    })
+    let shown = first_lines(&bytes, LINES_FROM_START);
+    Ok(truncated_excerpt(shown, bytes.len()))
 }
 
-/// Equal for outputs that begin with the same tokens.
-pub fn output_digest(head: &[u8]) -> Box<str> {
-    // Well under the length of a head, so that heads cut at different tokens still agree.
-    const DIGESTED: usize = 16 * 1024;
-    let tokens = head
-        .split(|&byte| is_space(byte))
-        .filter(|token| !token.is_empty());
-    let joined: Vec<u8> = tokens
-        .flat_map(|token| token.iter().chain(b" "))
-        .take(DIGESTED)
-        .copied()
-        .collect();
-    blake3::hash(&joined).to_hex()[..12].into()
+/// Returns a short hash that is equal for outputs that begin with the same tokens.
+pub fn output_digest(output_head: &[u8]) -> Box<str> {
+    let pieces = output_head.split(|&byte| is_space(byte));
+    let tokens = pieces.filter(|piece| !piece.is_empty());
+    let joined = tokens.flat_map(|token| token.iter().chain(b" ").copied());
+    let digested: Vec<u8> = joined.take(MAX_DIGESTED_BYTES).collect();
+    blake3::hash(&digested).to_hex()[..12].into()
 }
 
-fn around(spot: &Spot) -> Excerpt {
-    let breaks = memchr::memrchr_iter(b'\n', &spot.before).map(|at| at + 1);
-    let line_starts = breaks
-        .chain(spot.reaches_start.then_some(0))
+fn excerpt_around(location: &Location) -> Excerpt {
+    let before = context_before(location);
+    let shown = [&before, first_lines(&location.after, LINES_FROM_DIFFERENCE)].concat();
+    let mut excerpt = truncated_excerpt(&shown, before.len() + location.after.len());
+    excerpt.lines_before = location.line - 1 - count_lines(&before);
+    excerpt.cut |= !location.reaches_end;
+    excerpt
+}
+
+/// Returns the text before `location`, from the earliest start of a line that leaves half of the
+/// excerpt free. If there is none, returns the last few bytes after an ellipsis.
+fn context_before(location: &Location) -> Vec<u8> {
+    let before = &location.before;
+    let line_starts = memchr::memrchr_iter(b'\n', before)
+        .map(|newline| newline + 1)
+        .chain(location.reaches_start.then_some(0))
         .take(LINES_BEFORE + 1);
-    let leaves_room = |&start: &usize| escape_invalid(&spot.before[start..]).len() <= MAX_BYTES / 2;
-    let mut bytes: Vec<u8> = match line_starts.filter(leaves_room).last() {
-        Some(start) => spot.before[start..].into(),
-        None => {
-            let lead_in = &spot.before[spot.before.len().saturating_sub(LEAD_IN)..];
-            "…"
-                .bytes()
-                .chain(
-                    lead_in
-                        .iter()
-                        .copied()
-                        .skip_while(|&byte| is_continuation(byte)),
-                )
-                .collect()
-        }
-    };
-    let (lines_before, available) = (
-        spot.line - 1 - count_lines(&bytes),
-        bytes.len() + spot.after.len(),
-    );
-    bytes.extend(first_lines(&spot.after, LINES_FROM));
-    let (text, cut) = fit(&bytes, available);
-    Excerpt {
-        text,
-        lines_before,
-        cut: cut || !spot.reaches_end,
+    let leaves_room = |&start: &usize| escape_invalid(&before[start..]).len() <= MAX_BYTES / 2;
+    if let Some(start) = line_starts.filter(leaves_room).last() {
+        return before[start..].into();
     }
+    let tail = &before[before.len().saturating_sub(LONG_LINE_CONTEXT)..];
+    ["…".as_bytes(), trim_partial_char_start(tail)].concat()
 }
 
 fn first_lines(bytes: &[u8], count: usize) -> &[u8] {
-    memchr::memchr_iter(b'\n', bytes)
-        .nth(count - 1)
-        .map_or(bytes, |at| &bytes[..=at])
+    let last_newline = memchr::memchr_iter(b'\n', bytes).nth(count - 1);
+    last_newline.map_or(bytes, |index| &bytes[..=index])
 }
 
-/// As much of `bytes` as an excerpt holds, and whether that is less than was `available`.
-fn fit(mut bytes: &[u8], available: usize) -> (String, bool) {
-    loop {
-        let text = escape_invalid(bytes);
-        if text.len() <= MAX_BYTES {
-            return (text, bytes.len() < available);
-        }
-        // An escaped byte takes four.
-        bytes = whole_letters(&bytes[..bytes.len() - (text.len() - MAX_BYTES).div_ceil(4)]);
+/// Makes an excerpt of as much of `bytes` as fits. It is marked as cut if that is less than the
+/// number of bytes that were `available`.
+fn truncated_excerpt(mut bytes: &[u8], available: usize) -> Excerpt {
+    let mut text = escape_invalid(bytes);
+    while text.len() > MAX_BYTES {
+        // Dropping a byte shortens the text by at most four, the length of an escape.
+        let excess = (text.len() - MAX_BYTES).div_ceil(4);
+        bytes = trim_partial_char_end(&bytes[..bytes.len() - excess]);
+        text = escape_invalid(bytes);
+    }
+    Excerpt {
+        text,
+        lines_before: 0,
+        cut: bytes.len() < available,
     }
 }
 
@@ -178,7 +170,7 @@ mod tests {
     }
 
     #[test]
-    fn digests_see_tokens_and_not_white_space() {
+    fn digests_depend_on_tokens_and_not_on_white_space() {
         assert_eq!(output_digest(b"1 2\n"), output_digest(b"\n1\r\n2"));
         assert_ne!(output_digest(b"1 2\n"), output_digest(b"12\n"));
     }

@@ -2,81 +2,77 @@
 
 use std::io::{self, Read};
 
-use super::compare::{Number, NumberRule, compare, compare_by, is_space};
+use super::compare::{Number, compare, compare_with, ignores_order, is_space};
 use crate::model::{CompareMode, Comparison, Tolerance};
 
-/// Opens the expected output anew, mended as it was for the comparison.
-pub type Reopen<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
+/// Opens the expected output from its start, normalized as it was for the comparison.
+pub type OpenExpected<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
 
+/// Accepts numbers that are equal in value, however they are written.
 const SAME_VALUE: Tolerance = Tolerance {
     absolute: 0.0,
     relative: 0.0,
     integers_exact: true,
 };
 
+/// Returns a sentence that says what alone is wrong with `actual`, if it is nearly right.
 pub fn hint(
     rules: &Comparison,
-    expected: Reopen,
+    expected: OpenExpected,
     actual: &[u8],
 ) -> io::Result<Option<&'static str>> {
-    if matches!(
-        rules.mode,
-        CompareMode::LinesInAnyOrder
-            | CompareMode::TokensInAnyOrder
-            | CompareMode::CharactersInAnyOrder
-    ) {
+    if ignores_order(rules.mode) {
         return Ok(None);
     }
-    let passes =
-        |rules: Comparison| Ok::<_, io::Error>(compare(&rules, expected()?, actual)?.is_none());
-    let any_case = Comparison {
-        ignore_case: true,
-        ascii_case_only: false,
-        ..*rules
-    };
-    let any_space = |rules: Comparison| {
-        let tokens = Comparison {
-            mode: CompareMode::Tokens,
-            ..rules
-        };
-        let joined = Comparison {
-            tolerance: None,
-            ..tokens
-        };
-        Ok::<_, io::Error>(
-            passes(tokens)? || compare(&joined, Unspaced(expected()?), Unspaced(actual))?.is_none(),
-        )
-    };
+    let mut any_case = *rules;
+    any_case.ignore_case = true;
+    any_case.ascii_case_only = false;
     let tolerance = rules.tolerance.unwrap_or(SAME_VALUE);
-    let rounded: NumberRule =
-        &|a: &Number, b: &Number| a.admits(b, &tolerance) || a.is_rounding_of(b);
-    Ok(if passes(any_case)? {
-        Some("only letter case differs")
-    } else if any_space(*rules)? {
-        Some("only white space differs")
-    } else if any_space(any_case)? {
-        Some("only letter case and white space differ")
-    } else if passes(Comparison {
-        tolerance: Some(tolerance),
-        ..*rules
-    })? {
-        Some("only the rounding or format of numbers differs: their values are equal")
-    } else if compare_by(rules, Some(rounded), &mut expected()?, &mut &*actual)?.is_none() {
-        Some("only rounding differs")
+    let mut by_value = *rules;
+    by_value.tolerance = Some(tolerance);
+    let any_rounding = |x: &Number, y: &Number| x.admits(y, &tolerance) || x.is_rounding_of(y);
+
+    let hint = if compare(&any_case, expected()?, actual)?.is_none() {
+        "only letter case differs"
+    } else if matches_ignoring_space(*rules, expected, actual)? {
+        "only white space differs"
+    } else if matches_ignoring_space(any_case, expected, actual)? {
+        "only letter case and white space differ"
+    } else if compare(&by_value, expected()?, actual)?.is_none() {
+        "only the rounding or format of numbers differs: their values are equal"
+    } else if compare_with(rules, Some(&any_rounding), &mut expected()?, &mut &*actual)?.is_none() {
+        "only rounding differs"
     } else {
-        None
-    })
+        return Ok(None);
+    };
+    Ok(Some(hint))
 }
 
-/// Reads all but white space.
-struct Unspaced<R>(R);
+/// Whether the outputs match token by token, or else with all their white space removed.
+fn matches_ignoring_space(
+    mut rules: Comparison,
+    expected: OpenExpected,
+    actual: &[u8],
+) -> io::Result<bool> {
+    rules.mode = CompareMode::Tokens;
+    if compare(&rules, expected()?, actual)?.is_none() {
+        return Ok(true);
+    }
+    // Without white space, neighbouring numbers run together, so a tolerance would mean nothing.
+    rules.tolerance = None;
+    Ok(compare(&rules, WithoutSpace(expected()?), WithoutSpace(actual))?.is_none())
+}
 
-impl<R: Read> Read for Unspaced<R> {
+/// A reader that drops all white space.
+struct WithoutSpace<R>(R);
+
+impl<R: Read> Read for WithoutSpace<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            let (count, mut kept) = (self.0.read(buffer)?, 0);
-            for at in 0..count {
-                buffer[kept] = buffer[at];
+            let count = self.0.read(buffer)?;
+            let mut kept = 0;
+            for index in 0..count {
+                buffer[kept] = buffer[index];
                 kept += usize::from(!is_space(buffer[kept]));
             }
             if kept > 0 || count == 0 {

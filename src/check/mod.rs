@@ -1,4 +1,5 @@
-//! Decides whether an output is right, and shows why not.
+//! Decides whether an output is correct, by the built-in comparison or by a checker's reply, and
+//! collects the evidence that shows why it is not.
 
 mod compare;
 mod evidence;

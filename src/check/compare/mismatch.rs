@@ -1,27 +1,31 @@
-//! A first difference, and the one line that describes it.
+//! Describes the first difference between two outputs, as in "line 1: expected 7, got 8".
 
-use super::bytes::{count_lines, is_continuation, is_space, span, token_length, whole_letters};
-use super::stream::Spot;
+use super::bytes::{
+    count_lines, count_while, is_space, token_length, trim_partial_char_end,
+    trim_partial_char_start,
+};
+use super::stream::Location;
 use crate::model::CompareMode;
 use crate::results::Difference;
 use crate::text::{escape_invalid, one_line};
 
-/// Bytes of a token or line that are shown on each side of the difference.
-const SHOWN: usize = 24;
+/// Maximum bytes of a token or line that are shown on each side of the difference.
+const MAX_SHOWN: usize = 24;
+const END_OF_OUTPUT: &str = "the end of the output";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
-    /// Short, printable and on one line.
+    /// A short, printable description on one line.
     pub message: String,
-    /// Absent where the order of the output does not matter, so that no one place is wrong.
+    /// Absent if the order of the output does not matter, since then no single place is wrong.
     pub difference: Option<Difference>,
-    pub(in crate::check) expected: Spot,
-    pub(in crate::check) actual: Spot,
+    pub(in crate::check) expected: Location,
+    pub(in crate::check) actual: Location,
 }
 
 impl Mismatch {
-    /// The spots are where two tokens part.
-    pub(super) fn in_token(expected: Spot, actual: Spot) -> Self {
+    /// Describes two tokens that first differ at these locations.
+    pub(super) fn in_token(expected: Location, actual: Location) -> Self {
         let difference = Difference {
             line: actual.line,
             expected: token_at(&expected),
@@ -30,7 +34,12 @@ impl Mismatch {
         Self::new(difference, expected, actual)
     }
 
-    fn new(difference: Difference, expected: Spot, actual: Spot) -> Self {
+    /// Describes locations where the white space differs, or where one output has ended.
+    pub(super) fn in_gap(mode: CompareMode, expected: Location, actual: Location) -> Self {
+        Self::new(gap_difference(mode, &expected, &actual), expected, actual)
+    }
+
+    fn new(difference: Difference, expected: Location, actual: Location) -> Self {
         Self {
             message: difference.to_string(),
             difference: Some(difference),
@@ -38,126 +47,96 @@ impl Mismatch {
             actual,
         }
     }
+}
 
-    /// The spots are where white space differs, or where one side has ended.
-    pub(super) fn in_gap(mode: CompareMode, expected: Spot, actual: Spot) -> Self {
-        let at_break = |spot: &Spot| mode != CompareMode::Exact && spot.after.starts_with(b"\n");
-        let (line, wanted, got) = match (next_token(&expected), next_token(&actual)) {
-            (Some((line, token)), None) if actual.reaches_end => {
-                let is_empty =
-                    actual.reaches_start && actual.before.iter().all(|&byte| is_space(byte));
-                (
-                    line,
-                    token,
-                    if is_empty {
-                        "no output"
-                    } else {
-                        "the end of the output"
-                    }
-                    .into(),
-                )
-            }
-            (None, Some((line, token))) if expected.reaches_end => {
-                (line, "the end of the output".into(), token)
-            }
-            (Some((_, token)), _) if at_break(&actual) => (actual.line, token, line_break(&actual)),
-            (_, Some((_, token))) if at_break(&expected) => {
-                (actual.line, line_break(&expected), token)
-            }
-            _ => (
-                actual.line,
-                line_at(&expected, mode),
-                line_at(&actual, mode),
-            ),
-        };
-        Self::new(
-            Difference {
-                line,
-                expected: wanted,
-                actual: got,
-            },
-            expected,
-            actual,
-        )
+fn gap_difference(mode: CompareMode, expected: &Location, actual: &Location) -> Difference {
+    let on_line = |line, expected: &str, actual: &str| Difference {
+        line,
+        expected: expected.into(),
+        actual: actual.into(),
+    };
+    let is_at_newline =
+        |side: &Location| mode != CompareMode::Exact && side.after.starts_with(b"\n");
+    let printed_nothing = actual.reaches_start && is_all_space(&actual.before);
+    match (next_token(expected), next_token(actual)) {
+        (Some((line, token)), None) if actual.reaches_end && printed_nothing => {
+            on_line(line, &token, "no output")
+        }
+        (Some((line, token)), None) if actual.reaches_end => on_line(line, &token, END_OF_OUTPUT),
+        (None, Some((line, token))) if expected.reaches_end => on_line(line, END_OF_OUTPUT, &token),
+        (Some((_, token)), _) if is_at_newline(actual) => {
+            on_line(actual.line, &token, describe_newline(actual))
+        }
+        (_, Some((_, token))) if is_at_newline(expected) => {
+            on_line(actual.line, describe_newline(expected), &token)
+        }
+        _ => on_line(
+            actual.line,
+            &quote_line(expected, mode),
+            &quote_line(actual, mode),
+        ),
     }
 }
 
-fn token_at(spot: &Spot) -> String {
-    let before = spot
-        .before
-        .rsplit(|&byte| is_space(byte))
-        .next()
-        .unwrap_or_default();
-    around(before, &spot.after[..token_length(&spot.after)])
+fn is_all_space(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| is_space(byte))
 }
 
-/// With its line.
-fn next_token(spot: &Spot) -> Option<(u64, String)> {
-    let (gap, rest) = spot.after.split_at(span(&spot.after, is_space));
-    (!rest.is_empty()).then(|| {
-        (
-            spot.line + count_lines(gap),
-            around(b"", &rest[..token_length(rest)]),
-        )
-    })
+/// Shows the token that `location` lies in.
+fn token_at(location: &Location) -> String {
+    let before = location.before.rsplit(|&byte| is_space(byte)).next();
+    let after = &location.after[..token_length(&location.after)];
+    show(before.unwrap_or_default(), after)
 }
 
-fn line_break(spot: &Spot) -> String {
-    let is_empty = spot.line_so_far().iter().all(|&byte| is_space(byte));
-    if is_empty {
-        "an empty line"
-    } else {
-        "the end of the line"
+/// Returns the line number and the text of the first token after `location`.
+fn next_token(location: &Location) -> Option<(u64, String)> {
+    let gap_length = count_while(&location.after, is_space);
+    let (gap, rest) = location.after.split_at(gap_length);
+    let token = &rest[..token_length(rest)];
+    (!token.is_empty()).then(|| (location.line + count_lines(gap), show(b"", token)))
+}
+
+fn describe_newline(location: &Location) -> &'static str {
+    if is_all_space(location.line_before()) {
+        return "an empty line";
     }
-    .into()
+    "the end of the line"
 }
 
-fn line_at(spot: &Spot, mode: CompareMode) -> String {
-    let rest = spot
-        .after
-        .split_inclusive(|&byte| byte == b'\n')
-        .next()
-        .unwrap_or_default();
+/// Shows the line that `location` lies in, with its trailing white space only if that matters.
+fn quote_line(location: &Location, mode: CompareMode) -> String {
+    let before = location.line_before();
+    let mut lines = location.after.split_inclusive(|&byte| byte == b'\n');
+    let mut after = lines.next().unwrap_or_default();
     if mode != CompareMode::Exact {
-        return format!("\"{}\"", around(spot.line_so_far(), rest.trim_ascii_end()));
+        after = after.trim_ascii_end();
+    } else if before.is_empty() && after.is_empty() {
+        return END_OF_OUTPUT.into();
     }
-    match around(spot.line_so_far(), rest) {
-        line if line.is_empty() => "the end of the output".into(),
-        line => format!("\"{line}\""),
-    }
+    format!("\"{}\"", show(before, after))
 }
 
-/// The two parts joined, each cut short at its far end.
-fn around(before: &[u8], after: &[u8]) -> String {
-    let mut shown = Vec::new();
-    if before.len() > SHOWN {
-        shown.extend("…".bytes());
-        shown.extend(
-            before[before.len() - SHOWN..]
-                .iter()
-                .skip_while(|&&byte| is_continuation(byte)),
-        );
-    } else {
-        shown.extend(before);
+/// Joins the bytes on both sides of a difference, each truncated at its far end, and escapes them.
+fn show(before: &[u8], after: &[u8]) -> String {
+    let mut bytes = before.to_vec();
+    if before.len() > MAX_SHOWN {
+        let tail = trim_partial_char_start(&before[before.len() - MAX_SHOWN..]);
+        bytes = ["…".as_bytes(), tail].concat();
     }
-    if after.len() > SHOWN {
-        shown.extend(whole_letters(&after[..SHOWN]));
-        shown.extend("…".bytes());
+    if after.len() > MAX_SHOWN {
+        bytes.extend(trim_partial_char_end(&after[..MAX_SHOWN]));
+        bytes.extend("…".bytes());
     } else {
-        shown.extend(after);
+        bytes.extend(after);
     }
-    visible(&shown)
-}
-
-/// Also escapes what prints as nothing or as a space, such as a BOM or a no-break space.
-fn visible(bytes: &[u8]) -> String {
-    let mut shown = String::new();
-    for letter in one_line(&escape_invalid(bytes)).chars() {
-        if letter.is_ascii() {
-            shown.push(letter)
-        } else {
-            shown.extend(letter.escape_debug())
+    // `escape_debug` reveals what prints as nothing or as a space, such as a BOM or no-break space.
+    let mut text = String::new();
+    for c in one_line(&escape_invalid(&bytes)).chars() {
+        match c {
+            '\0'..='\x7f' => text.push(c),
+            _ => text.extend(c.escape_debug()),
         }
     }
-    shown
+    text
 }

@@ -1,70 +1,62 @@
-//! Holds an output against the expected one as both stream by, in constant memory.
+//! The built-in comparison of a program's output with the expected output. It streams both, in
+//! constant memory.
 //!
-//! `ordered` decides, one token and one gap at a time. `skip` only moves it past stretches that
-//! it can prove alike, so no verdict depends on the processor or on how the reads fall.
+//! An output is a sequence of tokens, separated by gaps of white space. `ordered` gives the verdict
+//! by comparing one gap and one token at a time, and `unordered` handles the modes that ignore
+//! order. For speed, `fast_path` skips long runs that it can prove to match. It never rejects, so
+//! no verdict depends on the processor or on the sizes of the reads.
 
-mod any_order;
 mod bytes;
+mod canonical;
+mod fast_path;
 mod mismatch;
 mod number;
 mod ordered;
-#[cfg(target_arch = "x86_64")]
 mod simd;
-mod skip;
-mod squeeze;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod token;
+mod unordered;
 
 use std::io::{self, Read};
 
-pub(super) use bytes::{count_lines, is_continuation, is_space, whole_letters};
+pub(super) use bytes::{count_lines, is_space, trim_partial_char_end, trim_partial_char_start};
 pub use mismatch::Mismatch;
-pub(super) use number::Number;
-pub(super) use stream::Spot;
+pub(super) use number::{Number, NumberRule};
+pub(super) use stream::Location;
 
 use crate::model::{CompareMode, Comparison};
 use stream::Stream;
 
-/// Whether two numbers count as the same, the expected one first.
-pub(super) type NumberRule<'a> = &'a dyn Fn(&Number, &Number) -> bool;
-
-/// The first difference, if there is one. What follows it is left unread.
+/// Returns the first difference, if there is one. What follows it is left unread.
 pub fn compare(
     rules: &Comparison,
     mut expected: impl Read,
     mut actual: impl Read,
 ) -> io::Result<Option<Mismatch>> {
-    let within = rules
-        .tolerance
-        .map(|tolerance| move |a: &Number, b: &Number| a.admits(b, &tolerance));
-    compare_by(
-        rules,
-        within.as_ref().map(|rule| rule as NumberRule),
-        &mut expected,
-        &mut actual,
-    )
+    let Some(tolerance) = rules.tolerance else {
+        return compare_with(rules, None, &mut expected, &mut actual);
+    };
+    let within_tolerance = |expected: &Number, actual: &Number| expected.admits(actual, &tolerance);
+    compare_with(rules, Some(&within_tolerance), &mut expected, &mut actual)
 }
 
-/// As [`compare`], with `numbers` in place of the rules' tolerance.
-pub(super) fn compare_by(
+/// Like [`compare`], but numbers are compared by `number_rule` and not by the rules' tolerance.
+pub(super) fn compare_with(
     rules: &Comparison,
-    numbers: Option<NumberRule>,
+    number_rule: Option<NumberRule>,
     expected: &mut dyn Read,
     actual: &mut dyn Read,
 ) -> io::Result<Option<Mismatch>> {
     let (expected, actual) = (Stream::new(expected), Stream::new(actual));
-    match rules.mode {
-        CompareMode::LinesInAnyOrder
-        | CompareMode::TokensInAnyOrder
-        | CompareMode::CharactersInAnyOrder => any_order::compare(rules, expected, actual),
-        _ => ordered::Pair {
-            rules,
-            numbers,
-            expected,
-            actual,
-        }
-        .compare(),
+    if ignores_order(rules.mode) {
+        return unordered::compare(rules, expected, actual);
     }
+    ordered::compare(rules, number_rule, expected, actual)
+}
+
+pub(super) fn ignores_order(mode: CompareMode) -> bool {
+    use CompareMode::{CharactersInAnyOrder, LinesInAnyOrder, TokensInAnyOrder};
+    [LinesInAnyOrder, TokensInAnyOrder, CharactersInAnyOrder].contains(&mode)
 }

@@ -1,101 +1,105 @@
-//! The layouts in which order matters: a gap, a token, a gap, until both streams end.
+//! The comparison modes in which order matters. It compares a gap of white space, then a token,
+//! then a gap, and so on until both streams end.
 
 use std::io;
 
 use super::bytes::{is_blank, is_space};
-use super::skip::Skipper;
+use super::fast_path::FastPath;
+use super::mismatch::Mismatch;
+use super::number::NumberRule;
 use super::stream::Stream;
-use super::{Mismatch, NumberRule};
+use super::token::TokenComparator;
 use crate::model::{CompareMode, Comparison};
 
-pub struct Pair<'a> {
-    pub rules: &'a Comparison,
-    pub numbers: Option<NumberRule<'a>>,
-    pub expected: Stream<'a>,
-    pub actual: Stream<'a>,
-}
-
-/// What a gap of white space led to.
+/// The result of comparing one gap of white space in each stream.
 enum Gap {
-    Tokens,
-    End,
-    Unlike,
+    /// The gaps match, and both streams are now at a token.
+    BeforeTokens,
+    /// The gaps match, and both streams have ended.
+    AtEnd,
+    Different,
 }
 
-impl Pair<'_> {
-    pub fn compare(mut self) -> io::Result<Option<Mismatch>> {
-        let mut skipper = Skipper::new(self.rules);
-        if self.rules.mode == CompareMode::TokensByFilledLine {
-            self.skip_space()?;
+pub fn compare(
+    rules: &Comparison,
+    number_rule: Option<NumberRule>,
+    mut expected: Stream,
+    mut actual: Stream,
+) -> io::Result<Option<Mismatch>> {
+    let tokens = TokenComparator { rules, number_rule };
+    let mut fast_path = FastPath::new(rules);
+    if rules.mode == CompareMode::TokensByFilledLine {
+        skip_space(&mut expected, &mut actual)?;
+    }
+    loop {
+        fast_path.skip_matching(&mut expected, &mut actual);
+        match compare_gaps(rules.mode, &mut expected, &mut actual)? {
+            Gap::BeforeTokens => {}
+            Gap::AtEnd => return Ok(None),
+            Gap::Different => break,
         }
-        loop {
-            skipper.skip(&mut self.expected, &mut self.actual);
-            match self.pass_gap()? {
-                Gap::Tokens => {}
-                Gap::End => return Ok(None),
-                Gap::Unlike => {
-                    return Ok(Some(Mismatch::in_gap(
-                        self.rules.mode,
-                        self.expected.spot()?,
-                        self.actual.spot()?,
-                    )));
-                }
-            }
-            if let Some(mismatch) = self.pass_token()? {
-                return Ok(Some(mismatch));
-            }
+        if let Some(mismatch) = tokens.compare(&mut expected, &mut actual)? {
+            return Ok(Some(mismatch));
         }
     }
+    let mismatch = Mismatch::in_gap(rules.mode, expected.location()?, actual.location()?);
+    Ok(Some(mismatch))
+}
 
-    fn pass_gap(&mut self) -> io::Result<Gap> {
-        match self.rules.mode {
-            CompareMode::Tokens => self.skip_space()?,
-            CompareMode::Exact => self.skip_equal(is_space)?,
-            _ => return self.pass_line_breaks(),
-        }
-        Ok(match (self.expected.peek()?, self.actual.peek()?) {
-            (None, None) => Gap::End,
-            (Some(x), Some(y)) if !is_space(x) && !is_space(y) => Gap::Tokens,
-            _ => Gap::Unlike,
-        })
+fn compare_gaps(mode: CompareMode, expected: &mut Stream, actual: &mut Stream) -> io::Result<Gap> {
+    match mode {
+        CompareMode::Tokens => skip_space(expected, actual)?,
+        CompareMode::Exact => skip_equal(expected, actual, is_space)?,
+        _ => return compare_newlines(mode, expected, actual),
     }
+    Ok(match (expected.peek()?, actual.peek()?) {
+        (None, None) => Gap::AtEnd,
+        (Some(x), Some(y)) if !is_space(x) && !is_space(y) => Gap::BeforeTokens,
+        _ => Gap::Different,
+    })
+}
 
-    fn pass_line_breaks(&mut self) -> io::Result<Gap> {
-        let mode = self.rules.mode;
-        loop {
-            self.skip_equal(is_blank)?;
-            let uneven = self.expected.skip_while(is_blank)? | self.actual.skip_while(is_blank)?;
-            match (self.expected.peek()?, self.actual.peek()?) {
-                (Some(b'\n'), Some(b'\n')) if mode == CompareMode::TokensByFilledLine => {
-                    self.skip_space()?
-                }
-                (Some(b'\n'), Some(b'\n')) => self.skip_equal(is_space)?,
-                (None, _) | (_, None) => {
-                    self.skip_space()?;
-                    let ended = self.expected.peek()?.is_none() && self.actual.peek()?.is_none();
-                    return Ok(if ended { Gap::End } else { Gap::Unlike });
-                }
-                (Some(b'\n'), _) | (_, Some(b'\n')) => return Ok(Gap::Unlike),
-                _ if uneven && mode == CompareMode::Lines => return Ok(Gap::Unlike),
-                _ => return Ok(Gap::Tokens),
-            }
+/// Compares gaps in the modes where newlines matter, but white space at the end of a line or of
+/// the output does not.
+fn compare_newlines(
+    mode: CompareMode,
+    expected: &mut Stream,
+    actual: &mut Stream,
+) -> io::Result<Gap> {
+    let ignores_empty_lines = mode == CompareMode::TokensByFilledLine;
+    loop {
+        skip_equal(expected, actual, is_blank)?;
+        // Both streams must be advanced, so this is not `||`.
+        let blanks_differ = expected.skip_while(is_blank)? | actual.skip_while(is_blank)?;
+        match (expected.peek()?, actual.peek()?) {
+            (Some(b'\n'), Some(b'\n')) if ignores_empty_lines => skip_space(expected, actual)?,
+            (Some(b'\n'), Some(b'\n')) => skip_equal(expected, actual, is_space)?,
+            (None, _) | (_, None) => return compare_gaps(CompareMode::Tokens, expected, actual),
+            (Some(b'\n'), _) | (_, Some(b'\n')) => return Ok(Gap::Different),
+            _ if blanks_differ && mode == CompareMode::Lines => return Ok(Gap::Different),
+            _ => return Ok(Gap::BeforeTokens),
         }
     }
+}
 
-    fn skip_space(&mut self) -> io::Result<()> {
-        self.expected.skip_while(is_space)?;
-        self.actual.skip_while(is_space).map(drop)
-    }
+fn skip_space(expected: &mut Stream, actual: &mut Stream) -> io::Result<()> {
+    expected.skip_while(is_space)?;
+    actual.skip_while(is_space).map(drop)
+}
 
-    fn skip_equal(&mut self, wanted: impl Fn(u8) -> bool) -> io::Result<()> {
-        loop {
-            let both = self.expected.fill(1)?.iter().zip(self.actual.fill(1)?);
-            let count = both.take_while(|&(&x, &y)| x == y && wanted(x)).count();
-            if count == 0 {
-                return Ok(());
-            }
-            self.expected.advance(count);
-            self.actual.advance(count);
+/// Consumes the leading bytes that are equal in both streams and satisfy `predicate`.
+fn skip_equal(
+    expected: &mut Stream,
+    actual: &mut Stream,
+    predicate: impl Fn(u8) -> bool,
+) -> io::Result<()> {
+    loop {
+        let pairs = expected.fill(1)?.iter().zip(actual.fill(1)?);
+        let count = pairs.take_while(|&(&x, &y)| x == y && predicate(x)).count();
+        if count == 0 {
+            return Ok(());
         }
+        expected.consume(count);
+        actual.consume(count);
     }
 }

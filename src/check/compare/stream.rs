@@ -1,35 +1,41 @@
-//! A window that slides over a reader, and knows its line and what came just before.
+//! A buffered reader that also knows its line number and the bytes just before its position, so
+//! that a difference can be shown in context.
 
 use std::io::{self, ErrorKind, Read};
 
-use super::bytes::{count_lines, span, whole_letters};
+use super::bytes::{count_lines, count_while, trim_partial_char_end};
 
-/// Most outputs are tiny, so the buffer grows only when a read fills it.
-const FIRST_SIZE: usize = 1024;
-const MAX_SIZE: usize = 128 * 1024;
-const KEPT_BEFORE: usize = 400;
-const KEPT_AFTER: usize = 600;
+/// Initial size of the buffer in bytes. Most outputs are tiny, so it grows only when it is filled.
+const INITIAL_BUFFER: usize = 1024;
+/// Maximum size of the buffer in bytes.
+const MAX_BUFFER: usize = 128 * 1024;
+/// Maximum bytes of context that a [`Location`] holds before its position.
+const CONTEXT_BEFORE: usize = 400;
+/// Maximum bytes of context that a [`Location`] holds from its position on.
+const CONTEXT_AFTER: usize = 600;
 
 pub struct Stream<'a> {
     source: &'a mut dyn Read,
     buffer: Vec<u8>,
-    at: usize,
-    end: usize,
+    /// `buffer[position..filled]` has been read from the source but not consumed yet.
+    position: usize,
+    filled: usize,
     ended: bool,
+    /// The bytes and the newlines that have been dropped from the front of the buffer.
     dropped_bytes: u64,
     dropped_lines: u64,
 }
 
-/// A place in a stream, with the bytes around it.
+/// A position in a stream, with the bytes around it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spot {
-    /// From 1.
+pub struct Location {
+    /// The line number, counted from 1.
     pub line: u64,
     pub before: Vec<u8>,
     pub after: Vec<u8>,
-    /// `before` goes back to the start of the stream.
+    /// Whether `before` goes back to the start of the stream.
     pub reaches_start: bool,
-    /// `after` goes on to its end.
+    /// Whether `after` goes on to the end of the stream.
     pub reaches_end: bool,
 }
 
@@ -37,33 +43,33 @@ impl<'a> Stream<'a> {
     pub fn new(source: &'a mut dyn Read) -> Self {
         Self {
             source,
-            buffer: vec![0; FIRST_SIZE],
-            at: 0,
-            end: 0,
+            buffer: vec![0; INITIAL_BUFFER],
+            position: 0,
+            filled: 0,
             ended: false,
             dropped_bytes: 0,
             dropped_lines: 0,
         }
     }
 
-    /// What has been read and not yet passed.
+    /// Returns the bytes that have been read from the source but not consumed yet.
     #[inline]
-    pub fn window(&self) -> &[u8] {
-        &self.buffer[self.at..self.end]
+    pub fn buffered(&self) -> &[u8] {
+        &self.buffer[self.position..self.filled]
     }
 
     #[inline]
-    pub fn advance(&mut self, count: usize) {
-        self.at += count;
+    pub fn consume(&mut self, count: usize) {
+        self.position += count;
     }
 
-    /// The window, which is shorter than `least` only at the end of the stream.
+    /// Reads until `min_bytes` are buffered or the source ends, and returns all that is buffered.
     #[inline]
-    pub fn fill(&mut self, least: usize) -> io::Result<&[u8]> {
-        while self.end - self.at < least && !self.ended {
+    pub fn fill(&mut self, min_bytes: usize) -> io::Result<&[u8]> {
+        while self.filled - self.position < min_bytes && !self.ended {
             self.read_more()?;
         }
-        Ok(self.window())
+        Ok(self.buffered())
     }
 
     #[inline]
@@ -71,53 +77,53 @@ impl<'a> Stream<'a> {
         Ok(self.fill(1)?.first().copied())
     }
 
-    /// Passes all bytes that are `wanted`, and says whether there were any.
+    /// Consumes the leading bytes that satisfy `predicate`, and returns whether there were any.
     #[inline]
-    pub fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) -> io::Result<bool> {
+    pub fn skip_while(&mut self, predicate: impl Fn(u8) -> bool) -> io::Result<bool> {
         let mut skipped = false;
         loop {
-            let count = span(self.fill(1)?, &wanted);
-            self.at += count;
+            let count = count_while(self.fill(1)?, &predicate);
+            self.position += count;
             skipped |= count > 0;
-            if self.at < self.end || self.ended {
+            if self.position < self.filled || self.ended {
                 return Ok(skipped);
             }
         }
     }
 
-    pub fn spot(&mut self) -> io::Result<Spot> {
-        let window = self.fill(KEPT_AFTER + 1)?;
-        let reaches_end = window.len() <= KEPT_AFTER;
-        let after = if reaches_end {
-            window
-        } else {
-            whole_letters(&window[..KEPT_AFTER])
+    pub fn location(&mut self) -> io::Result<Location> {
+        let reaches_end = self.fill(CONTEXT_AFTER + 1)?.len() <= CONTEXT_AFTER;
+        let mut after = self.buffered();
+        if !reaches_end {
+            after = trim_partial_char_end(&after[..CONTEXT_AFTER]);
         }
-        .to_vec();
-        Ok(Spot {
-            line: 1 + self.dropped_lines + count_lines(&self.buffer[..self.at]),
-            before: self.buffer[self.at.saturating_sub(KEPT_BEFORE)..self.at].to_vec(),
-            after,
-            reaches_start: self.dropped_bytes + self.at as u64 <= KEPT_BEFORE as u64,
+        let consumed = &self.buffer[..self.position];
+        Ok(Location {
+            line: 1 + self.dropped_lines + count_lines(consumed),
+            before: consumed[consumed.len().saturating_sub(CONTEXT_BEFORE)..].to_vec(),
+            after: after.to_vec(),
+            reaches_start: self.dropped_bytes + consumed.len() as u64 <= CONTEXT_BEFORE as u64,
             reaches_end,
         })
     }
 
+    /// Drops the consumed bytes that are no longer needed as context, and reads once.
     #[cold]
     fn read_more(&mut self) -> io::Result<()> {
-        if self.end == self.buffer.len() && self.end < MAX_SIZE {
-            self.buffer.resize((self.end * 4).min(MAX_SIZE), 0);
+        if self.filled == self.buffer.len() && self.filled < MAX_BUFFER {
+            self.buffer.resize((self.filled * 4).min(MAX_BUFFER), 0);
         }
-        if let dropped @ 1.. = self.at.saturating_sub(KEPT_BEFORE) {
+        if self.position > CONTEXT_BEFORE {
+            let dropped = self.position - CONTEXT_BEFORE;
             self.dropped_bytes += dropped as u64;
             self.dropped_lines += count_lines(&self.buffer[..dropped]);
-            self.buffer.copy_within(dropped..self.end, 0);
-            self.at -= dropped;
-            self.end -= dropped;
+            self.buffer.copy_within(dropped..self.filled, 0);
+            self.position -= dropped;
+            self.filled -= dropped;
         }
-        match self.source.read(&mut self.buffer[self.end..]) {
+        match self.source.read(&mut self.buffer[self.filled..]) {
             Ok(0) => self.ended = true,
-            Ok(count) => self.end += count,
+            Ok(count) => self.filled += count,
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => return Err(error),
         }
@@ -125,12 +131,10 @@ impl<'a> Stream<'a> {
     }
 }
 
-impl Spot {
-    /// The part of `before` that is on the spot's own line.
-    pub fn line_so_far(&self) -> &[u8] {
-        self.before
-            .rsplit(|&byte| byte == b'\n')
-            .next()
-            .unwrap_or_default()
+impl Location {
+    /// Returns the part of `before` that is on the same line as the position.
+    pub fn line_before(&self) -> &[u8] {
+        let newline = memchr::memrchr(b'\n', &self.before);
+        &self.before[newline.map_or(0, |index| index + 1)..]
     }
 }

@@ -1,133 +1,143 @@
-//! Compares the two tokens at which a pair of streams stands, however long they are.
+//! Compares the next token of two streams, however long the tokens are.
 
 use std::io;
 
-use super::Mismatch;
-use super::bytes::{common_prefix, is_space, token_length, whole_letters};
-use super::number::Number;
-use super::ordered::Pair;
+use super::bytes::{common_prefix_length, is_space, token_length, trim_partial_char_end};
+use super::mismatch::Mismatch;
+use super::number::{Number, NumberRule};
 use super::stream::Stream;
+use crate::model::Comparison;
 
-const MAX_LETTER: usize = 4;
+/// Maximum length in bytes of one UTF-8 character.
+const MAX_CHAR_BYTES: usize = 4;
 
-impl Pair<'_> {
-    pub fn pass_token(&mut self) -> io::Result<Option<Mismatch>> {
-        if self.pass_whole_token() {
-            Ok(None)
-        } else {
-            self.pass_token_in_pieces()
-        }
-    }
+pub struct TokenComparator<'a> {
+    pub rules: &'a Comparison,
+    /// Without a rule, numbers are compared as text.
+    pub number_rule: Option<NumberRule<'a>>,
+}
 
-    /// The usual case: both tokens lie within their windows, and are alike.
-    fn pass_whole_token(&mut self) -> bool {
-        let (Some(expected), Some(actual)) =
-            (whole_token(&self.expected), whole_token(&self.actual))
-        else {
-            return false;
-        };
-        let alike = expected == actual
-            || self.rules.ignore_case && expected.eq_ignore_ascii_case(actual)
-            || self
-                .numbers
-                .is_some_and(|alike| alike(&Number::of(expected), &Number::of(actual)));
-        if alike {
-            let lengths = (expected.len(), actual.len());
-            self.expected.advance(lengths.0);
-            self.actual.advance(lengths.1);
-        }
-        alike
-    }
-
-    fn pass_token_in_pieces(&mut self) -> io::Result<Option<Mismatch>> {
-        let (mut expected_number, mut actual_number) = (Number::default(), Number::default());
-        while let (expected @ 1.., actual) = self.alike_piece()? {
-            if self.numbers.is_some() {
-                expected_number.feed(&self.expected.window()[..expected]);
-                actual_number.feed(&self.actual.window()[..actual]);
-            }
-            self.expected.advance(expected);
-            self.actual.advance(actual);
-        }
-        if self.expected.peek()?.is_none_or(is_space) && self.actual.peek()?.is_none_or(is_space) {
+impl TokenComparator<'_> {
+    /// Consumes the next token of each stream, or returns where the two differ.
+    #[inline]
+    pub fn compare(
+        &self,
+        expected: &mut Stream,
+        actual: &mut Stream,
+    ) -> io::Result<Option<Mismatch>> {
+        // Usually both tokens are wholly in the buffers, and match.
+        if let (Some(x), Some(y)) = (buffered_token(expected), buffered_token(actual))
+            && self.tokens_match(x, y)
+        {
+            let (expected_length, actual_length) = (x.len(), y.len());
+            expected.consume(expected_length);
+            actual.consume(actual_length);
             return Ok(None);
         }
-        let (expected, actual) = (self.expected.spot()?, self.actual.spot()?);
-        if let Some(alike) = self.numbers {
-            finish_number(&mut self.expected, &mut expected_number)?;
-            finish_number(&mut self.actual, &mut actual_number)?;
-            if alike(&expected_number, &actual_number) {
+        self.compare_in_pieces(expected, actual)
+    }
+
+    /// A quick test that folds only ASCII letters, so `false` is not yet a verdict.
+    #[inline]
+    fn tokens_match(&self, expected: &[u8], actual: &[u8]) -> bool {
+        let numbers_match =
+            |rule: NumberRule| rule(&Number::parse(expected), &Number::parse(actual));
+        expected == actual
+            || self.rules.ignore_case && expected.eq_ignore_ascii_case(actual)
+            || self.number_rule.is_some_and(numbers_match)
+    }
+
+    /// Compares tokens of any length as text, parsing them as numbers along the way.
+    fn compare_in_pieces(
+        &self,
+        expected: &mut Stream,
+        actual: &mut Stream,
+    ) -> io::Result<Option<Mismatch>> {
+        let (mut expected_number, mut actual_number) = (Number::default(), Number::default());
+        while let (expected_length @ 1.., actual_length) =
+            self.matching_prefix(expected.fill(MAX_CHAR_BYTES)?, actual.fill(MAX_CHAR_BYTES)?)
+        {
+            if self.number_rule.is_some() {
+                expected_number.feed(&expected.buffered()[..expected_length]);
+                actual_number.feed(&actual.buffered()[..actual_length]);
+            }
+            expected.consume(expected_length);
+            actual.consume(actual_length);
+        }
+        if expected.peek()?.is_none_or(is_space) && actual.peek()?.is_none_or(is_space) {
+            return Ok(None);
+        }
+        let (expected_location, actual_location) = (expected.location()?, actual.location()?);
+        if let Some(rule) = self.number_rule {
+            finish_number(expected, &mut expected_number)?;
+            finish_number(actual, &mut actual_number)?;
+            if rule(&expected_number, &actual_number) {
                 return Ok(None);
             }
         }
-        Ok(Some(Mismatch::in_token(expected, actual)))
+        Ok(Some(Mismatch::in_token(expected_location, actual_location)))
     }
 
-    /// The lengths of the next parts of the two tokens that read the same; zeros if there are none.
-    fn alike_piece(&mut self) -> io::Result<(usize, usize)> {
-        let (expected, actual) = (
-            self.expected.fill(MAX_LETTER)?,
-            self.actual.fill(MAX_LETTER)?,
-        );
+    /// Returns the lengths of a prefix of each token such that the two match as text, or zeros.
+    /// The lengths differ where a letter's upper and lower case differ in length.
+    fn matching_prefix(&self, expected: &[u8], actual: &[u8]) -> (usize, usize) {
         let equal = if self.rules.ignore_case {
-            expected
-                .iter()
-                .zip(actual)
-                .take_while(|&(x, y)| x.eq_ignore_ascii_case(y) && !is_space(*x))
-                .count()
+            let matches = |&(x, y): &(&u8, &u8)| x.eq_ignore_ascii_case(y) && !is_space(*x);
+            expected.iter().zip(actual).take_while(matches).count()
         } else {
-            token_length(&expected[..common_prefix(expected, actual)])
+            token_length(&expected[..common_prefix_length(expected, actual)])
         };
-        if let whole @ 1.. = whole_letters(&expected[..equal]).len() {
-            return Ok((whole, whole));
+        let complete = trim_partial_char_end(&expected[..equal]).len();
+        if complete > 0 {
+            return (complete, complete);
         }
-        let folds = self.rules.ignore_case && !self.rules.ascii_case_only;
-        Ok(match (first_letter(expected), first_letter(actual)) {
-            (Some(x), Some(y)) if folds && !x.is_whitespace() && fold(x) == fold(y) => {
+        let folds_case = self.rules.ignore_case && !self.rules.ascii_case_only;
+        match (first_char(expected), first_char(actual)) {
+            (Some(x), Some(y)) if folds_case && !x.is_whitespace() && fold(x) == fold(y) => {
                 (x.len_utf8(), y.len_utf8())
             }
+            // Bytes that are not UTF-8 match if they are equal.
             (None, None) => (equal, equal),
             _ => (0, 0),
-        })
+        }
     }
 }
 
-fn whole_token<'a>(stream: &'a Stream) -> Option<&'a [u8]> {
-    let window = stream.window();
-    let length = token_length(window);
-    (length < window.len()).then(|| &window[..length])
+/// Returns the next token, if its end is already in the buffer.
+fn buffered_token<'a>(stream: &'a Stream) -> Option<&'a [u8]> {
+    let buffered = stream.buffered();
+    let length = token_length(buffered);
+    (length < buffered.len()).then(|| &buffered[..length])
 }
 
+/// Feeds the rest of the current token to `number`, stopping early if it cannot be a number.
 fn finish_number(stream: &mut Stream, number: &mut Number) -> io::Result<()> {
-    while !number.is_spoilt()
+    while !number.is_invalid()
         && let length @ 1.. = token_length(stream.fill(1)?)
     {
-        number.feed(&stream.window()[..length]);
-        stream.advance(length);
+        number.feed(&stream.buffered()[..length]);
+        stream.consume(length);
     }
     Ok(())
 }
 
-fn first_letter(bytes: &[u8]) -> Option<char> {
-    bytes[..bytes.len().min(MAX_LETTER)]
-        .utf8_chunks()
-        .next()?
-        .valid()
-        .chars()
-        .next()
+fn first_char(bytes: &[u8]) -> Option<char> {
+    let head = &bytes[..bytes.len().min(MAX_CHAR_BYTES)];
+    head.utf8_chunks().next()?.valid().chars().next()
 }
 
-/// One letter for each of its cases. Going through the capital joins `ς` with `σ`, but must not join `ı` with `i`.
-fn fold(letter: char) -> char {
-    fn only(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
-        if letters.len() == 1 {
-            letters.next()
-        } else {
-            None
-        }
+/// Maps all the cases of a letter to one character. Going through the upper case makes `ς` match
+/// `σ`, but it must not make the Turkish `ı` match `i`.
+fn fold(c: char) -> char {
+    if c == 'ı' {
+        return c;
     }
-    let capital = only(letter.to_uppercase())
-        .filter(|_| letter != 'ı')
-        .unwrap_or(letter);
-    only(capital.to_lowercase()).unwrap_or(capital)
+    let upper = single(c.to_uppercase()).unwrap_or(c);
+    single(upper.to_lowercase()).unwrap_or(upper)
+}
+
+/// Returns the result of a case mapping, unless it is several characters, as `SS` is for `ß`.
+fn single(mut chars: impl Iterator<Item = char>) -> Option<char> {
+    let first = chars.next()?;
+    chars.next().is_none().then_some(first)
 }

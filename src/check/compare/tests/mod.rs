@@ -1,4 +1,4 @@
-//! Verdicts and messages, case by case.
+//! Tests the verdicts and messages of the comparison on chosen examples.
 
 mod model;
 mod properties;
@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use super::compare;
 use crate::model::{CompareMode, Comparison, Tolerance};
 
-fn laid_out(mode: CompareMode) -> Comparison {
+fn with_mode(mode: CompareMode) -> Comparison {
     Comparison {
         mode,
         ..Comparison::default()
@@ -38,7 +38,7 @@ fn assert_verdicts(rules: Comparison, accepted: &[(&str, &str)], rejected: &[(&s
 }
 
 #[test]
-fn messages_say_where_and_what() {
+fn messages_give_the_line_and_both_values() {
     use CompareMode::*;
     let rows: &[(CompareMode, &[u8], &[u8], &str)] = &[
         (Tokens, b"7\n", b"8\n", "line 1: expected 7, got 8"),
@@ -130,13 +130,8 @@ fn messages_say_where_and_what() {
         ),
     ];
     for &(mode, expected, actual, message) in rows {
-        assert_eq!(
-            compare(&laid_out(mode), expected, actual)
-                .unwrap()
-                .unwrap()
-                .message,
-            message
-        );
+        let mismatch = compare(&with_mode(mode), expected, actual).unwrap();
+        assert_eq!(mismatch.unwrap().message, message);
     }
 }
 
@@ -164,7 +159,7 @@ fn an_endless_wrong_output_is_left_unread() {
     for rules in [
         Comparison::default(),
         tolerant(0.1, 0.1, true),
-        laid_out(CompareMode::Lines),
+        with_mode(CompareMode::Lines),
     ] {
         assert!(
             compare(&rules, &b"1\n"[..], io::repeat(b'x'))
@@ -203,7 +198,7 @@ fn letter_case_is_ignored_beyond_ascii_unless_told_not_to() {
 
 #[test]
 fn only_decimal_and_scientific_syntax_is_a_number() {
-    let alike = [
+    let accepted = [
         ("0", "-0"),
         ("5", "+5"),
         ("7", "007"),
@@ -212,7 +207,7 @@ fn only_decimal_and_scientific_syntax_is_a_number() {
         ("1E3", "1000"),
         ("inf", "inf"),
     ];
-    let unlike = [
+    let rejected = [
         ("16", "0x10"),
         ("0", "."),
         ("0", "-"),
@@ -221,7 +216,7 @@ fn only_decimal_and_scientific_syntax_is_a_number() {
         ("1.5", "1,5"),
         ("1e999", "inf"),
     ];
-    assert_verdicts(tolerant(1e-6, 1e-6, true), &alike, &unlike);
+    assert_verdicts(tolerant(1e-6, 1e-6, true), &accepted, &rejected);
 }
 
 #[test]
@@ -248,28 +243,28 @@ fn a_difference_of_exactly_the_tolerance_is_accepted() {
 fn numbers_may_be_of_any_size_and_length() {
     let long = |start: &str, end: &str| format!("{start}{}{end}", "0".repeat(300_000));
     let (one, two, padded) = (long("1", "1"), long("1", "2"), long("+001", "1"));
-    let alike = [
+    let accepted = [
         ("1e999", "1.0000001e999"),
         ("0", "1e-999"),
         ("0e999", "0.0"),
         (&one, &padded),
         (&one, "1e300001"),
     ];
-    let unlike = [
+    let rejected = [
         ("1e999", "2e999"),
         ("1", "1e99999999999999999999"),
         (&one, &two),
         (&one, &long("1", "10")),
     ];
-    assert_verdicts(tolerant(1e-6, 1e-6, true), &alike, &unlike);
-    let alike = [
+    assert_verdicts(tolerant(1e-6, 1e-6, true), &accepted, &rejected);
+    let accepted = [
         (&*one, &*two),
         ("1", &long("1.", "1")),
         ("1", &long("0.", "1e300001")),
     ];
     assert_verdicts(
         tolerant(1e-6, 1e-6, false),
-        &alike,
+        &accepted,
         &[("1", &long("1.", "x"))],
     );
 }

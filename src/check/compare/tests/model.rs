@@ -1,4 +1,5 @@
-//! The comparison written as plainly as it can be, with everything in memory.
+//! A reference model of the comparison for the property tests. It is written as plainly as
+//! possible, with everything in memory.
 
 use crate::model::{CompareMode, Comparison, Tolerance};
 
@@ -20,46 +21,19 @@ pub fn accepts(rules: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
             .all(|(a, b)| a == b || near(a, b))
 }
 
-/// The tokens, and the white space that counts.
+/// Splits `text` into the pieces that must match: the tokens, and the white space that matters.
 fn pieces(rules: &Comparison, text: &[u8]) -> Vec<Vec<u8>> {
-    let text = if rules.ignore_case {
-        lower_case(text, rules.ascii_case_only)
-    } else {
-        text.to_vec()
-    };
-    let runs = |text: &[u8]| {
-        text.chunk_by(|a, b| is_space(a) == is_space(b))
-            .map(Vec::from)
-            .collect::<Vec<_>>()
-    };
-    let tokens = |text: &[u8]| {
-        runs(text)
-            .into_iter()
-            .filter(|run| !is_space(&run[0]))
-            .collect::<Vec<_>>()
-    };
-    let trimmed = |text: &[u8]| {
-        text[..text
-            .iter()
-            .rposition(|byte| !is_space(byte))
-            .map_or(0, |at| at + 1)]
-            .to_vec()
-    };
-    let body = trimmed(&text);
-    let lines = body.split(|&byte| byte == b'\n');
-    let spaced = lines.clone().map(|line| tokens(line).join(&b' '));
-    let filled = spaced.clone().filter(|line| !line.is_empty());
-    let sorted = |mut items: Vec<Vec<u8>>| {
-        items.sort();
-        items
-    };
+    let text = fold_case(rules, text);
+    let lines = trim_end(&text).split(|&byte| byte == b'\n');
+    let evenly_spaced = lines.clone().map(|line| tokens(line).join(&b' '));
+    let non_empty = evenly_spaced.clone().filter(|line| !line.is_empty());
     match rules.mode {
         CompareMode::Tokens => tokens(&text),
         CompareMode::Exact => runs(&text),
-        CompareMode::Lines => runs(&lines.map(trimmed).collect::<Vec<_>>().join(&b'\n')),
-        CompareMode::TokensByLine => runs(&spaced.collect::<Vec<_>>().join(&b'\n')),
-        CompareMode::TokensByFilledLine => runs(&filled.collect::<Vec<_>>().join(&b'\n')),
-        CompareMode::LinesInAnyOrder => sorted(filled.collect()),
+        CompareMode::Lines => runs(&lines.map(trim_end).collect::<Vec<_>>().join(&b'\n')),
+        CompareMode::TokensByLine => runs(&evenly_spaced.collect::<Vec<_>>().join(&b'\n')),
+        CompareMode::TokensByFilledLine => runs(&non_empty.collect::<Vec<_>>().join(&b'\n')),
+        CompareMode::LinesInAnyOrder => sorted(non_empty.collect()),
         CompareMode::TokensInAnyOrder => sorted(tokens(&text)),
         CompareMode::CharactersInAnyOrder => {
             sorted(tokens(&text).concat().chunks(1).map(Vec::from).collect())
@@ -67,8 +41,32 @@ fn pieces(rules: &Comparison, text: &[u8]) -> Vec<Vec<u8>> {
     }
 }
 
-fn lower_case(text: &[u8], ascii_only: bool) -> Vec<u8> {
-    if ascii_only {
+/// Splits `text` into tokens and the runs of white space between them.
+fn runs(text: &[u8]) -> Vec<Vec<u8>> {
+    let runs = text.chunk_by(|a, b| is_space(a) == is_space(b));
+    runs.map(Vec::from).collect()
+}
+
+fn tokens(text: &[u8]) -> Vec<Vec<u8>> {
+    let tokens = text.split(is_space).filter(|token| !token.is_empty());
+    tokens.map(Vec::from).collect()
+}
+
+fn trim_end(text: &[u8]) -> &[u8] {
+    let last = text.iter().rposition(|byte| !is_space(byte));
+    &text[..last.map_or(0, |index| index + 1)]
+}
+
+fn sorted(mut items: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+    items.sort();
+    items
+}
+
+fn fold_case(rules: &Comparison, text: &[u8]) -> Vec<u8> {
+    if !rules.ignore_case {
+        return text.to_vec();
+    }
+    if rules.ascii_case_only {
         return text.to_ascii_lowercase();
     }
     text.utf8_chunks()
@@ -76,14 +74,12 @@ fn lower_case(text: &[u8], ascii_only: bool) -> Vec<u8> {
         .collect()
 }
 
-/// Doubles do for the short numbers and the tolerances that the tests draw.
+/// Doubles are precise enough for the short numbers and the tolerances that the tests generate.
 fn are_near(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> Option<bool> {
     let (expected, actual) = (str::from_utf8(expected).ok()?, str::from_utf8(actual).ok()?);
-    if let (true, Ok(a), Ok(b)) = (
-        tolerance.integers_exact,
-        expected.parse::<i128>(),
-        actual.parse::<i128>(),
-    ) {
+    if tolerance.integers_exact
+        && let (Ok(a), Ok(b)) = (expected.parse::<i128>(), actual.parse::<i128>())
+    {
         return Some(a == b);
     }
     let (a, b) = (expected.parse::<f64>().ok()?, actual.parse::<f64>().ok()?);

@@ -1,12 +1,14 @@
-//! Seeded random outputs: the streaming comparison against the model, and each kernel against the scalar one.
+//! Property tests on seeded random outputs. They check the streaming comparison against the
+//! reference model, and each vector kernel against the scalar one.
 
 use std::io::{self, Read};
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
+use super::super::canonical::Canonicalizer;
 use super::super::compare;
-use super::super::squeeze::{Kernel, Squeezed};
+use super::super::simd::Kernel;
 use super::model;
 use crate::model::CompareMode::{self, *};
 use crate::model::{Comparison, Tolerance};
@@ -25,7 +27,7 @@ const GAPS: [&str; 10] = [
     "\n  ",
     " \x0b\x0c\n \n",
 ];
-/// Within a family, words are alike under some rules.
+/// The words of one family match one another under some rules but not under others.
 const FAMILIES: [&[&[u8]]; 6] = [
     &[b"7", b"7.0", b"+7", b"07", b"7.001", b"0.7e1", b"7.5"],
     &[b"1000000", b"1000001", b"1E6", b"1000001."],
@@ -49,9 +51,9 @@ const FAMILIES: [&[&[u8]]; 6] = [
     ],
 ];
 
-struct Dice(TestRng);
+struct Random(TestRng);
 
-impl Dice {
+impl Random {
     fn new(seed: u32) -> Self {
         Self(TestRng::from_seed(
             RngAlgorithm::ChaCha,
@@ -68,7 +70,7 @@ impl Dice {
     }
 
     fn rules(&mut self) -> Comparison {
-        let (ignore_case, either) = (self.below(2) == 0, self.below(2) == 0);
+        let (ignore_case, ascii_case_only) = (self.below(2) == 0, self.below(2) == 0);
         if self.below(5) == 0 {
             return Comparison {
                 mode: self.pick(&UNORDERED),
@@ -86,60 +88,62 @@ impl Dice {
         Comparison {
             mode: self.pick(&ORDERED),
             ignore_case,
-            ascii_case_only: either,
+            ascii_case_only,
             tolerance,
         }
     }
 
-    /// Two outputs with many differences that `rules` allow, and a few drawn blindly.
+    /// Generates two outputs with many differences that `rules` allow, and a few arbitrary ones.
     fn outputs(&mut self, rules: &Comparison, words: usize) -> [Vec<u8>; 2] {
         let mut outputs = [Vec::new(), Vec::new()];
         let (word_odds, gap_odds) = (self.pick(&[1, 50, 5000]), self.pick(&[1, 1, 50, 5000]));
-        for at in 0..2 * words + self.below(2) {
+        for index in 0..2 * words + self.below(2) {
+            let is_gap = index % 2 == 0;
             let gaps = GAPS.map(str::as_bytes);
-            let (choices, odds) = if at % 2 == 0 {
+            let (choices, odds) = if is_gap {
                 (&gaps[..], gap_odds)
             } else {
                 (self.pick(&FAMILIES), word_odds)
             };
             let mut pair = [self.pick(choices).to_vec(), self.pick(choices).to_vec()];
-            if at % 2 == 0 && self.below(100) == 0 {
+            if is_gap && self.below(100) == 0 {
                 pair[self.below(2)].splice(0..0, b" ".repeat(self.below(200)));
             }
-            let framed = |piece: &[u8]| {
-                if at % 2 == 0 {
+            let in_context = |piece: &[u8]| {
+                if is_gap {
                     [b"a", piece, b"b"].concat()
                 } else {
                     piece.to_vec()
                 }
             };
             let allowed = self.below(odds) == 0
-                && model::accepts(rules, &framed(&pair[0]), &framed(&pair[1]));
+                && model::accepts(rules, &in_context(&pair[0]), &in_context(&pair[1]));
             let differs = allowed || self.below(2 * words + 1) == 0;
             outputs[0].extend(&pair[0]);
             outputs[1].extend(&pair[usize::from(differs)]);
         }
         for output in &mut outputs {
-            let ragged = self.pick(&[0, 0, 0, 0, 0, 1, 2]).min(output.len());
+            let trimmed = self.pick(&[0, 0, 0, 0, 0, 1, 2]).min(output.len());
             drop(if self.below(2) == 0 {
-                output.drain(..ragged)
+                output.drain(..trimmed)
             } else {
-                output.drain(output.len() - ragged..)
+                output.drain(output.len() - trimmed..)
             });
         }
         outputs
     }
 }
 
+/// A reader that returns a random number of bytes at a time, and is sometimes interrupted.
 struct ShortReads<'a> {
     bytes: &'a [u8],
-    longest: usize,
-    dice: Dice,
+    max_read: usize,
+    random: Random,
 }
 
 impl Read for ShortReads<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.dice.below(self.longest + 1).min(buffer.len()) {
+        match self.random.below(self.max_read + 1).min(buffer.len()) {
             0 => Err(io::ErrorKind::Interrupted.into()),
             length => self.bytes.read(&mut buffer[..length]),
         }
@@ -153,30 +157,31 @@ fn seeds(cases: u32) -> Vec<u32> {
         .collect()
 }
 
-fn agrees_with_the_model(cases: u32, most_words: usize) {
+fn agrees_with_the_model(cases: u32, max_words: usize) {
     let seeds = seeds(cases);
     let cases = seeds.len();
     let mut accepted = 0;
     for seed in seeds {
-        let mut dice = Dice::new(seed);
-        let (rules, words) = (dice.rules(), dice.below(most_words));
-        let [expected, actual] = dice.outputs(&rules, words);
+        let mut random = Random::new(seed);
+        let (rules, words) = (random.rules(), random.below(max_words));
+        let [expected, actual] = random.outputs(&rules, words);
         let at_once = compare(&rules, &expected[..], &actual[..]).unwrap();
         assert_eq!(
             at_once.is_none(),
             model::accepts(&rules, &expected, &actual),
             "seed {seed}: {at_once:?}"
         );
-        // A byte at a time, nothing is skipped; so this also holds the fast paths to the slow one's message.
-        for longest in [1, 9, 1500] {
+        // With one byte buffered at a time, the fast path skips nothing. So this also checks that
+        // the fast path does not change the message.
+        for max_read in [1, 9, 1500] {
             let reader = |bytes, seed| ShortReads {
                 bytes,
-                longest,
-                dice: Dice::new(seed),
+                max_read,
+                random: Random::new(seed),
             };
             let in_pieces =
                 compare(&rules, reader(&expected, seed), reader(&actual, !seed)).unwrap();
-            assert_eq!(in_pieces, at_once, "seed {seed}, reads of up to {longest}");
+            assert_eq!(in_pieces, at_once, "seed {seed}, reads of up to {max_read}");
         }
         accepted += usize::from(at_once.is_none());
     }
@@ -197,32 +202,34 @@ fn long_outputs_are_judged_as_the_model_judges_them() {
 }
 
 #[test]
-fn every_kernel_squeezes_as_the_scalar_one_does() {
+fn every_kernel_canonicalizes_as_the_scalar_one_does() {
     let kernels = [
         Kernel::best(),
         #[cfg(target_arch = "x86_64")]
         Kernel::Sse2,
     ];
-    let (mut scalar, mut vector) = (Squeezed::EMPTY, Squeezed::EMPTY);
+    let (mut scalar, mut vector) = (Canonicalizer::EMPTY, Canonicalizer::EMPTY);
     for seed in seeds(200) {
-        let mut dice = Dice::new(seed);
+        let mut random = Random::new(seed);
         let rules = Comparison {
-            mode: dice.pick(&ORDERED),
-            ..dice.rules()
+            mode: random.pick(&ORDERED),
+            ..random.rules()
         };
-        let (length, odds) = (dice.below(4500), dice.pick(&[1, 2, 50]));
+        let (length, odds) = (random.below(4500), random.pick(&[1, 2, 50]));
         let byte = |_| {
-            if dice.below(odds) == 0 {
-                dice.below(256) as u8
+            if random.below(odds) == 0 {
+                random.below(256) as u8
             } else {
-                dice.pick(b"    \t\r\nA")
+                random.pick(b"    \t\r\nA")
             }
         };
         let source: Vec<u8> = (0..length).map(byte).collect();
-        let wanted = scalar.load(&source, &rules, Kernel::Scalar).to_vec();
+        let wanted = scalar
+            .canonicalize(&source, &rules, Kernel::Scalar)
+            .to_vec();
         for kernel in kernels {
             assert!(
-                vector.load(&source, &rules, kernel) == wanted,
+                vector.canonicalize(&source, &rules, kernel) == wanted,
                 "seed {seed}, {kernel:?}"
             );
             assert_eq!(
