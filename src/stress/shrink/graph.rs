@@ -1,133 +1,114 @@
-//! Edge lists: vertices go or merge, and the rest are numbered anew.
+//! Reduces an edge list by deleting vertices or contracting edges, and renumbers what remains.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::axis::new_positions;
-use super::sheet::{Sheet, Spot};
+use super::input::{Input, Position, indices_after_deletion};
 
 #[derive(Clone, PartialEq)]
 pub struct Graph {
-    /// Each begins with two vertices.
-    pub edges: Range<usize>,
-    /// Absent for a tree.
-    edge_count: Option<Spot>,
-    /// The number of the first vertex.
+    /// Each of these lines is an edge, and begins with its two endpoints.
+    pub edge_lines: Range<usize>,
+    /// The number that counts the edges. A tree has none.
+    edge_count: Option<Position>,
+    vertices: usize,
+    /// The number of the first vertex: 0 or 1.
     base: usize,
-    /// Other numbers that are taken for vertices, such as a start and a goal.
-    mentions: Vec<Spot>,
+    /// Other numbers that are taken to be vertices, such as a start and a goal.
+    pub references: Vec<Position>,
 }
 
 impl Graph {
-    /// `None` unless every line could be an edge among so many vertices.
-    pub fn of(
-        sheet: &Sheet<'_>,
-        edges: Range<usize>,
-        edge_count: Option<Spot>,
+    /// Returns `None` unless every line could be an edge between two of so many `vertices`.
+    pub fn recognize(
+        input: &Input,
+        edge_lines: Range<usize>,
+        edge_count: Option<Position>,
         vertices: usize,
     ) -> Option<Self> {
-        let (mut least, mut most) = (1, 0);
-        for spot in edges.clone().flat_map(ends) {
-            let vertex = sheet.natural(spot).filter(|&vertex| vertex <= vertices)?;
-            (least, most) = (least.min(vertex), most.max(vertex));
+        let (mut base, mut highest) = (1, 0);
+        for position in edge_lines.clone().flat_map(endpoint_positions) {
+            let vertex = input.natural(position)?;
+            base = base.min(vertex);
+            highest = highest.max(vertex);
         }
-        (most < vertices + least).then_some(Self {
-            edges,
+        (highest < vertices + base).then_some(Self {
+            edge_lines,
             edge_count,
-            base: least,
-            mentions: Vec::new(),
+            vertices,
+            base,
+            references: Vec::new(),
         })
     }
 
-    pub fn with_mentions(self, mentions: Vec<Spot>) -> Self {
-        Self { mentions, ..self }
-    }
-
-    /// Returns which vertices are gone.
-    pub fn without_vertices(
-        &self,
-        sheet: &mut Sheet<'_>,
-        dropped: &mut [bool],
-        vertices: usize,
-        taken: impl Fn(usize) -> bool,
-    ) -> Vec<bool> {
-        for line in self.edges.clone() {
-            dropped[line] |= self.edge(sheet, line).into_iter().any(&taken);
+    /// Deletes the chosen vertices and their edges. Returns for each vertex whether it is gone.
+    pub fn delete_vertices(&self, input: &mut Input, chosen: impl Fn(usize) -> bool) -> Vec<bool> {
+        for line in self.edge_lines.clone() {
+            input.lines[line].deleted |= self.endpoints(input, line).into_iter().any(&chosen);
         }
-        let gone: Vec<_> = (0..vertices).map(taken).collect();
-        self.renumber(sheet, dropped, &new_positions(&gone));
-        gone
+        let deleted: Vec<_> = (0..self.vertices).map(chosen).collect();
+        self.renumber(input, &indices_after_deletion(&deleted));
+        deleted
     }
 
-    /// Keeps a connected graph connected, a tree a tree and a simple graph simple. Returns which vertices are gone.
-    pub fn with_edges_merged(
-        &self,
-        sheet: &mut Sheet<'_>,
-        dropped: &mut [bool],
-        vertices: usize,
-        taken: impl Fn(usize) -> bool,
-    ) -> Vec<bool> {
-        let mut leaders: Vec<_> = (0..vertices).collect();
-        for line in self
-            .edges
-            .clone()
-            .filter(|line| taken(line - self.edges.start))
-        {
-            let [a, b] = self.edge(sheet, line).map(|end| leader(&mut leaders, end));
-            leaders[a.max(b)] = a.min(b);
+    /// Merges the endpoints of each chosen edge. Returns for each vertex whether it is gone.
+    ///
+    /// This keeps a connected graph connected, a tree a tree, and a simple graph simple.
+    pub fn contract_edges(&self, input: &mut Input, chosen: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut parents: Vec<_> = (0..self.vertices).collect();
+        for (edge, line) in self.edge_lines.clone().enumerate() {
+            if chosen(edge) {
+                let [a, b] = self.endpoints(input, line).map(|v| find(&mut parents, v));
+                parents[a.max(b)] = a.min(b);
+            }
         }
-        let (mut old, mut new) = (HashSet::new(), HashSet::new());
-        for line in self.edges.clone() {
-            let [a, b] = self.edge(sheet, line);
-            let [c, d] = [a, b].map(|end| leader(&mut leaders, end));
-            let (was_single, is_single) = (
-                old.insert((a.min(b), a.max(b))),
-                new.insert((c.min(d), c.max(d))),
-            );
-            dropped[line] |= (a != b && c == d) || (was_single && !is_single);
+        let roots: Vec<_> = (0..self.vertices).map(|v| find(&mut parents, v)).collect();
+
+        // Delete the loops and parallel edges that merging made, but not those that were there.
+        let (mut old_edges, mut new_edges) = (HashSet::new(), HashSet::new());
+        for line in self.edge_lines.clone() {
+            let [a, b] = self.endpoints(input, line);
+            let [c, d] = [roots[a], roots[b]];
+            let was_unique = old_edges.insert((a.min(b), a.max(b)));
+            let is_unique = new_edges.insert((c.min(d), c.max(d)));
+            input.lines[line].deleted |= (a != b && c == d) || (was_unique && !is_unique);
         }
-        let gone: Vec<_> = (0..vertices)
-            .map(|vertex| leaders[vertex] != vertex)
-            .collect();
-        let own = new_positions(&gone);
-        let positions: Vec<_> = (0..vertices)
-            .map(|vertex| own[leader(&mut leaders, vertex)])
-            .collect();
-        self.renumber(sheet, dropped, &positions);
-        gone
+
+        let deleted: Vec<_> = (0..self.vertices).map(|v| roots[v] != v).collect();
+        let root_indices = indices_after_deletion(&deleted);
+        let new_indices: Vec<_> = roots.iter().map(|&root| root_indices[root]).collect();
+        self.renumber(input, &new_indices);
+        deleted
     }
 
-    /// From 0.
-    fn edge(&self, sheet: &Sheet<'_>, line: usize) -> [usize; 2] {
-        ends(line).map(|spot| sheet.natural(spot).unwrap_or(0).saturating_sub(self.base))
+    /// Returns the vertices of the edge in `line`, counted from 0.
+    fn endpoints(&self, input: &Input, line: usize) -> [usize; 2] {
+        let numbers = endpoint_positions(line).map(|position| input.natural(position));
+        numbers.map(|number| number.unwrap_or(0).saturating_sub(self.base))
     }
 
-    fn renumber(&self, sheet: &mut Sheet<'_>, dropped: &[bool], positions: &[usize]) {
-        sheet.renumber(
-            self.edges
-                .clone()
-                .flat_map(ends)
-                .chain(self.mentions.iter().copied()),
-            self.base,
-            positions,
-        );
+    /// Gives the vertices their new numbers, and updates the count of edges.
+    fn renumber(&self, input: &mut Input, new_indices: &[usize]) {
+        let endpoints = self.edge_lines.clone().flat_map(endpoint_positions);
+        for position in endpoints.chain(self.references.iter().copied()) {
+            input.renumber(position, self.base, new_indices);
+        }
         if let Some(count) = self.edge_count {
-            sheet.set(
-                count,
-                self.edges.clone().filter(|&line| !dropped[line]).count(),
-            );
+            let edges = &input.lines[self.edge_lines.clone()];
+            input.set(count, edges.iter().filter(|line| !line.deleted).count());
         }
     }
 }
 
-fn ends(line: usize) -> [Spot; 2] {
-    [0, 1].map(|word| Spot { line, word })
+fn endpoint_positions(line: usize) -> [Position; 2] {
+    [0, 1].map(|word| Position { line, word })
 }
 
-fn leader(leaders: &mut [usize], mut vertex: usize) -> usize {
-    while leaders[vertex] != vertex {
-        leaders[vertex] = leaders[leaders[vertex]];
-        vertex = leaders[vertex];
+/// Finds the root of `vertex` in a union-find forest, with path halving.
+fn find(parents: &mut [usize], mut vertex: usize) -> usize {
+    while parents[vertex] != vertex {
+        parents[vertex] = parents[parents[vertex]];
+        vertex = parents[vertex];
     }
     vertex
 }
