@@ -129,10 +129,22 @@ fn the_workspace_file_is_validated_too() {
     let mistakes = [
         ("time_limit = 1", "grader.toml:1:", "under [defaults]"),
         ("\n[default]", ":2:", "did you mean `defaults`?"),
-        ("[defaults]\nmemory_limit = 0.1", ":2:", "defaults.memory_limit"),
-        ("[languages.c]\ntime_multiplier = nan", ":2:", "c.time_multiplier"),
+        (
+            "[defaults]\nmemory_limit = 0.1",
+            ":2:",
+            "defaults.memory_limit",
+        ),
+        (
+            "[languages.c]\ntime_multiplier = nan",
+            ":2:",
+            "c.time_multiplier",
+        ),
         ("[languages.c]\n\nrun = 'a \"b'", ":3:", "quote"),
-        ("[languages.c]\ncomplie = 'cc'", ":2:", "did you mean `compile`?"),
+        (
+            "[languages.c]\ncomplie = 'cc'",
+            ":2:",
+            "did you mean `compile`?",
+        ),
     ];
     for (text, line, cause) in mistakes {
         assert_contains_all(&open(text).unwrap_err(), &[line, cause]);

@@ -153,7 +153,12 @@ impl Scaffold {
         let toolchains = Toolchains::new(&languages, &workspace.root, &cache);
         let is_installed = |template: &Template| toolchains.get(template.language_id()).is_ok();
         let template = language
-            .or_else(|| Template::value_variants().iter().copied().find(is_installed))
+            .or_else(|| {
+                Template::value_variants()
+                    .iter()
+                    .copied()
+                    .find(is_installed)
+            })
             .unwrap_or(Template::Python);
         if let Err(reason) = toolchains.get(template.language_id()) {
             self.warnings.push(reason);

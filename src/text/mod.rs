@@ -2,14 +2,18 @@
 //!
 //! This is the only module that knows about character encodings. [`decode`] turns bytes into text,
 //! and [`NormalizedReader`] is its streaming counterpart for test data, which may be large or
-//! binary.
+//! binary. [`FileNameEncoding`] decodes the names in archives.
 
 mod encoding;
+#[allow(dead_code)] // SHIM
+mod file_name;
 mod names;
 mod normalize;
 mod printable;
 
 pub use encoding::{decode, read_text};
+#[allow(unused_imports)] // SHIM
+pub use file_name::FileNameEncoding;
 pub use names::{name_key, natural_order};
 pub use normalize::{NormalizedReader, normalized_input};
 pub use printable::{abbreviated_list, escape_invalid, one_line, printable, shorten};
