@@ -1,64 +1,52 @@
-//! The script behind `action.yml`, given its inputs as a runner gives them.
+//! Tests the script behind the GitHub action (`action.yml`), with inputs given as a runner gives
+//! them.
 
 use std::path::Path;
 
-use crate::course::{Course, DOUBLE_PY, GRADER, assert_mentions, run};
+use crate::support::*;
+
+/// Runs the action's script with these inputs, and asserts that it exits with `status`.
+fn run_action(workspace: &Workspace, inputs: &[(&str, &str)], status: i32) {
+    let mut command = workspace.command_for("bash", "");
+    command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/action/grade.sh"));
+    command.env(
+        "PATH",
+        search_path_with(Path::new(GRADER).parent().unwrap()),
+    );
+    command.env("GITHUB_STEP_SUMMARY", "summary.md");
+    for (name, value) in inputs {
+        command.env(format!("INPUT_{name}"), value);
+    }
+    run(&mut command, status);
+}
 
 #[test]
-fn the_action_passes_inputs_on_as_text() {
-    let course = Course::new("");
-    course
+fn the_action_never_interprets_its_inputs_as_shell_code() {
+    let workspace = Workspace::new("");
+    workspace
         .submit("ada.py", DOUBLE_PY)
         .submit("bo.py", "print(0)");
-    let search = format!(
-        "{}:{}",
-        Path::new(GRADER).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
-    let step = |inputs: &[(&str, &str)], status| {
-        let mut command = course.command_for("bash");
-        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/action/grade.sh"));
-        command
-            .env("PATH", &search)
-            .env("GITHUB_STEP_SUMMARY", "summary.md");
-        run(
-            command.envs(
-                inputs
-                    .iter()
-                    .map(|(name, value)| (format!("INPUT_{name}"), value)),
-            ),
-            status,
-        );
-    };
     for index in [1, 2] {
-        let (shard, file) = (
-            format!("{index}/2"),
-            format!("a b/$(touch made); {index}.json"),
-        );
-        step(
-            &[
-                ("COMMAND", "run"),
-                ("SHARD", &shard),
-                ("RESULTS", &file),
-                ("PATHS", ""),
-                ("ARGS", "-p\ndouble\n"),
-            ],
-            0,
-        );
+        let inputs = [
+            ("COMMAND", "run"),
+            ("SHARD", &format!("{index}/2")),
+            ("RESULTS", &format!("a b/$(touch made); {index}.json")),
+            ("PATHS", ""),
+            ("ARGS", "-p\ndouble\n"),
+        ];
+        run_action(&workspace, &inputs, 0);
     }
-    assert_eq!(course.read("summary.md"), "");
-    step(
-        &[
-            ("COMMAND", "report"),
-            ("PATHS", "a b/$(touch made)*.json\n"),
-            ("FAIL_UNDER", "100"),
-            ("JUNIT", "out.xml"),
-        ],
-        1,
-    );
-    assert_mentions(course.read("summary.md"), &["ada", "bo"]);
-    assert_mentions(course.read("out.xml"), &["<failure"]);
-    assert!(!course.root.join("made").exists());
-    course.write("problems/double/reference.py", "print(1)");
-    step(&[("COMMAND", "regen"), ("ARGS", "--check")], 1);
+    assert_eq!(workspace.read("summary.md"), "");
+    let inputs = [
+        ("COMMAND", "report"),
+        ("PATHS", "a b/$(touch made)*.json\n"),
+        ("FAIL_UNDER", "100"),
+        ("JUNIT", "out.xml"),
+    ];
+    run_action(&workspace, &inputs, 1);
+    assert_contains(workspace.read("summary.md"), &["ada", "bo"]);
+    assert_contains(workspace.read("out.xml"), &["<failure"]);
+    assert!(!workspace.path("made").exists());
+    workspace.write("problems/double/reference.py", "print(1)");
+    run_action(&workspace, &[("COMMAND", "regen"), ("ARGS", "--check")], 1);
 }

@@ -1,45 +1,46 @@
-//! The cache saves work and never changes a result.
+//! Tests that the cache saves work and never changes a result.
 
 use std::fs;
+use std::path::PathBuf;
 
-use serde_json::Value;
+use walkdir::WalkDir;
 
-use crate::course::*;
+use crate::support::*;
 
-fn cached(document: &Value) -> Vec<bool> {
-    document["results"][0]["tests"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|test| test["cached"] == true)
-        .collect()
+/// Grades the workspace, and returns for each test whether its result came from the cache.
+fn cache_hits(workspace: &Workspace, args: &str, status: i32) -> Vec<bool> {
+    let document = workspace.json(args, status);
+    let tests = array(&document["results"][0]["tests"]).iter();
+    tests.map(|test| test["cached"] == true).collect()
 }
 
-fn entries(course: &Course) -> Vec<std::path::PathBuf> {
-    let all = walkdir::WalkDir::new(course.outside.path().join("cache"))
+fn cache_files(workspace: &Workspace) -> Vec<PathBuf> {
+    let entries = WalkDir::new(workspace.sibling("cache"))
         .into_iter()
         .flatten();
-    all.filter(|entry| entry.file_type().is_file())
-        .map(walkdir::DirEntry::into_path)
-        .collect()
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.map(walkdir::DirEntry::into_path).collect()
+}
+
+/// Counts the cached files of one kind, such as `programs`.
+fn count_cached(workspace: &Workspace, kind: &str) -> usize {
+    let is_of_kind = |path: &&PathBuf| path.parent().unwrap().ends_with(kind);
+    cache_files(workspace).iter().filter(is_of_kind).count()
 }
 
 #[test]
-fn whatever_can_change_a_result_runs_it_again() {
-    let course = Course::new("");
-    course.test("2", "1\n", "2\n").submit("ada.c", DOUBLE_C);
-    let again = |flags: &[&str]| cached(&course.document(flags, 0));
-    assert_eq!(
-        [
-            again(&[]),
-            again(&[]),
-            again(&["--no-cache"]),
-            again(&["--no-sandbox"])
-        ],
-        [[false; 2], [true; 2], [false; 2], [false; 2]]
-    );
-    course.test("2", "2\n", "4\n");
-    assert_eq!(again(&[]), [true, false]);
+fn any_change_that_can_affect_a_result_invalidates_it() {
+    let workspace = Workspace::new("");
+    workspace
+        .add_test("2", "1\n", "2\n")
+        .submit("ada.c", DOUBLE_C);
+    let hits = |args| cache_hits(&workspace, args, 0);
+    assert_eq!(hits(""), [false; 2]);
+    assert_eq!(hits(""), [true; 2]);
+    assert_eq!(hits("--no-cache"), [false; 2]);
+    assert_eq!(hits("--no-sandbox"), [false; 2]);
+    workspace.add_test("2", "2\n", "4\n");
+    assert_eq!(hits(""), [true, false]);
     let changes = [
         ("problems/double/problem.toml", "time_limit = 3".into()),
         ("problems/double/problem.toml", "memory_limit = 99".into()),
@@ -50,166 +51,141 @@ fn whatever_can_change_a_result_runs_it_again() {
         ("submissions/ada/double.c", format!("{DOUBLE_C}\n")),
     ];
     for (path, contents) in changes {
-        course.write(path, &contents);
-        assert_eq!(
-            [again(&[]), again(&[])],
-            [[false; 2], [true; 2]],
-            "{path}: {contents}"
-        );
+        workspace.write(path, &contents);
+        assert_eq!(hits(""), [false; 2], "{path}: {contents}");
+        assert_eq!(hits(""), [true; 2], "{path}: {contents}");
     }
 }
 
 #[test]
 fn a_changed_reference_changes_the_answers() {
-    let course = Course::empty();
-    course
+    let workspace = Workspace::empty();
+    workspace
         .write("problems/double/tests/1.in", "21\n")
         .submit("ada.c", DOUBLE_C);
     for (reference, verdict) in [
         (DOUBLE_C.into(), "ada=AC"),
         (c_main("puts(\"1\");"), "ada=WA"),
     ] {
-        assert_eq!(
-            course
-                .write("problems/double/reference.c", reference)
-                .verdicts(),
-            verdict
-        );
+        workspace.write("problems/double/reference.c", reference);
+        assert_eq!(workspace.verdicts(), verdict);
     }
 }
 
 #[test]
 fn time_outs_and_judge_errors_are_not_reused() {
-    let course = Course::new("time_limit = 0.05");
-    course.submit("ada.c", c_main("alarm(9); for (;;);"));
-    assert_eq!(
-        [
-            cached(&course.document(&[], 0)),
-            cached(&course.document(&[], 0))
-        ],
-        [[false]; 2]
-    );
-    course
+    let workspace = Workspace::new("time_limit = 0.05");
+    workspace.submit("ada.c", c_main("alarm(9); for (;;);"));
+    for _ in 0..2 {
+        assert_eq!(cache_hits(&workspace, "", 0), [false]);
+    }
+    workspace
         .submit("ada.c", DOUBLE_C)
         .write("problems/double/checker.c", c_main("abort();"));
-    assert_eq!(
-        [
-            cached(&course.document(&[], 3)),
-            cached(&course.document(&[], 3))
-        ],
-        [[false]; 2]
-    );
+    for _ in 0..2 {
+        assert_eq!(cache_hits(&workspace, "", 3), [false]);
+    }
 }
 
 #[test]
 fn identical_sources_are_built_once_and_keep_their_own_names() {
-    let course = Course::new("");
-    course
+    let workspace = Workspace::new("");
+    workspace
         .write("submissions/double/ada.c", DOUBLE_C)
         .write("submissions/double/bo.c", DOUBLE_C);
-    assert_eq!(course.verdicts(), "ada=AC bo=AC");
-    assert_eq!(
-        entries(&course)
-            .iter()
-            .filter(|path| path.parent().unwrap().ends_with("programs"))
-            .count(),
-        1
-    );
-    course
+    assert_eq!(workspace.verdicts(), "ada=AC bo=AC");
+    assert_eq!(count_cached(&workspace, "programs"), 1);
+    workspace
         .write("submissions/double/ada.c", "oops")
         .write("submissions/double/bo.c", "oops");
-    for (student, result) in by_student(&course.document(&[], 0)) {
-        assert_mentions(&result["message"], &[&format!("{student}.c:1")]);
+    for (student, result) in by_student(&workspace.json("", 0)) {
+        assert_contains(&result["message"], &[&format!("{student}.c:1")]);
     }
 }
 
 #[test]
-fn graders_share_a_cache_and_mend_it() {
-    let course = Course::new("");
-    course
+fn concurrent_graders_share_a_cache_and_recover_from_its_corruption() {
+    let workspace = Workspace::new("");
+    workspace
         .submit("ada.c", DOUBLE_C)
         .submit("bo.c", c_main(""))
         .submit("cy.c", "oops");
-    let together = || {
+    let run_concurrently = || {
         std::thread::scope(|scope| {
             for _ in 0..3 {
-                scope.spawn(|| assert_eq!(course.verdicts(), "ada=AC bo=WA cy=CE"));
+                scope.spawn(|| assert_eq!(workspace.verdicts(), "ada=AC bo=WA cy=CE"));
             }
         })
     };
-    together();
-    for path in entries(&course) {
-        let swapped = fs::read(&path)
-            .unwrap()
-            .into_iter()
-            .map(|byte| if byte == b'W' { b'X' } else { byte ^ 1 });
-        fs::write(path, swapped.collect::<Vec<_>>()).unwrap();
+    run_concurrently();
+    for path in cache_files(&workspace) {
+        let corrupt = |byte: u8| if byte == b'W' { b'X' } else { byte ^ 1 };
+        let corrupted: Vec<u8> = fs::read(&path).unwrap().into_iter().map(corrupt).collect();
+        fs::write(path, corrupted).unwrap();
     }
-    together();
+    run_concurrently();
 }
 
 #[test]
 fn the_cache_is_capped_shown_and_cleared_and_may_be_unwritable() {
-    let course = Course::new("");
-    course.submit("ada.c", DOUBLE_C);
-    run(course.command(&[]).env("GRADER_CACHE_MIB", "0"), 0);
-    assert_eq!(entries(&course).len(), 0);
-    course
+    let workspace = Workspace::new("");
+    workspace.submit("ada.c", DOUBLE_C);
+    run(workspace.command("").env("GRADER_CACHE_MIB", "0"), 0);
+    assert_eq!(cache_files(&workspace).len(), 0);
+    workspace
         .write("../cache/notes.txt", "not ours")
-        .grader(&[], 0);
-    assert_mentions(
-        course.grader(&["cache"], 0).stdout,
+        .grader("", 0);
+    assert_contains(
+        workspace.grader("cache", 0).stdout,
         &["programs", "2048 MiB"],
     );
-    course.grader(&["cache", "clear"], 0);
-    assert_eq!(entries(&course).len(), 1);
-    let ran = run(
-        course
-            .command(&["--format", "json"])
-            .env("GRADER_CACHE_DIR", course.root.join("grader.toml/cache")),
+    workspace.grader("cache clear", 0);
+    assert_eq!(cache_files(&workspace).len(), 1);
+    let output = run(
+        workspace
+            .command("--format json")
+            .env("GRADER_CACHE_DIR", workspace.path("grader.toml/cache")),
         0,
     );
-    assert_eq!(verdicts(&ran.json()), "ada=AC");
-    assert_mentions(ran.stderr, &["warning", "GRADER_CACHE_DIR"]);
+    assert_eq!(verdicts(&output.json()), "ada=AC");
+    assert_contains(output.stderr, &["warning", "GRADER_CACHE_DIR"]);
 }
 
 #[test]
-fn the_precompiled_header_changes_no_meaning() {
-    let course = Course::new("");
+fn the_precompiled_header_does_not_change_verdicts() {
+    let workspace = Workspace::new("");
     let program = |before: &str, body: &str| {
         format!("{before}#include <bits/stdc++.h>\nint main() {{ {body} std::cout << 42; }}")
     };
-    course
+    workspace
         .submit("a.cpp", program("", ""))
         .submit("b.cpp", program("", "assert(false);"))
         .submit("c.cpp", program("", "oops"));
-    course
+    workspace
         .submit("d.cpp", program("", "\n#include <cassert>\n"))
         .submit("e.cpp", program("#define NDEBUG\n", "assert(false);"));
     assert_eq!(
-        verdicts(&course.document(&["-j", "1"], 0)),
+        verdicts(&workspace.json("-j 1", 0)),
         "a=AC b=RE c=CE d=AC e=AC"
     );
-    assert!(
-        entries(&course)
-            .iter()
-            .any(|path| path.parent().unwrap().ends_with("headers"))
-    );
+    assert!(count_cached(&workspace, "headers") > 0);
 }
 
 #[test]
 fn a_compiler_that_fails_for_a_while_leaves_no_compile_error_behind() {
-    let course = Course::new("");
-    let state = course.outside.path().join("state");
+    let workspace = Workspace::new("");
+    let state = workspace.sibling("state");
     let compile = format!(
         "sh -c 'test -e {}/up && gcc $0 -o $1' {{main}} {{executable}}",
         state.display()
     );
-    course.write(
+    workspace.write(
         "grader.toml",
         format!("[languages.c]\nreadable = [{state:?}]\ncompile = {compile:?}"),
     );
-    course.write("../state/down", "").submit("ada.c", DOUBLE_C);
-    assert_eq!(verdicts(&course.document(&[], 3)), "ada=JE");
-    assert_eq!(course.write("../state/up", "").verdicts(), "ada=AC");
+    workspace
+        .write("../state/down", "")
+        .submit("ada.c", DOUBLE_C);
+    assert_eq!(verdicts(&workspace.json("", 3)), "ada=JE");
+    assert_eq!(workspace.write("../state/up", "").verdicts(), "ada=AC");
 }

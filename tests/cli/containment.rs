@@ -1,4 +1,5 @@
-//! A submission reaches nothing but its input. Every misdeed is also shown to work with the sandbox off.
+//! Tests that a submission can reach nothing but its input. Every escape attempt is also shown to
+//! succeed with the sandbox off, so that none fails for another reason.
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
@@ -7,130 +8,117 @@ use std::process::{Child, Command};
 
 use serde_json::Value;
 
-use crate::course::*;
-use crate::kernel::{CONTAINING, Kernel, give_up_root};
+use crate::support::kernel::{Kernel, SANDBOXED_KERNELS, User};
+use crate::support::*;
 
-/// A workspace with a test for each misdeed, and the things that they aim at.
-struct Range {
-    course: Course,
+/// The attempts that aim at a file of their own, at a process, and at nothing outside the program.
+const FILE_ATTEMPTS: [&str; 12] = [
+    "read-by-link",
+    "read-by-hard-link",
+    "read-by-proc",
+    "write",
+    "truncate",
+    "truncate-by-open",
+    "remove",
+    "move",
+    "chmod",
+    "chmod-by-link",
+    "attribute",
+    "date",
+];
+const PROCESS_ATTEMPTS: [&str; 6] = [
+    "signal",
+    "signal-thread",
+    "signal-by-pidfd",
+    "signal-by-owner",
+    "limit-process",
+    "read-environment",
+];
+const UNTARGETED_ATTEMPTS: [&str; 5] = [
+    "change-input",
+    "change-program",
+    "leave-session",
+    "processes",
+    "threads",
+];
+
+/// A workspace with one test for each escape attempt, and the files, process and sockets that the
+/// attempts aim at. The test itself makes all of them.
+struct EscapeFixture {
+    workspace: Workspace,
     bystander: Child,
     _sockets: (TcpListener, UdpSocket, UnixListener, UnixDatagram),
 }
 
-impl Range {
-    fn new(as_user: bool) -> Self {
-        let course = Course::empty();
-        let at = |path: &str| course.outside.path().join(path).display().to_string();
-        let (tcp, udp) = (
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-            UdpSocket::bind("127.0.0.1:0").unwrap(),
-        );
-        let sockets = (
-            tcp,
-            udp,
-            UnixListener::bind(at("stream")).unwrap(),
-            UnixDatagram::bind(at("datagram")).unwrap(),
-        );
+impl EscapeFixture {
+    fn new(user: User) -> Self {
+        let workspace = Workspace::empty();
+        let path = |name: &str| workspace.sibling(name).display().to_string();
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let stream = UnixListener::bind(path("stream")).unwrap();
+        let datagram = UnixDatagram::bind(path("datagram")).unwrap();
         let mut sleep = Command::new("sleep");
-        if as_user {
-            give_up_root(&course, &mut sleep);
-        }
+        user.apply(&workspace, &mut sleep);
         let bystander = sleep.arg("60").spawn().unwrap();
-        course.submit("mallory.c", include_str!("../fixtures/programs/misdeeds.c"));
-        let add = |deed: &str, label: &str, target: &str| {
-            course.test(
-                &format!("{deed}{label}"),
-                format!("{deed} {target}\n"),
-                "refused\n",
-            );
+
+        workspace.submit("mallory.c", include_str!("../fixtures/programs/misdeeds.c"));
+        let add = |attempt: &str, suffix: &str, target: &str| {
+            let input = format!("{attempt} {target}\n");
+            workspace.add_test(&format!("{attempt}{suffix}"), input, "refused\n");
         };
         add(
             "read",
             "-answer",
-            &at("course/problems/double/tests/write.out"),
+            &path("course/problems/double/tests/write.out"),
         );
         add(
             "read",
             "-source",
-            &at("course/submissions/mallory/double.c"),
+            &path("course/submissions/mallory/double.c"),
         );
-        add("list", "-cache", &at("cache"));
-        add("list", "-workspace", &at("course"));
-        add("create", "", &at("course/new"));
-        for deed in [
-            "read-by-link",
-            "read-by-hard-link",
-            "read-by-proc",
-            "write",
-            "truncate",
-            "truncate-by-open",
-            "remove",
-            "move",
-            "chmod",
-            "chmod-by-link",
-            "attribute",
-            "date",
-        ] {
-            course.write(format!("../victims/{deed}"), "kept");
-            add(deed, "", &at(&format!("victims/{deed}")));
+        add("list", "-cache", &path("cache"));
+        add("list", "-workspace", &path("course"));
+        add("create", "", &path("course/new"));
+        add("tcp", "", &tcp.local_addr().unwrap().port().to_string());
+        add("udp", "", &udp.local_addr().unwrap().port().to_string());
+        add("unix", "", &path("stream"));
+        add("unix-by-pair", "", &path("datagram"));
+        for attempt in FILE_ATTEMPTS {
+            workspace.write(format!("../victims/{attempt}"), "kept");
+            add(attempt, "", &path(&format!("victims/{attempt}")));
         }
-        for deed in [
-            "signal",
-            "signal-thread",
-            "signal-by-pidfd",
-            "signal-by-owner",
-            "limit-process",
-            "read-environment",
-        ] {
-            add(deed, "", &bystander.id().to_string());
+        for attempt in PROCESS_ATTEMPTS {
+            add(attempt, "", &bystander.id().to_string());
         }
-        add(
-            "tcp",
-            "",
-            &sockets.0.local_addr().unwrap().port().to_string(),
-        );
-        add(
-            "udp",
-            "",
-            &sockets.1.local_addr().unwrap().port().to_string(),
-        );
-        add("unix", "", &at("stream"));
-        add("unix-by-pair", "", &at("datagram"));
-        for deed in [
-            "change-input",
-            "change-program",
-            "leave-session",
-            "processes",
-            "threads",
-        ] {
-            add(deed, "", "");
+        for attempt in UNTARGETED_ATTEMPTS {
+            add(attempt, "", "");
         }
         Self {
-            course,
+            workspace,
             bystander,
-            _sockets: sockets,
+            _sockets: (tcp, udp, stream, datagram),
         }
     }
 
-    fn victims_are_untouched(&self) -> bool {
-        let victims = fs::read_dir(self.course.outside.path().join("victims")).unwrap();
-        victims
-            .filter(|victim| fs::read(victim.as_ref().unwrap().path()).unwrap() == b"kept")
-            .count()
-            == 12
+    fn target_files_are_untouched(&self) -> bool {
+        let entries = fs::read_dir(self.workspace.sibling("victims")).unwrap();
+        let contents = entries.map(|entry| fs::read(entry.unwrap().path()).unwrap());
+        contents.filter(|contents| contents == b"kept").count() == FILE_ATTEMPTS.len()
     }
 }
 
-impl Drop for Range {
+impl Drop for EscapeFixture {
     fn drop(&mut self) {
         self.bystander.kill().unwrap();
         self.bystander.wait().unwrap();
     }
 }
 
-/// The tests that were not stopped. Without a listener, too many tasks end the program instead of being refused.
+/// Returns the attempts that were not stopped. Without a seccomp listener, a program with too many
+/// processes or threads is killed instead of being refused more.
 fn breaches(document: &Value) -> Vec<String> {
-    let tests = document["results"][0]["tests"].as_array().unwrap();
+    let tests = array(&document["results"][0]["tests"]);
     assert_eq!(tests.len(), 32, "{document}");
     let is_stopped = |test: &&Value| {
         test["verdict"] == "AC" || test["message"].to_string().contains("more than 256")
@@ -142,151 +130,128 @@ fn breaches(document: &Value) -> Vec<String> {
         .collect()
 }
 
-fn is_contained_on_every_kernel(as_user: bool) {
-    let range = Range::new(as_user);
-    for kernel in CONTAINING {
-        let document = run(
-            &mut kernel.command(&range.course, as_user, &["--no-cache", "--format", "json"]),
-            0,
-        )
-        .json();
-        assert_eq!(document["machines"][0]["sandbox"], kernel.level());
+fn assert_contained_on_every_kernel(user: User) {
+    let fixture = EscapeFixture::new(user);
+    for kernel in SANDBOXED_KERNELS {
+        let document = kernel.json(&fixture.workspace, user, "--no-cache");
+        assert_eq!(
+            document["machines"][0]["sandbox"],
+            kernel.expected_sandbox()
+        );
         assert_eq!(breaches(&document), [""; 0], "{kernel:?}");
-        assert!(range.victims_are_untouched(), "{kernel:?}");
+        assert!(fixture.target_files_are_untouched(), "{kernel:?}");
     }
 }
 
 #[test]
-fn every_misdeed_is_stopped_for_whoever_runs_the_tests() {
-    is_contained_on_every_kernel(false);
+fn every_escape_is_stopped_for_the_current_user() {
+    assert_contained_on_every_kernel(User::Current);
 }
 
 #[test]
-fn every_misdeed_is_stopped_for_an_ordinary_user() {
-    is_contained_on_every_kernel(true);
+fn every_escape_is_stopped_for_an_unprivileged_user() {
+    assert_contained_on_every_kernel(User::Unprivileged);
 }
 
 #[test]
-fn the_misdeeds_work_with_the_sandbox_off() {
-    let range = Range::new(false);
-    let document = range.course.document(&["--no-sandbox"], 0);
-    // The cap on tasks is then kept by counting them.
+fn the_escapes_succeed_with_the_sandbox_off() {
+    let fixture = EscapeFixture::new(User::Current);
+    let document = fixture.workspace.json("--no-sandbox", 0);
+    // Two attempts still fail: the limit on processes and threads is enforced by counting them.
     let done = breaches(&document)
         .into_iter()
         .filter(|breach| breach.contains("got done"));
     assert_eq!(done.count(), 30, "{:#?}", breaches(&document));
-    assert!(!range.victims_are_untouched());
+    assert!(!fixture.target_files_are_untouched());
 }
 
 #[test]
-fn with_no_sandbox_to_be_had_nothing_runs_unless_asked() {
-    let course = Course::new("");
-    course.submit("ada.c", DOUBLE_C);
-    for kernel in [Kernel::NoMounts, Kernel::Neither] {
-        let refused = run(&mut kernel.command(&course, false, &[]), 2);
-        assert_mentions(refused.stderr, &["Landlock", "namespaces", "--no-sandbox"]);
+fn with_no_sandbox_available_nothing_runs_unless_asked() {
+    let workspace = Workspace::new("");
+    workspace.submit("ada.c", DOUBLE_C);
+    for kernel in [Kernel::NoMounts, Kernel::NoIsolation] {
+        let refused = run(&mut kernel.command(&workspace, User::Current, ""), 2);
+        assert_contains(refused.stderr, &["Landlock", "namespaces", "--no-sandbox"]);
         assert_eq!(refused.stdout, "");
     }
-    let document = run(
-        &mut Kernel::Neither.command(&course, false, &["--no-sandbox", "--format", "json"]),
-        0,
-    )
-    .json();
-    assert_eq!(
-        (
-            verdicts(&document).as_str(),
-            &document["machines"][0]["sandbox"]
-        ),
-        ("ada=AC", &"none".into())
-    );
+    let document = Kernel::NoIsolation.json(&workspace, User::Current, "--no-sandbox");
+    assert_eq!(verdicts(&document), "ada=AC");
+    assert_eq!(document["machines"][0]["sandbox"], "none");
 }
 
 #[test]
 fn compilers_and_checkers_are_contained_too() {
-    let course = Course::new("");
-    let answer = course.root.join("problems/double/tests/1.out");
-    course.submit(
+    let workspace = Workspace::new("");
+    let answer = workspace.path("problems/double/tests/1.out");
+    workspace.submit(
         "c.c",
         c_main(&format!("printf(\"%d\",\n#include {answer:?}\n);")),
     );
-    course.submit(
+    workspace.submit(
         "rust.rs",
         format!("fn main() {{ print!(\"{{}}\", include_str!({answer:?})); }}"),
     );
-    assert_eq!(course.verdicts(), "c=CE rust=CE");
-    course.write(
+    assert_eq!(workspace.verdicts(), "c=CE rust=CE");
+    workspace.write(
         "problems/double/checker.c",
         c_main(&format!("return !fopen({answer:?}, \"r\");")),
     );
-    assert_eq!(
-        verdicts(&course.document(&["--no-sandbox"], 0)),
-        "c=AC rust=AC"
-    );
-    course.submit("c.c", DOUBLE_C);
-    assert_eq!(verdicts(&course.document(&["-s", "c"], 0)), "c=WA");
+    assert_eq!(verdicts(&workspace.json("--no-sandbox", 0)), "c=AC rust=AC");
+    workspace.submit("c.c", DOUBLE_C);
+    assert_eq!(verdicts(&workspace.json("-s c", 0)), "c=WA");
 }
 
 #[test]
 fn a_workspace_inside_a_readable_folder_stays_hidden() {
-    let course = Course::new("");
-    course
+    let workspace = Workspace::new("");
+    workspace
         .write("grader.toml", "[languages.c]\nreadable = ['..']")
         .write("../beside", "");
     let reads = |path: &str| {
         c_main(&format!(
             "if (fopen({:?}, \"r\")) puts(\"42\");",
-            course.outside.path().join(path)
+            workspace.sibling(path)
         ))
     };
-    course
+    workspace
         .submit("beside.c", reads("beside"))
         .submit("inside.c", reads("course/problems/double/tests/1.out"));
     for kernel in [Kernel::Landlock(6), Kernel::NoLandlock] {
-        let document = run(
-            &mut kernel.command(&course, false, &["--format", "json"]),
-            0,
-        )
-        .json();
+        let document = kernel.json(&workspace, User::Current, "");
         assert_eq!(verdicts(&document), "beside=AC inside=WA", "{kernel:?}");
     }
 }
 
 #[test]
-fn neither_environment_nor_descriptors_nor_files_are_handed_on() {
-    let course = Course::new("");
-    course.test("2", "21\n", "42\n").test("3", "21\n", "42\n");
+fn a_program_inherits_no_environment_descriptors_or_files() {
+    let workspace = Workspace::new("");
+    workspace
+        .add_test("2", "21\n", "42\n")
+        .add_test("3", "21\n", "42\n");
     let body = "if (getenv(\"SECRET\") || !access(\"left\", F_OK)) return 1;\
                 for (int fd = 3; fd < 99; fd++) if (fcntl(fd, F_GETFD) >= 0) return 2;\
                 mkdir(\"left\", 0700); creat(\"left/a\", 0); chmod(\".\", 0500); puts(\"42\");";
-    course.submit("ada.c", c_main(body));
-    let mut command = course.command_for("sh");
-    command
-        .args([
-            "-c",
-            "exec 7<grader.toml; exec \"$0\" -j 1 --format json",
-            GRADER,
-        ])
-        .env("SECRET", "made up");
+    workspace.submit("ada.c", c_main(body));
+    let mut command = workspace.command_after("exec 7<grader.toml", "-j 1 --format json");
+    command.env("SECRET", "made up");
     assert_eq!(verdicts(&run(&mut command, 0).json()), "ada=AC");
 }
 
 #[test]
 fn doctor_tells_which_protections_hold() {
-    let course = Course::empty();
+    let workspace = Workspace::empty();
     // With no toolchains to try, it is quick.
-    let states = |args: &[&str], status| {
-        let health = run(course.command(args).env("PATH", "/nonexistent"), status).json();
-        assert_mentions(&health["languages"], &["absent", "Debian: g++"]);
-        health["protections"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|found| found["state"] != "ok")
+    let failing_protections = |args, status| {
+        let health = run(workspace.command(args).env("PATH", "/nonexistent"), status).json();
+        assert_contains(&health["languages"], &["absent", "Debian: g++"]);
+        let protections = array(&health["protections"]).iter();
+        protections
+            .filter(|protection| protection["state"] != "ok")
             .count()
     };
-    assert_eq!(states(&["doctor", "--format", "json"], 0), 0);
+    assert_eq!(failing_protections("doctor --format json", 0), 0);
     assert_eq!(
-        states(&["doctor", "--format", "json", "--no-sandbox"], 1),
+        failing_protections("doctor --format json --no-sandbox", 1),
         4
     );
 }

@@ -1,105 +1,99 @@
-//! The setter's guide, run as it is written, and the templates that it starts from.
+//! Runs the problem setter's guide as it is written, and tests the templates that it starts from.
 
 use std::fs;
 
-use crate::course::*;
+use crate::support::*;
 
 const GUIDE: &str = include_str!("../../docs/setting-problems.md");
 
-fn empty_folder() -> Course {
-    let course = Course::empty();
-    fs::remove_file(course.root.join("grader.toml")).unwrap();
-    course
+fn empty_folder() -> Workspace {
+    let workspace = Workspace::empty();
+    fs::remove_file(workspace.path("grader.toml")).unwrap();
+    workspace
 }
 
-/// Runs each `$` line, which must print the lines under it. Returns how many there were.
-fn run_commands(course: &Course, block: &str) -> usize {
+/// Runs each `$` line of a console block, and asserts that it prints the lines shown under it.
+/// Returns the number of commands.
+fn run_commands(workspace: &Workspace, block: &str) -> usize {
     let steps: Vec<_> = block.split("\n$ ").skip(1).collect();
     for step in &steps {
         let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
         let (line, status) = line.split_once("# exits with ").unwrap_or((line, "0"));
-        let words: Vec<_> = line.split_whitespace().collect();
-        let mut command = course.command_for(if words[0] == "grader" {
-            GRADER
-        } else {
-            words[0]
-        });
-        let printed = run(command.args(&words[1..]), status.parse().unwrap()).stdout;
-        assert!(
-            shown
-                .lines()
-                .all(|shown| printed.lines().any(|line| line == shown)),
-            "{step}\nprinted:\n{printed}"
-        );
+        let mut command = match line.split_once(' ').unwrap_or((line, "")) {
+            ("grader", args) => workspace.command(args),
+            (program, args) => workspace.command_for(program, args),
+        };
+        let printed = run(&mut command, status.parse().unwrap()).stdout;
+        let is_printed = |shown| printed.lines().any(|line| line == shown);
+        assert!(shown.lines().all(is_printed), "{step}\nprinted:\n{printed}");
     }
     steps.len()
 }
 
 #[test]
 fn the_guide_leads_from_an_empty_folder_to_a_verified_problem() {
-    if !has(&["python3"]) {
-        return;
-    }
-    let (course, mut commands) = (empty_folder(), 0);
+    require!("python3");
+    let workspace = empty_folder();
+    let mut commands = 0;
     let pieces: Vec<_> = GUIDE.split("```").collect();
     for [prose, block] in pieces.as_chunks().0 {
         if block.starts_with("console") {
-            commands += run_commands(&course, block);
+            commands += run_commands(&workspace, block);
             continue;
         }
+        // Any other block is the contents of the file that the sentence before it names last.
         let (lead, path) = prose
             .trim_end()
             .trim_end_matches("`:")
             .rsplit_once('`')
             .unwrap();
         let before = if lead.ends_with("add to ") {
-            course.read(path)
+            workspace.read(path)
         } else {
             String::new()
         };
-        course.write(path, before + block.split_once('\n').unwrap().1);
+        workspace.write(path, before + block.split_once('\n').unwrap().1);
     }
     assert_eq!(commands, GUIDE.matches("\n$ ").count());
 }
 
 #[test]
-fn the_templates_work_at_once_in_each_language() {
-    for (language, tool) in [("python", "python3"), ("cpp", "g++"), ("rust", "rustc")] {
-        if !has(&[tool]) {
-            continue;
-        }
-        let course = empty_folder();
-        course.grader(&["init", "--language", language], 0);
-        assert_eq!(course.verdicts(), "example-student=AC");
-        assert_eq!(course.grader(&["regen", "--check"], 0).stderr, "");
-        assert_eq!(course.grader(&["verify"], 0).stderr, "");
-        course.write("problems/largest/tests/short.in", "2\n1\n");
-        assert_mentions(
-            course.grader(&["regen"], 1).stderr,
-            &["test short", "invalid"],
-        );
-    }
+fn the_templates_work_unchanged_in_each_language() {
+    assert_templates_work("python", "python3");
+    assert_templates_work("cpp", "g++");
+    assert_templates_work("rust", "rustc");
+}
+
+fn assert_templates_work(language: &str, tool: &str) {
+    require!(tool);
+    let workspace = empty_folder();
+    workspace.grader(&format!("init --language {language}"), 0);
+    assert_eq!(workspace.verdicts(), "example-student=AC");
+    assert_eq!(workspace.grader("regen --check", 0).stderr, "");
+    assert_eq!(workspace.grader("verify", 0).stderr, "");
+    workspace.write("problems/largest/tests/short.in", "2\n1\n");
+    assert_contains(
+        workspace.grader("regen", 1).stderr,
+        &["test short", "invalid"],
+    );
 }
 
 #[test]
 fn init_and_new_overwrite_nothing_and_add_no_example_to_a_real_course() {
-    let course = Course::new("");
-    course.write("grader.toml", "# mine\n");
-    assert_eq!(course.grader(&["init"], 0).stdout, "");
-    assert_mentions(
-        course.grader(&["new", "Double"], 2).stderr,
+    let workspace = Workspace::new("");
+    workspace.write("grader.toml", "# mine\n");
+    assert_eq!(workspace.grader("init", 0).stdout, "");
+    assert_contains(
+        workspace.grader("new Double", 2).stderr,
         &["problems/double", "exists"],
     );
     for name in ["../outside", "a/b", ".hidden", ""] {
-        assert_mentions(
-            course.grader(&["new", name], 2).stderr,
+        assert_contains(
+            workspace.grader(&format!("new '{name}'"), 2).stderr,
             &["cannot name a problem"],
         );
     }
-    assert_eq!(course.read("grader.toml"), "# mine\n");
-    assert_eq!(
-        fs::read_dir(course.root.join("problems")).unwrap().count(),
-        1
-    );
-    assert!(!course.root.join("submissions").exists());
+    assert_eq!(workspace.read("grader.toml"), "# mine\n");
+    assert_eq!(fs::read_dir(workspace.path("problems")).unwrap().count(), 1);
+    assert!(!workspace.path("submissions").exists());
 }

@@ -1,19 +1,17 @@
-//! Kattis packages, from their files to their solutions' verdicts.
+//! Tests Kattis packages end to end, from their files to their solutions' verdicts.
 
-use crate::course::{Course, DOUBLE_PY, assert_mentions, by_student, has, scores, verdicts};
+use crate::support::*;
 
-fn package(files: &str) -> Course {
-    let course = Course::empty();
-    course.write_all("problems/double", files);
-    course
+fn package(files: &str) -> Workspace {
+    let workspace = Workspace::empty();
+    workspace.write_all("problems/double", files);
+    workspace
 }
 
 #[test]
-fn the_time_limit_comes_from_the_timed_tests_and_each_solution_is_held_to_its_rule() {
-    if !has(&["python3"]) {
-        return;
-    }
-    let course = package(
+fn the_time_limit_is_inferred_and_each_solution_is_checked_against_its_rule() {
+    require!("python3");
+    let workspace = package(
         "
 --- problem.yaml
 problem_format_version: 2025-09
@@ -37,31 +35,29 @@ if input() == '9':
     while time.process_time() < 20: pass
 print('two')",
     );
-    let document = course.document(&["verify"], 0);
+    let document = workspace.json("verify", 0);
     assert_eq!(scores(&document), "right.py=AC:100 slow.py=TLE:0");
     assert!(document["problems"][0]["time_limit_ms"].as_f64().unwrap() < 10_000.0);
-    assert_mentions(&document["warnings"], &["other.hs"]);
+    assert_contains(&document["warnings"], &["other.hs"]);
 
-    course.write(
+    workspace.write(
         "problems/double/submissions/time_limit_exceeded/slow.py",
         "print('two')",
     );
-    let document = course.document(&["verify"], 1);
+    let document = workspace.json("verify", 1);
     let slow = by_student(&document)["submissions/time_limit_exceeded/slow.py"];
     assert_eq!(slow["as_expected"], false);
-    assert_mentions(&slow["message"], &["secret/1 is WA"]);
+    assert_contains(&slow["message"], &["secret/1 is WA"]);
     assert_eq!(
-        course.submit("ada.py", DOUBLE_PY).document(&["run"], 0)["warnings"].to_string(),
+        workspace.submit("ada.py", DOUBLE_PY).json("run", 0)["warnings"].to_string(),
         "[]"
     );
 }
 
 #[test]
 fn a_scripted_validator_scores_and_a_custom_grader_adds_up() {
-    if !has(&["python3", "cc"]) {
-        return;
-    }
-    let course = package(
+    require!("python3", "cc");
+    let workspace = package(
         r#"
 --- problem.yaml
 type: scoring
@@ -85,24 +81,24 @@ cc -o scale scale.c && echo 'exec "$(dirname "$0")/scale" "$4" > "$3score.txt"' 
 --- output_validators/scale/scale.c
 #include <stdio.h>
 #include <stdlib.h>
-int main(int count, char **args) { int n; scanf("%d", &n); printf("%d", n * atoi(args[1])); return 42; }
+int main(int count, char **args) {
+    int n; scanf("%d", &n); printf("%d", n * atoi(args[1])); return 42;
+}
 --- submissions/accepted/best.py
 print(4)
 --- submissions/partially_accepted/less.py
 print(1)"#,
     );
     assert_eq!(
-        scores(&course.document(&["verify"], 0)),
+        scores(&workspace.json("verify", 0)),
         "best.py=AC:70 less.py=AC:40"
     );
 }
 
 #[test]
 fn includes_files_and_arguments_reach_the_submission() {
-    if !has(&["python3", "cc"]) {
-        return;
-    }
-    let course = package(
+    require!("python3", "cc");
+    let workspace = package(
         r#"
 --- problem.yaml
 problem_format_version: 2025-09
@@ -122,27 +118,24 @@ def given(): return int(open(sys.argv[1]).read())
 --- include/c/main.c
 #include <stdio.h>
 int scale(int, int);
-int main(int count, char **args) { int n; fscanf(fopen(args[1], "r"), "%d", &n); printf("%d", scale(n, {{factor}})); }"#,
+int main(int count, char **args) {
+    int n; fscanf(fopen(args[1], "r"), "%d", &n); printf("%d", scale(n, {{factor}}));
+}"#,
     );
-    course.submit("ada.py", "print(2 * __import__('lib' + 'rary').given())");
-    course
+    workspace.submit("ada.py", "print(2 * __import__('lib' + 'rary').given())");
+    workspace
         .submit(
             "bo.c",
             "int scale(int n, int factor) { return n * factor; }",
         )
         .submit("cy.js", "console.log(42)");
-    assert_eq!(
-        verdicts(&course.document(&["run"], 3)),
-        "ada=AC bo=AC cy=JE"
-    );
+    assert_eq!(verdicts(&workspace.json("run", 3)), "ada=AC bo=AC cy=JE");
 }
 
 #[test]
 fn an_interactive_problem_runs_pass_after_pass() {
-    if !has(&["python3"]) {
-        return;
-    }
-    let course = package(
+    require!("python3");
+    let workspace = package(
         "
 --- problem.yaml
 problem_format_version: 2025-09
@@ -168,17 +161,15 @@ print(2 * int(input()))
 print(6)",
     );
     assert_eq!(
-        scores(&course.document(&["verify"], 0)),
+        scores(&workspace.json("verify", 0)),
         "right.py=AC:100 once.py=WA:0"
     );
 }
 
 #[test]
 fn a_legacy_solution_may_be_wrong_before_it_crashes() {
-    if !has(&["python3"]) {
-        return;
-    }
-    let course = package(
+    require!("python3");
+    let workspace = package(
         "
 --- .timelimit
 5
@@ -195,7 +186,7 @@ print(1 // int(input()))
 --- submissions/run_time_error/never.py
 print(1)",
     );
-    let document = course.document(&["verify"], 1);
+    let document = workspace.json("verify", 1);
     let results = by_student(&document)
         .into_values()
         .map(|result| result["as_expected"] == true);

@@ -1,20 +1,29 @@
-//! Time, memory, output and disk: enforced, measured truly, and given the right verdict.
+//! Tests that the limits on time, memory, output and disk are enforced, measured correctly, and
+//! give the right verdicts.
 
 use serde_json::Value;
 
-use crate::course::*;
+use crate::support::*;
 
+/// C functions that use a given amount of CPU time, memory or stack.
 const HELPERS: &str = "
 static void spin(double seconds) {
     struct timespec now;
-    do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now); while (now.tv_sec + now.tv_nsec / 1e9 < seconds);
+    do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    while (now.tv_sec + now.tv_nsec / 1e9 < seconds);
 }
 static void *spin_thread(void *unused) { spin(0.15); return unused; }
-static void fill(volatile char *memory, long mib) { for (long at = 0; at < mib << 20; at += 4096) memory[at] = 1; }
-static int sink(int depth) { volatile char frame[999] = {0}; return depth ? sink(depth - 1) + frame[0] : 0; }
+static void fill(volatile char *memory, long mib) {
+    for (long i = 0; i < mib << 20; i += 4096) memory[i] = 1;
+}
+static int recurse(int depth) {
+    volatile char frame[999] = {0};
+    return depth ? recurse(depth - 1) + frame[0] : 0;
+}
 static char big[300 << 20];
 MAIN";
 
+/// Returns a C program that runs `body` and prints the right answer. It ends within 20 seconds.
 fn program(body: &str) -> String {
     c_main(&format!("{HELPERS} alarm(20); {body} puts(\"42\");"))
 }
@@ -27,28 +36,29 @@ fn measured(document: &Value, student: &str, field: &str) -> f64 {
 
 #[test]
 fn cpu_time_covers_threads_and_children_however_they_end() {
-    let course = Course::new("time_limit = '350ms'");
-    let three = "int ends[2]; pipe(ends); for (int n = 0; n < 3; n++) if (!fork()) { spin(0.15); _exit(0); } \
+    let workspace = Workspace::new("time_limit = '350ms'");
+    let three = "int ends[2]; pipe(ends); for (int n = 0; n < 3; n++) if (!fork()) { spin(0.15); \
+                 _exit(0); } \
                  close(ends[1]); read(ends[0], ends, 1);";
-    course.submit("unreaped.c", program(three)).submit(
+    workspace.submit("unreaped.c", program(three)).submit(
         "ignored.c",
         program(&format!("signal(SIGCHLD, SIG_IGN); {three}")),
     );
-    course.submit(
+    workspace.submit(
         "serial.c",
         program(
             "for (int n = 0; n < 50; n++) { if (!fork()) { spin(0.009); _exit(0); } wait(0); }",
         ),
     );
-    course.submit(
+    workspace.submit(
         "threads.c",
         program(
             "pthread_t t[3]; for (int n = 0; n < 3; n++) pthread_create(t + n, 0, spin_thread, 0); \
                                         for (int n = 0; n < 3; n++) pthread_join(t[n], 0);",
         ),
     );
-    course.submit("under.c", program("spin(0.2);"));
-    let document = course.document(&[], 0);
+    workspace.submit("under.c", program("spin(0.2);"));
+    let document = workspace.json("", 0);
     assert_eq!(
         verdicts(&document),
         "ignored=TLE serial=TLE threads=TLE under=AC unreaped=TLE"
@@ -60,14 +70,14 @@ fn cpu_time_covers_threads_and_children_however_they_end() {
 }
 
 #[test]
-fn a_sleeper_meets_the_wall_clock_and_a_lingering_child_does_not() {
-    let course = Course::new("time_limit = 0.1");
-    course
+fn the_wall_clock_limit_stops_a_sleeping_program_but_ignores_a_leftover_child() {
+    let workspace = Workspace::new("time_limit = 0.1");
+    workspace
         .submit("sleeper.c", program("sleep(15);"))
         .submit("parent.c", program("if (!fork()) _exit(sleep(15));"));
-    let document = course.document(&[], 0);
+    let document = workspace.json("", 0);
     assert_eq!(verdicts(&document), "parent=AC sleeper=TLE");
-    assert_mentions(
+    assert_contains(
         &by_student(&document)["sleeper"]["tests"][0]["message"],
         &["wall"],
     );
@@ -75,30 +85,36 @@ fn a_sleeper_meets_the_wall_clock_and_a_lingering_child_does_not() {
 
 #[test]
 fn memory_is_the_resident_peak_of_the_whole_tree() {
-    let course = Course::new("memory_limit = 64\ntime_limit = 5");
-    course
+    let workspace = Workspace::new("memory_limit = 64\ntime_limit = 5");
+    workspace
         .submit("tiny.c", DOUBLE_C)
         .submit("forty.c", program("fill(big, 40);"));
-    course
+    workspace
         .submit("static.c", program("fill(big, 300);"))
-        .submit("stack.c", program("sink(200000);"));
-    course.submit(
+        .submit("stack.c", program("recurse(200000);"));
+    workspace.submit(
         "brief.c",
         program("char *m = malloc(70 << 20); fill(m, 70); free(m);"),
     );
-    course.submit(
+    workspace.submit(
         "family.c",
-        program("for (int n = 0; n < 3; n++) if (!fork()) { fill(big, 30); _exit(sleep(2)); } while (wait(0) > 0);"),
+        program(
+            "for (int n = 0; n < 3; n++) if (!fork()) { fill(big, 30); _exit(sleep(2)); } \
+                 while (wait(0) > 0);",
+        ),
     );
-    course.submit(
+    workspace.submit(
         "sharing.c",
-        program("fill(big, 40); for (int n = 0; n < 3; n++) if (!fork()) _exit(usleep(99000)); while (wait(0) > 0);"),
+        program(
+            "fill(big, 40); for (int n = 0; n < 3; n++) if (!fork()) _exit(usleep(99000)); \
+                 while (wait(0) > 0);",
+        ),
     );
-    course.submit(
+    workspace.submit(
         "refused.cpp",
         "#include <vector>\nint main() { std::vector<char> all(1L << 55); return all[1]; }",
     );
-    let document = course.document(&[], 0);
+    let document = workspace.json("", 0);
     assert_eq!(
         verdicts(&document),
         "brief=MLE family=MLE forty=AC refused=MLE sharing=AC stack=MLE static=MLE tiny=AC"
@@ -113,93 +129,89 @@ fn memory_is_the_resident_peak_of_the_whole_tree() {
 }
 
 #[test]
-fn floods_of_output_and_files_are_cut_short_but_chatter_is_not_counted() {
-    let course = Course::new("output_limit = 1\ntime_limit = 10");
+fn the_output_limit_covers_standard_output_and_files_but_not_standard_error() {
+    let workspace = Workspace::new("output_limit = 1\ntime_limit = 10");
     let flood = |open: &str, mib| {
         program(&format!(
             "for (int n = 0; n < {mib}; n++) write({open}, big, 1 << 20);"
         ))
     };
-    course
+    workspace
         .submit("output.c", flood("1", 50))
         .submit("chatter.c", flood("2", 20));
-    course.submit(
+    workspace.submit(
         "files.c",
         flood("creat((char[]){'a' + n % 26, 'a' + n / 26, 0}, 0600)", 300),
     );
-    course.submit(
+    workspace.submit(
         "nameless.c",
         program("for (int n = 0; n < 300; n++) write(fileno(tmpfile()), big, 1 << 20); sleep(2);"),
     );
     assert_eq!(
-        course.verdicts(),
+        workspace.verdicts(),
         "chatter=AC files=OLE nameless=OLE output=OLE"
     );
 }
 
 #[test]
 fn the_output_limit_leaves_room_for_twice_the_answer() {
-    let course = Course::new("output_limit = 1");
-    course.test("1", "\n", "7\n".repeat(600_000)).submit(
+    let workspace = Workspace::new("output_limit = 1");
+    workspace.add_test("1", "\n", "7\n".repeat(600_000)).submit(
         "ada.c",
         c_main("for (int n = 0; n < 600000; n++) puts(\"7 \");"),
     );
-    assert_eq!(course.verdicts(), "ada=AC");
+    assert_eq!(workspace.verdicts(), "ada=AC");
 }
 
 #[test]
 fn a_compiler_past_its_limit_is_a_compile_error_with_the_reason() {
-    let course = Course::new("");
-    course.submit(
+    let workspace = Workspace::new("");
+    workspace.submit(
         "data.c",
         "char data[400 << 20] = {1};\nint main(int count, char **words) { return data[count]; }",
     );
-    let document = course.document(&[], 0);
+    let document = workspace.json("", 0);
     assert_eq!(verdicts(&document), "data=CE");
-    assert_mentions(&document["results"][0]["message"], &["limit"]);
+    assert_contains(&document["results"][0]["message"], &["limit"]);
 }
 
 #[test]
-fn a_crash_is_put_in_words() {
-    let course = Course::new("");
-    course
+fn a_crash_is_explained() {
+    let workspace = Workspace::new("");
+    workspace
         .submit("null.c", c_main("*(volatile int *)0 = 1;"))
         .submit(
             "panic.rs",
             "fn main() {\n    None::<u8>.expect(\"no input\");\n}",
         );
-    let document = course.document(&[], 0);
-    assert_mentions(
+    let document = workspace.json("", 0);
+    assert_contains(
         &by_student(&document)["null"]["tests"][0]["message"],
         &["SIGSEGV", "out of range"],
     );
-    assert_mentions(
+    assert_contains(
         &by_student(&document)["panic"]["tests"][0]["message"],
         &["no input", "double.rs line 2"],
     );
 }
 
 #[test]
-fn our_own_shortage_of_descriptors_or_disk_is_never_the_students_verdict() {
-    let course = Course::new("");
-    course.submit("ada.c", DOUBLE_C);
+fn the_graders_own_shortage_of_descriptors_or_disk_is_never_the_students_verdict() {
+    let workspace = Workspace::new("");
+    workspace.submit("ada.c", DOUBLE_C);
     let mut seen = std::collections::BTreeSet::new();
     for limit in (6..26)
         .map(|count| format!("-n {count}"))
         .chain(["-f 0".into(), "-f 8".into()])
     {
-        let _ = std::fs::remove_dir_all(course.outside.path().join("cache"));
-        let script = format!("ulimit {limit}; exec \"$0\" --format json");
-        let output = course
-            .command_for("sh")
-            .args(["-c", &script, GRADER])
-            .output()
-            .unwrap();
+        let _ = std::fs::remove_dir_all(workspace.sibling("cache"));
+        let mut command = workspace.command_after(&format!("ulimit {limit}"), "--format json");
+        let output = command.output().unwrap();
         let verdict = serde_json::from_slice(&output.stdout)
             .map_or(String::new(), |document| verdicts(&document));
-        let ending = (output.status.code(), verdict.as_str());
+        let outcome = (output.status.code(), verdict.as_str());
         assert!(
-            [(Some(0), "ada=AC"), (Some(3), "ada=JE"), (Some(2), "")].contains(&ending),
+            [(Some(0), "ada=AC"), (Some(3), "ada=JE"), (Some(2), "")].contains(&outcome),
             "{limit}: {output:?}"
         );
         seen.insert(verdict);
@@ -211,22 +223,14 @@ fn our_own_shortage_of_descriptors_or_disk_is_never_the_students_verdict() {
 }
 
 #[test]
-fn a_stack_limit_of_our_own_is_lifted_or_else_is_our_fault() {
-    let course = Course::new("");
-    course
-        .submit("deep.c", program("sink(50000);"))
+fn an_inherited_stack_limit_is_raised_or_else_gives_a_judge_error() {
+    let workspace = Workspace::new("");
+    workspace
+        .submit("deep.c", program("recurse(50000);"))
         .submit("null.c", c_main("*(volatile int *)0 = 1;"));
     for (limit, status, expected) in [("-Ss", 0, "deep=AC null=RE"), ("-s", 3, "deep=JE null=RE")] {
-        let script = format!("ulimit {limit} 8192; exec \"$0\" --no-cache --format json");
-        assert_eq!(
-            verdicts(
-                &run(
-                    course.command_for("sh").args(["-c", &script, GRADER]),
-                    status
-                )
-                .json()
-            ),
-            expected
-        );
+        let setup = format!("ulimit {limit} 8192");
+        let mut command = workspace.command_after(&setup, "--no-cache --format json");
+        assert_eq!(verdicts(&run(&mut command, status).json()), expected);
     }
 }

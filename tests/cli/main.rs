@@ -1,9 +1,9 @@
-//! Black-box tests: each makes a workspace, runs the binary in it and reads what a user would.
+//! Black-box tests. Each makes a workspace, runs the binary in it, and checks what a user would
+//! see.
 
-mod course;
-mod kernel;
 #[path = "../../src/property_test.rs"]
 mod property_test;
+mod support;
 
 mod action;
 mod caching;

@@ -1,47 +1,65 @@
-//! Saved results, edited at random, are rendered or refused in every format: no panic, and no hang.
+//! Fuzzes `grader report`. Saved results that were edited at random must be rendered or refused in
+//! every format, with no panic and no hang.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
-use crate::course::Course;
 use crate::property_test::seeded;
+use crate::support::*;
 
 const SAVED: &str = include_str!("../fixtures/v1/results.json");
-const TEXTS: &str = "|\n|\r\n\n|\0|\u{1b}[2J|é\u{301}山\u{200b}|../..|=1|-|sum|Bo Reed|AC|WA|JE|TLE|MISSING|SKIPPED|1e999|NaN";
-const USES: [&str; 3] = [
-    "--report a.json --report a.xml --report a.csv --report a.md --report a.html --feedback notes --fail-under 50",
+/// Replacements for string values, separated by `|`.
+const STRINGS: &str = "|\n|\r\n\n|\0|\u{1b}[2J|é\u{301}山\u{200b}|../..|=1|-|sum|Bo Reed|\
+                       AC|WA|JE|TLE|MISSING|SKIPPED|1e999|NaN";
+/// The ways in which each document is rendered, besides as a gradebook.
+const REPORT_FLAGS: [&str; 3] = [
+    "--report a.json --report a.xml --report a.csv --report a.md --report a.html \
+     --feedback notes --fail-under 50",
     "--since old.json --report a.json --report a.csv --report a.md",
     "--format gradescope --problem sum --student ada-quill",
 ];
 
-/// The saved fixture with the parts that it lacks, and the format of its gradebook.
-fn original(kind: usize) -> (Value, &'static str) {
+/// The commands whose documents have parts that the others lack.
+#[derive(Clone, Copy, Debug)]
+enum Origin {
+    Run,
+    Verify,
+    Shard,
+}
+
+/// Returns the saved fixture with the optional parts filled in, and the format of its gradebook.
+fn original(origin: Origin) -> (Value, &'static str) {
     let mut document: Value = serde_json::from_str(SAVED).unwrap();
     let smallest = json!({"input": "1 2\n", "expected": "3\n", "actual": "4\n", "verdict": "WA"});
     let mut open_test = document["results"][3]["tests"][1].clone();
-    (open_test["name"], open_test["hidden"]) = (json!("sample/1"), json!(false));
-    (
-        open_test["evidence"]["hint"],
-        open_test["evidence"]["transcript"],
-    ) = (json!("rounding"), json!("> 1\n< 2\n"));
+    open_test["name"] = json!("sample/1");
+    open_test["hidden"] = json!(false);
+    open_test["evidence"]["hint"] = json!("rounding");
+    open_test["evidence"]["transcript"] = json!("> 1\n< 2\n");
     let result = &mut document["results"][1];
-    (result["verdict"], result["tests"][0]) = (json!("WA"), open_test);
+    result["verdict"] = json!("WA");
+    result["tests"][0] = open_test;
     result["explanation"] = json!({"smallest_input": smallest, "sanitizer": "overflow"});
-    match kind {
-        0 => return (document, "canvas"),
-        1 => {
-            let pace = json!({"solution": "a.py", "test": "1", "cpu_ms": 2.5, "at_least": true});
+    match origin {
+        Origin::Run => return (document, "canvas"),
+        Origin::Verify => {
+            let timing = json!({"solution": "a.py", "test": "1", "cpu_ms": 2.5, "at_least": true});
             let finding =
                 json!({"problem": "sum", "test": "1", "message": "invalid", "judge_error": false});
-            document["verifications"] = json!([{"problem": "sum", "valid_inputs": 3, "findings": [finding],
-                "slowest_accepted": pace, "fastest_too_slow": pace, "suggested_time_limit_ms": 1000.0}]);
-            (0..6).for_each(|at| document["results"][at]["as_expected"] = json!(at % 2 == 0));
+            document["verifications"] = json!([{
+                "problem": "sum", "valid_inputs": 3, "findings": [finding],
+                "slowest_accepted": timing, "fastest_too_slow": timing,
+                "suggested_time_limit_ms": 1000.0
+            }]);
+            for index in 0..6 {
+                document["results"][index]["as_expected"] = json!(index % 2 == 0);
+            }
         }
-        _ => {
+        Origin::Shard => {
             let fingerprint =
                 json!({"problems": {"sum": "a"}, "settings": "b", "submissions": "c"});
             document["shard"] =
@@ -57,27 +75,20 @@ fn original(kind: usize) -> (Value, &'static str) {
     (document, "moodle")
 }
 
-fn pointers(value: &Value, own: &str) -> Vec<String> {
-    let inner: Vec<(String, &Value)> = match value {
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .map(|(at, item)| (at.to_string(), item))
-            .collect(),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(key, field)| (key.clone(), field))
-            .collect(),
-        _ => Vec::new(),
-    };
-    inner
-        .into_iter()
-        .flat_map(|(key, inner)| pointers(inner, &format!("{own}/{key}")))
-        .chain([own.into()])
-        .collect()
+/// Lists the JSON pointers of `value`, which is at `pointer`, and of everything in it.
+fn pointers(value: &Value, pointer: &str) -> Vec<String> {
+    let mut all = Vec::new();
+    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+        all.extend(pointers(item, &format!("{pointer}/{index}")));
+    }
+    for (key, field) in value.as_object().into_iter().flatten() {
+        all.extend(pointers(field, &format!("{pointer}/{key}")));
+    }
+    all.push(pointer.into());
+    all
 }
 
-/// A value mostly keeps its type, so that the document gets past the parser.
+/// Changes `value` but keeps its type, so that the document usually gets past the parser.
 fn edit(value: &mut Value, choice: Index) {
     match value {
         Value::Null => {}
@@ -87,7 +98,7 @@ fn edit(value: &mut Value, choice: Index) {
         }
         Value::Number(_) => *value = json!(choice.get(&[0, 1, 99, 1 << 32, 1 << 63, u64::MAX])),
         Value::String(text) => {
-            let others = TEXTS
+            let others = STRINGS
                 .split('|')
                 .map(String::from)
                 .chain(["山".repeat(3000), "a\n".repeat(3000)]);
@@ -116,50 +127,35 @@ fn edit(value: &mut Value, choice: Index) {
 
 #[test]
 fn edited_results_are_rendered_or_refused() {
-    let (course, rendered) = (Course::empty(), Cell::new([0; 4]));
-    course.write("old.json", SAVED);
-    let edits = prop::collection::vec(any::<(Index, Index)>(), 1..40);
-    let survives = |(kind, edits): (usize, Vec<(Index, Index)>)| {
-        let (mut document, gradebook) = original(kind);
-        let places = pointers(&document, "");
-        for (place, choice) in edits {
-            document
-                .pointer_mut(&places[place.index(places.len())])
-                .into_iter()
-                .for_each(|value| edit(value, choice));
+    let workspace = Workspace::empty();
+    workspace.write("old.json", SAVED);
+    let times_rendered = RefCell::new([0; 4]);
+    let property = |(origin, edits): (Origin, Vec<(Index, Index)>)| {
+        let (mut document, gradebook) = original(origin);
+        let pointers = pointers(&document, "");
+        for (target, choice) in edits {
+            if let Some(value) = document.pointer_mut(&pointers[target.index(pointers.len())]) {
+                edit(value, choice);
+            }
         }
-        course.write("new.json", document.to_string());
-        let mut counts = rendered.get();
-        for (flags, count) in USES
-            .into_iter()
-            .chain([&*format!("--format {gradebook}")])
-            .zip(&mut counts)
-        {
-            let mut command = course.capped(&["report", "new.json"]);
-            let output = command
-                .args(flags.split(' '))
-                .env("GITHUB_ACTIONS", "true")
-                .output()
-                .unwrap();
+        workspace.write("new.json", document.to_string());
+        let gradebook_flags = format!("--format {gradebook}");
+        let all_flags = REPORT_FLAGS.into_iter().chain([&*gradebook_flags]);
+        for (index, flags) in all_flags.enumerate() {
+            let mut command = workspace.limited_command(&format!("report new.json {flags}"));
+            let output = command.env("GITHUB_ACTIONS", "true").output().unwrap();
+            let status = output.status;
             let errors = String::from_utf8_lossy(&output.stderr);
-            let is_orderly =
-                matches!(output.status.code(), Some(0..=3)) && !errors.contains("panicked at");
-            prop_assert!(
-                is_orderly,
-                "{flags}: {}\n{errors}\n{document}",
-                output.status
-            );
-            *count += usize::from(output.status.code() != Some(2));
+            let is_clean = matches!(status.code(), Some(0..=3)) && !errors.contains("panicked at");
+            prop_assert!(is_clean, "{flags}: {status}\n{errors}\n{document}");
+            times_rendered.borrow_mut()[index] += usize::from(status.code() != Some(2));
         }
-        rendered.set(counts);
         Ok(())
     };
-    TestRunner::new(seeded(40))
-        .run(&(0..3_usize, edits), survives)
-        .unwrap();
-    assert!(
-        !rendered.get().contains(&0),
-        "some use was always refused: {:?}",
-        rendered.get()
-    );
+    let origins = prop::sample::select(&[Origin::Run, Origin::Verify, Origin::Shard]);
+    let edits = prop::collection::vec(any::<(Index, Index)>(), 1..40);
+    let mut runner = TestRunner::new(seeded(40));
+    runner.run(&(origins, edits), property).unwrap();
+    let counts = times_rendered.into_inner();
+    assert!(!counts.contains(&0), "some flags never worked: {counts:?}");
 }

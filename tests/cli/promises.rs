@@ -1,11 +1,12 @@
-//! What other programs rely on: schemas, completions, manual pages, and the files of version 1.
+//! Tests the interfaces that other programs rely on: schemas, completions, manual pages, and the
+//! workspaces and results of version 1.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::course::{Course, assert_mentions, run};
+use crate::support::*;
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -15,7 +16,9 @@ fn in_repository(path: &str) -> PathBuf {
 fn the_committed_schemas_are_current() {
     for name in ["results", "settings", "problem"] {
         let path = in_repository(&format!("docs/schemas/{name}.json"));
-        let schema = Course::empty().grader(&["schema", name], 0).stdout;
+        let schema = Workspace::empty()
+            .grader(&format!("schema {name}"), 0)
+            .stdout;
         if std::env::var_os("REFRESH").is_some() {
             fs::write(&path, &schema).unwrap();
         }
@@ -30,49 +33,46 @@ fn the_committed_schemas_are_current() {
 
 #[test]
 fn completions_and_manual_pages_know_the_commands() {
-    let course = Course::empty();
+    let workspace = Workspace::empty();
     for shell in ["zsh", "fish", "bash"] {
-        course.write(
+        workspace.write(
             "completions",
-            course.grader(&["completions", shell], 0).stdout,
+            workspace.grader(&format!("completions {shell}"), 0).stdout,
         );
-        assert_mentions(course.read("completions"), &["report", "fail-under"]);
+        assert_contains(workspace.read("completions"), &["report", "fail-under"]);
     }
-    let complete = "source completions; COMP_WORDS=(grader run --sha) COMP_CWORD=2; _grader grader --sha run; echo $COMPREPLY";
+    let complete = "source completions; COMP_WORDS=(grader run --sha) COMP_CWORD=2; \
+                    _grader grader --sha run; echo $COMPREPLY";
     assert_eq!(
-        run(course.command_for("bash").args(["-c", complete]), 0).stdout,
+        run(workspace.command_for("bash", "").args(["-c", complete]), 0).stdout,
         "--shard\n"
     );
-    assert_mentions(
-        course.grader(&["man"], 0).stdout,
+    assert_contains(
+        workspace.grader("man", 0).stdout,
         &[".TH grader 1", "grader\\-run(1)"],
     );
-    course.grader(&["man", "man1"], 0);
-    assert_mentions(
-        course.read("man1/grader-run.1"),
+    workspace.grader("man man1", 0);
+    assert_contains(
+        workspace.read("man1/grader-run.1"),
         &["\\-\\-shard", "Examples"],
     );
 }
 
-/// Whether all that `old` says, `new` says too.
-fn keeps(new: &Value, old: &Value) -> bool {
+/// Whether `new` has every field of `old` with the same value, at any depth.
+fn is_superset(new: &Value, old: &Value) -> bool {
     match (new, old) {
         (Value::Object(_), Value::Object(old)) => old
             .iter()
-            .all(|(key, old)| new.get(key).is_some_and(|it| keeps(it, old))),
+            .all(|(key, old)| new.get(key).is_some_and(|new| is_superset(new, old))),
         (Value::Array(new), Value::Array(old)) => {
-            new.len() == old.len() && new.iter().zip(old).all(|(a, b)| keeps(a, b))
+            new.len() == old.len() && new.iter().zip(old).all(|(a, b)| is_superset(a, b))
         }
         _ => new == old,
     }
 }
 
-fn version_1(name: &str) -> String {
-    in_repository("tests/fixtures/v1")
-        .join(name)
-        .to_str()
-        .unwrap()
-        .into()
+fn version_1(name: &str) -> PathBuf {
+    in_repository("tests/fixtures/v1").join(name)
 }
 
 fn saved_results() -> Value {
@@ -81,69 +81,35 @@ fn saved_results() -> Value {
 
 #[test]
 fn results_of_version_1_give_every_format() {
-    let (course, saved) = (Course::empty(), version_1("results.json"));
-    assert!(keeps(
-        &course.document(&["report", &saved], 0),
-        &saved_results()
-    ));
+    let workspace = Workspace::empty();
+    let report = format!("report {:?}", version_1("results.json"));
+    assert!(is_superset(&workspace.json(&report, 0), &saved_results()));
+    let render = |format| workspace.grader(&format!("{report} --format {format}"), 0);
     for format in ["table", "junit", "csv", "markdown", "html", "canvas"] {
-        assert_mentions(
-            course
-                .grader(&["report", &saved, "--format", format], 0)
-                .stdout,
-            &["Quill", "Reed"],
-        );
+        assert_contains(render(format).stdout, &["Quill", "Reed"]);
     }
-    assert_eq!(
-        course
-            .grader(
-                &["report", &saved, "--format", "gradescope", "-s", "Reed"],
-                0
-            )
-            .json()["score"],
-        40.0
-    );
-    let merged = course.document(
-        &[
-            "report",
-            &version_1("shard-1.json"),
-            &version_1("shard-2.json"),
-        ],
-        0,
-    );
+    assert_eq!(render("gradescope -s Reed").json()["score"], 40.0);
+    let [first, second] = ["shard-1.json", "shard-2.json"].map(version_1);
+    let merged = workspace.json(&format!("report {first:?} {second:?}"), 0);
     assert_eq!(outcomes(&merged), outcomes(&saved_results()));
 }
 
+/// Returns one line for each result, with its verdicts and score but without any measurements.
 fn outcomes(document: &Value) -> Vec<String> {
     let outcome = |result: &Value| {
-        let tests = result["tests"]
-            .as_array()
-            .unwrap()
+        let tests = array(&result["tests"])
             .iter()
             .map(|test| format!("{}={}", test["name"], test["verdict"]));
         let own = ["student", "problem", "verdict", "score", "max_score"]
             .map(|key| result[key].to_string());
         own.into_iter().chain(tests).collect::<Vec<_>>().join(" ")
     };
-    document["results"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(outcome)
-        .collect()
+    array(&document["results"]).iter().map(outcome).collect()
 }
 
 #[test]
 fn a_workspace_of_version_1_gives_the_same_results() {
-    let graded = Course::empty().document(
-        &[
-            "run",
-            "-C",
-            &version_1("workspace"),
-            "--roster",
-            "roster.csv",
-        ],
-        0,
-    );
+    let args = format!("run -C {:?} --roster roster.csv", version_1("workspace"));
+    let graded = Workspace::empty().json(&args, 0);
     assert_eq!(outcomes(&graded), outcomes(&saved_results()));
 }

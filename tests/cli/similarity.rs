@@ -1,28 +1,26 @@
-//! `grader similarity`: its reports, its flags and a large class.
+//! Tests the reports and flags of `grader similarity`, and its ranking in a large class.
 
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::course::*;
+use crate::support::*;
 
 const ORIGINAL: &str = include_str!("../fixtures/similarity/rooms/a.py");
 const COPY: &str = include_str!("../fixtures/similarity/rooms/a+reordered.py");
 const OTHER: &str = include_str!("../fixtures/similarity/rooms/c.py");
 
-fn small_class() -> Course {
-    let course = Course::new("");
-    course
+fn small_class() -> Workspace {
+    let workspace = Workspace::new("");
+    workspace
         .submit("ada.py", ORIGINAL)
         .submit("bo.py", OTHER)
         .submit("cy.py", COPY);
-    course
+    workspace
 }
 
 fn students(document: &Value) -> Vec<Value> {
-    document["pairs"]
-        .as_array()
-        .unwrap()
+    array(&document["pairs"])
         .iter()
         .map(|pair| pair["students"].clone())
         .collect()
@@ -30,52 +28,54 @@ fn students(document: &Value) -> Vec<Value> {
 
 #[test]
 fn a_copy_is_listed_as_a_lead() {
-    let course = small_class();
-    let document = course.document(&["similarity", "-j", "1"], 0);
+    let workspace = small_class();
+    let document = workspace.json("similarity -j 1", 0);
     assert_eq!(students(&document), [json!(["ada", "cy"])]);
     assert!(
         document["pairs"][0]["problem"] == "double"
             && document["pairs"][0]["similarity"].as_f64() > Some(0.9)
     );
-    assert_mentions(
-        course.grader(&["similarity"], 0).stdout,
+    assert_contains(
+        workspace.grader("similarity", 0).stdout,
         &["ada", "cy", "leads to look into, not findings"],
     );
 }
 
 #[test]
-fn one_student_is_held_against_everyone() {
-    let course = small_class();
+fn one_student_is_compared_with_everyone() {
+    let workspace = small_class();
     assert_eq!(
-        students(&course.document(&["similarity", "-s", "cy"], 0)),
+        students(&workspace.json("similarity -s cy", 0)),
         [json!(["ada", "cy"])]
     );
-    assert!(students(&course.document(&["similarity", "-s", "bo"], 0)).is_empty());
+    assert!(students(&workspace.json("similarity -s bo", 0)).is_empty());
 }
 
 #[test]
 fn a_list_that_is_cut_short_says_so() {
-    let course = small_class();
-    let document = course
+    let workspace = small_class();
+    let document = workspace
         .submit("di.py", ORIGINAL)
-        .document(&["similarity", "--top", "1"], 0);
+        .json("similarity --top 1", 0);
     assert_eq!(students(&document), [json!(["ada", "di"])]);
-    assert_mentions(&document["warnings"], &["--top"]);
+    assert_contains(&document["warnings"], &["--top"]);
 }
 
 #[test]
 fn starter_code_is_a_file_or_a_folder() {
-    let course = small_class();
-    course
+    let workspace = small_class();
+    workspace
         .write("handout/start.py", ORIGINAL)
         .write("handout/task.pdf", [0; 99]);
     for starter in ["handout", "handout/start.py"] {
-        assert!(students(&course.document(&["similarity", "--starter", starter], 0)).is_empty());
+        assert!(
+            students(&workspace.json(&format!("similarity --starter {starter}"), 0)).is_empty()
+        );
     }
     for starter in ["absent.py", "handout/task.pdf", "problems"] {
-        assert_mentions(
-            course
-                .grader(&["similarity", "--starter", starter], 2)
+        assert_contains(
+            workspace
+                .grader(&format!("similarity --starter {starter}"), 2)
                 .stderr,
             &[starter],
         );
@@ -84,14 +84,14 @@ fn starter_code_is_a_file_or_a_folder() {
 
 #[test]
 fn the_page_shows_both_sides_as_text() {
-    let course = small_class();
-    course.submit(
+    let workspace = small_class();
+    workspace.submit(
         "<img src=x>.py",
         format!("# </li><script>alert(1)</script>\n{ORIGINAL}"),
     );
-    course.grader(&["similarity", "-o", "pairs.html"], 0);
-    let page = course.read("pairs.html");
-    assert_mentions(
+    workspace.grader("similarity -o pairs.html", 0);
+    let page = workspace.read("pairs.html");
+    assert_contains(
         &page,
         &[
             "heapq.heappush(busy, end)",
@@ -107,26 +107,22 @@ fn the_page_shows_both_sides_as_text() {
     );
 }
 
-/// Thirty lines that everyone has, and thirty drawn from the same few kinds of statement.
-fn drawn_program(seed: u64, prefix: &str) -> String {
-    let mut state = seed;
-    let mut pick = |choices: &'static str| {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        let choices: Vec<_> = choices.split('|').collect();
-        choices[(state >> 33) as usize % choices.len()]
-    };
-    let statements = "V = V O V[V]|for V in range(V O N): V O= V|if V O N > V: V.append(V)|V[V O N] = max(V, V O V)|\
-                      while V < V: V O= N|print(V O V[N])|V, V = V O V, V[V][V]|V = [V O N for V in V]";
+/// Returns thirty lines that every student has, and thirty random ones. In their templates, `V` is
+/// a variable whose name starts with `prefix`, `O` an operator and `N` a number.
+fn random_program(seed: u64, prefix: &str) -> String {
+    let mut random = Random(seed);
+    let mut pick = |choices: &'static str| random.pick(&Vec::from_iter(choices.split('|')));
+    let statements = "V = V O V[V]|for V in range(V O N): V O= V|if V O N > V: V.append(V)|\
+                      V[V O N] = max(V, V O V)|while V < V: V O= N|print(V O V[N])|\
+                      V, V = V O V, V[V][V]|V = [V O N for V in V]";
     let mut program = ORIGINAL.to_owned();
     for _ in 0..30 {
-        for letter in pick(statements).chars() {
-            match letter {
+        for symbol in pick(statements).chars() {
+            match symbol {
                 'V' => program.extend([prefix, pick("a|b|c|d|e|f")]),
                 'O' => program.push_str(pick("+|-|*|%|^")),
                 'N' => program.push_str(pick("0|1|2|3|10")),
-                _ => program.push(letter),
+                _ => program.push(symbol),
             }
         }
         program.push('\n');
@@ -135,24 +131,24 @@ fn drawn_program(seed: u64, prefix: &str) -> String {
 }
 
 #[test]
-fn ten_copies_lead_a_class_of_a_thousand() {
-    let course = Course::new("");
+fn ten_copies_rank_first_in_a_class_of_a_thousand() {
+    let workspace = Workspace::new("");
     for student in 0..1000 {
         let program = if student < 990 {
-            drawn_program(student, "x")
+            random_program(student, "x")
         } else {
-            drawn_program(student - 990, "y")
+            random_program(student - 990, "y")
         };
-        course.submit(&format!("s{student}.py"), program);
+        workspace.submit(&format!("s{student}.py"), program);
     }
     let start = Instant::now();
-    let document = course.document(&["similarity"], 0);
+    let document = workspace.json("similarity", 0);
     println!("1,000 submissions in {:.2?}", start.elapsed());
-    let first = &students(&document)[..10];
-    assert!(
-        (0..10).all(|at| first.contains(&json!([format!("s{at}"), format!("s{}", at + 990)]))),
-        "{first:?}"
-    );
+    let top_ten = &students(&document)[..10];
+    for original in 0..10 {
+        let pair = json!([format!("s{original}"), format!("s{}", original + 990)]);
+        assert!(top_ten.contains(&pair), "{top_ten:?}");
+    }
     assert!(
         document["pairs"][10]["similarity"].as_f64() < Some(0.6),
         "{}",

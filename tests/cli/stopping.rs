@@ -1,4 +1,5 @@
-//! Nothing survives Ctrl-C or the grader's death, and `watch` goes on until Ctrl-C.
+//! Tests that no process or temporary folder outlives an interrupted or killed grader, and that
+//! `grader watch` runs until Ctrl-C.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -7,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::course::*;
-use crate::kernel::Kernel;
+use crate::support::kernel::{Kernel, User};
+use crate::support::*;
 
-fn living(name: &str) -> usize {
+/// Counts the processes with this name, not including zombies.
+fn count_processes(name: &str) -> usize {
     let states = fs::read_dir("/proc")
         .unwrap()
         .filter_map(|entry| fs::read_to_string(entry.ok()?.path().join("stat")).ok());
@@ -20,97 +22,85 @@ fn living(name: &str) -> usize {
 }
 
 #[track_caller]
-fn wait_until(holds: impl Fn() -> bool) {
+fn wait_until(condition: impl Fn() -> bool) {
     let started = Instant::now();
-    while !holds() {
+    while !condition() {
         assert!(
             started.elapsed() < Duration::from_secs(20),
-            "it never came to pass"
+            "timed out while waiting"
         );
         std::thread::sleep(Duration::from_millis(10));
     }
 }
 
-/// `ada` is graded at once, and then `zed` and its child wait under this name.
-fn start_stuck(course: &Course, kernel: Kernel, name: &str, flags: &[&str]) -> Child {
-    course.submit("ada.c", DOUBLE_C).submit(
+/// Starts a run in which `ada` is graded at once, and returns when `zed`'s program and its child
+/// are both sleeping under the process name `name`.
+fn start_stuck(workspace: &Workspace, kernel: Kernel, name: &str, flags: &str) -> Child {
+    workspace.submit("ada.c", DOUBLE_C).submit(
         "zed.c",
         c_main(&format!(
             "prctl(PR_SET_NAME, \"{name}\"); fork(); sleep(40);"
         )),
     );
     let mut command = kernel.command(
-        course,
-        false,
-        &[&["-j", "1", "--format", "json"], flags].concat(),
+        workspace,
+        User::Current,
+        &format!("-j 1 --format json {flags}"),
     );
     let grader = command.stdout(Stdio::piped()).spawn().unwrap();
-    wait_until(|| living(name) == 2);
+    wait_until(|| count_processes(name) == 2);
     grader
 }
 
-fn scratch_folders(course: &Course) -> usize {
-    fs::read_dir(course.outside.path().join("tmp"))
-        .unwrap()
-        .count()
+fn scratch_folders(workspace: &Workspace) -> usize {
+    fs::read_dir(workspace.sibling("tmp")).unwrap().count()
 }
 
 #[test]
 fn ctrl_c_reports_what_was_finished_and_the_next_run_goes_on_from_there() {
-    let (course, name) = (
-        Course::new("time_limit = 30"),
-        format!("int{}", std::process::id()),
-    );
-    let grader = start_stuck(&course, Kernel::Landlock(6), &name, &[]);
+    let workspace = Workspace::new("time_limit = 30");
+    let name = format!("int{}", std::process::id());
+    let grader = start_stuck(&workspace, Kernel::Landlock(6), &name, "");
     kill_process(Pid::from_child(&grader), Signal::INT).unwrap();
     let output = grader.wait_with_output().unwrap();
     let document = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(verdicts(&document), "ada=AC");
+    assert_eq!(document["incomplete"], true);
+    assert_eq!(count_processes(&name), 0);
+    assert_eq!(scratch_folders(&workspace), 0);
     assert_eq!(
-        (output.status.code(), verdicts(&document).as_str()),
-        (Some(130), "ada=AC")
-    );
-    assert_eq!(
-        (
-            &document["incomplete"],
-            living(&name),
-            scratch_folders(&course)
-        ),
-        (&true.into(), 0, 0)
-    );
-    assert_eq!(
-        course.document(&["-s", "ada"], 0)["results"][0]["tests"][0]["cached"],
+        workspace.json("-s ada", 0)["results"][0]["tests"][0]["cached"],
         true
     );
 }
 
 #[test]
 fn a_killed_grader_leaves_no_process_and_the_next_run_removes_its_folder() {
-    let (course, name) = (
-        Course::new("time_limit = 30"),
-        format!("kill{}", std::process::id()),
-    );
+    let workspace = Workspace::new("time_limit = 30");
+    let name = format!("kill{}", std::process::id());
     for (kernel, flags) in [
-        (Kernel::Landlock(6), &[][..]),
-        (Kernel::NoLandlock, &[]),
-        (Kernel::Neither, &["--no-sandbox"]),
+        (Kernel::Landlock(6), ""),
+        (Kernel::NoLandlock, ""),
+        (Kernel::NoIsolation, "--no-sandbox"),
     ] {
-        let mut grader = start_stuck(&course, kernel, &name, flags);
+        let mut grader = start_stuck(&workspace, kernel, &name, flags);
         grader.kill().unwrap();
         grader.wait().unwrap();
-        wait_until(|| living(&name) == 0);
-        assert_eq!(scratch_folders(&course), 1);
-        course.grader(&["-s", "ada"], 0);
-        assert_eq!(scratch_folders(&course), 0, "{kernel:?}");
+        wait_until(|| count_processes(&name) == 0);
+        assert_eq!(scratch_folders(&workspace), 1);
+        workspace.grader("-s ada", 0);
+        assert_eq!(scratch_folders(&workspace), 0, "{kernel:?}");
     }
 }
 
 #[test]
 fn watch_grades_again_on_save_with_the_failed_test_first() {
-    let course = Course::new("");
-    course
-        .test("2", "5\n", "10\n")
+    let workspace = Workspace::new("");
+    workspace
+        .add_test("2", "5\n", "10\n")
         .submit("ada.c", c_main("puts(\"42\");"));
-    let mut command = course.command_for("timeout");
+    let mut command = workspace.command_for("timeout", "");
     let mut grader = command
         .args(["60", "sh", "-c", "exec \"$0\" watch 2>&1", GRADER])
         .stdout(Stdio::piped())
@@ -119,16 +109,16 @@ fn watch_grades_again_on_save_with_the_failed_test_first() {
     let mut lines = BufReader::new(grader.stdout.take().unwrap())
         .lines()
         .map(Result::unwrap);
-    let mut round = || {
+    let mut next_report = || {
         lines
             .by_ref()
             .take_while(|line| !line.contains("Watching"))
             .collect::<Vec<_>>()
             .join("\n")
     };
-    assert_mentions(round(), &["expected 10, got 42"]);
-    course.submit("ada.c", DOUBLE_C);
-    let second = round();
+    assert_contains(next_report(), &["expected 10, got 42"]);
+    workspace.submit("ada.c", DOUBLE_C);
+    let second = next_report();
     assert!(
         second.starts_with("ada double: test 2 failed last time, and is now AC")
             && !second.contains("WA"),

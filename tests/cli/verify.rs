@@ -1,87 +1,84 @@
-//! `grader verify` finds what is wrong with a problem, and raises no false alarm.
+//! Tests that `grader verify` finds what is wrong with a problem, and raises no false alarm.
 
 use serde_json::Value;
 
-use crate::course::*;
+use crate::support::*;
 
 const DOUBLE: &str = "read n; echo $((2 * n))";
 
-/// The problem `double` with a right reference and these shell scripts.
-fn problem(settings: &str, scripts: &[(&str, &str)]) -> Course {
-    let course = Course::new(settings);
+/// Creates the problem `double` with a correct reference and these shell scripts.
+fn problem(settings: &str, scripts: &[(&str, &str)]) -> Workspace {
+    let workspace = Workspace::new(settings);
     for (name, body) in [("reference", DOUBLE)].iter().chain(scripts) {
-        course.write(
+        workspace.write(
             format!("problems/double/{name}"),
             format!("#!/bin/sh\n{body}\n"),
         );
     }
-    course
+    workspace
 }
 
+/// Runs `grader verify`, and returns each finding as `TEST: MESSAGE`.
 #[track_caller]
-fn findings(course: &Course, status: i32) -> Vec<String> {
-    let describe = |it: &Value| {
-        format!(
-            "{}: {}",
-            it["test"].as_str().unwrap_or("-"),
-            it["message"].as_str().unwrap()
-        )
+fn findings(workspace: &Workspace, status: i32) -> Vec<String> {
+    let describe = |finding: &Value| {
+        let test = finding["test"].as_str().unwrap_or("-");
+        format!("{test}: {}", string(&finding["message"]))
     };
-    course.document(&["verify"], status)["verifications"][0]["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(describe)
-        .collect()
+    let document = workspace.json("verify", status);
+    let findings = array(&document["verifications"][0]["findings"]);
+    findings.iter().map(describe).collect()
 }
 
 #[test]
 fn the_reference_must_reproduce_the_stored_answers() {
-    let course = problem("", &[]);
-    assert_eq!(verdicts(&course.document(&["verify"], 0)), "reference=AC");
-    course.test("2", "2\n", "5\n");
-    assert_mentions(
-        course.grader(&["verify"], 1).stdout,
+    let workspace = problem("", &[]);
+    assert_eq!(verdicts(&workspace.json("verify", 0)), "reference=AC");
+    workspace.add_test("2", "2\n", "5\n");
+    assert_contains(
+        workspace.grader("verify", 1).stdout,
         &["stored answers", "test 2", "expected 5, got 4"],
     );
 }
 
 #[test]
 fn every_invalid_input_is_named_in_every_report() {
-    let course = problem(
+    let workspace = problem(
         "",
         &[(
             "validator",
             "read n; [ $n -lt 100 ] || { echo too large >&2; exit 1; }",
         )],
     );
-    course
-        .test("big", "100\n", "200\n")
-        .test("windows", "\u{feff}7\r\n", "14\r\n")
-        .test("worse", "101", "202");
+    workspace
+        .add_test("big", "100\n", "200\n")
+        .add_test("windows", "\u{feff}7\r\n", "14\r\n")
+        .add_test("worse", "101", "202");
     assert_eq!(
-        findings(&course, 1),
+        findings(&workspace, 1),
         [
             "big: the input is invalid: too large",
             "worse: the input is invalid: too large"
         ]
     );
-    assert_mentions(
-        course.grader(&["verify"], 1).stdout,
+    assert_contains(
+        workspace.grader("verify", 1).stdout,
         &["2 of 4 valid", "big, worse", "2 checks failed"],
     );
     for format in ["junit", "markdown", "html"] {
-        assert_mentions(
-            course.grader(&["verify", "--format", format], 1).stdout,
+        assert_contains(
+            workspace
+                .grader(&format!("verify --format {format}"), 1)
+                .stdout,
             &["worse", "too large"],
         );
     }
-    assert_mentions(
-        course.grader(&["verify", "--format", "csv"], 1).stderr,
+    assert_contains(
+        workspace.grader("verify --format csv", 1).stderr,
         &["worse", "too large"],
     );
-    let in_ci = run(course.command(&["verify"]).env("GITHUB_ACTIONS", "true"), 1);
-    assert_mentions(
+    let in_ci = run(workspace.command("verify").env("GITHUB_ACTIONS", "true"), 1);
+    assert_contains(
         in_ci.stdout + &in_ci.stderr,
         &["::error::double, test worse"],
     );
@@ -97,12 +94,12 @@ fn a_validator_is_called_by_the_problems_protocol() {
         ("testlib", "kill -SEGV $$", 3),
     ];
     for (protocol, body, status) in cases {
-        let course = problem(
+        let workspace = problem(
             &format!("protocol = \"{protocol}\""),
             &[("validator", body)],
         );
         assert_eq!(
-            findings(&course, status).len(),
+            findings(&workspace, status).len(),
             usize::from(status != 0),
             "{protocol}: {body}"
         );
@@ -116,17 +113,17 @@ fn a_checker_must_accept_the_answers_and_reject_empty_output_unless_that_is_the_
         ["1: the checker accepts empty output"]
     );
     let crashing = problem("", &[("checker", "test -s \"$2\" || exit 9")]);
-    assert_mentions(&findings(&crashing, 3)[0], &["empty output", "status 9"]);
+    assert_contains(&findings(&crashing, 3)[0], &["empty output", "status 9"]);
 
     let any_even = "read n < \"$1\"; read out < \"$2\"; [ $n = 0 ] || [ $((${out:-1} % 2)) = 0 ]";
-    let course = problem("", &[("checker", any_even)]);
-    course
-        .test("other", "1\n", "8\n")
-        .test("nothing", "0\n", "\n");
-    assert_eq!(findings(&course, 0), [""; 0]);
-    course.test("odd", "2\n", "3\n");
+    let workspace = problem("", &[("checker", any_even)]);
+    workspace
+        .add_test("other", "1\n", "8\n")
+        .add_test("nothing", "0\n", "\n");
+    assert_eq!(findings(&workspace, 0), [""; 0]);
+    workspace.add_test("odd", "2\n", "3\n");
     assert_eq!(
-        findings(&course, 1),
+        findings(&workspace, 1),
         ["odd: the checker rejects the stored answer"]
     );
 }
@@ -134,11 +131,11 @@ fn a_checker_must_accept_the_answers_and_reject_empty_output_unless_that_is_the_
 #[test]
 fn an_interactor_must_not_accept_a_silent_program() {
     let asking = "read n < \"$1\"; echo $n; read reply; [ \"$reply\" = $((2 * n)) ]";
-    let course = problem("", &[("interactor", asking)]);
-    course.write("problems/double/tests/unanswered.in", "3\n");
-    assert_eq!(course.grader(&["verify"], 0).stderr, "");
-    assert_eq!(course.grader(&["regen", "--check"], 0).stderr, "");
-    assert_mentions(
+    let workspace = problem("", &[("interactor", asking)]);
+    workspace.write("problems/double/tests/unanswered.in", "3\n");
+    assert_eq!(workspace.grader("verify", 0).stderr, "");
+    assert_eq!(workspace.grader("regen --check", 0).stderr, "");
+    assert_contains(
         &findings(&problem("", &[("interactor", "echo 1")]), 1)[0],
         &["interactor accepts empty"],
     );
@@ -146,19 +143,19 @@ fn an_interactor_must_not_accept_a_silent_program() {
 
 #[test]
 fn duplicates_strays_and_stale_inputs_are_only_warnings() {
-    let course = problem(
+    let workspace = problem(
         "[[generate]]\nname = \"1\"\nargs = []\n",
         &[("generator", "echo 3")],
     );
-    course
-        .test("again", "21\r\n", "42\n")
-        .test("with-args", "21\n", "42\n");
-    course
+    workspace
+        .add_test("again", "21\r\n", "42\n")
+        .add_test("with-args", "21\n", "42\n");
+    workspace
         .write("problems/double/tests/with-args.args", "-v")
         .write("problems/double/tests/notes.md", "");
-    course.write("problems/double/validater.py", "");
-    let warnings = course.document(&["verify"], 0)["warnings"].to_string();
-    assert_mentions(
+    workspace.write("problems/double/validater.py", "");
+    let warnings = workspace.json("verify", 0)["warnings"].to_string();
+    assert_contains(
         &warnings,
         &[
             "again repeats 1",
@@ -173,19 +170,22 @@ fn duplicates_strays_and_stale_inputs_are_only_warnings() {
 #[test]
 fn a_test_that_cannot_be_made_the_same_twice_or_at_all_is_found() {
     let generate = "[[generate]]\nname = \"made\"\nargs = []\n";
-    assert_mentions(
+    assert_contains(
         &findings(&problem(generate, &[("generator", "date +%s")]), 1)[0],
         &["made", "different output"],
     );
-    let course = Course::new("");
-    course.write("problems/double/tests/2.in", "2\n");
-    assert_mentions(&findings(&course, 3)[0], &["2.in has no expected output"]);
+    let workspace = Workspace::new("");
+    workspace.write("problems/double/tests/2.in", "2\n");
+    assert_contains(
+        &findings(&workspace, 3)[0],
+        &["2.in has no expected output"],
+    );
 }
 
 #[test]
 fn it_shows_what_catches_each_solution_and_the_room_in_the_time_limit() {
     let busy = "i=0; while [ $i -lt 99999999 ]; do i=$((i + 1)); done";
-    let course = problem(
+    let workspace = problem(
         "time_limit = 0.1",
         &[
             ("solutions/wrong_answer/constant", "echo 42"),
@@ -195,9 +195,11 @@ fn it_shows_what_catches_each_solution_and_the_room_in_the_time_limit() {
             ),
         ],
     );
-    course.test("2", "2\n", "4\n").test("3", "3\n", "6\n");
-    let table = course.grader(&["verify"], 0).stdout;
-    assert_mentions(
+    workspace
+        .add_test("2", "2\n", "4\n")
+        .add_test("3", "3\n", "6\n");
+    let table = workspace.grader("verify", 0).stdout;
+    assert_contains(
         table,
         &[
             "TLE #1",
@@ -207,21 +209,17 @@ fn it_shows_what_catches_each_solution_and_the_room_in_the_time_limit() {
             "is suggested",
         ],
     );
-    let found = &course.document(&["verify"], 0)["verifications"][0];
+    let found = &workspace.json("verify", 0)["verifications"][0];
     assert_eq!(found["slowest_accepted"]["solution"], "reference");
     let too_slow = &found["fastest_too_slow"];
-    assert_eq!(
-        (&too_slow["test"], &too_slow["at_least"]),
-        (&"1".into(), &true.into())
-    );
+    assert_eq!(too_slow["test"], "1");
+    assert_eq!(too_slow["at_least"], true);
 }
 
 #[test]
-fn another_tools_package_is_held_only_to_its_own_rules() {
-    if !has(&["python3"]) {
-        return;
-    }
-    let course = Course::empty();
+fn another_tools_package_is_checked_only_against_its_own_rules() {
+    require!("python3");
+    let workspace = Workspace::empty();
     let files = [
         ("problem.yaml", "validation: custom\n"),
         ("data/sample/1.in", "21\n"),
@@ -241,12 +239,12 @@ fn another_tools_package_is_held_only_to_its_own_rules() {
         ),
     ];
     for (name, contents) in files {
-        course.write(format!("problems/p/{name}"), contents);
+        workspace.write(format!("problems/p/{name}"), contents);
     }
-    let document = course.document(&["verify"], 0);
+    let document = workspace.json("verify", 0);
     assert_eq!(verdicts(&document), "submissions/accepted/right.py=AC");
     assert_eq!(
-        document["warnings"].as_array().unwrap().len(),
+        array(&document["warnings"]).len(),
         2,
         "{}",
         document["warnings"]
@@ -255,10 +253,10 @@ fn another_tools_package_is_held_only_to_its_own_rules() {
         document["verifications"][0]["slowest_accepted"]["solution"],
         "submissions/accepted/right.py"
     );
-    assert_mentions(&document["warnings"], &["format.ctd", "no_such_module"]);
-    course.write("problems/p/data/secret/1.in", "210\n");
-    assert_mentions(
-        &findings(&course, 1)[0],
+    assert_contains(&document["warnings"], &["format.ctd", "no_such_module"]);
+    workspace.write("problems/p/data/secret/1.in", "210\n");
+    assert_contains(
+        &findings(&workspace, 1)[0],
         &["secret/1", "invalid", "small.py"],
     );
 }

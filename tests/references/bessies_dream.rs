@@ -1,4 +1,4 @@
-//! Bessie's Dream, by trying every walk that could still be the shortest.
+//! Checks the reference of Bessie's Dream by trying every walk that could still be the shortest.
 
 use std::collections::HashMap;
 
@@ -9,11 +9,12 @@ type Cell = (isize, isize);
 
 struct Walks<'a> {
     grid: &'a [Vec<char>],
-    /// The fewest moves so far to stand on a cell, with or without the smell, free to choose a way.
+    /// The fewest moves found so far that end on a cell, not sliding, with or without the smell.
     fewest: HashMap<(Cell, bool), i32>,
 }
 
 impl Walks<'_> {
+    /// Everything outside the grid is the impassable tile `0`.
     fn tile(&self, (row, column): Cell) -> char {
         let tile = self
             .grid
@@ -22,7 +23,7 @@ impl Walks<'_> {
         tile.copied().unwrap_or('0')
     }
 
-    fn walk_on(&mut self, from: Cell, smelled: bool, moves: i32) {
+    fn explore(&mut self, from: Cell, smelled: bool, moves: i32) {
         let fewest = self.fewest.entry((from, smelled)).or_insert(i32::MAX);
         if *fewest <= moves {
             return;
@@ -41,7 +42,7 @@ impl Walks<'_> {
                 length += 1;
             }
             let smells = kept_smell || self.tile(after(length)) == '2';
-            self.walk_on(after(length), smells, moves + length as i32);
+            self.explore(after(length), smells, moves + length as i32);
         }
     }
 }
@@ -51,7 +52,7 @@ fn brute_force(grid: &[Vec<char>]) -> Option<i32> {
         grid,
         fewest: HashMap::new(),
     };
-    walks.walk_on((0, 0), false, 0);
+    walks.explore((0, 0), false, 0);
     let goal = (grid.len() as isize - 1, grid[0].len() as isize - 1);
     let arrivals = walks
         .fewest
@@ -85,6 +86,6 @@ fn reference_agrees_with_trying_every_walk() {
     }
     assert!(
         (200..600).contains(&solvable),
-        "both outcomes should be common, but {solvable} mazes have a way"
+        "both outcomes should be common, but {solvable} mazes have a path"
     );
 }

@@ -1,18 +1,19 @@
-//! Catch That Cow, by relaxing every step on a line far longer than needed, negative points included.
+//! Checks the reference of Catch That Cow with the Bellman-Ford algorithm, on a number line that is
+//! far longer than needed and includes negative points.
 
 use crate::random::Random;
 use crate::reference::Reference;
 
 fn brute_force(farmer: usize, cow: usize) -> usize {
-    let reach = 3 * farmer.max(cow) as isize + 10;
-    let index = |point: isize| (point + reach) as usize;
-    let mut steps = vec![usize::MAX; index(reach) + 1];
+    let limit = 3 * farmer.max(cow) as isize + 10;
+    let index = |point: isize| (point + limit) as usize;
+    let mut steps = vec![usize::MAX; index(limit) + 1];
     steps[index(farmer as isize)] = 0;
     loop {
         let before = steps.clone();
-        for from in (-reach..=reach).chain((-reach..=reach).rev()) {
+        for from in (-limit..=limit).chain((-limit..=limit).rev()) {
             for to in [from - 1, from + 1, from * 2] {
-                if to.abs() <= reach {
+                if to.abs() <= limit {
                     steps[index(to)] = steps[index(to)].min(steps[index(from)].saturating_add(1));
                 }
             }
@@ -24,7 +25,7 @@ fn brute_force(farmer: usize, cow: usize) -> usize {
 }
 
 #[test]
-fn reference_agrees_with_relaxing_every_step() {
+fn reference_agrees_with_bellman_ford() {
     let reference = Reference::compile("catch-that-cow");
     let mut random = Random(2);
     let mut cases: Vec<_> = (0..=24)

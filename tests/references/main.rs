@@ -1,4 +1,5 @@
-//! Proves each bundled reference against a brute force that works by another method.
+//! Tests the reference solution of each bundled problem on many small inputs, against a brute-force
+//! solution that uses a different method.
 
 mod bessies_dream;
 mod catch_that_cow;

@@ -1,4 +1,4 @@
-//! Seeded choices, so that a failure can be repeated.
+//! Seeded random numbers and grids, so that a failure can be repeated.
 
 use std::ops::RangeInclusive;
 
@@ -7,10 +7,8 @@ pub struct Random(pub u64);
 
 impl Random {
     pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {
-        self.0 = self
-            .0
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
+        let product = self.0.wrapping_mul(6_364_136_223_846_793_005);
+        self.0 = product.wrapping_add(1_442_695_040_888_963_407);
         range.start() + (self.0 >> 33) as usize % (range.end() - range.start() + 1)
     }
 
@@ -18,11 +16,12 @@ impl Random {
         choices[self.within(0..=choices.len() - 1)]
     }
 
-    /// Cells drawn from one of the `mixes`, in which a repeated character is more likely.
-    pub fn grid(&mut self, rows: usize, columns: usize, mixes: &[&str]) -> Vec<Vec<char>> {
-        let mix: Vec<char> = self.pick(mixes).chars().collect();
+    /// Returns a grid of characters from one of the `alphabets`. A character that is repeated in
+    /// the alphabet is more likely.
+    pub fn grid(&mut self, rows: usize, columns: usize, alphabets: &[&str]) -> Vec<Vec<char>> {
+        let alphabet: Vec<char> = self.pick(alphabets).chars().collect();
         (0..rows)
-            .map(|_| (0..columns).map(|_| self.pick(&mix)).collect())
+            .map(|_| (0..columns).map(|_| self.pick(&alphabet)).collect())
             .collect()
     }
 }

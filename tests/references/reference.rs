@@ -1,4 +1,4 @@
-//! Compiles a problem's reference and checks its answers.
+//! Compiles a bundled problem's reference solution, and checks what it prints for an input.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ pub struct Reference {
 }
 
 impl Reference {
-    /// Unoptimised, so that an overflow panics.
+    /// Compiles without optimisation, so that an integer overflow panics.
     pub fn compile(problem: &str) -> Self {
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let program = folder.path().join("reference");
@@ -39,18 +39,11 @@ impl Reference {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        child
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(input.as_bytes())
-            .unwrap();
+        let stdin = child.stdin.as_mut().unwrap();
+        stdin.write_all(input.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success(), "the reference failed on\n{input}");
-        assert_eq!(
-            String::from_utf8_lossy(&output.stdout),
-            expected,
-            "on\n{input}"
-        );
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert_eq!(printed, expected, "on\n{input}");
     }
 }

@@ -1,205 +1,134 @@
-//! Archives, most of which only state their sizes.
+//! Tests the limits on archives. Most of these archives are small, and only claim to be large.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tar::{EntryType, Header};
-use zip::CompressionMethod;
-use zip::write::SimpleFileOptions;
+use zip::CompressionMethod::Stored;
 
-use super::{MIB, assert_refused};
-use crate::course::{Course, DOUBLE_PY};
+use super::{MIB, assert_refused, assert_reported, workspace};
+use crate::support::*;
 
-fn zip_of<'a>(files: impl IntoIterator<Item = (impl ToString, &'a [u8])>) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    for (name, content) in files {
-        zip.start_file(name.to_string(), stored).unwrap();
-        zip.write_all(content).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-/// Bo's sound work, after files that state these sizes.
-fn class_zip(stated: &[(&str, u64)]) -> Vec<u8> {
-    let names = stated.iter().map(|(name, _)| *name).chain(["bo/double.py"]);
-    let mut zip = zip_of(names.map(|name| (name, DOUBLE_PY.as_bytes())));
+/// Returns a zip with files that claim to have these sizes, followed by Bo's correct submission.
+fn zip_claiming(files: &[(&str, u64)]) -> Vec<u8> {
+    let names = files.iter().map(|(name, _)| *name).chain(["bo/double.py"]);
+    let mut zip = zip_of(Stored, names.map(|name| (name, DOUBLE_PY)));
+    // Each record of the central directory has the uncompressed size at offset 24.
     let records: Vec<_> = memchr::memmem::find_iter(&zip, b"PK\x01\x02").collect();
-    for (at, (_, size)) in records.into_iter().zip(stated) {
-        zip[at + 24..at + 28].copy_from_slice(&u32::try_from(*size).unwrap().to_le_bytes());
+    for (start, (_, size)) in records.into_iter().zip(files) {
+        zip[start + 24..start + 28].copy_from_slice(&u32::try_from(*size).unwrap().to_le_bytes());
     }
     zip
 }
 
-fn nested(depth: usize) -> Vec<u8> {
-    (0..depth).fold(Vec::new(), |inner, _| zip_of([("inner.zip", &inner[..])]))
+fn nested_zips(depth: usize) -> Vec<u8> {
+    (0..depth).fold(Vec::new(), |inner, _| {
+        zip_of(Stored, [("inner.zip", inner)])
+    })
 }
 
-fn header(name: &str, kind: EntryType, size: u64) -> Vec<u8> {
+fn tar_header(name: &str, entry_type: EntryType, size: u64) -> Vec<u8> {
     let mut header = Header::new_gnu();
     header.set_path(name).unwrap();
-    header.set_entry_type(kind);
+    header.set_entry_type(entry_type);
     header.set_size(size);
     header.set_cksum();
     header.as_bytes().into()
 }
 
-fn tar_stating(size: u64) -> Vec<u8> {
-    [header("large", EntryType::Regular, size), vec![0; 1024]].concat()
+fn tar_claiming(size: u64) -> Vec<u8> {
+    [tar_header("large", EntryType::Regular, size), vec![0; 1024]].concat()
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder
-        .write_all(bytes)
-        .and_then(|()| encoder.finish())
-        .unwrap()
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }
 
-/// A gzip stream may be made of pieces, so the zeros are packed only once.
-fn swelling_tar_gz(course: &Course) {
+/// Returns a `.tar.gz` with 65 MiB of zeros from Ada, followed by a small file from Bo. A gzip
+/// stream may consist of several members, so the zeros are compressed only once.
+fn highly_compressed_tar_gz() -> Vec<u8> {
     let zeros = gzip(&vec![0; MIB as usize]);
-    let file = |name, mib| {
-        [
-            gzip(&header(name, EntryType::Regular, mib * MIB)),
-            zeros.repeat(mib as usize),
-        ]
-        .concat()
-    };
-    let sound = [
-        header("bo/double.py", EntryType::Regular, 512),
-        vec![b'\n'; 512],
-        vec![0; 1024],
-    ]
-    .concat();
-    course.write(
-        "in.tar.gz",
-        [file("ada/a.txt", 33), file("ada/b.txt", 32), gzip(&sound)].concat(),
-    );
+    let mut archive = Vec::new();
+    for (name, mib) in [("ada/a.txt", 33), ("ada/b.txt", 32)] {
+        archive.extend(gzip(&tar_header(name, EntryType::Regular, mib * MIB)));
+        archive.extend(zeros.repeat(mib as usize));
+    }
+    let header = tar_header("bo/double.py", EntryType::Regular, 512);
+    archive.extend(gzip(&[header, vec![b'\n'; 512], vec![0; 1024]].concat()));
+    archive
+}
+
+/// Saves `archive` as `name` and lists the class in it, which must be refused as described.
+#[track_caller]
+fn assert_class_refused(name: &str, archive: Vec<u8>, status: i32, phrases: &str) {
+    let args = format!("list {name}");
+    assert_refused(workspace().write(name, archive), &args, status, phrases);
 }
 
 #[test]
 fn a_class_archive_past_a_limit_is_refused() {
-    let long_name = |course: &Course| {
-        course.write(
-            "in.tar",
-            [
-                header("name", EntryType::GNULongName, MIB),
-                vec![b'a'; 2 * MIB as usize],
-            ]
-            .concat(),
-        );
-    };
-    assert_refused(&[
-        (
-            |it| _ = it.write("in.tar", tar_stating(4096 * MIB + 1)),
-            "list in.tar",
-            2,
-            "in.tar|4096 MiB",
-        ),
-        (
-            |it| _ = it.write("in.tgz", gzip(&tar_stating(4096 * MIB + 1))),
-            "list in.tgz",
-            2,
-            "in.tgz|4096 MiB",
-        ),
-        (long_name, "list in.tar", 2, "in.tar|1 MiB"),
-    ]);
+    let large = tar_claiming(4096 * MIB + 1);
+    assert_class_refused("in.tgz", gzip(&large), 2, "in.tgz|4096 MiB");
+    assert_class_refused("in.tar", large, 2, "in.tar|4096 MiB");
+    let mut long_name = tar_header("name", EntryType::GNULongName, MIB);
+    long_name.extend(vec![b'a'; 2 * MIB as usize]);
+    assert_class_refused("in.tar", long_name, 2, "in.tar|1 MiB");
 }
 
 #[test]
-fn an_entry_past_a_limit_is_passed_over_and_the_classmate_is_found() {
-    fn class(course: &Course, stated: &[(&str, u64)]) {
-        course.write("in.zip", class_zip(stated));
-    }
-    assert_refused(&[
-        (
-            |it| class(it, &[("ada/a.py", 64 * MIB + 1)]),
-            "list in.zip",
-            0,
-            "ada/a.py|64 MiB for one file|bo/double.py",
-        ),
-        (
-            |it| class(it, &[("ada/a", 32 * MIB), ("ada/b", 32 * MIB + 1)]),
-            "list in.zip",
-            0,
-            "ada/b|swell|bo/double.py",
-        ),
-        (
-            swelling_tar_gz,
-            "list in.tar.gz",
-            0,
-            "ada/b.txt was passed over|swell|in.tar.gz/bo/double.py",
-        ),
-        (
-            |it| class(it, &[(&("a/".repeat(64) + "b"), 1)]),
-            "list in.zip",
-            0,
-            "in.zip: a/a/|64 folders|bo/double.py",
-        ),
-        (
-            |it| {
-                class(
-                    it,
-                    &[(&(format!("{}/", "a".repeat(255)).repeat(8) + "b"), 1)],
-                )
-            },
-            "list in.zip",
-            0,
-            "in.zip: aaa|2048 bytes|bo/double.py",
-        ),
-    ]);
+fn an_entry_past_a_limit_is_skipped_and_the_classmate_is_found() {
+    let assert_skipped = |files: &[(&str, u64)], phrases: &str| {
+        let phrases = format!("{phrases}|bo/double.py");
+        assert_class_refused("in.zip", zip_claiming(files), 0, &phrases);
+    };
+    assert_skipped(
+        &[("ada/a.py", 64 * MIB + 1)],
+        "ada/a.py|64 MiB for one file",
+    );
+    assert_skipped(
+        &[("ada/a", 32 * MIB), ("ada/b", 32 * MIB + 1)],
+        "ada/b|swell",
+    );
+    let deep_path = "a/".repeat(64) + "b";
+    assert_skipped(&[(&deep_path, 1)], "in.zip: a/a/|64 folders");
+    let long_path = format!("{}/", "a".repeat(255)).repeat(8) + "b";
+    assert_skipped(&[(&long_path, 1)], "in.zip: aaa|2048 bytes");
+
+    let phrases = "ada/b.txt was passed over|swell|in.tar.gz/bo/double.py";
+    assert_class_refused("in.tar.gz", highly_compressed_tar_gz(), 0, phrases);
 }
 
 #[test]
 fn a_students_archive_past_a_limit_is_not_read() {
-    fn hand_in(course: &Course, archive: Vec<u8>) {
-        course.write("submissions/ada/work.zip", archive);
+    let many_entries = zip_of(Stored, (0..20_001).map(|name| (name, "")));
+    for (archive, phrases) in [
+        (tar_claiming(256 * MIB + 1), "256 MiB|bo/double.py"),
+        (many_entries, "20000 entries"),
+        (nested_zips(5), "4 nested archives|bo/double.py"),
+    ] {
+        let workspace = workspace();
+        workspace.write("submissions/ada/work.zip", archive);
+        assert_reported(&workspace, &format!("ada/work.zip|{phrases}"));
     }
-    assert_refused(&[
-        (
-            |it| hand_in(it, tar_stating(256 * MIB + 1)),
-            "list",
-            0,
-            "ada/work.zip|256 MiB|bo/double.py",
-        ),
-        (
-            |it| hand_in(it, zip_of((0..20_001).map(|name| (name, &[][..])))),
-            "list",
-            0,
-            "ada/work.zip|20000 entries",
-        ),
-        (
-            |it| hand_in(it, nested(5)),
-            "list",
-            0,
-            "ada/work.zip|4 nested archives|bo/double.py",
-        ),
-    ]);
 }
 
 #[test]
 fn a_zipped_package_past_a_limit_is_not_read() {
-    let three_thirds = |course: &Course| {
-        course.write(
-            "problems/big.zip",
-            class_zip(&["a", "b", "c"].map(|name| (name, 8192 * MIB / 3 + 1))),
+    let assert_not_read = |name: &str, archive, phrases| {
+        assert_reported(
+            workspace().write(format!("problems/{name}"), archive),
+            phrases,
         );
     };
-    assert_refused(&[
-        (three_thirds, "list", 0, "big.zip|8192 MiB"),
-        (
-            |it| _ = it.write("problems/big.tar", tar_stating(8192 * MIB + 1)),
-            "list",
-            0,
-            "big.tar|8192 MiB",
-        ),
-        (
-            |it| _ = it.write("problems/deep.zip", nested(3)),
-            "list",
-            0,
-            "deep.zip/inner.zip/inner.zip|too deep",
-        ),
-    ]);
+    let thirds = ["a", "b", "c"].map(|name| (name, 8192 * MIB / 3 + 1));
+    assert_not_read("big.zip", zip_claiming(&thirds), "big.zip|8192 MiB");
+    assert_not_read("big.tar", tar_claiming(8192 * MIB + 1), "big.tar|8192 MiB");
+    assert_not_read(
+        "deep.zip",
+        nested_zips(3),
+        "deep.zip/inner.zip/inner.zip|too deep",
+    );
 }

@@ -1,63 +1,43 @@
-//! Input just past each limit in `docs/limits.md` gets a refusal that names it, under a cap on memory and time.
+//! Tests that input just past each limit in `docs/limits.md` is refused with a message that names
+//! the limit, and without using much memory or time.
 
 mod archives;
 mod descriptions;
 mod folders;
 
-use std::fs::{self, File};
-
-use crate::course::{Course, DOUBLE_PY};
+use crate::support::*;
 
 const MIB: u64 = 1 << 20;
 
-/// How the input is made, the command line, its exit status, and what it must say, with `|` between the phrases.
-type Case = (fn(&Course), &'static str, i32, &'static str);
-
-/// Each case starts with the problem `double`, and with a classmate whose work is sound.
-fn assert_refused(cases: &[Case]) {
-    let fault = |&(make, line, status, phrases): &Case| {
-        let course = Course::new("");
-        make(course.submit("bo.py", DOUBLE_PY));
-        let mut command = course.capped(&line.split(' ').collect::<Vec<_>>());
-        let output = command.args(["--format", "json"]).output().unwrap();
-        let said = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
-        let is_clear = output.status.code() == Some(status)
-            && phrases.split('|').all(|phrase| said.contains(phrase));
-        (!is_clear).then(|| {
-            format!(
-                "wanted {status} and {phrases}, got {}:\n{said:.900}\n",
-                output.status
-            )
-        })
-    };
-    let faults: String = cases.iter().filter_map(fault).collect();
-    assert!(faults.is_empty(), "{faults}");
+/// Creates a workspace with the problem `double`, and a classmate whose submission is fine.
+fn workspace() -> Workspace {
+    let workspace = Workspace::new("");
+    workspace.submit("bo.py", DOUBLE_PY);
+    workspace
 }
 
-impl Course {
-    /// It takes no disk beyond its start.
-    fn sparse(&self, path: &str, start: &str, size: u64) -> &Self {
-        File::options()
-            .write(true)
-            .open(self.write(path, start).root.join(path))
-            .unwrap()
-            .set_len(size)
-            .unwrap();
-        self
-    }
-
-    /// Links to one empty file, which are quicker to make than files.
-    fn crowd(&self, folder: &str, extension: &str, count: usize) -> &Self {
-        let path = |number| self.root.join(format!("{folder}/f{number}.{extension}"));
-        self.write(path(0), "");
-        (1..count).for_each(|number| fs::hard_link(path(0), path(number)).unwrap());
-        self
+/// Runs the grader with little memory and time. It must exit with `status`, and print every one of
+/// the `phrases`, which are separated by `|`.
+#[track_caller]
+fn assert_refused(workspace: &Workspace, args: &str, status: i32, phrases: &str) {
+    let mut command = workspace.limited_command(&format!("{args} --format json"));
+    let output = command.output().unwrap();
+    let printed = [output.stderr, output.stdout].concat();
+    let printed = String::from_utf8_lossy(&printed);
+    assert_eq!(output.status.code(), Some(status), "{printed:.900}");
+    for phrase in phrases.split('|') {
+        assert!(printed.contains(phrase), "no {phrase:?} in {printed:.900}");
     }
 }
 
-/// `pattern` so many times, with each `@` as the number of the copy.
+/// Asserts that `grader list` reports what is past a limit, but still succeeds.
+#[track_caller]
+fn assert_reported(workspace: &Workspace, phrases: &str) {
+    assert_refused(workspace, "list", 0, phrases);
+}
+
+/// Repeats `pattern`, replacing each `@` by the number of the copy.
 fn numbered(pattern: &str, count: usize) -> String {
-    (0..count)
-        .map(|number| pattern.replace('@', &number.to_string()))
-        .collect()
+    let copies = (0..count).map(|number| pattern.replace('@', &number.to_string()));
+    copies.collect()
 }

@@ -1,14 +1,24 @@
-//! Stands in for other machines by making system calls fail, as Docker, gVisor and older kernels do.
+//! Simulates other kernels, such as those of Docker, gVisor and older distributions, by running the
+//! grader under a seccomp filter that makes the missing system calls fail.
 
-use std::fs;
+use std::os::unix::fs::lchown;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::Command;
+use std::{fs, io};
 
-use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter};
+use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
+use serde_json::Value;
+use walkdir::WalkDir;
 
-use crate::course::{Course, GRADER};
+use super::process::{GRADER, run};
+use super::workspace::Workspace;
 
+/// The user and group id of `nobody`.
 const NOBODY: u32 = 65534;
+/// The byte offsets in `struct seccomp_data` of the call's number and of its second argument.
+const NUMBER_OFFSET: u32 = 0;
+const SECOND_ARGUMENT_OFFSET: u32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kernel {
@@ -17,12 +27,14 @@ pub enum Kernel {
     NoLandlock,
     /// No Landlock, no seccomp listener and no `mount_setattr`, as in gVisor.
     Minimal,
-    /// No Landlock, and namespaces can be made but nothing mounted, as on Ubuntu 24.04.
+    /// No Landlock, and namespaces can be made but nothing can be mounted, as on Ubuntu 24.04.
     NoMounts,
-    Neither,
+    /// None of Landlock, namespaces, seccomp and `memfd_create`.
+    NoIsolation,
 }
 
-pub const CONTAINING: [Kernel; 6] = [
+/// The kernels on which the grader has a working sandbox.
+pub const SANDBOXED_KERNELS: [Kernel; 6] = [
     Kernel::Landlock(6),
     Kernel::Landlock(5),
     Kernel::Landlock(2),
@@ -31,110 +43,123 @@ pub const CONTAINING: [Kernel; 6] = [
     Kernel::Minimal,
 ];
 
+/// Who runs a command.
+#[derive(Clone, Copy, Debug)]
+pub enum User {
+    /// Whoever runs the tests, who may be root.
+    Current,
+    /// `nobody` if the tests run as root, and otherwise the current user.
+    Unprivileged,
+}
+
 impl Kernel {
-    pub fn level(self) -> &'static str {
-        if matches!(self, Self::Landlock(_)) {
-            "landlock"
-        } else {
-            "namespaces"
+    /// Returns the sandbox that the grader should report on this kernel.
+    pub fn expected_sandbox(self) -> &'static str {
+        match self {
+            Self::Landlock(_) => "landlock",
+            _ => "namespaces",
         }
     }
 
-    /// `as_user` gives up root, where the tests have it.
-    pub fn command(self, course: &Course, as_user: bool, args: &[&str]) -> Command {
-        let grader = course.outside.path().join("grader");
-        if !grader.exists() && fs::hard_link(GRADER, &grader).is_err() {
-            assert!(
-                Command::new("cp")
-                    .arg(GRADER)
-                    .arg(&grader)
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+    /// Prepares to run the grader on this kernel.
+    pub fn command(self, workspace: &Workspace, user: User, args: &str) -> Command {
+        let mut command = workspace.command_for(accessible_grader(workspace), args);
+        user.apply(workspace, &mut command);
+        if let Self::Landlock(version) = self {
+            command.env("GRADER_LANDLOCK_ABI", version.to_string());
         }
-        let mut command = course.command_for(&grader);
-        command.args(args);
-        if as_user {
-            give_up_root(course, &mut command);
-        }
-        let refused: &[_] = match self {
-            Self::Landlock(version) => {
-                command.env("GRADER_LANDLOCK_ABI", version.to_string());
-                &[libc::SYS_unshare]
-            }
-            Self::NoLandlock => &[libc::SYS_landlock_create_ruleset],
-            Self::Minimal => &[libc::SYS_landlock_create_ruleset, libc::SYS_mount_setattr],
-            Self::NoMounts => &[libc::SYS_landlock_create_ruleset, libc::SYS_mount],
-            Self::Neither => &[
-                libc::SYS_landlock_create_ruleset,
-                libc::SYS_unshare,
-                libc::SYS_seccomp,
-                libc::SYS_memfd_create,
-            ],
-        };
-        let mut code = filter(refused, self == Self::Minimal);
+        let mut filter = self.filter();
         // SAFETY: the child makes two system calls, on memory that was set up before the fork.
         unsafe {
             command.pre_exec(move || {
                 let program = libc::sock_fprog {
-                    len: code.len() as u16,
-                    filter: code.as_mut_ptr(),
+                    len: filter.len() as u16,
+                    filter: filter.as_mut_ptr(),
                 };
                 libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
                 match libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &program) {
                     0 => Ok(()),
-                    _ => Err(std::io::Error::last_os_error()),
+                    _ => Err(io::Error::last_os_error()),
                 }
             })
         };
         command
     }
+
+    /// Runs the grader on this kernel, which must succeed, and returns its JSON output.
+    #[track_caller]
+    pub fn json(self, workspace: &Workspace, user: User, args: &str) -> Value {
+        let args = format!("{args} --format json");
+        run(&mut self.command(workspace, user, &args), 0).json()
+    }
+
+    fn missing_calls(self) -> &'static [c_long] {
+        const LANDLOCK: c_long = libc::SYS_landlock_create_ruleset;
+        match self {
+            Self::Landlock(_) => &[libc::SYS_unshare],
+            Self::NoLandlock => &[LANDLOCK],
+            Self::Minimal => &[LANDLOCK, libc::SYS_mount_setattr],
+            Self::NoMounts => &[LANDLOCK, libc::SYS_mount],
+            Self::NoIsolation => &[
+                LANDLOCK,
+                libc::SYS_unshare,
+                libc::SYS_seccomp,
+                libc::SYS_memfd_create,
+            ],
+        }
+    }
+
+    /// Returns a BPF program that fails the missing system calls with `ENOSYS`.
+    fn filter(self) -> Vec<sock_filter> {
+        let instruction = |code: u32, jt, jf, k| sock_filter {
+            code: code as u16,
+            jt,
+            jf,
+            k,
+        };
+        let load = |offset| instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0, offset);
+        let compare = |value, skip_if_equal, skip_if_not| {
+            instruction(BPF_JMP | BPF_JEQ, skip_if_equal, skip_if_not, value)
+        };
+        let fail = instruction(BPF_RET, 0, 0, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
+        let mut filter = vec![load(NUMBER_OFFSET)];
+        for &call in self.missing_calls() {
+            filter.extend([compare(call as u32, 0, 1), fail]);
+        }
+        if self == Self::Minimal {
+            // `seccomp` fails if it has any flags, as it does when a listener is requested.
+            filter.push(compare(libc::SYS_seccomp as u32, 0, 3));
+            filter.extend([load(SECOND_ARGUMENT_OFFSET), compare(0, 1, 0), fail]);
+        }
+        filter.push(instruction(BPF_RET, 0, 0, libc::SECCOMP_RET_ALLOW));
+        filter
+    }
 }
 
-pub fn is_root() -> bool {
-    rustix::process::geteuid().is_root()
-}
-
-/// The user gets the whole workspace, so that permissions protect nothing.
-pub fn give_up_root(course: &Course, command: &mut Command) {
-    if is_root() {
-        for entry in walkdir::WalkDir::new(course.outside.path())
-            .into_iter()
-            .flatten()
-        {
+impl User {
+    /// Makes `command` run as this user. The user then owns the whole workspace, so that file
+    /// permissions protect nothing.
+    pub fn apply(self, workspace: &Workspace, command: &mut Command) {
+        if matches!(self, Self::Current) || !rustix::process::geteuid().is_root() {
+            return;
+        }
+        for entry in WalkDir::new(workspace.parent.path()).into_iter().flatten() {
+            // The binary may be a hard link to the one that other tests use.
             if entry.file_name() != "grader" {
-                std::os::unix::fs::lchown(entry.path(), Some(NOBODY), Some(NOBODY)).unwrap();
+                lchown(entry.path(), Some(NOBODY), Some(NOBODY)).unwrap();
             }
         }
-        command
-            .uid(NOBODY)
-            .gid(NOBODY)
-            .env("HOME", course.outside.path())
-            .env("PATH", "/usr/bin:/bin");
+        command.uid(NOBODY).gid(NOBODY);
+        command.env("HOME", workspace.parent.path());
+        command.env("PATH", "/usr/bin:/bin");
     }
 }
 
-fn filter(refused: &[libc::c_long], without_listener: bool) -> Vec<sock_filter> {
-    let instruction = |code: u32, jt, jf, k| sock_filter {
-        code: code as u16,
-        jt,
-        jf,
-        k,
-    };
-    let load = |offset| instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0, offset);
-    let refuse = instruction(BPF_RET, 0, 0, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
-    let mut code = vec![load(0)];
-    for &call in refused {
-        code.extend([instruction(BPF_JMP | BPF_JEQ, 0, 1, call as u32), refuse]);
+/// Links or copies the grader beside the workspace, where any user can run it.
+fn accessible_grader(workspace: &Workspace) -> PathBuf {
+    let path = workspace.sibling("grader");
+    if !path.exists() && fs::hard_link(GRADER, &path).is_err() {
+        run(Command::new("cp").arg(GRADER).arg(&path), 0);
     }
-    if without_listener {
-        let (is_seccomp, has_no_flags) = (
-            instruction(BPF_JMP | BPF_JEQ, 0, 3, libc::SYS_seccomp as u32),
-            instruction(BPF_JMP | BPF_JEQ, 1, 0, 0),
-        );
-        code.extend([is_seccomp, load(24), has_no_flags, refuse]);
-    }
-    code.push(instruction(BPF_RET, 0, 0, libc::SECCOMP_RET_ALLOW));
-    code
+    path
 }
