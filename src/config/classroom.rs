@@ -12,8 +12,8 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Classroom {
-    /// Such as "2025-03-14 23:59", in `time_zone` unless it has an offset. A date alone means the
-    /// end of that day.
+    /// Such as "2025-03-14 23:59", in `time_zone` unless it has an offset.
+    /// A date alone means the end of that day.
     #[schemars(with = "Option<String>")]
     pub deadline: Option<Moment>,
     /// Such as "Europe/Paris": the zone of every time that states none. By default the machine's.

@@ -143,14 +143,18 @@ impl Number {
             consumed = count_while(bytes, |byte| byte == b'0');
         }
         while self.digits < MAX_DIGITS && bytes.get(consumed).is_some_and(u8::is_ascii_digit) {
-            let limb = &mut self.limbs[self.digits / LIMB_DIGITS];
+            let limb = self.digits / LIMB_DIGITS;
             let room = LIMB_DIGITS - self.digits % LIMB_DIGITS;
+            // Local variables stay in registers, which the fields would not.
+            let (mut value, mut count) = (self.limbs[limb], 0);
             let fitting = bytes[consumed..].iter().take(room);
             for digit in fitting.take_while(|byte| byte.is_ascii_digit()) {
-                *limb = *limb * 10 + u64::from(digit - b'0');
-                self.digits += 1;
-                consumed += 1;
+                value = value * 10 + u64::from(digit - b'0');
+                count += 1;
             }
+            self.limbs[limb] = value;
+            self.digits += count;
+            consumed += count;
         }
         let excess = count_while(&bytes[consumed..], |byte| byte.is_ascii_digit());
         if self.state == ParseState::Fraction {
