@@ -1,70 +1,71 @@
-//! Standard output and standard error. A closed pipe is no error.
+//! Writes reports to standard output, and messages to standard error.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
+use rustix::termios::tcgetwinsize;
 
-use crate::report;
+use crate::report::{RenderOptions, escape_ci_commands};
 use crate::text::printable;
 
+/// A terminal that claims to have fewer columns than this gets the default width.
+const MIN_COLUMNS: usize = 20;
+
 pub fn warn(message: &str) {
-    say(AnsiColor::Yellow.on_default().bold(), "warning: ", message);
+    print_message(AnsiColor::Yellow.on_default().bold(), "warning: ", message);
+}
+
+pub fn warn_all(messages: &[String]) {
+    messages.iter().for_each(|message| warn(message));
 }
 
 pub fn error(message: &str) {
-    say(AnsiColor::Red.on_default().bold(), "error: ", message);
+    print_message(AnsiColor::Red.on_default().bold(), "error: ", message);
 }
 
-/// A remark on standard error.
+/// Prints a message that is neither a warning nor an error.
 pub fn note(message: &str) {
-    say(Style::new(), "", message);
+    print_message(Style::new(), "", message);
 }
 
-fn say(style: Style, label: &str, message: &str) {
-    let lines: Vec<_> = printable(message).lines().map(report::defuse).collect();
-    let _ = writeln!(
-        anstream::stderr(),
-        "{style}{label}{style:#}{}",
-        lines.join("\n")
-    );
+/// A message may quote a student's text, which must not control the terminal or a CI runner.
+fn print_message(style: Style, label: &str, message: &str) {
+    let text = Vec::from_iter(printable(message).lines().map(escape_ci_commands)).join("\n");
+    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}{text}");
 }
 
-/// How to draw on standard output.
-pub fn screen() -> report::Options {
-    let asked = std::env::var("COLUMNS")
-        .ok()
-        .and_then(|columns| columns.parse().ok());
-    let measured = || {
-        rustix::termios::tcgetwinsize(io::stdout())
-            .ok()
-            .map(|size| usize::from(size.ws_col))
-    };
-    let default = report::Options::default();
-    report::Options {
-        width: asked
-            .or_else(measured)
-            .filter(|&width| width >= 20)
-            .unwrap_or(default.width),
-        colour: anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
-        ..default
+/// The width and the use of colour that suit standard output.
+pub fn screen() -> RenderOptions {
+    let mut options = RenderOptions::default();
+    if let Some(width @ MIN_COLUMNS..) = terminal_width() {
+        options.width = width;
     }
+    options.colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    options
 }
 
-pub fn is_watched() -> bool {
-    io::stderr().is_terminal()
+fn terminal_width() -> Option<usize> {
+    let requested = std::env::var("COLUMNS").unwrap_or_default().parse().ok();
+    requested.or_else(|| Some(tcgetwinsize(io::stdout()).ok()?.ws_col.into()))
 }
 
+/// Lets `write` write to standard output. It is no error if the reader closes the pipe early, as
+/// `head` does.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let is_closed = |error: &anyhow::Error| {
-        error
-            .chain()
-            .filter_map(|cause| cause.downcast_ref::<io::Error>())
-            .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-    };
     match write(&mut out).and_then(|()| Ok(out.flush()?)) {
-        Err(error) if is_closed(&error) => Ok(()),
-        other => other,
+        Err(error) if is_broken_pipe(&error) => Ok(()),
+        outcome => outcome,
     }
+}
+
+pub fn print_line(line: &str) -> Result<()> {
+    print(|out| Ok(writeln!(out, "{line}")?))
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref());
+    io_errors.any(|cause: &io::Error| cause.kind() == ErrorKind::BrokenPipe)
 }

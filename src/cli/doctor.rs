@@ -1,4 +1,5 @@
-//! `grader doctor`
+//! `grader doctor`: reports which languages and sandbox protections work on this machine. It runs
+//! the hidden command `grader probe` in the sandbox to test each protection.
 
 use std::path::PathBuf;
 
@@ -6,12 +7,13 @@ use anyhow::Result;
 use clap::Args;
 
 use super::flags::JudgeFlags;
-use super::list::TableOrJson;
+use super::process::Interrupt;
 use super::progress::Bar;
-use super::{Interrupt, Status, console};
-use crate::doctor::{Probe, examine};
+use super::status::Status;
+use super::table_or_json::TableOrJson;
+use crate::doctor::{Probe, check_health};
 use crate::report;
-use crate::results::State;
+use crate::results::HealthStatus;
 
 #[derive(Args, Clone, Debug)]
 pub struct Arguments {
@@ -31,31 +33,15 @@ pub struct ProbeArguments {
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let health = examine(
-        arguments.workspace.as_deref(),
-        arguments.judging.options(interrupt),
-        &Bar::new(),
-    )?;
-    console::print(|out| match arguments.format {
-        TableOrJson::Table => Ok(report::health(&health, &console::screen(), out)?),
-        TableOrJson::Json => Ok(report::json(&health, out)?),
-    })?;
-    let fails = health
-        .languages
-        .iter()
-        .chain(&health.protections)
-        .any(|checkup| checkup.state == State::Fails);
-    Ok(if fails {
-        Status::CheckFailed
-    } else {
-        Status::Done
-    })
+    let options = arguments.judging.options(interrupt);
+    let health = check_health(arguments.workspace.as_deref(), options, &Bar::new())?;
+    arguments.format.print(&health, report::health)?;
+    let mut checks = health.languages.iter().chain(&health.protections);
+    let is_healthy = checks.all(|check| check.state != HealthStatus::Fails);
+    Ok(Status::of_check(is_healthy))
 }
 
-pub fn probe(arguments: &ProbeArguments) -> Status {
-    if arguments.probe.attempt(&arguments.target) {
-        Status::CheckFailed
-    } else {
-        Status::Done
-    }
+pub fn execute_probe(arguments: &ProbeArguments) -> Status {
+    let was_refused = !arguments.probe.attempt(&arguments.target);
+    Status::of_check(was_refused)
 }

@@ -1,4 +1,4 @@
-//! The flags that several commands share.
+//! The flags that several commands share: which problems, which students, and how to run programs.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::Interrupt;
+use super::process::Interrupt;
 use crate::class::Class;
 use crate::course::Course;
 use crate::judge::JudgeOptions;
@@ -55,16 +55,13 @@ pub struct JudgeFlags {
 
 impl ProblemFlags {
     pub fn open(&self) -> Result<Course> {
-        Course::open(
-            self.workspace.as_deref(),
-            self.folder.as_deref(),
-            &self.wanted,
-        )
+        let workspace = self.workspace.as_deref();
+        Course::open(workspace, self.folder.as_deref(), &self.wanted)
     }
 }
 
 impl ClassFlags {
-    /// `paths` come from [`Course::submission_paths`].
+    /// Finds the selected students under `paths`, which come from [`Course::submission_paths`].
     pub fn find(&self, course: &Course, paths: &[PathBuf]) -> Result<Class> {
         course.class(paths, self.roster.as_deref(), &self.students)
     }

@@ -1,13 +1,14 @@
-//! `grader gradescope`
+//! `grader gradescope`: writes the zip that Gradescope takes as an assignment's autograder.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
+use super::console;
 use super::flags::ProblemFlags;
-use super::{Status, console};
-use crate::export::gradescope::{Request, pack};
+use super::status::Status;
+use crate::export::gradescope::{AutograderOptions, write_autograder};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -27,7 +28,8 @@ pub struct Arguments {
     /// The build of the grader to pack [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
-    /// Grade there without a sandbox, so that an upload can read the answers and write its own score
+    /// Grade there without a sandbox, so that an upload can read the answers and write its own
+    /// score
     #[arg(long)]
     no_sandbox: bool,
     #[command(flatten)]
@@ -35,38 +37,22 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
-    let Arguments {
-        output,
-        languages,
-        packages,
-        ..
-    } = arguments;
     let course = arguments.problems.open()?;
-    let binary = &arguments
-        .binary
-        .clone()
-        .map_or_else(std::env::current_exe, Ok)?;
-    let packed = pack(
-        &course,
-        &Request {
-            zip: output,
-            binary,
-            languages,
-            packages,
-            sandbox: !arguments.no_sandbox,
-        },
-    )?;
-    packed
-        .warnings
-        .iter()
-        .for_each(|warning| console::warn(warning));
-    let (problems, packages) = (
-        course.problem_names().join(", "),
-        Vec::from_iter(packed.packages).join(", "),
-    );
+    let binary = arguments.binary.clone();
+    let options = AutograderOptions {
+        output: &arguments.output,
+        binary: &binary.map_or_else(std::env::current_exe, Ok)?,
+        languages: &arguments.languages,
+        extra_packages: &arguments.packages,
+        sandbox: !arguments.no_sandbox,
+    };
+    let autograder = write_autograder(&course, &options)?;
+    console::warn_all(&autograder.warnings);
     console::note(&format!(
-        "Wrote {}, which grades {problems} and installs {packages}.",
-        output.display()
+        "Wrote {}, which grades {} and installs {}.",
+        arguments.output.display(),
+        course.problem_names().join(", "),
+        Vec::from_iter(autograder.packages).join(", ")
     ));
     console::note("Upload it to Gradescope as the assignment's autograder.");
     Ok(Status::Done)

@@ -1,12 +1,13 @@
-//! `grader init`
+//! `grader init`: makes a workspace with an example problem, and lists the files that it created.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::{Status, console};
-use crate::report::defuse;
+use super::console;
+use super::status::Status;
+use crate::report::escape_ci_commands;
 use crate::scaffold::{Scaffold, Template, init};
 use crate::text::one_line;
 
@@ -30,37 +31,26 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
-    let given: PathBuf = arguments.start.iter().chain(&arguments.folder).collect();
-    let folder = if given.as_os_str().is_empty() {
-        Path::new(".")
+    let mut folder: PathBuf = arguments.start.iter().chain(&arguments.folder).collect();
+    if folder.as_os_str().is_empty() {
+        folder.push(".");
+    }
+    let scaffold = init(&folder, arguments.language)?;
+    print_scaffold(&scaffold)?;
+    console::note(if scaffold.created.is_empty() {
+        "This is a workspace already, and nothing was changed. `grader new NAME` adds a problem."
     } else {
-        &given
-    };
-    let scaffold = init(folder, arguments.language)?;
-    let next = match scaffold.created.is_empty() {
-        true => {
-            "This is a workspace already, and nothing was changed. `grader new NAME` adds a problem."
-        }
-        false => {
-            "In the workspace, `grader` grades the submissions and `grader new NAME` adds a problem."
-        }
-    };
-    announce(&scaffold, next)
+        "In the workspace, `grader` grades the submissions and `grader new NAME` adds a problem."
+    });
+    Ok(Status::Done)
 }
 
-/// Lists what was made, and says what to do `next`.
-pub fn announce(scaffold: &Scaffold, next: &str) -> Result<Status> {
-    scaffold
-        .warnings
-        .iter()
-        .for_each(|warning| console::warn(warning));
-    let line = |path: &PathBuf| defuse(&format!("created  {}", one_line(&path.to_string_lossy())));
-    console::print(|out| {
-        Ok(scaffold
-            .created
-            .iter()
-            .try_for_each(|path| writeln!(out, "{}", line(path)))?)
-    })?;
-    console::note(next);
-    Ok(Status::Done)
+/// Prints the warnings, and the path of each file that was created.
+pub fn print_scaffold(scaffold: &Scaffold) -> Result<()> {
+    console::warn_all(&scaffold.warnings);
+    for path in &scaffold.created {
+        let line = format!("created  {}", one_line(&path.to_string_lossy()));
+        console::print_line(&escape_ci_commands(&line))?;
+    }
+    Ok(())
 }

@@ -1,24 +1,21 @@
-//! `grader list`
+//! `grader list`: shows the problems, and which file would be graded for each student, without
+//! running anything.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 
+use super::console;
 use super::flags::{ClassFlags, ProblemFlags};
-use super::{Status, console};
+use super::status::Status;
+pub use super::table_or_json::TableOrJson; // ALIAS: `pub` is only for summary.rs.
 use crate::class::Class;
 use crate::course::Course;
 use crate::model::milliseconds;
+use crate::problem::Catalog;
 use crate::report;
 use crate::results::{ListedProblem, ListedSubmission, Listing, MissingReason};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum TableOrJson {
-    #[default]
-    Table,
-    Json,
-}
 
 #[derive(Args, Clone, Debug)]
 pub struct Arguments {
@@ -36,58 +33,58 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let course = arguments.problems.open()?;
     let mut paths = course.submission_paths(&arguments.paths);
-    // A setter's workspace has no submissions yet.
-    paths.retain(|path| path.exists() || !arguments.paths.is_empty());
-    let listing = listing(&course, arguments.class.find(&course, &paths)?);
-    listing
-        .warnings
-        .iter()
-        .for_each(|warning| console::warn(warning));
-    console::print(|out| match arguments.format {
-        TableOrJson::Table => Ok(report::listing(&listing, &console::screen(), out)?),
-        TableOrJson::Json => Ok(report::json(&listing, out)?),
-    })?;
+    if arguments.paths.is_empty() {
+        // A problem setter's workspace may have no folder of submissions yet.
+        paths.retain(|path| path.exists());
+    }
+    let class = arguments.class.find(&course, &paths)?;
+    let listing = Listing {
+        problems: list_problems(&course.catalog),
+        submissions: list_submissions(&course, &class),
+        unmatched: class.unmatched,
+        warnings: [course.catalog.warnings, class.warnings].concat(),
+    };
+    console::warn_all(&listing.warnings);
+    arguments.format.print(&listing, report::listing)?;
     Ok(Status::Done)
 }
 
-fn listing(course: &Course, class: Class) -> Listing {
-    let problems = course.catalog.problems.iter().map(|problem| ListedProblem {
-        name: problem.name.clone(),
-        format: Some(problem.package.format),
-        tests: problem.tests.len(),
-        time_limit_ms: problem
-            .derived_time
-            .is_none()
-            .then_some(milliseconds(problem.rules.limits.time)),
-        memory_limit_kib: Some(problem.rules.limits.memory / 1024),
-        fault: None,
+fn list_problems(catalog: &Catalog) -> Vec<ListedProblem> {
+    let usable = catalog.problems.iter().map(|problem| {
+        let limits = problem.rules.limits;
+        let is_time_stated = problem.derived_time.is_none();
+        ListedProblem {
+            name: problem.name.clone(),
+            format: Some(problem.package.format),
+            tests: problem.tests.len(),
+            time_limit_ms: is_time_stated.then_some(milliseconds(limits.time)),
+            memory_limit_kib: Some(limits.memory / 1024),
+            fault: None,
+        }
     });
-    let broken = course.catalog.broken.iter();
-    let broken = broken.map(|it| ListedProblem {
-        name: it.name.clone(),
-        fault: Some(it.reason.clone()),
+    let broken = catalog.broken.iter().map(|problem| ListedProblem {
+        name: problem.name.clone(),
+        fault: Some(problem.reason.clone()),
         ..ListedProblem::default()
     });
-    let names = &course.problem_names();
-    let submissions = class.students.iter().flat_map(|(name, student)| {
-        names.iter().map(|problem| {
-            let path = student
-                .submissions
-                .get(problem)
-                .map(|submission| submission.source.label.clone());
-            let reason = MissingReason::describe_all(&student.missing).filter(|_| path.is_none());
-            ListedSubmission {
+    usable.chain(broken).collect()
+}
+
+fn list_submissions(course: &Course, class: &Class) -> Vec<ListedSubmission> {
+    let mut listed = Vec::new();
+    for (name, student) in &class.students {
+        for problem in course.problem_names() {
+            let (path, reason) = match student.submissions.get(&problem) {
+                Some(submission) => (Some(submission.source.label.clone()), None),
+                None => (None, MissingReason::describe_all(&student.missing)),
+            };
+            listed.push(ListedSubmission {
                 student: name.clone(),
-                problem: problem.clone(),
+                problem,
                 path,
                 reason,
-            }
-        })
-    });
-    Listing {
-        problems: problems.chain(broken).collect(),
-        submissions: submissions.collect(),
-        unmatched: class.unmatched,
-        warnings: [&course.catalog.warnings[..], &class.warnings].concat(),
+            });
+        }
     }
+    listed
 }

@@ -1,12 +1,13 @@
-//! `grader new`
+//! `grader new`: adds a working example problem to a workspace, for the user to change.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::Status;
-use super::init::announce;
+use super::console;
+use super::init::print_scaffold;
+use super::status::Status;
 use crate::config::Workspace;
 use crate::course::problems_folder;
 use crate::scaffold::{Template, new_problem};
@@ -36,8 +37,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let workspace = Workspace::open(arguments.workspace.as_deref())?;
     let problems = problems_folder(&workspace, arguments.problems.as_deref());
     let scaffold = new_problem(&workspace, &problems, &arguments.name, arguments.language)?;
-    announce(
-        &scaffold,
-        "Change it into your own problem, then run `grader regen` and `grader verify`.",
-    )
+    print_scaffold(&scaffold)?;
+    console::note("Change it into your own problem, then run `grader regen` and `grader verify`.");
+    Ok(Status::Done)
 }

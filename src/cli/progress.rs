@@ -1,4 +1,4 @@
-//! The progress bar: on a terminal, and never in a log.
+//! The progress bar. It is drawn only if standard error is a terminal, and never into a log.
 
 use std::time::Duration;
 
@@ -9,50 +9,43 @@ use crate::judge::Progress;
 use crate::results::TestResult;
 use crate::text::one_line;
 
-/// It clears itself when dropped.
-pub struct Bar(Option<ProgressBar>);
+const TEMPLATE: &str = "{spinner:.cyan} {msg} {wide_bar:.cyan/blue} {pos}/{len} {elapsed}";
+
+/// A progress bar that clears itself when it is dropped.
+pub struct Bar(ProgressBar);
 
 impl Bar {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template(
-            "{spinner:.cyan} {msg} {wide_bar:.cyan/blue} {pos}/{len} {elapsed}",
-        )
-        .ok();
-        let bar = |style: ProgressStyle| {
-            ProgressBar::new(0)
-                .with_style(style.progress_chars("━╸─"))
-                .with_finish(ProgressFinish::AndClear)
-        };
-        Self(style.filter(|_| console::is_watched()).map(bar))
+        let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+        let bar = ProgressBar::new(0).with_style(style.progress_chars("━╸─"));
+        Self(bar.with_finish(ProgressFinish::AndClear))
     }
 
-    /// Lets `print` write to the terminal without tearing the bar.
-    pub fn aside(&self, print: impl FnOnce()) {
-        match &self.0 {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
+    /// Hides the bar while `print` writes to the terminal.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        self.0.suspend(print);
     }
 }
 
 impl Progress for Bar {
-    fn begin(&self, task: &str, steps: usize) {
-        if let Some(bar) = &self.0 {
-            bar.set_position(0);
-            bar.set_length(steps as u64);
-            bar.set_message(one_line(task));
-            bar.enable_steady_tick(Duration::from_millis(120));
+    fn begin(&self, stage: &str, steps: usize) {
+        // Ticking takes a thread, which a hidden bar does not need.
+        if !self.0.is_hidden() {
+            self.0.set_position(0);
+            self.0.set_length(steps as u64);
+            self.0.set_message(one_line(stage));
+            self.0.enable_steady_tick(Duration::from_millis(120));
         }
+    }
+
+    fn step(&self) {
+        self.0.inc(1);
     }
 
     fn retested(&self, student: &str, problem: &str, test: &TestResult) {
         let TestResult { name, verdict, .. } = test;
         let line =
             format!("{student} {problem}: test {name} failed last time, and is now {verdict}");
-        self.aside(|| console::note(&one_line(&line)));
-    }
-
-    fn step(&self) {
-        self.0.iter().for_each(|bar| bar.inc(1));
+        self.suspend(|| console::note(&one_line(&line)));
     }
 }

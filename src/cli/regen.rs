@@ -1,17 +1,21 @@
-//! `grader regen`
+//! `grader regen`: brings the generated inputs and the expected outputs up to date, or checks that
+//! they are.
 
 use anyhow::Result;
 use clap::Args;
 
+use super::console;
 use super::flags::{JudgeFlags, ProblemFlags};
+use super::process::Interrupt;
 use super::progress::Bar;
+use super::status::Status;
 use super::summary::SummaryFlags;
-use super::{Interrupt, Status, console};
 use crate::regen::regen;
 use crate::report;
+use crate::results::Finding;
 
-/// The JSON has them all.
-const MAX_ERRORS: usize = 30;
+/// The maximum number of errors that are printed for each problem. The JSON report has them all.
+const MAX_PRINTED_ERRORS: usize = 30;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -36,28 +40,27 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let course = arguments.problems.open()?;
     let judge = course.judge(arguments.judging.options(interrupt), &[])?;
-    let report = regen(&course, &judge, !arguments.check, &Bar::new())?;
-    report
-        .warnings
-        .iter()
-        .for_each(|warning| console::warn(warning));
-    for findings in report.findings.chunk_by(|a, b| a.problem == b.problem) {
-        findings
-            .iter()
-            .take(MAX_ERRORS)
-            .for_each(|finding| console::error(&finding.to_string()));
-        if let more @ 1.. = findings.len().saturating_sub(MAX_ERRORS) {
-            console::error(&format!("{}: and {more} more", findings[0].problem));
+    let outcome = regen(&course, &judge, !arguments.check, &Bar::new())?;
+    console::warn_all(&outcome.warnings);
+    print_findings(&outcome.findings);
+    arguments.output.deliver(&outcome, report::regeneration)?;
+    if outcome.findings.iter().any(|finding| finding.judge_error) {
+        return Ok(Status::JudgeError);
+    }
+    let is_outdated = arguments.check && !outcome.changes.is_empty();
+    Ok(Status::of_check(
+        outcome.findings.is_empty() && !is_outdated,
+    ))
+}
+
+fn print_findings(findings: &[Finding]) {
+    for of_problem in findings.chunk_by(|a, b| a.problem == b.problem) {
+        for finding in of_problem.iter().take(MAX_PRINTED_ERRORS) {
+            console::error(&finding.to_string());
+        }
+        let omitted = of_problem.len().saturating_sub(MAX_PRINTED_ERRORS);
+        if omitted > 0 {
+            console::error(&format!("{}: and {omitted} more", of_problem[0].problem));
         }
     }
-    arguments.output.deliver(&report, report::regeneration)?;
-    Ok(
-        if report.findings.iter().any(|finding| finding.judge_error) {
-            Status::JudgeError
-        } else if !report.findings.is_empty() || arguments.check && !report.changes.is_empty() {
-            Status::CheckFailed
-        } else {
-            Status::Done
-        },
-    )
 }

@@ -1,22 +1,23 @@
-//! `grader run`
+//! `grader run`: grades the submissions, here or on a Slurm cluster, and writes the reports.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
+use super::cluster::ClusterFlags;
+use super::empty_class::ensure_not_empty;
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
-use super::output::OutputFlags;
+use super::output::{OutputFlags, parse_percent};
+use super::process::Interrupt;
 use super::progress::Bar;
-use super::split::SplitFlags;
-use super::{Interrupt, Status, console};
+use super::status::Status;
 use crate::class::Class;
-use crate::cluster::grade_shard;
+use crate::cluster::{grade_shard, slurm};
 use crate::course::Course;
 use crate::explain::explain;
 use crate::grade::grade;
-use crate::report;
-use crate::results::Document;
+use crate::results::{Document, refresh_consensus_warnings};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -27,61 +28,63 @@ Examples:
 pub struct Arguments {
     /// Folders, archives or single files [default: submissions/]
     #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     /// Exit with 1 if any result scores less than this, a missing one included
-    #[arg(long, value_name = "PERCENT", value_parser = percent)]
-    pub fail_under: Option<f64>,
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    fail_under: Option<f64>,
     /// Add to each failure a small input that shows it and, for a C or C++ crash, the line
     #[arg(long)]
-    pub explain: bool,
+    explain: bool,
     #[command(flatten)]
-    pub problems: ProblemFlags,
+    problems: ProblemFlags,
     #[command(flatten)]
-    pub class: ClassFlags,
+    class: ClassFlags,
     #[command(flatten)]
-    pub judging: JudgeFlags,
+    judging: JudgeFlags,
     #[command(flatten)]
-    pub output: OutputFlags,
+    output: OutputFlags,
     #[command(flatten)]
-    pub split: SplitFlags,
+    cluster: ClusterFlags,
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let Arguments { split, output, .. } = arguments;
+    let cluster = &arguments.cluster;
+    let output = &arguments.output;
     ensure!(
-        split.shard.is_none() || !output.has_totals(),
-        "a shard has only part of each student's marks; save it with -o FILE.json, and merge with `grader report`"
+        cluster.shard.is_none() || !output.has_totals(),
+        "a shard has only part of each student's marks; save it with -o FILE.json, \
+         and merge with `grader report`"
     );
     let mut course = arguments.problems.open()?;
     let paths = course.submission_paths(&arguments.paths);
     let class = arguments.class.find(&course, &paths)?;
     if !output.answers_an_upload() || arguments.fail_under.is_some() {
-        ensure_someone(&class, &paths)?;
+        ensure_not_empty(&class, &paths)?;
     }
-    if !split.is_job() {
-        output.check(class.gradebook.as_ref(), &course.problem_names())?;
-        let roster = arguments
-            .class
-            .roster
-            .as_ref()
-            .map(|path| course.locate(path));
-        output.check_class(&class, &paths, roster.as_deref())?;
+
+    // A Slurm task writes no reports. The process that submitted it does.
+    if let Some(task) = cluster.slurm_task() {
+        let document = grade_locally(arguments, &mut course, &class, &paths, interrupt)?;
+        task.save_results(&document)?;
+        return Ok(Status::Done);
     }
-    let document = match split.grade_elsewhere(&course, &class, &arguments.judging, interrupt)? {
-        Some(document) => document,
-        None => grade_here(arguments, &mut course, &class, &paths, interrupt)?,
+
+    output.check(class.gradebook.as_ref(), &course.problem_names())?;
+    let roster = arguments.class.roster.as_ref();
+    let roster = roster.map(|path| course.locate(path));
+    output.check_class(&class, &paths, roster.as_deref())?;
+    let document = if cluster.slurm.is_some() {
+        cluster.grade_on_slurm(&course, &class, &arguments.judging, interrupt)?
+    } else {
+        grade_locally(arguments, &mut course, &class, &paths, interrupt)?
     };
-    if split.is_job() {
-        return split.hand_back(&document).map(|()| Status::Done);
-    }
     output.deliver(&document)?;
-    Ok(Status::of(
-        &document,
-        reaches(&document, arguments.fail_under),
-    ))
+    let minimum = arguments.fail_under;
+    let scores_suffice = minimum.is_none_or(|percent| document.all_score_at_least(percent));
+    Ok(Status::of(&document, scores_suffice))
 }
 
-fn grade_here(
+fn grade_locally(
     arguments: &Arguments,
     course: &mut Course,
     class: &Class,
@@ -89,55 +92,19 @@ fn grade_here(
     interrupt: &Interrupt,
 ) -> Result<Document> {
     let mut options = arguments.judging.options(interrupt);
-    options.jobs = options.jobs.or_else(|| arguments.split.allotted_cores());
+    let mut shard = arguments.cluster.shard;
+    if let Some(task) = arguments.cluster.slurm_task() {
+        options.jobs = options.jobs.or_else(slurm::allocated_cores);
+        shard = Some(task.shard);
+    }
     let judge = course.judge(options, paths)?;
-    let mut document = match arguments.split.own_shard() {
+    let mut document = match shard {
         Some(shard) => grade_shard(course, &judge, class, shard, &Bar::new())?,
         None => grade(course, &judge, class, None, &Bar::new())?,
     };
     if arguments.explain {
         explain(course, &judge, class, &mut document, &Bar::new());
     }
-    document
-        .warnings
-        .extend(report::consensus_warnings(&document));
+    refresh_consensus_warnings(&mut document);
     Ok(document)
-}
-
-pub fn ensure_someone(class: &Class, paths: &[PathBuf]) -> Result<()> {
-    if class.students.is_empty() {
-        class
-            .warnings
-            .iter()
-            .for_each(|warning| console::warn(warning));
-        class
-            .unmatched
-            .iter()
-            .for_each(|file| console::warn(&format!("{}: {}", file.path, file.reason)));
-    }
-    let places: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-    ensure!(
-        !class.students.is_empty(),
-        "there are no submissions in {}; file them as STUDENT/PROBLEM.EXT",
-        places.join(", ")
-    );
-    Ok(())
-}
-
-/// Where a problem has no points to win, it is passed by being accepted.
-pub fn reaches(document: &Document, percent: Option<f64>) -> bool {
-    document.results.iter().all(|result| {
-        let share = match result.trusted_score() {
-            Some(score) if result.max_score > 0.0 => score / result.max_score,
-            _ => f64::from(!result.verdict.is_failure()),
-        };
-        percent.is_none_or(|percent| share * 100.0 + 1e-7 >= percent)
-    })
-}
-
-pub fn percent(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim_end_matches('%').parse().ok();
-    number
-        .filter(|number| (0.0..=100.0).contains(number))
-        .ok_or("give a number from 0 to 100")
 }

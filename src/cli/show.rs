@@ -1,14 +1,18 @@
-//! `grader show`
+//! `grader show`: grades one submission, and shows one of its tests in full detail.
 
 use std::path::PathBuf;
+use std::slice;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
+use super::console;
 use super::flags::{JudgeFlags, ProblemFlags};
+use super::process::Interrupt;
 use super::progress::Bar;
-use super::{Interrupt, Status, console};
-use crate::class::keep_own_warnings;
+use super::status::Status;
+use crate::class::Class;
+use crate::course::Course;
 use crate::grade::{find_test, grade, inspect};
 use crate::report;
 use crate::results::Verdict;
@@ -37,68 +41,50 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let mut course = ProblemFlags {
-        wanted: vec![arguments.problem.clone()],
-        ..arguments.problems.clone()
-    }
-    .open()?;
+    let mut problem_flags = arguments.problems.clone();
+    problem_flags.wanted = vec![arguments.problem.clone()];
+    let mut course = problem_flags.open()?;
     let paths = course.submission_paths(&arguments.from);
-    let mut class = course.class(
-        &paths,
-        arguments.roster.as_deref(),
-        std::slice::from_ref(&arguments.student),
-    )?;
-    let names: Vec<_> = class.students.keys().map(String::as_str).collect();
-    ensure!(
-        names.len() == 1,
-        "`{}` could be any of {}; give the whole name",
-        arguments.student,
-        names.join(", ")
-    );
-    keep_own_warnings(&mut class);
-    let asked = course
-        .catalog
-        .problems
-        .first()
-        .zip(arguments.test.as_deref());
-    let asked = asked
-        .map(|(problem, name)| find_test(problem, name))
-        .transpose()?;
+    let class = find_student(arguments, &course, &paths)?;
+    let requested_index = match (course.catalog.problems.first(), &arguments.test) {
+        (Some(problem), Some(name)) => Some(find_test(problem, name)?),
+        _ => None,
+    };
+
     let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
     let mut document = grade(&mut course, &judge, &class, None, &Bar::new())?;
-    document
-        .warnings
-        .iter()
-        .for_each(|warning| console::warn(warning));
+    console::warn_all(&document.warnings);
     let status = Status::of(&document, true);
     let mut result = document.results.pop().context("interrupted")?;
-    let deciding = result.deciding_index();
-    let submission = class
-        .students
-        .values()
-        .find_map(|student| student.submissions.values().next());
-    if let (Some(at), Some(problem), Some(submission)) = (
-        asked.or(deciding),
-        course.catalog.problems.first(),
-        submission,
-    ) && let Some(test) = result
-        .tests
-        .get_mut(at)
-        .filter(|test| test.verdict != Verdict::Je)
+
+    // Grading keeps little of a test's input and output, so the test to show is run again.
+    if let Some(index) = requested_index.or(result.deciding_index())
+        && let Some(problem) = course.catalog.problems.first()
+        && let Some(student) = class.students.values().next()
+        && let Some(submission) = student.submissions.values().next()
+        && let Some(test) = result.tests.get_mut(index)
+        && test.verdict != Verdict::Je
     {
-        let fresh = inspect(&judge, problem, &submission.source, at)?;
+        let rerun = inspect(&judge, problem, &submission.source, index)?;
         match test.verdict {
-            Verdict::Skipped => *test = fresh,
-            _ => test.evidence = fresh.evidence,
+            Verdict::Skipped => *test = rerun,
+            _ => test.evidence = rerun.evidence,
         }
     }
-    console::print(|out| {
-        report::show(
-            &result,
-            asked.and_then(|at| result.tests.get(at)),
-            &console::screen(),
-            out,
-        )
-    })?;
+    let requested_test = requested_index.and_then(|index| result.tests.get(index));
+    console::print(|out| report::show(&result, requested_test, &console::screen(), out))?;
     Ok(status)
+}
+
+/// Returns a class that has only the student who was named.
+fn find_student(arguments: &Arguments, course: &Course, paths: &[PathBuf]) -> Result<Class> {
+    let wanted = &arguments.student;
+    let mut class = course.class(paths, arguments.roster.as_deref(), slice::from_ref(wanted))?;
+    let names = Vec::from_iter(class.students.keys().cloned()).join(", ");
+    ensure!(
+        class.students.len() == 1,
+        "`{wanted}` could be any of {names}; give the whole name"
+    );
+    class.keep_own_warnings();
+    Ok(class)
 }

@@ -1,23 +1,23 @@
-//! `grader similarity`
+//! `grader similarity`: ranks pairs of submissions by the code that they share, running nothing.
 
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args, ValueEnum};
 
+use super::console;
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
-use super::{Status, console};
-use crate::class::students_called;
+use super::status::Status;
 use crate::course::Course;
 use crate::files::write_atomically;
 use crate::model::{Source, SourceFile};
-use crate::report::{self, Options};
-use crate::similarity::{Listed, is_code, rank};
+use crate::report::{self, RenderOptions, format_of_path};
+use crate::similarity::{PairFilter, is_code, rank};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum RankingFormat {
     Table,
     Json,
     /// One page with the matching regions side by side
@@ -25,8 +25,7 @@ enum Format {
 }
 
 #[derive(Args, Clone, Debug)]
-// Nothing runs here, but a script may give every command the same flags.
-#[command(mut_args = |flag| if flag.get_help_heading() == Some("Running") { flag.hide(true) } else { flag })]
+#[command(mut_args = hide_judge_flag)]
 pub struct Arguments {
     /// Folders, archives or single files [default: submissions/]
     #[arg(value_name = "PATH")]
@@ -39,7 +38,7 @@ pub struct Arguments {
     top: NonZeroUsize,
     /// The format of the report [default: by the file's extension, else table]
     #[arg(long, value_name = "FORMAT")]
-    format: Option<Format>,
+    format: Option<RankingFormat>,
     /// Write the report to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -48,62 +47,59 @@ pub struct Arguments {
     #[command(flatten)]
     class: ClassFlags,
     #[command(flatten)]
-    _running: JudgeFlags,
+    _judging: JudgeFlags,
+}
+
+/// The flags for running programs have no effect here. They are accepted because a script may give
+/// the same flags to every command.
+fn hide_judge_flag(flag: Arg) -> Arg {
+    match flag.get_help_heading() {
+        Some("Running") => flag.hide(true),
+        _ => flag,
+    }
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let course = arguments.problems.open()?;
     let starter = starter_files(&course, &arguments.starter)?;
-    // The students who are asked for are still held against everyone.
-    let class = course.class(
-        &course.submission_paths(&arguments.paths),
-        arguments.class.roster.as_deref(),
-        &[],
-    )?;
-    let students = arguments
-        .class
-        .students
-        .iter()
-        .map(|wanted| students_called(&class, wanted));
-    let listed = Listed {
+    let paths = course.submission_paths(&arguments.paths);
+    // The students named with --student are still compared with the whole class.
+    let class = course.class(&paths, arguments.class.roster.as_deref(), &[])?;
+    let filter = PairFilter {
         top: arguments.top.get(),
-        students: students.collect::<Result<Vec<_>>>()?.concat(),
+        students: class.find_students(&arguments.class.students)?,
     };
-    let ranking = rank(&class, &starter, &course.languages, &listed)?;
-    ranking
-        .warnings
-        .iter()
-        .for_each(|warning| console::warn(warning));
+    let ranking = rank(&class, &starter, &course.languages, &filter)?;
+    console::warn_all(&ranking.warnings);
     ensure!(
         ranking.compared > 0,
         "there are no sources to compare; `grader list` shows what was found"
     );
 
-    let write = |options: &Options, out: &mut dyn Write| match arguments.format() {
-        Format::Table => report::similarity::table(&ranking, options, out),
-        Format::Json => report::similarity::json(&ranking, out),
-        Format::Html => report::similarity::html::write(&ranking, out),
+    let write = |options: &RenderOptions, out: &mut dyn Write| match chosen_format(arguments) {
+        RankingFormat::Table => report::similarity::table(&ranking, options, out),
+        RankingFormat::Json => report::write_json(&ranking, out),
+        RankingFormat::Html => report::similarity::html::write(&ranking, out),
     };
     match &arguments.output {
-        Some(path) => write_atomically(path, |out| write(&Options::default(), out))?,
+        Some(path) => write_atomically(path, |out| write(&RenderOptions::default(), out))?,
         None => console::print(|out| Ok(write(&console::screen(), out)?))?,
     }
     Ok(Status::Done)
 }
 
-impl Arguments {
-    fn format(&self) -> Format {
-        self.format.unwrap_or_else(|| {
-            match self.output.as_deref().and_then(report::Format::of_path) {
-                Some(report::Format::Json) => Format::Json,
-                Some(report::Format::Html) => Format::Html,
-                _ => Format::Table,
-            }
-        })
-    }
+fn chosen_format(arguments: &Arguments) -> RankingFormat {
+    let file_format = arguments.output.as_deref().and_then(format_of_path);
+    let by_extension = match file_format.map(|format| format.name) {
+        Some("json") => RankingFormat::Json,
+        Some("html") => RankingFormat::Html,
+        _ => RankingFormat::Table,
+    };
+    arguments.format.unwrap_or(by_extension)
 }
 
-/// A file counts whatever its name; of a folder, the sources do.
+/// The files that `--starter` names, whatever their extensions, and the source files in the folders
+/// that it names.
 fn starter_files(course: &Course, paths: &[PathBuf]) -> Result<Vec<SourceFile>> {
     let mut all = Vec::new();
     for path in paths.iter().map(|path| course.locate(path)) {

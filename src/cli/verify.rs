@@ -1,13 +1,20 @@
-//! `grader verify`
+//! `grader verify`: checks the problems themselves and, with `--mutate`, the strength of their
+//! tests.
+
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
 
+use super::console;
+use super::duration::parse_duration;
 use super::flags::{JudgeFlags, ProblemFlags};
-use super::mutate::MutateFlags;
 use super::output::OutputFlags;
+use super::process::Interrupt;
 use super::progress::Bar;
-use super::{Interrupt, Status, console};
+use super::status::Status;
+use crate::mutation::{MutationOptions, mutate};
+use crate::stress::ensure_writable;
 use crate::verify::verify;
 
 #[derive(Args, Clone, Debug)]
@@ -21,7 +28,7 @@ Examples:
   grader verify --problems contest.zip    check another tool's packages, as they are")]
 pub struct Arguments {
     #[command(flatten)]
-    mutating: MutateFlags,
+    mutation: MutateFlags,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
@@ -30,18 +37,60 @@ pub struct Arguments {
     output: OutputFlags,
 }
 
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "The strength of the tests")]
+struct MutateFlags {
+    /// Make small changes to the reference, and list those that pass every test
+    #[arg(long)]
+    mutate: bool,
+    /// How long to spend on each problem's mutants
+    #[arg(long, value_name = "TIME", default_value = "60s", requires = "mutate")]
+    #[arg(value_parser = parse_duration)]
+    budget: Duration,
+    /// The generator's first seed
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "mutate")]
+    seed: u64,
+    /// Keep the inputs that prove holes as tests in tests/holes/
+    #[arg(long, requires = "mutate")]
+    save: bool,
+}
+
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
+    let output = &arguments.output;
+    let mutation = &arguments.mutation;
     let mut course = arguments.problems.open()?;
-    arguments.output.check(None, &course.problem_names())?;
-    arguments.mutating.check(&course)?;
+    // What could not be written afterwards is refused before anything is run.
+    output.check(None, &course.problem_names())?;
+    if mutation.save {
+        for problem in &course.catalog.problems {
+            ensure_writable(problem)?;
+        }
+    }
+
     let judge = course.judge(arguments.judging.options(interrupt), &[])?;
     let mut document = verify(&mut course, &judge, &Bar::new())?;
-    let status = arguments.mutating.examine(&course, &judge, &mut document);
-    arguments.output.deliver(&document)?;
-    if arguments.output.format.is_some() || arguments.output.output.is_some() {
-        document
-            .findings()
-            .for_each(|finding| console::error(&finding.to_string()));
+    let mut mutation_failed = false;
+    if mutation.mutate {
+        let options = MutationOptions {
+            budget: mutation.budget,
+            seed: mutation.seed,
+            save: mutation.save,
+        };
+        mutation_failed = !mutate(&course, &judge, &options, &Bar::new(), &mut document);
     }
-    Ok(status)
+
+    output.deliver(&document)?;
+    // The default table shows the findings, but another report may not.
+    if output.format.is_some() || output.output.is_some() {
+        for finding in document.findings() {
+            console::error(&finding.to_string());
+        }
+    }
+    let is_verified = document.passes_verification();
+    // If verification failed as well, its finding may be the very thing that stopped the mutants.
+    if mutation_failed && is_verified {
+        return Ok(Status::JudgeError);
+    }
+    let has_holes = document.mutations.iter().any(|summary| summary.holes() > 0);
+    Ok(Status::of(&document, is_verified && !has_holes))
 }

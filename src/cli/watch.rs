@@ -1,4 +1,4 @@
-//! `grader watch`
+//! `grader watch`: grades the submissions, and does so again whenever a file changes.
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -9,16 +9,22 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::Args;
 
+use super::console;
+use super::empty_class::ensure_not_empty;
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
+use super::process::Interrupt;
 use super::progress::Bar;
-use super::run::ensure_someone;
-use super::{Interrupt, Status, console};
+use super::status::Status;
 use crate::files::snapshot;
 use crate::grade::grade;
-use crate::report::{self, Format};
+use crate::report::Format;
 use crate::results::Document;
 
-const MIN_PAUSE: Duration = Duration::from_millis(50);
+/// The shortest time between two scans for changes.
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// The longest time between two scans for changes.
+const MAX_POLL_INTERVAL: Duration = Duration::from_secs(2);
+const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
 
 #[derive(Args, Clone, Debug)]
 pub struct Arguments {
@@ -36,72 +42,72 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let course = arguments.problems.open()?;
-    let mut watched = course.submission_paths(&arguments.paths);
-    watched.extend([
-        course.problems_folder.clone(),
-        course.workspace.root.join("grader.toml"),
-    ]);
-    drop(course);
+    let watched = watched_paths(arguments)?;
     let mut previous = None;
     while !interrupt.load(Ordering::Relaxed) {
-        let (seen, outdated) = (snapshot(&watched), Interrupt::default());
-        // A save, or Ctrl-C, cuts the round short.
+        let last_snapshot = snapshot(&watched);
+        // A change, or Ctrl-C, cancels the round of grading.
+        let cancelled = Interrupt::default();
         thread::scope(|scope| {
             scope.spawn(|| {
-                wait_for_change(&watched, seen, interrupt);
-                outdated.store(true, Ordering::Relaxed);
+                wait_for_change(&watched, last_snapshot, interrupt);
+                cancelled.store(true, Ordering::Relaxed);
             });
-            match round(arguments, previous.as_ref(), &outdated) {
-                _ if outdated.load(Ordering::Relaxed) => return,
+            match grade_and_print(arguments, previous.as_ref(), &cancelled) {
+                _ if cancelled.load(Ordering::Relaxed) => return,
                 Ok(document) => previous = Some(document),
                 Err(error) => console::error(&format!("{error:#}")),
             }
             console::note("\nWatching for changes; Ctrl-C ends.");
         });
-        // An editor may save in several steps.
-        thread::sleep(MIN_PAUSE);
+        // An editor may save a file in several steps.
+        thread::sleep(MIN_POLL_INTERVAL);
     }
     Ok(Status::Interrupted)
 }
 
-fn wait_for_change(watched: &[PathBuf], seen: u64, interrupt: &Interrupt) {
-    let mut pause = MIN_PAUSE;
+fn watched_paths(arguments: &Arguments) -> Result<Vec<PathBuf>> {
+    let course = arguments.problems.open()?;
+    let mut paths = course.submission_paths(&arguments.paths);
+    paths.push(course.problems_folder);
+    paths.push(course.workspace.root.join("grader.toml"));
+    Ok(paths)
+}
+
+fn wait_for_change(watched: &[PathBuf], last_snapshot: u64, interrupt: &Interrupt) {
+    let mut interval = MIN_POLL_INTERVAL;
     while !interrupt.load(Ordering::Relaxed) {
-        thread::sleep(pause);
+        thread::sleep(interval);
         let started = Instant::now();
-        if snapshot(watched) != seen {
+        if snapshot(watched) != last_snapshot {
             return;
         }
-        // Looking at a large workspace must not take a core from the runs.
-        pause = (started.elapsed() * 20).clamp(MIN_PAUSE, Duration::from_secs(2));
+        // Scanning a large workspace must not take a core away from the programs being timed.
+        interval = (started.elapsed() * 20).clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL);
     }
 }
 
-fn round(
+/// Does one round of grading. `previous` holds the results of the last round that was completed.
+fn grade_and_print(
     arguments: &Arguments,
     previous: Option<&Document>,
-    outdated: &Interrupt,
+    cancelled: &Interrupt,
 ) -> Result<Document> {
     if std::io::stdout().is_terminal() && previous.is_some() {
-        const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
         console::print(|out| Ok(out.write_all(CLEAR_SCREEN)?))?;
     }
     let mut course = arguments.problems.open()?;
     let paths = course.submission_paths(&arguments.paths);
     let class = arguments.class.find(&course, &paths)?;
-    ensure_someone(&class, &paths)?;
-    let judge = course.judge(arguments.judging.options(outdated), &paths)?;
+    ensure_not_empty(&class, &paths)?;
+    let judge = course.judge(arguments.judging.options(cancelled), &paths)?;
     if previous.is_some() {
         judge.builder.expect_many();
     }
     let document = grade(&mut course, &judge, &class, previous, &Bar::new())?;
     if !document.incomplete {
-        document
-            .warnings
-            .iter()
-            .for_each(|warning| console::warn(warning));
-        console::print(|out| report::write(arguments.format, &document, &console::screen(), out))?;
+        console::warn_all(&document.warnings);
+        console::print(|out| (arguments.format.write)(&document, &console::screen(), out))?;
     }
     Ok(document)
 }

@@ -1,6 +1,8 @@
-//! Splits a run among machines, and puts their results together again.
+//! Decides which submissions belong to a shard, and grades them. Every machine makes the same
+//! division by itself, so the shards need not communicate.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 
 use anyhow::Result;
 
@@ -8,7 +10,25 @@ use crate::class::Class;
 use crate::course::{Course, fingerprint};
 use crate::grade::grade_selected;
 use crate::judge::{Judge, Progress};
-use crate::results::{Document, Shard, ShardRecord};
+use crate::results::{Document, MAX_SHARDS, Shard, ShardRecord};
+
+/// One student's work on one problem. The order of the fields is the sort order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct WorkItem<'a> {
+    /// Missing work takes no time to grade, so it is assigned last.
+    is_missing: bool,
+    problem: &'a str,
+    /// The extension of a source file, which stands for the language.
+    extension: Option<&'a OsStr>,
+    student: &'a str,
+}
+
+/// The number of shards to use: as requested, but no more than there are submissions.
+pub fn shard_count(requested: usize, class: &Class) -> usize {
+    let students = class.students.values();
+    let submissions = students.map(|student| student.submissions.len()).sum();
+    requested.min(submissions).clamp(1, MAX_SHARDS)
+}
 
 pub fn grade_shard(
     course: &mut Course,
@@ -18,55 +38,50 @@ pub fn grade_shard(
     progress: &dyn Progress,
 ) -> Result<Document> {
     let problems = course.problem_names();
-    let share = share(shard, class, &problems);
+    let assigned = assigned_work(shard, class, &problems);
     let fingerprint = fingerprint(course, class, judge.options.fail_fast)?;
-    let common: HashSet<_> = course
-        .warnings()
-        .into_iter()
-        .chain(class.warnings.iter().cloned())
-        .collect();
-    let is_chosen = |student: &str, problem: &str| share.contains(&(student, problem));
-    let mut document = grade_selected(course, judge, class, &is_chosen, None, progress)?;
-    // What every shard finds is left to the first: it may hold paths, by which a merge could not tell a repeat.
+    let mut common_warnings: HashSet<String> = HashSet::from_iter(course.warnings());
+    common_warnings.extend(class.warnings.iter().cloned());
+    let is_assigned = |student: &str, problem: &str| assigned.contains(&(student, problem));
+    let mut document = grade_selected(course, judge, class, &is_assigned, None, progress)?;
+    // Only the first shard reports what all of them find. These messages may hold paths that differ
+    // between machines, so a merge could not recognise them as duplicates.
     if shard.index > 1 {
         document.unmatched.clear();
-        document
-            .warnings
-            .retain(|warning| !common.contains(warning));
+        let warnings = &mut document.warnings;
+        warnings.retain(|warning| !common_warnings.contains(warning));
     }
-    Ok(Document {
-        shard: Some(ShardRecord {
-            shard,
-            results: share.len(),
-            fingerprint,
-        }),
-        ..document
-    })
+    document.shard = Some(ShardRecord {
+        shard,
+        results: assigned.len(),
+        fingerprint,
+    });
+    Ok(document)
 }
 
-/// The students and problems whose results `shard` gives.
+/// The pairs of student and problem that `shard` grades.
 ///
-/// The work is dealt like cards, in order of problem and language, so each shard gets its share of the slow
-/// problems and the slow compilers. What was not handed in costs nothing, and is dealt last.
-fn share<'a>(
+/// The work is sorted by problem and language, and assigned round-robin, so that each shard gets an
+/// equal part of the slow problems and the slow compilers.
+fn assigned_work<'a>(
     shard: Shard,
     class: &'a Class,
     problems: &'a [String],
 ) -> HashSet<(&'a str, &'a str)> {
-    let mut pack = Vec::new();
+    let mut work = Vec::new();
     for (name, student) in &class.students {
         for problem in problems {
-            let files = student
-                .submissions
-                .get(problem)
-                .map(|submission| &submission.source.files);
-            let language =
-                files.and_then(|files| files.iter().filter_map(|file| file.name.extension()).min());
-            pack.push((files.is_none(), problem.as_str(), language, name.as_str()));
+            let submission = student.submissions.get(problem);
+            let files = submission.iter().flat_map(|found| &found.source.files);
+            work.push(WorkItem {
+                is_missing: submission.is_none(),
+                problem,
+                extension: files.filter_map(|file| file.name.extension()).min(),
+                student: name,
+            });
         }
     }
-    pack.sort_unstable();
-    let hand = pack.into_iter().skip(shard.index - 1).step_by(shard.count);
-    hand.map(|(_, problem, _, student)| (student, problem))
-        .collect()
+    work.sort_unstable();
+    let assigned = work.iter().skip(shard.index - 1).step_by(shard.count);
+    assigned.map(|item| (item.student, item.problem)).collect()
 }

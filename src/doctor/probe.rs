@@ -96,11 +96,3 @@ fn can_signal(pid: i32) -> bool {
 fn can_write_mib(mut out: impl Write, mib: u32) -> bool {
     (0..mib).all(|_| out.write_all(&[b'x'; 1 << 20]).is_ok())
 }
-
-/// Explains to the user how a probe that was not stopped ended.
-pub(super) fn describe(exit_reason: ExitReason) -> String {
-    match exit_reason {
-        ExitReason::Exited(1) => "a program was not stopped".into(),
-        other => format!("the trial ended unexpectedly: {other:?}"),
-    }
-}

@@ -1,3 +1,3 @@
-//! Packs a workspace for use in another system.
+//! Exports a workspace's problems in the form that another grading system takes.
 
 pub mod gradescope;

@@ -63,10 +63,32 @@ pub struct Language {
     pub uncaught: Vec<String>,
     /// Texts on standard error that show a failed allocation.
     pub out_of_memory: Vec<String>,
-    /// What to install when a tool is missing.
-    pub install: Option<String>,
+    /// What to install when a tool is missing. Only built-in languages have this.
+    pub install: Option<Installation>,
     /// The source of a program that prints `hello`, with which the toolchain is tested.
     pub hello: Option<String>,
+}
+
+/// Where a user gets the tools of a language.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Installation {
+    /// What the advice calls the tools, such as "a JDK".
+    software: String,
+    /// The language's own installer, if that is the usual way to get them.
+    installer: Option<String>,
+    /// The package that holds them. Ubuntu's has the same name.
+    pub debian_package: String,
+}
+
+impl Installation {
+    /// The words that follow "install" in the message about a missing tool.
+    pub fn advice(&self) -> String {
+        let package = &self.debian_package;
+        match &self.installer {
+            Some(installer) => format!("{} ({installer}, or Debian: {package})", self.software),
+            None => format!("{} (Debian: {package})", self.software),
+        }
+    }
 }
 
 impl Language {

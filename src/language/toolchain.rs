@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::definition::Language;
+use super::definition::{Installation, Language};
 use super::placeholders::Placeholders;
 use super::registry::Languages;
 use super::tool::{SYSTEM_PATH, Tool, metadata_fingerprint};
@@ -147,9 +147,10 @@ fn find_tools(language: &Language, workspace: &Path) -> Result<Vec<(String, Tool
             continue;
         }
         let Some(tool) = Tool::find(name, workspace) else {
-            let package = language.install.as_deref().unwrap_or(name);
+            let advice = language.install.as_ref().map(Installation::advice);
+            let software = advice.as_ref().unwrap_or(name);
             return Err(format!(
-                "`{name}` was not found; install {package}, \
+                "`{name}` was not found; install {software}, \
                  or change [languages.{}] in grader.toml",
                 language.id
             ));

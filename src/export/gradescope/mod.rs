@@ -1,6 +1,8 @@
-//! Packs a workspace's problems, the grader and two scripts as a Gradescope autograder.
+//! Makes a Gradescope autograder: a zip of the problems, the grader, and two scripts. Gradescope
+//! runs `setup.sh` once to build an image, and `run_autograder` for each upload.
 
-mod stage;
+mod packages;
+mod workspace_copy;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -15,212 +17,123 @@ use zip::{CompressionMethod, ZipWriter};
 
 use crate::course::Course;
 use crate::files::write_atomically;
-use crate::language::Language;
 use crate::model::Data;
-use crate::problem::Problem;
+use packages::required_packages;
+use workspace_copy::copy_workspace;
 
-const USUAL_LANGUAGES: [&str; 4] = ["c", "cpp", "python", "java"];
+const SCRIPTS: [(&str, &str); 2] = [
+    ("setup.sh", include_str!("setup.sh")),
+    ("run_autograder", include_str!("run_autograder")),
+];
 
-pub struct Request<'a> {
-    pub zip: &'a Path,
+type Zip = ZipWriter<BufWriter<File>>;
+
+pub struct AutograderOptions<'a> {
+    /// The zip to write.
+    pub output: &'a Path,
+    /// The build of the grader to put into the zip.
     pub binary: &'a Path,
-    /// The ids of those that students may use; empty for the usual ones.
+    /// The ids of the languages that students may use, or none for the default ones.
     pub languages: &'a [String],
-    /// Further packages for `apt-get`.
-    pub packages: &'a [String],
+    /// Packages for `apt-get` to install besides those of the languages.
+    pub extra_packages: &'a [String],
     pub sandbox: bool,
 }
 
-pub struct Packed {
+/// What the user is told about an autograder that was written.
+pub struct Autograder {
+    /// The packages that its `setup.sh` installs.
     pub packages: BTreeSet<String>,
     pub warnings: Vec<String>,
 }
 
-pub fn pack(course: &Course, request: &Request<'_>) -> Result<Packed> {
-    let is_program = Data::File(request.binary.into()).head(4)? == b"\x7fELF";
+pub fn write_autograder(course: &Course, options: &AutograderOptions<'_>) -> Result<Autograder> {
     ensure!(
-        is_program,
+        Data::File(options.binary.into()).head(4)? == b"\x7fELF",
         "{} is not a Linux program; give a build of the grader",
-        request.binary.display()
+        options.binary.display()
     );
-    let packed = needs(course, request)?;
-    let staged = course.scratch.fresh_folder("autograder")?;
-    stage::copy(course, &staged.join("workspace"), request.zip)?;
+    let mut packages = required_packages(course, options.languages)?;
+    packages.extend(options.extra_packages.iter().cloned());
+    let warnings = warnings(course, options);
+    let staging = course.scratch.fresh_folder("autograder")?;
+    copy_workspace(course, &staging.join("workspace"), options.output)?;
 
-    let draft = course.scratch.fresh_path("zip");
-    let mut zip = ZipWriter::new(BufWriter::new(File::create(&draft)?));
-    let executable = SimpleFileOptions::default().unix_permissions(0o755);
-    let packages = shlex::try_join(packed.packages.iter().map(String::as_str))?;
-    let flags = if request.sandbox { "" } else { " --no-sandbox" };
-    for (name, script) in [
-        ("setup.sh", include_str!("setup.sh")),
-        ("run_autograder", include_str!("run_autograder")),
-    ] {
-        zip.start_file(name, executable)?;
-        zip.write_all(
-            script
-                .replace(" @FLAGS@", flags)
-                .replace("@PACKAGES@", &packages)
-                .as_bytes(),
-        )?;
-    }
-    zip.start_file(
-        "grader",
-        executable.compression_method(CompressionMethod::Stored),
-    )?;
-    io::copy(&mut File::open(request.binary)?, &mut zip)?;
-    add_folder(&mut zip, &staged)?;
+    // The zip writer needs a file in which it can seek, and the output may be a pipe.
+    let temporary = course.scratch.fresh_path("zip");
+    let mut zip = ZipWriter::new(BufWriter::new(File::create(&temporary)?));
+    add_programs(&mut zip, options, &packages)?;
+    add_folder(&mut zip, &staging)?;
     zip.finish()?.flush()?;
-    write_atomically(request.zip, |out| {
-        io::copy(&mut File::open(&draft)?, out).map(drop)
+    write_atomically(options.output, |out| {
+        io::copy(&mut File::open(&temporary)?, out).map(drop)
     })?;
-    Ok(packed)
+    Ok(Autograder { packages, warnings })
 }
 
-fn add_folder(zip: &mut ZipWriter<BufWriter<File>>, folder: &Path) -> Result<()> {
+/// Adds the two scripts, with their placeholders filled in, and the grader.
+fn add_programs(
+    zip: &mut Zip,
+    options: &AutograderOptions,
+    packages: &BTreeSet<String>,
+) -> Result<()> {
+    let executable = SimpleFileOptions::default().unix_permissions(0o755);
+    let packages = shlex::try_join(packages.iter().map(String::as_str))?;
+    let flags = if options.sandbox { "" } else { " --no-sandbox" };
+    for (name, template) in SCRIPTS {
+        let script = template.replace(" @FLAGS@", flags);
+        zip.start_file(name, executable)?;
+        zip.write_all(script.replace("@PACKAGES@", &packages).as_bytes())?;
+    }
+    let uncompressed = executable.compression_method(CompressionMethod::Stored);
+    zip.start_file("grader", uncompressed)?;
+    io::copy(&mut File::open(options.binary)?, zip)?;
+    Ok(())
+}
+
+fn add_folder(zip: &mut Zip, folder: &Path) -> Result<()> {
     for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
-        let entry = entry?;
-        let (name, metadata) = (
-            entry.path().strip_prefix(folder)?,
-            fs::metadata(entry.path())?,
-        );
-        let name = name
-            .to_str()
-            .with_context(|| format!("the name {} is not UTF-8; rename it", name.display()))?;
-        let mode = if metadata.permissions().mode() & 0o100 == 0 {
-            0o644
-        } else {
-            0o755
-        };
+        let path = entry?.into_path();
+        let relative = path.strip_prefix(folder)?;
+        let metadata = fs::metadata(&path)?;
+        let context = || format!("the name {} is not UTF-8; rename it", relative.display());
+        let name = relative.to_str().with_context(context)?;
+        let is_executable = metadata.permissions().mode() & 0o100 != 0;
+        let mode = if is_executable { 0o755 } else { 0o644 };
         let options = SimpleFileOptions::default().unix_permissions(mode);
         if metadata.is_dir() {
             zip.add_directory(name, options)?;
         } else {
             zip.start_file(name, options.large_file(metadata.len() > i32::MAX as u64))?;
-            io::copy(&mut File::open(entry.path())?, zip)?;
+            io::copy(&mut File::open(&path)?, zip)?;
         }
     }
     Ok(())
 }
 
-/// The students' languages, those that `grader.toml` sets up, and those of the setter's own programs.
-fn needs(course: &Course, request: &Request<'_>) -> Result<Packed> {
-    let usual = USUAL_LANGUAGES
-        .into_iter()
-        .filter(|_| request.languages.is_empty());
-    let named = usual.chain(
-        request
-            .languages
-            .iter()
-            .chain(course.workspace.languages.keys())
-            .map(String::as_str),
-    );
-    let by_id = |id: &str| {
-        let known = || {
-            course
-                .languages
-                .all()
-                .iter()
-                .map(|language| &*language.id)
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        let found = course
-            .languages
-            .all()
-            .iter()
-            .find(|language| language.id.eq_ignore_ascii_case(id));
-        found.with_context(|| format!("there is no language `{id}`; there are: {}", known()))
-    };
-    let mut languages = named.map(by_id).collect::<Result<Vec<_>>>()?;
-    let files = course.catalog.problems.iter().flat_map(setters_files);
-    languages.extend(files.filter_map(|name| course.languages.of_file(name)));
-    let mut packages: BTreeSet<String> = request.packages.iter().cloned().collect();
-    packages.extend(languages.into_iter().filter_map(package).map(String::from));
-
-    let changed = course
-        .workspace
-        .languages
-        .iter()
-        .filter(|(_, it)| it.compile.is_some() || it.run.is_some());
-    let changed = changed.filter(|_| request.packages.is_empty());
-    let advice = |(id, _)| {
-        format!(
-            "[languages.{id}] has its own commands; name any package that they need with --package"
-        )
-    };
-    let mut warnings: Vec<_> = course
-        .warnings()
-        .into_iter()
-        .chain(changed.map(advice))
-        .collect();
-    if course.catalog.problems.iter().any(|it| {
-        it.package
-            .folder
-            .canonicalize()
-            .is_ok_and(|it| it == course.workspace.root)
-    }) {
+/// What is wrong with the problems, and what may not work on Gradescope as the teacher expects.
+fn warnings(course: &Course, options: &AutograderOptions<'_>) -> Vec<String> {
+    let workspace = &course.workspace;
+    let mut warnings = course.warnings();
+    for (id, settings) in &workspace.languages {
+        let has_own_commands = settings.compile.is_some() || settings.run.is_some();
+        if has_own_commands && options.extra_packages.is_empty() {
+            warnings.push(format!(
+                "[languages.{id}] has its own commands; \
+                 name any package that they need with --package"
+            ));
+        }
+    }
+    let problems = course.catalog.problems.iter();
+    let mut folders = problems.filter_map(|problem| problem.package.folder.canonicalize().ok());
+    if folders.any(|folder| folder == workspace.root) {
         warnings.push(
             "the workspace is itself the problem, so any roster or report in it is packed too"
                 .into(),
         );
     }
-    if course.workspace.classroom.penalty_percent(None) > 0.0 {
+    if workspace.classroom.penalty_percent(None) > 0.0 {
         warnings.push("the autograder applies no late penalty; set that up in Gradescope".into());
     }
-    Ok(Packed { packages, warnings })
-}
-
-fn setters_files(problem: &Problem) -> impl Iterator<Item = &Path> {
-    let jury = problem
-        .rules
-        .task
-        .programs()
-        .chain(&problem.authoring.validators)
-        .map(|jury| &jury.source);
-    let generators = problem
-        .tests
-        .iter()
-        .filter_map(|test| Some(&*test.generator.as_ref()?.source));
-    let solutions = problem
-        .authoring
-        .solutions
-        .iter()
-        .map(|solution| &solution.source);
-    let sources = jury
-        .chain(generators)
-        .chain(solutions)
-        .chain(&problem.reference);
-    sources
-        .flat_map(|source| &source.files)
-        .map(|file| file.name.as_path())
-}
-
-/// The name in the advice on how to install it. Ubuntu's names are Debian's.
-fn package(language: &Language) -> Option<&str> {
-    language
-        .install
-        .as_deref()?
-        .split_once("Debian: ")?
-        .1
-        .strip_suffix(')')
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_language_that_must_be_installed_names_one_package() {
-        let languages = crate::language::Languages::new(&Default::default()).unwrap();
-        for language in languages
-            .all()
-            .iter()
-            .filter(|language| language.install.is_some())
-        {
-            assert!(
-                super::package(language).is_some_and(|name| !name.contains(' ')),
-                "{}",
-                language.id
-            );
-        }
-    }
+    warnings
 }
