@@ -1,4 +1,4 @@
-"""Times commands that take turns, so that a change in the machine's load hits them alike."""
+"""Measures commands in interleaved rounds, so that a change in the machine's load affects them all equally."""
 
 import os
 import statistics
@@ -12,9 +12,10 @@ from pathlib import Path
 
 @dataclass
 class Command:
-    words: Sequence[str | Path]
+    arguments: Sequence[str | Path]
     folder: Path
     environment: Mapping[str, str] = field(default_factory=dict)
+    # Runs before each measurement, and is not timed.
     prepare: Callable[[], None] = lambda: None
     # Raises if the output shows that the work was not done.
     check: Callable[[Path], None] = lambda output: None
@@ -29,32 +30,37 @@ class Cost:
         return f"{self.seconds:.3g} s"
 
 
-def once(command: Command) -> Cost:
+def measure_once(command: Command) -> Cost:
     command.prepare()
     environment = {**os.environ, **command.environment}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.NamedTemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
         process = subprocess.Popen(
-            command.words, cwd=command.folder, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
+            command.arguments,
+            cwd=command.folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=errors,
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
             errors.seek(0)
-            said = Path(output.name).read_bytes()[-1000:] + errors.read()[-1000:]
-            raise RuntimeError(f"{command.words[0]} ended with {process.returncode}: {said.decode(errors='replace')}")
+            messages = (Path(output.name).read_bytes()[-1000:] + errors.read()[-1000:]).decode(errors="replace")
+            raise RuntimeError(f"{command.arguments[0]} ended with {process.returncode}: {messages}")
         command.check(Path(output.name))
     return Cost(seconds, usage.ru_maxrss / 1024)
 
 
-def in_turns(commands: Sequence[Command], rounds: int, warm_up: bool = True) -> list[Cost]:
-    """The median time and the largest peak of each command."""
+def measure_interleaved(commands: Sequence[Command], rounds: int, warm_up: bool = True) -> list[Cost]:
+    """Returns the median time and the highest peak memory of each command."""
     for command in commands if warm_up else []:
-        once(command)
-    costs = [[once(command) for command in commands] for _ in range(rounds)]
+        measure_once(command)
+    costs = [[measure_once(command) for command in commands] for _ in range(rounds)]
     return [
-        Cost(statistics.median(cost.seconds for cost in own), max(cost.peak_mib for cost in own))
-        for own in zip(*costs, strict=True)
+        Cost(statistics.median(cost.seconds for cost in samples), max(cost.peak_mib for cost in samples))
+        for samples in zip(*costs, strict=True)
     ]

@@ -1,11 +1,11 @@
-"""The grader against the bare cost of the same work."""
+"""Compares the grader's speed with that of the simplest program or script that does the same work."""
 
 import random
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import Command, in_turns
+from measure import Command, measure_interleaved, measure_once
 from workspace import ADD_CPP, ADD_STDIO, Workspace
 
 STUDENT_CPP = """#include <bits/stdc++.h>
@@ -22,8 +22,8 @@ int main() {
 GRADE_ONE_SH = """g++ -O2 -std=gnu++20 -o "$1.bin" "submissions/$1/add.cpp" || exit 255
 for input in problems/add/tests/*.in; do "./$1.bin" < "$input" | cmp -s - "${input%in}out" || exit 255; done
 """
-# Prints 20 million nine-digit lines, each ending as END says.
-FLOOD_C = """#include <stdio.h>
+# Prints 20 million nine-digit lines, each of which ends with the string END.
+LARGE_OUTPUT_C = """#include <stdio.h>
 #include <string.h>
 int main(void) {
     static char block[1000 * sizeof("123456789" END)];
@@ -46,8 +46,8 @@ def spawn(workspace: Workspace) -> Iterator[str]:
     program = workspace.compile(ADD_CPP, "submissions/ada/add")
     loop = workspace.compile(Path(__file__).with_name("spawn_loop.c").read_text(), "spawn_loop", "c")
     commands = [workspace.grade("-j", "1", "--no-cache"), Command([loop, program, *inputs], workspace.root)]
-    ours, bare = in_turns(commands, rounds=5)
-    yield f"2,000 tiny tests | {ours} | vfork, exec and wait {bare} | {ours.seconds / bare.seconds:.2f}× the time"
+    cost, bare = measure_interleaved(commands, rounds=5)
+    yield f"2,000 tiny tests | {cost} | vfork, exec and wait {bare} | {cost.seconds / bare.seconds:.2f}× the time"
 
 
 def cpp_class(workspace: Workspace) -> Iterator[str]:
@@ -56,8 +56,8 @@ def cpp_class(workspace: Workspace) -> Iterator[str]:
         workspace.write(f"submissions/s{number}/add.cpp", STUDENT_CPP.replace("NUMBER", str(number)))
     workspace.write("grade_one.sh", GRADE_ONE_SH)
     script = Command(["sh", "-c", "ls submissions | xargs -n 1 -P 2 sh grade_one.sh"], workspace.root)
-    first, by_script = in_turns([workspace.grade("-j", "2"), script], rounds=1, warm_up=False)
-    (again,) = in_turns([workspace.grade("-j", "2")], rounds=5, warm_up=False)
+    first, by_script = measure_interleaved([workspace.grade("-j", "2"), script], rounds=1, warm_up=False)
+    (again,) = measure_interleaved([workspace.grade("-j", "2")], rounds=5, warm_up=False)
     ratio = by_script.seconds / first.seconds
     yield f"60 C++ sources × 20 tests | {first} | g++, run and cmp {by_script} | {ratio:.1f}× faster"
     yield f"the same again | {again} | the first run | {again.seconds / first.seconds:.2%} of the time"
@@ -65,13 +65,13 @@ def cpp_class(workspace: Workspace) -> Iterator[str]:
 
 def large_output(workspace: Workspace) -> Iterator[str]:
     workspace.write("problems/add/tests/1.in", "\n")
-    workspace.compile('#define END " \\n"\n' + FLOOD_C, "submissions/ada/add", "c")
-    workspace.compile('#define END "\\n"\n' + FLOOD_C, "exact", "c")
-    in_turns([Command(["sh", "-c", "./exact > problems/add/tests/1.out"], workspace.root)], rounds=1, warm_up=False)
+    workspace.compile('#define END " \\n"\n' + LARGE_OUTPUT_C, "submissions/ada/add", "c")
+    workspace.compile('#define END "\\n"\n' + LARGE_OUTPUT_C, "exact", "c")
+    measure_once(Command(["sh", "-c", "./exact > problems/add/tests/1.out"], workspace.root))
     piped = Command(["sh", "-c", "./exact | cmp - problems/add/tests/1.out"], workspace.root)
-    ours, bare = in_turns([workspace.grade("--no-cache"), piped], rounds=7)
-    ratio = f"{ours.seconds / bare.seconds:.2f}× the time"
-    yield f"200 MB, a space after each line | {ours}, {ours.peak_mib:.0f} MiB | exact, into cmp {bare} | {ratio}"
+    cost, bare = measure_interleaved([workspace.grade("--no-cache"), piped], rounds=7)
+    ratio = f"{cost.seconds / bare.seconds:.2f}× the time"
+    yield f"200 MB, a space after each line | {cost}, {cost.peak_mib:.0f} MiB | exact, into cmp {bare} | {ratio}"
 
 
 def scale(workspace: Workspace) -> Iterator[str]:
@@ -81,12 +81,13 @@ def scale(workspace: Workspace) -> Iterator[str]:
         for number in range(size):
             copy = workspace.write(f"class{size}/s{number}/add", "")
             shutil.copy(program, copy)
-            with copy.open("a") as distinct:
-                distinct.write(str(number))
+            # Each binary must differ, or the students would share cached results.
+            with copy.open("a") as binary:
+                binary.write(str(number))
     commands = [workspace.grade(f"class{size}") for size in (100, 1000)]
     for command in commands:
-        command.prepare = workspace.forget
-    before, large, after = in_turns([*commands, commands[0]], rounds=1, warm_up=False)
+        command.prepare = workspace.clear_cache
+    before, large, after = measure_interleaved([*commands, commands[0]], rounds=1, warm_up=False)
     small = (before.seconds + after.seconds) / 2
     ratio = f"{large.seconds / small:.1f}× the time"
     yield f"1,000 students × 100 tests | {large}, {large.peak_mib:.0f} MiB | 100 students {small:.3g} s | {ratio}"
@@ -94,9 +95,9 @@ def scale(workspace: Workspace) -> Iterator[str]:
 
 def similarity(workspace: Workspace) -> Iterator[str]:
     workspace.add_tests(1)
-    chance = random.Random(1)
+    rng = random.Random(1)
     for number in range(1000):
-        lines = [chance.choice(STATEMENTS).format(*(chance.choice(TERMS) for _ in range(3))) for _ in range(100)]
+        lines = [rng.choice(STATEMENTS).format(*(rng.choice(TERMS) for _ in range(3))) for _ in range(100)]
         workspace.write(f"submissions/s{number}/add.py", "\n".join(lines))
-    (cost,) = in_turns([workspace.command("similarity", "--format", "json")], rounds=3)
+    (cost,) = measure_interleaved([workspace.command("similarity", "--format", "json")], rounds=3)
     yield f"similarity of 1,000 programs of 100 statements | {cost} | |"

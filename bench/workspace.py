@@ -1,4 +1,4 @@
-"""Makes the workspaces that are graded."""
+"""A temporary workspace for one benchmark, and the commands that run the grader in it."""
 
 import shutil
 import subprocess
@@ -33,12 +33,12 @@ class Workspace:
         subprocess.run([compiler, "-O2", "-x", language, "-", "-o", program], input=source, text=True, check=True)
         return program
 
-    def forget(self) -> None:
+    def clear_cache(self) -> None:
         shutil.rmtree(self.root / "cache", ignore_errors=True)
 
-    def command(self, *words: str) -> Command:
-        return Command([self.grader, *words], self.root, {"GRADER_CACHE_DIR": str(self.root / "cache")})
+    def command(self, *arguments: str) -> Command:
+        return Command([self.grader, *arguments], self.root, {"GRADER_CACHE_DIR": str(self.root / "cache")})
 
     def grade(self, *flags: str) -> Command:
-        """It fails unless every test is accepted."""
+        """Returns a `grader run` command that fails unless every test is accepted."""
         return self.command("run", "--format", "json", "--fail-under", "100", *flags)
