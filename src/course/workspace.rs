@@ -42,7 +42,7 @@ impl Course {
              run `grader init`, or give a folder with --problems",
             workspace.root.join("problems").display()
         );
-        let context = problem::Context {
+        let context = problem::DiscoveryContext {
             workspace: &workspace,
             languages: &languages,
             scratch: &unpacking_folder(&scratch, "problems")?,

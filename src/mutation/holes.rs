@@ -13,7 +13,7 @@ use crate::stress::{Deadline, FailingRun, Inputs, Search, reduce, save_as_test};
 const ROUNDS: [usize; 4] = [3, 30, 300, 3000];
 
 /// A mutant that passes every test.
-pub struct SurvivingMutant {
+pub struct LiveMutant {
     pub program: Program,
     pub report: Survivor,
     /// A generated input on which it fails, once one is found.
@@ -26,7 +26,7 @@ type Proof = (FailingRun, Option<String>);
 /// Tries the survivors on generated inputs, and sets the `failure` of each that fails.
 pub fn search(
     inputs: &Inputs<'_>,
-    survivors: &mut [SurvivingMutant],
+    survivors: &mut [LiveMutant],
     deadline: Deadline,
     progress: &dyn Progress,
 ) -> Result<()> {
@@ -49,7 +49,7 @@ pub fn search(
 /// shrunk for another survivor is used instead, if this one fails on it too.
 pub fn prove(
     inputs: &Inputs<'_>,
-    survivors: &mut [SurvivingMutant],
+    survivors: &mut [LiveMutant],
     budget: Duration,
     save: bool,
     progress: &dyn Progress,

@@ -17,7 +17,7 @@ use crate::course::Course;
 use crate::judge::{Judge, Progress};
 use crate::results::{Document, Mutation};
 use crate::stress::{Deadline, Inputs};
-use holes::SurvivingMutant;
+use holes::LiveMutant;
 use mutant::{Mutant, mutants};
 use test_order::TestSuite;
 
@@ -111,7 +111,7 @@ fn test_mutants(
             MutantStatus::Untried => mutation.untried += 1,
             MutantStatus::NotCompiled => mutation.not_compiled += 1,
             MutantStatus::Killed => mutation.killed += 1,
-            MutantStatus::Survived(program) => survivors.push(SurvivingMutant {
+            MutantStatus::Survived(program) => survivors.push(LiveMutant {
                 program,
                 report: mutant.to_survivor(),
                 failure: None,

@@ -151,17 +151,56 @@ impl Problem {
     }
 }
 
-// SHIM: lets callers pass `Expectation` a problem in place of `&problem.tests`.
-impl AsRef<[Test]> for Problem {
-    fn as_ref(&self) -> &[Test] {
-        &self.tests
-    }
-}
-
 impl Authoring {
     /// Records a program that cannot be used. `role` has its article, as in "a solution".
     pub(super) fn skip(&mut self, role: &str, error: &anyhow::Error) {
         let warning = format!("{role} is left out: {error:#}");
         self.skipped_programs.push(warning);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::problem::test_package::Package;
+
+    const FILES: [(&str, &str); 5] = [
+        ("tests/1.in", "1 2\n"),
+        ("tests/1.out", "3\n"),
+        ("checker.py", "exit(0)\n"),
+        ("validator.py", "exit(0)\n"),
+        ("solutions/accepted/sum.py", "print(3)\n"),
+    ];
+
+    /// Whether the fingerprint of a copy of the package, with this file written, is different.
+    fn changes_fingerprint(name: &str, text: &str) -> bool {
+        let packages = [Package::of(&FILES), Package::of(&FILES).with(name, text)];
+        let [old, new] = packages.map(|package| package.problem().fingerprint().unwrap());
+        old != new
+    }
+
+    #[test]
+    fn the_fingerprint_covers_what_can_change_a_result() {
+        for (name, text) in [
+            ("tests/1.in", "2 1\n"),
+            ("tests/1.out", "4\n"),
+            ("tests/1.args", "-v\n"),
+            ("tests/1.files/data.txt", ""),
+            ("checker.py", "exit(1)\n"),
+            ("interactor.py", ""),
+            ("reference.py", ""),
+            ("include/helper.py", ""),
+            ("problem.toml", "memory_limit = 100"),
+            ("problem.toml", "points = 7"),
+            ("problem.toml", "output_file = 'sum.out'"),
+        ] {
+            assert!(changes_fingerprint(name, text), "{name}: {text}");
+        }
+    }
+
+    #[test]
+    fn the_fingerprint_ignores_the_folder_and_what_only_the_setter_uses() {
+        for name in ["validator.py", "generator.py", "solutions/accepted/sum.py"] {
+            assert!(!changes_fingerprint(name, "print(1)\n"), "{name}");
+        }
     }
 }

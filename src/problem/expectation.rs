@@ -104,12 +104,12 @@ impl Expectation {
     }
 
     /// Whether all that is missing is a verdict that a skipped test might have had.
-    pub fn awaits_skipped_tests(&self, tests: impl AsRef<[Test]>, scorecard: &Scorecard) -> bool {
+    pub fn awaits_skipped_tests(&self, tests: &[Test], scorecard: &Scorecard) -> bool {
         if !scorecard.outcomes.contains(&None) || scorecard.verdict() == Je {
             return false;
         }
         let run = SolutionRun {
-            tests: tests.as_ref(),
+            tests,
             scorecard,
             messages: &[],
         };
@@ -122,7 +122,7 @@ impl Expectation {
     /// message for each test. `JE` and `CE` are never as expected.
     pub fn check(
         &self,
-        tests: impl AsRef<[Test]>,
+        tests: &[Test],
         scorecard: &Scorecard,
         messages: &[Option<&str>],
     ) -> Result<(), String> {
@@ -131,7 +131,7 @@ impl Expectation {
             return Err(format!("expected {label}, but got {verdict}"));
         }
         let run = SolutionRun {
-            tests: tests.as_ref(),
+            tests,
             scorecard,
             messages,
         };

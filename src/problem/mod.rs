@@ -15,7 +15,6 @@ mod test_case;
 #[cfg(test)]
 mod test_package;
 
-pub use catalog::DiscoveryContext as Context; // ALIAS
 pub use catalog::{BrokenProblem, Catalog, DiscoveryContext};
 pub use definition::{DerivedTime, Problem, Solution};
 pub use discovery::discover;
@@ -24,5 +23,5 @@ pub use scoring::{
     Aggregation, CheckerPoints, Credit, Group, Member, Scorecard, Stop, TestOutcome, TestRunner,
     VerdictRule, score_tests,
 };
-pub use task::{Batch, Interactive, MultiPass, Protocol, SetterProgram, Task};
+pub use task::{Batch, MultiPass, Protocol, SetterProgram, Task};
 pub use test_case::{GeneratorCall, Test};

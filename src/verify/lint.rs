@@ -42,35 +42,14 @@ pub fn duplicates(problem: &Problem, digests: impl Iterator<Item = Key>) -> Opti
 
 /// Leaves out the files that reading the problem has already warned of.
 pub fn stray_files(problem: &Problem, course: &Course) -> Option<String> {
-    let is_told = |path: &&PathBuf| {
-        course
-            .catalog
-            .warnings
-            .iter()
-            .any(|told| told.contains(&*path.to_string_lossy()))
-    };
-    // Other tools' readers name the first, and count the rest.
-    if problem.is_foreign()
-        && problem
-            .authoring
-            .stray_files
-            .first()
-            .as_ref()
-            .is_some_and(is_told)
-    {
-        return None;
-    }
+    let authoring = &problem.authoring;
     let sources = unused_sources(problem, course);
     let mut names = Vec::new();
-    for path in problem
-        .authoring
-        .stray_files
-        .iter()
-        .chain(&sources)
-        .filter(|path| !is_told(path))
-    {
-        let name = path.strip_prefix(&problem.package.folder).unwrap_or(path);
-        names.push(name.display().to_string());
+    for path in authoring.stray_files.iter().chain(&sources) {
+        if !authoring.reported_files.contains(path) {
+            let name = path.strip_prefix(&problem.package.folder).unwrap_or(path);
+            names.push(name.display().to_string());
+        }
     }
     warning(problem, "stray files, which nothing uses", &names)
 }

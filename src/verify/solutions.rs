@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::verifier::Verifier;
 use crate::judge::{Graded, GradingRequest, TestData, grade_all};
-use crate::problem::{BrokenProblem, Expectation, Problem, Solution};
+use crate::problem::{BrokenProblem, Expectation, Problem, Solution, Test};
 use crate::results::{SubmissionResult, Verdict};
 
 pub struct CheckedSolution {
@@ -49,16 +49,15 @@ pub fn check(verifier: &mut Verifier<'_>) -> Result<Vec<CheckedSolution>> {
     let mut checked = Vec::new();
     for (index, mut graded) in all_graded {
         let (problem, solution) = solutions[index].clone();
-        let expectation = &solution.expectation;
-        let mut as_expected = meets(expectation, problems[problem].problem, &mut graded);
+        let (expectation, tests) = (&solution.expectation, &problems[problem].problem.tests);
+        let mut as_expected = meets(expectation, tests, &mut graded);
         // Legacy Kattis lets a slow solution fail first, and its group then skips the slow test.
-        let may_change =
-            |scorecard| expectation.awaits_skipped_tests(problems[problem].problem, scorecard);
+        let may_change = |scorecard| expectation.awaits_skipped_tests(tests, scorecard);
         if !as_expected
             && graded.scorecard.as_ref().is_some_and(may_change)
             && let Some(mut complete) = run_every_test(verifier, problem, &solution)?
         {
-            as_expected = meets(expectation, problems[problem].problem, &mut complete);
+            as_expected = meets(expectation, tests, &mut complete);
             // The score is still the one that the package's own rules give.
             graded = Graded {
                 scorecard: graded.scorecard,
@@ -118,12 +117,12 @@ fn solutions_of(problem: &Problem) -> Vec<Solution> {
 }
 
 /// Whether the result is as expected. If not, the reason becomes its message, unless it has one.
-fn meets(expectation: &Expectation, problem: &Problem, graded: &mut Graded) -> bool {
+fn meets(expectation: &Expectation, tests: &[Test], graded: &mut Graded) -> bool {
     let Some(scorecard) = &graded.scorecard else {
         return false;
     };
     let messages = Vec::from_iter(graded.tests.iter().map(|test| test.message.as_deref()));
-    let Err(reason) = expectation.check(problem, scorecard, &messages) else {
+    let Err(reason) = expectation.check(tests, scorecard, &messages) else {
         return true;
     };
     graded.message.get_or_insert(reason);
