@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use regex_lite::Regex;
 
 use crate::model::{Data, MIB};
 
@@ -12,6 +13,8 @@ use crate::model::{Data, MIB};
 const MAX_TEXT_FILE_BYTES: u64 = 16 * MIB;
 /// How many leading bytes are examined to recognise UTF-16 that has no byte order mark (BOM).
 const UTF16_SAMPLE_BYTES: usize = 256;
+/// How many leading bytes of source code are searched for a declaration of its encoding.
+const DECLARATION_BYTES: usize = 200;
 
 /// Reads and [`decode`]s a small file, such as settings, a package description or a roster.
 pub fn read_text(path: &Path) -> Result<String> {
@@ -36,6 +39,18 @@ pub fn decode(bytes: &[u8]) -> String {
         return text.into_owned();
     }
     text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Converts source code to UTF-8, unless it already is, or one of its first two lines declares an
+/// encoding, as in Python's `# coding: latin-1`.
+#[allow(dead_code)] // SHIM
+pub fn source_to_utf8(bytes: Vec<u8>) -> Vec<u8> {
+    let pattern = r"^(.*\n)?\s*#.*coding[:=]\s*(?i:latin|iso|cp|windows|gb|big|euc|koi|shift)";
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)]);
+    if str::from_utf8(&bytes).is_ok() || Regex::new(pattern).is_ok_and(|re| re.is_match(&head)) {
+        return bytes;
+    }
+    decode(&bytes).into_bytes()
 }
 
 /// Returns the encoding that the start of a file shows, if any, and the length of its BOM.
@@ -65,6 +80,14 @@ mod tests {
 
     fn utf16(text: &str) -> Vec<u8> {
         text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    }
+
+    #[test]
+    fn source_code_is_converted_unless_it_declares_its_encoding() {
+        assert_eq!(source_to_utf8(b"'Zo\xeb'".into()), "'Zoë'".as_bytes());
+        for unchanged in [&b"# coding: latin-1\n'Zo\xeb'"[..], "'Zoë\r'".as_bytes()] {
+            assert_eq!(source_to_utf8(unchanged.into()), unchanged);
+        }
     }
 
     #[test]

@@ -11,15 +11,16 @@ const DOS_LETTERS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖ�
 
 /// The encoding of an archive's names that are not UTF-8.
 #[derive(Clone, Copy)]
-pub enum FileNameEncoding {
+pub enum NameEncoding {
     /// A Western DOS code page, which `encoding_rs` lacks.
     Dos,
     Other(&'static Encoding),
 }
 
-impl FileNameEncoding {
-    pub fn guess<'a>(names: impl Iterator<Item = &'a [u8]>) -> Self {
+impl NameEncoding {
+    pub fn guess<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let components: Vec<_> = names
+            .into_iter()
             .filter(|name| str::from_utf8(name).is_err())
             .flat_map(|name| name.split(|&byte| byte == b'/'))
             .filter(|component| !component.is_ascii())
@@ -73,7 +74,7 @@ mod tests {
 
     #[test]
     fn legacy_names_are_read_in_their_own_script() {
-        let decode = |bytes: &[u8]| FileNameEncoding::guess([bytes].into_iter()).decode(bytes);
+        let decode = |bytes: &[u8]| NameEncoding::guess([bytes]).decode(bytes);
         assert_eq!(decode(b"Zo\x89 M\x81ller/sum.py"), "Zoë Müller/sum.py");
         for (encoding, name) in [
             (WINDOWS_1252, "José Muñoz/sum.py"),
