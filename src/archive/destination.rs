@@ -76,9 +76,9 @@ impl<'a> Destination<'a> {
         warnings: &'a mut Vec<String>,
         mode: UnpackMode,
     ) -> Result<Self> {
-        fs::create_dir_all(into).map_err(UnpackError::Ours)?;
+        fs::create_dir_all(into).map_err(UnpackError::Host)?;
         Ok(Self {
-            root: into.canonicalize().map_err(UnpackError::Ours)?,
+            root: into.canonicalize().map_err(UnpackError::Host)?,
             mode,
             budget,
             warnings,
@@ -163,7 +163,7 @@ impl<'a> Destination<'a> {
                 if fs::canonicalize(&link).is_ok_and(|target| target.starts_with(&self.root)) {
                     continue;
                 }
-                fs::remove_file(link).map_err(UnpackError::Ours)?;
+                fs::remove_file(link).map_err(UnpackError::Host)?;
             }
             let reason = "it is a link that leads to nothing inside the archive";
             self.skip(&path.to_string_lossy(), None, reason.into());
@@ -211,9 +211,9 @@ impl<'a> Destination<'a> {
             }
             created => created,
         };
-        let file = file.map_err(UnpackError::Ours)?;
+        let file = file.map_err(UnpackError::Host)?;
         if let Err(error) = fill_file(file, &header, data) {
-            fs::remove_file(absolute).map_err(UnpackError::Ours)?;
+            fs::remove_file(absolute).map_err(UnpackError::Host)?;
             return Err(error);
         }
         Ok(Written)
@@ -232,7 +232,7 @@ impl<'a> Destination<'a> {
             Err(error) if matches!(error.kind(), AlreadyExists | NotADirectory) => {
                 Ok(Refused("a file has the name of its folder"))
             }
-            Err(error) => Err(UnpackError::Ours(error)),
+            Err(error) => Err(UnpackError::Host(error)),
         }
     }
 

@@ -17,7 +17,7 @@ pub enum UnpackError {
     /// The archive exceeds a limit, which the text names.
     TooLarge(String),
     /// The machine failed, as with a full disk. The archive itself may be intact.
-    Ours(io::Error),
+    Host(io::Error),
 }
 
 impl UnpackError {
@@ -27,7 +27,7 @@ impl UnpackError {
         match error.downcast() {
             Ok(wrapped) => wrapped,
             Err(error) => match error.raw_os_error() {
-                Some(code) if code != libc::EINVAL => Self::Ours(error),
+                Some(code) if code != libc::EINVAL => Self::Host(error),
                 _ => Self::Damaged(shorten(&one_line(&error.to_string()), MAX_CAUSE_LENGTH)),
             },
         }
@@ -40,7 +40,7 @@ impl fmt::Display for UnpackError {
         match self {
             Self::Damaged(why) => write!(f, "is damaged or unreadable ({why}); get a fresh copy"),
             Self::TooLarge(limit) => write!(f, "is too large: it is past the limit of {limit}"),
-            Self::Ours(error) => write!(f, "could not be unpacked on this machine: {error}"),
+            Self::Host(error) => write!(f, "could not be unpacked on this machine: {error}"),
         }
     }
 }

@@ -38,7 +38,7 @@ pub fn fill_file(mut file: File, header: &FileHeader, mut content: impl Read) ->
         }
         remaining -= count as u64;
         let chunk = &buffer[..count];
-        file.write_all(chunk).map_err(UnpackError::Ours)?;
+        file.write_all(chunk).map_err(UnpackError::Host)?;
     }
     if let Some(time) = header.modified {
         // A time that the file system cannot hold is no reason to refuse the file.

@@ -52,11 +52,11 @@ pub fn salvage(
 
 /// The first bytes decide the format, since people rename archives.
 fn read(archive: &Path, mut destination: Destination) -> Result<Vec<SkippedEntry>> {
-    if !fs::metadata(archive).map_err(UnpackError::Ours)?.is_file() {
+    if !fs::metadata(archive).map_err(UnpackError::Host)?.is_file() {
         return Err(UnpackError::Damaged("not a regular file".into()));
     }
-    let mut file = BufReader::new(File::open(archive).map_err(UnpackError::Ours)?);
-    let head = file.fill_buf().map_err(UnpackError::Ours)?;
+    let mut file = BufReader::new(File::open(archive).map_err(UnpackError::Host)?);
+    let head = file.fill_buf().map_err(UnpackError::Host)?;
     if head.is_empty() {
         return Err(UnpackError::Damaged("the file is empty".into()));
     } else if head.starts_with(GZIP_MAGIC) {

@@ -234,7 +234,7 @@ fn a_folder_that_cannot_be_written_is_the_machines_fault() {
         &mut Budget::package(),
         &mut Vec::new(),
     );
-    assert!(matches!(outcome, Err(UnpackError::Ours(_))));
+    assert!(matches!(outcome, Err(UnpackError::Host(_))));
 }
 
 #[test]

@@ -79,7 +79,7 @@ impl Builder {
     }
 
     /// Announces that versions of one source will be built again and again.
-    pub fn expect_many(&self) {
+    pub fn announce_rebuilds(&self) {
         self.compiler.header.enable();
     }
 

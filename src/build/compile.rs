@@ -102,7 +102,7 @@ impl Compiler {
         };
         let mut run_with = |flags: &[String]| {
             runner.clean()?;
-            plan.write_files(|name| runner.place(name))?;
+            plan.write_files(|name| runner.stage_path(name))?;
             job.run(flags, &self.sandbox, runner)
         };
         let mut linker_flags: Vec<String> = language.quick_link.values().cloned().collect();

@@ -43,7 +43,7 @@ impl CompilerJob<'_> {
             limits: LIMITS,
             wall_time: WALL_TIME,
             input: Input::Empty,
-            output: Output::WithErrors,
+            output: Output::MergedIntoStderr,
         };
         sandbox.run_shared(|| Ok(runner.start(job)?.finish()?))
     }

@@ -149,7 +149,7 @@ fn compile_header(
 ) -> Result<PathBuf> {
     let main = Path::new("all.h");
     runner.clean()?;
-    fs::write(runner.place(main)?, format!("#include <{HEADER}>\n"))?;
+    fs::write(runner.stage_path(main)?, format!("#include <{HEADER}>\n"))?;
     let job = CompilerJob {
         toolchain,
         command,

@@ -75,7 +75,7 @@ fn hello_source(language: &Language, code: &str) -> Source {
 pub fn run_hello(program: &Program, sandbox: &Sandbox, runner: &mut Runner) -> Result<()> {
     runner.clean()?;
     let folder = runner.folder();
-    let job = program.job(folder, &[], LIMITS, Input::Empty, Output::WithErrors);
+    let job = program.job(folder, &[], LIMITS, Input::Empty, Output::MergedIntoStderr);
     let outcome = sandbox.run_shared(|| anyhow::Ok(runner.start(job)?.finish()?))?;
     let output = escape_invalid(&outcome.stderr);
     ensure!(

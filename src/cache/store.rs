@@ -91,7 +91,7 @@ impl Cache {
     }
 
     /// Maximum size of the cache in bytes.
-    pub fn cap(&self) -> u64 {
+    pub fn capacity(&self) -> u64 {
         let setting = std::env::var("GRADER_CACHE_MIB").unwrap_or_default();
         let mib = setting.trim().parse().unwrap_or(DEFAULT_CAPACITY_MIB);
         mib.saturating_mul(MIB)
@@ -104,11 +104,11 @@ impl Cache {
     }
 
     /// If the cache has grown, removes the least recently used entries until the rest fit.
-    pub fn trim(&self) {
+    pub fn evict(&self) {
         if self.has_grown.swap(false, Ordering::Relaxed) {
             let folders = EntryKind::ALL.map(|kind| self.kind_folder(kind));
             let entries = folders.into_iter().flat_map(list_entries).collect();
-            evict(entries, self.cap());
+            evict(entries, self.capacity());
         }
     }
 

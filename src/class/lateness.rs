@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use super::lookup::find_for_extension;
 use super::people::Person;
 use crate::config::{Classroom, Extension};
-use crate::results::Late;
+use crate::results::LatePenalty;
 use crate::submission::Findings;
 use crate::text::abbreviated_list;
 
@@ -27,7 +27,7 @@ pub fn mark_late_work(
 ) {
     let extensions = extensions_by_person(people, classroom, findings);
     let has_policy = classroom.deadline.is_some() || classroom.penalty_percent(None) > 0.0;
-    let late_by = |minutes| Late {
+    let late_by = |minutes| LatePenalty {
         minutes,
         penalty_percent: classroom.penalty_percent(minutes),
         score_before: None,

@@ -105,13 +105,3 @@ pub fn enrol_graded(graded: &BTreeMap<String, Identity>, roster: &Path) -> Resul
     }
     Ok(Class::new(people, Some(enrolment), findings))
 }
-
-// SHIM: call `Class::find_students`, which takes all the wanted names at once.
-pub fn students_called(class: &Class, wanted: &str) -> Result<Vec<String>> {
-    class.find_students(&[wanted.into()])
-}
-
-// SHIM: call `Class::keep_own_warnings`.
-pub fn keep_own_warnings(class: &mut Class) {
-    class.keep_own_warnings();
-}

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem;
 
 use super::owner::{OwnedUpload, Owner, Platform};
-use crate::results::{Identity, Late};
+use crate::results::{Identity, LatePenalty};
 use crate::submission::file_name::{split_bracketed_number, without_bracketed_number};
 use crate::submission::{ChosenProgram, Findings, Lister, NameRules, Upload, Work, read_work};
 use crate::text::name_key;
@@ -18,7 +18,7 @@ pub struct Person {
     pub origin: String,
     pub work: Work,
     /// How late each late program is, by the problem's name.
-    pub late: BTreeMap<String, Late>,
+    pub late: BTreeMap<String, LatePenalty>,
     pub gradebook_row: Option<usize>,
     pub is_only_on_roster: bool,
 }

@@ -8,20 +8,18 @@ use super::lookup::find_students;
 use super::people::Person;
 use super::roster::Enrolment;
 use crate::model::Source;
-use crate::results::{Gradebook, Identity, Late, MissingReason, Unmatched};
+use crate::results::{Gradebook, Identity, LatePenalty, MissingReason, UnmatchedFile};
 use crate::submission::{Fault, Findings, Warning};
 
 #[derive(Debug, Default)]
 pub struct Class {
     /// Everyone who submitted anything or is on the roster, each under a unique name.
     pub students: BTreeMap<String, Student>,
-    pub unmatched: Vec<Unmatched>,
-    pub typed_warnings: Vec<Warning>,
-    // SHIM: the messages of `typed_warnings`, which is to take this name.
-    pub warnings: Vec<String>,
+    pub unmatched: Vec<UnmatchedFile>,
+    pub warnings: Vec<Warning>,
     pub gradebook: Option<Gradebook>,
     /// There is a roster, and no one who submitted anything matches a row of it.
-    pub roster_fits_no_one: bool,
+    pub roster_matches_no_one: bool,
 }
 
 #[derive(Debug, Default)]
@@ -40,7 +38,7 @@ pub struct Student {
 pub struct Submission {
     pub source: Source,
     /// Whoever applies the penalty fills in its `score_before`.
-    pub late: Option<Late>,
+    pub late: Option<LatePenalty>,
 }
 
 impl Class {
@@ -51,9 +49,8 @@ impl Class {
         Self {
             students: people.into_iter().map(named_student).collect(),
             unmatched,
-            warnings: messages(&findings.warnings),
-            typed_warnings: findings.warnings,
-            roster_fits_no_one: roster.as_ref().is_some_and(|roster| roster.fits_no_one),
+            warnings: findings.warnings,
+            roster_matches_no_one: roster.as_ref().is_some_and(|roster| roster.matches_no_one),
             gradebook: roster.map(|roster| roster.gradebook),
         }
     }
@@ -65,22 +62,21 @@ impl Class {
         find_students(wanted, identities, self.gradebook.as_ref())
     }
 
+    pub fn warning_messages(&self) -> Vec<String> {
+        let messages = self.warnings.iter().map(|warning| &warning.message);
+        messages.cloned().collect()
+    }
+
     /// Drops each warning that is about none of the students, nor about a submission of theirs.
     pub fn keep_own_warnings(&mut self) {
-        self.typed_warnings.retain(|warning| {
+        self.warnings.retain(|warning| {
             self.students.iter().any(|(name, student)| {
                 let mut sources = student.submissions.values().map(|own| &own.source);
                 warning.is_about_student(name)
                     || sources.any(|source| warning.is_about_path(&source.label))
             })
         });
-        self.warnings = messages(&self.typed_warnings);
     }
-}
-
-// SHIM: it goes when `Class::warnings` does.
-fn messages(warnings: &[Warning]) -> Vec<String> {
-    warnings.iter().map(|own| own.message.clone()).collect()
 }
 
 fn named_student(mut person: Person) -> (String, Student) {

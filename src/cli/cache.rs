@@ -39,7 +39,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         console::print_line(&format!("Removed {total:.1} MiB from {folder}"))?;
         return Ok(Status::Done);
     }
-    let cap = mib(cache.cap());
+    let cap = mib(cache.capacity());
     console::print_line(&format!("{folder}: {total:.1} of at most {cap:.0} MiB"))?;
     for (name, (count, bytes)) in usage {
         console::print_line(&format!("  {name:<15}{count:>7} {:>9.1} MiB", mib(bytes)))?;

@@ -12,7 +12,7 @@ pub fn ensure_not_empty(class: &Class, paths: &[PathBuf]) -> Result<()> {
     if !class.students.is_empty() {
         return Ok(());
     }
-    console::warn_all(&class.warnings);
+    console::warn_all(&class.warning_messages());
     for file in &class.unmatched {
         console::warn(&format!("{}: {}", file.path, file.reason));
     }

@@ -9,7 +9,7 @@ use clap::Args;
 use super::console;
 use super::flags::{ClassFlags, ProblemFlags};
 use super::status::Status;
-pub use super::table_or_json::TableOrJson; // ALIAS: `pub` is only for summary.rs.
+use super::table_or_json::TableOrJson;
 use crate::class::Class;
 use crate::course::Course;
 use crate::model::milliseconds;
@@ -41,8 +41,8 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let listing = Listing {
         problems: list_problems(&course.catalog),
         submissions: list_submissions(&course, &class),
+        warnings: [course.catalog.warnings, class.warning_messages()].concat(),
         unmatched: class.unmatched,
-        warnings: [course.catalog.warnings, class.warnings].concat(),
     };
     console::warn_all(&listing.warnings);
     arguments.format.print(&listing, report::listing)?;

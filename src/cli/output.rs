@@ -102,7 +102,7 @@ impl OutputFlags {
     ) -> Result<()> {
         for report in self.reports() {
             let format = report.format;
-            let gets_only_zeros = format.platform.is_some() && class.roster_fits_no_one;
+            let gets_only_zeros = format.platform.is_some() && class.roster_matches_no_one;
             ensure!(!gets_only_zeros, ROSTER_FITS_NO_ONE);
             let Some(file) = report.existing_file() else {
                 continue;
@@ -132,7 +132,7 @@ impl OutputFlags {
     }
 
     /// Whether a report gives a course platform each student's total.
-    pub fn has_totals(&self) -> bool {
+    pub fn uploads_totals(&self) -> bool {
         self.any_format(|format| format.uploads_totals)
     }
 

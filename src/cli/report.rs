@@ -13,7 +13,6 @@ use super::status::Status;
 use crate::results::Document;
 use crate::saved;
 
-pub use crate::saved::merge as whole; // ALIAS
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\

@@ -51,7 +51,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let cluster = &arguments.cluster;
     let output = &arguments.output;
     ensure!(
-        cluster.shard.is_none() || !output.has_totals(),
+        cluster.shard.is_none() || !output.uploads_totals(),
         "a shard has only part of each student's marks; save it with -o FILE.json, \
          and merge with `grader report`"
     );

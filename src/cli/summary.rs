@@ -9,7 +9,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::console;
-use super::list::TableOrJson;
+use super::table_or_json::TableOrJson;
 use crate::files::write_atomically;
 use crate::report::{RenderOptions, Screen, format_of_path, write_json, write_screen};
 

@@ -102,7 +102,7 @@ fn grade_and_print(
     ensure_not_empty(&class, &paths)?;
     let judge = course.judge(arguments.judging.options(cancelled), &paths)?;
     if previous.is_some() {
-        judge.builder.expect_many();
+        judge.builder.announce_rebuilds();
     }
     let document = grade(&mut course, &judge, &class, previous, &Bar::new())?;
     if !document.incomplete {

@@ -41,7 +41,7 @@ pub fn grade_shard(
     let assigned = assigned_work(shard, class, &problems);
     let fingerprint = fingerprint(course, class, judge.options.fail_fast)?;
     let mut common_warnings: HashSet<String> = HashSet::from_iter(course.warnings());
-    common_warnings.extend(class.warnings.iter().cloned());
+    common_warnings.extend(class.warning_messages());
     let is_assigned = |student: &str, problem: &str| assigned.contains(&(student, problem));
     let mut document = grade_selected(course, judge, class, &is_assigned, None, progress)?;
     // Only the first shard reports what all of them find. These messages may hold paths that differ

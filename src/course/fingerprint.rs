@@ -7,14 +7,14 @@ use anyhow::Result;
 use super::Course;
 use crate::class::Class;
 use crate::model::Fingerprint;
-use crate::results;
+use crate::results::RunFingerprint;
 
 /// Take it before time limits are derived, since those depend on the machine.
 pub fn fingerprint(
     course: &Course,
     class: &Class,
     fail_fast: bool,
-) -> Result<results::Fingerprint> {
+) -> Result<RunFingerprint> {
     let mut problems = BTreeMap::new();
     for problem in &course.catalog.problems {
         problems.insert(problem.name.clone(), problem.fingerprint()?.to_string());
@@ -34,7 +34,7 @@ pub fn fingerprint(
             Vec::from_iter(work),
         ));
     }
-    Ok(results::Fingerprint {
+    Ok(RunFingerprint {
         problems,
         settings: Fingerprint::of(&(languages, fail_fast))?.to_string(),
         submissions: Fingerprint::of(&(&class.gradebook, students))?.to_string(),

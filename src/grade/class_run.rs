@@ -7,7 +7,7 @@ use crate::class::{Class, Student};
 use crate::course::Course;
 use crate::judge::{FirstTest, GradingRequest, Judge, Progress, TestData, grade_all};
 use crate::problem::Problem;
-use crate::results::{Document, Identity, Late, SubmissionResult, TestResult, Verdict};
+use crate::results::{Document, Identity, LatePenalty, SubmissionResult, TestResult, Verdict};
 
 /// The maximum score that is assumed for a problem that could not be read.
 const BROKEN_PROBLEM_SCORE: f64 = 100.0;
@@ -92,7 +92,7 @@ fn with_class(mut document: Document, class: &Class) -> Document {
     }
     document.unmatched = class.unmatched.clone();
     document.gradebook = class.gradebook.clone();
-    document.warnings.extend_from_slice(&class.warnings);
+    document.warnings.extend(class.warning_messages());
     document
 }
 
@@ -122,8 +122,8 @@ fn missing(name: &str, student: &Student, problem: &Problem) -> SubmissionResult
     SubmissionResult::without_submission(name, &problem.name, problem.max_score, verdict, reasons)
 }
 
-fn apply_late_penalty(result: &mut SubmissionResult, late: &Late) {
-    result.late = Some(Late {
+fn apply_late_penalty(result: &mut SubmissionResult, late: &LatePenalty) {
+    result.late = Some(LatePenalty {
         score_before: result.score,
         ..late.clone()
     });

@@ -53,7 +53,7 @@ impl<'a> Attempt<'a> {
     pub fn stage_files(&self, runner: &mut Runner) -> Result<()> {
         runner.clean()?;
         for file in &self.case.test.files {
-            let mut copy = File::create(runner.place(&file.name)?)?;
+            let mut copy = File::create(runner.stage_path(&file.name)?)?;
             io::copy(&mut file.data.open()?, &mut copy)?;
         }
         Ok(())

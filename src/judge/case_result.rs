@@ -114,7 +114,7 @@ fn find_failure(
         return Ok(Some(failure));
     }
     // A JVM thread that runs out of memory ends alone, and the process goes on to exit with 0.
-    if assessment.result.verdict == Verdict::Wa && program.toolchain.language.starts_at_a_class() {
+    if assessment.result.verdict == Verdict::Wa && program.toolchain.language.has_main_class() {
         return Ok(Failure::out_of_memory(outcome, program));
     }
     Ok(None)

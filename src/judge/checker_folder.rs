@@ -18,7 +18,7 @@ pub const NEXT_PASS: &str = "nextpass.in";
 /// Empties the folder, and puts in the input, the answer, an empty output and a feedback folder.
 pub fn stage(runner: &mut Runner, problem: &Problem, case: &Case<'_>) -> Result<()> {
     runner.clean()?;
-    fs::create_dir(runner.place(Path::new(FEEDBACK))?)?;
+    fs::create_dir(runner.stage_path(Path::new(FEEDBACK))?)?;
     write(runner, INPUT, &mut open_input(problem, &case.input)?)?;
     write(runner, OUTPUT, &mut io::empty())?;
     match &case.answer {
@@ -30,7 +30,7 @@ pub fn stage(runner: &mut Runner, problem: &Problem, case: &Case<'_>) -> Result<
 
 /// Replaces a file. An earlier pass may have left a link under its name, so that is removed first.
 pub fn write(runner: &mut Runner, name: &str, contents: &mut dyn Read) -> io::Result<()> {
-    let path = runner.place(Path::new(name))?;
+    let path = runner.stage_path(Path::new(name))?;
     let _ = fs::remove_file(&path);
     let mut file = BufWriter::with_capacity(1 << 16, File::create_new(path)?);
     io::copy(contents, &mut file)?;

@@ -79,7 +79,7 @@ impl Judge {
 
     /// Evicts old entries from the cache. Returns a warning if the cache could not be written.
     pub fn trim_cache(&self) -> Option<String> {
-        self.cache.trim();
+        self.cache.evict();
         self.cache.warning()
     }
 

@@ -35,10 +35,6 @@ pub struct Language {
     /// Matches a unit test, which needs a library that the grader does not have.
     #[serde(rename = "test_pattern")]
     pub unit_test: Option<CodePattern>,
-    #[serde(skip)]
-    pub entry_pattern: Option<String>, // SHIM
-    #[serde(skip)]
-    pub test_pattern: Option<String>, // SHIM
     pub lexical: LexicalRules,
     /// `None` for a language whose submissions are compared in the same way as scripts.
     pub similarity: Option<Vocabulary>,
@@ -101,14 +97,14 @@ impl Language {
         has_text(&self.run, "{executable}")
     }
 
-    pub fn starts_at_a_class(&self) -> bool {
+    pub fn has_main_class(&self) -> bool {
         has_text(&self.run, "{class}")
     }
 
     /// Whether its sources become one program with one entry point, unlike scripts that import each
     /// other.
     pub fn is_linked(&self) -> bool {
-        self.runs_an_executable() || self.starts_at_a_class()
+        self.runs_an_executable() || self.has_main_class()
     }
 
     /// The time limit for programs in this language, given the problem's.

@@ -45,9 +45,6 @@ impl Languages {
             {
                 checker.clone_from(&language.run[0]);
             }
-            let text = |pattern: &super::lexical::CodePattern| pattern.0.as_str().to_owned(); // SHIM
-            language.entry_pattern = language.entry_point.as_ref().map(text); // SHIM
-            language.test_pattern = language.unit_test.as_ref().map(text); // SHIM
             all.push(language);
         }
         Ok(Self { all })
@@ -93,7 +90,7 @@ impl Languages {
     }
 
     /// Whether a file is a header or the like: part of a program, but no program itself.
-    pub fn is_companion(&self, path: &Path) -> bool {
+    pub fn is_header(&self, path: &Path) -> bool {
         self.of_companion(path).is_some()
     }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::build::Program;
 use crate::judge::{Progress, RunMode, Worker};
-use crate::results::Survivor;
+use crate::results::SurvivingMutant;
 use crate::stress::{Deadline, FailingRun, Inputs, Search, reduce, save_as_test};
 
 /// Every survivor is tried on the first 3 generated inputs, then up to the 30th, and so on.
@@ -15,7 +15,7 @@ const ROUNDS: [usize; 4] = [3, 30, 300, 3000];
 /// A mutant that passes every test.
 pub struct LiveMutant {
     pub program: Program,
-    pub report: Survivor,
+    pub report: SurvivingMutant,
     /// A generated input on which it fails, once one is found.
     pub failure: Option<FailingRun>,
 }

@@ -15,7 +15,7 @@ use anyhow::Result;
 use crate::build::Program;
 use crate::course::Course;
 use crate::judge::{Judge, Progress};
-use crate::results::{Document, Mutation};
+use crate::results::{Document, MutationSummary};
 use crate::stress::{Deadline, Inputs};
 use holes::LiveMutant;
 use mutant::{Mutant, mutants};
@@ -49,7 +49,7 @@ pub fn mutate(
     progress: &dyn Progress,
     document: &mut Document,
 ) -> bool {
-    judge.builder.expect_many();
+    judge.builder.announce_rebuilds();
     let warnings = &mut document.warnings;
     let mut is_complete = true;
     for problem in &course.catalog.problems {
@@ -83,7 +83,7 @@ fn test_mutants(
     mutants: &[Mutant<'_>],
     options: &MutationOptions,
     progress: &dyn Progress,
-) -> Result<Mutation> {
+) -> Result<MutationSummary> {
     let (judge, problem) = (inputs.data.judge, inputs.data.problem);
     progress.begin(&format!("mutating {}", problem.name), mutants.len());
     inputs.build_programs()?;
@@ -101,9 +101,9 @@ fn test_mutants(
             Some(program) => MutantStatus::Survived(program),
         })
     })?;
-    let mut mutation = Mutation {
+    let mut mutation = MutationSummary {
         problem: problem.name.clone(),
-        ..Mutation::default()
+        ..MutationSummary::default()
     };
     let mut survivors = Vec::new();
     for (mutant, status) in mutants.iter().zip(statuses) {

@@ -11,7 +11,7 @@ use crate::build::{BuildError, Program};
 use crate::judge::{Judge, Worker};
 use crate::model::Source;
 use crate::problem::Problem;
-use crate::results::Survivor;
+use crate::results::SurvivingMutant;
 use crate::submission::language_of;
 use crate::text::{decode, shorten};
 
@@ -85,15 +85,15 @@ impl Mutant<'_> {
     }
 
     /// Describes the mutant for the list of those that passed every test.
-    pub fn to_survivor(&self) -> Survivor {
+    pub fn to_survivor(&self) -> SurvivingMutant {
         let file = &self.reference.files[self.file_index];
         let line = self.original.lines().nth(self.change.line - 1);
-        Survivor {
+        SurvivingMutant {
             file: file.name.display().to_string(),
             line: self.change.line,
             source: shorten(line.unwrap_or_default().trim(), 200),
             change: self.change.description.clone(),
-            ..Survivor::default()
+            ..SurvivingMutant::default()
         }
     }
 }

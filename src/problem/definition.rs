@@ -161,7 +161,7 @@ impl Authoring {
 
 #[cfg(test)]
 mod tests {
-    use crate::problem::test_package::Package;
+    use crate::problem::test_package::TestPackage;
 
     const FILES: [(&str, &str); 5] = [
         ("tests/1.in", "1 2\n"),
@@ -173,7 +173,7 @@ mod tests {
 
     /// Whether the fingerprint of a copy of the package, with this file written, is different.
     fn changes_fingerprint(name: &str, text: &str) -> bool {
-        let packages = [Package::of(&FILES), Package::of(&FILES).with(name, text)];
+        let packages = [TestPackage::of(&FILES), TestPackage::of(&FILES).with(name, text)];
         let [old, new] = packages.map(|package| package.problem().fingerprint().unwrap());
         old != new
     }

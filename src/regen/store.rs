@@ -12,7 +12,7 @@ use crate::files::write_atomically;
 use crate::judge::{open_answer, open_input};
 use crate::model::{Data, MIB};
 use crate::problem::Problem;
-use crate::results::{Change, Regeneration};
+use crate::results::{FileChange, Regeneration};
 
 /// `--check` shows the diffs of this many files, and only lists the others.
 const MAX_DIFFS: usize = 10;
@@ -73,7 +73,7 @@ pub fn store(
             versions = Some([head(old)?, head(file.new)?]);
             diffs += 1;
         }
-        report.changes.push(Change {
+        report.changes.push(FileChange {
             path: file.path.display().to_string(),
             new: file.old.is_none(),
             versions,

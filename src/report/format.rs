@@ -72,18 +72,3 @@ impl Format {
         warnings
     }
 }
-
-// SHIM: match on `format_of_path(path).map(|format| format.name)` instead.
-#[allow(non_upper_case_globals)]
-impl Format {
-    pub const Json: &str = "json";
-    pub const Html: &str = "html";
-
-    pub fn of_path(path: &std::path::Path) -> Option<&'static str> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "json" => Some(Self::Json),
-            "html" | "htm" => Some(Self::Html),
-            _ => None,
-        }
-    }
-}

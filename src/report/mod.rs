@@ -48,19 +48,3 @@ pub use stress::stress;
 pub use submission::show;
 pub use terminal::{Screen, escape_ci_commands, write_screen};
 
-pub use RenderOptions as Options; // ALIAS
-pub use escape_ci_commands as defuse; // ALIAS
-pub use write_json as json; // ALIAS
-
-// SHIM: call `results::refresh_consensus_warnings(&mut document)` instead.
-pub use crate::results::consensus_warnings;
-
-// SHIM: call `(format.write)(..)` instead.
-pub fn write(
-    format: Format,
-    document: &crate::results::Document,
-    options: &RenderOptions,
-    out: &mut dyn std::io::Write,
-) -> anyhow::Result<()> {
-    (format.write)(document, options, out)
-}

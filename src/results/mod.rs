@@ -41,16 +41,3 @@ pub use test_result::{Difference, Evidence, Excerpt, TestResult};
 pub use verdict::Verdict;
 pub use verification::{Finding, SolutionTime, Verification};
 
-pub use FileChange as Change; // ALIAS
-pub use HealthStatus as State; // ALIAS
-pub use LatePenalty as Late; // ALIAS
-pub use LineRange as Span; // ALIAS
-pub use MutationSummary as Mutation; // ALIAS
-pub use RunFingerprint as Fingerprint; // ALIAS
-pub use SCHEMA_VERSION as SCHEMA; // ALIAS
-pub use ShrinkOutcome as Shrinking; // ALIAS
-pub use SimilarPair as Pair; // ALIAS
-pub use SimilarityRanking as Ranking; // ALIAS
-pub use StressOutcome as Stress; // ALIAS
-pub use SurvivingMutant as Survivor; // ALIAS
-pub use UnmatchedFile as Unmatched; // ALIAS

@@ -44,7 +44,7 @@ pub enum ShrinkOutcome {
 
 impl ShrinkOutcome {
     /// The warning to give if the input may not be as small as it could be.
-    pub fn remark(self) -> Option<&'static str> {
+    pub fn warning(self) -> Option<&'static str> {
         Some(match self {
             Self::Done => return None,
             Self::OutOfTime => {

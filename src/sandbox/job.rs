@@ -46,7 +46,7 @@ pub enum Output<'a> {
     Stream,
     /// It is merged into standard error, and both count towards the output limit. Compilers and
     /// other build tools use this.
-    WithErrors,
+    MergedIntoStderr,
     Descriptor(BorrowedFd<'a>),
 }
 
@@ -95,7 +95,7 @@ impl Job<'_> {
 
     /// A build tool's time and memory are never reported, so they can be sampled coarsely.
     pub(super) fn is_build_tool(&self) -> bool {
-        matches!(self.output, Output::WithErrors)
+        matches!(self.output, Output::MergedIntoStderr)
     }
 }
 

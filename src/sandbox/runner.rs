@@ -71,7 +71,7 @@ impl Runner {
 
     /// Returns the path at which to write a file for the next run. `name` is relative to the
     /// working folder, and the folders above it are created.
-    pub fn place(&mut self, name: &Path) -> io::Result<PathBuf> {
+    pub fn stage_path(&mut self, name: &Path) -> io::Result<PathBuf> {
         self.folder.is_dirty = true;
         let path = self.folder().join(name);
         if name.components().count() > 1 {

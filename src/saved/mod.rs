@@ -10,4 +10,3 @@ pub use edit::{enrol, narrow};
 pub use merge::merge;
 pub use read::{SavedResults, read};
 
-pub use SavedResults as Saved; // ALIAS

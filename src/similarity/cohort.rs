@@ -6,7 +6,7 @@ use super::filter::PairFilter;
 use super::fingerprint::NGRAM_LENGTH;
 use super::program::StudentProgram;
 use super::tiling::{Tile, tiles};
-use crate::results::{Pair, Span};
+use crate::results::{SimilarPair, LineRange};
 
 /// Code is common if the students who have it outnumber the rest of the class by this many. A bare
 /// majority would hide two copiers in a class of three.
@@ -84,13 +84,13 @@ impl<'a> Cohort<'a> {
     }
 
     /// The pairs that are similar enough to list, in no particular order.
-    pub fn similar_pairs(&self, problem: &str, filter: &PairFilter) -> impl Iterator<Item = Pair> {
+    pub fn similar_pairs(&self, problem: &str, filter: &PairFilter) -> impl Iterator<Item = SimilarPair> {
         let candidates = self.candidates(filter).into_iter();
         candidates.filter_map(|(_, indexes)| self.score(problem, indexes))
     }
 
     /// Compares two programs in full. Returns `None` if they are not similar enough to list.
-    fn score(&self, problem: &str, indexes: [usize; 2]) -> Option<Pair> {
+    fn score(&self, problem: &str, indexes: [usize; 2]) -> Option<SimilarPair> {
         let programs = indexes.map(|index| &self.programs[index]);
         let original_tokens = |tile: &Tile| {
             let [left, right] = indexes.map(|index| &self.is_original[index]);
@@ -101,7 +101,7 @@ impl<'a> Cohort<'a> {
         tiles.retain(|tile| original_tokens(tile) >= NGRAM_LENGTH / 2);
         let shared_tokens = tiles.iter().map(original_tokens).sum();
         let similarity = (self.share(shared_tokens, indexes) * 1000.0).round() / 1000.0;
-        (similarity >= MIN_SIMILARITY).then(|| Pair {
+        (similarity >= MIN_SIMILARITY).then(|| SimilarPair {
             problem: problem.into(),
             students: programs.map(|program| program.student.into()),
             similarity,
@@ -159,12 +159,12 @@ fn count_true(flags: &[bool]) -> usize {
 }
 
 /// The lines that the tiles cover in both programs. Tiles that are close together are merged.
-fn regions(programs: [&StudentProgram; 2], tiles: &[Tile]) -> Vec<[Span; 2]> {
-    let is_continued_by = |(span, next): (&Span, &Span)| {
+fn regions(programs: [&StudentProgram; 2], tiles: &[Tile]) -> Vec<[LineRange; 2]> {
+    let is_continued_by = |(span, next): (&LineRange, &LineRange)| {
         let nearby_lines = span.first_line..=span.last_line + MAX_REGION_GAP_LINES;
         next.file == span.file && nearby_lines.contains(&next.first_line)
     };
-    let mut regions: Vec<[Span; 2]> = Vec::new();
+    let mut regions: Vec<[LineRange; 2]> = Vec::new();
     for tile in tiles {
         let spans = [0, 1].map(|side| span_of(programs[side], tile.starts[side], tile.length));
         match regions.last_mut() {
@@ -180,9 +180,9 @@ fn regions(programs: [&StudentProgram; 2], tiles: &[Tile]) -> Vec<[Span; 2]> {
 }
 
 /// The file and the lines of `length` tokens from the index `start` on.
-fn span_of(program: &StudentProgram, start: usize, length: usize) -> Span {
+fn span_of(program: &StudentProgram, start: usize, length: usize) -> LineRange {
     let locations = &program.fingerprint.locations[start..];
-    Span {
+    LineRange {
         file: program.sources[locations[0].file as usize].name.clone(),
         first_line: locations[0].line as usize,
         last_line: locations[length - 1].line as usize,

@@ -20,13 +20,12 @@ use anyhow::{Context, Result, ensure};
 use crate::class::Class;
 use crate::language::Languages;
 use crate::model::{Source, SourceFile};
-use crate::results::{Pair, Ranking, SCHEMA, SourceText};
+use crate::results::{SimilarPair, SimilarityRanking, SCHEMA_VERSION, SourceText};
 use cohort::Cohort;
 use fingerprint::Fingerprint;
 use program::{StudentProgram, read_sources};
 
 pub use filter::PairFilter;
-pub use filter::PairFilter as Listed; // ALIAS
 pub use program::is_code;
 
 /// Compares the submissions to each problem. Code that is in the `starter` files does not count.
@@ -35,14 +34,14 @@ pub fn rank(
     starter: &[SourceFile],
     languages: &Languages,
     filter: &PairFilter,
-) -> Result<Ranking> {
+) -> Result<SimilarityRanking> {
     let starter = read_starter(starter)?;
-    let mut ranking = Ranking {
-        schema: SCHEMA,
+    let mut ranking = SimilarityRanking {
+        schema: SCHEMA_VERSION,
         pairs: Vec::new(),
         compared: 0,
         unmatched: class.unmatched.clone(),
-        warnings: class.warnings.clone(),
+        warnings: class.warning_messages(),
     };
     for (problem, submissions) in submissions_by_problem(class) {
         let mut programs = Vec::new();
@@ -94,7 +93,7 @@ fn rank_problem(
     mut programs: Vec<StudentProgram>,
     starter: &[SourceText],
     filter: &PairFilter,
-    ranking: &mut Ranking,
+    ranking: &mut SimilarityRanking,
 ) {
     let mut pairs = Vec::new();
     let mut unranked = Vec::new();
@@ -126,7 +125,7 @@ fn rank_problem(
 }
 
 /// Puts the most similar pair first.
-fn sort_by_similarity(pairs: &mut [Pair]) {
+fn sort_by_similarity(pairs: &mut [SimilarPair]) {
     pairs.sort_by(|a, b| {
         b.similarity
             .total_cmp(&a.similarity)

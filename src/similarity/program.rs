@@ -59,7 +59,7 @@ fn language_of_shebang(text: &str) -> Option<&'static str> {
 
 /// Whether a file is a source or a header, by its extension.
 pub fn is_code(file: &SourceFile, languages: &Languages) -> bool {
-    languages.of_file(&file.name).is_some() || languages.is_companion(&file.name)
+    languages.of_file(&file.name).is_some() || languages.is_header(&file.name)
 }
 
 /// Reads the text of each file. Binary files are left out.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::*;
 use crate::class::Submission;
-use crate::results::Span;
+use crate::results::LineRange;
 
 const LABELLED_SET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/similarity");
 
@@ -22,7 +22,7 @@ fn rooms(name: &str) -> String {
 }
 
 /// Each file is the work of the student that it is named after.
-fn ranked(files: impl IntoIterator<Item = SourceFile>, starter: &[SourceFile]) -> Ranking {
+fn ranked(files: impl IntoIterator<Item = SourceFile>, starter: &[SourceFile]) -> SimilarityRanking {
     let mut class = Class::default();
     for file in files {
         let student = class
@@ -50,7 +50,7 @@ fn ranked(files: impl IntoIterator<Item = SourceFile>, starter: &[SourceFile]) -
 }
 
 /// Students `0`, `1`… hand in these Python programs.
-fn ranked_texts(texts: &[String], starter: &[SourceFile]) -> Ranking {
+fn ranked_texts(texts: &[String], starter: &[SourceFile]) -> SimilarityRanking {
     ranked(
         texts
             .iter()
@@ -61,7 +61,7 @@ fn ranked_texts(texts: &[String], starter: &[SourceFile]) -> Ranking {
 }
 
 /// The pairs that are more than half alike, each as its two students' names.
-fn close_pairs(ranking: &Ranking) -> Vec<String> {
+fn close_pairs(ranking: &SimilarityRanking) -> Vec<String> {
     ranking
         .pairs
         .iter()
@@ -89,7 +89,7 @@ fn in_the_labelled_set_copies_rank_above_independent_solutions() {
         {
             let [(a, a_extension), (b, b_extension)] =
                 [a, b].map(|name| name.split_once('.').unwrap());
-            let is_this_pair = |pair: &&Pair| {
+            let is_this_pair = |pair: &&SimilarPair| {
                 pair.students
                     .iter()
                     .all(|student| student == a || student == b)
@@ -122,7 +122,7 @@ fn in_the_labelled_set_copies_rank_above_independent_solutions() {
 fn a_class_of_two_is_compared_and_the_regions_are_named() {
     let copy = format!("# mine\n\n{}", rooms("b").replace("events", "e"));
     let ranking = ranked_texts(&[rooms("b"), copy], &[]);
-    let span = |file: &str, first_line, last_line| Span {
+    let span = |file: &str, first_line, last_line| LineRange {
         file: file.into(),
         first_line,
         last_line,

@@ -26,7 +26,7 @@ pub use search::Search;
 
 use crate::build::Program;
 use crate::judge::Progress;
-use crate::results::{FailingInput, Stress};
+use crate::results::{FailingInput, StressOutcome};
 use sample::Origin;
 
 pub struct StressOptions {
@@ -43,7 +43,7 @@ pub fn stress(
     program: &Program,
     options: &StressOptions,
     progress: &dyn Progress,
-) -> Result<Stress> {
+) -> Result<StressOutcome> {
     progress.begin("building", 0);
     inputs.build_programs()?;
     progress.begin("searching", 0);
@@ -57,7 +57,7 @@ pub fn stress(
         if options.only_test.is_none() {
             warnings.extend(inputs.limitation());
         }
-        return Ok(Stress {
+        return Ok(StressOutcome {
             found: false,
             find: None,
             tried: Some(search.tried()),
@@ -72,7 +72,7 @@ pub fn stress(
         options.shrink_time,
         progress,
     )?;
-    warnings.extend(shrinking.remark().map(String::from));
+    warnings.extend(shrinking.warning().map(String::from));
     let problem = inputs.data.problem;
     let mut saved = None;
     if options.save {
@@ -91,7 +91,7 @@ pub fn stress(
         shrinking,
         saved,
     };
-    Ok(Stress {
+    Ok(StressOutcome {
         found: true,
         find: Some(find),
         tried: None,

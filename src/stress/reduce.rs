@@ -7,11 +7,11 @@ use anyhow::Result;
 use super::failing_run::FailingRun;
 use super::inputs::{Candidate, Inputs, MAX_INPUT_BYTES};
 use super::parallel::{Deadline, find_first};
-use super::shrink::{Candidates, Probe, shrink};
+use super::shrink::{Candidates, Oracle, shrink};
 use crate::build::Program;
 use crate::judge::{Progress, RunMode, Worker, read_input};
 use crate::problem::Problem;
-use crate::results::{Shrinking, Verdict};
+use crate::results::{ShrinkOutcome, Verdict};
 
 /// Long enough for the runtime of any language to start.
 const STARTUP_TIME: Duration = Duration::from_millis(250);
@@ -41,13 +41,13 @@ pub fn reduce(
     original: FailingRun,
     budget: Duration,
     progress: &dyn Progress,
-) -> Result<(FailingRun, Shrinking)> {
+) -> Result<(FailingRun, ShrinkOutcome)> {
     let (data, deadline) = (&inputs.data, Deadline::after(budget));
     if data.problem.authoring.validators.is_empty() {
-        return Ok((original, Shrinking::NoValidator));
+        return Ok((original, ShrinkOutcome::NoValidator));
     }
     if !inputs.can_answer() {
-        return Ok((original, Shrinking::NoReference));
+        return Ok((original, ShrinkOutcome::NoReference));
     }
     let reduce_in = |mode, deadline| {
         Reducer {
@@ -73,26 +73,26 @@ pub fn reduce(
     let rerun = |worker: &mut _| FailingRun::of(data, worker, program, &reduced.sample, real_limit);
     match data.judge.scheduler.with_worker(rerun)?? {
         Some(confirmed) if confirmed.fails_like(&original) => Ok((confirmed, end)),
-        _ if deadline.has_passed() => Ok((original, Shrinking::OutOfTime)),
+        _ if deadline.has_passed() => Ok((original, ShrinkOutcome::OutOfTime)),
         _ => reduce_in(RunMode::ScaledTime(TIMEOUT_MARGIN), deadline),
     }
 }
 
 impl Reducer<'_> {
-    fn run(mut self) -> Result<(FailingRun, Shrinking)> {
+    fn run(mut self) -> Result<(FailingRun, ShrinkOutcome)> {
         let data = &self.inputs.data;
         if self.best.sample.size() > MAX_INPUT_BYTES {
-            return Ok((self.best, Shrinking::NotText));
+            return Ok((self.best, ShrinkOutcome::NotText));
         }
         let Ok(text) = String::from_utf8(read_input(data.problem, &self.best.sample.input)?) else {
-            return Ok((self.best, Shrinking::NotText));
+            return Ok((self.best, ShrinkOutcome::NotText));
         };
         shrink(&text, &mut self);
         data.judge.scheduler.ensure_not_interrupted()?;
         if self.deadline.has_passed() {
-            return Ok((self.best, Shrinking::OutOfTime));
+            return Ok((self.best, ShrinkOutcome::OutOfTime));
         }
-        Ok((self.best, Shrinking::Done))
+        Ok((self.best, ShrinkOutcome::Done))
     }
 
     /// An input that breaks the validator, the reference or the checker is just skipped.
@@ -108,7 +108,7 @@ impl Reducer<'_> {
     }
 }
 
-impl Probe for Reducer<'_> {
+impl Oracle for Reducer<'_> {
     fn first(&mut self, count: usize, candidates: &Candidates<'_>) -> Option<(usize, String)> {
         let scheduler = &self.inputs.data.judge.scheduler;
         let found = find_first(scheduler, count, self.deadline, |worker, index| {

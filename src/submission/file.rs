@@ -71,7 +71,7 @@ impl<'a> FileKind<'a> {
         if let Some(language) = rules.language(&item.name) {
             return Self::Source(language);
         }
-        if rules.languages.is_companion(Path::new(&item.name)) {
+        if rules.languages.is_header(Path::new(&item.name)) {
             return Self::Companion;
         }
         if is_artifact_file(&item.name) {

@@ -3,11 +3,11 @@
 
 use std::path::Path;
 
-use crate::results::Unmatched;
+use crate::results::UnmatchedFile;
 
 #[derive(Debug, Default)]
 pub struct Findings {
-    pub unmatched: Vec<Unmatched>,
+    pub unmatched: Vec<UnmatchedFile>,
     pub warnings: Vec<Warning>,
 }
 
@@ -22,7 +22,7 @@ pub struct Warning {
 
 impl Findings {
     pub fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
-        self.unmatched.push(Unmatched {
+        self.unmatched.push(UnmatchedFile {
             path: path.into(),
             reason: reason.into(),
         });

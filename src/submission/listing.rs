@@ -144,7 +144,7 @@ impl Lister {
             let _ = fs::remove_dir_all(&folder);
         }
         let outcome = outcome.map(|()| folder).map_err(|error| match error {
-            UnpackError::Ours(_) => Refusal::internal(error),
+            UnpackError::Host(_) => Refusal::internal(error),
             _ => Refusal::invalid(error),
         });
         self.unpacked.insert(archive.path.clone(), outcome.clone());

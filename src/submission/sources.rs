@@ -24,7 +24,7 @@ pub fn resolve_sources(
         let is_given = source.files.len() == 1 || source.entry.as_ref() == Some(&file.name);
         if is_given || has_extension_of(language, file, languages) {
             texts.push(SourceText::read(file, language)?);
-        } else if languages.is_companion(&file.name) {
+        } else if languages.is_header(&file.name) {
             files.push(SourceText::read(file, language)?.into_file());
         } else {
             files.push(file.clone());
@@ -37,7 +37,7 @@ pub fn resolve_sources(
         texts[0].name = standard_name(&texts[0].name, language);
     }
     let mut main_class = String::new();
-    if language.starts_at_a_class() {
+    if language.has_main_class() {
         jvm::name_after_public_classes(&mut texts, language);
         main_class = jvm::main_class(&texts[0], language);
     }
@@ -91,7 +91,7 @@ fn other_compile_units(texts: &[SourceText], source: &Source, language: &Languag
             included_names.extend(path.rsplit('/').next().map(str::to_owned));
         }
     }
-    let allows_second_main = language.starts_at_a_class() || source.has_driver;
+    let allows_second_main = language.has_main_class() || source.has_driver;
     let entry_folder = texts[0].name.parent();
     let mut units = Vec::new();
     for text in &texts[1..] {

@@ -39,7 +39,7 @@ pub struct Roster {
 pub struct Enrolment {
     pub gradebook: Gradebook,
     /// No one who submitted anything matches a row.
-    pub fits_no_one: bool,
+    pub matches_no_one: bool,
 }
 
 impl Roster {
@@ -127,7 +127,7 @@ impl Roster {
         }
         Enrolment {
             gradebook: self.gradebook,
-            fits_no_one: matches.candidates.iter().all(Vec::is_empty),
+            matches_no_one: matches.candidates.iter().all(Vec::is_empty),
         }
     }
 

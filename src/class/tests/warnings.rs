@@ -7,7 +7,7 @@ fn warnings_of(course: &Course, student: &str) -> Vec<String> {
     let mut class = course.class();
     class.students.retain(|name, _| name == student);
     class.keep_own_warnings();
-    class.warnings
+    class.warning_messages()
 }
 
 #[test]

@@ -87,7 +87,7 @@ impl BatchEvaluator<'_> {
         let open_input = || open_input(attempt.problem, &attempt.case.input);
         attempt.stage_files(runner)?;
         if let Some(name) = &self.task.input_file {
-            let mut copy = File::create(runner.place(Path::new(name))?)?;
+            let mut copy = File::create(runner.stage_path(Path::new(name))?)?;
             io::copy(&mut open_input()?, &mut copy)?;
         }
         let mut input = open_input()?;

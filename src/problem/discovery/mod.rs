@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 
 use super::{BrokenProblem, Catalog, DiscoveryContext, Problem, formats};
 use crate::archive::{Budget, unpack};
-use crate::config::BadSettings;
+use crate::config::SettingsError;
 use crate::text::{name_key, natural_order, shorten};
 use search::{RootKind, is_package_archive, search};
 
@@ -188,7 +188,7 @@ impl Discovery<'_> {
         }
         match result {
             Ok(problem) => self.add_problem(problem, folder),
-            Err(error) if error.is::<BadSettings>() => {
+            Err(error) if error.is::<SettingsError>() => {
                 bail!(folder.with_shown_paths(&error.to_string()))
             }
             Err(error) => {

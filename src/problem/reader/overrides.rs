@@ -2,12 +2,12 @@
 
 use super::context::ReadContext;
 use super::name_pattern::{NamePattern, ancestors};
-use crate::config::{Argument, BadSettings, ProblemSettings, Selection, Settings, nearest};
+use crate::config::{Argument, SettingsError, ProblemSettings, Selection, Settings, nearest};
 use crate::problem::Problem;
 use crate::text::name_key;
 
 /// Reads the package's `problem.toml`. Without one, the settings are empty.
-pub fn read_problem_toml(context: &ReadContext) -> Result<ProblemSettings, BadSettings> {
+pub fn read_problem_toml(context: &ReadContext) -> Result<ProblemSettings, SettingsError> {
     if let Some(path) = context.listing.file("problem.toml") {
         return ProblemSettings::read(path);
     }
@@ -19,7 +19,7 @@ pub fn read_problem_toml(context: &ReadContext) -> Result<ProblemSettings, BadSe
 }
 
 /// Refuses the keys that another tool's package decides for itself.
-pub fn reject_package_keys(file: &ProblemSettings) -> Result<(), BadSettings> {
+pub fn reject_package_keys(file: &ProblemSettings) -> Result<(), SettingsError> {
     let keys = [
         ("points", file.own.points.is_some()),
         ("groups", file.own.groups.is_some()),
@@ -65,7 +65,7 @@ pub fn apply(problem: &mut Problem, settings: &Settings) {
 
 /// Checks that each name in `hidden` matches a test. A misspelt name would show students the tests
 /// that it was meant to hide.
-pub fn check_hidden_names(problem: &Problem, file: &ProblemSettings) -> Result<(), BadSettings> {
+pub fn check_hidden_names(problem: &Problem, file: &ProblemSettings) -> Result<(), SettingsError> {
     let Some(Selection::Named(hidden)) = &file.own.hidden else {
         return Ok(());
     };

@@ -6,4 +6,3 @@ mod wording;
 
 pub use table::table;
 
-pub use super::json_writer::write_json as json; // ALIAS

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::test_files::Links;
-use crate::config::{BadSettings, GroupSettings, ProblemSettings, Scoring, Settings, nearest};
+use crate::config::{SettingsError, GroupSettings, ProblemSettings, Scoring, Settings, nearest};
 use crate::model::Data;
 use crate::problem::reader::ReadContext;
 use crate::problem::reader::name_pattern::ancestors;
@@ -123,7 +123,7 @@ fn check_groups_have_tests(
     tables: &GroupTables,
     hiding_only: &GroupTables,
     file: &ProblemSettings,
-) -> Result<(), BadSettings> {
+) -> Result<(), SettingsError> {
     let folders = tests.iter().flat_map(|test| folders_of(&test.name));
     let mut folders = Vec::from_iter(HashSet::<&str>::from_iter(folders));
     let scoring = tests.iter().filter_map(|test| table_of(test, tables));
