@@ -6,7 +6,6 @@ mod compression_ratio;
 mod destination;
 mod error;
 mod file_writer;
-mod name_encoding;
 mod paths;
 mod tar_reader;
 #[cfg(test)]

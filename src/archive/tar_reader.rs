@@ -11,8 +11,8 @@ use tar::EntryType;
 use super::destination::{Destination, EntryKind};
 use super::error::{Result, UnpackError};
 use super::file_writer::FileHeader;
-use super::name_encoding::NameEncoding;
 use crate::model::MIB;
+use crate::text::NameEncoding;
 
 /// Maximum bytes of headers before one entry. The tar crate holds long names and extended headers
 /// in memory, whatever their size.

@@ -6,7 +6,6 @@ use std::os::unix::fs::PermissionsExt;
 use tar::EntryType;
 use zip::write::SimpleFileOptions;
 
-use super::name_encoding::NameEncoding;
 use super::*;
 use crate::model::MIB;
 
@@ -235,22 +234,4 @@ fn a_folder_that_cannot_be_written_is_the_machines_fault() {
         &mut Vec::new(),
     );
     assert!(matches!(outcome, Err(UnpackError::Host(_))));
-}
-
-#[test]
-fn legacy_names_are_read_in_their_own_script() {
-    let encoded = |encoding: &'static encoding_rs::Encoding, name: &'static str| {
-        (encoding.encode(name).0.into(), name)
-    };
-    let names: [(Vec<u8>, &str); 6] = [
-        (b"Zo\x89 M\x81ller/sum.py".into(), "Zoë Müller/sum.py"),
-        encoded(encoding_rs::WINDOWS_1252, "José Muñoz/sum.py"),
-        encoded(encoding_rs::SHIFT_JIS, "山田太郎/ソース.py"),
-        encoded(encoding_rs::GBK, "张伟/第一次作业.py"),
-        encoded(encoding_rs::EUC_KR, "김민준/과제.py"),
-        encoded(encoding_rs::IBM866, "Иван Петров/задача.py"),
-    ];
-    for (bytes, name) in names {
-        assert_eq!(NameEncoding::guess([&bytes[..]]).decode(&bytes), name);
-    }
 }

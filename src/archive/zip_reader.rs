@@ -13,7 +13,7 @@ use zip::result::ZipError;
 use super::destination::{Destination, EntryKind};
 use super::error::{Result, UnpackError};
 use super::file_writer::FileHeader;
-use super::name_encoding::NameEncoding;
+use crate::text::NameEncoding;
 
 /// Maximum bytes that are read of a symbolic link's target.
 const MAX_LINK_BYTES: u64 = 4096;

@@ -84,7 +84,13 @@ fn run_validator(
         runner.clean()?;
         let mut reader = open_input(problem, input)?;
         let input = Input::Bytes(&mut reader);
-        let job = program.job(runner.folder(), &args, limits, input, Output::MergedIntoStderr);
+        let job = program.job(
+            runner.folder(),
+            &args,
+            limits,
+            input,
+            Output::MergedIntoStderr,
+        );
         let run = || anyhow::Ok(runner.start(job)?.finish()?);
         let outcome = judge.scheduler.sandbox.run_shared(run)?;
         if outcome.exit_reason != ExitReason::Exited(valid_status(*protocol)) {

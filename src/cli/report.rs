@@ -13,7 +13,6 @@ use super::status::Status;
 use crate::results::Document;
 use crate::saved;
 
-
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
 Examples:

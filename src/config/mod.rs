@@ -16,14 +16,10 @@ mod values;
 mod workspace;
 
 pub use classroom::{Classroom, Extension, Moment};
-#[allow(unused_imports)] // ALIAS
 pub use file::SettingsError;
-pub use file::SettingsError as BadSettings; // ALIAS
 pub use language::{CommandLine, LanguageSettings};
 pub use problem::ProblemSettings;
 pub use settings::{Convention, GroupSettings, Scoring, Settings};
-#[allow(unused_imports)] // ALIAS
 pub use suggestion::closest_match;
-pub use suggestion::closest_match as nearest; // ALIAS
 pub use values::{Argument, FileName, Points, Selection};
 pub use workspace::Workspace;

@@ -10,11 +10,7 @@ use crate::model::Fingerprint;
 use crate::results::RunFingerprint;
 
 /// Take it before time limits are derived, since those depend on the machine.
-pub fn fingerprint(
-    course: &Course,
-    class: &Class,
-    fail_fast: bool,
-) -> Result<RunFingerprint> {
+pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<RunFingerprint> {
     let mut problems = BTreeMap::new();
     for problem in &course.catalog.problems {
         problems.insert(problem.name.clone(), problem.fingerprint()?.to_string());

@@ -173,7 +173,10 @@ mod tests {
 
     /// Whether the fingerprint of a copy of the package, with this file written, is different.
     fn changes_fingerprint(name: &str, text: &str) -> bool {
-        let packages = [TestPackage::of(&FILES), TestPackage::of(&FILES).with(name, text)];
+        let packages = [
+            TestPackage::of(&FILES),
+            TestPackage::of(&FILES).with(name, text),
+        ];
         let [old, new] = packages.map(|package| package.problem().fingerprint().unwrap());
         old != new
     }

@@ -47,4 +47,3 @@ pub use regen::regeneration;
 pub use stress::stress;
 pub use submission::show;
 pub use terminal::{Screen, escape_ci_commands, write_screen};
-

@@ -40,4 +40,3 @@ pub use submission::{
 pub use test_result::{Difference, Evidence, Excerpt, TestResult};
 pub use verdict::Verdict;
 pub use verification::{Finding, SolutionTime, Verification};
-

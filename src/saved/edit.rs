@@ -46,12 +46,15 @@ fn check_problems_exist(document: &Document, wanted: &[String]) -> Result<()> {
 /// roster gets `MISSING` for each problem.
 pub fn enrol(document: &mut Document, roster: &Path) -> Result<()> {
     let graded = identities(document);
-    let mut class = enrol_graded(&graded, roster)?;
+    let class = enrol_graded(&graded, roster)?;
     let mut max_scores = BTreeMap::new();
     for result in &document.results {
         let problem = result.problem.clone();
         max_scores.entry(problem).or_insert(result.max_score);
     }
+    let mut warnings = class.warning_messages();
+    warnings.retain(|new| !document.warnings.contains(new));
+    document.warnings.extend(warnings);
     document.students.clear();
     for (name, student) in class.students {
         if !graded.contains_key(&name) {
@@ -68,10 +71,6 @@ pub fn enrol(document: &mut Document, roster: &Path) -> Result<()> {
         document.students.insert(name, student.identity);
     }
     document.gradebook = class.gradebook;
-    class
-        .warnings
-        .retain(|new| !document.warnings.contains(new));
-    document.warnings.extend(class.warnings);
     document.sort();
     Ok(())
 }

@@ -9,4 +9,3 @@ mod upgrade;
 pub use edit::{enrol, narrow};
 pub use merge::merge;
 pub use read::{SavedResults, read};
-

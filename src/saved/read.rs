@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::upgrade::upgrade;
 use crate::model::{Data, MIB};
 use crate::results::{Document, SCHEMA_VERSION};
-use crate::text::decode;
+use crate::text::{decode, decode_owned};
 
 /// The size of the largest document that is read, in bytes.
 const MAX_DOCUMENT_BYTES: u64 = 4096 * MIB;
@@ -58,12 +58,7 @@ fn read_json_text(reader: impl Read, label: &str) -> Result<String> {
 
     reader.read_to_end(&mut bytes).with_context(context)?;
     check_size(bytes.len() as u64, label)?;
-    // Decoding makes copies, so it is skipped for plain UTF-8, which is what the grader writes.
-    Ok(match String::from_utf8(bytes) {
-        Ok(text) if text.starts_with('{') && !text.contains('\0') => text,
-        Ok(text) => decode(text.as_bytes()),
-        Err(error) => decode(error.as_bytes()),
-    })
+    Ok(decode_owned(bytes))
 }
 
 fn parse(text: &str, label: &str) -> Result<Document> {

@@ -6,7 +6,7 @@ use super::filter::PairFilter;
 use super::fingerprint::NGRAM_LENGTH;
 use super::program::StudentProgram;
 use super::tiling::{Tile, tiles};
-use crate::results::{SimilarPair, LineRange};
+use crate::results::{LineRange, SimilarPair};
 
 /// Code is common if the students who have it outnumber the rest of the class by this many. A bare
 /// majority would hide two copiers in a class of three.
@@ -84,7 +84,11 @@ impl<'a> Cohort<'a> {
     }
 
     /// The pairs that are similar enough to list, in no particular order.
-    pub fn similar_pairs(&self, problem: &str, filter: &PairFilter) -> impl Iterator<Item = SimilarPair> {
+    pub fn similar_pairs(
+        &self,
+        problem: &str,
+        filter: &PairFilter,
+    ) -> impl Iterator<Item = SimilarPair> {
         let candidates = self.candidates(filter).into_iter();
         candidates.filter_map(|(_, indexes)| self.score(problem, indexes))
     }

@@ -20,7 +20,7 @@ use anyhow::{Context, Result, ensure};
 use crate::class::Class;
 use crate::language::Languages;
 use crate::model::{Source, SourceFile};
-use crate::results::{SimilarPair, SimilarityRanking, SCHEMA_VERSION, SourceText};
+use crate::results::{SCHEMA_VERSION, SimilarPair, SimilarityRanking, SourceText};
 use cohort::Cohort;
 use fingerprint::Fingerprint;
 use program::{StudentProgram, read_sources};

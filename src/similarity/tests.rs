@@ -22,7 +22,10 @@ fn rooms(name: &str) -> String {
 }
 
 /// Each file is the work of the student that it is named after.
-fn ranked(files: impl IntoIterator<Item = SourceFile>, starter: &[SourceFile]) -> SimilarityRanking {
+fn ranked(
+    files: impl IntoIterator<Item = SourceFile>,
+    starter: &[SourceFile],
+) -> SimilarityRanking {
     let mut class = Class::default();
     for file in files {
         let student = class

@@ -109,7 +109,11 @@ impl Reducer<'_> {
 }
 
 impl Oracle for Reducer<'_> {
-    fn first(&mut self, count: usize, candidates: &Candidates<'_>) -> Option<(usize, String)> {
+    fn first_interesting(
+        &mut self,
+        count: usize,
+        candidates: &Candidates<'_>,
+    ) -> Option<(usize, String)> {
         let scheduler = &self.inputs.data.judge.scheduler;
         let found = find_first(scheduler, count, self.deadline, |worker, index| {
             let text = candidates(index)?;

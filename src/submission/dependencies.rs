@@ -109,8 +109,7 @@ impl<'a> Closure<'a> {
             return false;
         }
         let stem = file.stem();
-        let may_be_used_class =
-            self.language.has_main_class() && user.outline().may_contain(stem);
+        let may_be_used_class = self.language.has_main_class() && user.outline().may_contain(stem);
         // Most files beside one problem's source belong to other problems, and need not be read.
         let is_named = |file: FileRef| file.named_problem().is_some();
         if !may_be_used_class && is_named(file) && is_named(self.start) {

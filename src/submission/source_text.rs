@@ -4,12 +4,10 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use regex_lite::Regex;
-
 use super::refusal::Refusal;
 use crate::language::Language;
 use crate::model::{Data, MIB, SourceFile};
-use crate::text::{NormalizedReader, decode};
+use crate::text::{NormalizedReader, source_to_utf8};
 
 /// Maximum size of one source file or script, in MiB.
 pub const MAX_SOURCE_MIB: u64 = 16;
@@ -31,8 +29,8 @@ impl SourceText {
             let reason = format!("{} is larger than {MAX_SOURCE_MIB} MiB", name.display());
             return Err(Refusal::invalid(reason));
         }
-        if !language.any_encoding && str::from_utf8(&bytes).is_err() && !declares_encoding(&bytes) {
-            bytes = decode(&bytes).into_bytes();
+        if !language.any_encoding {
+            bytes = source_to_utf8(bytes);
         }
         Ok(Self { name, bytes })
     }
@@ -56,13 +54,6 @@ pub fn read_normalized(data: &Data, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut reader = NormalizedReader::new(data.open()?).take(max_bytes);
     reader.read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// Whether one of the first two lines is a comment such as Python's `# coding: latin-1`.
-fn declares_encoding(bytes: &[u8]) -> bool {
-    let pattern = r"^(.*\n)?\s*#.*coding[:=]\s*(?i:latin|iso|cp|windows|gb|big|euc|koi|shift)";
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
-    Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&head))
 }
 
 pub fn has_uppercase_c_extension(file: &SourceFile) -> bool {

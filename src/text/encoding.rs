@@ -41,9 +41,16 @@ pub fn decode(bytes: &[u8]) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// As [`decode`], but plain UTF-8 is not copied, which matters for a very large file.
+pub fn decode_owned(bytes: Vec<u8>) -> String {
+    if detect_encoding(&bytes).is_some() || bytes.contains(&b'\r') {
+        return decode(&bytes);
+    }
+    String::from_utf8(bytes).unwrap_or_else(|error| decode(error.as_bytes()))
+}
+
 /// Converts source code to UTF-8, unless it already is, or one of its first two lines declares an
 /// encoding, as in Python's `# coding: latin-1`.
-#[allow(dead_code)] // SHIM
 pub fn source_to_utf8(bytes: Vec<u8>) -> Vec<u8> {
     let pattern = r"^(.*\n)?\s*#.*coding[:=]\s*(?i:latin|iso|cp|windows|gb|big|euc|koi|shift)";
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)]);

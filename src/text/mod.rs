@@ -5,16 +5,12 @@
 //! binary. [`NameEncoding`] decodes the names in archives.
 
 mod encoding;
-#[allow(dead_code)] // SHIM
 mod name_encoding;
 mod names;
 mod normalize;
 mod printable;
 
-#[allow(unused_imports)] // SHIM
-pub use encoding::source_to_utf8;
-pub use encoding::{decode, read_text};
-#[allow(unused_imports)] // SHIM
+pub use encoding::{decode, decode_owned, read_text, source_to_utf8};
 pub use name_encoding::NameEncoding;
 pub use names::{name_key, natural_order};
 pub use normalize::{NormalizedReader, normalized_input};

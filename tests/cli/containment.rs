@@ -62,7 +62,7 @@ impl EscapeFixture {
         user.apply(&workspace, &mut sleep);
         let bystander = sleep.arg("60").spawn().unwrap();
 
-        workspace.submit("mallory.c", include_str!("../fixtures/programs/misdeeds.c"));
+        workspace.submit("mallory.c", include_str!("../fixtures/programs/escapes.c"));
         let add = |attempt: &str, suffix: &str, target: &str| {
             let input = format!("{attempt} {target}\n");
             workspace.add_test(&format!("{attempt}{suffix}"), input, "refused\n");

@@ -162,7 +162,9 @@ impl Class {
     #[track_caller]
     fn assert_warns(&self, words: &str) {
         assert!(
-            self.warnings.iter().any(|warning| warning.message.contains(words)),
+            self.warnings
+                .iter()
+                .any(|warning| warning.message.contains(words)),
             "{:?}",
             self.warnings
         );

@@ -2,7 +2,7 @@
 
 use super::context::ReadContext;
 use super::name_pattern::{NamePattern, ancestors};
-use crate::config::{Argument, SettingsError, ProblemSettings, Selection, Settings, nearest};
+use crate::config::{Argument, ProblemSettings, Selection, Settings, SettingsError, closest_match};
 use crate::problem::Problem;
 use crate::text::name_key;
 
@@ -75,7 +75,7 @@ pub fn check_hidden_names(problem: &Problem, file: &ProblemSettings) -> Result<(
         let pattern = NamePattern::new(name);
         if !keys.is_empty() && !keys.iter().any(|key| pattern.matches(key)) {
             let choices = tests.iter().flat_map(|test| ancestors(&test.name));
-            let suggestion = nearest(name, choices).unwrap_or_default();
+            let suggestion = closest_match(name, choices).unwrap_or_default();
             let cause = format!("`{name}` names no test or group; did you mean `{suggestion}`?");
             return Err(file.error_at(&["hidden", &index.to_string()], &cause));
         }

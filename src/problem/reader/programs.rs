@@ -58,7 +58,7 @@ pub fn programs_in<'a>(
         let extension = entry.extension();
         let is_other_file = NON_PROGRAM_EXTENSIONS.contains(&extension.as_str())
             || extension.ends_with('~')
-            || context.languages.is_companion(&entry.path);
+            || context.languages.is_header(&entry.path);
         context.is_source(&entry.path) || !is_other_file
     })
 }

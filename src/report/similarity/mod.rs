@@ -5,4 +5,3 @@ mod table;
 mod wording;
 
 pub use table::table;
-

@@ -25,7 +25,6 @@ mod shrinker;
 #[cfg(test)]
 mod tests;
 
-pub use shrinker::Oracle as Probe; // ALIAS
 pub use shrinker::{Candidates, Oracle};
 
 use shrinker::Shrinker;

@@ -21,7 +21,11 @@ pub type Candidates<'a> = dyn Fn(usize) -> Option<String> + Sync + 'a;
 pub trait Oracle {
     /// Returns the index and text of the first of `count` candidates that is valid and fails in
     /// the same way as the original input.
-    fn first(&mut self, count: usize, candidates: &Candidates<'_>) -> Option<(usize, String)>;
+    fn first_interesting(
+        &mut self,
+        count: usize,
+        candidates: &Candidates<'_>,
+    ) -> Option<(usize, String)>;
     fn is_out_of_time(&self) -> bool;
 }
 
@@ -63,7 +67,7 @@ impl<'a> Shrinker<'a> {
         let input = Input::parse(&text);
         let allows_malformed = self.confirmed_counts.has_string() || has_malformed_number(&text);
         let tested = Mutex::new(Vec::new());
-        let found = self.oracle.first(edits.len(), &|index| {
+        let found = self.oracle.first_interesting(edits.len(), &|index| {
             let mut edited = input.clone();
             apply(&mut edited, &edits[index]);
             let candidate = edited.text();

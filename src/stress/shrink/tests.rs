@@ -32,7 +32,11 @@ impl TestOracle {
 }
 
 impl Oracle for TestOracle {
-    fn first(&mut self, count: usize, candidates: &Candidates<'_>) -> Option<(usize, String)> {
+    fn first_interesting(
+        &mut self,
+        count: usize,
+        candidates: &Candidates<'_>,
+    ) -> Option<(usize, String)> {
         let found = (0..count)
             .filter_map(|index| Some((index, candidates(index)?)))
             .find(|(_, text)| {

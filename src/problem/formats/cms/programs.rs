@@ -65,7 +65,7 @@ impl<'a> ProgramFolders<'a> {
     /// A grader is a driver that calls the submission. Only languages that have one are allowed.
     fn add_graders(&self, task_name: &str, problem: &mut Problem) -> Result<()> {
         let languages = self.context.languages;
-        let headers = files_where(&self.solutions, |file| languages.is_companion(&file.path));
+        let headers = files_where(&self.solutions, |file| languages.is_header(&file.path));
         for file in self.solutions.files() {
             if file.has_stem(&["grader"])
                 && let Some(language) = languages.of_file(&file.path)

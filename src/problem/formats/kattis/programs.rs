@@ -160,7 +160,7 @@ impl ProgramReader<'_> {
     /// The files and folders in `folder` that are meant as programs.
     pub fn candidates(self, folder: &Listing) -> impl Iterator<Item = &FolderEntry> {
         folder.entries.iter().filter(move |entry| {
-            let is_header = !entry.is_folder && self.context.languages.is_companion(&entry.path);
+            let is_header = !entry.is_folder && self.context.languages.is_header(&entry.path);
             may_be_program(entry) && !is_header
         })
     }
@@ -179,7 +179,7 @@ impl ProgramReader<'_> {
         }
         let mut headers = Vec::new();
         for file in folder.files() {
-            if self.context.languages.is_companion(&file.path) {
+            if self.context.languages.is_header(&file.path) {
                 headers.extend(self.source(&file.path)?.files);
             }
         }

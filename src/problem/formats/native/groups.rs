@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::test_files::Links;
-use crate::config::{SettingsError, GroupSettings, ProblemSettings, Scoring, Settings, nearest};
+use crate::config::{
+    GroupSettings, ProblemSettings, Scoring, Settings, SettingsError, closest_match,
+};
 use crate::model::Data;
 use crate::problem::reader::ReadContext;
 use crate::problem::reader::name_pattern::ancestors;
@@ -141,7 +143,7 @@ fn check_groups_have_tests(
     let mut cause = format!("the group has no tests; put some in tests/{name}/");
     folders.retain(|folder| !tables.contains_key(&name_key(folder)));
     folders.sort_unstable();
-    if let Some(suggestion) = nearest(name, folders) {
+    if let Some(suggestion) = closest_match(name, folders) {
         cause += &format!(", or did you mean `{suggestion}`?");
     }
     Err(file.error_at(&["groups", name], &cause))

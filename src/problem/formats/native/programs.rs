@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::config::{Convention, nearest};
+use crate::config::{Convention, closest_match};
 use crate::problem::reader::ReadContext;
 use crate::problem::reader::listing::{FolderEntry, Listing};
 use crate::problem::reader::programs::{find_program, programs_in, source_with_headers};
@@ -79,7 +79,7 @@ fn read_solutions(context: &ReadContext) -> Result<Vec<Solution>> {
 }
 
 fn warn_of_misplaced_solution(context: &ReadContext, entry: &FolderEntry) {
-    let example = match nearest(&entry.name, SOLUTION_FOLDERS.map(|(name, _)| name)) {
+    let example = match closest_match(&entry.name, SOLUTION_FOLDERS.map(|(name, _)| name)) {
         Some(similar) if entry.is_folder => similar,
         _ => "accepted",
     };

@@ -35,7 +35,7 @@ impl<'a> Resources<'a> {
             let path = resolve_path(folder, element.attribute("path").unwrap_or_default())?;
             let assets = element.attributes_at("assets/asset", "name");
             let is_module = assets.is_empty() && is_python(&path);
-            if path.is_file() && (is_module || context.languages.is_companion(&path)) {
+            if path.is_file() && (is_module || context.languages.is_header(&path)) {
                 shared.push(SourceFile::at(&path));
             }
             by_asset.extend(assets.iter().map(|&asset| (asset, SourceFile::at(&path))));
