@@ -109,7 +109,11 @@ fn rejection_reason(outcome: &Outcome, program: &Program, limits: &Limits) -> Re
             .into());
     };
     // A shell exits with 126 or 127 if it cannot start a command. A failed `assert` aborts.
-    let is_rejection = matches!(failure, Failure::ExitStatus(..126 | 128.., _) | Failure::Signal(libc::SIGABRT, _));
+    let is_rejection = match failure {
+        Failure::ExitStatus(status, _) => !matches!(status, 126 | 127),
+        Failure::Signal(signal, _) => signal == libc::SIGABRT,
+        _ => false,
+    };
     let is_bug = |text: &str| VALIDATOR_BUGS.iter().any(|name| text.contains(name));
     match failure.exception() {
         Some(exception) if is_rejection && !is_bug(&exception.text) => Ok(exception.to_string()),

@@ -84,8 +84,8 @@ mod tests {
 
     #[test]
     fn the_line_is_the_students_own_and_nothing_else_is_kept() {
-        let report = "debug 42\n==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x6020 \
-                      at pc 0x40\n\
+        let report = "debug 42\n==7==ERROR: AddressSanitizer: heap-use-after-free \
+                      on address 0x6020 at pc 0x40\n\
                       #0 0x7f in memcpy ../../asan/data.c:827\n\
                       #1 0x40 in main /tmp/x/a.c:9\n#2 0x41 in f /tmp/x/a.c:2\n";
         assert_eq!(

@@ -115,7 +115,7 @@ impl Checker {
     }
 }
 
-/// Judges the output in the runner's folder. The first checker to give less than full credit decides.
+/// Judges the output in the runner's folder. The first checker without full credit decides.
 pub fn run_checkers(
     checkers: &[Checker],
     runner: &mut Runner,

@@ -41,6 +41,8 @@ pub struct StringStyle {
     pub multiline: bool,
     /// Whether a backslash is an ordinary character in it.
     pub raw: bool,
+    /// Whether `""` in it stands for one quote.
+    pub doubled_quotes: bool,
     /// Whether `${…}` in it holds an expression, which may hold other strings.
     pub interpolated: bool,
 }

@@ -14,7 +14,8 @@ pub enum Data {
 }
 
 impl Data {
-    /// Refuses anything but a regular file, since a FIFO would block for ever. Errors name the file.
+    /// Refuses anything but a regular file, since a FIFO would block for ever.
+    /// Errors name the file.
     pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
         match self {
             Self::File(path) => {

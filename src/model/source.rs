@@ -1,4 +1,4 @@
-//! The files of one program before it is built: a submission, a reference, a checker or a generator.
+//! The files of one program before it is built: a submission, or one of the setter's programs.
 
 use std::fmt::Debug;
 use std::io;

@@ -99,7 +99,7 @@ fn other_compile_units(texts: &[SourceText], source: &Source, language: &Languag
         let name = text.name.file_name().unwrap_or_default().to_string_lossy();
         let is_found = included_names.contains(&*name)
             || (language.finds_other_folders && text.name.parent() != entry_folder);
-        let is_other_program = !allows_second_main && syntax::has_entry_point(&code, language);
+        let is_other_program = !allows_second_main && syntax::is_meant_as_program(&code, language);
         if !is_found && !is_other_program && !syntax::is_unit_test(&code, language) {
             units.push(text.name.clone());
         }

@@ -1,23 +1,39 @@
 //! Finds the statements by which a source uses other files: `#include`, `import` and the like.
 
+use std::iter::Peekable;
+
 use super::lexer::tokens;
+use super::literal::interpolated_code;
 use super::token::{Token, TokenKind, logical_lines};
 use crate::language::LexicalRules;
 
+/// No `#include` has more tokens. Keeping no more bounds the memory that a hostile line takes.
+const MAX_INCLUDE_TOKENS: usize = 256;
+
 /// The path in each `#include` of a source, as it is written.
 pub fn included_paths<'a>(source: &'a str, rules: &LexicalRules) -> Vec<&'a str> {
-    let tokens: Vec<_> = tokens(source, rules).collect();
-    logical_lines(&tokens)
-        .filter_map(|line| included_path(source, line))
-        .collect()
+    let mut tokens = tokens(source, rules).peekable();
+    let mut paths = Vec::new();
+    while tokens.peek().is_some() {
+        paths.extend(included_path(source, &next_line(&mut tokens)));
+    }
+    paths
 }
 
 /// The path in the `#include` that a source starts with, if only comments come before it.
 pub fn leading_include<'a>(source: &'a str, rules: &LexicalRules) -> Option<&'a str> {
-    let mut tokens = tokens(source, rules);
-    let mut line = vec![tokens.next()?];
-    line.extend(tokens.take_while(|token| !token.starts_line));
-    included_path(source, &line)
+    included_path(source, &next_line(&mut tokens(source, rules).peekable()))
+}
+
+/// Consumes the tokens of one line, and returns the first `MAX_INCLUDE_TOKENS` of them.
+fn next_line<'a>(tokens: &mut Peekable<impl Iterator<Item = Token<'a>>>) -> Vec<Token<'a>> {
+    let mut line = Vec::from_iter(tokens.next());
+    while let Some(token) = tokens.next_if(|token| !token.starts_line) {
+        if line.len() < MAX_INCLUDE_TOKENS {
+            line.push(token);
+        }
+    }
+    line
 }
 
 fn included_path<'a>(source: &'a str, line: &[Token<'a>]) -> Option<&'a str> {
@@ -40,7 +56,7 @@ pub fn importing_lines(source: &str, rules: &LexicalRules) -> String {
     let mut imports = String::new();
     let mut is_continued = false;
     for line in logical_lines(&tokens) {
-        if !is_continued && !line.iter().any(is_import_word) {
+        if !is_continued && !line.iter().any(|token| is_import(token, rules)) {
             continue;
         }
         let mut end = 0;
@@ -56,10 +72,16 @@ pub fn importing_lines(source: &str, rules: &LexicalRules) -> String {
 }
 
 /// Parts of words count, for the sake of `include_str`, `require_relative` and `import_module`.
-fn is_import_word(token: &Token<'_>) -> bool {
+fn is_import(token: &Token<'_>, rules: &LexicalRules) -> bool {
     let parts = ["import", "include", "require"];
-    let has_part = || parts.iter().any(|part| token.text.contains(part));
-    token.kind == TokenKind::Word && (matches!(token.text, "mod" | "from") || has_part())
+    let has_part = |code: &str| parts.iter().any(|part| code.contains(part));
+    match token.kind {
+        TokenKind::Word => matches!(token.text, "mod" | "from") || has_part(token.text),
+        TokenKind::String => interpolated_code(token.text, rules)
+            .into_iter()
+            .any(has_part),
+        _ => false,
+    }
 }
 
 #[cfg(test)]
@@ -74,6 +96,14 @@ mod tests {
                       auto s = R\"(\n#include <f>\n)\";";
         let rules = &languages.by_id("cpp").unwrap().lexical;
         assert_eq!(included_paths(source, rules), ["a/b.h", "d.c"]);
+    }
+
+    #[test]
+    fn an_import_counts_in_interpolated_code_but_not_in_plain_text() {
+        let languages = Languages::builtin().unwrap();
+        let rules = &languages.by_id("javascript").unwrap().lexical;
+        assert!(importing_lines("f(`${require('./helper').g()}`)", rules).contains("helper"));
+        assert_eq!(importing_lines("f(`require('./helper') ${a}`)", rules), "");
     }
 
     #[test]

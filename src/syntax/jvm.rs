@@ -8,6 +8,9 @@ use crate::language::LexicalRules;
 /// nested source can take.
 const MAX_MAIN_METHODS: usize = 100;
 
+/// The maximum number of tokens that are read. It bounds the memory that a hostile source takes.
+const MAX_TOKENS: usize = 1_000_000;
+
 #[derive(Debug, Default, PartialEq)]
 pub struct JvmOutline {
     /// Empty for the default package.
@@ -26,7 +29,9 @@ struct MainMethod {
 
 impl JvmOutline {
     pub fn new(source: &str, rules: &LexicalRules) -> Self {
-        let tokens: Vec<_> = tokens(source, rules).collect();
+        // Kotlin allows backticks around any name.
+        let tokens = tokens(source, rules).filter(|token| token.text != "`");
+        let tokens: Vec<_> = tokens.take(MAX_TOKENS).collect();
         let mut outline = Self::default();
         let mut main_methods = Vec::new();
         // For each open brace, the class whose body it opens, if it opens one.
@@ -144,5 +149,10 @@ mod tests {
         assert_eq!((&*in_file.package, in_file.main_class), ("a", None));
         let in_object = "object Go { @JvmStatic fun main(a: Array<String>) {} }";
         assert_eq!(outline("kotlin", in_object).main_class.unwrap(), "Go");
+        let quoted = outline("kotlin", "package `1000`.a\nobject `Go` { fun main() {} }");
+        assert_eq!(
+            (&*quoted.package, quoted.main_class),
+            ("1000.a", Some("Go".into()))
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! The tokenizer for all languages. What differs between them comes from their `LexicalRules`.
 
-use super::literal::{StringExtent, measure_string, number_length, regex_length};
+use super::literal::{measure_string, number_length, regex_length};
 use super::token::{Token, TokenKind, is_word_char};
 use crate::language::LexicalRules;
 
@@ -88,7 +88,7 @@ impl<'a> Iterator for Lexer<'a, '_> {
         let rest = self.skip_white_space()?;
         let word_length = rest.len() - rest.trim_start_matches(is_word_char).len();
         let (kind, length, content) = match measure_string(rest, word_length, self.rules) {
-            Some(StringExtent { content, length }) => (TokenKind::String, length, content),
+            Some(string) => (TokenKind::String, string.length, string.content),
             None => {
                 let (kind, length) = self.classify(rest, word_length);
                 (kind, length, 0..length)
@@ -195,6 +195,10 @@ mod tests {
             ("java", "\"\"\"\n\\\"\"\" a\"\"\" b", "S b"),
             ("kotlin", r#""${f("}")} a" """\""" b"#, "S S b"),
             ("csharp", r#"@"a\" b"#, "S b"),
+            ("csharp", r#"@"a,"""",b" c"#, "S c"),
+            ("kotlin", r#"""""x"""" }"#, "S }"),
+            ("kotlin", r#""""${f("\"", "")}""" a"#, "S a"),
+            ("javascript", "`${s.replace(/'/g, \"\")}`\na", "S a"),
             ("go", "`a\\` b", "S b"),
             ("javascript", "`a${ {b: `c`}['{'] }d` e", "S e"),
             ("javascript", "f(/[/'\"]\\//) / 2 / a", "f ( R ) / 2 / a"),

@@ -15,6 +15,8 @@ const STRING_OPENERS: [char; 5] = ['"', '\'', '`', '@', '#'];
 pub struct StringExtent {
     /// The part between the quotes.
     pub content: Range<usize>,
+    /// The code inside each `${…}`.
+    pub expressions: Vec<Range<usize>>,
     pub length: usize,
 }
 
@@ -59,7 +61,7 @@ fn raw_string_style(prefix: &str, quoted: &str, rules: &LexicalRules) -> Option<
         close,
         multiline: true,
         raw: true,
-        interpolated: false,
+        ..StringStyle::default()
     })
 }
 
@@ -78,21 +80,41 @@ fn one_line_style(quoted: &str, rules: &LexicalRules) -> Option<StringStyle> {
     })
 }
 
+/// The code inside each `${…}` of a string literal.
+pub fn interpolated_code<'a>(literal: &'a str, rules: &LexicalRules) -> Vec<&'a str> {
+    let expressions = measure_string(literal, 0, rules).map(|extent| extent.expressions);
+    let ranges = expressions.into_iter().flatten();
+    ranges.map(|range| &literal[range]).collect()
+}
+
 /// Measures a string whose content starts at byte `start` of `text`.
 fn measure_from(text: &str, start: usize, style: &StringStyle) -> StringExtent {
     // The bytes that will close the open `${`, and the braces and strings that are open within it.
     let mut nested: Vec<u8> = Vec::new();
-    let mut end = start;
+    let mut expressions = Vec::new();
+    let (mut end, mut expression_start) = (start, start);
+    let mut closer_length = 0;
     while let Some(rest @ [byte, ..]) = text.as_bytes().get(end..) {
+        let is_in_inner_string = matches!(nested.last(), Some(b'"' | b'\''));
         match (nested.last(), byte) {
+            (None, _) if style.doubled_quotes && rest.starts_with(b"\"\"") => end += 1,
+            // In a raw string, only the last three of a run of quotes close it.
+            (None, _) if style.raw && style.close == "\"\"\"" && rest.starts_with(b"\"\"\"\"") => {}
             (None, _) if rest.starts_with(style.close.as_bytes()) => {
-                let length = end + style.close.len();
-                let content = start..end;
-                return StringExtent { content, length };
+                closer_length = style.close.len();
+                break;
             }
-            (None | Some(b'"' | b'\''), b'\n') if !style.multiline => break,
-            (_, b'\\') if !style.raw => end += if rest.starts_with(b"\\\r\n") { 2 } else { 1 },
-            (Some(closer), _) if closer == byte => _ = nested.pop(),
+            // An inner quote that is still open was no string, so the literal is given up on.
+            (_, b'\n') if is_in_inner_string || (nested.is_empty() && !style.multiline) => break,
+            (_, b'\\') if !style.raw || is_in_inner_string => {
+                end += if rest.starts_with(b"\\\r\n") { 2 } else { 1 };
+            }
+            (Some(closer), _) if closer == byte => {
+                nested.pop();
+                if nested.is_empty() {
+                    expressions.push(expression_start..end);
+                }
+            }
             (Some(b'}'), b'{') => nested.push(b'}'),
             (Some(b'}'), b'"' | b'\'' | b'`') => nested.push(*byte),
             // Only the outer kind of string is interpolated: in JavaScript, `'${'` is plain text.
@@ -101,6 +123,9 @@ fn measure_from(text: &str, start: usize, style: &StringStyle) -> StringExtent {
                     && rest.starts_with(b"${")
                     && closer.is_none_or(|closer| style.close.as_bytes().contains(closer)) =>
             {
+                if nested.is_empty() {
+                    expression_start = end + 2;
+                }
                 nested.push(b'}');
                 end += 1;
             }
@@ -108,10 +133,15 @@ fn measure_from(text: &str, start: usize, style: &StringStyle) -> StringExtent {
         }
         end += 1;
     }
-    // The string was never closed.
-    let length = end.min(text.len());
-    let content = start..length;
-    StringExtent { content, length }
+    let end = end.min(text.len());
+    if !nested.is_empty() {
+        expressions.push(expression_start..end);
+    }
+    StringExtent {
+        content: start..end,
+        expressions,
+        length: end + closer_length,
+    }
 }
 
 /// The length of the number that `text` starts with, with its exponent and its suffix.

@@ -18,6 +18,6 @@ pub use imports::{included_paths, leading_include};
 pub use jvm::JvmOutline;
 pub use lexer::tokens;
 pub use outline::Outline;
-pub use patterns::{has_entry_point, is_unit_test};
+pub use patterns::{has_entry_point, is_meant_as_program, is_unit_test};
 pub use python::is_python_2;
 pub use token::{Token, TokenKind, is_word_char};

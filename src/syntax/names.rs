@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::mem::take;
 
 use super::lexer::tokens;
-use super::token::{Token, TokenKind, logical_lines};
+use super::literal::interpolated_code;
+use super::token::{Token, TokenKind, is_word_char, logical_lines};
 use crate::language::LexicalRules;
 
 /// The maximum number of defined names that are kept, which bounds the time to compare two files.
@@ -21,12 +22,15 @@ pub struct Names {
 impl Names {
     pub fn new(source: &str, rules: &LexicalRules) -> Self {
         let tokens: Vec<_> = tokens(source, rules).collect();
-        let is_interpolated = rules.strings.iter().any(|style| style.interpolated);
         let mut used = HashSet::new();
         for token in &tokens {
             match token.kind {
                 TokenKind::Word => _ = used.insert(token.text),
-                TokenKind::String if is_interpolated => used.extend(interpolated_words(token)),
+                TokenKind::String => {
+                    for code in interpolated_code(token.text, rules) {
+                        used.extend(code.split(|next| !is_word_char(next)));
+                    }
+                }
                 _ => {}
             }
         }
@@ -41,14 +45,6 @@ impl Names {
         let used = used.into_iter().map(Into::into).collect();
         Self { used, defined }
     }
-}
-
-/// The words within each `${…}` of a string, which are code.
-fn interpolated_words<'a>(string: &Token<'a>) -> impl Iterator<Item = &'a str> {
-    let expressions = string.content.split("${").skip(1);
-    expressions
-        .filter_map(|rest| rest.split('}').next())
-        .flat_map(|code| code.split(|next: char| !next.is_alphanumeric() && next != '_'))
 }
 
 /// Reads tokens one by one, and reports each name that is defined outside all braces.

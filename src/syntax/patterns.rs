@@ -1,6 +1,7 @@
 //! Searches code for its language's patterns of an entry point and of a unit test.
 
 use super::lexer::Lexer;
+use super::literal::interpolated_code;
 use super::token::TokenKind;
 use crate::language::{CodePattern, Language};
 
@@ -14,8 +15,22 @@ pub fn is_unit_test(source: &str, language: &Language) -> bool {
     code_matches(source, language, language.unit_test.as_ref())
 }
 
-/// Searches the source with a space in place of each comment and string. A string stays only if the
-/// pattern spells out all of its content, as Python's entry point does with `__main__`.
+/// As [`has_entry_point`], but it also looks past a comment or string that is never closed. Such a
+/// source cannot compile, and this tells an abandoned program from a broken part of another.
+pub fn is_meant_as_program(source: &str, language: &Language) -> bool {
+    let unclosed = Lexer::new(source, &language.lexical)
+        .last()
+        .and_then(|last| match last.kind {
+            TokenKind::Comment if !last.text.ends_with("*/") => last.text.strip_prefix("/*"),
+            TokenKind::String if last.text.ends_with(last.content) => Some(last.content),
+            _ => None,
+        });
+    has_entry_point(source, language)
+        || unclosed.is_some_and(|text| has_entry_point(text, language))
+}
+
+/// Searches the source without its comments, and with only the interpolated code of its strings. A
+/// string stays whole if the pattern spells it out, as Python's entry point does with `__main__`.
 fn code_matches(source: &str, language: &Language, pattern: Option<&CodePattern>) -> bool {
     let Some(CodePattern(regex)) = pattern else {
         return false;
@@ -25,11 +40,15 @@ fn code_matches(source: &str, language: &Language, pattern: Option<&CodePattern>
     for token in Lexer::new(source, &language.lexical) {
         let is_blanked = match token.kind {
             TokenKind::Comment | TokenKind::Regex => true,
-            TokenKind::String => !regex.as_str().contains(token.content),
+            // The pattern `/dev/stdin` also stands for `./dev/stdin` and `../dev/stdin`.
+            TokenKind::String => !regex
+                .as_str()
+                .contains(token.content.trim_start_matches(['.', '/'])),
             _ => false,
         };
         if is_blanked {
             code.extend([&source[copied_up_to..token.start], " "]);
+            code += &interpolated_code(token.text, &language.lexical).join(" ");
             copied_up_to = token.end();
         }
     }
@@ -56,10 +75,27 @@ mod tests {
             ("javascript", "read('/dev/stdin')", true),
             ("javascript", "read('./dev/stdin')", true),
             ("javascript", "log('use process.stdin')", false),
+            ("javascript", "read('../dev/stdin')", true),
+            ("javascript", "`${fs.readFileSync(0)}`.split(' ')", true),
+            ("javascript", "`readFileSync(0) ${a}`", false),
             ("script", "int main() {}", false),
         ] {
             let language = languages.by_id(id).unwrap();
             assert_eq!(has_entry_point(source, language), expected, "{source}");
+        }
+    }
+
+    #[test]
+    fn a_draft_with_an_unclosed_comment_is_still_a_program() {
+        let languages = Languages::builtin().unwrap();
+        for (id, source, expected) in [
+            ("c", "/* to do\nint main() {}", true),
+            ("go", "var s = `a\nfunc main() {}", true),
+            ("c", "/* int main() {} */", false),
+            ("c", "int f() { /* to do", false),
+        ] {
+            let language = languages.by_id(id).unwrap();
+            assert_eq!(is_meant_as_program(source, language), expected, "{source}");
         }
     }
 

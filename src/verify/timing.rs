@@ -9,7 +9,8 @@ use super::solutions::CheckedSolution;
 use super::verifier::Verifier;
 use crate::judge::{TestData, Worker, measure_time};
 use crate::model::milliseconds;
-use crate::problem::{Expectation, Requirement, Scope};
+use crate::problem::Requirement::{Any, Every, Overall, Package};
+use crate::problem::{Expectation, Scope};
 use crate::results::SolutionTime;
 use crate::results::Verdict::{Ac, Partial, Tle, Wa};
 
@@ -129,17 +130,20 @@ fn slowest_test(
 }
 
 fn must_be_accepted(expectation: &Expectation) -> bool {
-    expectation.rules.iter().any(|(scope, requirement)| {
-        *scope == Scope::All
-            && matches!(requirement, Requirement::Every(only) | Requirement::Overall(only)
-                if matches!(only[..], [Ac] | [Ac, Partial]))
+    expectation.rules.iter().any(|rule| match rule {
+        (Scope::All, Every(allowed) | Overall(allowed)) => {
+            matches!(allowed[..], [Ac] | [Ac, Partial])
+        }
+        _ => false,
     })
 }
 
 fn must_be_too_slow(expectation: &Expectation) -> bool {
-    expectation.rules.iter().any(|(_, requirement)| {
-        matches!(requirement, Requirement::Any(wanted) | Requirement::Overall(wanted) | Requirement::Package(wanted)
-            if wanted.contains(&Tle) && !wanted.contains(&Ac) && !wanted.contains(&Wa))
+    expectation.rules.iter().any(|rule| match rule {
+        (_, Any(wanted) | Overall(wanted) | Package(wanted)) => {
+            wanted.contains(&Tle) && !wanted.contains(&Ac) && !wanted.contains(&Wa)
+        }
+        _ => false,
     })
 }
 
