@@ -4,7 +4,7 @@
 use super::error::{Result, UnpackError};
 use crate::model::MIB;
 
-/// An archive may list this many times as many entries as may be written. Those that are not
+/// The maximum ratio of an archive's entries to those that may be written. Entries that are not
 /// written, such as the contents of `.git`, cost little.
 const LISTED_PER_WRITTEN_ENTRY: u64 = 10;
 

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use self::Outcome::{Refused, Written};
+use self::EntryOutcome::{Refused, Written};
 use super::budget::Budget;
 use super::compression_ratio::RatioAllowance;
 use super::error::Result;
@@ -52,7 +52,7 @@ pub struct SkippedEntry {
 }
 
 /// What became of an entry that caused no error.
-enum Outcome {
+enum EntryOutcome {
     Written,
     /// The value is the reason.
     Refused(&'static str),
@@ -175,7 +175,7 @@ impl<'a> Destination<'a> {
         Ok(self.skipped)
     }
 
-    fn write(&mut self, path: &Path, kind: EntryKind, data: &mut dyn Read) -> Result<Outcome> {
+    fn write(&mut self, path: &Path, kind: EntryKind, data: &mut dyn Read) -> Result<EntryOutcome> {
         match kind {
             EntryKind::Folder => {}
             EntryKind::File(header) => return self.add_file(path, header, data),
@@ -196,7 +196,12 @@ impl<'a> Destination<'a> {
     }
 
     /// Of two files with one name the later stays, as with `tar` and `unzip -o`.
-    fn add_file(&mut self, path: &Path, header: FileHeader, data: impl Read) -> Result<Outcome> {
+    fn add_file(
+        &mut self,
+        path: &Path,
+        header: FileHeader,
+        data: impl Read,
+    ) -> Result<EntryOutcome> {
         if self.is_too_large(path, header.size) {
             let mib = MAX_SALVAGED_FILE_BYTES / MIB;
             return Err(TooLarge(format!("{mib} MiB for one file")));
@@ -220,7 +225,7 @@ impl<'a> Destination<'a> {
     }
 
     /// Folders that a name only implies are charged to the budget as entries too.
-    fn create_folder(&mut self, folder: &Path) -> Result<Outcome> {
+    fn create_folder(&mut self, folder: &Path) -> Result<EntryOutcome> {
         let folder = self.root.join(folder);
         let missing = folder.ancestors().take_while(|path| !path.is_dir()).count();
         if missing == 0 {

@@ -10,7 +10,7 @@ use crate::check::protocol::valid_status;
 use crate::judge::{Failure, SETTER_LIMITS, TestData, Worker, open_input};
 use crate::model::{Data, Limits, MIB};
 use crate::problem::{Protocol, SetterProgram, Test};
-use crate::sandbox::{ExitReason, Input, Outcome, Output};
+use crate::sandbox::{ExitReason, Input, Output, RunOutcome};
 
 /// An uncaught exception is a common way to reject an input, but no input can cause these.
 const VALIDATOR_BUGS: [&str; 4] = [
@@ -102,7 +102,7 @@ fn run_validator(
 }
 
 /// Why a validator did not accept an input. An error if it broke rather than rejected it.
-fn rejection_reason(outcome: &Outcome, program: &Program, limits: &Limits) -> Result<String> {
+fn rejection_reason(outcome: &RunOutcome, program: &Program, limits: &Limits) -> Result<String> {
     let Some(failure) = Failure::of(outcome, program, limits)? else {
         return Ok("the validator ended with status 0, \
                    and under the Kattis protocol only 42 means valid"

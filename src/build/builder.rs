@@ -114,14 +114,14 @@ impl Builder {
         if let Some(message) = cache.text(EntryKind::CompileError, key) {
             return Err(rejected(&message));
         }
-        let folder = ProgramFolder::new(&self.scratch).map_err(BuildError::fault)?;
+        let folder = ProgramFolder::new(&self.scratch).map_err(BuildError::internal)?;
         if let Some(archive) = cache.open(EntryKind::Program, key) {
-            folder.unpack(archive).map_err(BuildError::fault)?;
+            folder.unpack(archive).map_err(BuildError::internal)?;
             return Ok(folder);
         }
         let is_cached = !plan.skips_cache && !plan.toolchain.language.compile.is_empty();
         let compilation = self.compiler.compile(plan, runner, &folder);
-        let Compilation::Failed(failure) = compilation.map_err(BuildError::fault)? else {
+        let Compilation::Failed(failure) = compilation.map_err(BuildError::internal)? else {
             if is_cached {
                 cache.store(EntryKind::Program, key, |out| folder.pack(out));
             }
@@ -129,7 +129,7 @@ impl Builder {
         };
         // A source is rejected only if its compiler is then seen to work.
         self.self_test(&plan.toolchain, SelfTest::Compiler, runner)
-            .map_err(BuildError::Fault)?;
+            .map_err(BuildError::Internal)?;
         if is_cached && failure.is_repeatable {
             cache.store_text(EntryKind::CompileError, key, &failure.message);
         }

@@ -15,7 +15,7 @@ use super::program::ProgramFolder;
 use crate::cache::Cache;
 use crate::language::{Language, Placeholders};
 use crate::model::MIB;
-use crate::sandbox::{ExitReason, Outcome, Runner, Sandbox, Scratch, open_untrusted};
+use crate::sandbox::{ExitReason, RunOutcome, Runner, Sandbox, Scratch, open_untrusted};
 use crate::text::escape_invalid;
 
 /// The number of runs from which a faster start is worth a slower link.
@@ -86,7 +86,7 @@ impl Compiler {
 
     /// Tries the optional linker flags first. If the linker then fails, the plain command decides,
     /// because the faster link may lack a library.
-    fn run(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<Outcome> {
+    fn run(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<RunOutcome> {
         let language = &plan.toolchain.language;
         let job = CompilerJob {
             toolchain: &plan.toolchain,
@@ -105,9 +105,9 @@ impl Compiler {
             plan.write_files(|name| runner.stage_path(name))?;
             job.run(flags, &self.sandbox, runner)
         };
-        let mut linker_flags: Vec<String> = language.quick_link.values().cloned().collect();
+        let mut linker_flags: Vec<String> = language.fast_link_flags.values().cloned().collect();
         if plan.runs >= MIN_RUNS_FOR_QUICK_START {
-            linker_flags.extend_from_slice(&language.quick_start);
+            linker_flags.extend_from_slice(&language.fast_startup_flags);
         }
         let outcome = run_with(&linker_flags)?;
         if !linker_flags.is_empty() && is_link_error(&outcome) {
@@ -117,7 +117,7 @@ impl Compiler {
     }
 }
 
-fn is_link_error(outcome: &Outcome) -> bool {
+fn is_link_error(outcome: &RunOutcome) -> bool {
     let errors = escape_invalid(&outcome.stderr);
     matches!(outcome.exit_reason, ExitReason::Exited(1..))
         && (errors.contains("collect2") || errors.contains("linker"))

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::language::{Placeholders, Toolchain};
 use crate::model::{Limits, MIB};
-use crate::sandbox::{Access, Input, Job, Limit, Outcome, Output, Runner, Sandbox};
+use crate::sandbox::{Access, Input, Job, Limit, Output, RunOutcome, Runner, Sandbox};
 
 pub const LIMITS: Limits = Limits {
     time: Duration::from_secs(30),
@@ -28,7 +28,12 @@ pub struct CompilerJob<'a> {
 
 impl CompilerJob<'_> {
     /// Runs the command, followed by `flags`, on the files in the runner's folder.
-    pub fn run(&self, flags: &[String], sandbox: &Sandbox, runner: &mut Runner) -> Result<Outcome> {
+    pub fn run(
+        &self,
+        flags: &[String],
+        sandbox: &Sandbox,
+        runner: &mut Runner,
+    ) -> Result<RunOutcome> {
         let mut command = self.values.fill(self.command);
         let mut readable = self.toolchain.readable.clone();
         if let Some(folder) = &self.include_folder {
@@ -58,6 +63,6 @@ pub fn describe_exceeded(limit: Limit) -> String {
         Limit::Memory => format!("went over its memory limit of {} MiB", LIMITS.memory / MIB),
         Limit::Output => format!("went over its output limit of {} MiB", LIMITS.output / MIB),
         Limit::Disk(cap) => format!("went over its limit of {} MiB of output files", cap / MIB),
-        Limit::Tasks => "started too many processes".into(),
+        Limit::Processes => "started too many processes".into(),
     }
 }

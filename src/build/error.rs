@@ -10,25 +10,25 @@ pub enum BuildError {
     /// The source is at fault.
     Rejected(String),
     /// The grader or the machine is at fault.
-    Fault(String),
+    Internal(String),
 }
 
 impl BuildError {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Rejected(_) => Verdict::Ce,
-            Self::Fault(_) => Verdict::Je,
+            Self::Internal(_) => Verdict::Je,
         }
     }
 
-    pub(super) fn fault(error: impl Into<anyhow::Error>) -> Self {
-        Self::Fault(format!("{:#}", error.into()))
+    pub(super) fn internal(error: impl Into<anyhow::Error>) -> Self {
+        Self::Internal(format!("{:#}", error.into()))
     }
 }
 
 impl fmt::Display for BuildError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Rejected(message) | Self::Fault(message)) = self;
+        let (Self::Rejected(message) | Self::Internal(message)) = self;
         formatter.write_str(message)
     }
 }
@@ -38,7 +38,7 @@ impl std::error::Error for BuildError {}
 impl From<Refusal> for BuildError {
     fn from(refusal: Refusal) -> Self {
         match refusal.fault {
-            Fault::Grader => Self::Fault(refusal.reason),
+            Fault::Grader => Self::Internal(refusal.reason),
             Fault::Submitter | Fault::ArchiveCreator => Self::Rejected(refusal.reason),
         }
     }

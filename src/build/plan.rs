@@ -61,16 +61,18 @@ impl BuildPlan {
                 return Ok(plan);
             }
         };
-        let mut toolchain = toolchains.get(&spec.language).map_err(BuildError::Fault)?;
+        let mut toolchain = toolchains
+            .get(&spec.language)
+            .map_err(BuildError::Internal)?;
         if let Some(name) = interpreter {
             toolchain =
-                with_interpreter(toolchain, &name, toolchains).map_err(BuildError::Fault)?;
+                with_interpreter(toolchain, &name, toolchains).map_err(BuildError::Internal)?;
         }
         spec.files.sort_by(|a, b| a.name.cmp(&b.name));
         let mut key = Key::builder().key(toolchain.fingerprint);
         key = key.value((&spec.compile_units, sandbox.level()));
         for file in &spec.files {
-            let content = Key::of_data(&file.data).map_err(BuildError::fault)?;
+            let content = Key::of_data(&file.data).map_err(BuildError::internal)?;
             key = key.value(&file.name).key(content);
         }
         Ok(Self {
@@ -91,7 +93,7 @@ impl BuildPlan {
         }
         let language = &mut Arc::make_mut(&mut self.toolchain).language;
         language.compile.extend(SANITIZER_FLAGS.map(String::from));
-        language.quick_link.clear();
+        language.fast_link_flags.clear();
         let environment = &mut language.environment;
         environment.insert("ASAN_OPTIONS".into(), ASAN_OPTIONS.into());
         let fallback = self.fallback.and_then(|plan| plan.sanitized());

@@ -27,7 +27,7 @@ const MAX_DIGESTED_BYTES: usize = 16 * 1024;
 /// Collects the excerpts around `mismatch`. `output_head` is the start of the program's output. A
 /// hint is added only if that is the whole output.
 pub fn evidence(
-    rules: &Comparison,
+    comparison: &Comparison,
     mismatch: &Mismatch,
     expected: OpenExpected,
     output_head: &[u8],
@@ -39,7 +39,7 @@ pub fn evidence(
         ..Evidence::default()
     };
     if is_whole_output {
-        evidence.hint = hint(rules, expected, output_head)?.map(Into::into);
+        evidence.hint = hint(comparison, expected, output_head)?.map(Into::into);
     }
     Ok(evidence)
 }
@@ -114,9 +114,16 @@ mod tests {
     use crate::check::compare;
 
     fn excerpts(expected: &[u8], actual: &[u8]) -> (Excerpt, Excerpt) {
-        let rules = Comparison::default();
-        let mismatch = compare(&rules, expected, actual).unwrap().unwrap();
-        let found = evidence(&rules, &mismatch, &|| Ok(Box::new(expected)), b"", false).unwrap();
+        let comparison = Comparison::default();
+        let mismatch = compare(&comparison, expected, actual).unwrap().unwrap();
+        let found = evidence(
+            &comparison,
+            &mismatch,
+            &|| Ok(Box::new(expected)),
+            b"",
+            false,
+        )
+        .unwrap();
         (found.expected, found.actual)
     }
 

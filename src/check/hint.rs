@@ -17,30 +17,37 @@ const SAME_VALUE: Tolerance = Tolerance {
 
 /// Returns a sentence that says what alone is wrong with `actual`, if it is nearly right.
 pub fn hint(
-    rules: &Comparison,
+    comparison: &Comparison,
     expected: OpenExpected,
     actual: &[u8],
 ) -> io::Result<Option<&'static str>> {
-    if ignores_order(rules.mode) {
+    if ignores_order(comparison.mode) {
         return Ok(None);
     }
-    let mut any_case = *rules;
+    let mut any_case = *comparison;
     any_case.ignore_case = true;
     any_case.ascii_case_only = false;
-    let tolerance = rules.tolerance.unwrap_or(SAME_VALUE);
-    let mut by_value = *rules;
+    let tolerance = comparison.tolerance.unwrap_or(SAME_VALUE);
+    let mut by_value = *comparison;
     by_value.tolerance = Some(tolerance);
     let any_rounding = |x: &Number, y: &Number| x.admits(y, &tolerance) || x.is_rounding_of(y);
 
     let hint = if compare(&any_case, expected()?, actual)?.is_none() {
         "only letter case differs"
-    } else if matches_ignoring_space(*rules, expected, actual)? {
+    } else if matches_ignoring_space(*comparison, expected, actual)? {
         "only white space differs"
     } else if matches_ignoring_space(any_case, expected, actual)? {
         "only letter case and white space differ"
     } else if compare(&by_value, expected()?, actual)?.is_none() {
         "only the rounding or format of numbers differs: their values are equal"
-    } else if compare_with(rules, Some(&any_rounding), &mut expected()?, &mut &*actual)?.is_none() {
+    } else if compare_with(
+        comparison,
+        Some(&any_rounding),
+        &mut expected()?,
+        &mut &*actual,
+    )?
+    .is_none()
+    {
         "only rounding differs"
     } else {
         return Ok(None);
@@ -50,17 +57,17 @@ pub fn hint(
 
 /// Whether the outputs match token by token, or else with all their white space removed.
 fn matches_ignoring_space(
-    mut rules: Comparison,
+    mut comparison: Comparison,
     expected: OpenExpected,
     actual: &[u8],
 ) -> io::Result<bool> {
-    rules.mode = CompareMode::Tokens;
-    if compare(&rules, expected()?, actual)?.is_none() {
+    comparison.mode = CompareMode::Tokens;
+    if compare(&comparison, expected()?, actual)?.is_none() {
         return Ok(true);
     }
     // Without white space, neighbouring numbers run together, so a tolerance would mean nothing.
-    rules.tolerance = None;
-    Ok(compare(&rules, WithoutSpace(expected()?), WithoutSpace(actual))?.is_none())
+    comparison.tolerance = None;
+    Ok(compare(&comparison, WithoutSpace(expected()?), WithoutSpace(actual))?.is_none())
 }
 
 /// A reader that drops all white space.
@@ -88,7 +95,7 @@ mod tests {
 
     #[test]
     fn near_misses_are_named_and_wrong_answers_are_not() {
-        let rules = Comparison {
+        let comparison = Comparison {
             mode: CompareMode::Lines,
             ..Comparison::default()
         };
@@ -115,7 +122,7 @@ mod tests {
             ("7", "", None),
         ] {
             let found = hint(
-                &rules,
+                &comparison,
                 &|| Ok(Box::new(expected.as_bytes())),
                 actual.as_bytes(),
             )

@@ -9,7 +9,7 @@ use super::lookup::find_for_extension;
 use super::people::Person;
 use crate::config::{Classroom, Extension};
 use crate::results::LatePenalty;
-use crate::submission::Findings;
+use crate::submission::DiscoveryNotes;
 use crate::text::abbreviated_list;
 
 const NO_TIME: &str =
@@ -23,9 +23,9 @@ pub fn mark_late_work(
     people: &mut [Person],
     classroom: &Classroom,
     zone: &TimeZone,
-    findings: &mut Findings,
+    notes: &mut DiscoveryNotes,
 ) {
-    let extensions = extensions_by_person(people, classroom, findings);
+    let extensions = extensions_by_person(people, classroom, notes);
     let has_policy = classroom.deadline.is_some() || classroom.penalty_percent(None) > 0.0;
     let late_by = |minutes| LatePenalty {
         minutes,
@@ -58,15 +58,15 @@ pub fn mark_late_work(
         Some(_) => NO_TIME,
         None => NO_DEADLINE,
     };
-    warn_of_no_penalty(undecided, cause, findings);
-    warn_of_no_penalty(excused, NO_TIME_FOR_EXTENSION, findings);
+    warn_of_no_penalty(undecided, cause, notes);
+    warn_of_no_penalty(excused, NO_TIME_FOR_EXTENSION, notes);
 }
 
-fn warn_of_no_penalty(mut names: Vec<&str>, cause: &str, findings: &mut Findings) {
+fn warn_of_no_penalty(mut names: Vec<&str>, cause: &str, notes: &mut DiscoveryNotes) {
     names.dedup();
     if !names.is_empty() {
         let names = abbreviated_list(&names, 5);
-        findings.warn(format!("{cause}, so no penalty applies to {names}"));
+        notes.warn(format!("{cause}, so no penalty applies to {names}"));
     }
 }
 
@@ -74,7 +74,7 @@ fn warn_of_no_penalty(mut names: Vec<&str>, cause: &str, findings: &mut Findings
 fn extensions_by_person<'c>(
     people: &[Person],
     classroom: &'c Classroom,
-    findings: &mut Findings,
+    notes: &mut DiscoveryNotes,
 ) -> HashMap<usize, &'c Extension> {
     let mut extensions = HashMap::new();
     for (key, extension) in &classroom.extensions {
@@ -87,7 +87,7 @@ fn extensions_by_person<'c>(
             [] => "fits no student; use a name from `grader list`",
             _ => "fits several students and is not used; use an id",
         };
-        findings.warn(format!("the extension for {key:?} {complaint}"));
+        notes.warn(format!("the extension for {key:?} {complaint}"));
     }
     extensions
 }

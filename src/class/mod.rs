@@ -27,7 +27,7 @@ use jiff::tz::TimeZone;
 use crate::config::Classroom;
 use crate::language::Languages;
 use crate::results::Identity;
-use crate::submission::{Findings, Item, Lister, NameRules};
+use crate::submission::{DiscoveryNotes, Item, Lister, NameRules};
 pub use lookup::find_students;
 use people::Person;
 use roster::Roster;
@@ -57,22 +57,22 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
     let zone = context.classroom.zone();
     let roster = context.roster.map(|path| Roster::read(path, &zone));
     let roster = roster.transpose()?;
-    let mut findings = Findings::default();
+    let mut notes = DiscoveryNotes::default();
     let mut lister = Lister::new(context.scratch);
 
-    let uploads = layout::find_uploads(paths, &rules, &zone, &mut lister, &mut findings)?;
+    let uploads = layout::find_uploads(paths, &rules, &zone, &mut lister, &mut notes)?;
     let direct = uploads
         .iter()
         .filter(|owned| owned.owner.platform.is_none());
     let direct_items: Vec<Item> = direct.map(|owned| owned.upload.item.clone()).collect();
-    let mut people = people::from_uploads(uploads, &rules, &mut lister, &mut findings);
-    findings.warnings.append(&mut lister.findings.warnings);
+    let mut people = people::from_uploads(uploads, &rules, &mut lister, &mut notes);
+    notes.warnings.append(&mut lister.notes.warnings);
 
-    let enrolment = roster.map(|roster| roster.enrol(&mut people, &mut findings));
+    let enrolment = roster.map(|roster| roster.enrol(&mut people, &mut notes));
     refuse_damaged_download(&direct_items, &people, &lister)?;
     people::make_names_unique(&mut people);
-    lateness::mark_late_work(&mut people, context.classroom, &zone, &mut findings);
-    Ok(Class::new(people, enrolment, findings))
+    lateness::mark_late_work(&mut people, context.classroom, &zone, &mut notes);
+    Ok(Class::new(people, enrolment, notes))
 }
 
 /// An archive that does not open may hold the whole class, so it stops the run. It is taken for one
@@ -97,11 +97,11 @@ fn refuse_damaged_download(items: &[Item], people: &[Person], lister: &Lister) -
 /// is returned has no submissions.
 pub fn enrol_graded(graded: &BTreeMap<String, Identity>, roster: &Path) -> Result<Class> {
     let mut people: Vec<Person> = graded.iter().map(Person::from_results).collect();
-    let mut findings = Findings::default();
-    let enrolment = Roster::read(roster, &TimeZone::UTC)?.enrol(&mut people, &mut findings);
+    let mut notes = DiscoveryNotes::default();
+    let enrolment = Roster::read(roster, &TimeZone::UTC)?.enrol(&mut people, &mut notes);
     people::make_names_unique(&mut people);
     for (person, name) in people.iter_mut().zip(graded.keys()) {
         person.owner.name.clone_from(name);
     }
-    Ok(Class::new(people, Some(enrolment), findings))
+    Ok(Class::new(people, Some(enrolment), notes))
 }

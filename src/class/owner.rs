@@ -1,6 +1,6 @@
 //! The owner of an upload, as a folder's name or a course platform identifies them.
 
-use crate::submission::{Channel, Item, Upload, UploadRole};
+use crate::submission::{Item, Upload, UploadOrigin, UploadRole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Platform {
@@ -71,9 +71,9 @@ pub struct OwnedUpload {
 impl OwnedUpload {
     pub fn new(owner: Owner, item: Item, role: UploadRole) -> Self {
         let channel = match owner.platform {
-            None => Channel::Direct,
-            Some(Platform::Canvas) => Channel::RenamingPlatform,
-            Some(_) => Channel::Platform,
+            None => UploadOrigin::Direct,
+            Some(Platform::Canvas) => UploadOrigin::RenamingPlatform,
+            Some(_) => UploadOrigin::Platform,
         };
         Self {
             owner,

@@ -7,7 +7,9 @@ use std::mem;
 use super::owner::{OwnedUpload, Owner, Platform};
 use crate::results::{Identity, LatePenalty};
 use crate::submission::file_name::{split_bracketed_number, without_bracketed_number};
-use crate::submission::{ChosenProgram, Findings, Lister, NameRules, Upload, Work, read_work};
+use crate::submission::{
+    ChosenProgram, DiscoveryNotes, Lister, NameRules, Upload, Work, read_work,
+};
 use crate::text::name_key;
 
 /// A student while the class is being discovered, whose name may not be unique yet.
@@ -60,7 +62,7 @@ pub fn from_uploads(
     uploads: Vec<OwnedUpload>,
     rules: &NameRules,
     lister: &mut Lister,
-    findings: &mut Findings,
+    notes: &mut DiscoveryNotes,
 ) -> Vec<Person> {
     let mut groups: BTreeMap<_, (Person, Vec<Upload>)> = BTreeMap::new();
     for owned in uploads {
@@ -76,13 +78,13 @@ pub fn from_uploads(
     }
     let mut by_name: BTreeMap<String, Vec<Person>> = BTreeMap::new();
     for (mut person, uploads) in groups.into_values() {
-        person.work = read_work(&person.owner.name, &uploads, rules, lister, findings);
+        person.work = read_work(&person.owner.name, &uploads, rules, lister, notes);
         let key = name_key(without_bracketed_number(&person.owner.name));
         by_name.entry(key).or_default().push(person);
     }
     let mut people = Vec::new();
     for mut group in by_name.into_values() {
-        if is_one_person(&group, findings) {
+        if is_one_person(&group, notes) {
             group.sort_by_key(|person| person.owner.id.is_none());
             people.extend(group.into_iter().reduce(Person::merge));
         } else {
@@ -94,7 +96,7 @@ pub fn from_uploads(
 
 /// People with the same name are one person, unless their ids differ or they have work for the same
 /// problem. The latter is worth a warning.
-fn is_one_person(group: &[Person], findings: &mut Findings) -> bool {
+fn is_one_person(group: &[Person], notes: &mut DiscoveryNotes) -> bool {
     let pairs = group.iter().enumerate();
     let mut pairs = pairs.flat_map(|(index, b)| group[..index].iter().map(move |a| (a, b)));
     if pairs.clone().any(|(a, b)| have_different_ids(a, b)) {
@@ -111,7 +113,7 @@ fn is_one_person(group: &[Person], findings: &mut Findings) -> bool {
         "{} in {} and {} in {} handed in the same problem, and are graded as two students",
         a.owner.name, a.origin, b.owner.name, b.origin
     );
-    findings.warn_about(None, &[&a.origin, &b.origin], message);
+    notes.warn_about(None, &[&a.origin, &b.origin], message);
     false
 }
 
@@ -143,7 +145,7 @@ pub fn make_names_unique(people: &mut [Person]) {
     let mut taken: HashSet<String> = counts.keys().cloned().collect();
     for person in people {
         let owner = &mut person.owner;
-        // Rows of a roster do not rename the only folder that has their name.
+        // A folder's owner gets a suffix only if another submitter has the same name.
         let is_folder = owner.id.is_none() && !person.is_only_on_roster;
         let counts = if is_folder {
             &submitter_counts

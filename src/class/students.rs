@@ -9,7 +9,7 @@ use super::people::Person;
 use super::roster::Enrolment;
 use crate::model::Source;
 use crate::results::{Gradebook, Identity, LatePenalty, MissingReason, UnmatchedFile};
-use crate::submission::{Fault, Findings, Warning};
+use crate::submission::{DiscoveryNotes, Fault, Warning};
 
 #[derive(Debug, Default)]
 pub struct Class {
@@ -42,14 +42,18 @@ pub struct Submission {
 }
 
 impl Class {
-    pub(super) fn new(people: Vec<Person>, roster: Option<Enrolment>, findings: Findings) -> Self {
-        let mut unmatched = findings.unmatched;
+    pub(super) fn new(
+        people: Vec<Person>,
+        roster: Option<Enrolment>,
+        notes: DiscoveryNotes,
+    ) -> Self {
+        let mut unmatched = notes.unmatched;
         unmatched.sort();
         unmatched.dedup();
         Self {
             students: people.into_iter().map(named_student).collect(),
             unmatched,
-            warnings: findings.warnings,
+            warnings: notes.warnings,
             roster_matches_no_one: roster.as_ref().is_some_and(|roster| roster.matches_no_one),
             gradebook: roster.map(|roster| roster.gradebook),
         }

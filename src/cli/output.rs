@@ -13,7 +13,9 @@ use rustix::fs::Access;
 use super::console;
 use crate::class::Class;
 use crate::files::write_atomically;
-use crate::report::{self, FORMATS, Format, ROSTER_FITS_NO_ONE, RenderOptions, format_of_path};
+use crate::report::{
+    self, FORMATS, ROSTER_FITS_NO_ONE, RenderOptions, ReportFormat, format_of_path,
+};
 use crate::results::{Document, Gradebook};
 
 /// The name of the zip for Moodle, inside the folder given with `--feedback`.
@@ -26,7 +28,7 @@ const SINCE_NEEDS_OTHER_FORMAT: &str =
 pub struct OutputFlags {
     /// The format of the report [default: by the file's extension, else table]
     #[arg(long, value_name = "FORMAT")]
-    pub format: Option<Format>,
+    pub format: Option<ReportFormat>,
     /// Write the report to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -44,7 +46,7 @@ pub struct OutputFlags {
 
 #[derive(Clone, Debug)]
 struct RequestedReport {
-    format: Format,
+    format: ReportFormat,
     /// The file to write, or `None` for standard output.
     file: Option<PathBuf>,
 }
@@ -127,13 +129,13 @@ impl OutputFlags {
     }
 
     /// Whether a report must be written even if the upload holds nothing that can be graded.
-    pub fn answers_an_upload(&self) -> bool {
-        self.any_format(|format| format.answers_an_upload)
+    pub fn allows_empty_class(&self) -> bool {
+        self.any_format(|format| format.allows_empty_class)
     }
 
     /// Whether a report gives a course platform each student's total.
-    pub fn uploads_totals(&self) -> bool {
-        self.any_format(|format| format.uploads_totals)
+    pub fn needs_all_results(&self) -> bool {
+        self.any_format(|format| format.needs_all_results)
     }
 
     /// Prints the warnings, and writes the reports and the feedback. One that fails does not stop
@@ -176,7 +178,7 @@ impl OutputFlags {
     fn write_reports(
         &self,
         mut reports: Vec<RequestedReport>,
-        write: impl Fn(Format, &RenderOptions, &mut dyn Write) -> Result<()>,
+        write: impl Fn(ReportFormat, &RenderOptions, &mut dyn Write) -> Result<()>,
     ) -> Vec<Result<()>> {
         // Files go first, since a pager can hold up standard output indefinitely.
         reports.sort_by_key(|report| report.file.is_none());
@@ -201,7 +203,7 @@ impl OutputFlags {
         reports
     }
 
-    fn any_format(&self, condition: impl Fn(Format) -> bool) -> bool {
+    fn any_format(&self, condition: impl Fn(ReportFormat) -> bool) -> bool {
         self.reports().iter().any(|report| condition(report.format))
     }
 
@@ -225,7 +227,7 @@ pub fn parse_percent(text: &str) -> Result<f64, &'static str> {
 fn parse_report(text: &str) -> Result<RequestedReport, String> {
     let is_word = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphabetic());
     let (format, file) = match text.split_once('=') {
-        Some((name, file)) if is_word(name) => (Format::from_str(name, true).ok(), file),
+        Some((name, file)) if is_word(name) => (ReportFormat::from_str(name, true).ok(), file),
         _ => (format_of_path(Path::new(text)), text),
     };
     if matches!(file, "" | "-") {
@@ -265,7 +267,7 @@ fn source_paths(class: &Class) -> Vec<&Path> {
 
 /// A report that cannot say that it is incomplete never replaces an earlier, complete one.
 fn may_write_incomplete(report: &RequestedReport) -> bool {
-    if report.format.holds_only_scores
+    if report.format.cannot_show_warnings
         && let Some(file) = report.existing_file()
     {
         let name = file.display();

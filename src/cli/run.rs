@@ -51,14 +51,14 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let cluster = &arguments.cluster;
     let output = &arguments.output;
     ensure!(
-        cluster.shard.is_none() || !output.uploads_totals(),
+        cluster.shard.is_none() || !output.needs_all_results(),
         "a shard has only part of each student's marks; save it with -o FILE.json, \
          and merge with `grader report`"
     );
     let mut course = arguments.problems.open()?;
     let paths = course.submission_paths(&arguments.paths);
     let class = arguments.class.find(&course, &paths)?;
-    if !output.answers_an_upload() || arguments.fail_under.is_some() {
+    if !output.allows_empty_class() || arguments.fail_under.is_some() {
         ensure_not_empty(&class, &paths)?;
     }
 

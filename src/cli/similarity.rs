@@ -104,7 +104,9 @@ fn starter_files(course: &Course, paths: &[PathBuf]) -> Result<Vec<SourceFile>> 
     let mut all = Vec::new();
     for path in paths.iter().map(|path| course.locate(path)) {
         let context = || format!("cannot read the starter code in {}", path.display());
-        let mut files = Source::trusted(&path).with_context(context)?.files;
+        let mut files = Source::read_following_links(&path)
+            .with_context(context)?
+            .files;
         files.retain(|file| !path.is_dir() || is_code(file, &course.languages));
         ensure!(
             !files.is_empty(),

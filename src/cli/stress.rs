@@ -95,7 +95,7 @@ fn search_and_report(
     let program = match judge.scheduler.with_worker(build)? {
         Ok(program) => program,
         Err(BuildError::Rejected(message)) => bail!("{label} does not compile:\n{message}"),
-        Err(BuildError::Fault(message)) => return Ok(report_judge_error(&message)),
+        Err(BuildError::Internal(message)) => return Ok(report_judge_error(&message)),
     };
     // This is a statement of its own, so that the bar is cleared before an error is printed.
     let outcome = stress(&inputs, &program, &options, &Bar::new());
@@ -132,7 +132,7 @@ fn read_source(path: &Path) -> Result<Source> {
     if !metadata.is_file() && !metadata.is_dir() {
         bail!("{name} is not a regular file");
     }
-    let mut source = Source::trusted(path)?;
+    let mut source = Source::read_following_links(path)?;
     // It may be a student's folder, whose links must not bring other files into the sandbox.
     let root = path.canonicalize()?;
     let is_inside = |file: &Path| {

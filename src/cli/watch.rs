@@ -17,7 +17,7 @@ use super::progress::Bar;
 use super::status::Status;
 use crate::files::snapshot;
 use crate::grade::grade;
-use crate::report::Format;
+use crate::report::ReportFormat;
 use crate::results::Document;
 
 /// The shortest time between two scans for changes.
@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReportFormat,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]

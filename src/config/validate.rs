@@ -1,5 +1,5 @@
-//! Checks the rules of a problem's settings that no single value can check by itself, such as that
-//! groups do not need one another in a cycle.
+//! Checks a problem's settings after they are parsed, such as that groups do not need one another
+//! in a cycle.
 
 use std::collections::{BTreeMap, HashSet};
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, test_kill_process};
 
-use crate::sandbox::{ExitReason, Limit, MAX_TASKS};
+use crate::sandbox::{ExitReason, Limit, MAX_PROCESSES};
 
 // The doc comments of the variants are what `grader doctor` prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -52,7 +52,7 @@ impl Probe {
             Self::Environment => std::env::vars_os().next().is_some(),
             Self::Tasks => {
                 let start_thread = |_| thread::Builder::new().spawn(thread::park).is_ok();
-                let all_started = (0..MAX_TASKS + 20).all(start_thread);
+                let all_started = (0..MAX_PROCESSES + 20).all(start_thread);
                 // Where tasks are counted by sampling, a sample has to see them.
                 thread::sleep(Duration::from_millis(100));
                 all_started
@@ -78,7 +78,7 @@ impl Probe {
             Self::Memory => exit_reason == ExitReason::Exceeded(Limit::Memory),
             Self::Output => exit_reason == ExitReason::Exceeded(Limit::Output),
             Self::Disk => matches!(exit_reason, ExitReason::Exceeded(Limit::Disk(_))),
-            Self::Tasks if exit_reason == ExitReason::Exceeded(Limit::Tasks) => true,
+            Self::Tasks if exit_reason == ExitReason::Exceeded(Limit::Processes) => true,
             _ => exit_reason == ExitReason::Exited(0),
         }
     }

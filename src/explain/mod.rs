@@ -13,7 +13,7 @@ use anyhow::Result;
 use crate::build::Program;
 use crate::class::Class;
 use crate::course::Course;
-use crate::judge::{Judge, Progress, Worker};
+use crate::judge::{Judge, NoProgress, Progress, Worker};
 use crate::model::Source;
 use crate::problem::Problem;
 use crate::results::{Document, Explanation, SubmissionResult, Verdict};
@@ -136,7 +136,7 @@ fn smallest_failure(
 ) -> Result<Option<FailingRun>> {
     let problem = inputs.data.problem;
     let (search, deadline) = (
-        Search::new(inputs, program, &()),
+        Search::new(inputs, program, &NoProgress),
         Deadline::after(SEARCH_TIME),
     );
     let mut tests = visible_tests(problem, result, |verdict| verdict == result.verdict);
@@ -149,7 +149,7 @@ fn smallest_failure(
     }
     let Some(found) = found else { return Ok(None) };
     let found = search.find_smaller(found, deadline)?;
-    let (smallest, _) = reduce(inputs, program, found, SHRINK_TIME, &())?;
+    let (smallest, _) = reduce(inputs, program, found, SHRINK_TIME, &NoProgress)?;
     Ok(Some(smallest))
 }
 

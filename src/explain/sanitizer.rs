@@ -26,7 +26,7 @@ pub fn diagnose(
     let names = Vec::from_iter(files.filter_map(|file| file.name.file_name()?.to_str()));
     samples.iter().find_map(|sample| {
         let run = run_case(data, worker, &program, &sample.case(), RunMode::Sanitized).ok()?;
-        summary(&run.case.result.evidence?.stderr, &names)
+        summary(&run.result.evidence?.stderr, &names)
     })
 }
 

@@ -1,4 +1,4 @@
-//! Runs one test of one submission again in full detail, for `grader show`.
+//! Finds a test by the name that the user typed, and runs a submission on it in full detail.
 
 use anyhow::{Context, Result};
 
@@ -16,8 +16,11 @@ pub fn find_test(problem: &Problem, wanted: &str) -> Result<usize> {
             .iter()
             .position(|name| name.eq_ignore_ascii_case(wanted));
         let suffix = format!("/{wanted}");
-        let mut endings = (0..names.len()).filter(|&index| names[index].ends_with(&suffix));
-        whole.or(endings.next().filter(|_| endings.next().is_none()))
+        let ends_so = |&index: &usize| names[index].ends_with(&suffix);
+        match Vec::from_iter((0..names.len()).filter(ends_so))[..] {
+            [only] => whole.or(Some(only)),
+            _ => whole,
+        }
     };
     let found = find(wanted).or_else(|| find(wanted.rsplit_once('.')?.0));
     let (name, first) = (&problem.name, names[..names.len().min(5)].join(", "));
@@ -36,7 +39,7 @@ pub fn inspect(
         let case = data.case(worker, test)?;
         Ok(
             match run_case(&data, worker, &program, &case, RunMode::Detailed) {
-                Ok(run) => run.case.result,
+                Ok(run) => run.result,
                 Err(error) => CaseResult::judge_error(case.test, &error).result,
             },
         )

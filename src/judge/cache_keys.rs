@@ -1,12 +1,12 @@
 //! The cache keys of a problem's rules and of one test. Both are derived from fingerprints, so a
-//! field that is added to `Rules` or `Test` changes them without a change here.
+//! field that is added to `JudgingRules` or `Test` changes them without a change here.
 
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::case::Case;
-use super::resources::Judge;
+use super::context::Judge;
 use crate::cache::Key;
 use crate::model::Fingerprint;
 use crate::problem::Problem;

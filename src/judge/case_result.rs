@@ -1,13 +1,14 @@
-//! Decides the result of one program on one test, from how it ended and how its output was judged.
+//! Runs one program on one test, with retries, and decides its result from how it ended and how
+//! the evaluator judged its output.
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Detail};
 use super::case::{open_answer, open_input};
+use super::context::Judge;
 use super::evaluator::{self, Assessment};
 use super::failure::Failure;
-use super::resources::Judge;
 use super::retry::{RetryPolicy, is_near_a_limit};
 use super::scheduler::Worker;
 use crate::build::SelfTest;
@@ -16,7 +17,7 @@ use crate::check::protocol::CheckerResult;
 use crate::model::milliseconds;
 use crate::problem::{Credit, Test};
 use crate::results::{Evidence, TestResult, Verdict};
-use crate::sandbox::Outcome;
+use crate::sandbox::RunOutcome;
 use crate::text::shorten;
 
 /// The most characters of standard error, or of a judge error's cause, in a brief result.
@@ -31,7 +32,8 @@ pub struct CaseResult {
 
 /// A result, with what is known of the run only while it is fresh.
 pub struct CaseRun {
-    pub case: CaseResult,
+    pub result: TestResult,
+    pub credit: Credit,
     /// Absent if the program ended normally, or an interactor rejected it first.
     pub failure: Option<Failure>,
     /// The start of the program's output.
@@ -63,6 +65,7 @@ pub fn run_attempt(
     let evaluate = || evaluator.evaluate(worker, attempt);
     let (outcome, mut assessment) =
         retries.run_with_retries(&judge.scheduler, &attempt.limits, evaluate)?;
+    // Only a multi-pass task takes up a request for another pass.
     ensure!(
         assessment.next_input.is_none(),
         "the checker asked for more than the problem's 1 passes"
@@ -92,10 +95,8 @@ pub fn run_attempt(
         result.evidence = Some(Box::new(evidence(attempt, &outcome, &mut assessment)?));
     }
     Ok(CaseRun {
-        case: CaseResult {
-            result,
-            credit: assessment.result.credit,
-        },
+        result,
+        credit: assessment.result.credit,
         failure,
         output_head: assessment.output_head,
         is_cacheable: !is_near_a_limit(&outcome, &attempt.limits),
@@ -104,11 +105,11 @@ pub fn run_attempt(
 
 fn find_failure(
     attempt: Attempt<'_>,
-    outcome: &Outcome,
+    outcome: &RunOutcome,
     assessment: &Assessment,
 ) -> Result<Option<Failure>> {
     let program = attempt.program;
-    if !assessment.is_final
+    if !assessment.overrides_exit_reason
         && let Some(failure) = Failure::of(outcome, program, &attempt.limits)?
     {
         return Ok(Some(failure));
@@ -145,7 +146,7 @@ fn rule_out_machine_faults(
 /// Completes the evaluator's evidence with excerpts of the test and of standard error.
 fn evidence(
     attempt: Attempt<'_>,
-    outcome: &Outcome,
+    outcome: &RunOutcome,
     assessment: &mut Assessment,
 ) -> Result<Evidence> {
     let Attempt { problem, case, .. } = attempt;

@@ -7,14 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::case::Case;
+use super::context::Judge;
 use super::failure::{Failure, has_uncaught_exception};
-use super::resources::Judge;
 use super::scheduler::Worker;
 use crate::build::Program;
 use crate::check::protocol::{self, CheckerResult, FEEDBACK, OUTPUT, Reply, Role};
 use crate::model::{Limits, MIB};
 use crate::problem::{Problem, Protocol, SetterProgram};
-use crate::sandbox::{ExitReason, Input, Job, Outcome, Output, Runner, Running, open_untrusted};
+use crate::sandbox::{ExitReason, Input, Job, Output, RunOutcome, Runner, Running, open_untrusted};
 use crate::text::escape_invalid;
 
 /// A checker gets these limits, or twice the problem's time limit if that is longer.
@@ -80,7 +80,7 @@ impl Checker {
     }
 
     /// Waits for a started checker. Returns how it ended and the start of its standard output.
-    pub fn wait(mut running: Running<'_>) -> Result<(Outcome, String)> {
+    pub fn wait(mut running: Running<'_>) -> Result<(RunOutcome, String)> {
         let mut stdout = Vec::new();
         running
             .by_ref()
@@ -90,7 +90,12 @@ impl Checker {
     }
 
     /// Reads the verdict of a finished run. A crash, or a reply outside the protocol, is an error.
-    pub fn result(&self, outcome: &Outcome, stdout: &str, folder: &Path) -> Result<CheckerResult> {
+    pub fn result(
+        &self,
+        outcome: &RunOutcome,
+        stdout: &str,
+        folder: &Path,
+    ) -> Result<CheckerResult> {
         let role = self.role.name();
         // Interpreters exit with 1 on an uncaught exception, and with 1 or 2 if they cannot start.
         let has_crashed =

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use crate::build::Program;
 use crate::model::{Limits, MIB};
 use crate::results::Verdict;
-use crate::sandbox::{self, ExitReason, Limit, MAX_TASKS, Outcome};
+use crate::sandbox::{self, ExitReason, Limit, MAX_PROCESSES, RunOutcome};
 
 use super::exception::Exception;
 
@@ -26,7 +26,7 @@ pub enum Failure {
 
 impl Failure {
     /// `None` if the run ended normally. An error means that the grader or the machine is at fault.
-    pub fn of(outcome: &Outcome, program: &Program, limits: &Limits) -> Result<Option<Self>> {
+    pub fn of(outcome: &RunOutcome, program: &Program, limits: &Limits) -> Result<Option<Self>> {
         let exception = || {
             let stderr = program.readable_errors(&outcome.stderr);
             Exception::find(&stderr, &program.source_names)
@@ -54,7 +54,7 @@ impl Failure {
     }
 
     /// The failure, if standard error holds the words with which the language reports no memory.
-    pub fn out_of_memory(outcome: &Outcome, program: &Program) -> Option<Self> {
+    pub fn out_of_memory(outcome: &RunOutcome, program: &Program) -> Option<Self> {
         let marker = find_marker(outcome, &program.toolchain.language.out_of_memory)?;
         Some(Self::OutOfMemory(marker.clone()))
     }
@@ -105,11 +105,11 @@ impl fmt::Display for Failure {
 }
 
 /// Whether a failed run printed the words with which its language reports an uncaught exception.
-pub fn has_uncaught_exception(outcome: &Outcome, program: &Program) -> bool {
+pub fn has_uncaught_exception(outcome: &RunOutcome, program: &Program) -> bool {
     !outcome.succeeded() && find_marker(outcome, &program.toolchain.language.uncaught).is_some()
 }
 
-fn find_marker<'a>(outcome: &Outcome, markers: &'a [String]) -> Option<&'a String> {
+fn find_marker<'a>(outcome: &RunOutcome, markers: &'a [String]) -> Option<&'a String> {
     let is_printed =
         |marker: &&String| memchr::memmem::find(&outcome.stderr, marker.as_bytes()).is_some();
     markers.iter().find(is_printed)
@@ -123,7 +123,7 @@ fn describe_limit(limit: Limit, limits: &Limits) -> String {
         Limit::Memory => format!("over the memory limit of {} MiB", mib(limits.memory)),
         Limit::Output => format!("over the output limit of {} MiB", mib(limits.output)),
         Limit::Disk(cap) => format!("wrote too many files, or over {} MiB to disk", mib(cap)),
-        Limit::Tasks => format!("started more than {MAX_TASKS} threads and processes"),
+        Limit::Processes => format!("started more than {MAX_PROCESSES} threads and processes"),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::resources::Judge;
+use super::context::Judge;
 use super::scheduler::Worker;
 use super::setter_run::{cached_output, capture, run_for_output};
 use crate::build::Program;

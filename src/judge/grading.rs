@@ -20,7 +20,7 @@ use super::setter_run::run_for_output;
 use super::test_data::TestData;
 use crate::build::{BuildError, BuildPlan, Program};
 use crate::model::Source;
-use crate::problem::{Scorecard, TestOutcome, TestRunner, score_tests};
+use crate::problem::{ResultProvider, Scorecard, TestOutcome, score_tests};
 use crate::results::{TestResult, Verdict};
 use crate::text::escape_invalid;
 
@@ -150,13 +150,17 @@ impl<'a> Grading<'a> {
         }
         let attempt = Attempt::new(self.data.problem, self.program(worker)?, &case)?;
         let run = run_attempt(judge, worker, attempt, &self.retries)?;
+        let result = CaseResult {
+            result: run.result,
+            credit: run.credit,
+        };
         if let Some(cache) = &self.cache
             && run.is_cacheable
             && !judge.scheduler.is_interrupted()
         {
-            cache.store(index, &case, &run.case)?;
+            cache.store(index, &case, &result)?;
         }
-        Ok(run.case)
+        Ok(result)
     }
 
     fn program(&self, worker: &mut Worker) -> Result<&Program, BuildError> {
@@ -208,7 +212,7 @@ struct ScoringWalk<'a, 'b> {
     position: usize,
 }
 
-impl TestRunner for ScoringWalk<'_, '_> {
+impl ResultProvider for ScoringWalk<'_, '_> {
     fn test(&mut self, index: usize) -> TestOutcome {
         let grading = self.grading;
         let ahead = &grading.data.order[self.position..];
@@ -227,7 +231,12 @@ impl TestRunner for ScoringWalk<'_, '_> {
         }
     }
 
-    fn grader(&mut self, source: &Source, flags: &[String], input: &str) -> Result<String, String> {
+    fn run_custom_grader(
+        &mut self,
+        source: &Source,
+        flags: &[String],
+        input: &str,
+    ) -> Result<String, String> {
         let judge = self.grading.data.judge;
         let mut run = || {
             let program = judge.setter_program(self.worker, "grader", source)?;

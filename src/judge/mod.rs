@@ -1,8 +1,8 @@
 //! Runs programs on a problem's tests and gives verdicts.
 //!
-//! [`grade_all`] shares submissions among the workers of the [`Scheduler`]. For each test, the
-//! `result_cache` is asked first. Otherwise [`TestData`] supplies the input and the answer, the
-//! `evaluator` of the problem's task runs the program, and `case_result` decides the verdict.
+//! [`grade_all`] shares submissions among the workers of the [`Scheduler`]. For each test,
+//! [`TestData`] supplies the input and the answer. Unless the `result_cache` has a result for them,
+//! the `evaluator` of the problem's task runs the program, and `case_result` decides the verdict.
 
 mod attempt;
 mod cache_keys;
@@ -10,6 +10,7 @@ mod case;
 mod case_result;
 mod checker;
 mod checker_folder;
+mod context;
 mod evaluator;
 mod exception;
 mod failure;
@@ -19,7 +20,6 @@ mod output_check;
 mod progress;
 mod queue;
 mod request;
-mod resources;
 mod result_cache;
 mod retry;
 mod run_mode;
@@ -31,13 +31,13 @@ mod time_limit;
 pub use cache_keys::case_key;
 pub use case::{Case, open_answer, open_input, read_answer, read_input};
 pub use case_result::CaseResult;
+pub use context::{Environment, Judge, JudgeOptions};
 pub use failure::Failure;
 pub use generator::{Caching, generate, generator_key};
 pub use output_check::check_output;
-pub use progress::Progress;
+pub use progress::{NoProgress, Progress};
 pub use queue::grade_all;
 pub use request::{FirstTest, Graded, GradingRequest};
-pub use resources::{Environment, Judge, JudgeOptions};
 pub use run_mode::{RunMode, measure_time, run_case};
 pub use scheduler::{Scheduler, Worker};
 pub use setter_run::SETTER_LIMITS;

@@ -1,8 +1,8 @@
-//! How long jobs tell the command line of their progress.
+//! Progress reporting, from long-running jobs to the command line.
 
 use crate::results::TestResult;
 
-/// Its methods may be called from any thread. `()` ignores them all.
+/// Its methods may be called from any thread.
 pub trait Progress: Sync {
     /// Starts a new stage of the job, with this many steps.
     fn begin(&self, _stage: &str, _steps: usize) {}
@@ -13,4 +13,7 @@ pub trait Progress: Sync {
     fn retested(&self, _student: &str, _problem: &str, _test: &TestResult) {}
 }
 
-impl Progress for () {}
+/// Reports nothing.
+pub struct NoProgress;
+
+impl Progress for NoProgress {}

@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 use parking_lot::{Condvar, Mutex};
 
+use super::context::Judge;
 use super::grading::Grading;
 use super::request::{Graded, GradingRequest};
-use super::resources::Judge;
 use super::scheduler::Worker;
 use crate::submission::language_of;
 

@@ -24,8 +24,8 @@ impl<'a> ResultCache<'a> {
             return None;
         }
         let time_limit = data.problem.rules.limits.time;
-        // A derived limit is not part of the key, and has no margin, so that the runs from which
-        // it was derived are reused however small the package's multiplier is.
+        // A derived limit varies between runs, so it is not in the key. Any result within it is
+        // reused, because the runs from which it was derived must stay accepted.
         let (keyed_limit, margin) = match data.problem.derived_time {
             Some(_) => (None, 1.0),
             None => (Some(time_limit), NEAR_TIME_LIMIT),

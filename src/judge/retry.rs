@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::scheduler::Scheduler;
 use crate::model::Limits;
-use crate::sandbox::{ExitReason, Limit, Outcome};
+use crate::sandbox::{ExitReason, Limit, RunOutcome};
 
 /// After this many time-outs alone, a program's further time-outs are not retried. Otherwise one
 /// endless loop would have the whole machine to itself on every test.
@@ -43,8 +43,8 @@ impl RetryPolicy {
         &self,
         scheduler: &Scheduler,
         limits: &Limits,
-        mut run: impl FnMut() -> Result<(Outcome, T)>,
-    ) -> Result<(Outcome, T)> {
+        mut run: impl FnMut() -> Result<(RunOutcome, T)>,
+    ) -> Result<(RunOutcome, T)> {
         let (mut outcome, mut value) = scheduler.sandbox.run_shared(&mut run)?;
         if !may_be_due_to_load(&outcome, limits) {
             if outcome.succeeded() && outcome.cpu > limits.time / 2 {
@@ -83,7 +83,7 @@ impl RetryPolicy {
     }
 }
 
-fn may_be_due_to_load(outcome: &Outcome, limits: &Limits) -> bool {
+fn may_be_due_to_load(outcome: &RunOutcome, limits: &Limits) -> bool {
     match outcome.exit_reason {
         // The kernel sends SIGKILL when the machine as a whole is short of memory.
         ExitReason::Exceeded(Limit::Cpu) | ExitReason::Signalled(libc::SIGKILL) => true,
@@ -95,9 +95,11 @@ fn may_be_due_to_load(outcome: &Outcome, limits: &Limits) -> bool {
 }
 
 /// Whether the run came so near a limit that another might end differently.
-pub fn is_near_a_limit(outcome: &Outcome, limits: &Limits) -> bool {
+pub fn is_near_a_limit(outcome: &RunOutcome, limits: &Limits) -> bool {
+    // Memory is sampled, so a peak from 90% to 102% of the limit may fall on either side of it.
+    let (low, high) = (limits.memory / 10 * 9, limits.memory / 100 * 102);
     may_be_due_to_load(outcome, limits)
-        || (outcome.memory > limits.memory / 10 * 9 && outcome.memory < limits.memory / 100 * 102)
+        || (low < outcome.memory && outcome.memory < high)
         || outcome.cpu > limits.time.mul_f64(NEAR_TIME_LIMIT)
         || outcome.wall > limits.wall_time() / 2
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::context::Judge;
 use super::failure::Failure;
-use super::resources::Judge;
 use super::scheduler::Worker;
 use crate::build::Program;
 use crate::cache::{EntryKind, Key};

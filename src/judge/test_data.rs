@@ -1,6 +1,7 @@
 //! Supplies the inputs and answers of a problem's tests. What is not stored is made on first use,
 //! by the generator or the reference, and then shared by all submissions.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,10 +9,10 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::attempt::Attempt;
 use super::cache_keys::{case_key, rules_key};
 use super::case::Case;
+use super::context::{Judge, LazyProgram, build_once};
 use super::evaluator;
 use super::failure::Failure;
 use super::generator::{Caching, generate_with_answer};
-use super::resources::{Judge, LazyProgram, build_once};
 use super::retry::RetryPolicy;
 use super::scheduler::Worker;
 use super::setter_run::{SETTER_LIMITS, cached_output};
@@ -47,8 +48,8 @@ struct LazyTest {
 impl<'a> TestData<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
         let mut order = problem.scoring.tests();
-        let mut is_listed = vec![false; problem.tests.len()];
-        order.retain(|&index| !std::mem::replace(&mut is_listed[index], true));
+        let mut seen = HashSet::new();
+        order.retain(|&index| seen.insert(index));
         Self {
             judge,
             problem,

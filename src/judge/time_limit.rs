@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::context::Judge;
 use super::progress::Progress;
 use super::queue::grade_all;
 use super::request::GradingRequest;
-use super::resources::Judge;
 use super::test_data::TestData;
 use crate::problem::{Group, Problem, Solution};
 use crate::results::Verdict;

@@ -13,7 +13,7 @@ use crate::config::{CommandLine, LanguageSettings};
 const UNCLOSED_QUOTE: &str = "a quote in the command is not closed";
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Language {
     /// The name of its table, by which settings and packages refer to it.
     pub id: String,
@@ -22,7 +22,7 @@ pub struct Language {
     /// The extensions of its sources, in lower case and without the dot.
     pub extensions: Vec<String>,
     /// The extensions of files that its sources include, such as headers.
-    pub companions: Vec<String>,
+    pub header_extensions: Vec<String>,
     /// The words of the command that builds a program. Empty if nothing is built.
     #[serde(deserialize_with = "command_words")]
     pub compile: Vec<String>,
@@ -44,13 +44,13 @@ pub struct Language {
     /// Whether its sources may be in any encoding. Those of other languages are turned into UTF-8.
     pub any_encoding: bool,
     /// The language to use instead where a package asks for this one and it is not installed.
-    pub stand_in: Option<String>,
+    pub fallback_language: Option<String>,
     /// Flags that make linking faster. Each one's key is the program that it needs.
-    pub quick_link: BTreeMap<String, String>,
+    pub fast_link_flags: BTreeMap<String, String>,
     /// Flags that make the program start sooner, but make linking slower.
-    pub quick_start: Vec<String>,
+    pub fast_startup_flags: Vec<String>,
     /// Other programs that the compiler starts.
-    pub needs: Vec<String>,
+    pub helper_programs: Vec<String>,
     /// More files and folders that the compiler and the program may read.
     pub readable: Vec<String>,
     /// Variables for the compiler and the program. Their values may hold placeholders.
@@ -121,8 +121,8 @@ impl Language {
         if let Some(compile) = &settings.compile {
             self.compile = compile.words().context(UNCLOSED_QUOTE)?;
             // Another compiler may not know the built-in flags.
-            self.quick_link.clear();
-            self.quick_start.clear();
+            self.fast_link_flags.clear();
+            self.fast_startup_flags.clear();
         }
         if let Some(run) = &settings.run {
             let run = run.words().context(UNCLOSED_QUOTE)?;

@@ -1,4 +1,4 @@
-//! Languages as data: how each is recognized, read, built and run, and where its tools are on this
+//! Languages as data: how each is recognised, read, built and run, and where its tools are on this
 //! machine. To add a built-in language, add its table to `builtin.toml`.
 
 mod definition;

@@ -91,20 +91,20 @@ impl Languages {
 
     /// Whether a file is a header or the like: part of a program, but no program itself.
     pub fn is_header(&self, path: &Path) -> bool {
-        self.of_companion(path).is_some()
+        self.of_header(path).is_some()
     }
 
-    fn of_companion(&self, path: &Path) -> Option<&Language> {
+    fn of_header(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?.to_lowercase();
         let mut all = self.all.iter();
-        all.find(|language| language.companions.contains(&extension))
+        all.find(|language| language.header_extensions.contains(&extension))
     }
 
     /// The language by whose lexical rules a file is read: its own, that of the sources that
     /// include it if it is a header, or else that of scripts.
     pub fn for_reading(&self, path: &Path) -> &Language {
         self.of_file(path)
-            .or_else(|| self.of_companion(path))
+            .or_else(|| self.of_header(path))
             .or_else(|| self.by_id(SCRIPT))
             .expect("settings cannot remove a built-in language")
     }

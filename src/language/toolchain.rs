@@ -60,7 +60,7 @@ impl Toolchain {
                 .environment
                 .insert("LD_LIBRARY_PATH".into(), folder);
         }
-        language.quick_link.retain(|linker, _| {
+        language.fast_link_flags.retain(|linker, _| {
             std::env::split_paths(&search_path).any(|folder| folder.join(linker).exists())
         });
         let version = tools.first().map(|(_, tool)| tool.version(cache));
@@ -141,7 +141,11 @@ impl Toolchains {
 fn find_tools(language: &Language, workspace: &Path) -> Result<Vec<(String, Tool)>, String> {
     let programs = [language.compile.first(), language.run.first()];
     let mut tools = Vec::new();
-    for name in programs.into_iter().flatten().chain(&language.needs) {
+    for name in programs
+        .into_iter()
+        .flatten()
+        .chain(&language.helper_programs)
+    {
         let is_placeholder = name.contains('{');
         if is_placeholder || tools.iter().any(|(known, _)| known == name) {
             continue;

@@ -78,7 +78,7 @@ impl Source {
 
     /// Reads a file, or a folder without its hidden files. It follows links, so use it only for a
     /// setter's programs.
-    pub fn trusted(path: &Path) -> io::Result<Self> {
+    pub fn read_following_links(path: &Path) -> io::Result<Self> {
         let label = path.display().to_string();
         if !path.is_dir() {
             return Ok(Self::new(label, vec![SourceFile::at(path)]));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::build::Program;
-use crate::judge::{Progress, RunMode, Worker};
+use crate::judge::{NoProgress, Progress, RunMode, Worker};
 use crate::results::SurvivingMutant;
 use crate::stress::{Deadline, FailingRun, Inputs, Search, reduce, save_as_test};
 
@@ -35,7 +35,7 @@ pub fn search(
     for end in ROUNDS {
         for survivor in &mut *survivors {
             if survivor.failure.is_none() {
-                let search = Search::new(inputs, &survivor.program, &());
+                let search = Search::new(inputs, &survivor.program, &NoProgress);
                 survivor.failure = search.among_generated(start..end, deadline)?;
             }
             progress.step();
@@ -47,7 +47,7 @@ pub fn search(
 
 /// Shrinks each survivor's failing input and adds it to its report. An input that was already
 /// shrunk for another survivor is used instead, if this one fails on it too.
-pub fn prove(
+pub fn shrink_counterexamples(
     inputs: &Inputs<'_>,
     survivors: &mut [LiveMutant],
     budget: Duration,
@@ -73,8 +73,9 @@ pub fn prove(
             && let Some(failure) = survivor.failure.take()
         {
             // One input often proves many holes, so each gets at least a third of the time left.
-            let time = budget.saturating_sub(started.elapsed()) / (failing - index).min(3) as u32;
-            let (smallest, _) = reduce(inputs, program, failure, time, &())?;
+            let time_left = budget.saturating_sub(started.elapsed());
+            let time = time_left / (failing - index).min(3) as u32;
+            let (smallest, _) = reduce(inputs, program, failure, time, &NoProgress)?;
             let mut path = None;
             if save {
                 path = Some(save_as_test(data.problem, &smallest.sample, "holes")?);

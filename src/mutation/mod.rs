@@ -126,7 +126,7 @@ fn test_mutants(
     let time_left = options
         .budget
         .saturating_sub(spent + search_started.elapsed());
-    holes::prove(inputs, &mut survivors, time_left, options.save, progress)?;
+    holes::shrink_counterexamples(inputs, &mut survivors, time_left, options.save, progress)?;
     let mut reports = Vec::from_iter(survivors.into_iter().map(|survivor| survivor.report));
     reports.sort_by_key(|report| (report.hole.is_none(), report.file.clone(), report.line));
     mutation.survivors = reports;

@@ -80,7 +80,7 @@ impl Mutant<'_> {
         match built {
             Ok(program) => Ok(Some(program)),
             Err(BuildError::Rejected(_)) => Ok(None),
-            Err(BuildError::Fault(message)) => Err(anyhow!(message)),
+            Err(BuildError::Internal(message)) => Err(anyhow!(message)),
         }
     }
 

@@ -36,12 +36,12 @@ impl<'a> TestSuite<'a> {
             let sample = inputs.stored(worker, index)?;
             let reference = data.reference(worker)?;
             let run = run_case(data, worker, reference, &sample.case(), RunMode::Normal)?;
-            let (verdict, name) = (run.case.result.verdict, &sample.test.name);
+            let (verdict, name) = (run.result.verdict, &sample.test.name);
             ensure!(
                 verdict == Verdict::Ac,
                 "its reference gets {verdict} on test {name}"
             );
-            let reference_time = Duration::from_secs_f64(run.case.result.cpu_ms / 1000.0);
+            let reference_time = Duration::from_secs_f64(run.result.cpu_ms / 1000.0);
             Ok(TimedTest {
                 sample,
                 reference_time,

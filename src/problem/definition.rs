@@ -20,7 +20,7 @@ pub struct Problem {
     pub name: String,
     #[serde(skip)]
     pub package: Package,
-    pub rules: Rules,
+    pub rules: JudgingRules,
     /// Set if the package has no time limit, and one must be derived from its solutions.
     pub derived_time: Option<DerivedTime>,
     /// In running order. A test that several groups share is listed once.
@@ -50,7 +50,7 @@ pub struct Package {
 /// What decides the result of one program on one test, apart from the program and the test.
 /// The result cache is keyed by all of it.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Rules {
+pub struct JudgingRules {
     pub task: Task,
     pub limits: Limits,
     /// Test files are used byte for byte. Otherwise their encoding and line ends are normalized.
@@ -102,7 +102,7 @@ impl Problem {
                 format,
                 writable: false,
             },
-            rules: Rules::default(),
+            rules: JudgingRules::default(),
             derived_time: None,
             tests: Vec::new(),
             scoring: Group::default(),

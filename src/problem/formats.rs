@@ -13,13 +13,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::reader::listing::Listing;
-use super::reader::{Format, ReadContext, overrides};
+use super::reader::listing::FolderListing;
+use super::reader::{PackageFormat, ReadContext, overrides};
 use super::{DiscoveryContext, Problem};
 
 /// Other tools' formats. The first that recognises a folder reads it. A folder that none of them
 /// recognises is read by `native`.
-const FORMATS: &[Format] = &[
+const FORMATS: &[PackageFormat] = &[
     polygon::FORMAT,
     kattis::FORMAT,
     dmoj::FORMAT,
@@ -28,11 +28,11 @@ const FORMATS: &[Format] = &[
 ];
 
 /// Whether the folder is another tool's package.
-pub fn is_foreign_package(listing: &Listing) -> bool {
+pub fn is_foreign_package(listing: &FolderListing) -> bool {
     format_of(listing).is_some()
 }
 
-fn format_of(listing: &Listing) -> Option<&'static Format> {
+fn format_of(listing: &FolderListing) -> Option<&'static PackageFormat> {
     FORMATS.iter().find(|format| (format.recognises)(listing))
 }
 
@@ -54,7 +54,11 @@ pub fn read(
 }
 
 /// Reads another tool's package, and then applies any `problem.toml` that lies in it.
-fn read_foreign(format: &Format, context: &ReadContext, problem: &mut Problem) -> Result<()> {
+fn read_foreign(
+    format: &PackageFormat,
+    context: &ReadContext,
+    problem: &mut Problem,
+) -> Result<()> {
     let file = overrides::read_problem_toml(context)?;
     overrides::reject_package_keys(&file)?;
     problem.package.format = format.name;

@@ -20,8 +20,8 @@ pub use definition::{DerivedTime, Problem, Solution};
 pub use discovery::discover;
 pub use expectation::{Expectation, Requirement, Scope};
 pub use scoring::{
-    Aggregation, CheckerPoints, Credit, Group, Member, Scorecard, Stop, TestOutcome, TestRunner,
-    VerdictRule, score_tests,
+    Aggregation, CheckerPoints, Credit, Group, Member, ResultProvider, Scorecard, Stop,
+    TestOutcome, VerdictRule, score_tests,
 };
 pub use task::{Batch, MultiPass, Protocol, SetterProgram, Task};
 pub use test_case::{GeneratorCall, Test};

@@ -44,7 +44,10 @@ impl<'a> RegeneratedTest<'a> {
         }
         if problem.reference.is_some() {
             new.answer = Some(data.solve(worker, test, &new.input, Caching::Allowed)?);
-        } else if test.input.is_some() && test.answer.is_some() && !new.has_stored_input(problem)? {
+        } else if test.input.is_some()
+            && test.answer.is_some()
+            && !new.input_is_unchanged(problem)?
+        {
             new.finding = failed(
                 "the input has changed, and there is no reference to answer it anew; add one",
             );
@@ -78,7 +81,7 @@ impl<'a> RegeneratedTest<'a> {
         };
         let is_accepted = accepts(&self.answer)?;
         if self.test.answer.is_some()
-            && self.has_stored_input(data.problem)?
+            && self.input_is_unchanged(data.problem)?
             && accepts(&self.test.answer).unwrap_or(false)
         {
             self.answer = None;
@@ -87,7 +90,7 @@ impl<'a> RegeneratedTest<'a> {
     }
 
     /// Whether the new input equals the one on disk.
-    fn has_stored_input(&self, problem: &Problem) -> Result<bool> {
+    fn input_is_unchanged(&self, problem: &Problem) -> Result<bool> {
         let Some(stored) = &self.test.input else {
             return Ok(false);
         };

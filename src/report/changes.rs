@@ -76,8 +76,8 @@ pub fn score_changes<'a>(old: &'a Document, new: &'a Document) -> Vec<ScoreChang
         let mut change = ScoreChange {
             student,
             problem,
-            old_score: old.and_then(SubmissionResult::trusted_score),
-            new_score: new.and_then(SubmissionResult::trusted_score),
+            old_score: old.and_then(SubmissionResult::score_unless_judge_error),
+            new_score: new.and_then(SubmissionResult::score_unless_judge_error),
             old_verdict: old.map(|result| result.verdict),
             new_verdict: new.map(|result| result.verdict),
             tests: Vec::new(),

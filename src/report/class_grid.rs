@@ -82,7 +82,10 @@ impl<'a> StudentRow<'a> {
 
     /// The sum of the scores, or `None` unless every problem has a score.
     pub fn total(&self) -> Option<f64> {
-        self.cells.iter().map(|&cell| cell?.trusted_score()).sum()
+        self.cells
+            .iter()
+            .map(|&cell| cell?.score_unless_judge_error())
+            .sum()
     }
 
     /// Converts each cell. An empty one gives the default value, such as the empty string.

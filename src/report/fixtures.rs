@@ -1,6 +1,6 @@
 //! Documents and helpers for the tests of the reports.
 
-use super::format::Format;
+use super::format::ReportFormat;
 use super::options::RenderOptions;
 use crate::results::Verdict::{self, Ac, Ce, Je, Missing, Tle, Wa};
 use crate::results::{
@@ -148,11 +148,11 @@ pub fn with_worksheet(document: Document) -> Document {
     with_gradebook(document, ',', text, &[("ada", 1)])
 }
 
-pub fn render(format: Format, document: &Document) -> String {
+pub fn render(format: ReportFormat, document: &Document) -> String {
     render_with(format, document, &RenderOptions::default())
 }
 
-pub fn render_with(format: Format, document: &Document, options: &RenderOptions) -> String {
+pub fn render_with(format: ReportFormat, document: &Document, options: &RenderOptions) -> String {
     let mut out = Vec::new();
     (format.write)(document, options, &mut out).unwrap();
     String::from_utf8(out).unwrap()

@@ -16,7 +16,7 @@ type WriteDocument = fn(&Document, &RenderOptions, &mut dyn Write) -> Result<()>
 type WriteChanges = fn(&[ScoreChange], &RenderOptions, &mut dyn Write) -> Result<()>;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Format {
+pub struct ReportFormat {
     /// The value of `--format` that selects this format.
     pub name: &'static str,
     /// The format's line in `--help`.
@@ -28,16 +28,16 @@ pub struct Format {
     pub write_changes: Option<WriteChanges>,
     /// The format has no place to say that a run was interrupted, that a judge error occurred or
     /// that a file was not graded. Warnings say so instead.
-    pub holds_only_scores: bool,
+    pub cannot_show_warnings: bool,
     /// A course platform takes each student's total from the report, so it needs all the results.
-    pub uploads_totals: bool,
+    pub needs_all_results: bool,
     /// The report answers one student's upload, so it is written even if nothing can be graded.
-    pub answers_an_upload: bool,
+    pub allows_empty_class: bool,
     /// The course platform whose gradebook the format fills in.
     pub platform: Option<Platform>,
 }
 
-impl Format {
+impl ReportFormat {
     /// A format with no extension and none of the optional properties.
     pub const fn new(name: &'static str, help: &'static str, write: WriteDocument) -> Self {
         Self {
@@ -46,9 +46,9 @@ impl Format {
             extensions: &[],
             write,
             write_changes: None,
-            holds_only_scores: false,
-            uploads_totals: false,
-            answers_an_upload: false,
+            cannot_show_warnings: false,
+            needs_all_results: false,
+            allows_empty_class: false,
             platform: None,
         }
     }
@@ -59,7 +59,7 @@ impl Format {
             Some(platform) => platform.warnings(document, options),
             None => Vec::new(),
         };
-        if self.holds_only_scores {
+        if self.cannot_show_warnings {
             if document.incomplete {
                 warnings.push(INCOMPLETE.into());
             }

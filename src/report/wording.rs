@@ -39,7 +39,7 @@ pub fn out_of(score: Option<f64>, max_score: f64) -> String {
 
 /// A result's score and maximum, as [`out_of`] writes them.
 pub fn score_of(result: &SubmissionResult) -> String {
-    out_of(result.trusted_score(), result.max_score)
+    out_of(result.score_unless_judge_error(), result.max_score)
 }
 
 pub fn time(milliseconds: f64) -> String {
@@ -137,7 +137,7 @@ pub fn lateness(result: &SubmissionResult) -> Option<String> {
         return Some(format!("{delay}, no penalty"));
     }
     let mut text = format!("{delay}, {}% off", points(late.penalty_percent));
-    if let Some((before, after)) = late.score_before.zip(result.trusted_score()) {
+    if let Some((before, after)) = late.score_before.zip(result.score_unless_judge_error()) {
         text += &format!(": {} → {}", points(before), points(after));
     }
     Some(text)

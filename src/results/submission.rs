@@ -132,7 +132,7 @@ impl SubmissionResult {
     }
 
     /// The score, which is `None` for `JE` even if an edited document gives one.
-    pub fn trusted_score(&self) -> Option<f64> {
+    pub fn score_unless_judge_error(&self) -> Option<f64> {
         match self.verdict {
             Verdict::Je => None,
             _ => self.score,
@@ -140,14 +140,14 @@ impl SubmissionResult {
     }
 
     pub fn score_before_penalty(&self) -> Option<f64> {
-        let score = self.trusted_score()?;
+        let score = self.score_unless_judge_error()?;
         let before = self.late.as_ref().and_then(|late| late.score_before);
         Some(before.unwrap_or(score))
     }
 
     /// The score in percent of the maximum. A problem without points gives 100 if it is accepted.
     pub fn score_percent(&self) -> f64 {
-        match self.trusted_score() {
+        match self.score_unless_judge_error() {
             Some(score) if self.max_score > 0.0 => score / self.max_score * 100.0,
             _ if self.verdict.is_failure() => 0.0,
             _ => 100.0,

@@ -83,7 +83,7 @@ pub trait Isolation: Copy + Debug + Serialize + DeserializeOwned {
         access: &Arc<Access>,
         folder: &Path,
         hidden: &[PathBuf],
-    ) -> Result<Rules<'a>>;
+    ) -> Result<AccessRules<'a>>;
 
     /// Sets up the launcher, once. It must fail if any step of a later spawn would be refused.
     fn set_up_launcher(self, folder: &Path) -> Result<LauncherState<Self::Spawner>>;
@@ -92,7 +92,7 @@ pub trait Isolation: Copy + Debug + Serialize + DeserializeOwned {
 /// Starts and kills programs. It runs in the launcher, which has only one thread.
 pub trait Spawner {
     /// Starts a program as the leader of a new process group. `descriptors` are its three standard
-    /// streams, followed by [`Rules::descriptor`] if there is one.
+    /// streams, followed by [`AccessRules::descriptor`] if there is one.
     fn spawn(&self, request: &SpawnRequest, descriptors: &[OwnedFd]) -> Result<Spawned>;
 
     /// Kills the process group of `leader`, which has not been reaped yet.
@@ -105,7 +105,7 @@ pub trait Monitor {
     /// `input` is the grader's copy of the standard input, which does not count as disk use.
     fn new(session: Session, job: &Job<'_>, input: Option<File>) -> Self;
 
-    fn sample(&mut self) -> Sample;
+    fn sample(&mut self) -> UsageSample;
 
     /// The longest time that any task of the run has been runnable but not running.
     fn time_waiting_for_cpu(&self) -> Duration;
@@ -116,7 +116,7 @@ pub trait Monitor {
 
 /// The file access rules of one run, in whichever form the [`Spawner`] needs them.
 #[derive(Default)]
-pub struct Rules<'a> {
+pub struct AccessRules<'a> {
     pub view: Option<View>,
     pub descriptor: Option<BorrowedFd<'a>>,
 }
@@ -142,13 +142,13 @@ pub struct Session {
 
 /// What a run has used so far, and how it behaves.
 #[derive(Clone, Copy, Default)]
-pub struct Sample {
+pub struct UsageSample {
     pub cpu: Duration,
     /// Peak resident bytes of all its processes together.
     pub memory: u64,
     /// Threads and processes that are alive.
     pub tasks: usize,
-    /// It has more than `MAX_TASKS` tasks, and there was no listener to refuse them.
+    /// It has more than `MAX_PROCESSES` tasks, and there was no listener to refuse them.
     pub exceeds_task_limit: bool,
     /// Bytes in files that it holds open and that have no name.
     pub unlinked_bytes: u64,

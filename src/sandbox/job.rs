@@ -1,4 +1,4 @@
-//! The sandbox's input and output: a [`Job`] to run, and the [`Outcome`] of running it.
+//! The sandbox's input and output: a [`Job`] to run, and the [`RunOutcome`] of running it.
 
 use std::ffi::OsString;
 use std::io::Read;
@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::model::{Limits, MIB};
 
 /// Maximum number of threads and processes, together, that a run may have at once.
-pub const MAX_TASKS: usize = 256;
+pub const MAX_PROCESSES: usize = 256;
 /// Bytes that a run may write to files, however low its output limit is.
 const MIN_DISK_LIMIT: u64 = 256 * MIB;
 
@@ -51,7 +51,7 @@ pub enum Output<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct RunOutcome {
     pub exit_reason: ExitReason,
     pub cpu: Duration,
     pub wall: Duration,
@@ -83,7 +83,7 @@ pub enum Limit {
     Output,
     /// The value is the limit in bytes.
     Disk(u64),
-    Tasks,
+    Processes,
 }
 
 impl Job<'_> {
@@ -99,7 +99,7 @@ impl Job<'_> {
     }
 }
 
-impl Outcome {
+impl RunOutcome {
     pub fn succeeded(&self) -> bool {
         self.exit_reason == ExitReason::Exited(0)
     }

@@ -14,7 +14,7 @@
 //! 3. Meanwhile the runner's thread, in [`running`], reads the output, samples time and memory, and
 //!    asks the launcher to stop a program that exceeds a limit.
 //! 4. When the program's first process ends, the launcher kills and reaps its process group, and
-//!    reports what the group used. The runner turns the report into an [`Outcome`].
+//!    reports what the group used. The runner turns the report into an [`RunOutcome`].
 //!
 //! The files here use only the calls that Unix systems share. All else is behind the traits in
 //! [`backend`], and [`platform`] selects their implementation.
@@ -46,7 +46,7 @@ use anyhow::Result;
 use parking_lot::RwLock;
 
 use backend::{Backend, Isolation};
-pub use job::{Access, ExitReason, Input, Job, Limit, MAX_TASKS, Outcome, Output};
+pub use job::{Access, ExitReason, Input, Job, Limit, MAX_PROCESSES, Output, RunOutcome};
 pub use launcher::serve_if_launcher;
 use platform::{Native, NativeIsolation};
 pub use runner::Runner;

@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result};
 use rustix::process::Resource;
 
-use super::backend::{Isolation, Monitor, Rules};
+use super::backend::{AccessRules, Isolation, Monitor};
 use super::job::{Input, Job};
 use super::launcher_handle::LauncherHandle;
 use super::pipes::Pipes;
@@ -91,7 +91,7 @@ impl Runner {
         let hidden = &self.config.hidden;
         let rules = match self.config.isolation {
             Some(isolation) => isolation.rules(cache, job.access, &self.folder.path, hidden)?,
-            None => Rules::default(),
+            None => AccessRules::default(),
         };
         let request = Request::Spawn(spawn_request(&mut job, rules.view)?);
         let stdin = match job.input {

@@ -14,8 +14,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::Resource;
 
-use super::backend::{Monitor, Sample};
-use super::job::{ExitReason, Job, Limit, MAX_TASKS, Outcome};
+use super::backend::{Monitor, UsageSample};
+use super::job::{ExitReason, Job, Limit, MAX_PROCESSES, RunOutcome};
 use super::launcher_handle::LauncherHandle;
 use super::pipes::Pipes;
 use super::platform::NativeMonitor;
@@ -47,7 +47,7 @@ pub struct Running<'a> {
     disk_limit: u64,
     is_build_tool: bool,
     wall_clock: WallClock,
-    last_sample: Sample,
+    last_sample: UsageSample,
     next_sample_at: Instant,
     has_waited: bool,
     /// Why the grader asked the launcher to stop the run, if it did.
@@ -75,7 +75,7 @@ impl<'a> Running<'a> {
             disk_limit: job.disk_limit(),
             is_build_tool: job.is_build_tool(),
             wall_clock: WallClock::start(job.wall_time),
-            last_sample: Sample::default(),
+            last_sample: UsageSample::default(),
             next_sample_at: Instant::now() + SAMPLE_INTERVAL,
             has_waited: false,
             stop_reason: None,
@@ -102,7 +102,7 @@ impl<'a> Running<'a> {
     }
 
     /// Waits for the run to end, and discards the output that was not read.
-    pub fn finish(mut self) -> io::Result<Outcome> {
+    pub fn finish(mut self) -> io::Result<RunOutcome> {
         // Usually nothing is left, so the large buffer is allocated only on demand.
         if self.read(&mut [0; 256])? > 0 {
             let mut discarded = vec![0; 1 << 16];
@@ -118,7 +118,7 @@ impl<'a> Running<'a> {
             Some(Report::Failed(ref reason)) => return fail(reason),
             None => return fail("the launcher gave no report"),
         };
-        Ok(Outcome {
+        Ok(RunOutcome {
             exit_reason,
             cpu: usage.cpu.max(self.last_sample.cpu),
             wall: usage.wall,
@@ -139,8 +139,8 @@ impl<'a> Running<'a> {
         if let Some(limit) = self.exceeded_limit(usage.memory, usage.cpu, disk_use) {
             return Ok(ExitReason::Exceeded(limit));
         }
-        if usage.survivors >= MAX_TASKS + 8 {
-            return Ok(ExitReason::Exceeded(Limit::Tasks));
+        if usage.survivors >= MAX_PROCESSES + 8 {
+            return Ok(ExitReason::Exceeded(Limit::Processes));
         }
         let max_file_size = hard_limit(Resource::Fsize);
         let status = ExitStatus::from_raw(usage.wait_status);
@@ -242,7 +242,7 @@ impl<'a> Running<'a> {
         if let Some(limit) = self.exceeded_limit(sample.memory, sample.cpu, disk_use) {
             self.request_stop(ExitReason::Exceeded(limit));
         } else if sample.exceeds_task_limit {
-            self.request_stop(ExitReason::Exceeded(Limit::Tasks));
+            self.request_stop(ExitReason::Exceeded(Limit::Processes));
         } else if has_expired {
             self.request_stop(ExitReason::Exceeded(Limit::Wall));
         }

@@ -4,7 +4,7 @@
 use rustix::process::Resource;
 
 use super::backend::Backend;
-use super::job::{ExitReason, Outcome};
+use super::job::{ExitReason, RunOutcome};
 use super::platform::Native;
 use super::rlimit::hard_limit;
 use crate::model::Limits;
@@ -12,7 +12,7 @@ use crate::model::Limits;
 /// Returns the cause and the remedy if the host was at fault. `was_refused_memory` says that the
 /// program reported a failed allocation.
 pub fn host_shortage(
-    outcome: &Outcome,
+    outcome: &RunOutcome,
     limits: &Limits,
     was_refused_memory: bool,
 ) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::filter::PairFilter;
-use super::fingerprint::NGRAM_LENGTH;
+use super::ngram_index::NGRAM_LENGTH;
 use super::program::StudentProgram;
 use super::tiling::{Tile, tiles};
 use crate::results::{LineRange, SimilarPair};
@@ -45,7 +45,7 @@ impl<'a> Cohort<'a> {
     pub fn new(programs: &'a [StudentProgram], starter: &HashSet<u64>, class_size: usize) -> Self {
         let mut programs_with = HashMap::<u64, Vec<usize>>::new();
         for (index, program) in programs.iter().enumerate() {
-            for ngram in program.fingerprint.distinct_ngrams() {
+            for ngram in program.ngram_index.distinct_ngrams() {
                 programs_with.entry(ngram).or_default().push(index);
             }
         }
@@ -58,8 +58,8 @@ impl<'a> Cohort<'a> {
         let mut is_original = Vec::new();
         let mut sizes = Vec::new();
         for program in programs {
-            let mut flags = vec![true; program.fingerprint.ngrams.len()];
-            for &(ngram, start) in &program.fingerprint.index {
+            let mut flags = vec![true; program.ngram_index.ngrams.len()];
+            for &(ngram, start) in &program.ngram_index.index {
                 if !programs_with.contains_key(&ngram) {
                     flags[start..start + NGRAM_LENGTH].fill(false);
                 }
@@ -101,7 +101,7 @@ impl<'a> Cohort<'a> {
             let left = count_true(&left[tile.starts[0]..][..tile.length]);
             left.min(count_true(&right[tile.starts[1]..][..tile.length]))
         };
-        let mut tiles = tiles(&programs[0].fingerprint, &programs[1].fingerprint);
+        let mut tiles = tiles(&programs[0].ngram_index, &programs[1].ngram_index);
         tiles.retain(|tile| original_tokens(tile) >= NGRAM_LENGTH / 2);
         let shared_tokens = tiles.iter().map(original_tokens).sum();
         let similarity = (self.share(shared_tokens, indexes) * 1000.0).round() / 1000.0;
@@ -129,7 +129,7 @@ impl<'a> Cohort<'a> {
                 continue;
             }
             let mut shared_ngrams = vec![0_u32; self.programs.len()];
-            for ngram in program.fingerprint.distinct_ngrams() {
+            for ngram in program.ngram_index.distinct_ngrams() {
                 for &other in self.programs_with.get(&ngram).into_iter().flatten() {
                     shared_ngrams[other] += 1;
                 }
@@ -185,7 +185,7 @@ fn regions(programs: [&StudentProgram; 2], tiles: &[Tile]) -> Vec<[LineRange; 2]
 
 /// The file and the lines of `length` tokens from the index `start` on.
 fn span_of(program: &StudentProgram, start: usize, length: usize) -> LineRange {
-    let locations = &program.fingerprint.locations[start..];
+    let locations = &program.ngram_index.locations[start..];
     LineRange {
         file: program.sources[locations[0].file as usize].name.clone(),
         first_line: locations[0].line as usize,

@@ -1,12 +1,12 @@
 //! Ranks pairs of submissions by the code that they share. Nothing is built or run.
 //!
-//! Each `program` is read, `normalize`d and reduced to a `fingerprint`. A `cohort` holds the
+//! Each `program` is read, `normalize`d and reduced to a `ngram_index`. A `cohort` holds the
 //! programs that can be compared, picks likely pairs among them, and scores those by `tiling`.
 
 mod cohort;
 mod dialect;
 mod filter;
-mod fingerprint;
+mod ngram_index;
 mod normalize;
 mod program;
 #[cfg(test)]
@@ -22,7 +22,7 @@ use crate::language::Languages;
 use crate::model::{Source, SourceFile};
 use crate::results::{SCHEMA_VERSION, SimilarPair, SimilarityRanking, SourceText};
 use cohort::Cohort;
-use fingerprint::Fingerprint;
+use ngram_index::NgramIndex;
 use program::{StudentProgram, read_sources};
 
 pub use filter::PairFilter;
@@ -100,7 +100,7 @@ fn rank_problem(
     programs.sort_by_key(|program| program.dialect.family());
     for members in programs.chunk_by(|a, b| a.dialect.family() == b.dialect.family()) {
         // The starter code is read in each cohort's language, so its own need not be known.
-        let starter = Fingerprint::new(starter, members[0].dialect);
+        let starter = NgramIndex::new(starter, members[0].dialect);
         let starter_ngrams: HashSet<_> = starter.distinct_ngrams().collect();
         let cohort = Cohort::new(members, &starter_ngrams, programs.len());
         pairs.extend(cohort.similar_pairs(problem, filter));

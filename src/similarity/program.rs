@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::dialect::Dialect;
-use super::fingerprint::Fingerprint;
+use super::ngram_index::NgramIndex;
 use crate::language::Languages;
 use crate::model::{Source, SourceFile};
 use crate::results::SourceText;
@@ -20,7 +20,7 @@ pub struct StudentProgram<'a> {
     pub student: &'a str,
     pub dialect: Dialect<'a>,
     pub sources: Arc<[SourceText]>,
-    pub fingerprint: Fingerprint,
+    pub ngram_index: NgramIndex,
 }
 
 impl<'a> StudentProgram<'a> {
@@ -42,7 +42,7 @@ impl<'a> StudentProgram<'a> {
         Ok(Self {
             student,
             dialect,
-            fingerprint: Fingerprint::new(&sources, dialect),
+            ngram_index: NgramIndex::new(&sources, dialect),
             sources: sources.into(),
         })
     }

@@ -77,7 +77,7 @@ fn close_pairs(ranking: &SimilarityRanking) -> Vec<String> {
 fn in_the_labelled_set_copies_rank_above_independent_solutions() {
     let (mut copies, mut others) = (Vec::new(), Vec::new());
     for problem in ["islands", "maze", "rooms", "words"] {
-        let files = Source::trusted(&Path::new(LABELLED_SET).join(problem))
+        let files = Source::read_following_links(&Path::new(LABELLED_SET).join(problem))
             .unwrap()
             .files;
         let names: Vec<String> = files

@@ -1,7 +1,7 @@
 //! Greedy string tiling: pairs up the runs of tokens that two programs share, in any order, using
 //! each token at most once.
 
-use super::fingerprint::{Fingerprint, NGRAM_LENGTH};
+use super::ngram_index::{NGRAM_LENGTH, NgramIndex};
 
 /// The minimum number of tokens in a tile, for each pass. Long runs are matched first, so that a
 /// common idiom cannot use up a part of one.
@@ -18,7 +18,7 @@ pub struct Tile {
 }
 
 /// The tiles of two programs, in the order in which they occur in the left one.
-pub fn tiles(left: &Fingerprint, right: &Fingerprint) -> Vec<Tile> {
+pub fn tiles(left: &NgramIndex, right: &NgramIndex) -> Vec<Tile> {
     let mut used = [left, right].map(|program| vec![false; program.ngrams.len()]);
     let mut tiles = Vec::new();
     for min_length in MIN_TILE_LENGTHS {
@@ -48,7 +48,7 @@ pub fn tiles(left: &Fingerprint, right: &Fingerprint) -> Vec<Tile> {
 }
 
 /// The indexes at which `ngram` starts in `program` that are nearest to the index `near`.
-fn occurrences(program: &Fingerprint, ngram: u64, near: usize) -> impl Iterator<Item = usize> {
+fn occurrences(program: &NgramIndex, ngram: u64, near: usize) -> impl Iterator<Item = usize> {
     let index = &program.index;
     let (before, after) = index.split_at(index.partition_point(|&entry| entry < (ngram, near)));
     let start_of = move |&(hash, start): &(u64, usize)| (hash == ngram).then_some(start);
@@ -58,7 +58,7 @@ fn occurrences(program: &Fingerprint, ngram: u64, near: usize) -> impl Iterator<
 }
 
 /// The longest run of matching, unused tokens from `starts` on.
-fn tile_at([left, right]: [&Fingerprint; 2], starts: [usize; 2], used: &[Vec<bool>; 2]) -> Tile {
+fn tile_at([left, right]: [&NgramIndex; 2], starts: [usize; 2], used: &[Vec<bool>; 2]) -> Tile {
     let [left_start, right_start] = starts;
     let matches = |&offset: &usize| {
         // A token matches if the n-gram that ends with it does, or else the first n-gram.

@@ -29,9 +29,9 @@ impl FailingRun {
         mode: RunMode,
     ) -> Result<Option<Self>> {
         let run = run_case(data, worker, program, &sample.case(), mode)?;
-        let result = run.case.result;
+        let result = run.result;
         let verdict = match result.verdict {
-            Verdict::Ac if is_partial(data, worker, sample, run.case.credit)? => Verdict::Partial,
+            Verdict::Ac if is_partial(data, worker, sample, run.credit)? => Verdict::Partial,
             Verdict::Ac => return Ok(None),
             verdict => verdict,
         };
@@ -82,7 +82,7 @@ fn is_partial(
     };
     let reference = data.reference(worker)?;
     let run = run_case(data, worker, reference, &sample.case(), RunMode::Normal)?;
-    Ok(match run.case.credit {
+    Ok(match run.credit {
         Credit::Points(best) => points < best,
         Credit::Share(share) => share >= 1.0,
     })

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::candidates::{Candidate, find_candidates};
 use super::collect::collect_files;
 use super::file::{FileKind, FileRef, SubmittedFile};
-use super::findings::Findings;
 use super::listing::Lister;
+use super::notes::DiscoveryNotes;
 use super::rules::NameRules;
 use super::ungraded::report_ungraded;
 use super::upload::{Upload, UploadRole};
@@ -23,20 +23,20 @@ const MAX_PROGRAM_FILES: usize = 2_000;
 /// Maximum total size of one program's files, in MiB.
 const MAX_PROGRAM_MIB: u64 = 64;
 
-/// Finds the programs in one student's uploads. Every other file is listed in `findings`.
+/// Finds the programs in one student's uploads. Every other file is listed in `notes`.
 pub fn read_work(
     student: &str,
     uploads: &[Upload],
     rules: &NameRules,
     lister: &mut Lister,
-    findings: &mut Findings,
+    notes: &mut DiscoveryNotes,
 ) -> Work {
-    let files = collect_files(uploads, rules, lister, findings);
+    let files = collect_files(uploads, rules, lister, notes);
     let mut assignment = Assignment {
         student,
         files: &files,
         rules,
-        findings,
+        notes,
         work: Work::default(),
         rejected: HashMap::new(),
         used: HashSet::new(),
@@ -58,7 +58,7 @@ struct Assignment<'a> {
     student: &'a str,
     files: &'a [SubmittedFile<'a>],
     rules: &'a NameRules<'a>,
-    findings: &'a mut Findings,
+    notes: &'a mut DiscoveryNotes,
     work: Work,
     /// The reason for which a file was considered but not graded, by its id.
     rejected: HashMap<usize, String>,
@@ -173,7 +173,7 @@ impl<'a> Assignment<'a> {
         let mut ungraded: Vec<FileRef> = self.files.iter().collect();
         ungraded.retain(|file| !self.used.contains(&file.id));
         self.warn_of_near_misses(&ungraded);
-        report_ungraded(ungraded, &self.rejected, &mut self.work, self.findings);
+        report_ungraded(ungraded, &self.rejected, &mut self.work, self.notes);
         self.work
     }
 
@@ -216,7 +216,7 @@ impl<'a> Assignment<'a> {
     /// `text` continues a sentence that starts with the student's name.
     fn warn(&mut self, paths: &[&str], text: &str) {
         let message = format!("{} {text}", self.student);
-        self.findings.warn_about(Some(self.student), paths, message);
+        self.notes.warn_about(Some(self.student), paths, message);
     }
 }
 

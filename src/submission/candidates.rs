@@ -177,7 +177,8 @@ fn unnamed_entry_points<'a>(
     });
     let last_named_time = used.chain(lost).map(|file| file.record.time).max();
     // A file such as `sum/ada.py` is a program for its folder's problem, whenever it was sent.
-    let is_filed = |file: FileRef| file.filed_under.is_some() && file.role != UploadRole::Work;
+    let is_filed =
+        |file: FileRef| file.filed_under.is_some() && file.role != UploadRole::MayNameProblem;
     unnamed.retain(|&file| {
         !used_ids.contains(&file.id) && (is_filed(file) || Some(file.record.time) > last_named_time)
     });

@@ -6,11 +6,11 @@ use std::fs;
 
 use super::file::{FileKind, SubmittedFile};
 use super::file_name::split_bracketed_number;
-use super::findings::Findings;
 use super::listing::{Item, ItemKind, Lister};
+use super::notes::DiscoveryNotes;
 use super::refusal::{Fault, Refusal};
 use super::rules::NameRules;
-use super::upload::{Channel, Upload, UploadRole};
+use super::upload::{Upload, UploadOrigin, UploadRole};
 use crate::archive::Budget;
 
 /// Maximum number of files and folders that are listed for one student.
@@ -24,12 +24,12 @@ pub fn collect_files<'a>(
     uploads: &[Upload],
     rules: &'a NameRules<'a>,
     lister: &mut Lister,
-    findings: &mut Findings,
+    notes: &mut DiscoveryNotes,
 ) -> Vec<SubmittedFile<'a>> {
     let mut budget = Budget::student();
     // The walk is breadth first, so that a limit cuts off what lies deepest.
     let mut queue = VecDeque::new();
-    for upload in current_uploads(uploads, findings) {
+    for upload in current_uploads(uploads, notes) {
         queue.push_back((upload.item.clone(), Location::of(upload)));
     }
     let mut files = Vec::new();
@@ -59,7 +59,7 @@ pub fn collect_files<'a>(
 
 /// The uploads that count, newest first. A folder or archive that was sent again is dropped, so
 /// that files deleted from it do not come back. So is an item that was reached twice.
-fn current_uploads<'u>(uploads: &'u [Upload], findings: &mut Findings) -> Vec<&'u Upload> {
+fn current_uploads<'u>(uploads: &'u [Upload], notes: &mut DiscoveryNotes) -> Vec<&'u Upload> {
     let mut current: Vec<&Upload> = uploads.iter().collect();
     current.sort_by_key(|upload| (upload.role == UploadRole::Sibling, Reverse(upload.record)));
     let mut seen_paths = HashSet::new();
@@ -74,7 +74,7 @@ fn current_uploads<'u>(uploads: &'u [Upload], findings: &mut Findings) -> Vec<&'
         let time = upload.record.time;
         if upload.item.is_container() && time.is_some() && time < newest.record.time {
             let reason = format!("an earlier attempt; {} counts", newest.item.label);
-            findings.leave_out(&upload.item.label, reason);
+            notes.mark_ungraded(&upload.item.label, reason);
             return false;
         }
         seen_paths.insert(&upload.item.path)
@@ -139,7 +139,7 @@ impl<'u> Location<'u> {
         }
         if !self.is_named_after_student() {
             self.folders.push(container.name);
-        } else if let (Some(problem), Channel::Direct) =
+        } else if let (Some(problem), UploadOrigin::Direct) =
             (self.upload.filed_under, self.upload.channel)
         {
             // `sum/ada/` is a folder of sources for `sum`, just as `ada/sum/` is.
@@ -174,7 +174,8 @@ impl<'u> Location<'u> {
         let mut file = SubmittedFile::new(id, item, rules);
         // An archive around the upload holds the whole class, so the student did not make it.
         let is_in_class_archive = self.archive_depth == 0
-            && (upload.channel != Channel::Direct || upload.role == UploadRole::NamedAfterStudent);
+            && (upload.channel != UploadOrigin::Direct
+                || upload.role == UploadRole::NamedAfterStudent);
         if let FileKind::Refused(refusal) = &mut file.kind
             && refusal.fault == Fault::ArchiveCreator
             && is_in_class_archive
@@ -186,7 +187,7 @@ impl<'u> Location<'u> {
             let channel = if self.is_root {
                 upload.channel
             } else {
-                Channel::Direct
+                UploadOrigin::Direct
             };
             (file.name, file.copy) = rules.original_name(&item.name, channel);
         }

@@ -78,10 +78,13 @@ impl<'a> Closure<'a> {
     /// Whether `file` is in the program's language or, as with C and C++, one that shares its
     /// headers and may be linked with it.
     fn is_compatible(&self, file: FileRef) -> bool {
-        let headers = &self.language.companions;
+        let headers = &self.language.header_extensions;
         file.language().is_some_and(|language| {
             language.id == self.language.id
-                || language.companions.iter().any(|own| headers.contains(own))
+                || language
+                    .header_extensions
+                    .iter()
+                    .any(|own| headers.contains(own))
         })
     }
 

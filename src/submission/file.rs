@@ -109,7 +109,7 @@ impl<'a> SubmittedFile<'a> {
                 _ => 0,
             },
             kind: FileKind::of(item, rules),
-            role: UploadRole::Work,
+            role: UploadRole::MayNameProblem,
             copy: 0,
             record: UploadRecord::default(),
             filed_under: None,
@@ -164,7 +164,7 @@ impl<'a> SubmittedFile<'a> {
 
     /// The problem that the file's own name names.
     pub fn named_problem(&self) -> Option<usize> {
-        if self.role != UploadRole::Work {
+        if self.role != UploadRole::MayNameProblem {
             return None;
         }
         // In the name of an executable, such as `1.2`, a dot may start no extension.
@@ -206,7 +206,7 @@ impl<'a> SubmittedFile<'a> {
         pairs.take_while(|(a, b)| a == b).count()
     }
 
-    /// Of two files that could be graded, the one with the greater preference is. Times on disk
+    /// When two files could be graded, the one with the larger value is chosen. Times on disk
     /// play no part, so that every copy of a class gives the same result.
     pub fn preference(&'a self) -> impl Ord + use<'a> {
         (

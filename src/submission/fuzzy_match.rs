@@ -62,7 +62,7 @@ pub fn possible_problems(file: FileRef) -> Vec<usize> {
 }
 
 fn is_unnamed_source(file: FileRef) -> bool {
-    file.is_source() && file.role == UploadRole::Work && file.named_problem().is_none()
+    file.is_source() && file.role == UploadRole::MayNameProblem && file.named_problem().is_none()
 }
 
 /// The problems that consecutive words spell. A match within a longer one does not count, so

@@ -45,6 +45,6 @@ pub fn with_includes(
 fn include_for<'a>(language: &Language, includes: &'a [Include]) -> Option<&'a Include> {
     let find = |id: Option<&String>| includes.iter().find(|own| own.language.as_ref() == id);
     find(Some(&language.id))
-        .or_else(|| find(Some(language.stand_in.as_ref()?)))
+        .or_else(|| find(Some(language.fallback_language.as_ref()?)))
         .or_else(|| find(None))
 }

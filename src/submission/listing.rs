@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::file_name::{is_hidden, is_tool_folder, name_of, split_extension};
-use super::findings::Findings;
+use super::notes::DiscoveryNotes;
 use super::refusal::{Fault, Refusal};
 use crate::archive::{self, Budget, UnpackError};
 
@@ -82,7 +82,7 @@ pub struct Lister {
     /// Archive entries that were not unpacked, by the folder in which they would be.
     skipped: HashMap<PathBuf, Vec<(PathBuf, ItemKind)>>,
     /// The warnings from unpacking.
-    pub findings: Findings,
+    pub notes: DiscoveryNotes,
 }
 
 impl Lister {
@@ -168,7 +168,7 @@ impl Lister {
         }
         for warning in warnings {
             let message = format!("{}: {warning}", item.label);
-            self.findings.warn_about(None, &[&item.label], message);
+            self.notes.warn_about(None, &[&item.label], message);
         }
         Ok(())
     }

@@ -39,9 +39,11 @@ fn resolve_as(id: &str, source: &Source, toolchains: &Toolchains) -> Result<Prog
     // Only a language that was asked for by name may be replaced by its stand-in.
     if toolchain.is_err()
         && source.language.is_some()
-        && let Some(stand_in) = languages.by_id(id).and_then(|own| own.stand_in.as_ref())
+        && let Some(fallback_language) = languages
+            .by_id(id)
+            .and_then(|own| own.fallback_language.as_ref())
     {
-        toolchain = toolchains.get(stand_in);
+        toolchain = toolchains.get(fallback_language);
     }
     let toolchain = toolchain.map_err(Refusal::internal)?;
     match id {

@@ -5,7 +5,7 @@ use std::iter;
 use std::path::Path;
 
 use super::file_name::{is_main, is_one_of, is_tool_folder, split_copy_suffix, split_extension};
-use super::upload::Channel;
+use super::upload::UploadOrigin;
 use crate::language::{Language, Languages};
 use crate::text::name_key;
 
@@ -75,14 +75,14 @@ impl<'a> NameRules<'a> {
     ///
     /// `-1` may belong to a module's name, so it is removed only where the rest is a problem or
     /// `main`, or where the platform is known to add it.
-    pub fn original_name(&self, name: &str, channel: Channel) -> (String, u32) {
+    pub fn original_name(&self, name: &str, channel: UploadOrigin) -> (String, u32) {
         let (stem, extension) = split_extension(name);
         let Some((base, copy)) = split_copy_suffix(stem) else {
             return (name.into(), 0);
         };
         let is_invalid_class = extension.eq_ignore_ascii_case(".java") && !stem.contains('_');
         let is_from_platform =
-            channel == Channel::RenamingPlatform && stem[base.len()..].starts_with('-');
+            channel == UploadOrigin::RenamingPlatform && stem[base.len()..].starts_with('-');
         let is_copy = stem.ends_with(')') || is_invalid_class || is_main(base) || is_from_platform;
         let original = match self.problem_and_base(stem) {
             Some((_, problem_name)) => problem_name,

@@ -56,7 +56,7 @@ pub fn resolve_sources(
 /// A language such as PyPy has no extensions of its own, and takes those of its stand-in.
 fn has_extension_of(language: &Language, file: &SourceFile, languages: &Languages) -> bool {
     let id = languages.of_file(&file.name).map(|own| &own.id);
-    id.is_some_and(|id| *id == language.id || Some(id) == language.stand_in.as_ref())
+    id.is_some_and(|id| *id == language.id || Some(id) == language.fallback_language.as_ref())
         || (language.id == "c" && has_uppercase_c_extension(file))
 }
 

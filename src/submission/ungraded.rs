@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::file::{FileKind, FileRef};
 use super::file_name::{ARTIFACT_REASON, split_extension};
-use super::findings::Findings;
+use super::notes::DiscoveryNotes;
 use super::refusal::Fault;
 use super::work::Work;
 use crate::results::MissingReason;
@@ -14,13 +14,13 @@ const MAX_LISTED_FILES: usize = 200;
 /// Maximum number of reasons that are given for a missing result.
 const MAX_MISSING_REASONS: usize = 3;
 
-/// Lists `files` in `findings`, and adds to `work` those that may explain a missing result.
+/// Lists `files` in `notes`, and adds to `work` those that may explain a missing result.
 /// `rejected` holds the reasons that are known already, by file id.
 pub fn report_ungraded(
     mut files: Vec<FileRef>,
     rejected: &HashMap<usize, String>,
     work: &mut Work,
-    findings: &mut Findings,
+    notes: &mut DiscoveryNotes,
 ) {
     files.retain(|file| file.is_reported());
     // The files that best explain a missing result come first.
@@ -41,7 +41,7 @@ pub fn report_ungraded(
             work.fault = Fault::Grader;
         }
         if let Some(reason) = rejected.get(&file.id) {
-            findings.leave_out(&file.label, reason);
+            notes.mark_ungraded(&file.label, reason);
             continue;
         }
         let reason = match file.rules.only_problem() {
@@ -50,7 +50,7 @@ pub fn report_ungraded(
             }
             _ => reason_for(file),
         };
-        findings.leave_out(&file.label, &reason);
+        notes.mark_ungraded(&file.label, &reason);
         if work.missing.len() < MAX_MISSING_REASONS {
             let path = file.label.clone();
             let missing = MissingReason::UnusableFile { path, reason };
@@ -60,7 +60,7 @@ pub fn report_ungraded(
     if let Some(first) = files.get(MAX_LISTED_FILES) {
         let count = files.len() - MAX_LISTED_FILES;
         let reason = format!("the first of {count} more files that are not graded");
-        findings.leave_out(&first.label, reason);
+        notes.mark_ungraded(&first.label, reason);
     }
 }
 

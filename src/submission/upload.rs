@@ -11,7 +11,7 @@ pub struct Upload {
     /// The item has the name that it had before a platform changed it.
     pub item: Item,
     pub role: UploadRole,
-    pub channel: Channel,
+    pub channel: UploadOrigin,
     /// The canonical path of the student's own folder. Links that stay inside it are followed.
     pub boundary: Option<PathBuf>,
     /// The problem whose folder or download held the upload.
@@ -22,7 +22,7 @@ pub struct Upload {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UploadRole {
     /// The name of the item may say which problem it is for.
-    Work,
+    MayNameProblem,
     /// The name of the item says whose it is, and so it names no problem.
     NamedAfterStudent,
     /// The item lies beside the one file that the user asked for, and counts only if that file
@@ -32,7 +32,7 @@ pub enum UploadRole {
 
 /// How an upload reached the teacher.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Channel {
+pub enum UploadOrigin {
     /// It lay in an ordinary folder or archive.
     Direct,
     /// It is part of a course platform's download.
@@ -51,7 +51,7 @@ pub struct UploadRecord {
 }
 
 impl Upload {
-    pub fn new(item: Item, role: UploadRole, channel: Channel) -> Self {
+    pub fn new(item: Item, role: UploadRole, channel: UploadOrigin) -> Self {
         let mut boundary = None;
         if item.is_folder() {
             boundary = item.path.canonicalize().ok();

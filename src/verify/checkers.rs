@@ -141,7 +141,7 @@ fn always_accepts_empty_output(data: &TestData<'_>, worker: &mut Worker) -> Resu
         }
         let run = run_case(data, worker, &program, &case, RunMode::Normal);
         let run = run.with_context(|| format!("test {}", case.test.name))?;
-        if !earns_points(run.case.result.verdict, run.case.credit) {
+        if !earns_points(run.result.verdict, run.credit) {
             return Ok(false);
         }
         was_accepted = true;

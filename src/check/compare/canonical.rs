@@ -30,22 +30,27 @@ impl Canonicalizer {
     };
 
     /// Returns the canonical form of the whole blocks in the first [`MAX_INPUT`] bytes of `source`.
-    pub fn canonicalize(&mut self, source: &[u8], rules: &Comparison, kernel: Kernel) -> &[u8] {
+    pub fn canonicalize(
+        &mut self,
+        source: &[u8],
+        comparison: &Comparison,
+        kernel: Kernel,
+    ) -> &[u8] {
         let source = source[..source.len().min(MAX_INPUT)].as_chunks().0;
         let blocks = &mut self.blocks[..source.len()];
         let masks = &mut self.masks[..source.len()];
         let kept = &mut self.kept[..source.len()];
         let rewrite = Rewrite {
-            blanks_to_space: !matches!(rules.mode, CompareMode::Lines | CompareMode::Exact),
-            newlines_to_space: rules.mode == CompareMode::Tokens,
-            lowercase: rules.ignore_case,
+            blanks_to_space: !matches!(comparison.mode, CompareMode::Lines | CompareMode::Exact),
+            newlines_to_space: comparison.mode == CompareMode::Tokens,
+            lowercase: comparison.ignore_case,
         };
         kernel.classify(source, rewrite, blocks, masks);
         kept.fill(u64::MAX);
         if rewrite.blanks_to_space {
             drop_repeated_spaces(rewrite, masks, kept);
         }
-        if !matches!(rules.mode, CompareMode::Tokens | CompareMode::Exact) {
+        if !matches!(comparison.mode, CompareMode::Tokens | CompareMode::Exact) {
             drop_trailing_blanks(masks, kept);
         }
         let bytes = blocks.as_flattened_mut();

@@ -15,7 +15,7 @@ const MIN_INPUT: usize = 256;
 const MAX_BACKOFF: u32 = 255;
 
 pub struct FastPath<'a> {
-    rules: &'a Comparison,
+    comparison: &'a Comparison,
     /// One for each stream. They are large, so they are allocated only when first needed.
     canonicalizers: Option<Box<[Canonicalizer; 2]>>,
     /// How many tokens must pass before the next attempt to canonicalize. It doubles while the
@@ -25,9 +25,9 @@ pub struct FastPath<'a> {
 }
 
 impl<'a> FastPath<'a> {
-    pub fn new(rules: &'a Comparison) -> Self {
+    pub fn new(comparison: &'a Comparison) -> Self {
         Self {
-            rules,
+            comparison,
             canonicalizers: None,
             backoff: 0,
             tokens_waited: 0,
@@ -42,7 +42,8 @@ impl<'a> FastPath<'a> {
         expected.consume(matched);
         actual.consume(matched);
 
-        let is_byte_exact = self.rules.mode == CompareMode::Exact && !self.rules.ignore_case;
+        let is_byte_exact =
+            self.comparison.mode == CompareMode::Exact && !self.comparison.ignore_case;
         if self.tokens_waited < self.backoff {
             self.tokens_waited += 1;
         } else if remaining >= MIN_INPUT && !is_byte_exact {
@@ -59,8 +60,8 @@ impl<'a> FastPath<'a> {
         let allocate = || Box::new([Canonicalizer::EMPTY; 2]);
         let [left, right] = &mut **self.canonicalizers.get_or_insert_with(allocate);
         let kernel = Kernel::best();
-        let x = left.canonicalize(expected.buffered(), self.rules, kernel);
-        let y = right.canonicalize(actual.buffered(), self.rules, kernel);
+        let x = left.canonicalize(expected.buffered(), self.comparison, kernel);
+        let y = right.canonicalize(actual.buffered(), self.comparison, kernel);
         let matched = last_token_end(&x[..common_prefix_length(x, y)]);
         let expected_length = left.source_length(matched);
         let actual_length = right.source_length(matched);

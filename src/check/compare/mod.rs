@@ -31,29 +31,34 @@ use stream::Stream;
 
 /// Returns the first difference, if there is one. What follows it is left unread.
 pub fn compare(
-    rules: &Comparison,
+    comparison: &Comparison,
     mut expected: impl Read,
     mut actual: impl Read,
 ) -> io::Result<Option<Mismatch>> {
-    let Some(tolerance) = rules.tolerance else {
-        return compare_with(rules, None, &mut expected, &mut actual);
+    let Some(tolerance) = comparison.tolerance else {
+        return compare_with(comparison, None, &mut expected, &mut actual);
     };
     let within_tolerance = |expected: &Number, actual: &Number| expected.admits(actual, &tolerance);
-    compare_with(rules, Some(&within_tolerance), &mut expected, &mut actual)
+    compare_with(
+        comparison,
+        Some(&within_tolerance),
+        &mut expected,
+        &mut actual,
+    )
 }
 
 /// Like [`compare`], but numbers are compared by `number_rule` and not by the rules' tolerance.
 pub(super) fn compare_with(
-    rules: &Comparison,
+    comparison: &Comparison,
     number_rule: Option<NumberRule>,
     expected: &mut dyn Read,
     actual: &mut dyn Read,
 ) -> io::Result<Option<Mismatch>> {
     let (expected, actual) = (Stream::new(expected), Stream::new(actual));
-    if ignores_order(rules.mode) {
-        return unordered::compare(rules, expected, actual);
+    if ignores_order(comparison.mode) {
+        return unordered::compare(comparison, expected, actual);
     }
-    ordered::compare(rules, number_rule, expected, actual)
+    ordered::compare(comparison, number_rule, expected, actual)
 }
 
 pub(super) fn ignores_order(mode: CompareMode) -> bool {

@@ -21,19 +21,22 @@ enum Gap {
 }
 
 pub fn compare(
-    rules: &Comparison,
+    comparison: &Comparison,
     number_rule: Option<NumberRule>,
     mut expected: Stream,
     mut actual: Stream,
 ) -> io::Result<Option<Mismatch>> {
-    let tokens = TokenComparator { rules, number_rule };
-    let mut fast_path = FastPath::new(rules);
-    if rules.mode == CompareMode::TokensByFilledLine {
+    let tokens = TokenComparator {
+        comparison,
+        number_rule,
+    };
+    let mut fast_path = FastPath::new(comparison);
+    if comparison.mode == CompareMode::TokensByFilledLine {
         skip_space(&mut expected, &mut actual)?;
     }
     loop {
         fast_path.skip_matching(&mut expected, &mut actual);
-        match compare_gaps(rules.mode, &mut expected, &mut actual)? {
+        match compare_gaps(comparison.mode, &mut expected, &mut actual)? {
             Gap::BeforeTokens => {}
             Gap::AtEnd => return Ok(None),
             Gap::Different => break,
@@ -42,7 +45,7 @@ pub fn compare(
             return Ok(Some(mismatch));
         }
     }
-    let mismatch = Mismatch::in_gap(rules.mode, expected.location()?, actual.location()?);
+    let mismatch = Mismatch::in_gap(comparison.mode, expected.location()?, actual.location()?);
     Ok(Some(mismatch))
 }
 

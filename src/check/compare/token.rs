@@ -12,7 +12,7 @@ use crate::model::Comparison;
 const MAX_CHAR_BYTES: usize = 4;
 
 pub struct TokenComparator<'a> {
-    pub rules: &'a Comparison,
+    pub comparison: &'a Comparison,
     /// Without a rule, numbers are compared as text.
     pub number_rule: Option<NumberRule<'a>>,
 }
@@ -43,7 +43,7 @@ impl TokenComparator<'_> {
         let numbers_match =
             |rule: NumberRule| rule(&Number::parse(expected), &Number::parse(actual));
         expected == actual
-            || self.rules.ignore_case && expected.eq_ignore_ascii_case(actual)
+            || self.comparison.ignore_case && expected.eq_ignore_ascii_case(actual)
             || self.number_rule.is_some_and(numbers_match)
     }
 
@@ -81,7 +81,7 @@ impl TokenComparator<'_> {
     /// Returns the lengths of a prefix of each token such that the two match as text, or zeros.
     /// The lengths differ where a letter's upper and lower case differ in length.
     fn matching_prefix(&self, expected: &[u8], actual: &[u8]) -> (usize, usize) {
-        let equal = if self.rules.ignore_case {
+        let equal = if self.comparison.ignore_case {
             let matches = |&(x, y): &(&u8, &u8)| x.eq_ignore_ascii_case(y) && !is_space(*x);
             expected.iter().zip(actual).take_while(matches).count()
         } else {
@@ -91,7 +91,7 @@ impl TokenComparator<'_> {
         if complete > 0 {
             return (complete, complete);
         }
-        let folds_case = self.rules.ignore_case && !self.rules.ascii_case_only;
+        let folds_case = self.comparison.ignore_case && !self.comparison.ascii_case_only;
         match (first_char(expected), first_char(actual)) {
             (Some(x), Some(y)) if folds_case && !x.is_whitespace() && fold(x) == fold(y) => {
                 (x.len_utf8(), y.len_utf8())

@@ -17,21 +17,21 @@ struct MultisetHash {
 }
 
 pub fn compare(
-    rules: &Comparison,
+    comparison: &Comparison,
     mut expected: Stream,
     mut actual: Stream,
 ) -> io::Result<Option<Mismatch>> {
     let (expected_start, actual_start) = (expected.location()?, actual.location()?);
     let key = RandomState::new();
-    let hash = |stream: &mut Stream| match rules.mode {
-        CompareMode::CharactersInAnyOrder => hash_bytes(stream, rules, &key),
-        _ => hash_lines_or_tokens(stream, rules, &key),
+    let hash = |stream: &mut Stream| match comparison.mode {
+        CompareMode::CharactersInAnyOrder => hash_bytes(stream, comparison, &key),
+        _ => hash_lines_or_tokens(stream, comparison, &key),
     };
     let (expected, actual) = (hash(&mut expected)?, hash(&mut actual)?);
     if expected == actual {
         return Ok(None);
     }
-    let item = match rules.mode {
+    let item = match comparison.mode {
         CompareMode::CharactersInAnyOrder => "character",
         CompareMode::LinesInAnyOrder => "line",
         _ => "token",
@@ -52,7 +52,7 @@ pub fn compare(
 /// A line is hashed as its tokens joined by single spaces. Empty lines do not count.
 fn hash_lines_or_tokens(
     stream: &mut Stream,
-    rules: &Comparison,
+    comparison: &Comparison,
     key: &RandomState,
 ) -> io::Result<MultisetHash> {
     let mut hash = MultisetHash::default();
@@ -63,9 +63,11 @@ fn hash_lines_or_tokens(
         }
         let mut hasher = key.build_hasher();
         loop {
-            hash_token(stream, rules, &mut hasher)?;
+            hash_token(stream, comparison, &mut hasher)?;
             stream.skip_while(is_blank)?;
-            if rules.mode == CompareMode::TokensInAnyOrder || stream.peek()?.is_none_or(is_space) {
+            if comparison.mode == CompareMode::TokensInAnyOrder
+                || stream.peek()?.is_none_or(is_space)
+            {
                 break;
             }
             hasher.write_u8(b' ');
@@ -75,10 +77,14 @@ fn hash_lines_or_tokens(
     }
 }
 
-fn hash_token(stream: &mut Stream, rules: &Comparison, hasher: &mut impl Hasher) -> io::Result<()> {
+fn hash_token(
+    stream: &mut Stream,
+    comparison: &Comparison,
+    hasher: &mut impl Hasher,
+) -> io::Result<()> {
     while let length @ 1.. = token_length(stream.fill(1)?) {
         let piece = &stream.buffered()[..length];
-        if rules.ignore_case {
+        if comparison.ignore_case {
             for byte in piece {
                 hasher.write_u8(byte.to_ascii_lowercase());
             }
@@ -93,7 +99,7 @@ fn hash_token(stream: &mut Stream, rules: &Comparison, hasher: &mut impl Hasher)
 /// Every byte but white space is an item.
 fn hash_bytes(
     stream: &mut Stream,
-    rules: &Comparison,
+    comparison: &Comparison,
     key: &RandomState,
 ) -> io::Result<MultisetHash> {
     let mut counts = [0_u64; 256];
@@ -105,7 +111,7 @@ fn hash_bytes(
     }
     let mut hash = MultisetHash::default();
     for (mut byte, count) in (0..=u8::MAX).zip(counts) {
-        if rules.ignore_case {
+        if comparison.ignore_case {
             byte.make_ascii_lowercase();
         }
         if count > 0 && !is_space(byte) {

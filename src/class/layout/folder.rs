@@ -3,15 +3,17 @@
 
 use std::path::Path;
 
-use super::shape::{Shape, may_be_program, may_be_student, names_another_problem, only_container};
-use super::survey::{LooseFiles, Scope, Survey};
+use super::collector::{FolderContext, LooseFiles, UploadCollector};
+use super::shape::{
+    NameCounts, may_be_program, may_be_student, names_another_problem, only_container,
+};
 use super::wrapper::{MAX_WRAPPER_DEPTH, holds_students, is_wrapper};
 use crate::archive::Budget;
 use crate::class::folder_name::{is_class_folder, is_project_folder, is_work_folder};
 use crate::class::owner::{OwnedUpload, Owner};
 use crate::class::platform;
 use crate::submission::file_name::{ARTIFACT_REASON, is_tool_folder};
-use crate::submission::{Findings, Item, ItemKind, SubmittedFile, UploadRole};
+use crate::submission::{DiscoveryNotes, Item, ItemKind, SubmittedFile, UploadRole};
 
 /// What is known about whether a folder holds students.
 #[derive(Clone, Copy)]
@@ -23,51 +25,57 @@ struct ClassEvidence {
 }
 
 /// Finds the owners of `items`, the contents of `folder`.
-pub fn visit_folder(survey: &mut Survey, folder: &Item, items: Vec<Item>, scope: Scope) {
-    let rules = survey.rules;
+pub fn visit_folder(
+    collector: &mut UploadCollector,
+    folder: &Item,
+    items: Vec<Item>,
+    scope: FolderContext,
+) {
+    let rules = collector.rules;
     let count = items.len();
-    let mut items = survey.add_platform_items(items, scope);
+    let mut items = collector.add_platform_items(items, scope);
     let has_platform_items = items.len() < count;
-    drop_unowned(&mut items, survey.findings);
+    drop_unowned(&mut items, collector.notes);
     let only_path = only_container(&items, rules).map(|item| item.path.clone());
     let mut rest = Vec::new();
     for item in items {
         let is_only = !has_platform_items && only_path.as_ref() == Some(&item.path);
         if is_only && item.name.to_lowercase().ends_with(".zip") {
             // It may be the whole class, and a zip past even that limit is refused at once.
-            let _ = survey.lister.open(&item, &mut Budget::class());
+            let _ = collector.lister.open(&item, &mut Budget::class());
         }
         let is_entered = item.is_container()
             && scope.depth < MAX_WRAPPER_DEPTH
-            && (platform::is_download(&item, survey.lister)
-                || (is_only && is_wrapper(&item, folder, rules, survey.lister))
-                || (is_class_folder(item.stem()) && holds_students(&item, rules, survey.lister)));
+            && (platform::is_download(&item, collector.lister)
+                || (is_only && is_wrapper(&item, folder, rules, collector.lister))
+                || (is_class_folder(item.stem())
+                    && holds_students(&item, rules, collector.lister)));
         if is_entered {
             let origin = &item.label;
-            enter(survey, &item, Scope { origin, ..scope });
+            enter(collector, &item, FolderContext { origin, ..scope });
         } else {
             rest.push(item);
         }
     }
     if scope.problem.is_some() {
-        return survey.add_students(rest, LooseFiles::NamedAfterStudents, scope);
+        return collector.add_students(rest, LooseFiles::NamedAfterStudents, scope);
     }
     let evidence = ClassEvidence {
         is_class: has_platform_items || is_class_folder(folder.stem()),
         has_student_folders: rest.iter().any(|item| may_be_student(item, rules)),
     };
-    visit_plain_folder(survey, folder, rest, evidence, scope);
+    visit_plain_folder(collector, folder, rest, evidence, scope);
 }
 
-fn enter(survey: &mut Survey, container: &Item, mut scope: Scope) {
-    scope.problem = survey.rules.problem(container.stem()).or(scope.problem);
+fn enter(collector: &mut UploadCollector, container: &Item, mut scope: FolderContext) {
+    scope.problem = collector.rules.problem(container.stem()).or(scope.problem);
     scope.depth += 1;
-    let items = survey.lister.peek(container);
-    visit_folder(survey, container, items, scope);
+    let items = collector.lister.peek(container);
+    visit_folder(collector, container, items, scope);
 }
 
 /// The path may be the workspace itself, whose reference solutions are no student's work.
-fn drop_unowned(items: &mut Vec<Item>, findings: &mut Findings) {
+fn drop_unowned(items: &mut Vec<Item>, notes: &mut DiscoveryNotes) {
     let marks_workspace = |item: &Item| item.name == "grader.toml" || is_class_folder(&item.name);
     let is_workspace = items.iter().any(marks_workspace);
     items.retain(|item| {
@@ -76,27 +84,27 @@ fn drop_unowned(items: &mut Vec<Item>, findings: &mut Findings) {
             name if is_tool_folder(name) => ARTIFACT_REASON,
             _ => return true,
         };
-        findings.leave_out(&item.label, reason);
+        notes.mark_ungraded(&item.label, reason);
         false
     });
 }
 
 /// Sorts items that no platform named, in a folder that is not for one problem.
 fn visit_plain_folder(
-    survey: &mut Survey,
+    collector: &mut UploadCollector,
     folder: &Item,
     mut items: Vec<Item>,
     mut evidence: ClassEvidence,
-    scope: Scope,
+    scope: FolderContext,
 ) {
-    let rules = survey.rules;
-    let files = Shape::of_files(&items, rules);
+    let rules = collector.rules;
+    let files = NameCounts::of_files(&items, rules);
     let is_project_part = |item: &Item| item.name == "src" || is_work_folder(&item.name);
     let is_project = !evidence.has_student_folders
         && files.unclassified == 0
         && items.iter().any(is_project_part);
     if !evidence.is_class && (files.may_be_one_student() || is_project) {
-        return visit_personal_folder(survey, folder, items, scope);
+        return visit_personal_folder(collector, folder, items, scope);
     }
     for item in &mut items {
         if evidence.is_class || rules.problem(&item.name).is_none() {
@@ -117,28 +125,28 @@ fn visit_plain_folder(
     let mut students = Vec::new();
     for item in items {
         let is_problem_folder = item.is_container() && rules.problem(item.stem()).is_some();
-        if is_problem_folder && holds_students_of_problem(survey, &item, evidence) {
-            enter(survey, &item, scope);
+        if is_problem_folder && holds_students_of_problem(collector, &item, evidence) {
+            enter(collector, &item, scope);
         } else if (is_problem_folder && !has_students) || (has_own_files && !item.is_container()) {
             own.push(item);
         } else {
             students.push(item);
         }
     }
-    add_own_work(survey, folder, own, &students, scope);
-    survey.add_students(students, loose_files, scope);
+    add_own_work(collector, folder, own, &students, scope);
+    collector.add_students(students, loose_files, scope);
 }
 
 /// Whether a container that is named after a problem holds the students' work for it. It could also
 /// be one folder of sources, or a student who has the problem's name.
 fn holds_students_of_problem(
-    survey: &mut Survey,
+    collector: &mut UploadCollector,
     container: &Item,
     evidence: ClassEvidence,
 ) -> bool {
-    let rules = survey.rules;
-    let items = survey.lister.peek(container);
-    let shape = Shape::of_problem_folder(&items, rules);
+    let rules = collector.rules;
+    let items = collector.lister.peek(container);
+    let shape = NameCounts::of_problem_folder(&items, rules);
     let leans_to_one_student = (!evidence.is_class && shape.typical > 0)
         || (evidence.has_student_folders && names_another_problem(container, &items, rules));
     if shape.is_clearly_one_student() || (shape.may_be_one_student() && leans_to_one_student) {
@@ -152,36 +160,45 @@ fn holds_students_of_problem(
 
 /// The folder looks like one student's. So that one misplaced `sum.py` cannot hide a class, a
 /// subfolder with programs that no source here imports still counts as a student.
-fn visit_personal_folder(survey: &mut Survey, folder: &Item, items: Vec<Item>, scope: Scope) {
-    let rules = survey.rules;
+fn visit_personal_folder(
+    collector: &mut UploadCollector,
+    folder: &Item,
+    items: Vec<Item>,
+    scope: FolderContext,
+) {
+    let rules = collector.rules;
     let files = SubmittedFile::list(&items, rules);
     let may_be_work = |item: &Item| item.is_container() || may_be_program(item, rules);
     let (students, own): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|item| {
         may_be_student(item, rules)
             && !files.iter().any(|file| file.outline().imports(&item.name))
-            && survey.lister.peek(item).iter().any(may_be_work)
+            && collector.lister.peek(item).iter().any(may_be_work)
     });
-    add_own_work(survey, folder, own, &students, scope);
-    survey.add_students(students, LooseFiles::Unknown, scope);
+    add_own_work(collector, folder, own, &students, scope);
+    collector.add_students(students, LooseFiles::Unknown, scope);
 }
 
 /// Adds `own` as the work of the student whom `folder` is named after. Links in it may lead
 /// anywhere in the folder only if there are no other `students` in it.
 fn add_own_work(
-    survey: &mut Survey,
+    collector: &mut UploadCollector,
     folder: &Item,
     own: Vec<Item>,
     students: &[Item],
-    scope: Scope,
+    scope: FolderContext,
 ) {
     let mut boundary = None;
     if students.is_empty() && folder.is_folder() {
         boundary = folder.path.canonicalize().ok();
     }
     for item in own {
-        let mut owned = OwnedUpload::new(Owner::named(folder.stem()), item, UploadRole::Work);
+        let mut owned = OwnedUpload::new(
+            Owner::named(folder.stem()),
+            item,
+            UploadRole::MayNameProblem,
+        );
         owned.upload.boundary = boundary.clone().or(owned.upload.boundary);
-        survey.add(owned, scope);
+        collector.add(owned, scope);
     }
 }
 

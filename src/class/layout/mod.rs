@@ -1,12 +1,12 @@
 //! Decides whose each file and folder is, under the paths given on the command line.
 //!
 //! `path` looks at each of those paths, and `folder` at what a folder or archive holds. Both ask
-//! `shape` and `wrapper` what they are looking at, and record their decisions in the `Survey`.
+//! `shape` and `wrapper` what they are looking at, and record their decisions in the `UploadCollector`.
 
+mod collector;
 mod folder;
 mod path;
 mod shape;
-mod survey;
 mod wrapper;
 
 use std::collections::HashSet;
@@ -16,21 +16,21 @@ use anyhow::{Result, bail};
 use jiff::tz::TimeZone;
 
 use super::owner::OwnedUpload;
-use crate::submission::{Findings, Lister, NameRules};
-use survey::Survey;
+use crate::submission::{DiscoveryNotes, Lister, NameRules};
+use collector::UploadCollector;
 
 pub fn find_uploads(
     paths: &[PathBuf],
     rules: &NameRules,
     zone: &TimeZone,
     lister: &mut Lister,
-    findings: &mut Findings,
+    notes: &mut DiscoveryNotes,
 ) -> Result<Vec<OwnedUpload>> {
-    let mut survey = Survey {
+    let mut collector = UploadCollector {
         rules,
         zone,
         lister,
-        findings,
+        notes,
         uploads: Vec::new(),
     };
     let mut seen = HashSet::new();
@@ -39,12 +39,12 @@ pub fn find_uploads(
         if !seen.insert(item.path.clone()) {
             continue;
         }
-        let contents = path::open(&item, survey.lister);
+        let contents = path::open(&item, collector.lister);
         // Among several paths, one that cannot be opened is taken for one student's.
         if let (Err(refusal), [_]) = (&contents, paths) {
             bail!("{}: {}", item.label, refusal.reason);
         }
-        path::visit_path(&mut survey, item, contents.ok());
+        path::visit_path(&mut collector, item, contents.ok());
     }
-    Ok(survey.uploads)
+    Ok(collector.uploads)
 }

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::collector::{FolderContext, UploadCollector};
 use super::folder::visit_folder;
-use super::shape::{Shape, names_another_problem, only_container};
-use super::survey::{Scope, Survey};
+use super::shape::{NameCounts, names_another_problem, only_container};
 use super::wrapper::{holds_students, is_wrapper};
 use crate::archive::Budget;
 use crate::class::folder_name::is_class_folder;
@@ -51,59 +51,62 @@ pub fn open(item: &Item, lister: &mut Lister) -> Result<Vec<Item>, Refusal> {
 }
 
 /// `contents` is `None` if the item could not be opened.
-pub fn visit_path(survey: &mut Survey, item: Item, contents: Option<Vec<Item>>) {
-    let rules = survey.rules;
-    let mut scope = Scope {
+pub fn visit_path(collector: &mut UploadCollector, item: Item, contents: Option<Vec<Item>>) {
+    let rules = collector.rules;
+    let mut scope = FolderContext {
         origin: &item.label.clone(),
         problem: None,
         depth: 0,
     };
     // A teacher's folder `cs_101_2025_fall` may look like a name from Canvas.
     if platform::is_platform_name(&item.name)
-        && !(item.is_container() && holds_students(&item, rules, survey.lister))
+        && !(item.is_container() && holds_students(&item, rules, collector.lister))
     {
-        survey.add_platform_items(vec![item], scope);
+        collector.add_platform_items(vec![item], scope);
         return;
     }
     let Some(contents) = contents else {
-        return survey.add_student(item, scope);
+        return collector.add_student(item, scope);
     };
     if !item.is_container() {
-        return visit_file(survey, item);
+        return visit_file(collector, item);
     }
     let parent_name = name_of(parent_of(&item.path));
     let Some(problem) = rules.problem(item.stem()) else {
-        if is_class_folder(&parent_name) && !holds_students(&item, rules, survey.lister) {
-            return survey.add_student(item, scope);
+        if is_class_folder(&parent_name) && !holds_students(&item, rules, collector.lister) {
+            return collector.add_student(item, scope);
         }
-        return visit_folder(survey, &item, contents, scope);
+        return visit_folder(collector, &item, contents, scope);
     };
     // The name is a problem's: it holds that problem's students, or it is one student's work.
     let inner = only_container(&contents, rules);
-    let is_wrapped = inner.is_some_and(|inner| is_wrapper(inner, &item, rules, survey.lister));
-    if is_wrapped || !Shape::of_problem_folder(&contents, rules).may_be_one_student() {
+    let is_wrapped = inner.is_some_and(|inner| is_wrapper(inner, &item, rules, collector.lister));
+    if is_wrapped || !NameCounts::of_problem_folder(&contents, rules).may_be_one_student() {
         scope.problem = Some(problem);
-        visit_folder(survey, &item, contents, scope);
+        visit_folder(collector, &item, contents, scope);
     } else if !item.is_folder()
         || is_class_folder(&parent_name)
         || names_another_problem(&item, &contents, rules)
     {
-        survey.add_student(item, scope);
+        collector.add_student(item, scope);
     } else {
         let owner = Owner::named(&parent_name);
-        survey.add(OwnedUpload::new(owner, item, UploadRole::Work), scope);
+        collector.add(
+            OwnedUpload::new(owner, item, UploadRole::MayNameProblem),
+            scope,
+        );
     }
 }
 
 /// `ada/sum.py` is Ada's, and may depend on the files beside it. `sum/ada.py` is hers too, but the
 /// files beside it are her classmates'.
-fn visit_file(survey: &mut Survey, file: Item) {
-    let rules = survey.rules;
+fn visit_file(collector: &mut UploadCollector, file: Item) {
+    let rules = collector.rules;
     let folder = parent_folder(&file);
     let outer_name = name_of(parent_of(&folder.path));
     let alone = std::slice::from_ref(&file);
-    let shape = Shape::of_files(alone, rules);
-    let mut scope = Scope {
+    let shape = NameCounts::of_files(alone, rules);
+    let mut scope = FolderContext {
         origin: &folder.path.display().to_string(),
         problem: None,
         depth: 0,
@@ -113,17 +116,19 @@ fn visit_file(survey: &mut Survey, file: Item) {
     }
     let is_in_class = is_class_folder(&outer_name);
     let owner = match scope.problem {
-        Some(_) if Shape::of_problem_folder(alone, rules).typical > 0 && !is_in_class => outer_name,
+        Some(_) if NameCounts::of_problem_folder(alone, rules).typical > 0 && !is_in_class => {
+            outer_name
+        }
         None if shape.may_be_one_student() || is_in_class => folder.name.clone(),
-        _ => return survey.add_student(file, scope),
+        _ => return collector.add_student(file, scope),
     };
     let owned = |item, role| OwnedUpload::new(Owner::named(&owner), item, role);
-    for sibling in survey.lister.peek(&folder) {
+    for sibling in collector.lister.peek(&folder) {
         if sibling.is_file() && sibling.name != file.name {
-            survey.add(owned(sibling, UploadRole::Sibling), scope);
+            collector.add(owned(sibling, UploadRole::Sibling), scope);
         }
     }
-    survey.add(owned(file, UploadRole::Work), scope);
+    collector.add(owned(file, UploadRole::MayNameProblem), scope);
 }
 
 fn parent_folder(item: &Item) -> Item {

@@ -14,7 +14,7 @@ const TEACHER_EXTENSIONS: &str = "md csv tsv xlsx toml json yml yaml xml log in 
 
 /// Counts of a folder's programs, by what their names suggest.
 #[derive(Default)]
-pub struct Shape {
+pub struct NameCounts {
     /// Those that are named after problems.
     pub named: usize,
     /// Those that have a name typical of one program, such as `main.py` or `src/`.
@@ -23,7 +23,7 @@ pub struct Shape {
     pub unclassified: usize,
 }
 
-impl Shape {
+impl NameCounts {
     /// Counts only files, and no folders or archives.
     pub fn of_files(items: &[Item], rules: &NameRules) -> Self {
         Self::count_files(items, rules, is_main)

@@ -1,6 +1,6 @@
 //! Looks inside folders and archives to tell whether they only wrap a class.
 
-use super::shape::{Shape, may_be_student, only_container};
+use super::shape::{NameCounts, may_be_student, only_container};
 use crate::class::folder_name::{is_assignment_folder, is_class_folder, is_work_folder};
 use crate::class::platform;
 use crate::submission::{FileRef, Item, Lister, NameRules, SubmittedFile, with_dependencies};
@@ -58,8 +58,8 @@ pub fn holds_students(container: &Item, rules: &NameRules, lister: &mut Lister) 
 
 /// Students may be there as files, as containers, or inside a folder for each problem.
 fn are_several_students(items: &[Item], rules: &NameRules, lister: &mut Lister) -> bool {
-    let has_several = |shape: &Shape| shape.unclassified > 1 && !shape.may_be_one_student();
-    let files = Shape::of_files(items, rules);
+    let has_several = |shape: &NameCounts| shape.unclassified > 1 && !shape.may_be_one_student();
+    let files = NameCounts::of_files(items, rules);
     if has_several(&files) && !is_one_program(items, rules) {
         return true;
     }
@@ -70,7 +70,8 @@ fn are_several_students(items: &[Item], rules: &NameRules, lister: &mut Lister) 
     students.count() > 1
         || items.iter().any(|item| {
             let is_problem_folder = item.is_folder() && rules.problem(&item.name).is_some();
-            is_problem_folder && has_several(&Shape::of_problem_folder(&lister.peek(item), rules))
+            is_problem_folder
+                && has_several(&NameCounts::of_problem_folder(&lister.peek(item), rules))
         })
 }
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::time::parse_time;
 use crate::class::owner::{OwnedUpload, Owner, Platform};
 use crate::model::{Data, MIB};
-use crate::submission::{Findings, Item, ItemKind, Refusal, UploadRole};
+use crate::submission::{DiscoveryNotes, Item, ItemKind, Refusal, UploadRole};
 use crate::text::{decode, one_line, shorten};
 
 const METADATA_FILE: &str = "submission_metadata.yml";
@@ -62,7 +62,7 @@ fn serial(folder: &str) -> Option<u64> {
 pub fn claim(
     mut items: Vec<Item>,
     zone: &TimeZone,
-    findings: &mut Findings,
+    notes: &mut DiscoveryNotes,
 ) -> (Vec<OwnedUpload>, Vec<Item>) {
     let is_metadata = |item: &Item| item.name == METADATA_FILE && item.is_file();
     let Some(index) = items.iter().position(is_metadata) else {
@@ -71,7 +71,7 @@ pub fn claim(
     let metadata_file = items.remove(index);
     let mut folders = read_metadata(&metadata_file).unwrap_or_else(|error| {
         let cause = shorten(&one_line(&error.to_string()), 200);
-        findings.warn(format!(
+        notes.warn(format!(
             "{} cannot be read, so students are named after their folders: {cause}",
             metadata_file.label
         ));

@@ -12,7 +12,7 @@ use jiff::tz::TimeZone;
 
 use super::folder_name::is_class_folder;
 use super::owner::OwnedUpload;
-use crate::submission::{Findings, Item, ItemKind, Lister, UploadRole};
+use crate::submission::{DiscoveryNotes, Item, ItemKind, Lister, UploadRole};
 pub use prefix::clone_prefix;
 pub use time::parse_time;
 
@@ -20,9 +20,9 @@ pub use time::parse_time;
 pub fn claim(
     items: Vec<Item>,
     zone: &TimeZone,
-    findings: &mut Findings,
+    notes: &mut DiscoveryNotes,
 ) -> (Vec<OwnedUpload>, Vec<Item>) {
-    let (mut uploads, items) = gradescope::claim(items, zone, findings);
+    let (mut uploads, items) = gradescope::claim(items, zone, notes);
     let names = items.iter().map(|item| file_names::parse(&item.name, zone));
     let names: Vec<_> = names.collect();
     // A name that a person could have made up counts only among others from the platform.
@@ -34,7 +34,7 @@ pub fn claim(
             Some(name) if name.is_certain || (is_download && !item.is_folder()) => {
                 let mut role = UploadRole::NamedAfterStudent;
                 if !name.file.is_empty() {
-                    role = UploadRole::Work;
+                    role = UploadRole::MayNameProblem;
                     item.name = name.file;
                 }
                 let mut owned = OwnedUpload::new(name.owner, item, role);

@@ -19,7 +19,7 @@ use super::owner::{Owner, Platform};
 use super::people::Person;
 use super::platform::parse_time;
 use crate::results::{Gradebook, MissingReason};
-use crate::submission::Findings;
+use crate::submission::DiscoveryNotes;
 use crate::text::{abbreviated_list, read_text};
 use header::{Column, Header};
 use matching::Matches;
@@ -100,15 +100,15 @@ impl Roster {
     }
 
     /// Gives each person their row, and adds a person for each row that is no one's.
-    pub fn enrol(self, people: &mut Vec<Person>, findings: &mut Findings) -> Enrolment {
+    pub fn enrol(self, people: &mut Vec<Person>, notes: &mut DiscoveryNotes) -> Enrolment {
         if let Some(time) = &self.invalid_time {
-            findings.warn(format!(
+            notes.warn(format!(
                 "{}: times such as {time} are not used; write them as 2025-03-14 23:59",
                 self.label
             ));
         }
         let matches = Matches::find(people, &self.students, self.platform);
-        self.warn_of_unmatched(people, &matches, findings);
+        self.warn_of_unmatched(people, &matches, notes);
         let uncertain_rows = matches.uncertain_rows(people, &self.students);
         for (index, row) in self.students.into_iter().enumerate() {
             if let Some(owner) = matches.owners[index] {
@@ -131,7 +131,7 @@ impl Roster {
         }
     }
 
-    fn warn_of_unmatched(&self, people: &[Person], matches: &Matches, findings: &mut Findings) {
+    fn warn_of_unmatched(&self, people: &[Person], matches: &Matches, notes: &mut DiscoveryNotes) {
         let label = &self.label;
         let mut not_listed = Vec::new();
         for (index, candidates) in matches.candidates.iter().enumerate() {
@@ -147,11 +147,11 @@ impl Roster {
                 [_] => format!("is one of several who fit row {rows} of {label}; enter it by hand"),
                 _ => format!("is ambiguous: row {rows} of {label}; enter the grade by hand"),
             };
-            findings.warn_about(Some(name), &[], format!("{name} {text}"));
+            notes.warn_about(Some(name), &[], format!("{name} {text}"));
         }
         if !not_listed.is_empty() {
             let names = abbreviated_list(&not_listed, 20);
-            findings.warn(format!("graded, but not on the roster {label}: {names}"));
+            notes.warn(format!("graded, but not on the roster {label}: {names}"));
         }
     }
 }

@@ -17,7 +17,9 @@ use crate::judge::scheduler::Worker;
 use crate::judge::setter_run::capture;
 use crate::model::Data;
 use crate::problem::Batch;
-use crate::sandbox::{ExitReason, Input, Limit, Outcome, Output, Runner, Scratch, open_untrusted};
+use crate::sandbox::{
+    ExitReason, Input, Limit, Output, RunOutcome, Runner, Scratch, open_untrusted,
+};
 
 /// How much is kept of an output that a checker judges.
 const CHECKED_OUTPUT_HEAD_BYTES: u64 = 64 << 10;
@@ -28,7 +30,11 @@ pub struct BatchEvaluator<'a> {
 }
 
 impl Evaluator for BatchEvaluator<'_> {
-    fn evaluate(&self, worker: &mut Worker, attempt: Attempt<'_>) -> Result<(Outcome, Assessment)> {
+    fn evaluate(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+    ) -> Result<(RunOutcome, Assessment)> {
         if !self.checkers.is_empty() {
             return self.run_and_check(worker, attempt);
         }
@@ -47,7 +53,7 @@ impl Evaluator for BatchEvaluator<'_> {
         worker: &mut Worker,
         attempt: Attempt<'_>,
         scratch: &Scratch,
-    ) -> Result<(Outcome, Data)> {
+    ) -> Result<(RunOutcome, Data)> {
         self.run(&mut worker.runner, attempt, |output| {
             capture(scratch, output)
         })
@@ -59,7 +65,7 @@ impl BatchEvaluator<'_> {
         &self,
         worker: &mut Worker,
         attempt: Attempt<'_>,
-    ) -> Result<(Outcome, Assessment)> {
+    ) -> Result<(RunOutcome, Assessment)> {
         let (runner, checker_runner) = worker.runners()?;
         if attempt.is_first_pass {
             checker_folder::stage(checker_runner, attempt.problem, attempt.case)?;
@@ -83,7 +89,7 @@ impl BatchEvaluator<'_> {
         runner: &mut Runner,
         attempt: Attempt<'_>,
         mut consume: impl FnMut(&mut dyn Read) -> io::Result<T>,
-    ) -> Result<(Outcome, T)> {
+    ) -> Result<(RunOutcome, T)> {
         let open_input = || open_input(attempt.problem, &attempt.case.input);
         attempt.stage_files(runner)?;
         if let Some(name) = &self.task.input_file {
@@ -112,7 +118,7 @@ impl BatchEvaluator<'_> {
 
 /// Compares the output with the answer while the program is still printing it.
 fn compare(attempt: Attempt<'_>, answer: &Data, output: &mut dyn Read) -> io::Result<Assessment> {
-    let rules = &attempt.case.test.comparison;
+    let comparison = &attempt.case.test.comparison;
     let open_answer = || open_answer(attempt.problem, answer);
     let capacity = attempt.kept_output_bytes();
     let mut recorder = HeadRecorder {
@@ -120,7 +126,7 @@ fn compare(attempt: Attempt<'_>, answer: &Data, output: &mut dyn Read) -> io::Re
         head: Vec::new(),
         capacity,
     };
-    let mismatch = check::compare(rules, open_answer()?, &mut recorder)?;
+    let mismatch = check::compare(comparison, open_answer()?, &mut recorder)?;
     let mut head = recorder.head;
     let mut assessment = Assessment::new(CheckerResult::ACCEPTED);
     if let Some(mismatch) = mismatch {
@@ -129,7 +135,8 @@ fn compare(attempt: Attempt<'_>, answer: &Data, output: &mut dyn Read) -> io::Re
             .take((capacity - head.len()) as u64)
             .read_to_end(&mut head)?;
         let is_whole = head.len() < capacity;
-        assessment.evidence = check::evidence(rules, &mismatch, &open_answer, &head, is_whole)?;
+        assessment.evidence =
+            check::evidence(comparison, &mismatch, &open_answer, &head, is_whole)?;
         assessment.difference = mismatch.difference;
         assessment.result = CheckerResult::rejected(Some(mismatch.message));
     }

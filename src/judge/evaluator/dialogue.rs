@@ -25,7 +25,7 @@ use crate::judge::attempt::{Attempt, Detail};
 use crate::judge::checker::Checker;
 use crate::problem::Protocol;
 use crate::results::Verdict;
-use crate::sandbox::{ExitReason, Input, Outcome, Output, Runner};
+use crate::sandbox::{ExitReason, Input, Output, RunOutcome, Runner};
 
 /// The interactor may wait for this many times the program's wall-clock limit, so that the
 /// program's own limit always comes first, however far a busy machine extends it.
@@ -56,7 +56,7 @@ pub fn run(
     interactor_runner: &mut Runner,
     attempt: Attempt<'_>,
     interactor: &Checker,
-) -> Result<(Outcome, Assessment)> {
+) -> Result<(RunOutcome, Assessment)> {
     let uses_fifos = interactor.protocol == Protocol::Cms;
     let channel = |name| match uses_fifos {
         true => Channel::fifo(&interactor_runner.folder().join(name)),
@@ -88,11 +88,11 @@ pub fn run(
     })?;
     // The program sleeps while the interactor waits for a core, so its own times hide that wait.
     outcome.waited_for_cpu = true;
-    let is_final = result
+    let overrides_exit_reason = result
         .as_ref()
         .is_some_and(|result| result.verdict != Verdict::Ac);
     let mut assessment = Assessment::new(result.unwrap_or(CheckerResult::rejected(None)));
-    assessment.is_final = is_final;
+    assessment.overrides_exit_reason = overrides_exit_reason;
     assessment.evidence.transcript = transcript.into_text();
     Ok((outcome, assessment))
 }
@@ -102,7 +102,7 @@ impl Dialogue<'_> {
         &self,
         runner: &mut Runner,
         interactor_runner: &mut Runner,
-    ) -> Result<(Outcome, Option<CheckerResult>)> {
+    ) -> Result<(RunOutcome, Option<CheckerResult>)> {
         thread::scope(|scope| {
             let interactor = thread::Builder::new().spawn_scoped(scope, || {
                 let result = self.run_interactor(interactor_runner);
@@ -112,7 +112,7 @@ impl Dialogue<'_> {
                 result
             })?;
             let outcome = self.run_program(runner);
-            let succeeded = outcome.as_ref().is_ok_and(Outcome::succeeded);
+            let succeeded = outcome.as_ref().is_ok_and(RunOutcome::succeeded);
             self.program_end.get_or_init(|| (Instant::now(), succeeded));
             // A manager that has yet to open its FIFO would wait for a writer for ever.
             if succeeded && !self.uses_fifos {
@@ -125,7 +125,7 @@ impl Dialogue<'_> {
         })
     }
 
-    fn run_program(&self, runner: &mut Runner) -> Result<Outcome> {
+    fn run_program(&self, runner: &mut Runner) -> Result<RunOutcome> {
         let writer = self.from_program.writer()?;
         let input = Input::Descriptor(self.to_program.reader.as_fd());
         let job = self

@@ -12,7 +12,7 @@ use crate::judge::scheduler::Worker;
 use crate::judge::setter_run::capture;
 use crate::model::Data;
 use crate::results::Verdict;
-use crate::sandbox::{Outcome, Scratch, open_untrusted};
+use crate::sandbox::{RunOutcome, Scratch, open_untrusted};
 
 pub struct InteractiveEvaluator {
     pub interactor: Checker,
@@ -20,7 +20,11 @@ pub struct InteractiveEvaluator {
 }
 
 impl Evaluator for InteractiveEvaluator {
-    fn evaluate(&self, worker: &mut Worker, attempt: Attempt<'_>) -> Result<(Outcome, Assessment)> {
+    fn evaluate(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+    ) -> Result<(RunOutcome, Assessment)> {
         let (outcome, mut assessment) = self.interact(worker, attempt)?;
         if !outcome.succeeded() {
             return Ok((outcome, assessment));
@@ -43,9 +47,9 @@ impl Evaluator for InteractiveEvaluator {
         worker: &mut Worker,
         attempt: Attempt<'_>,
         scratch: &Scratch,
-    ) -> Result<(Outcome, Data)> {
+    ) -> Result<(RunOutcome, Data)> {
         let (outcome, assessment) = self.interact(worker, attempt)?;
-        if assessment.is_final {
+        if assessment.overrides_exit_reason {
             let message = assessment.result.message.unwrap_or_default();
             bail!("{}, {message}", Verdict::Wa);
         }
@@ -57,7 +61,11 @@ impl Evaluator for InteractiveEvaluator {
 }
 
 impl InteractiveEvaluator {
-    fn interact(&self, worker: &mut Worker, attempt: Attempt<'_>) -> Result<(Outcome, Assessment)> {
+    fn interact(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+    ) -> Result<(RunOutcome, Assessment)> {
         let (runner, checker_runner) = worker.runners()?;
         if attempt.is_first_pass {
             checker_folder::stage(checker_runner, attempt.problem, attempt.case)?;

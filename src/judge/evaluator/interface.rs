@@ -8,14 +8,18 @@ use crate::judge::checker_folder::{self, NEXT_PASS};
 use crate::judge::scheduler::Worker;
 use crate::model::Data;
 use crate::results::{Difference, Evidence, Verdict};
-use crate::sandbox::{Outcome, Runner, Scratch};
+use crate::sandbox::{RunOutcome, Runner, Scratch};
 
 /// An error from either method is a fault of the problem, the machine or the grader, never of
 /// the program. Both may be called again for the same attempt, after a time-out.
 pub trait Evaluator {
     /// Runs the program. Returns how it ended and how its output was judged. The caller turns a
     /// crash or an exceeded limit into the verdict.
-    fn evaluate(&self, worker: &mut Worker, attempt: Attempt<'_>) -> Result<(Outcome, Assessment)>;
+    fn evaluate(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+    ) -> Result<(RunOutcome, Assessment)>;
 
     /// Runs the reference. Returns how it ended and the answer that it gave.
     fn record_answer(
@@ -23,14 +27,14 @@ pub trait Evaluator {
         worker: &mut Worker,
         attempt: Attempt<'_>,
         scratch: &Scratch,
-    ) -> Result<(Outcome, Data)>;
+    ) -> Result<(RunOutcome, Data)>;
 }
 
 /// How a program's output was judged.
 pub struct Assessment {
     pub result: CheckerResult,
     /// The result holds however the program ended, as when an interactor rejected it first.
-    pub is_final: bool,
+    pub overrides_exit_reason: bool,
     /// The start of the output.
     pub output_head: Vec<u8>,
     pub difference: Option<Difference>,
@@ -44,7 +48,7 @@ impl Assessment {
     pub fn new(result: CheckerResult) -> Self {
         Self {
             result,
-            is_final: false,
+            overrides_exit_reason: false,
             output_head: Vec::new(),
             difference: None,
             evidence: Evidence::default(),

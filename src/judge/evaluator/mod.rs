@@ -12,7 +12,7 @@ use anyhow::Result;
 pub use interface::{Assessment, Evaluator};
 
 use super::checker::Checker;
-use super::resources::Judge;
+use super::context::Judge;
 use super::scheduler::Worker;
 use crate::check::protocol::Role;
 use crate::problem::{Problem, Task};

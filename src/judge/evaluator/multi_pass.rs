@@ -8,7 +8,7 @@ use super::interface::{Assessment, Evaluator};
 use crate::judge::attempt::Attempt;
 use crate::judge::scheduler::Worker;
 use crate::model::Data;
-use crate::sandbox::{Outcome, Scratch};
+use crate::sandbox::{RunOutcome, Scratch};
 
 pub struct MultiPassEvaluator<'a> {
     pub pass: Box<dyn Evaluator + 'a>,
@@ -17,7 +17,11 @@ pub struct MultiPassEvaluator<'a> {
 
 impl Evaluator for MultiPassEvaluator<'_> {
     /// The outcome is that of the last pass, with the highest time and memory of any pass.
-    fn evaluate(&self, worker: &mut Worker, attempt: Attempt<'_>) -> Result<(Outcome, Assessment)> {
+    fn evaluate(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+    ) -> Result<(RunOutcome, Assessment)> {
         let mut case = attempt.case.clone();
         let (mut cpu, mut wall, mut memory) = (Duration::ZERO, Duration::ZERO, 0);
         for number in 1..=self.max_passes {
@@ -34,7 +38,7 @@ impl Evaluator for MultiPassEvaluator<'_> {
                 Some(input) => case.input = input,
                 None => {
                     return Ok((
-                        Outcome {
+                        RunOutcome {
                             cpu,
                             wall,
                             memory,
@@ -54,7 +58,7 @@ impl Evaluator for MultiPassEvaluator<'_> {
         worker: &mut Worker,
         attempt: Attempt<'_>,
         scratch: &Scratch,
-    ) -> Result<(Outcome, Data)> {
+    ) -> Result<(RunOutcome, Data)> {
         self.pass.record_answer(worker, attempt, scratch)
     }
 }

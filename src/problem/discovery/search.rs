@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::archive::is_archive;
 use crate::problem::formats::is_foreign_package;
-use crate::problem::reader::listing::{FolderEntry, Listing, PROGRAM_FOLDERS};
+use crate::problem::reader::listing::{FolderEntry, FolderListing, PROGRAM_FOLDERS};
 use crate::problem::reader::pairing::pair_files;
 use crate::problem::reader::test_file_name::folder_role;
 
@@ -63,7 +63,7 @@ pub struct SearchResult {
 
 pub fn search(root: &Path, kind: RootKind) -> Result<SearchResult> {
     let mut found = SearchResult::default();
-    let listing = Listing::of(root)?;
+    let listing = FolderListing::of(root)?;
     // A repository has tests of its own, and may keep whole packages among them.
     let is_loose_problem =
         || kind == RootKind::Unknown && is_problem(&listing) && !holds_description(&listing, 1);
@@ -87,13 +87,13 @@ impl SearchResult {
         self.problems.len() + self.archives.len()
     }
 
-    fn search_in(&mut self, listing: &Listing, depth: usize) {
+    fn search_in(&mut self, listing: &FolderListing, depth: usize) {
         let files = listing.files().map(|file| file.path.clone());
         let archives = files.filter(|path| is_package_archive(path));
         self.archives.extend(archives);
         for folder in listing.folders() {
             let count_before = self.count();
-            match Listing::of(&folder.path) {
+            match FolderListing::of(&folder.path) {
                 Ok(inner) if is_support_folder(folder) && !is_certainly_problem(&inner) => continue,
                 Ok(inner) if !is_problem(&inner) => {
                     if depth < MAX_DEPTH && !links_to_ancestor(folder) {
@@ -126,26 +126,26 @@ fn links_to_ancestor(folder: &FolderEntry) -> bool {
 }
 
 /// Whether the folder has a file that only a problem has, such as `problem.toml`.
-fn has_description(listing: &Listing) -> bool {
+fn has_description(listing: &FolderListing) -> bool {
     listing.has_file("problem.toml") || is_foreign_package(listing)
 }
 
 /// Whether any folder below this one has a description.
-fn holds_description(listing: &Listing, depth: usize) -> bool {
+fn holds_description(listing: &FolderListing, depth: usize) -> bool {
     let is_searched =
         |folder: &&FolderEntry| !folder.is_named(&PROGRAM_FOLDERS) && !folder.is_linked;
     let folders = listing.folders().filter(is_searched);
-    let mut listings = folders.flat_map(|folder| Listing::of(&folder.path));
+    let mut listings = folders.flat_map(|folder| FolderListing::of(&folder.path));
     listings.any(|inner| {
         has_description(&inner) || (depth < MAX_DEPTH && holds_description(&inner, depth + 1))
     })
 }
 
-fn is_certainly_problem(listing: &Listing) -> bool {
+fn is_certainly_problem(listing: &FolderListing) -> bool {
     has_description(listing) || listing.has_folder("tests")
 }
 
-fn is_problem(listing: &Listing) -> bool {
+fn is_problem(listing: &FolderListing) -> bool {
     if has_description(listing) {
         return true;
     }
@@ -167,12 +167,12 @@ fn is_statement_or_reference(file: &FolderEntry) -> bool {
 }
 
 /// Whether the folder has a `problems/`, or has no `tests/` and holds what is certainly a problem.
-fn holds_problems(listing: &Listing) -> bool {
+fn holds_problems(listing: &FolderListing) -> bool {
     if listing.has_folder("problems") {
         return true;
     }
     let folders = listing.folders();
     let candidates = folders.filter(|folder| !folder.is_named(&PROGRAM_FOLDERS));
-    let mut listings = candidates.flat_map(|folder| Listing::of(&folder.path));
+    let mut listings = candidates.flat_map(|folder| FolderListing::of(&folder.path));
     !listing.has_folder("tests") && listings.any(|inner| is_certainly_problem(&inner))
 }

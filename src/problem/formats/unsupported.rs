@@ -4,17 +4,17 @@
 use anyhow::{Result, bail};
 
 use crate::problem::Problem;
-use crate::problem::reader::listing::Listing;
-use crate::problem::reader::{Format, ReadContext};
+use crate::problem::reader::listing::FolderListing;
+use crate::problem::reader::{PackageFormat, ReadContext};
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: PackageFormat = PackageFormat {
     name: "unsupported",
     recognises: |listing| description(listing).is_some() && !listing.has_file("problem.toml"),
     read: refuse,
 };
 
 /// The name in messages of the file that describes the package.
-fn description(listing: &Listing) -> Option<&'static str> {
+fn description(listing: &FolderListing) -> Option<&'static str> {
     let library_checker = listing
         .file("info.toml")
         .map(|_| "Library Checker's info.toml");

@@ -5,17 +5,17 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::listing::Listing;
+use super::listing::FolderListing;
 use crate::config::Settings;
 use crate::language::Languages;
 use crate::problem::{DiscoveryContext, Problem};
 
 /// Another tool's package format.
-pub struct Format {
+pub struct PackageFormat {
     /// Its name in `grader list`.
     pub name: &'static str,
     /// Whether a folder is a package of this format.
-    pub recognises: fn(&Listing) -> bool,
+    pub recognises: fn(&FolderListing) -> bool,
     /// Fills in a problem that has only its name, its folder and the default settings.
     pub read: fn(&ReadContext, &mut Problem) -> Result<()>,
 }
@@ -23,7 +23,7 @@ pub struct Format {
 /// The package that is being read, and what a reader needs to know of the workspace.
 pub struct ReadContext<'a> {
     /// The contents of the package's own folder.
-    pub listing: Listing,
+    pub listing: FolderListing,
     /// The workspace's `[defaults]`.
     pub defaults: &'a Settings,
     pub languages: &'a Languages,
@@ -35,7 +35,7 @@ pub struct ReadContext<'a> {
 impl<'a> ReadContext<'a> {
     pub fn new(folder: &Path, discovery: &DiscoveryContext<'a>) -> Result<Self> {
         Ok(Self {
-            listing: Listing::of(folder)?,
+            listing: FolderListing::of(folder)?,
             defaults: &discovery.workspace.defaults,
             languages: discovery.languages,
             scratch: discovery.scratch,

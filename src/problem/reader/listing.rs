@@ -48,7 +48,7 @@ pub struct FolderEntry {
 
 /// The entries of one folder in natural order, without hidden files and system files.
 #[derive(Debug, Default)]
-pub struct Listing {
+pub struct FolderListing {
     pub path: PathBuf,
     pub entries: Vec<FolderEntry>,
 }
@@ -86,7 +86,7 @@ pub fn is_any_of(word: &str, choices: &[&str]) -> bool {
     choices.iter().any(|other| other.eq_ignore_ascii_case(word))
 }
 
-impl Listing {
+impl FolderListing {
     pub fn of(folder: &Path) -> Result<Self> {
         let mut entries = read_entries(folder)?;
         entries.sort_unstable_by(|a, b| natural_order(&a.name, &b.name));

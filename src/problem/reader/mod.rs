@@ -12,4 +12,4 @@ pub mod values;
 pub mod yaml;
 pub mod yaml_table;
 
-pub use context::{Format, ReadContext};
+pub use context::{PackageFormat, ReadContext};

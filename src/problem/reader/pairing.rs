@@ -1,4 +1,4 @@
-//! Pairs inputs with their answers by name alone: `1.in` with `1.out`, and as other judges do.
+//! Pairs inputs with their answers by their names, such as `1.in` with `1.out`.
 
 use std::collections::HashMap;
 

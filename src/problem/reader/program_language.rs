@@ -1,4 +1,5 @@
-//! Works out the language of a program in another tool's package, which the workspace may lack.
+//! Maps other tools' language names to ours, detects Python 2, and refuses a package's program if
+//! the workspace has no language for it.
 
 use anyhow::{Result, bail};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::context::ReadContext;
-use super::listing::{FolderEntry, Listing};
+use super::listing::{FolderEntry, FolderListing};
 use crate::language::EXECUTABLE;
 use crate::model::{Data, MIB, Source, SourceFile};
 use crate::text::decode;
@@ -27,7 +27,11 @@ enum ProgramForm {
 }
 
 /// Finds the file or folder in `folder` whose stem is `role`.
-pub fn find_program(context: &ReadContext, folder: &Listing, role: &str) -> Result<Option<Source>> {
+pub fn find_program(
+    context: &ReadContext,
+    folder: &FolderListing,
+    role: &str,
+) -> Result<Option<Source>> {
     let form = |entry: &&FolderEntry| match entry {
         _ if context.is_source(&entry.path) => ProgramForm::SourceFile,
         _ if entry.is_folder => ProgramForm::Folder,
@@ -52,7 +56,7 @@ pub fn find_program(context: &ReadContext, folder: &Listing, role: &str) -> Resu
 /// The files and folders in `folder` that may be programs.
 pub fn programs_in<'a>(
     context: &ReadContext,
-    folder: &'a Listing,
+    folder: &'a FolderListing,
 ) -> impl Iterator<Item = &'a FolderEntry> {
     folder.entries.iter().filter(|entry| {
         let extension = entry.extension();
@@ -64,15 +68,19 @@ pub fn programs_in<'a>(
 }
 
 /// Reads the program at `path`, and adds the headers in `folder` that its language can include.
-pub fn source_with_headers(context: &ReadContext, folder: &Listing, path: &Path) -> Result<Source> {
-    let mut source = Source::trusted(path)?;
+pub fn source_with_headers(
+    context: &ReadContext,
+    folder: &FolderListing,
+    path: &Path,
+) -> Result<Source> {
+    let mut source = Source::read_following_links(path)?;
     if !context.is_source(path) && path.is_file() {
         source.language = Some(EXECUTABLE.into());
     }
     let names = source.files.iter().map(|file| &file.name);
     let languages = names.filter_map(|name| context.languages.of_file(name));
     let extensions: Vec<_> = languages
-        .flat_map(|language| &language.companions)
+        .flat_map(|language| &language.header_extensions)
         .collect();
     let headers = files_where(folder, |file| extensions.contains(&&file.extension()));
     add_missing_files(&mut source, &headers);
@@ -80,7 +88,10 @@ pub fn source_with_headers(context: &ReadContext, folder: &Listing, path: &Path)
 }
 
 /// The files in `folder` that meet a condition, each under its own name.
-pub fn files_where(folder: &Listing, is_wanted: impl Fn(&FolderEntry) -> bool) -> Vec<SourceFile> {
+pub fn files_where(
+    folder: &FolderListing,
+    is_wanted: impl Fn(&FolderEntry) -> bool,
+) -> Vec<SourceFile> {
     let wanted = folder.files().filter(|file| is_wanted(file));
     wanted.map(|file| SourceFile::at(&file.path)).collect()
 }

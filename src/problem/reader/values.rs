@@ -1,4 +1,4 @@
-//! Parses the numbers, paths and patterns that packages of several formats contain.
+//! Reads and checks the numbers, paths and patterns that packages of several formats contain.
 
 use std::ops::RangeBounds;
 use std::path::{Component, Path};

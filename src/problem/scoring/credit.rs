@@ -16,14 +16,14 @@ pub enum Credit {
 /// What `Credit::Points` means for a group's own tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum CheckerPoints {
-    /// The test scores them, up to its maximum. Fewer points are `PARTIAL`, and none are `WA`.
+    /// The test earns the checker's points, up to its maximum. Fewer are `PARTIAL`, and 0 is `WA`.
     #[default]
-    Capped,
+    ClampToMax,
     /// They are a percentage of the test's maximum (an option of Polygon).
     Percent,
     /// Fewer than the test's maximum are `PARTIAL`, and more are a judge error (Kattis 2025).
-    Bounded,
-    /// The test is accepted and scores them, however many they are (legacy Kattis).
+    ErrorAboveMax,
+    /// The test is accepted and earns the checker's points, however many (legacy Kattis).
     AsGiven,
     /// Like `AsGiven`, but accepting without points is a judge error (unbounded, in Kattis 2025).
     Required,
@@ -64,11 +64,11 @@ impl CheckerPoints {
             (Points(0.0), Percent) => Ok((Wa, 0.0)),
             (Points(percent), Percent) => self.score(Share(percent / 100.0), max),
             (Points(points), _) if is_max(points) => Ok((Ac, max)),
-            (Points(points), Bounded) if points > max => {
+            (Points(points), ErrorAboveMax) if points > max => {
                 Err(format!("gave {points} of {max} points"))
             }
             (Points(points), _) if points > max => Ok((Ac, max)),
-            (Points(0.0), Capped) => Ok((Wa, 0.0)),
+            (Points(0.0), ClampToMax) => Ok((Wa, 0.0)),
             (Points(points), _) => Ok((Partial, points)),
         }
     }

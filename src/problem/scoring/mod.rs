@@ -11,4 +11,4 @@ pub mod tests;
 pub use credit::{CheckerPoints, Credit};
 pub use group::{Aggregation, Group, Member, Stop, VerdictRule};
 pub use scorecard::{Scorecard, TestOutcome, same_score};
-pub use scorer::{TestRunner, score_tests};
+pub use scorer::{ResultProvider, score_tests};

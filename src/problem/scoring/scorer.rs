@@ -16,19 +16,28 @@ const SKIPPED: MemberResult = MemberResult {
 };
 
 /// Runs what scoring asks for.
-pub trait TestRunner {
+pub trait ResultProvider {
     /// It is called at most once for each test, and never for one that is skipped.
     fn test(&mut self, index: usize) -> TestOutcome;
     /// Returns what a custom grader prints for this input, or why it failed.
-    fn grader(&mut self, source: &Source, flags: &[String], input: &str) -> Result<String, String>;
+    fn run_custom_grader(
+        &mut self,
+        source: &Source,
+        flags: &[String],
+        input: &str,
+    ) -> Result<String, String>;
 }
 
 /// Asks for tests in the order of `problem.scoring.tests()`, except those that are skipped or
 /// already known.
-pub fn score_tests(problem: &Problem, fail_fast: bool, runner: &mut impl TestRunner) -> Scorecard {
+pub fn score_tests(
+    problem: &Problem,
+    fail_fast: bool,
+    provider: &mut impl ResultProvider,
+) -> Scorecard {
     let mut scorer = Scorer {
         problem,
-        runner,
+        provider,
         halted: false,
         raw_outcomes: vec![None; problem.tests.len()],
         outcomes: vec![None; problem.tests.len()],
@@ -52,7 +61,7 @@ pub fn score_tests(problem: &Problem, fail_fast: bool, runner: &mut impl TestRun
 
 struct Scorer<'a, R> {
     problem: &'a Problem,
-    runner: &'a mut R,
+    provider: &'a mut R,
     /// A test has failed under `--fail-fast`, so no more are run.
     halted: bool,
     /// What the runner gave. It is kept because a shared test may score differently in each group.
@@ -62,7 +71,7 @@ struct Scorer<'a, R> {
     fault: Option<String>,
 }
 
-impl<R: TestRunner> Scorer<'_, R> {
+impl<R: ResultProvider> Scorer<'_, R> {
     fn score_group(&mut self, group: &Group, fail_fast: bool) -> MemberResult {
         let is_met = |need| self.groups.get(need).is_some_and(|need| need.all_accepted);
         let result = if group.needs.iter().all(is_met) {
@@ -112,7 +121,7 @@ impl<R: TestRunner> Scorer<'_, R> {
         if self.halted && self.raw_outcomes[test].is_none() {
             return SKIPPED;
         }
-        let raw = *self.raw_outcomes[test].get_or_insert_with(|| self.runner.test(test));
+        let raw = *self.raw_outcomes[test].get_or_insert_with(|| self.provider.test(test));
         let scored = match raw.verdict {
             Ac | Partial => group.checker_points.score(raw.credit, max),
             failure => Ok((failure, group.reject_score)),
@@ -148,7 +157,7 @@ impl<R: TestRunner> Scorer<'_, R> {
         match &group.aggregation {
             Aggregation::Custom(grader, flags) if !members.is_empty() => {
                 let input = custom_grader::input(members);
-                let output = self.runner.grader(grader, flags, &input);
+                let output = self.provider.run_custom_grader(grader, flags, &input);
                 let result = output.and_then(|output| custom_grader::parse_output(&output));
                 result.unwrap_or_else(|cause| {
                     self.judge_error(format!("the grader {} failed: {cause}", grader.label))

@@ -13,14 +13,19 @@ pub struct ScriptedRunner {
     asked: Vec<usize>,
 }
 
-impl TestRunner for ScriptedRunner {
+impl ResultProvider for ScriptedRunner {
     fn test(&mut self, index: usize) -> TestOutcome {
         self.asked.push(index);
         self.outcomes[index]
     }
 
     /// Prints its first flag, with `#` standing for the number of `RTE` lines.
-    fn grader(&mut self, _: &Source, flags: &[String], input: &str) -> Result<String, String> {
+    fn run_custom_grader(
+        &mut self,
+        _: &Source,
+        flags: &[String],
+        input: &str,
+    ) -> Result<String, String> {
         Ok(flags[0].replace('#', &input.matches("RTE 0\n").count().to_string()))
     }
 }
@@ -184,14 +189,20 @@ fn a_checkers_points_mean_what_the_format_says() {
             words,
         )
     };
-    assert_eq!(under(CheckerPoints::Capped, "0 4 99"), "WA PARTIAL AC = 14");
-    assert_eq!(under(CheckerPoints::Capped, "10 -1 NaN"), "AC JE JE = 0");
+    assert_eq!(
+        under(CheckerPoints::ClampToMax, "0 4 99"),
+        "WA PARTIAL AC = 14"
+    );
+    assert_eq!(
+        under(CheckerPoints::ClampToMax, "10 -1 NaN"),
+        "AC JE JE = 0"
+    );
     assert_eq!(
         under(CheckerPoints::Percent, "0 40 100"),
         "WA PARTIAL AC = 14"
     );
     assert_eq!(
-        under(CheckerPoints::Bounded, "0 10 11"),
+        under(CheckerPoints::ErrorAboveMax, "0 10 11"),
         "PARTIAL AC JE = 0"
     );
     assert_eq!(under(CheckerPoints::AsGiven, "-1 99 AC"), "AC AC AC = 108");

@@ -2,18 +2,18 @@
 
 use anyhow::Result;
 
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::gradebook::canvas_layout::{
     has_assignment_id, points_possible, split_assignment_header,
 };
 use crate::report::gradebook::{Column, Platform, Sheet, Targets, parse_number};
 use crate::text::name_key;
 
-pub const FORMAT: Format = Format {
-    holds_only_scores: true,
-    uploads_totals: true,
+pub const FORMAT: ReportFormat = ReportFormat {
+    cannot_show_warnings: true,
+    needs_all_results: true,
     platform: Some(PLATFORM),
-    ..Format::new(
+    ..ReportFormat::new(
         "canvas",
         "Canvas's gradebook, given with --roster, filled in",
         |document, options, out| PLATFORM.write(document, options, out),
@@ -21,7 +21,7 @@ pub const FORMAT: Format = Format {
 };
 
 const PLATFORM: Platform = Platform {
-    recognizes: is_canvas_export,
+    recognises: is_canvas_export,
     choose_columns,
 };
 

@@ -7,16 +7,16 @@ use anyhow::Result;
 use crate::report::changes::ScoreChange;
 use crate::report::class_grid::ClassGrid;
 use crate::report::csv_writer::{text_cell, write_csv};
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::options::RenderOptions;
 use crate::report::wording::points_or_blank;
 use crate::results::{Document, Verdict};
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: ReportFormat = ReportFormat {
     extensions: &["csv"],
     write_changes: Some(write_changes),
-    holds_only_scores: true,
-    ..Format::new("csv", "A row for each student, for a spreadsheet", write)
+    cannot_show_warnings: true,
+    ..ReportFormat::new("csv", "A row for each student, for a spreadsheet", write)
 };
 
 fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<()> {
@@ -57,7 +57,7 @@ fn student_rows(document: &Document) -> Vec<Vec<String>> {
             let id = identity.and_then(|identity| identity.id.as_deref());
             cells.push(text_cell(id.unwrap_or_default()));
         }
-        cells.extend(row.map_cells(|result| points_or_blank(result.trusted_score())));
+        cells.extend(row.map_cells(|result| points_or_blank(result.score_unless_judge_error())));
         cells.push(points_or_blank(row.total()));
         cells.extend(row.map_cells(|result| result.verdict.to_string()));
         if has_late_work {
@@ -76,7 +76,7 @@ fn solution_rows(document: &Document) -> Vec<Vec<String>> {
             text_cell(&result.student),
             text_cell(&result.problem),
             result.verdict.to_string(),
-            points_or_blank(result.trusted_score()),
+            points_or_blank(result.score_unless_judge_error()),
             as_expected.unwrap_or_default(),
         ]);
     }

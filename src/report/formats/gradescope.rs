@@ -9,7 +9,7 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::json_writer::write_json;
 use crate::report::options::RenderOptions;
 use crate::report::redact;
@@ -21,10 +21,10 @@ use crate::report::wording::{
 use crate::results::{Document, SubmissionResult, TestResult, Verdict};
 use crate::text::{abbreviated_list, one_line, printable};
 
-pub const FORMAT: Format = Format {
-    uploads_totals: true,
-    answers_an_upload: true,
-    ..Format::new(
+pub const FORMAT: ReportFormat = ReportFormat {
+    needs_all_results: true,
+    allows_empty_class: true,
+    ..ReportFormat::new(
         "gradescope",
         "An autograder's results.json, for one student",
         write,
@@ -135,7 +135,9 @@ fn total_score(document: &Document) -> Option<f64> {
         return None;
     }
     let mut results = document.results.iter();
-    results.try_fold(0.0, |total, result| Some(total + result.trusted_score()?))
+    results.try_fold(0.0, |total, result| {
+        Some(total + result.score_unless_judge_error()?)
+    })
 }
 
 /// The lines that Gradescope shows above the cases.
@@ -165,7 +167,9 @@ fn notices(document: &Document) -> Vec<String> {
 
 fn submission_cases(result: &SubmissionResult, document: &Document) -> Vec<TestCase> {
     let message = non_blank(&result.message).unwrap_or(verdict_name(result.verdict));
-    let Some((full_score, score)) = result.score_before_penalty().zip(result.trusted_score())
+    let Some((full_score, score)) = result
+        .score_before_penalty()
+        .zip(result.score_unless_judge_error())
     else {
         let mut case = TestCase::new(result, verdict_name(Verdict::Je), message);
         case.max_score = result.max_score;

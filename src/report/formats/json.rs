@@ -6,14 +6,14 @@ use std::io::Write;
 use anyhow::Result;
 
 use crate::report::changes::ScoreChange;
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::json_writer::write_json;
 use crate::report::options::RenderOptions;
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: ReportFormat = ReportFormat {
     extensions: &["json"],
     write_changes: Some(write_changes),
-    ..Format::new(
+    ..ReportFormat::new(
         "json",
         "Everything; `grader report` turns it into any other format",
         |document, _, out| Ok(write_json(document, out)?),

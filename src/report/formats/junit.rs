@@ -8,7 +8,7 @@ use anyhow::Result;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::markup::sanitize;
 use crate::report::options::RenderOptions;
 use crate::report::redact;
@@ -18,9 +18,9 @@ use crate::report::wording::{INCOMPLETE, failure_reason, non_blank, score_of, te
 use crate::results::{Document, SubmissionResult, Verdict};
 use crate::text::{one_line, printable};
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: ReportFormat = ReportFormat {
     extensions: &["xml"],
-    ..Format::new("junit", "JUnit XML, for a CI system", write)
+    ..ReportFormat::new("junit", "JUnit XML, for a CI system", write)
 };
 
 /// The XML is collected in memory, one suite at a time, so that it can be sanitized.

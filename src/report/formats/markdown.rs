@@ -8,7 +8,7 @@ use maud::html;
 
 use crate::report::changes::ScoreChange;
 use crate::report::class_grid::{ClassGrid, StudentRow};
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::markup::sanitize;
 use crate::report::options::RenderOptions;
 use crate::report::redact;
@@ -20,10 +20,10 @@ use crate::report::wording::{
 use crate::results::{Document, SubmissionResult, Verdict};
 use crate::text::{one_line, shorten};
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: ReportFormat = ReportFormat {
     extensions: &["md", "markdown"],
     write_changes: Some(write_changes),
-    ..Format::new("markdown", "For a job summary or a comment", write)
+    ..ReportFormat::new("markdown", "For a job summary or a comment", write)
 };
 
 // GitHub drops a summary of over 1 MiB. These limits on the size of the table, of the failures and

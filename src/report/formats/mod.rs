@@ -1,5 +1,5 @@
 //! The formats of the results document. To add one, write a file that defines a `FORMAT`, and list
-//! it here.
+//! it here. A format that students may read must render the copies that `redact` makes.
 
 pub mod canvas;
 pub mod csv;
@@ -18,10 +18,10 @@ use std::path::Path;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use super::format::Format;
+use super::format::ReportFormat;
 
 /// Every format, in the order of `--help`.
-pub const FORMATS: &[Format] = &[
+pub const FORMATS: &[ReportFormat] = &[
     table::FORMAT,
     json::FORMAT,
     junit::FORMAT,
@@ -34,19 +34,19 @@ pub const FORMATS: &[Format] = &[
 ];
 
 /// The format that a file's extension stands for.
-pub fn format_of_path(path: &Path) -> Option<Format> {
+pub fn format_of_path(path: &Path) -> Option<ReportFormat> {
     let extension = path.extension()?.to_str()?.to_ascii_lowercase();
     let mut formats = FORMATS.iter().copied();
     formats.find(|format| format.extensions.contains(&extension.as_str()))
 }
 
-impl Default for Format {
+impl Default for ReportFormat {
     fn default() -> Self {
         table::FORMAT
     }
 }
 
-impl ValueEnum for Format {
+impl ValueEnum for ReportFormat {
     fn value_variants<'a>() -> &'a [Self] {
         FORMATS
     }

@@ -4,14 +4,14 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::gradebook::{Column, Platform, Sheet, Targets, parse_number};
 
-pub const FORMAT: Format = Format {
-    holds_only_scores: true,
-    uploads_totals: true,
+pub const FORMAT: ReportFormat = ReportFormat {
+    cannot_show_warnings: true,
+    needs_all_results: true,
     platform: Some(PLATFORM),
-    ..Format::new(
+    ..ReportFormat::new(
         "moodle",
         "Moodle's grading worksheet, given with --roster, filled in",
         |document, options, out| PLATFORM.write(document, options, out),
@@ -20,7 +20,7 @@ pub const FORMAT: Format = Format {
 
 const PLATFORM: Platform = Platform {
     // No title is the same in every language, so any table may be a worksheet.
-    recognizes: |_| true,
+    recognises: |_| true,
     choose_columns,
 };
 

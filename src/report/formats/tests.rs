@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::{FORMATS, csv, gradescope, html, json, junit, markdown, moodle, table};
+use super::{FORMATS, csv, html, json, markdown, moodle, table};
 use crate::report::annotations::annotations;
 use crate::report::changes::score_changes;
 use crate::report::feedback::feedback_files;
 use crate::report::fixtures::{
     assert_contains, class, class_with_special_characters, document, graded, render, with_worksheet,
 };
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::options::RenderOptions;
 use crate::results::Verdict::{self, Ac, Je, Tle, Wa};
 use crate::results::{Difference, Document, Evidence, Excerpt, Identity};
@@ -22,7 +22,7 @@ fn in_every_format(document: &Document) -> Vec<(&'static str, String)> {
         if format.name == moodle::FORMAT.name {
             document = with_worksheet(document);
         }
-        if !format.answers_an_upload {
+        if !format.allows_empty_class {
             reports.push((format.name, render(format, &document)));
             continue;
         }
@@ -35,7 +35,7 @@ fn in_every_format(document: &Document) -> Vec<(&'static str, String)> {
     reports
 }
 
-fn compare(format: Format, old: &Document, new: &Document) -> String {
+fn compare(format: ReportFormat, old: &Document, new: &Document) -> String {
     let mut out = Vec::new();
     let write = format.write_changes.unwrap();
     write(
@@ -138,8 +138,13 @@ fn document_with_secrets(verdict: Verdict) -> Document {
 fn assert_only_the_teacher_sees_secrets(document: &Document) {
     let mut texts: Vec<String> = feedback_files(document).map(|(_, text)| text).collect();
     texts.push(annotations(document, &Path::to_path_buf));
-    for format in [gradescope::FORMAT, junit::FORMAT, markdown::FORMAT] {
-        texts.push(render(format, document));
+    // A new format must withhold hidden tests unless it is listed here as the teacher's own.
+    let teachers_own = [table::FORMAT.name, json::FORMAT.name, html::FORMAT.name];
+    // Moodle's worksheet cannot be written without a roster, and holds only totals.
+    for format in FORMATS {
+        if !teachers_own.contains(&format.name) && format.name != moodle::FORMAT.name {
+            texts.push(render(*format, document));
+        }
     }
     for text in texts {
         assert!(text.contains("sum") && !text.contains("SECRET"), "{text}");

@@ -27,7 +27,7 @@ type ChooseColumns = fn(Option<Sheet>, &[&str], Option<&str>) -> Result<Targets>
 #[derive(Clone, Copy, Debug)]
 pub struct Platform {
     /// Whether a roster is a gradebook of this platform.
-    pub recognizes: fn(Sheet) -> bool,
+    pub recognises: fn(Sheet) -> bool,
     pub choose_columns: ChooseColumns,
 }
 
@@ -59,7 +59,7 @@ impl Platform {
 
     /// The roster as a sheet, if it is a gradebook of this platform.
     pub fn own_sheet(self, roster: &Gradebook) -> Option<Sheet<'_>> {
-        Sheet::new(roster).filter(|&sheet| (self.recognizes)(sheet))
+        Sheet::new(roster).filter(|&sheet| (self.recognises)(sheet))
     }
 
     pub fn write(
@@ -203,7 +203,9 @@ impl GradebookEditor {
             if is_excused && submitted_nothing(row, problem) {
                 continue;
             }
-            let score = problem.map_or(row.total(), |index| row.cells[index]?.trusted_score());
+            let score = problem.map_or(row.total(), |index| {
+                row.cells[index]?.score_unless_judge_error()
+            });
             let grade = score.map(|score| format_grade(score, max_score, &points_possible));
             let grade = grade.unwrap_or_default();
             changed += usize::from(holds_other_grade(&cells[column], &grade));

@@ -1,7 +1,7 @@
 //! Tests that gradebooks come back as they were given, with the grades added.
 
 use crate::report::fixtures::{class, document, graded, render, render_with, with_gradebook};
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::formats::{canvas, moodle};
 use crate::report::options::RenderOptions;
 use crate::results::Verdict::{Ac, Missing, Wa};
@@ -27,7 +27,7 @@ fn with_column(column: Option<&str>) -> RenderOptions {
     }
 }
 
-fn refusal(format: Format, document: &Document, column: Option<&str>) -> String {
+fn refusal(format: ReportFormat, document: &Document, column: Option<&str>) -> String {
     let roster = document.gradebook.as_ref();
     let platform = format.platform.unwrap();
     let targets = platform.target_columns(roster, &["maze", "sum"], column);

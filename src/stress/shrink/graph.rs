@@ -20,7 +20,7 @@ pub struct Graph {
 
 impl Graph {
     /// Returns `None` unless every line could be an edge between two of so many `vertices`.
-    pub fn recognize(
+    pub fn recognise(
         input: &Input,
         edge_lines: Range<usize>,
         edge_count: Option<Position>,

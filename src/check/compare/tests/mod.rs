@@ -28,10 +28,10 @@ fn tolerant(absolute: f64, relative: f64, integers_exact: bool) -> Comparison {
 
 /// Each pair is the expected output and the actual one.
 #[track_caller]
-fn assert_verdicts(rules: Comparison, accepted: &[(&str, &str)], rejected: &[(&str, &str)]) {
+fn assert_verdicts(comparison: Comparison, accepted: &[(&str, &str)], rejected: &[(&str, &str)]) {
     for (pairs, verdict) in [(accepted, true), (rejected, false)] {
         for (expected, actual) in pairs {
-            let found = compare(&rules, expected.as_bytes(), actual.as_bytes()).unwrap();
+            let found = compare(&comparison, expected.as_bytes(), actual.as_bytes()).unwrap();
             assert_eq!(found.is_none(), verdict, "{expected:?} against {actual:?}");
         }
     }
@@ -156,13 +156,13 @@ fn a_long_token_is_cut_around_the_difference() {
 
 #[test]
 fn an_endless_wrong_output_is_left_unread() {
-    for rules in [
+    for comparison in [
         Comparison::default(),
         tolerant(0.1, 0.1, true),
         with_mode(CompareMode::Lines),
     ] {
         assert!(
-            compare(&rules, &b"1\n"[..], io::repeat(b'x'))
+            compare(&comparison, &b"1\n"[..], io::repeat(b'x'))
                 .unwrap()
                 .is_some()
         );
@@ -177,19 +177,19 @@ fn a_failed_read_is_an_error_and_no_verdict() {
 
 #[test]
 fn letter_case_is_ignored_beyond_ascii_unless_told_not_to() {
-    let rules = Comparison {
+    let comparison = Comparison {
         ignore_case: true,
         ..Comparison::default()
     };
     assert_verdicts(
-        rules,
+        comparison,
         &[("ÉCOLE Да", "école дА"), ("ΟΔΟΣ", "οδος"), ("Ⱥb", "ⱥB")],
         &[("é", "e"), ("ı", "i")],
     );
     assert_verdicts(
         Comparison {
             ascii_case_only: true,
-            ..rules
+            ..comparison
         },
         &[("YÉS", "yÉs")],
         &[("É", "é")],

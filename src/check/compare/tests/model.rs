@@ -7,10 +7,10 @@ fn is_space(byte: &u8) -> bool {
     b" \t\n\x0b\x0c\r".contains(byte)
 }
 
-pub fn accepts(rules: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
-    let (expected, actual) = (pieces(rules, expected), pieces(rules, actual));
+pub fn accepts(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
+    let (expected, actual) = (pieces(comparison, expected), pieces(comparison, actual));
     let near = |a: &[u8], b: &[u8]| {
-        rules
+        comparison
             .tolerance
             .is_some_and(|tolerance| are_near(a, b, tolerance) == Some(true))
     };
@@ -22,12 +22,12 @@ pub fn accepts(rules: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
 }
 
 /// Splits `text` into the pieces that must match: the tokens, and the white space that matters.
-fn pieces(rules: &Comparison, text: &[u8]) -> Vec<Vec<u8>> {
-    let text = fold_case(rules, text);
+fn pieces(comparison: &Comparison, text: &[u8]) -> Vec<Vec<u8>> {
+    let text = fold_case(comparison, text);
     let lines = trim_end(&text).split(|&byte| byte == b'\n');
     let evenly_spaced = lines.clone().map(|line| tokens(line).join(&b' '));
     let non_empty = evenly_spaced.clone().filter(|line| !line.is_empty());
-    match rules.mode {
+    match comparison.mode {
         CompareMode::Tokens => tokens(&text),
         CompareMode::Exact => runs(&text),
         CompareMode::Lines => runs(&lines.map(trim_end).collect::<Vec<_>>().join(&b'\n')),
@@ -62,11 +62,11 @@ fn sorted(mut items: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
     items
 }
 
-fn fold_case(rules: &Comparison, text: &[u8]) -> Vec<u8> {
-    if !rules.ignore_case {
+fn fold_case(comparison: &Comparison, text: &[u8]) -> Vec<u8> {
+    if !comparison.ignore_case {
         return text.to_vec();
     }
-    if rules.ascii_case_only {
+    if comparison.ascii_case_only {
         return text.to_ascii_lowercase();
     }
     text.utf8_chunks()

@@ -69,7 +69,7 @@ impl Random {
         items[self.below(items.len())]
     }
 
-    fn rules(&mut self) -> Comparison {
+    fn comparison(&mut self) -> Comparison {
         let (ignore_case, ascii_case_only) = (self.below(2) == 0, self.below(2) == 0);
         if self.below(5) == 0 {
             return Comparison {
@@ -93,8 +93,8 @@ impl Random {
         }
     }
 
-    /// Generates two outputs with many differences that `rules` allow, and a few arbitrary ones.
-    fn outputs(&mut self, rules: &Comparison, words: usize) -> [Vec<u8>; 2] {
+    /// Generates two outputs with many differences that `comparison` allow, and a few arbitrary ones.
+    fn outputs(&mut self, comparison: &Comparison, words: usize) -> [Vec<u8>; 2] {
         let mut outputs = [Vec::new(), Vec::new()];
         let (word_odds, gap_odds) = (self.pick(&[1, 50, 5000]), self.pick(&[1, 1, 50, 5000]));
         for index in 0..2 * words + self.below(2) {
@@ -117,7 +117,7 @@ impl Random {
                 }
             };
             let allowed = self.below(odds) == 0
-                && model::accepts(rules, &in_context(&pair[0]), &in_context(&pair[1]));
+                && model::accepts(comparison, &in_context(&pair[0]), &in_context(&pair[1]));
             let differs = allowed || self.below(2 * words + 1) == 0;
             outputs[0].extend(&pair[0]);
             outputs[1].extend(&pair[usize::from(differs)]);
@@ -163,12 +163,12 @@ fn agrees_with_the_model(cases: u32, max_words: usize) {
     let mut accepted = 0;
     for seed in seeds {
         let mut random = Random::new(seed);
-        let (rules, words) = (random.rules(), random.below(max_words));
-        let [expected, actual] = random.outputs(&rules, words);
-        let at_once = compare(&rules, &expected[..], &actual[..]).unwrap();
+        let (comparison, words) = (random.comparison(), random.below(max_words));
+        let [expected, actual] = random.outputs(&comparison, words);
+        let at_once = compare(&comparison, &expected[..], &actual[..]).unwrap();
         assert_eq!(
             at_once.is_none(),
-            model::accepts(&rules, &expected, &actual),
+            model::accepts(&comparison, &expected, &actual),
             "seed {seed}: {at_once:?}"
         );
         // With one byte buffered at a time, the fast path skips nothing. So this also checks that
@@ -180,7 +180,7 @@ fn agrees_with_the_model(cases: u32, max_words: usize) {
                 random: Random::new(seed),
             };
             let in_pieces =
-                compare(&rules, reader(&expected, seed), reader(&actual, !seed)).unwrap();
+                compare(&comparison, reader(&expected, seed), reader(&actual, !seed)).unwrap();
             assert_eq!(in_pieces, at_once, "seed {seed}, reads of up to {max_read}");
         }
         accepted += usize::from(at_once.is_none());
@@ -211,9 +211,9 @@ fn every_kernel_canonicalizes_as_the_scalar_one_does() {
     let (mut scalar, mut vector) = (Canonicalizer::EMPTY, Canonicalizer::EMPTY);
     for seed in seeds(200) {
         let mut random = Random::new(seed);
-        let rules = Comparison {
+        let comparison = Comparison {
             mode: random.pick(&ORDERED),
-            ..random.rules()
+            ..random.comparison()
         };
         let (length, odds) = (random.below(4500), random.pick(&[1, 2, 50]));
         let byte = |_| {
@@ -225,11 +225,11 @@ fn every_kernel_canonicalizes_as_the_scalar_one_does() {
         };
         let source: Vec<u8> = (0..length).map(byte).collect();
         let wanted = scalar
-            .canonicalize(&source, &rules, Kernel::Scalar)
+            .canonicalize(&source, &comparison, Kernel::Scalar)
             .to_vec();
         for kernel in kernels {
             assert!(
-                vector.canonicalize(&source, &rules, kernel) == wanted,
+                vector.canonicalize(&source, &comparison, kernel) == wanted,
                 "seed {seed}, {kernel:?}"
             );
             assert_eq!(

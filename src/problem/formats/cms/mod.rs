@@ -15,20 +15,20 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use crate::problem::Problem;
-use crate::problem::reader::listing::Listing;
+use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::yaml_table::YamlTable;
-use crate::problem::reader::{Format, ReadContext, yaml};
+use crate::problem::reader::{PackageFormat, ReadContext, yaml};
 use description::Description;
 use gen_file::GenFile;
 use programs::ProgramFolders;
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: PackageFormat = PackageFormat {
     name: "cms",
     recognises: |listing| find_description(listing).is_some(),
     read,
 };
 
-fn find_description(task: &Listing) -> Option<PathBuf> {
+fn find_description(task: &FolderListing) -> Option<PathBuf> {
     if let Some(path) = task.file("task.yaml").or(task.file("task.yaml.orig")) {
         return Some(path.into());
     }

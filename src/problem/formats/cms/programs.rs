@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::description::Description;
 use crate::model::{Include, Source, SourceFile};
 use crate::problem::reader::ReadContext;
-use crate::problem::reader::listing::Listing;
+use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::program_language::{ProgramKind, resolve_language};
 use crate::problem::reader::programs::{files_where, find_program, is_python};
 use crate::problem::{Batch, Problem, Protocol, SetterProgram, Task};
@@ -15,9 +15,9 @@ use crate::problem::{Batch, Problem, Protocol, SetterProgram, Task};
 /// The contents of `gen/`, of `sol/`, and of `check/` and `cor/` together.
 pub struct ProgramFolders<'a> {
     context: &'a ReadContext<'a>,
-    pub generators: Listing,
-    pub solutions: Listing,
-    checkers: Listing,
+    pub generators: FolderListing,
+    pub solutions: FolderListing,
+    checkers: FolderListing,
 }
 
 impl<'a> ProgramFolders<'a> {
@@ -89,7 +89,7 @@ impl<'a> ProgramFolders<'a> {
     }
 
     /// Finds a program by its English or its Italian name.
-    fn find(&self, folder: &Listing, names: [&str; 2]) -> Result<Option<Source>> {
+    fn find(&self, folder: &FolderListing, names: [&str; 2]) -> Result<Option<Source>> {
         for name in names {
             let Some(mut source) = find_program(self.context, folder, name)? else {
                 continue;

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::model::Source;
 use crate::problem::reader::ReadContext;
-use crate::problem::reader::listing::Listing;
+use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::name_pattern::NamePattern;
 use crate::problem::reader::program_language::{ProgramKind, resolve_language};
 use crate::problem::reader::programs::source_text;
@@ -13,7 +13,11 @@ use crate::results::Verdict::{self, *};
 use crate::text::name_key;
 
 /// Adds the official solution, and each solution that states what it must get.
-pub fn add_solutions(context: &ReadContext, folder: &Listing, problem: &mut Problem) -> Result<()> {
+pub fn add_solutions(
+    context: &ReadContext,
+    folder: &FolderListing,
+    problem: &mut Problem,
+) -> Result<()> {
     for file in folder.files() {
         let Some(language) = context.languages.of_file(&file.path) else {
             continue;
@@ -23,7 +27,7 @@ pub fn add_solutions(context: &ReadContext, folder: &Listing, problem: &mut Prob
         if !is_allowed || file.has_stem(&["grader", "stub"]) || file.name.starts_with("template") {
             continue;
         }
-        let mut source = Source::trusted(&file.path)?;
+        let mut source = Source::read_following_links(&file.path)?;
         let stated = stated_expectation(&source_text(&source.files[0]), &problem.scoring);
         let resolved = resolve_language(&mut source, ProgramKind::Solution, context.languages);
         let is_official = file.has_stem(&["solution", "soluzione"]);

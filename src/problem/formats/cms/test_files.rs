@@ -10,7 +10,7 @@ use super::description::Description;
 use super::gen_file::{GenFile, InputSource};
 use crate::model::{CompareMode, Data, Source};
 use crate::problem::reader::ReadContext;
-use crate::problem::reader::listing::Listing;
+use crate::problem::reader::listing::FolderListing;
 use crate::problem::{GeneratorCall, Problem, Test};
 
 pub fn add_tests(
@@ -59,7 +59,7 @@ pub fn add_tests(
 }
 
 /// The files `<word>/<word><number>.txt`, by number.
-fn numbered_files(task: &Listing, word: &str) -> Result<HashMap<usize, PathBuf>> {
+fn numbered_files(task: &FolderListing, word: &str) -> Result<HashMap<usize, PathBuf>> {
     let number_in = |name: &str| name.strip_prefix(word)?.strip_suffix(".txt")?.parse().ok();
     let files = task.subfolder(word)?.entries.into_iter();
     let numbered =

@@ -14,20 +14,20 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use crate::problem::reader::listing::Listing;
+use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::yaml_table::YamlTable;
-use crate::problem::reader::{Format, ReadContext, yaml};
+use crate::problem::reader::{PackageFormat, ReadContext, yaml};
 use crate::problem::{Problem, Task};
 use files::PackageFiles;
 use programs::ProgramReader;
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: PackageFormat = PackageFormat {
     name: "dmoj",
     recognises: |listing| find_description(listing).is_some(),
     read,
 };
 
-fn find_description(listing: &Listing) -> Option<&Path> {
+fn find_description(listing: &FolderListing) -> Option<&Path> {
     listing.file("init.yml").or(listing.file("init.yaml"))
 }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::constants::Constants;
 use super::loose_value::LooseValue;
-use crate::problem::reader::listing::{FolderEntry, Listing, walk};
+use crate::problem::reader::listing::{FolderEntry, FolderListing, walk};
 use crate::problem::reader::yaml;
 use crate::text::read_text;
 
@@ -81,7 +81,7 @@ impl DataSettings {
 }
 
 impl DataFolder {
-    pub fn read(package: &Listing, constants: &Constants) -> Result<Self> {
+    pub fn read(package: &FolderListing, constants: &Constants) -> Result<Self> {
         let mut root = Self::default();
         let Some(data) = package.folder("data") else {
             return Ok(root);

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::problem::reader::listing::Listing;
+use crate::problem::reader::listing::FolderListing;
 use crate::text::read_text;
 
 /// The largest value of a limit, a multiplier or the points, each in its own unit.
@@ -21,7 +21,7 @@ pub struct DomjudgeSettings {
 }
 
 impl DomjudgeSettings {
-    pub fn read(package: &Listing) -> Result<Self> {
+    pub fn read(package: &FolderListing) -> Result<Self> {
         let mut settings = Self::default();
         if let Some(path) = package.file("domjudge-problem.ini") {
             let text = read_text(path)?;

@@ -19,8 +19,8 @@ mod validator_flags;
 
 use anyhow::{Result, bail};
 
-use crate::problem::reader::listing::Listing;
-use crate::problem::reader::{Format, ReadContext};
+use crate::problem::reader::listing::FolderListing;
+use crate::problem::reader::{PackageFormat, ReadContext};
 use crate::problem::{Aggregation, Group, Problem};
 use crate::text::read_text;
 use data_folder::DataFolder;
@@ -30,13 +30,13 @@ use solutions::SolutionReader;
 use submission_rules::SubmissionRules;
 use test_groups::TestGroup;
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: PackageFormat = PackageFormat {
     name: "kattis",
     recognises,
     read,
 };
 
-fn recognises(listing: &Listing) -> bool {
+fn recognises(listing: &FolderListing) -> bool {
     // Other judges also have a `problem.yaml` or a `data/`, with their tests in another folder.
     let has_other_tests = listing.has_folder("tests");
     let has_description = listing.has_file("problem.yaml");
@@ -122,7 +122,7 @@ fn set_time_limit(context: &ReadContext, metadata: &Metadata, problem: &mut Prob
 
 /// Refuses a BAPCtools package whose secret tests have not been generated. Grading on the samples
 /// alone would accept wrong programs.
-fn refuse_ungenerated_tests(package: &Listing, data: &DataFolder) -> Result<()> {
+fn refuse_ungenerated_tests(package: &FolderListing, data: &DataFolder) -> Result<()> {
     let Some(folder) = package.folder("generators") else {
         return Ok(());
     };

@@ -66,7 +66,7 @@ fn empty_group(source: &TestGroup, max: f64, earlier: &[String]) -> Result<Group
     let draft = settings.scoring.unwrap_or_default();
     let mut group = Group::named(&source.name);
     group.checker_points = if max.is_finite() {
-        CheckerPoints::Bounded
+        CheckerPoints::ErrorAboveMax
     } else {
         CheckerPoints::Required
     };

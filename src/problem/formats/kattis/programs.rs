@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::metadata::{Metadata, Version};
 use crate::model::{Include, MIB, Source, SourceFile};
 use crate::problem::reader::ReadContext;
-use crate::problem::reader::listing::{FolderEntry, Listing};
+use crate::problem::reader::listing::{FolderEntry, FolderListing};
 use crate::problem::reader::program_language::{ProgramKind, language_id, resolve_language};
 use crate::problem::reader::programs::{add_missing_files, contains_file};
 use crate::problem::{MultiPass, Problem, Protocol, SetterProgram, Task};
@@ -142,7 +142,7 @@ impl ProgramReader<'_> {
     /// Reads a file or folder, and substitutes the package's constants in it.
     pub fn source(self, path: &Path) -> Result<Source> {
         let constants = &self.metadata.constants;
-        let mut source = Source::trusted(path)?;
+        let mut source = Source::read_following_links(path)?;
         source.entry = self.source_with_stem(&source.files, "__main__");
         for file in &mut source.files {
             if !constants.is_empty() && file.data.size()? <= MAX_SOURCE_BYTES {
@@ -158,7 +158,7 @@ impl ProgramReader<'_> {
     }
 
     /// The files and folders in `folder` that are meant as programs.
-    pub fn candidates(self, folder: &Listing) -> impl Iterator<Item = &FolderEntry> {
+    pub fn candidates(self, folder: &FolderListing) -> impl Iterator<Item = &FolderEntry> {
         folder.entries.iter().filter(move |entry| {
             let is_header = !entry.is_folder && self.context.languages.is_header(&entry.path);
             may_be_program(entry) && !is_header
@@ -185,7 +185,8 @@ impl ProgramReader<'_> {
         }
         let mut tools = Vec::new();
         for entry in self.candidates(&folder) {
-            let is_empty = Listing::of(&entry.path).is_ok_and(|inner| inner.entries.is_empty());
+            let is_empty =
+                FolderListing::of(&entry.path).is_ok_and(|inner| inner.entries.is_empty());
             if !is_empty {
                 tools.push(self.tool(&entry.path, &headers));
             }

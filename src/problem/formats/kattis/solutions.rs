@@ -10,7 +10,7 @@ use super::submission_rules::{SubmissionRules, standard_folder_name};
 use super::test_groups::TestGroup;
 use crate::language::Languages;
 use crate::model::{Source, SourceFile};
-use crate::problem::reader::listing::Listing;
+use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::program_language::{ProgramKind, language_id, resolve_language};
 use crate::problem::reader::programs::source_text;
 use crate::problem::{Problem, Scope, Solution};
@@ -33,11 +33,11 @@ pub struct SolutionReader<'a> {
 impl SolutionReader<'_> {
     /// Adds the solutions and chooses the reference. A solution that cannot be run, or of which
     /// nothing is expected, is left out.
-    pub fn add_solutions(&self, submissions: &Listing, problem: &mut Problem) -> Result<()> {
+    pub fn add_solutions(&self, submissions: &FolderListing, problem: &mut Problem) -> Result<()> {
         let mut references = Vec::new();
         let entries = self.programs.candidates(submissions);
         for folder in entries.filter(|entry| entry.is_folder) {
-            for entry in self.programs.candidates(&Listing::of(&folder.path)?) {
+            for entry in self.programs.candidates(&FolderListing::of(&folder.path)?) {
                 let name = format!("{}/{}", folder.name, entry.name);
                 match self.solution(&folder.name, &name, &entry.path) {
                     Ok(solution) => {

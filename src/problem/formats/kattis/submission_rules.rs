@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::glob;
 use super::metadata::Version;
 use super::test_groups::TestGroup;
-use crate::problem::reader::listing::Listing;
+use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::yaml;
 use crate::problem::{Expectation, Requirement, Scope};
 use crate::results::Verdict::{self, *};
@@ -51,7 +51,7 @@ pub struct SubmissionRules {
 
 impl SubmissionRules {
     pub fn read(
-        submissions: &Listing,
+        submissions: &FolderListing,
         root: &TestGroup,
         version: Version,
         best_score: Option<f64>,

@@ -167,7 +167,7 @@ impl TestCollector<'_> {
             ),
         });
         if let Some(folder) = files.get("files") {
-            test.files = Source::trusted(folder)?.files;
+            test.files = Source::read_following_links(folder)?.files;
         }
         let index = self.index_for(&test, files, &settings)?;
         match self.problem.tests.get_mut(index) {

@@ -24,7 +24,7 @@ pub fn add_includes(context: &ReadContext, problem: &mut Problem) -> Result<()> 
     };
     let languages = context.languages;
     let mut files = Vec::new();
-    for mut file in Source::trusted(folder)?.files {
+    for mut file in Source::read_following_links(folder)?.files {
         let language = assign_language(&mut file, folder, languages)?;
         files.push((language.map(|language| &language.id), file));
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::config::{Convention, closest_match};
 use crate::problem::reader::ReadContext;
-use crate::problem::reader::listing::{FolderEntry, Listing};
+use crate::problem::reader::listing::{FolderEntry, FolderListing};
 use crate::problem::reader::programs::{find_program, programs_in, source_with_headers};
 use crate::problem::{
     Expectation, Problem, Protocol, Requirement, Scope, SetterProgram, Solution, Task,
@@ -66,7 +66,7 @@ fn read_solutions(context: &ReadContext) -> Result<Vec<Solution>> {
             warn_of_misplaced_solution(context, entry);
             continue;
         };
-        let folder = Listing::of(&entry.path)?;
+        let folder = FolderListing::of(&entry.path)?;
         for program in programs_in(context, &folder) {
             solutions.push(Solution {
                 name: format!("solutions/{}/{}", entry.name, program.name),

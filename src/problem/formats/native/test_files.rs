@@ -50,7 +50,7 @@ pub fn add_tests(
     add_generated_tests(context, settings, &mut pairing, problem)?;
     sort_tests(context.folder(), &mut problem.tests)?;
     if let Some(folder) = context.listing.folder("files") {
-        let files = Source::trusted(folder)?.files;
+        let files = Source::read_following_links(folder)?.files;
         for test in &mut problem.tests {
             test.files = files.clone();
         }
@@ -178,7 +178,7 @@ fn add_args_and_files(pairing: &mut Pairing, tests: &mut [Test]) -> Result<()> {
         };
         if entry.is_folder {
             let mut combined = Source::new("", std::mem::take(&mut test.files));
-            combined.overlay(&Source::trusted(&entry.path)?.files);
+            combined.overlay(&Source::read_following_links(&entry.path)?.files);
             test.files = combined.files;
         } else {
             test.args = shlex::split(&read_text(&entry.path)?)

@@ -11,12 +11,12 @@ mod xml;
 use anyhow::{Context, Result, bail};
 
 use crate::problem::Problem;
-use crate::problem::reader::{Format, ReadContext};
+use crate::problem::reader::{PackageFormat, ReadContext};
 use crate::text::read_text;
 use programs::ProgramReader;
 use xml::Element;
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: PackageFormat = PackageFormat {
     name: "polygon",
     recognises: |listing| listing.has_file("problem.xml"),
     read,

@@ -20,12 +20,12 @@ pub fn set_scoring(
 ) -> Result<()> {
     let checker_points = match judging.attribute("treat-points-from-checker-as-percent") {
         Some("true") => CheckerPoints::Percent,
-        _ => CheckerPoints::Capped,
+        _ => CheckerPoints::ClampToMax,
     };
     let root = build_groups(testset, tests, checker_points)?;
     if root.max_points() > 0.0 {
         problem.set_scoring(root);
-    } else if checker_points == CheckerPoints::Capped
+    } else if checker_points == CheckerPoints::ClampToMax
         && tests.iter().any(|test| test.points.is_some())
         && problem
             .rules
@@ -36,7 +36,7 @@ pub fn set_scoring(
         let message = "the checker gives points but no test has any, so the tests share 100";
         context.warn_in(context.folder(), message);
         problem.scoring = Group::each("", 0..tests.len(), problem.max_score);
-        problem.scoring.checker_points = CheckerPoints::Bounded;
+        problem.scoring.checker_points = CheckerPoints::ErrorAboveMax;
     } else {
         problem.scoring = Group::all("", 0..tests.len(), problem.max_score);
         problem.scoring.checker_points = checker_points;

@@ -71,7 +71,7 @@ fn row_cells(row: &StudentRow, result_indexes: &mut impl Iterator<Item = usize>)
 
 fn result_cell(result: &SubmissionResult, index: usize) -> Markup {
     let verdict = result.verdict.code();
-    let score = points_or_blank(result.trusted_score());
+    let score = points_or_blank(result.score_unless_judge_error());
     let before_penalty = result.score_before_penalty();
     html! {
         td data-score=(score) {

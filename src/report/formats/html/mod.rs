@@ -13,7 +13,7 @@ use anyhow::Result;
 use maud::{Markup, html};
 
 use crate::report::class_grid::ClassGrid;
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::markup::{Page, write_html};
 use crate::report::mistakes::shared_mistakes;
 use crate::report::options::RenderOptions;
@@ -21,9 +21,9 @@ use crate::report::wording::{INCOMPLETE, count, failure_reason, full_list, out_o
 use crate::results::{Document, Verdict, consensus_warnings};
 use crate::text::abbreviated_list;
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: ReportFormat = ReportFormat {
     extensions: &["html", "htm"],
-    ..Format::new(
+    ..ReportFormat::new(
         "html",
         "One page with the class, its sources and plots, for the teacher",
         write,

@@ -200,7 +200,7 @@ impl CellWidths {
 fn shown_score(result: &SubmissionResult) -> Option<String> {
     match result.verdict {
         Verdict::Missing => None,
-        _ => result.trusted_score().map(points),
+        _ => result.score_unless_judge_error().map(points),
     }
 }
 

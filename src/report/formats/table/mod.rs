@@ -13,7 +13,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use crate::report::class_grid::ClassGrid;
-use crate::report::format::Format;
+use crate::report::format::ReportFormat;
 use crate::report::mistakes::shared_mistakes;
 use crate::report::options::RenderOptions;
 use crate::report::stress::draw_mutation;
@@ -24,10 +24,10 @@ use crate::report::wording::{INCOMPLETE, count, failure_reason, lateness};
 use crate::results::Document;
 use crate::text::abbreviated_list;
 
-pub const FORMAT: Format = Format {
+pub const FORMAT: ReportFormat = ReportFormat {
     extensions: &["txt"],
     write_changes: Some(changes::write),
-    ..Format::new("table", "For a terminal", write)
+    ..ReportFormat::new("table", "For a terminal", write)
 };
 
 /// The most shared mistakes that are listed.

@@ -12,7 +12,7 @@ use super::landlock::{self, RulesetCache};
 use super::level::Level;
 use super::spawner::{self, ConfinedSpawner};
 use super::system_paths::system_view;
-use crate::sandbox::backend::{Isolation, LauncherState, Rules};
+use crate::sandbox::backend::{AccessRules, Isolation, LauncherState};
 use crate::sandbox::job::Access;
 use crate::sandbox::view::View;
 
@@ -78,12 +78,12 @@ impl Isolation for Level {
         access: &Arc<Access>,
         folder: &Path,
         hidden: &[PathBuf],
-    ) -> Result<Rules<'a>> {
+    ) -> Result<AccessRules<'a>> {
         let mut view = || {
             let system = cache.system_view.get_or_insert_with(|| system_view(hidden));
             system.with(&access.readable, hidden)
         };
-        let mut rules = Rules::default();
+        let mut rules = AccessRules::default();
         if let Self::Landlock { version } = self {
             rules.descriptor = Some(cache.rulesets.get(version, access, folder, view)?);
         } else {

@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 use super::notification::Call;
 use super::procfs::{self, Process};
 use super::supervisor::Supervisor;
-use crate::sandbox::backend::{Monitor, Sample, Session};
-use crate::sandbox::job::{Job, MAX_TASKS};
+use crate::sandbox::backend::{Monitor, Session, UsageSample};
+use crate::sandbox::job::{Job, MAX_PROCESSES};
 
 /// A run is idle once all its tasks were asleep in this many samples in a row.
 const SAMPLES_UNTIL_IDLE: u32 = 3;
@@ -40,7 +40,7 @@ pub struct ProcMonitor {
     next_pss_at: Option<Instant>,
     sample_count: u32,
     idle_sample_count: u32,
-    latest: Sample,
+    latest: UsageSample,
 }
 
 impl Monitor for ProcMonitor {
@@ -54,7 +54,7 @@ impl Monitor for ProcMonitor {
         }
     }
 
-    fn sample(&mut self) -> Sample {
+    fn sample(&mut self) -> UsageSample {
         self.latest.has_forked = self.supervisor.has_forked;
         self.latest.auto_reaps_children = self.supervisor.auto_reaps_children;
         let processes = self.read_processes();
@@ -63,7 +63,7 @@ impl Monitor for ProcMonitor {
         }
         self.latest.tasks = processes.iter().map(|process| process.threads).sum();
         self.latest.exceeds_task_limit =
-            !self.session.has_listener && self.latest.tasks > MAX_TASKS;
+            !self.session.has_listener && self.latest.tasks > MAX_PROCESSES;
         let cpu_before = self.latest.cpu;
         self.sample_cpu(&processes);
         self.sample_memory(&processes);

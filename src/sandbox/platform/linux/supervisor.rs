@@ -9,7 +9,7 @@ use super::notification::{Answer, Call};
 use super::procfs::{self, Process};
 use super::syscalls::{LEGACY, SIGNAL_CALLS};
 use crate::sandbox::backend::Session;
-use crate::sandbox::job::MAX_TASKS;
+use crate::sandbox::job::MAX_PROCESSES;
 
 #[derive(Default)]
 pub struct Supervisor {
@@ -36,10 +36,10 @@ impl Supervisor {
     }
 
     fn start_task(&mut self, call: &Call, session: Session) -> Answer {
-        if self.task_bound >= MAX_TASKS {
+        if self.task_bound >= MAX_PROCESSES {
             self.recount_tasks(session);
         }
-        if self.task_bound >= MAX_TASKS {
+        if self.task_bound >= MAX_PROCESSES {
             return Answer::Deny(libc::EAGAIN);
         }
         self.task_bound = self.task_bound.max(1) + 1;

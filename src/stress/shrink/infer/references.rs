@@ -29,7 +29,7 @@ pub fn graphs(input: &Input, table: &Dimension, counts: &[Count]) -> Vec<Dimensi
         if edges.layout != Layout::Lines || count.value > MAX_VERTICES {
             continue;
         }
-        let Some(graph) = Graph::recognize(input, edges.lines.clone(), edge_count, count.value)
+        let Some(graph) = Graph::recognise(input, edges.lines.clone(), edge_count, count.value)
         else {
             continue;
         };

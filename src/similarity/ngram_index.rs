@@ -19,7 +19,7 @@ pub struct TokenLocation {
 }
 
 #[derive(Default)]
-pub struct Fingerprint {
+pub struct NgramIndex {
     /// The location of each token.
     pub locations: Vec<TokenLocation>,
     /// For each token, the hash of the n-gram that starts at it. It is `None` near the end of a
@@ -29,15 +29,15 @@ pub struct Fingerprint {
     pub index: Vec<(u64, usize)>,
 }
 
-impl Fingerprint {
+impl NgramIndex {
     pub fn new(sources: &[SourceText], dialect: Dialect<'_>) -> Self {
-        let mut fingerprint = Self::default();
+        let mut ngram_index = Self::default();
         for (file, source) in (0..).zip(sources) {
             let mut last_uses = HashMap::new();
             let mut codes = Vec::new();
             let symbols = normalize(&source.text, dialect);
             for (index, &(symbol, line)) in symbols.iter().enumerate() {
-                fingerprint.locations.push(TokenLocation { file, line });
+                ngram_index.locations.push(TokenLocation { file, line });
                 codes.push(match symbol {
                     Symbol::Name(name) => {
                         let last_use = last_uses.insert(name, index);
@@ -47,13 +47,13 @@ impl Fingerprint {
                 });
             }
             for hash in codes.windows(NGRAM_LENGTH).map(hash_ngram) {
-                fingerprint.index.push((hash, fingerprint.ngrams.len()));
-                fingerprint.ngrams.push(Some(hash));
+                ngram_index.index.push((hash, ngram_index.ngrams.len()));
+                ngram_index.ngrams.push(Some(hash));
             }
-            fingerprint.ngrams.resize(fingerprint.locations.len(), None);
+            ngram_index.ngrams.resize(ngram_index.locations.len(), None);
         }
-        fingerprint.index.sort_unstable();
-        fingerprint
+        ngram_index.index.sort_unstable();
+        ngram_index
     }
 
     /// The hash of each n-gram, without repeats.

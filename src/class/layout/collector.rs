@@ -1,4 +1,4 @@
-//! The `Survey`: the uploads found so far, and the ways of giving an item to its owner.
+//! The `UploadCollector`: the uploads found so far, and the ways of giving an item to its owner.
 
 use std::collections::HashSet;
 
@@ -9,19 +9,21 @@ use crate::archive::is_archive;
 use crate::class::owner::{OwnedUpload, Owner, Platform};
 use crate::class::platform;
 use crate::submission::file_name::{has_extension, without_bracketed_number};
-use crate::submission::{Fault, FileKind, Findings, Item, ItemKind, Lister, NameRules, UploadRole};
+use crate::submission::{
+    DiscoveryNotes, Fault, FileKind, Item, ItemKind, Lister, NameRules, UploadRole,
+};
 
-pub struct Survey<'a> {
+pub struct UploadCollector<'a> {
     pub rules: &'a NameRules<'a>,
     pub zone: &'a TimeZone,
     pub lister: &'a mut Lister,
-    pub findings: &'a mut Findings,
+    pub notes: &'a mut DiscoveryNotes,
     pub uploads: Vec<OwnedUpload>,
 }
 
 /// What the enclosing folders say about the items in a folder.
 #[derive(Clone, Copy)]
-pub struct Scope<'a> {
+pub struct FolderContext<'a> {
     /// The label of the command-line path or the download that holds the folder.
     pub origin: &'a str,
     /// The problem that the folder, or one around it, is named after.
@@ -39,15 +41,15 @@ pub enum LooseFiles {
     Unknown,
 }
 
-impl Survey<'_> {
-    pub fn add(&mut self, mut owned: OwnedUpload, scope: Scope) {
+impl UploadCollector<'_> {
+    pub fn add(&mut self, mut owned: OwnedUpload, scope: FolderContext) {
         owned.origin = scope.origin.into();
         owned.upload.filed_under = scope.problem;
         self.uploads.push(owned);
     }
 
     /// Adds an item that is named after its student.
-    pub fn add_student(&mut self, item: Item, scope: Scope) {
+    pub fn add_student(&mut self, item: Item, scope: FolderContext) {
         // In the name of an executable, such as `ada.quill`, a dot starts no extension.
         let is_executable = matches!(FileKind::of(&item, self.rules), FileKind::Executable);
         let name = if item.is_folder() {
@@ -62,7 +64,12 @@ impl Survey<'_> {
     }
 
     /// Adds the items of a folder in which each belongs to a different student.
-    pub fn add_students(&mut self, items: Vec<Item>, loose_files: LooseFiles, scope: Scope) {
+    pub fn add_students(
+        &mut self,
+        items: Vec<Item>,
+        loose_files: LooseFiles,
+        scope: FolderContext,
+    ) {
         let is_student = |item: &Item| self.is_student(item, loose_files);
         let (students, others): (Vec<Item>, Vec<Item>) = items.into_iter().partition(is_student);
         let files = students.iter().filter(|item| !item.is_container());
@@ -72,7 +79,7 @@ impl Survey<'_> {
                 self.add_student(item, scope);
             } else {
                 let reason = "not a program, and in no student's folder";
-                self.findings.leave_out(&item.label, reason);
+                self.notes.mark_ungraded(&item.label, reason);
             }
         }
         let prefix = platform::clone_prefix(&students);
@@ -97,7 +104,7 @@ impl Survey<'_> {
     }
 
     /// Adds a git clone that is named `<assignment>-<login>`, where `prefix` is `<assignment>-`.
-    fn add_clone(&mut self, clone: Item, prefix: &str, mut scope: Scope) {
+    fn add_clone(&mut self, clone: Item, prefix: &str, mut scope: FolderContext) {
         let mut owner = Owner::named(&clone.name[prefix.len()..]);
         owner.aliases.push(clone.name.clone());
         let assignment = prefix.trim_end_matches('-');
@@ -107,8 +114,8 @@ impl Survey<'_> {
     }
 
     /// Adds the items that a course platform named, and returns the rest.
-    pub fn add_platform_items(&mut self, items: Vec<Item>, scope: Scope) -> Vec<Item> {
-        let (uploads, rest) = platform::claim(items.clone(), self.zone, self.findings);
+    pub fn add_platform_items(&mut self, items: Vec<Item>, scope: FolderContext) -> Vec<Item> {
+        let (uploads, rest) = platform::claim(items.clone(), self.zone, self.notes);
         // A `cs_101_2025_fall.zip` that holds a download only looks like a name from Canvas.
         if let [only] = &uploads[..]
             && only.owner.platform == Some(Platform::Canvas)

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::results::UnmatchedFile;
 
 #[derive(Debug, Default)]
-pub struct Findings {
+pub struct DiscoveryNotes {
     pub unmatched: Vec<UnmatchedFile>,
     pub warnings: Vec<Warning>,
 }
@@ -20,8 +20,8 @@ pub struct Warning {
     paths: Vec<String>,
 }
 
-impl Findings {
-    pub fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
+impl DiscoveryNotes {
+    pub fn mark_ungraded(&mut self, path: &str, reason: impl Into<String>) {
         self.unmatched.push(UnmatchedFile {
             path: path.into(),
             reason: reason.into(),
