@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::cache::{EntryKind, Key};
 use crate::judge::{
-    Caching, Case, Judge, Progress, TestData, Worker, case_key, generate, generator_key,
+    Caching, Judge, Progress, TestData, Worker, generate, generator_key, reference_input_key,
 };
 use crate::model::Data;
 use crate::problem::{GeneratorCall, Test};
@@ -52,13 +52,10 @@ fn rerun(
             Key::builder().key(generator_key(&program, call)?)
         }
         Producer::Reference(data, test, input) => {
-            let case = Case {
-                test,
-                input: input.clone(),
-                answer: None,
-            };
             let program = data.reference(worker)?;
-            Key::builder().key(program.key).key(case_key(&case)?)
+            Key::builder()
+                .key(program.key)
+                .key(reference_input_key(test, input)?)
         }
     };
     let key = key.key(digest).bytes("the same twice").finish();

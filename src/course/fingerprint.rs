@@ -13,7 +13,7 @@ use crate::results::RunFingerprint;
 pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<RunFingerprint> {
     let mut problems = BTreeMap::new();
     for problem in &course.catalog.problems {
-        problems.insert(problem.name.clone(), problem.fingerprint()?.to_string());
+        problems.insert(problem.name.clone(), or_unreadable(problem.fingerprint()));
     }
     for broken in &course.catalog.broken {
         problems.insert(broken.name.clone(), "broken".into());
@@ -22,7 +22,13 @@ pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<Ru
     let mut students = Vec::new();
     for (name, student) in &class.students {
         let submissions = student.submissions.iter();
-        let work = submissions.map(|(problem, work)| (problem, &work.late, &work.source));
+        let work = submissions.map(|(problem, work)| {
+            (
+                problem,
+                &work.late,
+                or_unreadable(Fingerprint::of(&work.source)),
+            )
+        });
         students.push((
             name,
             &student.identity,
@@ -35,4 +41,9 @@ pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<Ru
         settings: Fingerprint::of(&(languages, fail_fast))?.to_string(),
         submissions: Fingerprint::of(&(&class.gradebook, students))?.to_string(),
     })
+}
+
+/// A file that cannot be read does not stop the run. The judge reports it when it needs the file.
+fn or_unreadable(fingerprint: Result<Fingerprint>) -> String {
+    fingerprint.map_or("unreadable".into(), |hash| hash.to_string())
 }

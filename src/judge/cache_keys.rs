@@ -1,15 +1,17 @@
-//! The cache keys of a problem's rules and of one test. Both are derived from fingerprints, so a
-//! field that is added to `JudgingRules` or `Test` changes them without a change here.
+//! The cache keys of a problem's rules, of a test and of a generator's run. They are derived from
+//! fingerprints, so a field that is added to those types is covered without a change here.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::case::Case;
 use super::context::Judge;
+use crate::build::Program;
 use crate::cache::Key;
-use crate::model::Fingerprint;
-use crate::problem::Problem;
+use crate::model::{Comparison, Data, Fingerprint, Source};
+use crate::problem::{GeneratorCall, Problem, Test};
 use crate::sandbox::processor_name;
 
 /// A hash of the problem's rules, with what they mean on this machine. The time limit is left to
@@ -33,4 +35,26 @@ pub fn case_key(case: &Case<'_>) -> Result<Key> {
     // Hiding a test changes only what is shown of its result.
     test.hidden = false;
     Ok(Key::builder().value(Fingerprint::of(&test)?).finish())
+}
+
+/// A hash of what the reference is given when it answers `input` with the settings of `test`.
+pub fn reference_input_key(test: &Test, input: &Data) -> Result<Key> {
+    let mut test = test.clone();
+    // Neither renaming a test nor comparing its output differently changes its answer.
+    test.name = Arc::default();
+    test.comparison = Comparison::default();
+    case_key(&Case {
+        test: &test,
+        input: input.clone(),
+        answer: None,
+    })
+}
+
+/// A hash of everything that decides what a generator prints. `program` is the built generator.
+pub fn generator_key(program: &Program, call: &GeneratorCall) -> Result<Key> {
+    let mut call = call.clone();
+    // The program's key covers the source, which is slow to hash again for every test.
+    call.source = Arc::new(Source::new("", Vec::new()));
+    let call = Fingerprint::of(&call)?;
+    Ok(Key::builder().key(program.key).value(call).finish())
 }

@@ -126,12 +126,13 @@ impl Judge {
         role: &str,
         source: &Source,
     ) -> Result<Program> {
-        let slot = Arc::clone(
-            self.setter_programs
-                .lock()
-                .entry(source.clone())
-                .or_default(),
-        );
+        let mut programs = self.setter_programs.lock();
+        // This runs for every test, so the source is copied only the first time.
+        let slot = match programs.get(source) {
+            Some(slot) => Arc::clone(slot),
+            None => Arc::clone(programs.entry(source.clone()).or_default()),
+        };
+        drop(programs);
         build_once(&slot, role, source, || {
             let plan = self.builder.plan(source)?;
             self.builder.build(&plan, &mut worker.runner)

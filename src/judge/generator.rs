@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result};
 
+use super::cache_keys::generator_key;
 use super::context::Judge;
 use super::scheduler::Worker;
 use super::setter_run::{cached_output, capture, run_for_output};
 use crate::build::Program;
-use crate::cache::Key;
-use crate::model::{Data, Fingerprint};
+use crate::model::Data;
 use crate::problem::GeneratorCall;
 use crate::sandbox::open_untrusted;
 
@@ -48,12 +48,6 @@ pub fn generate(
             call.args
         )
     })
-}
-
-/// A hash of everything that decides what a generator prints.
-pub fn generator_key(program: &Program, call: &GeneratorCall) -> Result<Key> {
-    let call = Fingerprint::of(call)?;
-    Ok(Key::builder().key(program.key).value(call).finish())
 }
 
 /// Generates the input and, if the generator prints one too, the answer.

@@ -28,12 +28,12 @@ mod setter_run;
 mod test_data;
 mod time_limit;
 
-pub use cache_keys::case_key;
+pub use cache_keys::{generator_key, reference_input_key};
 pub use case::{Case, open_answer, open_input, read_answer, read_input};
 pub use case_result::CaseResult;
 pub use context::{Environment, Judge, JudgeOptions};
 pub use failure::Failure;
-pub use generator::{Caching, generate, generator_key};
+pub use generator::{Caching, generate};
 pub use output_check::check_output;
 pub use progress::{NoProgress, Progress};
 pub use queue::grade_all;

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::attempt::Attempt;
-use super::cache_keys::{case_key, rules_key};
+use super::cache_keys::{case_key, reference_input_key, rules_key};
 use super::case::Case;
 use super::context::{Judge, LazyProgram, build_once};
 use super::evaluator;
@@ -142,7 +142,11 @@ impl<'a> TestData<'a> {
         };
         let mut key = None;
         if caching.is_on(self.judge) {
-            let parts = (program.key, self.rules_key()?, case_key(&case)?);
+            let parts = (
+                program.key,
+                self.rules_key()?,
+                reference_input_key(test, input)?,
+            );
             key = Some(
                 Key::builder()
                     .value(parts)

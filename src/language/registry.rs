@@ -38,12 +38,13 @@ impl Languages {
             let base = table.get("like").and_then(|id| tables.get(id.as_str()?));
             let mut keys = base.cloned().unwrap_or_default();
             keys.extend(table.clone());
+            keys.remove("like");
             let mut language: Language = keys.try_into()?;
             language.id.clone_from(id);
-            if let [checker, ..] = &mut language.compile[..]
-                && checker == "{interpreter}"
+            if let [tool, ..] = &mut language.compile[..]
+                && tool == "{interpreter}"
             {
-                checker.clone_from(&language.run[0]);
+                tool.clone_from(&language.run[0]);
             }
             all.push(language);
         }

@@ -57,16 +57,13 @@ impl Data {
     }
 }
 
-/// Serializes as a hash of the contents, for a [`Fingerprint`](super::Fingerprint). A file that
-/// cannot be read has no hash; the judge reports it when it needs the file.
+/// Serializes as a hash of the contents, for a [`Fingerprint`](super::Fingerprint).
 impl Serialize for Data {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let mut hasher = blake3::Hasher::new();
         let hashed = self.open().and_then(|reader| hasher.update_reader(reader));
-        hashed
-            .ok()
-            .map(|hasher| *hasher.finalize().as_bytes())
-            .serialize(out)
+        let hasher = hashed.map_err(serde::ser::Error::custom)?;
+        out.serialize_str(&hasher.finalize().to_hex())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 
 /// A hash of every field that a value serializes. [`Data`](super::Data) serializes as a hash of
@@ -11,11 +11,11 @@ use serde::Serialize;
 pub struct Fingerprint(blake3::Hash);
 
 impl Fingerprint {
+    /// Fails if a file cannot be read. Without it, different contents would get the same hash.
     pub fn of(value: &impl Serialize) -> Result<Self> {
-        let hasher = postcard::to_io(value, blake3::Hasher::new());
-        Ok(Self(
-            hasher.context("cannot compute a fingerprint")?.finalize(),
-        ))
+        let mut hasher = blake3::Hasher::new();
+        serde_json::to_writer(&mut hasher, value)?;
+        Ok(Self(hasher.finalize()))
     }
 }
 

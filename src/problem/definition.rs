@@ -201,6 +201,18 @@ mod tests {
     }
 
     #[test]
+    fn a_file_that_cannot_be_read_gives_no_fingerprint() {
+        let package = TestPackage::of(&FILES);
+        let problem = package.problem();
+        std::fs::remove_file(package.path().join("tests/1.out")).unwrap();
+        let error = problem.fingerprint().unwrap_err().to_string();
+        assert!(
+            error.starts_with("cannot read") && error.contains("1.out"),
+            "{error}"
+        );
+    }
+
+    #[test]
     fn the_fingerprint_ignores_the_folder_and_what_only_the_setter_uses() {
         for name in ["validator.py", "generator.py", "solutions/accepted/sum.py"] {
             assert!(!changes_fingerprint(name, "print(1)\n"), "{name}");

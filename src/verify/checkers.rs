@@ -14,9 +14,12 @@ use crate::language::EXECUTABLE;
 use crate::model::{Source, SourceFile};
 use crate::problem::Credit;
 use crate::results::{Finding, Verdict};
+use crate::text::shorten;
 
 /// Where empty output may be right for some tests, this many are tried for one that rejects it.
 const MAX_SAMPLED_TESTS: usize = 20;
+/// The most characters of an error that a warning quotes.
+const MAX_CAUSE_CHARS: usize = 2000;
 
 pub fn check(verifier: &mut Verifier<'_>) -> Result<()> {
     let Verifier {
@@ -71,7 +74,8 @@ pub fn check(verifier: &mut Verifier<'_>) -> Result<()> {
                 verifier.fail_unless_foreign(index, finding);
             }
             Err(error) => {
-                let warning = format!("{name}: a program that prints nothing gets JE: {error:#}");
+                let cause = shorten(&format!("{error:#}"), MAX_CAUSE_CHARS);
+                let warning = format!("{name}: a program that prints nothing gets JE: {cause}");
                 verifier.warnings.push(warning);
             }
         }
