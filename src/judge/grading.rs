@@ -106,7 +106,7 @@ impl<'a> Grading<'a> {
             message: scorecard
                 .fault
                 .clone()
-                .or_else(|| judge_error?.message.clone()),
+                .or_else(|| judge_error?.message.as_deref().map(Into::into)),
             tests,
             scorecard: Some(scorecard),
         }

@@ -40,7 +40,7 @@ fn test_result(number: usize, verdict: Verdict) -> TestResult {
             expected: "7".into(),
             actual: "8".into(),
         };
-        test.message = Some(difference.to_string());
+        test.message = Some(difference.to_string().into());
         test.difference = Some(difference.into());
         test.output_digest = Some("eight".into());
         test.evidence = Some(Box::new(Evidence {

@@ -85,8 +85,8 @@ pub fn verdict_name(verdict: Verdict) -> &'static str {
 }
 
 /// The message without trailing white space, or `None` if nothing is left of it.
-pub fn non_blank(message: &Option<String>) -> Option<&str> {
-    let message = message.as_deref()?.trim_end();
+pub fn non_blank(message: &Option<impl AsRef<str>>) -> Option<&str> {
+    let message = message.as_ref()?.as_ref().trim_end();
     (!message.is_empty()).then_some(message)
 }
 

@@ -106,7 +106,7 @@ mod tests {
                     expected: "7".into(),
                     actual: "8".into(),
                 };
-                test.message = Some(difference.to_string());
+                test.message = Some(difference.to_string().into());
                 test.difference = Some(difference.into());
                 test.output_digest = Some("eight".into());
             }

@@ -20,7 +20,7 @@ pub struct TestResult {
     pub cached: bool,
     /// Why the test failed. It may quote the test's data, so students never see it if the test is
     /// hidden.
-    pub message: Option<String>,
+    pub message: Option<Box<str>>,
     /// Students may not see the test's data.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
@@ -101,7 +101,7 @@ impl TestResult {
             wall_ms: 0.0,
             memory_kib: 0,
             cached: false,
-            message,
+            message: message.map(Into::into),
             hidden: false,
             difference: None,
             output_digest: None,

@@ -123,14 +123,22 @@ impl<'a> Cohort<'a> {
     /// The pairs that share the most n-grams for their size, each with that share.
     fn candidates(&self, filter: &PairFilter) -> Vec<(f64, [usize; 2])> {
         let limit = MIN_CANDIDATES.max(filter.top.saturating_mul(CANDIDATES_PER_LISTED_PAIR));
+        let mut students = self.programs.iter().map(|program| program.student);
+        let includes_all = students.all(|student| filter.includes(student));
         let mut candidates = Vec::new();
         for (index, program) in self.programs.iter().enumerate() {
             if !filter.includes(program.student) {
                 continue;
             }
+            // If every student is included, each earlier program has been paired with this one.
+            let first_other = if includes_all { index + 1 } else { 0 };
             let mut shared_ngrams = vec![0_u32; self.programs.len()];
             for ngram in program.ngram_index.distinct_ngrams() {
-                for &other in self.programs_with.get(&ngram).into_iter().flatten() {
+                let holders = self
+                    .programs_with
+                    .get(&ngram)
+                    .map_or(&[][..], Vec::as_slice);
+                for &other in &holders[holders.partition_point(|&other| other < first_other)..] {
                     shared_ngrams[other] += 1;
                 }
             }

@@ -39,7 +39,7 @@ impl FailingRun {
         Ok(Some(Self {
             sample: sample.clone(),
             verdict,
-            message: result.message,
+            message: result.message.map(Into::into),
             failure: run.failure,
             output: transcript.map_or(run.output_head, String::into_bytes),
         }))

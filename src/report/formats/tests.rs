@@ -116,7 +116,7 @@ fn document_with_secrets(verdict: Verdict) -> Document {
     result.message = Some(secret());
     let test = &mut result.tests[0];
     test.verdict = verdict;
-    test.message = Some(secret());
+    test.message = Some(secret().into());
     test.difference = Some(Box::new(Difference {
         line: 1,
         expected: secret(),
