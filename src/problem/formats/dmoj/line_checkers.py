@@ -37,8 +37,8 @@ def linematches(
         raise ValueError("`point_distribution` must give points to each line of the answer")
     if filler_lines_required and len(got) != len(wanted):
         return CheckerResult(False, 0, f"expected {len(wanted)} lines, got {len(got)}")
-    rows = zip(point_distribution, got, wanted)
-    right = [points for points, actual, expected in rows if actual == expected]
+    count = min(len(point_distribution), len(got), len(wanted))
+    right = [point_distribution[line] for line in range(count) if got[line] == wanted[line]]
     share = sum(right) / sum(point_distribution)
     feedback = f"{len(right)} of {len(wanted)} lines are right"
     return CheckerResult(share > 0, point_value * share, feedback)
