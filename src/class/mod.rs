@@ -26,6 +26,7 @@ use jiff::tz::TimeZone;
 
 use crate::config::Classroom;
 use crate::language::Languages;
+use crate::model::Layout;
 use crate::results::Identity;
 use crate::submission::{DiscoveryNotes, Item, Lister, NameRules};
 pub use lookup::find_students;
@@ -45,6 +46,9 @@ pub struct DiscoveryContext<'a> {
     /// An empty private folder into which archives are unpacked. The sources found may be in it.
     pub scratch: &'a Path,
     pub roster: Option<&'a Path>,
+    pub teams: Option<&'a Path>,
+    /// The layout that was stated on the command line.
+    pub layout: Option<Layout>,
     pub classroom: &'a Classroom,
 }
 
@@ -60,7 +64,9 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
     let mut notes = DiscoveryNotes::default();
     let mut lister = Lister::new(context.scratch);
 
-    let uploads = layout::find_uploads(paths, &rules, &zone, &mut lister, &mut notes)?;
+    let stated = context.layout.or(context.classroom.layout);
+    let (uploads, layout) =
+        layout::find_uploads(paths, stated, &rules, &zone, &mut lister, &mut notes)?;
     let direct = uploads
         .iter()
         .filter(|owned| owned.owner.platform.is_none());
@@ -72,7 +78,10 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
     refuse_damaged_download(&direct_items, &people, &lister)?;
     people::make_names_unique(&mut people);
     lateness::mark_late_work(&mut people, context.classroom, &zone, &mut notes);
-    Ok(Class::new(people, enrolment, notes))
+    Ok(Class {
+        layout,
+        ..Class::new(people, enrolment, notes)
+    })
 }
 
 /// An archive that does not open may hold the whole class, so it stops the run. It is taken for one

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::layout::LayoutReading;
 use super::lookup::find_students;
 use super::people::Person;
 use super::roster::Enrolment;
 use crate::model::Source;
-use crate::results::{Gradebook, Identity, LatePenalty, MissingReason, UnmatchedFile};
-use crate::submission::{DiscoveryNotes, Fault, Warning};
+use crate::results::{Gradebook, Identity, LatePenalty, MissingReason, Review, UnmatchedFile};
+use crate::submission::{Alternatives, DiscoveryNotes, Fault, Warning};
 
 #[derive(Debug, Default)]
 pub struct Class {
@@ -18,6 +19,7 @@ pub struct Class {
     pub unmatched: Vec<UnmatchedFile>,
     pub warnings: Vec<Warning>,
     pub gradebook: Option<Gradebook>,
+    pub layout: LayoutReading,
     /// There is a roster, and no one who submitted anything matches a row of it.
     pub roster_matches_no_one: bool,
 }
@@ -32,6 +34,9 @@ pub struct Student {
     /// Some of the student's files could not be read through no fault of theirs, so a problem
     /// without a submission gets `JE` instead of `MISSING`.
     pub has_grader_fault: bool,
+    /// Doubts that apply to each of the student's results, a missing one included.
+    pub review: Vec<Review>,
+    pub team: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +44,10 @@ pub struct Submission {
     pub source: Source,
     /// Whoever applies the penalty fills in its `score_before`.
     pub late: Option<LatePenalty>,
+    /// Doubts about this submission alone, such as its date.
+    pub review: Vec<Review>,
+    /// Other programs that may be the one that the student meant.
+    pub alternatives: Alternatives,
 }
 
 impl Class {
@@ -53,6 +62,7 @@ impl Class {
         Self {
             students: people.into_iter().map(named_student).collect(),
             unmatched,
+            layout: LayoutReading::default(),
             warnings: notes.warnings,
             roster_matches_no_one: roster.as_ref().is_some_and(|roster| roster.matches_no_one),
             gradebook: roster.map(|roster| roster.gradebook),
@@ -88,7 +98,15 @@ fn named_student(mut person: Person) -> (String, Student) {
     for (problem, program) in person.work.programs {
         let source = program.source;
         let late = person.late.remove(&problem);
-        submissions.insert(problem, Submission { source, late });
+        submissions.insert(
+            problem,
+            Submission {
+                source,
+                late,
+                review: Vec::new(),
+                alternatives: program.alternatives,
+            },
+        );
     }
     let owner = person.owner;
     let student = Student {
@@ -99,6 +117,8 @@ fn named_student(mut person: Person) -> (String, Student) {
             gradebook_row: person.gradebook_row,
         },
         submissions,
+        review: Vec::new(),
+        team: None,
         missing: person.work.missing,
         has_grader_fault: person.work.fault == Fault::Grader,
     };

@@ -8,8 +8,9 @@ use clap::Args;
 
 use super::process::Interrupt;
 use crate::class::Class;
-use crate::course::Course;
+use crate::course::{ClassOptions, Course};
 use crate::judge::JudgeOptions;
+use crate::model::Layout;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Problems")]
@@ -34,6 +35,12 @@ pub struct ClassFlags {
     /// The class list: a course platform's gradebook export, or one name a line
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
+    /// Who is in which team: a table with the columns Student and Team, or a platform's group export
+    #[arg(long, value_name = "FILE")]
+    pub teams: Option<PathBuf>,
+    /// How the submissions are laid out [default: worked out from their names]
+    #[arg(long, value_enum)]
+    pub layout: Option<Layout>,
 }
 
 #[derive(Args, Clone, Debug)]
@@ -63,7 +70,16 @@ impl ProblemFlags {
 impl ClassFlags {
     /// Finds the selected students under `paths`, which come from [`Course::submission_paths`].
     pub fn find(&self, course: &Course, paths: &[PathBuf]) -> Result<Class> {
-        course.class(paths, self.roster.as_deref(), &self.students)
+        course.class(paths, &self.options())
+    }
+
+    pub fn options(&self) -> ClassOptions {
+        ClassOptions {
+            students: self.students.clone(),
+            roster: self.roster.clone(),
+            teams: self.teams.clone(),
+            layout: self.layout,
+        }
     }
 }
 

@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Exit with 1 if any result scores less than this, a missing one included
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     fail_under: Option<f64>,
+    /// Exit with 1 if any result is marked for review
+    #[arg(long)]
+    strict: bool,
     /// Where to look for a file that is not here
     #[arg(short = 'C', value_name = "DIR")]
     workspace: Option<PathBuf>,
@@ -53,7 +56,8 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let scores_suffice = arguments
         .fail_under
         .is_none_or(|percent| !document.incomplete && document.all_score_at_least(percent));
-    let checks_hold = scores_suffice && document.passes_verification();
+    let is_settled = !(arguments.strict && document.needs_review());
+    let checks_hold = scores_suffice && is_settled && document.passes_verification();
     Ok(Status::of(&document, checks_hold))
 }
 

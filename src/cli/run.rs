@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Exit with 1 if any result scores less than this, a missing one included
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     fail_under: Option<f64>,
+    /// Exit with 1 if any result is marked for review
+    #[arg(long)]
+    strict: bool,
     /// Add to each failure a small input that shows it and, for a C or C++ crash, the line
     #[arg(long)]
     explain: bool,
@@ -81,7 +84,8 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     output.deliver(&document)?;
     let minimum = arguments.fail_under;
     let scores_suffice = minimum.is_none_or(|percent| document.all_score_at_least(percent));
-    Ok(Status::of(&document, scores_suffice))
+    let is_settled = !(arguments.strict && document.needs_review());
+    Ok(Status::of(&document, scores_suffice && is_settled))
 }
 
 fn grade_locally(

@@ -1,7 +1,6 @@
 //! `grader show`: grades one submission, and shows one of its tests in full detail.
 
 use std::path::PathBuf;
-use std::slice;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -12,8 +11,9 @@ use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
 use crate::class::Class;
-use crate::course::Course;
+use crate::course::{ClassOptions, Course};
 use crate::grade::{find_test, grade, inspect};
+use crate::model::Layout;
 use crate::report;
 use crate::results::Verdict;
 
@@ -34,6 +34,12 @@ pub struct Arguments {
     /// The class list, if the students were named by one
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Who is in which team, if the work was graded with this
+    #[arg(long, value_name = "FILE")]
+    teams: Option<PathBuf>,
+    /// How the submissions are laid out [default: worked out from their names]
+    #[arg(long, value_enum)]
+    layout: Option<Layout>,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
@@ -79,7 +85,13 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
 /// Returns a class that has only the student who was named.
 fn find_student(arguments: &Arguments, course: &Course, paths: &[PathBuf]) -> Result<Class> {
     let wanted = &arguments.student;
-    let mut class = course.class(paths, arguments.roster.as_deref(), slice::from_ref(wanted))?;
+    let options = ClassOptions {
+        students: vec![wanted.clone()],
+        roster: arguments.roster.clone(),
+        teams: arguments.teams.clone(),
+        layout: arguments.layout,
+    };
+    let mut class = course.class(paths, &options)?;
     let names = Vec::from_iter(class.students.keys().cloned()).join(", ");
     ensure!(
         class.students.len() == 1,

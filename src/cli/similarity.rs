@@ -64,7 +64,9 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let starter = starter_files(&course, &arguments.starter)?;
     let paths = course.submission_paths(&arguments.paths);
     // The students named with --student are still compared with the whole class.
-    let class = course.class(&paths, arguments.class.roster.as_deref(), &[])?;
+    let mut everyone = arguments.class.options();
+    everyone.students.clear();
+    let class = course.class(&paths, &everyone)?;
     let filter = PairFilter {
         top: arguments.top.get(),
         students: class.find_students(&arguments.class.students)?,

@@ -9,6 +9,8 @@ use jiff::{Span, Timestamp};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::model::Layout;
+
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Classroom {
@@ -28,6 +30,12 @@ pub struct Classroom {
     /// By a student's name or id: their own deadline, or extra time such as "2 days" or "36h".
     #[schemars(with = "BTreeMap<String, String>")]
     pub extensions: BTreeMap<String, Extension>,
+    /// How the submissions are laid out. By default the grader works that out.
+    pub layout: Option<Layout>,
+    /// The encoding of the sources and rosters that are not Unicode, such as "shift_jis". By
+    /// default Windows-1252.
+    #[schemars(with = "Option<String>")]
+    pub encoding: Option<crate::text::LegacyEncoding>,
 }
 
 /// A date and time as the user wrote it, with or without a time zone.

@@ -10,7 +10,7 @@ use crate::class::{self, Class};
 use crate::config::Workspace;
 use crate::judge::{Environment, Judge, JudgeOptions, Progress, TestData, derive_time_limit};
 use crate::language::Languages;
-use crate::model::milliseconds;
+use crate::model::{Layout, milliseconds};
 use crate::problem::{self, Catalog, Problem};
 use crate::results::{Document, ProblemSummary, SubmissionResult, TestSummary};
 use crate::sandbox::Scratch;
@@ -22,6 +22,16 @@ pub struct Course {
     pub catalog: Catalog,
     pub problems_folder: PathBuf,
     pub scratch: Arc<Scratch>,
+}
+
+/// What the command line says about the class.
+#[derive(Clone, Default)]
+pub struct ClassOptions {
+    /// The only students to keep. Empty keeps all.
+    pub students: Vec<String>,
+    pub roster: Option<PathBuf>,
+    pub teams: Option<PathBuf>,
+    pub layout: Option<Layout>,
 }
 
 impl Course {
@@ -91,20 +101,19 @@ impl Course {
         paths::locate(&self.workspace, path)
     }
 
-    /// Finds everyone under `paths`, or only `students`. Fails if one of those does not exist.
-    pub fn class(
-        &self,
-        paths: &[PathBuf],
-        roster: Option<&Path>,
-        students: &[String],
-    ) -> Result<Class> {
-        let roster = roster.map(|path| self.locate(path));
+    /// Finds everyone under `paths`. Fails if a student whom `options` names does not exist.
+    pub fn class(&self, paths: &[PathBuf], options: &ClassOptions) -> Result<Class> {
+        let [roster, teams] =
+            [&options.roster, &options.teams].map(|path| Some(self.locate(path.as_ref()?)));
+        let students = &options.students;
         let context = class::DiscoveryContext {
             problems: &self.problem_names(),
             other_problems: &self.catalog.other_names,
             languages: &self.languages,
             scratch: &unpacking_folder(&self.scratch, "submissions")?,
             roster: roster.as_deref(),
+            teams: teams.as_deref(),
+            layout: options.layout,
             classroom: &self.workspace.classroom,
         };
         let mut class = class::discover(paths, &context)?;

@@ -4,6 +4,6 @@ mod definition;
 mod fingerprint;
 mod paths;
 
-pub use definition::Course;
+pub use definition::{ClassOptions, Course};
 pub use fingerprint::fingerprint;
 pub use paths::problems_folder;

@@ -90,6 +90,17 @@ fn with_class(mut document: Document, class: &Class) -> Document {
                 .insert(name.clone(), student.identity.clone());
         }
     }
+    for result in &mut document.results {
+        let Some(student) = class.students.get(&result.student) else {
+            continue;
+        };
+        result.team = student.team.clone();
+        result.review.extend_from_slice(&student.review);
+        result.review.extend(class.layout.doubt.clone());
+        if let Some(submission) = student.submissions.get(&result.problem) {
+            result.review.extend_from_slice(&submission.review);
+        }
+    }
     document.unmatched = class.unmatched.clone();
     document.gradebook = class.gradebook.clone();
     document.warnings.extend(class.warning_messages());

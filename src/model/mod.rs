@@ -3,11 +3,13 @@
 mod comparison;
 mod data;
 mod fingerprint;
+mod layout;
 mod limits;
 mod source;
 
 pub use comparison::{CompareMode, Comparison, Tolerance};
 pub use data::Data;
 pub use fingerprint::Fingerprint;
+pub use layout::Layout;
 pub use limits::{Limits, MIB, milliseconds};
 pub use source::{Include, Source, SourceFile, serialize_files};

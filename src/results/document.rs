@@ -124,6 +124,10 @@ impl Document {
         self.unexpected_results().next().is_none() && self.findings().next().is_none()
     }
 
+    pub fn needs_review(&self) -> bool {
+        self.results.iter().any(|result| !result.review.is_empty())
+    }
+
     pub fn has_judge_error(&self) -> bool {
         self.with_verdict(Verdict::Je).next().is_some()
             || self.findings().any(|finding| finding.judge_error)

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::missing::MissingReason;
+use super::review::Review;
 use super::test_result::TestResult;
 use super::verdict::Verdict;
 
@@ -40,6 +41,12 @@ pub struct SubmissionResult {
     pub late: Option<LatePenalty>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
+    /// The doubts that a teacher should settle before this result becomes a grade.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub review: Vec<Review>,
+    /// The name of the team whose work this is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -113,6 +120,8 @@ impl SubmissionResult {
             sources: Vec::new(),
             late: None,
             explanation: None,
+            review: Vec::new(),
+            team: None,
         }
     }
 

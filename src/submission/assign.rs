@@ -147,6 +147,7 @@ impl<'a> Assignment<'a> {
         self.used.extend(chosen.files.iter().map(|file| file.id));
         let record = chosen.files.iter().map(|file| file.record).max();
         let program = ChosenProgram {
+            alternatives: Default::default(),
             source: chosen.to_source(label),
             record: record.unwrap_or_default(),
         };

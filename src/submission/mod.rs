@@ -40,4 +40,4 @@ pub use rules::NameRules;
 pub use source_text::read_normalized;
 pub use spec::{ProgramSpec, Renames, SourceSpec};
 pub use upload::{Upload, UploadOrigin, UploadRecord, UploadRole};
-pub use work::{ChosenProgram, Work};
+pub use work::{Alternatives, ChosenProgram, Work};

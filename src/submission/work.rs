@@ -19,7 +19,13 @@ pub struct Work {
     pub fault: Fault,
 }
 
+/// The other programs that may be the one that the student meant.
+#[derive(Clone, Debug, Default)]
+pub struct Alternatives {}
+
+#[derive(Clone)]
 pub struct ChosenProgram {
+    pub alternatives: Alternatives,
     pub source: Source,
     /// The record of the latest of its files.
     pub record: UploadRecord,

@@ -16,8 +16,28 @@ const UTF16_SAMPLE_BYTES: usize = 256;
 /// How many leading bytes of source code are searched for a declaration of its encoding.
 const DECLARATION_BYTES: usize = 200;
 
+/// The encoding that the user has named for files that are not Unicode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct LegacyEncoding(&'static Encoding);
+
+impl TryFrom<String> for LegacyEncoding {
+    type Error = String;
+
+    fn try_from(label: String) -> Result<Self, String> {
+        let known = Encoding::for_label_no_replacement(label.as_bytes());
+        let unknown = || format!("{label:?} is not an encoding; write one such as \"shift_jis\"");
+        known.map(Self).ok_or_else(unknown)
+    }
+}
+
 /// Reads and [`decode`]s a small file, such as settings, a package description or a roster.
 pub fn read_text(path: &Path) -> Result<String> {
+    read_text_as(path, None)
+}
+
+/// As [`read_text`], with `legacy` for a file that is not Unicode.
+pub fn read_text_as(path: &Path, legacy: Option<LegacyEncoding>) -> Result<String> {
     let bytes = Data::File(path.into()).head(MAX_TEXT_FILE_BYTES + 1)?;
     ensure!(
         bytes.len() as u64 <= MAX_TEXT_FILE_BYTES,
@@ -25,15 +45,21 @@ pub fn read_text(path: &Path) -> Result<String> {
         path.display(),
         MAX_TEXT_FILE_BYTES / MIB
     );
-    Ok(decode(&bytes))
+    Ok(decode_as(&bytes, legacy))
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a BOM, and anything else as Windows-1252. The result
 /// has no BOM, and all its lines end in `\n`.
 pub fn decode(bytes: &[u8]) -> String {
+    decode_as(bytes, None)
+}
+
+/// As [`decode`], with `legacy` in place of Windows-1252.
+pub fn decode_as(bytes: &[u8], legacy: Option<LegacyEncoding>) -> String {
+    let legacy = legacy.map_or(WINDOWS_1252, |named| named.0);
     let text = match detect_encoding(bytes) {
         Some((encoding, _)) => encoding.decode(bytes).0,
-        None => str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Cow::from),
+        None => str::from_utf8(bytes).map_or_else(|_| legacy.decode(bytes).0, Cow::from),
     };
     if !text.contains('\r') {
         return text.into_owned();

@@ -10,7 +10,9 @@ mod names;
 mod normalize;
 mod printable;
 
-pub use encoding::{decode, decode_owned, read_text, source_to_utf8};
+pub use encoding::{
+    LegacyEncoding, decode, decode_as, decode_owned, read_text, read_text_as, source_to_utf8,
+};
 pub use name_encoding::NameEncoding;
 pub use names::{name_key, natural_order};
 pub use normalize::{NormalizedReader, normalized_input};

@@ -19,13 +19,21 @@ use super::owner::OwnedUpload;
 use crate::submission::{DiscoveryNotes, Lister, NameRules};
 use collector::UploadCollector;
 
+/// How the paths were read.
+#[derive(Debug, Default)]
+pub struct LayoutReading {
+    /// Set if another layout fits too. It applies to every result.
+    pub doubt: Option<crate::results::Review>,
+}
+
 pub fn find_uploads(
     paths: &[PathBuf],
+    _stated: Option<crate::model::Layout>,
     rules: &NameRules,
     zone: &TimeZone,
     lister: &mut Lister,
     notes: &mut DiscoveryNotes,
-) -> Result<Vec<OwnedUpload>> {
+) -> Result<(Vec<OwnedUpload>, LayoutReading)> {
     let mut collector = UploadCollector {
         rules,
         zone,
@@ -46,5 +54,5 @@ pub fn find_uploads(
         }
         path::visit_path(&mut collector, item, contents.ok());
     }
-    Ok(collector.uploads)
+    Ok((collector.uploads, LayoutReading::default()))
 }

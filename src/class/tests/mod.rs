@@ -77,6 +77,8 @@ impl Course {
         let scratch = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
         let roster = self.path("roster.csv");
         let context = DiscoveryContext {
+            teams: None,
+            layout: None,
             problems: &self.problems,
             other_problems: &self.other_problems,
             languages: &Languages::builtin().unwrap(),
