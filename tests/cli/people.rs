@@ -1,0 +1,1 @@
+//! Tests who gets which grade: teams, aliases, rosters, times and merged results.

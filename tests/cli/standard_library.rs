@@ -1,0 +1,1 @@
+//! Tests that ordinary calls of the standard libraries work in the sandbox.
