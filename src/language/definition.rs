@@ -35,13 +35,15 @@ pub struct Language {
     /// Matches a unit test, which needs a library that the grader does not have.
     #[serde(rename = "test_pattern")]
     pub unit_test: Option<CodePattern>,
+    /// Files and folders, at any depth, that a build tool uses but that are no part of the program.
+    pub left_out: Vec<String>,
     pub lexical: LexicalRules,
     /// `None` for a language whose submissions are compared in the same way as scripts.
     pub similarity: Option<Vocabulary>,
     /// Whether the compiler finds sources in other folders itself. It is then given only those
     /// beside the entry point.
     pub finds_other_folders: bool,
-    /// Whether its sources may be in any encoding. Those of other languages are turned into UTF-8.
+    /// Whether its compiler takes bytes that are not UTF-8, so that only strings need converting.
     pub any_encoding: bool,
     /// The language to use instead where a package asks for this one and it is not installed.
     pub fallback_language: Option<String>,

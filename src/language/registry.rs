@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::definition::Language;
 use super::lexical::LexicalRules;
 use crate::config::LanguageSettings;
+use crate::text::LegacyEncoding;
 
 /// The id of the language of binaries and `#!` scripts.
 pub const EXECUTABLE: &str = "executable";
@@ -18,6 +19,7 @@ pub const SCRIPT: &str = "script";
 #[derive(Clone, Debug)]
 pub struct Languages {
     all: Vec<Language>,
+    encoding: Option<LegacyEncoding>,
 }
 
 impl Languages {
@@ -48,7 +50,19 @@ impl Languages {
             }
             all.push(language);
         }
-        Ok(Self { all })
+        Ok(Self {
+            all,
+            encoding: None,
+        })
+    }
+
+    /// Names the encoding of the sources that are not Unicode.
+    pub fn with_encoding(self, encoding: Option<LegacyEncoding>) -> Self {
+        Self { encoding, ..self }
+    }
+
+    pub fn encoding(&self) -> Option<LegacyEncoding> {
+        self.encoding
     }
 
     /// Changes the language `id`, or adds it if there is none.

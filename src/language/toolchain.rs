@@ -76,17 +76,18 @@ impl Toolchain {
     /// The whole environment of a program or compiler, as `NAME=value`. `home` is its working
     /// folder.
     pub fn environment(&self, values: &Placeholders<'_>, home: &Path) -> Vec<OsString> {
-        let variable = |name: &str, value: OsString| [name.into(), value].join("=".as_ref());
-        let mut variables = vec![
-            variable("PATH", self.search_path.clone().into()),
-            variable("LANG", "C.UTF-8".into()),
-            variable("HOME", home.into()),
-            variable("TMPDIR", home.into()),
-        ];
+        let mut variables: BTreeMap<&str, OsString> = BTreeMap::from([
+            ("PATH", self.search_path.clone().into()),
+            ("LANG", "C.UTF-8".into()),
+            ("HOME", home.into()),
+            ("TMPDIR", home.into()),
+            ("ONLINE_JUDGE", "true".into()),
+        ]);
         for (name, value) in &self.language.environment {
-            variables.push(variable(name, values.fill_word(value)));
+            variables.insert(name, values.fill_word(value));
         }
-        variables
+        let join = |(name, value): (&str, OsString)| [name.into(), value].join("=".as_ref());
+        variables.into_iter().map(join).collect()
     }
 }
 

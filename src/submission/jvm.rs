@@ -27,7 +27,7 @@ pub fn name_after_public_classes(texts: &mut [SourceText], language: &Language) 
 /// The fully qualified name of the class that holds the `main` method of `entry_point`.
 pub fn main_class(entry_point: &SourceText, language: &Language) -> String {
     let outline = JvmOutline::new(&entry_point.code(), &language.lexical);
-    let class = match outline.main_class {
+    let class = match outline.main_class.or(outline.file_class) {
         Some(class) => class,
         None if is_java(entry_point) => stem(entry_point),
         None => kotlin_file_class(&stem(entry_point)),
@@ -87,6 +87,30 @@ mod tests {
         );
         let nested = "class A { static class B { public static void main(String[] a) {} } }";
         assert_eq!(resolve("main.java", nested).1, "A$B");
+    }
+
+    #[test]
+    fn kotlin_annotations_and_classes_without_a_body_are_understood() {
+        for (code, expected) in [
+            (
+                "@file:JvmName(\"Go\")\n@file:Suppress(\"x\")\npackage a\nfun main() {}",
+                "a.Go",
+            ),
+            (
+                "@file:Suppress(\"x\")\n@JvmName(\"g\") fun f() {}\nfun main() {}",
+                "MainKt",
+            ),
+            (
+                "data class P(val x: Int)\nobject Go { fun main() {} }",
+                "Go",
+            ),
+            (
+                "class A { class P\n companion object B { fun main() {} } }",
+                "A",
+            ),
+        ] {
+            assert_eq!(resolve("main.kt", code).1, expected, "{code}");
+        }
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub use notes::{DiscoveryNotes, Warning};
 pub use refusal::{Fault, Refusal};
 pub use resolve::resolve;
 pub use rules::NameRules;
-pub use source_text::read_normalized;
+pub use source_text::{has_legacy_encoding, read_normalized};
 pub use spec::{ProgramSpec, Renames, SourceSpec};
 pub use upload::{Upload, UploadOrigin, UploadRecord, UploadRole};
 pub use work::{Alternatives, ChosenProgram, Work};

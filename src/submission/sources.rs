@@ -23,9 +23,9 @@ pub fn resolve_sources(
         // An only file and a given entry point are sources whatever their extension.
         let is_given = source.files.len() == 1 || source.entry.as_ref() == Some(&file.name);
         if is_given || has_extension_of(language, file, languages) {
-            texts.push(SourceText::read(file, language)?);
+            texts.push(SourceText::read(file, language, languages)?);
         } else if languages.is_header(&file.name) {
-            files.push(SourceText::read(file, language)?.into_file());
+            files.push(SourceText::read(file, language, languages)?.into_file());
         } else {
             files.push(file.clone());
         }
@@ -100,9 +100,17 @@ fn other_compile_units(texts: &[SourceText], source: &Source, language: &Languag
         let is_found = included_names.contains(&*name)
             || (language.finds_other_folders && text.name.parent() != entry_folder);
         let is_other_program = !allows_second_main && syntax::is_meant_as_program(&code, language);
-        if !is_found && !is_other_program && !syntax::is_unit_test(&code, language) {
+        let is_left_out =
+            is_left_out(&text.name, language) && !is_left_out(&texts[0].name, language);
+        let is_tooling = is_left_out || syntax::is_unit_test(&code, language);
+        if !is_found && !is_other_program && !is_tooling {
             units.push(text.name.clone());
         }
     }
     units
+}
+
+fn is_left_out(name: &Path, language: &Language) -> bool {
+    let mut paths = language.left_out.iter();
+    paths.any(|path| name.ancestors().any(|ancestor| ancestor.ends_with(path)))
 }

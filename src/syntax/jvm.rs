@@ -19,6 +19,8 @@ pub struct JvmOutline {
     /// The class with the `main` method, as the JVM names it, without the package. `None` if there
     /// is no `main`, or if it is outside any class.
     pub main_class: Option<String>,
+    /// The name that Kotlin's `@file:JvmName` gives to the class of the top-level functions.
+    pub file_class: Option<String>,
 }
 
 struct MainMethod {
@@ -41,6 +43,7 @@ impl JvmOutline {
         let mut is_public = false;
         for (index, token) in tokens.iter().enumerate() {
             let rest = &tokens[index + 1..];
+            let previous = tokens[..index].last().map_or("", |token| token.text);
             match token.text {
                 "{" => scopes.push(declared.take()),
                 "}" => {
@@ -48,7 +51,10 @@ impl JvmOutline {
                     is_public = false;
                 }
                 // `A.class` and `A::class` declare nothing.
-                _ if index > 0 && matches!(tokens[index - 1].text, "." | "::") => {}
+                _ if matches!(previous, "." | "::") => {}
+                "file" if previous == "@" => {
+                    outline.file_class = outline.file_class.or(jvm_name(rest))
+                }
                 "package" if scopes.is_empty() => outline.package = dotted_name(rest),
                 "public" => is_public = true,
                 "void" | "fun" => {
@@ -57,8 +63,10 @@ impl JvmOutline {
                         main_methods.extend(main_method(rest, &scopes));
                     }
                 }
-                // In Kotlin's `enum class A`, the second keyword takes the place of the first.
-                "interface" | "enum" | "record" | "object" if declared.is_some() => {}
+                // The static methods of a companion belong to the class around it.
+                "object" if previous == "companion" => declared = None,
+                // In Java, `record` and `object` may also be the names of classes.
+                "record" | "object" if matches!(previous, "class" | "extends") => {}
                 "class" | "interface" | "enum" | "record" | "object" => {
                     if let Some(name) = rest.first().filter(|next| next.kind == TokenKind::Word) {
                         declared = Some(name.text);
@@ -83,6 +91,15 @@ impl JvmOutline {
         })?;
         Some(best.class).filter(|class| !class.is_empty())
     }
+}
+
+/// The argument of `JvmName`, if that is in the annotation whose rest `tokens` start with.
+fn jvm_name(tokens: &[Token<'_>]) -> Option<String> {
+    let is_in_annotation = |token: &&Token<'_>| !token.starts_line && token.text != "@";
+    let annotation = tokens.iter().take_while(is_in_annotation);
+    let mut arguments = annotation.skip_while(|token| token.text != "JvmName");
+    let name = arguments.find(|token| token.kind == TokenKind::String)?;
+    Some(name.content.into())
 }
 
 /// The name, such as `a.b.c`, that `tokens` start with.
@@ -134,6 +151,7 @@ mod tests {
             package: "a.b".into(),
             public_class: Some("Adder".into()),
             main_class: Some("Adder".into()),
+            file_class: None,
         };
         assert_eq!(outline("java", source), expected);
         let nested = "class A { static class B { public static void main(String[] a) {} } }";
