@@ -40,6 +40,12 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let class = arguments.class.find(&course, &paths)?;
     let listing = Listing {
         problems: list_problems(&course.catalog),
+        layouts: class
+            .layout
+            .layouts
+            .iter()
+            .map(ToString::to_string)
+            .collect(),
         submissions: list_submissions(&course, &class),
         warnings: [course.catalog.warnings, class.warning_messages()].concat(),
         unmatched: class.unmatched,

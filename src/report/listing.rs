@@ -13,6 +13,13 @@ pub fn listing(listing: &Listing, options: &RenderOptions, out: &mut dyn Write) 
         draw_problems(&listing.problems, screen);
         if !listing.submissions.is_empty() {
             screen.blank_line();
+            if !listing.layouts.is_empty() {
+                screen.paragraph(
+                    PLAIN,
+                    format!("Layout: {}", listing.layouts.join(", mixed with ")),
+                );
+                screen.blank_line();
+            }
             draw_submissions(&listing.submissions, screen);
         }
         if !listing.unmatched.is_empty() {

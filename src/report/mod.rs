@@ -27,6 +27,7 @@ mod mistakes;
 mod options;
 mod redact;
 mod regen;
+mod review;
 pub mod similarity;
 mod stress;
 mod submission;

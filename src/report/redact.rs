@@ -19,6 +19,8 @@ pub fn for_students(result: &SubmissionResult, document: &Document) -> Submissio
             test.evidence = None;
         }
     }
+    // A doubt is for the teacher to settle, and its message may name classmates.
+    redacted.review.clear();
     if redacted.verdict == Verdict::Je {
         redacted.message = Some(JUDGE_ERROR_NOTICE.into());
     }

@@ -49,6 +49,9 @@ fn draw_title(result: &SubmissionResult, screen: &mut Screen) {
     if let Some(lateness) = lateness(result) {
         screen.paragraph(YELLOW, lateness);
     }
+    for review in &result.review {
+        screen.paragraph(YELLOW, format!("To review: {}", review.message));
+    }
 }
 
 /// Draws the verdict, any message, and a row for each test.

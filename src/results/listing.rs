@@ -7,6 +7,8 @@ use super::submission::UnmatchedFile;
 #[derive(Debug, Serialize)]
 pub struct Listing {
     pub problems: Vec<ListedProblem>,
+    /// The layouts in which the submissions were found, the most frequent first.
+    pub layouts: Vec<String>,
     /// There is one entry for each student and problem.
     pub submissions: Vec<ListedSubmission>,
     pub unmatched: Vec<UnmatchedFile>,

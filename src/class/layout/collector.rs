@@ -4,10 +4,13 @@ use std::collections::HashSet;
 
 use jiff::tz::TimeZone;
 
-use super::shape::{may_be_program, may_be_student_document};
+use super::reading::doubt;
+use super::shape::{NameCounts, may_be_program, may_be_student_document};
 use crate::archive::is_archive;
 use crate::class::owner::{OwnedUpload, Owner, Platform};
 use crate::class::platform;
+use crate::model::Layout;
+use crate::results::Review;
 use crate::submission::file_name::{has_extension, without_bracketed_number};
 use crate::submission::{
     DiscoveryNotes, Fault, FileKind, Item, ItemKind, Lister, NameRules, UploadRole,
@@ -19,6 +22,8 @@ pub struct UploadCollector<'a> {
     pub lister: &'a mut Lister,
     pub notes: &'a mut DiscoveryNotes,
     pub uploads: Vec<OwnedUpload>,
+    /// The first folder that fits two layouts.
+    pub doubt: Option<Review>,
 }
 
 /// What the enclosing folders say about the items in a folder.
@@ -42,6 +47,24 @@ pub enum LooseFiles {
 }
 
 impl UploadCollector<'_> {
+    /// Records whether `folder` was read as one student's, or as a class in the layout `as_class`.
+    /// If its names fit the other reading nearly as well, that is a doubt.
+    pub fn note_reading(
+        &mut self,
+        folder: &Item,
+        counts: &NameCounts,
+        as_class: Layout,
+        is_class: bool,
+    ) {
+        let [chosen, other] = match is_class {
+            true => [as_class, Layout::OneStudent],
+            false => [Layout::OneStudent, as_class],
+        };
+        if self.doubt.is_none() {
+            self.doubt = doubt(folder, counts, chosen, other);
+        }
+    }
+
     pub fn add(&mut self, mut owned: OwnedUpload, scope: FolderContext) {
         owned.origin = scope.origin.into();
         owned.upload.filed_under = scope.problem;
@@ -60,6 +83,12 @@ impl UploadCollector<'_> {
             without_bracketed_number(item.stem())
         };
         let owned = OwnedUpload::new(Owner::named(name), item, UploadRole::NamedAfterStudent);
+        self.add(owned, scope);
+    }
+
+    /// Adds a folder that is named after a problem as the work of `student`.
+    pub fn add_problem_folder(&mut self, student: &str, folder: Item, scope: FolderContext) {
+        let owned = OwnedUpload::new(Owner::named(student), folder, UploadRole::MayNameProblem);
         self.add(owned, scope);
     }
 

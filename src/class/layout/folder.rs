@@ -5,13 +5,15 @@ use std::path::Path;
 
 use super::collector::{FolderContext, LooseFiles, UploadCollector};
 use super::shape::{
-    NameCounts, may_be_program, may_be_student, names_another_problem, only_container,
+    NameCounts, is_classmates_folder, may_be_program, may_be_student, names_another_problem,
+    only_container,
 };
 use super::wrapper::{MAX_WRAPPER_DEPTH, holds_students, is_wrapper};
 use crate::archive::Budget;
 use crate::class::folder_name::{is_class_folder, is_project_folder, is_work_folder};
 use crate::class::owner::{OwnedUpload, Owner};
 use crate::class::platform;
+use crate::model::Layout;
 use crate::submission::file_name::{ARTIFACT_REASON, is_tool_folder};
 use crate::submission::{DiscoveryNotes, Item, ItemKind, SubmittedFile, UploadRole};
 
@@ -75,7 +77,7 @@ fn enter(collector: &mut UploadCollector, container: &Item, mut scope: FolderCon
 }
 
 /// The path may be the workspace itself, whose reference solutions are no student's work.
-fn drop_unowned(items: &mut Vec<Item>, notes: &mut DiscoveryNotes) {
+pub fn drop_unowned(items: &mut Vec<Item>, notes: &mut DiscoveryNotes) {
     let marks_workspace = |item: &Item| item.name == "grader.toml" || is_class_folder(&item.name);
     let is_workspace = items.iter().any(marks_workspace);
     items.retain(|item| {
@@ -103,7 +105,11 @@ fn visit_plain_folder(
     let is_project = !evidence.has_student_folders
         && files.unclassified == 0
         && items.iter().any(is_project_part);
-    if !evidence.is_class && (files.may_be_one_student() || is_project) {
+    let is_personal = !evidence.is_class && (files.may_be_one_student() || is_project);
+    if !evidence.is_class {
+        note_reading(collector, folder, &items, is_personal);
+    }
+    if is_personal {
         return visit_personal_folder(collector, folder, items, scope);
     }
     for item in &mut items {
@@ -137,6 +143,25 @@ fn visit_plain_folder(
     collector.add_students(students, loose_files, scope);
 }
 
+/// Records how a folder was read that has both files of one student and possible classmates.
+fn note_reading(collector: &mut UploadCollector, folder: &Item, items: &[Item], is_personal: bool) {
+    let rules = collector.rules;
+    let mut counts = NameCounts::of_files(items, rules);
+    if counts.own == 0 {
+        return;
+    }
+    let files = SubmittedFile::list(items, rules);
+    let is_classmate = |item: &&Item| is_classmates_folder(item, &files, rules, collector.lister);
+    match items.iter().filter(is_classmate).count() {
+        0 => collector.note_reading(folder, &counts, Layout::FilePerStudent, !is_personal),
+        folders => {
+            // Such folders are always taken for students.
+            counts.classmates += folders;
+            collector.note_reading(folder, &counts, Layout::ByStudent, true);
+        }
+    }
+}
+
 /// Whether a container that is named after a problem holds the students' work for it. It could also
 /// be one folder of sources, or a student who has the problem's name.
 fn holds_students_of_problem(
@@ -146,16 +171,17 @@ fn holds_students_of_problem(
 ) -> bool {
     let rules = collector.rules;
     let items = collector.lister.peek(container);
-    let shape = NameCounts::of_problem_folder(&items, rules);
+    let shape = NameCounts::of_problem_folder(&items, rules, collector.lister);
     let leans_to_one_student = (!evidence.is_class && shape.typical > 0)
         || (evidence.has_student_folders && names_another_problem(container, &items, rules));
-    if shape.is_clearly_one_student() || (shape.may_be_one_student() && leans_to_one_student) {
-        return false;
-    }
+    let is_one_student =
+        shape.is_clearly_one_student() || (shape.may_be_one_student() && leans_to_one_student);
     // With no student to be found inside, it is taken for a student's, so that its owner has a row.
     let may_be_student =
         !container.is_folder() || (evidence.has_student_folders && !items.is_empty());
-    shape.unclassified > 0 || !may_be_student
+    let is_class = !is_one_student && (shape.unclassified > 0 || !may_be_student);
+    collector.note_reading(container, &shape, Layout::ByProblem, is_class);
+    is_class
 }
 
 /// The folder looks like one student's. So that one misplaced `sum.py` cannot hide a class, a
@@ -180,7 +206,7 @@ fn visit_personal_folder(
 
 /// Adds `own` as the work of the student whom `folder` is named after. Links in it may lead
 /// anywhere in the folder only if there are no other `students` in it.
-fn add_own_work(
+pub fn add_own_work(
     collector: &mut UploadCollector,
     folder: &Item,
     own: Vec<Item>,
@@ -204,7 +230,7 @@ fn add_own_work(
 
 /// Only the teacher can make a student's whole folder a link, so such a link is followed. One that
 /// leads to a classmate or to a problem is still refused.
-fn follow_teachers_link(item: &mut Item, class: &Path) {
+pub fn follow_teachers_link(item: &mut Item, class: &Path) {
     if item.kind != ItemKind::Link || is_project_folder(&item.name) {
         return;
     }

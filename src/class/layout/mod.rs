@@ -1,12 +1,15 @@
 //! Decides whose each file and folder is, under the paths given on the command line.
 //!
-//! `path` looks at each of those paths, and `folder` at what a folder or archive holds. Both ask
-//! `shape` and `wrapper` what they are looking at, and record their decisions in the `UploadCollector`.
+//! A layout that the user stated is read by `stated`. Otherwise `path` looks at each of those paths,
+//! and `folder` at what a folder or archive holds. Both weigh its names with `shape` and `wrapper`,
+//! and `reading` marks a close decision for review.
 
 mod collector;
 mod folder;
 mod path;
+mod reading;
 mod shape;
+mod stated;
 mod wrapper;
 
 use std::collections::HashSet;
@@ -16,19 +19,14 @@ use anyhow::{Result, bail};
 use jiff::tz::TimeZone;
 
 use super::owner::OwnedUpload;
+use crate::model::Layout;
 use crate::submission::{DiscoveryNotes, Lister, NameRules};
 use collector::UploadCollector;
-
-/// How the paths were read.
-#[derive(Debug, Default)]
-pub struct LayoutReading {
-    /// Set if another layout fits too. It applies to every result.
-    pub doubt: Option<crate::results::Review>,
-}
+pub use reading::LayoutReading;
 
 pub fn find_uploads(
     paths: &[PathBuf],
-    _stated: Option<crate::model::Layout>,
+    stated: Option<Layout>,
     rules: &NameRules,
     zone: &TimeZone,
     lister: &mut Lister,
@@ -40,6 +38,7 @@ pub fn find_uploads(
         lister,
         notes,
         uploads: Vec::new(),
+        doubt: None,
     };
     let mut seen = HashSet::new();
     for given in paths {
@@ -52,7 +51,15 @@ pub fn find_uploads(
         if let (Err(refusal), [_]) = (&contents, paths) {
             bail!("{}: {}", item.label, refusal.reason);
         }
-        path::visit_path(&mut collector, item, contents.ok());
+        path::visit_path(&mut collector, item, contents.ok(), stated);
     }
-    Ok((collector.uploads, LayoutReading::default()))
+    let UploadCollector { uploads, doubt, .. } = collector;
+    if let Some(doubt) = &doubt {
+        notes.warn(doubt.message.clone());
+    }
+    let layouts = match stated {
+        Some(layout) => vec![layout],
+        None => reading::layouts_of(&uploads),
+    };
+    Ok((uploads, LayoutReading { layouts, doubt }))
 }

@@ -10,11 +10,13 @@ use anyhow::{Context, Result};
 use super::collector::{FolderContext, UploadCollector};
 use super::folder::visit_folder;
 use super::shape::{NameCounts, names_another_problem, only_container};
+use super::stated::read_as;
 use super::wrapper::{holds_students, is_wrapper};
 use crate::archive::Budget;
 use crate::class::folder_name::is_class_folder;
 use crate::class::owner::{OwnedUpload, Owner};
 use crate::class::platform;
+use crate::model::Layout;
 use crate::submission::file_name::name_of;
 use crate::submission::{Item, ItemKind, Lister, Refusal, UploadRole};
 use crate::text::escape_invalid;
@@ -51,7 +53,12 @@ pub fn open(item: &Item, lister: &mut Lister) -> Result<Vec<Item>, Refusal> {
 }
 
 /// `contents` is `None` if the item could not be opened.
-pub fn visit_path(collector: &mut UploadCollector, item: Item, contents: Option<Vec<Item>>) {
+pub fn visit_path(
+    collector: &mut UploadCollector,
+    item: Item,
+    contents: Option<Vec<Item>>,
+    stated: Option<Layout>,
+) {
     let rules = collector.rules;
     let mut scope = FolderContext {
         origin: &item.label.clone(),
@@ -72,6 +79,17 @@ pub fn visit_path(collector: &mut UploadCollector, item: Item, contents: Option<
         return visit_file(collector, item);
     }
     let parent_name = name_of(parent_of(&item.path));
+    if let Some(layout) = stated {
+        // `ada/sum` is Ada's work for that problem.
+        if layout == Layout::OneStudent
+            && item.is_folder()
+            && rules.problem(&item.name).is_some()
+            && !is_class_folder(&parent_name)
+        {
+            return collector.add_problem_folder(&parent_name, item, scope);
+        }
+        return read_as(collector, layout, &item, contents, scope);
+    }
     let Some(problem) = rules.problem(item.stem()) else {
         if is_class_folder(&parent_name) && !holds_students(&item, rules, collector.lister) {
             return collector.add_student(item, scope);
@@ -81,7 +99,10 @@ pub fn visit_path(collector: &mut UploadCollector, item: Item, contents: Option<
     // The name is a problem's: it holds that problem's students, or it is one student's work.
     let inner = only_container(&contents, rules);
     let is_wrapped = inner.is_some_and(|inner| is_wrapper(inner, &item, rules, collector.lister));
-    if is_wrapped || !NameCounts::of_problem_folder(&contents, rules).may_be_one_student() {
+    let counts = NameCounts::of_problem_folder(&contents, rules, collector.lister);
+    let is_class = is_wrapped || !counts.may_be_one_student();
+    collector.note_reading(&item, &counts, Layout::ByProblem, is_class);
+    if is_class {
         scope.problem = Some(problem);
         visit_folder(collector, &item, contents, scope);
     } else if !item.is_folder()
@@ -90,11 +111,7 @@ pub fn visit_path(collector: &mut UploadCollector, item: Item, contents: Option<
     {
         collector.add_student(item, scope);
     } else {
-        let owner = Owner::named(&parent_name);
-        collector.add(
-            OwnedUpload::new(owner, item, UploadRole::MayNameProblem),
-            scope,
-        );
+        collector.add_problem_folder(&parent_name, item, scope);
     }
 }
 
@@ -116,7 +133,10 @@ fn visit_file(collector: &mut UploadCollector, file: Item) {
     }
     let is_in_class = is_class_folder(&outer_name);
     let owner = match scope.problem {
-        Some(_) if NameCounts::of_problem_folder(alone, rules).typical > 0 && !is_in_class => {
+        Some(_)
+            if NameCounts::of_problem_folder(alone, rules, collector.lister).typical > 0
+                && !is_in_class =>
+        {
             outer_name
         }
         None if shape.may_be_one_student() || is_in_class => folder.name.clone(),

@@ -3,11 +3,19 @@
 use crate::class::folder_name::is_project_folder;
 use crate::submission::file_name::{has_extension, is_artifact_file, is_main, is_one_of};
 use crate::submission::{
-    FileKind, FileRef, Item, ItemKind, NameRules, SubmittedFile, with_dependencies,
+    FileKind, FileRef, Item, ItemKind, Lister, NameRules, SubmittedFile, with_dependencies,
 };
 
 /// In a problem's folder, these are taken for the names of programs rather than of students.
 const PROGRAM_NAMES: &str = "main __main__ solution sol solve program app index";
+/// Words in the names of the files that one person keeps beside a solution.
+const WORKING_WORDS: &str = "test tests gen generator brute check checker old new draft scratch \
+    tmp temp backup copy example examples demo run script scripts setup tools util utils helper \
+    final v";
+/// Text by which a script is seen to read input or write output.
+const INPUT_OUTPUT_MARKERS: [&str; 5] = ["input(", "stdin", "print(", "stdout", "console."];
+/// How many nested folders are searched for a classmate's program.
+const MAX_PROGRAM_DEPTH: usize = 6;
 /// The stems and the extensions of files that a teacher keeps beside the submissions.
 const TEACHER_FILES: &str = "readme notes statement roster grades index license makefile";
 const TEACHER_EXTENSIONS: &str = "md csv tsv xlsx toml json yml yaml xml log in out ans h hpp";
@@ -21,6 +29,10 @@ pub struct NameCounts {
     pub typical: usize,
     /// Those that are neither, and that neither kind depends on. They may be named after students.
     pub unclassified: usize,
+    /// Those that speak for one student's work: the named and typical ones, each counted once.
+    pub own: usize,
+    /// Those of the unclassified that could well be classmates' whole programs.
+    pub classmates: usize,
 }
 
 impl NameCounts {
@@ -31,12 +43,15 @@ impl NameCounts {
 
     /// In a folder that is named after a problem, subfolders count too, and `main.*` counts as
     /// named after the problem.
-    pub fn of_problem_folder(items: &[Item], rules: &NameRules) -> Self {
+    pub fn of_problem_folder(items: &[Item], rules: &NameRules, lister: &mut Lister) -> Self {
         let mut shape = Self::count_files(items, rules, |stem| is_one_of(stem, PROGRAM_NAMES));
         let is_main_file = |item: &Item| !item.is_container() && is_main(item.stem());
         shape.named += usize::from(items.iter().any(is_main_file));
+        let files = SubmittedFile::list(items, rules);
         for container in items.iter().filter(|item| item.is_container()) {
-            let is_package = container.is_folder() && shape.typical > 0;
+            let is_classmate = is_classmates_folder(container, &files, rules, lister);
+            shape.classmates += usize::from(is_classmate);
+            let is_package = container.is_folder() && shape.typical > 0 && !is_classmate;
             if rules.problem(container.stem()).is_some() {
                 shape.named += 1;
             } else if may_be_student(container, rules) && !is_package {
@@ -75,7 +90,13 @@ impl NameCounts {
                 unclassified.retain(|file| !dependencies.contains(file));
             }
         }
+        shape.own = shape.named + shape.typical;
+        if shape.own > 0 {
+            unclassified.retain(|file| !is_working_file(file.stem(), rules));
+        }
         shape.unclassified = unclassified.len();
+        unclassified.retain(|file| may_run_alone(file));
+        shape.classmates = unclassified.len();
         shape
     }
 
@@ -88,6 +109,62 @@ impl NameCounts {
     pub fn may_be_one_student(&self) -> bool {
         self.named + self.typical > 0 && self.named >= self.unclassified
     }
+}
+
+/// Whether a folder or archive that lies beside `files` looks like a classmate's: none of those
+/// imports it, and it holds a program that can run alone.
+pub fn is_classmates_folder(
+    item: &Item,
+    files: &[SubmittedFile],
+    rules: &NameRules,
+    lister: &mut Lister,
+) -> bool {
+    let is_imported = || files.iter().any(|file| file.outline().imports(&item.name));
+    if !may_be_student(item, rules) || is_working_file(item.stem(), rules) || is_imported() {
+        return false;
+    }
+    let mut folder = item.clone();
+    for _ in 0..MAX_PROGRAM_DEPTH {
+        let items = lister.peek(&folder);
+        if items.iter().any(|item| item.name == "__init__.py") {
+            return false;
+        }
+        let inner_files = SubmittedFile::list(&items, rules);
+        if inner_files
+            .iter()
+            .any(|file| file.is_program() && may_run_alone(file))
+        {
+            return true;
+        }
+        let source_folder = items.iter().find(|item| item.name == "src");
+        match source_folder.or(only_container(&items, rules)) {
+            Some(inner) => folder = inner.clone(),
+            None => break,
+        }
+    }
+    false
+}
+
+/// Whether a name is that of a draft or a tool beside a solution, such as `sum_old` or `brute`.
+fn is_working_file(stem: &str, rules: &NameRules) -> bool {
+    let mut words = Vec::from_iter(stem.split(['-', '_', ' ', '.']));
+    let count = words.len();
+    words.retain(|word| {
+        !is_one_of(
+            word.trim_end_matches(|last: char| last.is_ascii_digit()),
+            WORKING_WORDS,
+        )
+    });
+    // `ada_sum` has a word that is neither, and may be a classmate's.
+    words.len() < count && (words.is_empty() || rules.problem(&words.join("-")).is_some())
+}
+
+/// Whether a file has an entry point or, as a script, reads input or prints.
+pub fn may_run_alone(program: FileRef) -> bool {
+    let has_marker = |marker: &&str| program.outline().may_contain(marker);
+    program.is_executable()
+        || program.has_entry_point()
+        || (!program.is_compiled_together() && INPUT_OUTPUT_MARKERS.iter().any(has_marker))
 }
 
 /// A link or a FIFO counts by its name, so that its owner gets a row in the results.

@@ -1,6 +1,6 @@
 //! Looks inside folders and archives to tell whether they only wrap a class.
 
-use super::shape::{NameCounts, may_be_student, only_container};
+use super::shape::{NameCounts, may_be_student, may_run_alone, only_container};
 use crate::class::folder_name::{is_assignment_folder, is_class_folder, is_work_folder};
 use crate::class::platform;
 use crate::submission::{FileRef, Item, Lister, NameRules, SubmittedFile, with_dependencies};
@@ -8,8 +8,6 @@ use crate::text::name_key;
 
 /// Maximum number of nested folders and archives around a class.
 pub const MAX_WRAPPER_DEPTH: usize = 8;
-/// Text by which a script is seen to read input or write output.
-const INPUT_OUTPUT_MARKERS: [&str; 5] = ["input(", "stdin", "print(", "stdout", "console."];
 
 /// Whether `inner`, the only container in `outer`, is to be entered and not taken for a student.
 pub fn is_wrapper(inner: &Item, outer: &Item, rules: &NameRules, lister: &mut Lister) -> bool {
@@ -69,9 +67,11 @@ fn are_several_students(items: &[Item], rules: &NameRules, lister: &mut Lister) 
     let students = items.iter().filter(|item| may_be_student(item, rules));
     students.count() > 1
         || items.iter().any(|item| {
-            let is_problem_folder = item.is_folder() && rules.problem(&item.name).is_some();
-            is_problem_folder
-                && has_several(&NameCounts::of_problem_folder(&lister.peek(item), rules))
+            if !item.is_folder() || rules.problem(&item.name).is_none() {
+                return false;
+            }
+            let inner = lister.peek(item);
+            has_several(&NameCounts::of_problem_folder(&inner, rules, lister))
         })
 }
 
@@ -87,11 +87,4 @@ fn is_one_program(items: &[Item], rules: &NameRules) -> bool {
     };
     let needed = with_dependencies(start, &files);
     programs.all(|file| needed.contains(&file))
-}
-
-fn may_run_alone(program: FileRef) -> bool {
-    let has_marker = |marker: &&str| program.outline().may_contain(marker);
-    program.is_executable()
-        || program.has_entry_point()
-        || (!program.is_compiled_together() && INPUT_OUTPUT_MARKERS.iter().any(has_marker))
 }

@@ -12,6 +12,7 @@ use crate::report::format::ReportFormat;
 use crate::report::markup::sanitize;
 use crate::report::options::RenderOptions;
 use crate::report::redact;
+use crate::report::review::{self, review_groups};
 use crate::report::submission::draw_test;
 use crate::report::terminal::plain_text;
 use crate::report::wording::{
@@ -56,6 +57,7 @@ fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<
     } else if !results.is_empty() {
         text += &class_table(&ClassGrid::new(document));
     }
+    text += &list(review::TITLE, review_groups(document).iter());
     let failures = results.iter().filter(|result| result.needs_attention());
     let failures = failures.map(|result| failure_details(&redact::for_ci(result, document)));
     text += &section("Failures", &join_up_to(MAX_FAILURES_BYTES, failures));
@@ -85,7 +87,12 @@ fn class_table(class: &ClassGrid) -> String {
     let max_total = class.max_total();
     let cell = |result: &SubmissionResult| {
         let mark = check_mark(result.verdict == Verdict::Ac);
-        format!("{mark} {} {}", result.verdict, score_of(result))
+        let review = if result.review.is_empty() {
+            ""
+        } else {
+            " (review)"
+        };
+        format!("{mark} {} {}{review}", result.verdict, score_of(result))
     };
     let row = |row: &StudentRow| {
         let mut cells = vec![row.student.to_string()];

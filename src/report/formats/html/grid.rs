@@ -43,13 +43,18 @@ pub fn section(class: &ClassGrid, first_title: &str) -> Markup {
     }
 }
 
-/// The verdicts and languages by which the search finds a row, and `late` if that applies.
+/// The verdicts and languages by which the search finds a row, and `late` and `review`.
 fn search_words(row: &StudentRow) -> String {
     let mut words = BTreeSet::new();
     for result in row.results() {
         let language = result.language.as_deref().unwrap_or_default();
         let late = if result.late.is_some() { " late" } else { "" };
-        words.insert(format!("{} {language}{late}", result.verdict));
+        let review = if result.review.is_empty() {
+            ""
+        } else {
+            " review"
+        };
+        words.insert(format!("{} {language}{late}{review}", result.verdict));
     }
     Vec::from_iter(words).join(" ")
 }
@@ -83,6 +88,7 @@ fn result_cell(result: &SubmissionResult, index: usize) -> Markup {
                     }
                     @if result.verdict != Verdict::Missing { (score) }
                     @if result.is_unexpected() { " unexpected" }
+                    @if !result.review.is_empty() { " review" }
                 }
             }
         }

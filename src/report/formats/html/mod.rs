@@ -17,6 +17,7 @@ use crate::report::format::ReportFormat;
 use crate::report::markup::{Page, write_html};
 use crate::report::mistakes::shared_mistakes;
 use crate::report::options::RenderOptions;
+use crate::report::review::{self, review_groups};
 use crate::report::wording::{INCOMPLETE, count, failure_reason, full_list, out_of};
 use crate::results::{Document, Verdict, consensus_warnings};
 use crate::text::abbreviated_list;
@@ -64,6 +65,7 @@ fn body(title: &str, document: &Document, class: &ClassGrid) -> Markup {
         p .muted .figures { (key_figures(document, class, row_noun)) }
         @for alert in alerts(document) { p .alert { (alert) } }
         main {
+            (list_section(review::TITLE, &review_groups(document)))
             div .columns {
                 (grid::section(class, row_noun))
                 aside { (plots::score_section(class)) (mistakes_section(document)) }

@@ -206,12 +206,23 @@ fn shown_score(result: &SubmissionResult) -> Option<String> {
 
 fn detailed_cell(result: &SubmissionResult, widths: &CellWidths) -> Line {
     let Some(score) = shown_score(result) else {
-        return Line::verdict(result.verdict);
+        return Line::verdict(result.verdict).with(YELLOW, symbols(result));
     };
     Line::verdict(result.verdict)
         .padded(widths.verdict + 1, Align::Left)
         .append(Line::plain(score).padded(widths.score, Align::Right))
-        .with(YELLOW, if result.late.is_some() { "*" } else { "" })
+        .with(YELLOW, symbols(result))
+}
+
+/// `!` if the result is marked for review, and `*` if the work is late and has a score.
+fn symbols(result: &SubmissionResult) -> &'static str {
+    let is_late = result.late.is_some() && shown_score(result).is_some();
+    match (result.review.is_empty(), is_late) {
+        (true, false) => "",
+        (true, true) => "*",
+        (false, false) => "!",
+        (false, true) => "!*",
+    }
 }
 
 fn compact_cell(result: &SubmissionResult) -> Line {
@@ -220,8 +231,12 @@ fn compact_cell(result: &SubmissionResult) -> Line {
         Verdict::Missing => "-",
         verdict => verdict.code().get(..WIDTH).unwrap_or(verdict.code()),
     };
-    let shows_late = result.late.is_some() && code.len() < WIDTH;
-    Line::new(verdict_style(result.verdict), code).with(YELLOW, if shows_late { "*" } else { "" })
+    let symbol = match (result.review.is_empty(), &result.late) {
+        (false, _) => "!",
+        (true, Some(_)) if code.len() < WIDTH => "*",
+        _ => "",
+    };
+    Line::new(verdict_style(result.verdict), code).with(YELLOW, symbol)
 }
 
 /// Says which problem each shortened or numbered title stands for.
@@ -270,6 +285,9 @@ fn draw_symbol_legend(class: &ClassGrid, layout: Layout, screen: &mut Screen) {
     }
     if class.results().any(|result| result.late.is_some()) {
         notes.push("* is late.");
+    }
+    if class.results().any(|result| !result.review.is_empty()) {
+        notes.push("! is marked for review.");
     }
     if class.rows.iter().any(|row| row.total().is_none()) {
         notes.push("? is no total, because some of the work could not be graded.");

@@ -16,6 +16,7 @@ use crate::report::class_grid::ClassGrid;
 use crate::report::format::ReportFormat;
 use crate::report::mistakes::shared_mistakes;
 use crate::report::options::RenderOptions;
+use crate::report::review::{self, review_groups};
 use crate::report::stress::draw_mutation;
 use crate::report::submission::{draw_explanation, draw_overview};
 use crate::report::terminal::style::{ALARM, BOLD, DIM, PLAIN};
@@ -47,6 +48,7 @@ fn draw(document: &Document, screen: &mut Screen) {
         _ => {
             let class = ClassGrid::new(document);
             grid::draw(&class, screen);
+            screen.list(review::TITLE, &review_groups(document));
             failures::draw(&class, screen);
             draw_shared_mistakes(document, screen);
             draw_late_work(&class, screen);
