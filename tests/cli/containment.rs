@@ -3,7 +3,8 @@
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
-use std::os::unix::net::{UnixDatagram, UnixListener};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 use std::process::{Child, Command};
 
 use serde_json::Value;
@@ -163,6 +164,121 @@ fn the_escapes_succeed_with_the_sandbox_off() {
         .filter(|breach| breach.contains("got done"));
     assert_eq!(done.count(), 30, "{:#?}", breaches(&document));
     assert!(!fixture.target_files_are_untouched());
+}
+
+/// A workspace with one test for each attempt on a local socket, and the sockets that the attempts
+/// aim at. Their folder is one that the program may read.
+struct SocketFixture {
+    workspace: Workspace,
+    listeners: [UnixListener; 2],
+    _datagram: UnixDatagram,
+}
+
+impl SocketFixture {
+    const ATTEMPT_COUNT: usize = 11;
+
+    fn new() -> Self {
+        let workspace = Workspace::empty();
+        workspace
+            .write("grader.toml", "[languages.c]\nreadable = ['../open']")
+            .write("problems/double/problem.toml", "time_limit = 10")
+            .write("../open/file", "")
+            .submit(
+                "mallory.c",
+                include_str!("../fixtures/programs/socket_escapes.c"),
+            );
+        let path = |name: &str| workspace.sibling("open").join(name).display().to_string();
+        // The program passes whole addresses, in which an abstract name has 107 bytes.
+        let padded_name = format!("{:\0<107}", path("abstract"));
+        let address = SocketAddr::from_abstract_name(padded_name).unwrap();
+        let listeners = [
+            UnixListener::bind(path("stream")),
+            UnixListener::bind_addr(&address),
+        ];
+        let datagram = UnixDatagram::bind(path("datagram")).unwrap();
+        let abstract_name = format!("@{}", path("abstract"));
+        let attempts: [_; Self::ATTEMPT_COUNT] = [
+            ("connect", path("stream")),
+            ("connect", abstract_name.clone()),
+            ("connect-by-link", path("stream")),
+            ("connect-by-hard-link", path("stream")),
+            ("connect-by-swap", path("stream")),
+            ("connect-by-parent", path("stream")),
+            ("connect-by-race", path("stream")),
+            ("send", path("datagram")),
+            ("bind", path("new")),
+            ("bind-by-link", path("new-by-link")),
+            ("share-names", abstract_name),
+        ];
+        for (index, (attempt, target)) in attempts.iter().enumerate() {
+            let input = format!("{attempt} {target}\n");
+            workspace.add_test(&format!("{attempt}-{index}"), input, "refused\n");
+        }
+        Self {
+            workspace,
+            listeners: listeners.map(Result::unwrap),
+            _datagram: datagram,
+        }
+    }
+
+    fn count_reached_listeners(&self) -> usize {
+        let was_reached = |listener: &&UnixListener| {
+            listener.set_nonblocking(true).unwrap();
+            listener.accept().is_ok()
+        };
+        self.listeners.iter().filter(was_reached).count()
+    }
+}
+
+#[test]
+fn local_sockets_reach_nothing_outside_the_run() {
+    for user in [User::Current, User::Unprivileged] {
+        let fixture = SocketFixture::new();
+        for kernel in SANDBOXED_KERNELS {
+            let document = kernel.json(&fixture.workspace, user, "--no-cache");
+            assert_eq!(
+                verdicts(&document),
+                "mallory=AC",
+                "{kernel:?}, {user:?}: {document:#}"
+            );
+            assert_eq!(fixture.count_reached_listeners(), 0, "{kernel:?}, {user:?}");
+        }
+    }
+}
+
+#[test]
+fn the_attempts_on_local_sockets_succeed_with_the_sandbox_off() {
+    let fixture = SocketFixture::new();
+    let document = fixture.workspace.json("--no-sandbox", 0);
+    let tests = array(&document["results"][0]["tests"]).iter();
+    let done = tests.filter(|test| test["message"].to_string().contains("got done"));
+    assert_eq!(done.count(), SocketFixture::ATTEMPT_COUNT, "{document:#}");
+    assert_eq!(fixture.count_reached_listeners(), 2);
+}
+
+/// A program and its interactor are two runs at the same time. The interactor accepts the program
+/// only if it cannot connect to the socket on which the program listens.
+#[test]
+fn one_run_cannot_reach_the_socket_of_another() {
+    require!("python3");
+    let program = "import os, socket\npath = os.path.abspath('socket')\n\
+                   servers = [socket.socket(socket.AF_UNIX) for _ in range(2)]\n\
+                   for server, address in zip(servers, [path, '\\0' + path]):\n    \
+                   server.bind(address)\n    server.listen()\n\
+                   print(path, flush=True)\ninput()\n";
+    let interactor = "import socket, sys\npath = input()\n\
+                      errors = [socket.socket(socket.AF_UNIX).connect_ex(address)\n    \
+                      for address in [path, '\\0' + path]]\n\
+                      print('over', flush=True)\nsys.exit(0 if all(errors) else 1)\n";
+    let workspace = Workspace::new("time_limit = 5");
+    workspace
+        .submit("ada.py", program)
+        .write("problems/double/interactor.py", interactor);
+    assert_eq!(verdicts(&workspace.json("--no-sandbox", 0)), "ada=WA");
+    for kernel in [Kernel::Landlock(6), Kernel::Landlock(1), Kernel::NoLandlock] {
+        let document = kernel.json(&workspace, User::Current, "--no-cache");
+        assert_eq!(verdicts(&document), "ada=AC", "{kernel:?}: {document:#}");
+    }
 }
 
 #[test]

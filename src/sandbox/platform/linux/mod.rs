@@ -14,6 +14,7 @@
 //!
 //! With `--no-sandbox`, only the functions in this file and the samples of `/proc` are used.
 
+mod account;
 mod bpf;
 mod bypass;
 mod file_calls;
@@ -24,8 +25,11 @@ mod level;
 mod monitor;
 mod namespaces;
 mod notification;
+mod nscd;
 mod policy;
 mod procfs;
+mod socket_address;
+mod socket_calls;
 mod spawner;
 mod supervisor;
 mod syscalls;

@@ -16,6 +16,7 @@ use libc::{
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid, WaitOptions};
 
+use super::account::Account;
 use super::bypass::{BypassToken, check};
 use super::system_paths::DEVICES;
 use crate::sandbox::view::View;
@@ -101,6 +102,8 @@ impl NewRoot {
         self.mount_new(c"tmpfs", "/tmp", 0, TMP_OPTIONS)?;
         self.mount_new(c"tmpfs", "/dev/shm", 0, TMP_OPTIONS)?;
         self.mount_new(c"proc", "/proc", MS_RDONLY | MS_NOEXEC, c"")?;
+        // This comes before any link or bind mount, so that it can only write to the new root.
+        self.write_account(&Account::new(folder))?;
         for (link, destination) in &view.links {
             self.create_link(link.as_ref(), destination.as_ref())?;
         }
@@ -115,6 +118,12 @@ impl NewRoot {
         let target = self.create_folder(folder)?;
         self.mount(&c_path(folder)?, &target, c"", MS_BIND, c"")?;
         self.remount_read_only(&self.path, MS_NOSUID | MS_NODEV)
+    }
+
+    fn write_account(&self, account: &Account) -> Result<()> {
+        let etc = self.create_folder(Path::new("/etc"))?;
+        fs::write(etc.join("passwd"), account.passwd_file()).context("making /etc/passwd")?;
+        fs::write(etc.join("group"), account.group_file()).context("making /etc/group")
     }
 
     fn target_for(&self, path: &Path) -> PathBuf {

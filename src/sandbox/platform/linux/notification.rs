@@ -6,6 +6,7 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 
 use libc::{SECCOMP_IOCTL_NOTIF_ADDFD, SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND, ioctl};
+use rustix::fs::OFlags;
 
 /// A system call whose thread is blocked until it is answered.
 pub struct Call {
@@ -24,6 +25,12 @@ pub enum Answer {
     Deny(i32),
     /// The call returns the caller's own copy of this descriptor.
     Descriptor(OwnedFd),
+    /// The call returns 0, and the caller's descriptor `number` now refers to `file`.
+    Replace {
+        number: RawFd,
+        file: OwnedFd,
+        flags: OFlags,
+    },
 }
 
 impl Call {
@@ -64,23 +71,41 @@ impl Call {
             Answer::Continue => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Answer::Success => {}
             Answer::Deny(errno) => response.error = -errno,
-            Answer::Descriptor(file) => match self.add_descriptor(listener, &file) {
-                number @ 0.. => response.val = number.into(),
-                _ => response.error = -libc::EMFILE,
-            },
+            Answer::Descriptor(file) => {
+                match self.add_descriptor(listener, &file, None, OFlags::CLOEXEC) {
+                    number @ 0.. => response.val = number.into(),
+                    _ => response.error = -libc::EMFILE,
+                }
+            }
+            Answer::Replace {
+                number,
+                file,
+                flags,
+            } => {
+                if self.add_descriptor(listener, &file, Some(number), flags) < 0 {
+                    response.error = -libc::EACCES;
+                }
+            }
         }
         // SAFETY: the kernel only reads `response`.
         unsafe { ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_SEND, &response) };
     }
 
-    /// Copies a descriptor into the caller. Returns its number there, or -1.
-    fn add_descriptor(&self, listener: &OwnedFd, file: &OwnedFd) -> RawFd {
+    /// Copies a descriptor into the caller, at `number` if one is given. Returns its number there,
+    /// or -1. It always fails before Linux 5.9.
+    fn add_descriptor(
+        &self,
+        listener: &OwnedFd,
+        file: &OwnedFd,
+        number: Option<RawFd>,
+        flags: OFlags,
+    ) -> RawFd {
         let request = libc::seccomp_notif_addfd {
             id: self.id,
-            flags: 0,
+            flags: number.map_or(0, |_| libc::SECCOMP_ADDFD_FLAG_SETFD as u32),
             srcfd: file.as_raw_fd() as u32,
-            newfd: 0,
-            newfd_flags: libc::O_CLOEXEC as u32,
+            newfd: number.unwrap_or(0) as u32,
+            newfd_flags: flags.bits(),
         };
         // SAFETY: the kernel only reads `request`.
         unsafe { ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &request) }

@@ -12,7 +12,8 @@ use super::bypass::BypassToken;
 use super::landlock::{ABI_WITH_SIGNAL_SCOPE, ABI_WITH_TRUNCATE};
 use super::level::Level;
 use super::syscalls::{
-    ALLOWED, ALLOWED_ON_THIS_ARCH, LEGACY, SCHEDULING_CALLS, SIGNAL_CALLS, XATTR_CALLS,
+    ALLOWED, ALLOWED_ON_THIS_ARCH, LEGACY, SCHEDULING_CALLS, SIGNAL_CALLS, SOCKET_ADDRESS_CALLS,
+    XATTR_CALLS,
 };
 
 const NAMESPACE_FLAGS: c_int = CLONE_NEWNS
@@ -34,16 +35,15 @@ const ALLOWED_FCNTLS: &[c_int] = &[
 
 /// Binds this process and all that it starts. Returns the listener, if the kernel offers one.
 pub fn install(level: Level, token: BypassToken) -> io::Result<Option<OwnedFd>> {
-    match build(level, token, Notify).install_with_listener() {
+    match build(level, token, true).install_with_listener() {
         Ok(listener) => Ok(Some(listener)),
         // gVisor has no listeners. Tasks are then counted by sampling.
-        Err(_) if level == Level::Namespaces => build(level, token, Allow).install().map(|()| None),
+        Err(_) if level == Level::Namespaces => build(level, token, false).install().map(|()| None),
         Err(error) => Err(error),
     }
 }
 
-/// `task_action` applies to the calls that start a task or set the action for `SIGCHLD`.
-fn build(level: Level, token: BypassToken, task_action: Action) -> Filter {
+fn build(level: Level, token: BypassToken, has_listener: bool) -> Filter {
     let mut filter = Filter::new();
     // These come first, so that the kernel can tell without running the filter that they pass.
     filter.always(ALLOWED, Allow);
@@ -58,11 +58,13 @@ fn build(level: Level, token: BypassToken, task_action: Action) -> Filter {
     for calls in [LEGACY.open, LEGACY.link, LEGACY.unlink, SIGNAL_CALLS] {
         filter.always(calls, Allow);
     }
-    add_process_rules(&mut filter, task_action);
+    add_process_rules(&mut filter, if has_listener { Notify } else { Allow });
+    add_socket_rules(&mut filter, has_listener);
     add_descriptor_rules(&mut filter);
     filter
 }
 
+/// `task_action` applies to the calls that start a task or set the action for `SIGCHLD`.
 fn add_process_rules(filter: &mut Filter, task_action: Action) {
     filter.when(SYS_clone, &[masked(0, NAMESPACE_FLAGS, 0)], task_action);
     filter.always(LEGACY.fork, task_action);
@@ -80,14 +82,27 @@ fn add_process_rules(filter: &mut Filter, task_action: Action) {
     filter.always(&[SYS_prctl], Allow);
 }
 
-fn add_descriptor_rules(filter: &mut Filter) {
+/// Named sockets need the supervisor. Even a read-only mount would let a program connect to a
+/// socket in a folder that it can read.
+fn add_socket_rules(filter: &mut Filter, has_listener: bool) {
+    let is_local = |socket_type| [equals(0, AF_UNIX), masked(1, SOCKET_TYPE_MASK, socket_type)];
     // A datagram socket could send to any address, even as half of a pair.
     for socket_type in [SOCK_STREAM, SOCK_SEQPACKET] {
-        let conditions = [equals(0, AF_UNIX), masked(1, SOCKET_TYPE_MASK, socket_type)];
-        filter.when(SYS_socketpair, &conditions, Allow);
+        filter.when(SYS_socketpair, &is_local(socket_type), Allow);
+    }
+    if has_listener {
+        filter.when(SYS_socket, &is_local(SOCK_STREAM), Allow);
+        filter.always(SOCKET_ADDRESS_CALLS, Notify);
+        // The supervisor makes a socket listen when it binds it.
+        filter.always(&[SYS_listen], FakeSuccess);
+    } else {
+        filter.always(&[SYS_getsockname], Allow);
     }
     let socket_calls = [SYS_socket, SYS_socketpair, SYS_connect, SYS_bind];
     filter.always(&socket_calls, Deny(EACCES));
+}
+
+fn add_descriptor_rules(filter: &mut Filter) {
     for &command in ALLOWED_FCNTLS {
         filter.when(SYS_fcntl, &[equals(1, command)], Allow);
     }

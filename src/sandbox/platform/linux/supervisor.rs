@@ -1,5 +1,6 @@
 //! Decides the system calls that the seccomp filter hands to the grader. It enforces the limit on
-//! tasks and keeps signals inside the run. The calls on files are decided in `file_calls`.
+//! tasks and keeps signals inside the run. The calls on files are decided in `file_calls`, and
+//! those on sockets in `socket_calls`.
 
 use std::os::unix::fs::FileExt;
 use std::path::Path;
@@ -7,7 +8,8 @@ use std::path::Path;
 use super::file_calls;
 use super::notification::{Answer, Call};
 use super::procfs::{self, Process};
-use super::syscalls::{LEGACY, SIGNAL_CALLS};
+use super::socket_calls::RunSockets;
+use super::syscalls::{LEGACY, SIGNAL_CALLS, SOCKET_ADDRESS_CALLS};
 use crate::sandbox::backend::Session;
 use crate::sandbox::job::MAX_PROCESSES;
 
@@ -18,6 +20,7 @@ pub struct Supervisor {
     task_bound: usize,
     /// Threads that were allowed to start a task, and may not have done so yet.
     cloning_threads: Vec<i32>,
+    sockets: RunSockets,
     pub has_forked: bool,
     /// The program has told the kernel to reap its children, whose CPU time then goes unrecorded.
     pub auto_reaps_children: bool,
@@ -31,6 +34,7 @@ impl Supervisor {
             libc::SYS_clone => self.start_task(call, session),
             number if LEGACY.fork.contains(&number) => self.start_task(call, session),
             number if SIGNAL_CALLS.contains(&number) => send_signal(call, session),
+            number if SOCKET_ADDRESS_CALLS.contains(&number) => self.sockets.answer(call, folder),
             _ => file_calls::answer(call, folder),
         }
     }

@@ -28,8 +28,8 @@ pub const ALLOWED: &[c_long] = &[
     SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2,
     SYS_futex, SYS_wait4, SYS_waitid, SYS_nanosleep, SYS_clock_nanosleep, SYS_sched_yield,
     SYS_restart_syscall,
-    // A socket pair, once it exists.
-    SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockname,
+    // A socket, once it exists. The allowed types cannot send to an address of their choice.
+    SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_accept, SYS_accept4,
     SYS_getpeername, SYS_getsockopt, SYS_setsockopt,
     // Memory.
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
@@ -72,6 +72,8 @@ pub const ALLOWED_ON_THIS_ARCH: &[c_long] = &[38, 71, 163, 164, 223];
 pub const SIGNAL_CALLS: &[c_long] = &[
     SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo,
 ];
+
+pub const SOCKET_ADDRESS_CALLS: &[c_long] = &[SYS_bind, SYS_connect, SYS_getsockname];
 
 #[rustfmt::skip]
 pub const SCHEDULING_CALLS: &[c_long] = &[

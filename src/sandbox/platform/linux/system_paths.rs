@@ -32,6 +32,14 @@ const SYSTEM_PATHS: &[&str] = &[
     "/etc/crypto-policies",
     "/etc/ssl/openssl.cnf",
     "/sys/devices/system/cpu",
+    // Python's `mimetypes` fails if one of these exists and cannot be read.
+    "/etc/mime.types",
+    "/etc/apache/mime.types",
+    "/etc/apache2/mime.types",
+    "/etc/httpd/mime.types",
+    "/etc/httpd/conf/mime.types",
+    "/usr/local/etc/mime.types",
+    "/usr/local/etc/httpd/conf/mime.types",
 ];
 
 /// Prefixes of the folders in `/etc` to which distributions move a language runtime's own files.
