@@ -14,7 +14,7 @@ const COMMON_CODE_MARGIN: usize = 4;
 /// Code is also common if most users of its language have it, and they are at least this many.
 const COMMON_CODE_MIN_STUDENTS: usize = 10;
 /// A program needs this many original tokens to score in full, since two people easily write a few
-/// tokens alike.
+/// tokens alike. Programs with the same text always score in full.
 const MIN_ORIGINAL_TOKENS: usize = 24;
 /// The number of pairs that are scored in full for each one that is listed. They are chosen by
 /// counting shared n-grams, which is quick but rough.
@@ -58,13 +58,14 @@ impl<'a> Cohort<'a> {
         let mut is_original = Vec::new();
         let mut sizes = Vec::new();
         for program in programs {
-            let mut flags = vec![true; program.ngram_index.ngrams.len()];
+            let locations = program.ngram_index.locations.iter();
+            let mut flags: Vec<_> = locations.map(|token| !token.is_padding).collect();
+            let min_size = count_true(&flags).clamp(1, MIN_ORIGINAL_TOKENS);
             for &(ngram, start) in &program.ngram_index.index {
                 if !programs_with.contains_key(&ngram) {
                     flags[start..start + NGRAM_LENGTH].fill(false);
                 }
             }
-            let min_size = flags.len().clamp(1, MIN_ORIGINAL_TOKENS);
             sizes.push(count_true(&flags).max(min_size) as f64);
             is_original.push(flags);
         }
@@ -102,9 +103,18 @@ impl<'a> Cohort<'a> {
             left.min(count_true(&right[tile.starts[1]..][..tile.length]))
         };
         let mut tiles = tiles(&programs[0].ngram_index, &programs[1].ngram_index);
-        tiles.retain(|tile| original_tokens(tile) >= NGRAM_LENGTH / 2);
+        let min_original_tokens = |tile: &Tile| {
+            let locations = &programs[0].ngram_index.locations[tile.starts[0]..][..tile.length];
+            let tokens = locations.iter().filter(|token| !token.is_padding);
+            tokens.take(NGRAM_LENGTH / 2).count()
+        };
+        tiles.retain(|tile| original_tokens(tile) >= min_original_tokens(tile));
         let shared_tokens = tiles.iter().map(original_tokens).sum();
-        let similarity = (self.share(shared_tokens, indexes) * 1000.0).round() / 1000.0;
+        let similarity = if programs[0].has_same_text_as(programs[1]) {
+            1.0
+        } else {
+            (self.share(shared_tokens, indexes) * 1000.0).round() / 1000.0
+        };
         (similarity >= MIN_SIMILARITY).then(|| SimilarPair {
             problem: problem.into(),
             students: programs.map(|program| program.student.into()),

@@ -16,6 +16,9 @@ pub struct TokenLocation {
     /// An index into the program's sources.
     pub file: u32,
     pub line: u32,
+    /// It is no token of the source. A file that is shorter than an n-gram is padded to that
+    /// length, so that it matches a whole file of the same tokens.
+    pub is_padding: bool,
 }
 
 #[derive(Default)]
@@ -37,7 +40,11 @@ impl NgramIndex {
             let mut codes = Vec::new();
             let symbols = normalize(&source.text, dialect);
             for (index, &(symbol, line)) in symbols.iter().enumerate() {
-                ngram_index.locations.push(TokenLocation { file, line });
+                ngram_index.locations.push(TokenLocation {
+                    file,
+                    line,
+                    is_padding: false,
+                });
                 codes.push(match symbol {
                     Symbol::Name(name) => {
                         let last_use = last_uses.insert(name, index);
@@ -45,6 +52,16 @@ impl NgramIndex {
                     }
                     _ => SymbolCode::Other(SYMBOL_HASHER.hash_one(symbol)),
                 });
+            }
+            if let Some(&(_, line)) = symbols.last() {
+                for _ in symbols.len()..NGRAM_LENGTH {
+                    ngram_index.locations.push(TokenLocation {
+                        file,
+                        line,
+                        is_padding: true,
+                    });
+                    codes.push(SymbolCode::Other(PADDING_HASH));
+                }
             }
             for hash in codes.windows(NGRAM_LENGTH).map(hash_ngram) {
                 ngram_index.index.push((hash, ngram_index.ngrams.len()));
@@ -64,6 +81,8 @@ impl NgramIndex {
 
 /// It has no random seed, so that equal symbols of two programs get equal hashes.
 const SYMBOL_HASHER: BuildHasherDefault<DefaultHasher> = BuildHasherDefault::new();
+
+const PADDING_HASH: u64 = u64::MAX;
 
 /// What a symbol contributes to the hash of an n-gram.
 enum SymbolCode {

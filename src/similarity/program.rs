@@ -46,6 +46,19 @@ impl<'a> StudentProgram<'a> {
             sources: sources.into(),
         })
     }
+
+    /// Whether the sources are the same, apart from their names, their order and their line ends.
+    pub fn has_same_text_as(&self, other: &Self) -> bool {
+        let is_covered_by = |left: &Self, right: &Self| {
+            left.sources.iter().all(|source| {
+                let is_same = |other: &SourceText| source.text.lines().eq(other.text.lines());
+                right.sources.iter().any(is_same)
+            })
+        };
+        self.sources.len() == other.sources.len()
+            && is_covered_by(self, other)
+            && is_covered_by(other, self)
+    }
 }
 
 /// The id of the language that a script's `#!` line names.

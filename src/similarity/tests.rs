@@ -157,6 +157,28 @@ fn starter_code_does_not_count() {
 }
 
 #[test]
+fn programs_shorter_than_an_ngram_match_only_as_a_whole() {
+    let texts = [
+        "print(3)\n",
+        "print(3) # mine\n",
+        "print(3 + 4)\n",
+        "x = 3\n",
+    ];
+    let ranking = ranked_texts(&texts.map(String::from), &[]);
+    assert_eq!(close_pairs(&ranking), ["01"]);
+    assert_eq!(ranking.pairs[0].similarity, 1.0);
+}
+
+#[test]
+fn identical_work_scores_in_full_however_little_it_adds_to_the_starter_code() {
+    let text = rooms("a") + "while x > 1: x = x // 2 + y % 7\n";
+    let texts = [text.replace('\n', "\r\n"), text, rooms("a"), rooms("b")];
+    let ranking = ranked_texts(&texts, &[file("starter.py", rooms("a"))]);
+    assert_eq!(close_pairs(&ranking), ["01"]);
+    assert_eq!(ranking.pairs[0].similarity, 1.0);
+}
+
+#[test]
 fn what_most_of_the_class_shares_does_not_count() {
     let texts = ["b", "c", "d", "e", "d+renamed"].map(|name| rooms("a").repeat(2) + &rooms(name));
     assert_eq!(close_pairs(&ranked_texts(&texts, &[])), ["24"]);
