@@ -1,13 +1,13 @@
 //! Runs generators and references a second time, to check that they give the same output.
 
-use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::Result;
 
 use crate::cache::{EntryKind, Key};
 use crate::judge::{
     Caching, Judge, Progress, TestData, Worker, generate, generator_key, reference_input_key,
+    wait_for_next_second,
 };
 use crate::model::Data;
 use crate::problem::{GeneratorCall, Test};
@@ -72,15 +72,4 @@ fn rerun(
     }
     judge.cache.store_text(EntryKind::Output, key, "");
     Ok(None)
-}
-
-/// `srand(time(NULL))` is the usual cause of a difference, and it shows only once the clock's
-/// second has changed since `moment`.
-fn wait_for_next_second(moment: SystemTime) {
-    // `time` reads a clock that lags by up to one tick of the kernel.
-    const LAG: Duration = Duration::from_millis(15);
-    let since_epoch = moment.duration_since(SystemTime::UNIX_EPOCH);
-    let into_second = Duration::new(0, since_epoch.unwrap_or_default().subsec_nanos());
-    let wait = Duration::from_secs(1) + LAG - into_second;
-    thread::sleep(wait.saturating_sub(moment.elapsed().unwrap_or(wait)));
 }

@@ -1,14 +1,17 @@
 //! A built program, ready to be run in the sandbox.
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use walkdir::WalkDir;
+
+use super::error::BuildError;
 use super::plan::BuildPlan;
 use crate::cache::Key;
 use crate::language::{Placeholders, Toolchain};
-use crate::model::{Limits, SourceFile};
+use crate::model::{Data, Fingerprint, Limits, SourceFile};
 use crate::sandbox::{Access, Input, Job, Output, Scratch, clear_folder};
 use crate::submission::Renames;
 use crate::text::escape_invalid;
@@ -20,6 +23,10 @@ pub struct Program {
     pub key: Key,
     /// The names that the author gave to the source files.
     pub source_names: Vec<String>,
+    /// The text of the file that holds the entry point.
+    pub entry_source: Option<Data>,
+    /// The author's files that each run on a test is given.
+    pub data_files: Arc<[SourceFile]>,
     folder: Arc<ProgramFolder>,
     access: Arc<Access>,
     entry_point: PathBuf,
@@ -35,7 +42,11 @@ impl Program {
             let name = file.name.file_name().unwrap_or_default();
             plan.spec.renames.undo_in(&name.to_string_lossy())
         };
+        let mut files = plan.spec.files.iter();
+        let entry = files.find(|file| file.name == plan.spec.entry_point);
         Self {
+            entry_source: entry.map(|file| file.data.clone()),
+            data_files: Arc::default(),
             toolchain: Arc::clone(&plan.toolchain),
             key: plan.key,
             source_names: plan.spec.files.iter().map(original_name).collect(),
@@ -45,6 +56,52 @@ impl Program {
             main_class: plan.spec.main_class.clone(),
             renames: plan.spec.renames.clone(),
         }
+    }
+
+    /// The same build with these data files. Fails if one cannot be read.
+    pub fn with_data(mut self, files: Vec<SourceFile>) -> Result<Self, BuildError> {
+        if !files.is_empty() {
+            let contents = Fingerprint::of(&files).map_err(BuildError::internal)?;
+            self.key = Key::builder().key(self.key).value(contents).finish();
+            self.data_files = files.into();
+        }
+        Ok(self)
+    }
+
+    /// The program in a folder of its own for one run, which also has these files of
+    /// `working_folder`: the test's, which are `given`, and the author's `own`. Neither replaces a
+    /// part of the program. All are hard links, so that nothing is copied.
+    pub fn beside(
+        &self,
+        working_folder: &Path,
+        given: &[PathBuf],
+        own: &[PathBuf],
+    ) -> io::Result<Self> {
+        let folder = self.folder.for_run_in(working_folder)?;
+        for entry in WalkDir::new(&self.folder.path) {
+            let entry = entry?;
+            let name = entry.path().strip_prefix(&self.folder.path);
+            let name = name.map_err(io::Error::other)?;
+            let is_data = self.data_files.iter().any(|file| file.name == name);
+            if entry.file_type().is_file() && !is_data {
+                folder.link(entry.path(), name)?;
+            }
+        }
+        let entry_folder = self.entry_point.parent().unwrap_or(Path::new(""));
+        for name in given {
+            folder.link(&working_folder.join(name), &entry_folder.join(name))?;
+        }
+        for name in given.iter().chain(own) {
+            folder.link(&working_folder.join(name), name)?;
+        }
+        let mut readable = self.access.readable.clone();
+        readable.retain(|path| *path != self.folder.path);
+        readable.push(folder.path.clone());
+        Ok(Self {
+            folder: Arc::new(folder),
+            access: Arc::new(Access { readable }),
+            ..self.clone()
+        })
     }
 
     /// Describes one run of the program. `working_folder` belongs to the runner that will start it.
@@ -78,8 +135,17 @@ impl Program {
 
     /// The program's standard error as text, with its files named as the author named them.
     pub fn readable_errors(&self, stderr: &[u8]) -> String {
-        let folder_prefix = format!("{}/", self.folder.path.display());
-        let text = escape_invalid(stderr).replace(&folder_prefix, "");
+        let (stderr, folder) = (escape_invalid(stderr), self.folder.path.to_string_lossy());
+        let mut pieces = stderr.split(&*folder);
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            // The folder of one run has the same path with a suffix.
+            let rest = piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+            match rest.strip_prefix('/') {
+                Some(rest) => text += rest,
+                None => text.extend([&*folder, piece]),
+            }
+        }
         self.renames.undo_in(&text)
     }
 }
@@ -92,6 +158,34 @@ pub(super) struct ProgramFolder {
 impl ProgramFolder {
     pub fn new(scratch: &Scratch) -> io::Result<Self> {
         scratch.fresh_folder("program").map(|path| Self { path })
+    }
+
+    /// An empty folder next to this one. A working folder has one run at a time, so its name makes
+    /// the new one unique.
+    fn for_run_in(&self, working_folder: &Path) -> io::Result<Self> {
+        let mut path = self.path.clone().into_os_string();
+        path.push("-");
+        path.push(working_folder.file_name().unwrap_or_default());
+        fs::create_dir(&path).map(|()| Self { path: path.into() })
+    }
+
+    /// Adds the file `original` as `name`, unless another file is in the way.
+    fn link(&self, original: &Path, name: &Path) -> io::Result<()> {
+        let link = |path: PathBuf| match fs::hard_link(original, &path) {
+            // Some file systems have no hard links.
+            Err(_) if !path.exists() => fs::copy(original, path).map(drop),
+            linked => linked,
+        };
+        let is_taken = |error: &io::Error| {
+            matches!(
+                error.kind(),
+                ErrorKind::AlreadyExists | ErrorKind::NotADirectory
+            )
+        };
+        match self.path_for(name).and_then(link) {
+            Err(error) if is_taken(&error) => Ok(()),
+            linked => linked,
+        }
     }
 
     /// Creates the parent folders of the file `name`, and returns its path.

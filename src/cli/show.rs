@@ -12,7 +12,7 @@ use super::progress::Bar;
 use super::status::Status;
 use crate::class::Class;
 use crate::course::{ClassOptions, Course};
-use crate::grade::{find_test, grade, inspect};
+use crate::grade::{Candidates, find_test, grade, inspect};
 use crate::model::Layout;
 use crate::report;
 use crate::results::Verdict;
@@ -68,10 +68,12 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         && let Some(problem) = course.catalog.problems.first()
         && let Some(student) = class.students.values().next()
         && let Some(submission) = student.submissions.values().next()
+        && let candidates = Candidates::new(&submission.source, &submission.alternatives)
+        && let source = candidates.graded(&result)
         && let Some(test) = result.tests.get_mut(index)
         && test.verdict != Verdict::Je
     {
-        let rerun = inspect(&judge, problem, &submission.source, index)?;
+        let rerun = inspect(&judge, problem, source, index)?;
         match test.verdict {
             Verdict::Skipped => *test = rerun,
             _ => test.evidence = rerun.evidence,

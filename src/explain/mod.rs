@@ -13,6 +13,7 @@ use anyhow::Result;
 use crate::build::Program;
 use crate::class::Class;
 use crate::course::Course;
+use crate::grade::Candidates;
 use crate::judge::{Judge, NoProgress, Progress, Worker};
 use crate::model::Source;
 use crate::problem::Problem;
@@ -54,9 +55,10 @@ pub fn explain(
                 && let Some(student) = class.students.get(&result.student)
                 && let Some(submission) = student.submissions.get(name)
             {
+                let candidates = Candidates::new(&submission.source, &submission.alternatives);
                 failed.push(FailedSubmission {
+                    source: candidates.graded(result),
                     result,
-                    source: &submission.source,
                     smallest: None,
                 });
             }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::source_text::source_texts;
+use super::build_failures::shared_build_errors;
+use super::choice::{Candidates, choose_programs};
 use crate::class::{Class, Student};
 use crate::course::Course;
 use crate::judge::{FirstTest, GradingRequest, Judge, Progress, TestData, grade_all};
@@ -40,6 +41,7 @@ pub fn grade_selected(
     course.derive_time_limits(judge, has_submissions, progress)?;
     let problems = course.test_data(judge);
     let (mut requests, mut authors, mut results) = (Vec::new(), Vec::new(), Vec::new());
+    let mut candidates = Vec::new();
     for (name, student) in &class.students {
         for data in &problems {
             let problem = data.problem;
@@ -54,25 +56,24 @@ pub fn grade_selected(
             request.first_test = previous.and_then(|old| last_failure(old, name, data, progress));
             requests.push(request);
             authors.push((name, &submission.late));
+            candidates.push(Candidates::new(
+                &submission.source,
+                &submission.alternatives,
+            ));
         }
-        for broken in &course.catalog.broken {
-            if is_selected(name, &broken.name) {
-                let reason = Some(broken.reason.clone());
-                results.push(SubmissionResult::untested(
-                    name,
-                    &broken.name,
-                    BROKEN_PROBLEM_SCORE,
-                    Verdict::Je,
-                    reason,
-                ));
-            }
-        }
+        let broken = course
+            .catalog
+            .broken
+            .iter()
+            .filter(|own| is_selected(name, &own.name));
+        results.extend(broken.map(|own| of_broken_problem(name, &own.name, &own.reason)));
     }
     progress.begin("grading", requests.len());
+    choose_programs(judge, &mut requests, &candidates);
     results.extend(grade_all(judge, &requests, |index, graded| {
         let (name, late) = authors[index];
         let mut result = requests[index].result(name, graded);
-        result.sources = source_texts(requests[index].source);
+        candidates[index].record_in(&mut result);
         if let Some(late) = late {
             apply_late_penalty(&mut result, late);
         }
@@ -90,6 +91,7 @@ fn with_class(mut document: Document, class: &Class) -> Document {
                 .insert(name.clone(), student.identity.clone());
         }
     }
+    document.unmatched = class.unmatched.clone();
     for result in &mut document.results {
         let Some(student) = class.students.get(&result.student) else {
             continue;
@@ -99,11 +101,15 @@ fn with_class(mut document: Document, class: &Class) -> Document {
         result.review.extend(class.layout.doubt.clone());
         if let Some(submission) = student.submissions.get(&result.problem) {
             result.review.extend_from_slice(&submission.review);
+            let candidates = Candidates::new(&submission.source, &submission.alternatives);
+            candidates.correct_unmatched(&mut document.unmatched, result);
         }
     }
-    document.unmatched = class.unmatched.clone();
     document.gradebook = class.gradebook.clone();
     document.warnings.extend(class.warning_messages());
+    document
+        .warnings
+        .extend(shared_build_errors(&document.results));
     document
 }
 
@@ -121,6 +127,11 @@ fn last_failure<'a>(
         index: tests.iter().position(|test| test.name == failed.name)?,
         report: Box::new(move |test: &TestResult| progress.retested(student, name, test)),
     })
+}
+
+fn of_broken_problem(student: &str, problem: &str, reason: &str) -> SubmissionResult {
+    let reason = Some(reason.into());
+    SubmissionResult::untested(student, problem, BROKEN_PROBLEM_SCORE, Verdict::Je, reason)
 }
 
 fn missing(name: &str, student: &Student, problem: &Problem) -> SubmissionResult {

@@ -1,8 +1,5 @@
 //! Everything that describes one run of a program on one test, whatever the kind of task.
 
-use std::fs::File;
-use std::io;
-
 use anyhow::Result;
 
 use super::case::Case;
@@ -47,16 +44,6 @@ impl<'a> Attempt<'a> {
             detail: Detail::Brief,
             is_first_pass: true,
         })
-    }
-
-    /// Empties the runner's folder and copies the test's files into it.
-    pub fn stage_files(&self, runner: &mut Runner) -> Result<()> {
-        runner.clean()?;
-        for file in &self.case.test.files {
-            let mut copy = File::create(runner.stage_path(&file.name)?)?;
-            io::copy(&mut file.data.open()?, &mut copy)?;
-        }
-        Ok(())
     }
 
     /// The sandbox job that runs the program with the test's arguments.

@@ -9,6 +9,7 @@ use super::case::{open_answer, open_input};
 use super::context::Judge;
 use super::evaluator::{self, Assessment};
 use super::failure::Failure;
+use super::likely_cause;
 use super::retry::{RetryPolicy, is_near_a_limit};
 use super::scheduler::Worker;
 use crate::build::SelfTest;
@@ -72,7 +73,7 @@ pub fn run_attempt(
     );
     let failure = find_failure(attempt, &outcome, &assessment)?;
     if let Some(failure) = &failure {
-        assessment.result = CheckerResult::rejected(Some(failure.to_string()));
+        assessment.result = CheckerResult::rejected(Some(describe(failure, attempt)));
         assessment.result.verdict = failure.verdict();
         assessment.difference = None;
     }
@@ -101,6 +102,16 @@ pub fn run_attempt(
         output_head: assessment.output_head,
         is_cacheable: !is_near_a_limit(&outcome, &attempt.limits),
     })
+}
+
+/// The message of a failure, with its likely cause if that is known.
+fn describe(failure: &Failure, attempt: Attempt<'_>) -> String {
+    if let Failure::ExitStatus(_, None) = failure
+        && let Some(cause) = likely_cause::of_exit_status(attempt.program)
+    {
+        return format!("{failure}; {cause}");
+    }
+    failure.to_string()
 }
 
 fn find_failure(

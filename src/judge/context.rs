@@ -12,7 +12,7 @@ use super::scheduler::{Scheduler, Worker};
 use crate::build::{BuildError, BuildPlan, Builder, Program};
 use crate::cache::Cache;
 use crate::language::{Languages, Toolchains};
-use crate::model::{MIB, Source};
+use crate::model::{MIB, Source, SourceFile};
 use crate::problem::Problem;
 use crate::results::Machine;
 use crate::sandbox::{self, Sandbox, Scratch};
@@ -116,7 +116,8 @@ impl Judge {
         source: &Source,
     ) -> Result<Program, BuildError> {
         let plan = self.plan_solution(problem, source)?;
-        self.builder.build(&plan, &mut worker.runner)
+        let program = self.builder.build(&plan, &mut worker.runner)?;
+        program.with_data(data_files(problem, source))
     }
 
     /// Builds a checker, generator or the like, once. `role` names it in the error.
@@ -139,6 +140,18 @@ impl Judge {
         })
         .cloned()
     }
+}
+
+/// The solution's data files. One that the problem includes under the same name replaces it.
+pub(super) fn data_files(problem: &Problem, source: &Source) -> Vec<SourceFile> {
+    let included = problem.includes.iter().flat_map(|include| &include.files);
+    let mut files = source.data_files.clone();
+    for file in &mut files {
+        if let Some(replacement) = included.clone().find(|own| own.name == file.name) {
+            file.data = replacement.data.clone();
+        }
+    }
+    files
 }
 
 /// The program in `slot`, which `build` makes if this is the first call.

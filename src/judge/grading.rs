@@ -12,6 +12,8 @@ use anyhow::{Result, anyhow};
 
 use super::attempt::Attempt;
 use super::case_result::{CaseResult, run_attempt};
+use super::context::data_files;
+use super::repeatability::ensure_repeatable;
 use super::request::{Graded, GradingRequest};
 use super::result_cache::ResultCache;
 use super::retry::RetryPolicy;
@@ -20,7 +22,7 @@ use super::setter_run::run_for_output;
 use super::test_data::TestData;
 use crate::build::{BuildError, BuildPlan, Program};
 use crate::model::Source;
-use crate::problem::{ResultProvider, Scorecard, TestOutcome, score_tests};
+use crate::problem::{Credit, ResultProvider, Scorecard, TestOutcome, score_tests};
 use crate::results::{TestResult, Verdict};
 use crate::text::escape_invalid;
 
@@ -81,9 +83,9 @@ impl<'a> Grading<'a> {
     pub fn finish(&self, worker: &mut Worker) -> Graded {
         let TestData { judge, problem, .. } = self.data;
         if let Some(first) = &self.request.first_test {
-            self.run_if_unclaimed(worker, first.index);
+            let case = self.result_of(worker, first.index);
             if !judge.scheduler.is_interrupted() {
-                (first.report)(&self.tests[first.index].result.wait().result);
+                (first.report)(&case.result);
             }
         }
         let mut walk = ScoringWalk {
@@ -110,6 +112,12 @@ impl<'a> Grading<'a> {
             tests,
             scorecard: Some(scorecard),
         }
+    }
+
+    /// The result of one test, which is run now unless a worker has claimed it.
+    pub fn result_of(&self, worker: &mut Worker, index: usize) -> &CaseResult {
+        self.run_if_unclaimed(worker, index);
+        self.tests[index].result.wait()
     }
 
     /// Runs the next test that no worker has claimed. Returns false if there is none.
@@ -150,6 +158,10 @@ impl<'a> Grading<'a> {
         }
         let attempt = Attempt::new(self.data.problem, self.program(worker)?, &case)?;
         let run = run_attempt(judge, worker, attempt, &self.retries)?;
+        let is_partial = run.result.verdict == Verdict::Ac && run.credit != Credit::Share(1.0);
+        if run.result.verdict == Verdict::Wa || is_partial {
+            ensure_repeatable(self.data, worker, index, &case)?;
+        }
         let result = CaseResult {
             result: run.result,
             credit: run.credit,
@@ -165,10 +177,9 @@ impl<'a> Grading<'a> {
 
     fn program(&self, worker: &mut Worker) -> Result<&Program, BuildError> {
         let build = || {
-            self.data
-                .judge
-                .builder
-                .build(&self.plan, &mut worker.runner)
+            let TestData { judge, problem, .. } = self.data;
+            let program = judge.builder.build(&self.plan, &mut worker.runner)?;
+            program.with_data(data_files(problem, self.request.source))
         };
         self.program
             .get_or_init(build)

@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use super::case::Case;
 use super::case_result::CaseResult;
+use super::context::data_files;
 use super::retry::NEAR_TIME_LIMIT;
 use super::test_data::TestData;
 use crate::build::BuildPlan;
 use crate::cache::{Journal, Key};
-use crate::model::Source;
+use crate::model::{Fingerprint, Source};
 
 pub struct ResultCache<'a> {
     data: &'a TestData<'a>,
@@ -34,7 +35,9 @@ impl<'a> ResultCache<'a> {
         // Messages quote the files' names, so only sources with the same names share results.
         let names: Vec<_> = source.files.iter().map(|file| &file.name).collect();
         let key = Key::builder().key(plan.key).key(data.rules_key().ok()?);
-        let key = key.value((keyed_limit, fallback, names)).finish();
+        let data_files = Fingerprint::of(&data_files(data.problem, source)).ok()?;
+        let key = key.value((keyed_limit, fallback, names));
+        let key = key.value(data_files).finish();
         let allowed = plan.toolchain.language.time_allowed(time_limit);
         Some(Self {
             data,

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -42,6 +43,9 @@ pub struct TestData<'a> {
 struct LazyTest {
     input: Lazy<Data>,
     answer: Lazy<Option<Data>>,
+    /// When the reference supplied the answer. It is unset for any other answer.
+    answered_at: OnceLock<SystemTime>,
+    answer_check: Lazy<()>,
     key: Lazy<Key>,
 }
 
@@ -81,7 +85,7 @@ impl<'a> TestData<'a> {
         let test = &self.problem.tests[index];
         let input = self.input(worker, index)?;
         let answer = get_or_compute(&self.tests[index].answer, || {
-            self.answer(worker, test, &input)
+            self.answer(worker, index, &input)
         })?;
         Ok(Case {
             test,
@@ -90,13 +94,16 @@ impl<'a> TestData<'a> {
         })
     }
 
-    fn answer(&self, worker: &mut Worker, test: &Test, input: &Data) -> Result<Option<Data>> {
+    fn answer(&self, worker: &mut Worker, index: usize, input: &Data) -> Result<Option<Data>> {
+        let test = &self.problem.tests[index];
         let task = &self.problem.rules.task;
         if test.answer.is_some() {
             return Ok(test.answer.clone());
         }
         if self.problem.reference.is_some() && task.needs_answers() {
-            return self.solve(worker, test, input, Caching::Allowed).map(Some);
+            let answer = self.solve(worker, test, input, Caching::Allowed)?;
+            self.tests[index].answered_at.get_or_init(SystemTime::now);
+            return Ok(Some(answer));
         }
         if task.is_interactive() {
             return Ok(None);
@@ -108,6 +115,20 @@ impl<'a> TestData<'a> {
         bail!(
             "{name} has no expected output; add its .out file, or a reference solver to the problem"
         )
+    }
+
+    /// If the reference supplied this test's answer, calls `check` with the time at which it did.
+    /// Later calls give the same result.
+    pub(super) fn check_answer_once(
+        &self,
+        index: usize,
+        check: impl FnOnce(SystemTime) -> Result<()>,
+    ) -> Result<()> {
+        let test = &self.tests[index];
+        match test.answered_at.get() {
+            Some(&time) => get_or_compute(&test.answer_check, || check(time)),
+            None => Ok(()),
+        }
     }
 
     /// The reference, which is built on first use.

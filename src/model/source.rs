@@ -20,6 +20,9 @@ pub struct Source {
     /// The compiler can see these files and no others.
     #[serde(serialize_with = "serialize_files")]
     pub files: Vec<SourceFile>,
+    /// The files that the program finds when it runs, in its working folder and beside its source.
+    #[serde(serialize_with = "serialize_files")]
+    pub data_files: Vec<SourceFile>,
     /// A language id, if the file extensions should not decide. `script` stands for a folder with
     /// a `build` or `run` script.
     pub language: Option<String>,
@@ -63,6 +66,12 @@ impl SourceFile {
             data: Data::File(path.into()),
         }
     }
+
+    /// Whether a file of this `name` cannot exist beside this one: the names are equal, or one
+    /// needs a folder where the other is a file.
+    pub fn clashes_with(&self, name: &Path) -> bool {
+        self.name.starts_with(name) || name.starts_with(&self.name)
+    }
 }
 
 impl Source {
@@ -70,6 +79,7 @@ impl Source {
         Self {
             label: label.into(),
             files,
+            data_files: Vec::new(),
             language: None,
             entry: None,
             has_driver: false,

@@ -4,24 +4,23 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::candidates::{Candidate, find_candidates};
+use super::candidates::{
+    Candidate, MAX_CANDIDATES, MAX_PROGRAM_FILES, MAX_PROGRAM_MIB, find_candidates,
+};
 use super::collect::collect_files;
-use super::file::{FileKind, FileRef, SubmittedFile};
+use super::data_files::{MAX_DATA_FILES, MAX_DATA_MIB};
+use super::file::{FileRef, SubmittedFile};
 use super::listing::Lister;
 use super::notes::DiscoveryNotes;
+use super::ranking::Ranking;
 use super::rules::NameRules;
+use super::starts::could_start;
 use super::ungraded::report_ungraded;
 use super::upload::{Upload, UploadRole};
-use super::work::{ChosenProgram, Work};
+use super::work::Work;
 use super::{entry_point, fuzzy_match};
-use crate::model::MIB;
 use crate::results::MissingReason;
 use crate::text::abbreviated_list;
-
-/// Maximum number of files in one program.
-const MAX_PROGRAM_FILES: usize = 2_000;
-/// Maximum total size of one program's files, in MiB.
-const MAX_PROGRAM_MIB: u64 = 64;
 
 /// Finds the programs in one student's uploads. Every other file is listed in `notes`.
 pub fn read_work(
@@ -40,6 +39,7 @@ pub fn read_work(
         work: Work::default(),
         rejected: HashMap::new(),
         used: HashSet::new(),
+        older_copies: Vec::new(),
     };
     assignment.reject_older_copies();
     for (problem, candidates) in assignment.candidates_by_problem() {
@@ -64,6 +64,8 @@ struct Assignment<'a> {
     rejected: HashMap<usize, String>,
     /// The ids of the files that are graded, or that belong to a problem that is not selected.
     used: HashSet<usize>,
+    /// Each program that a later copy replaces, with that copy.
+    older_copies: Vec<(FileRef<'a>, FileRef<'a>)>,
 }
 
 impl<'a> Assignment<'a> {
@@ -79,7 +81,7 @@ impl<'a> Assignment<'a> {
                 continue;
             }
             if file.is_program() && file.path != latest.path && file.is_reported() {
-                self.warn_of_several(&file.name, &latest.label, &[&file.label]);
+                self.older_copies.push((file, latest));
             }
             let reason = format!("{} counts instead", latest.label);
             self.rejected.insert(file.id, reason);
@@ -104,54 +106,117 @@ impl<'a> Assignment<'a> {
         }
         let mut unused: Vec<FileRef> = pools.values().flatten().copied().collect();
         unused.retain(|file| !in_candidates.contains(&file.id));
-        for (problem, file) in fuzzy_match::unique_matches(&unused, self.files) {
-            by_problem.entry(problem).or_insert_with(|| {
-                self.warn_of_fuzzy_match(problem, &file.label);
+        for (problem, mut files) in fuzzy_match::matches(&unused, self.files) {
+            let found = by_problem.entry(problem).or_default();
+            let has_named_program = !found.is_empty();
+            if has_named_program {
+                files.retain(|file| could_start(file));
+            } else if let [only] = files[..] {
+                self.warn_of_fuzzy_match(problem, &only.label);
+            }
+            for file in files.into_iter().take(MAX_CANDIDATES) {
                 let pool = &pools[&file.filed_under];
                 let mut drivers = unused.clone();
                 drivers.retain(|other| other.is_program() && other.filed_under == file.filed_under);
                 let entry = entry_point::of_program_with(file, &drivers, pool);
-                vec![Candidate::starting_at(entry, problem, pool)]
-            });
+                let candidate = Candidate::starting_at(entry, problem, pool);
+                found.push(candidate.ranked(has_named_program.into()));
+            }
+        }
+        for found in by_problem.values_mut() {
+            found.extend(self.earlier_copies(found, &pools));
         }
         by_problem
     }
 
-    /// Grades the preferred candidate for `problem`, and rejects the files of the others.
-    fn choose(&mut self, problem: usize, mut candidates: Vec<Candidate<'a>>) {
+    /// The programs that start at a copy with a lower number, where no platform says which is newer.
+    fn earlier_copies(
+        &self,
+        found: &[Candidate<'a>],
+        pools: &BTreeMap<Option<usize>, Vec<FileRef<'a>>>,
+    ) -> Vec<Candidate<'a>> {
+        let mut candidates = Vec::new();
+        let undated = self
+            .older_copies
+            .iter()
+            .filter(|(copy, latest)| copy.record == latest.record);
+        for &(copy, latest) in undated.take(MAX_CANDIDATES) {
+            if let Some(program) = found.iter().find(|own| own.entry() == Some(latest)) {
+                let mut pool = pools[&latest.filed_under].clone();
+                pool.retain(|&file| file != latest);
+                let candidate = Candidate::starting_at(copy, program.problem, &pool);
+                candidates.push(candidate.ranked(program.rank + 1));
+            }
+        }
+        candidates
+    }
+
+    /// Takes the likeliest candidate for `problem` with its alternatives, and rejects the others.
+    fn choose(&mut self, problem: usize, candidates: Vec<Candidate<'a>>) {
         self.work.problems.insert(problem);
         let Some(name) = self.rules.selected_name(problem) else {
             let files = candidates.iter().flat_map(|candidate| &candidate.files);
             return self.used.extend(files.map(|file| file.id));
         };
-        candidates.sort_by_key(|found| found.entry.unwrap_or(found.files[0]).preference());
-        let Some(mut chosen) = candidates.pop() else {
+        let Some(mut ranking) = Ranking::of(candidates) else {
             return;
         };
-        let label = chosen.label();
-        let mut others = Vec::from_iter(candidates.into_iter().flat_map(|other| other.files));
-        others.extend(other_versions(&chosen, self.files));
-        others.retain(|file| !chosen.files.contains(file));
-        if let Some(other) = others.first() {
+        let label = ranking.first.label();
+        self.report_others(&ranking, name);
+        if !ranking.first.fit_within_limits() {
+            return self.reject_as_too_large(&ranking.first, label);
+        }
+        let first = &ranking.first;
+        let other_data = ranking.alternatives.iter().flat_map(|own| &own.data.named);
+        let used = first
+            .files
+            .iter()
+            .chain(&first.data.named)
+            .chain(other_data);
+        self.used.extend(used.map(|file| file.id));
+        for file in &first.data.too_large {
+            let limit = format!("{MAX_DATA_MIB} MiB or {MAX_DATA_FILES} files");
+            let text = format!(
+                "has data past the limit of {limit}, so {} is left out",
+                file.label
+            );
+            self.warn(&[&file.label], &text);
+        }
+        self.work
+            .programs
+            .insert(name.into(), ranking.into_program());
+    }
+
+    /// Says why the programs other than the first may not be graded for the problem `name`.
+    fn report_others(&mut self, ranking: &Ranking<'a>, name: &str) {
+        let (first, label) = (&ranking.first, ranking.first.label());
+        let files_of = |candidates: &[Candidate<'a>]| {
+            let files = candidates.iter().flat_map(|other| &other.files).copied();
+            Vec::from_iter(files.filter(|file| !first.files.contains(file)))
+        };
+        let tried = files_of(&ranking.alternatives);
+        let mut dropped = files_of(&ranking.dropped);
+        dropped.extend(other_versions(first, self.files));
+        dropped.retain(|file| !first.files.contains(file) && !tried.contains(file));
+        if let Some(other) = dropped
+            .iter()
+            .find(|file| !self.rejected.contains_key(&file.id))
+        {
             self.warn_of_several(name, label, &[&other.label]);
         }
-        self.reject(&others, &format!("{label} is graded for {name} instead"));
-        // Data files are given up before the program is.
-        if is_too_large(&chosen) {
-            let is_data = |file: FileRef| matches!(file.kind, FileKind::Other);
-            chosen.files.retain(|&file| !is_data(file));
+        self.reject(&dropped, &format!("{label} is graded for {name} instead"));
+        if ranking.alternatives.is_empty() {
+            return;
         }
-        if is_too_large(&chosen) {
-            return self.reject_as_too_large(&chosen, label);
-        }
-        self.used.extend(chosen.files.iter().map(|file| file.id));
-        let record = chosen.files.iter().map(|file| file.record).max();
-        let program = ChosenProgram {
-            alternatives: Default::default(),
-            source: chosen.to_source(label),
-            record: record.unwrap_or_default(),
-        };
-        self.work.programs.insert(name.into(), program);
+        let reason = format!("graded for {name} only if it does better on the tests than {label}");
+        self.reject(&tried, &reason);
+        self.older_copies.retain(|(copy, _)| !tried.contains(copy));
+        let others = Vec::from_iter(ranking.alternatives.iter().map(Candidate::entry_label));
+        let list = abbreviated_list(&others, 3);
+        let text = format!(
+            "has several files for {name}: {label} is graded unless {list} does better on the tests"
+        );
+        self.warn(&[&[label], &others[..]].concat(), &text);
     }
 
     fn reject(&mut self, files: &[FileRef], reason: &str) {
@@ -171,6 +236,9 @@ impl<'a> Assignment<'a> {
 
     /// Accounts for the files that are not graded.
     fn finish(mut self) -> Work {
+        for (copy, latest) in std::mem::take(&mut self.older_copies) {
+            self.warn_of_several(&copy.name, &latest.label, &[&copy.label]);
+        }
         let mut ungraded: Vec<FileRef> = self.files.iter().collect();
         ungraded.retain(|file| !self.used.contains(&file.id));
         self.warn_of_near_misses(&ungraded);
@@ -223,7 +291,7 @@ impl<'a> Assignment<'a> {
 
 /// The sources in a program's folder that differ from its entry point only in their extension.
 fn other_versions<'a>(program: &Candidate, files: &'a [SubmittedFile<'a>]) -> Vec<FileRef<'a>> {
-    let (Some(depth), Some(entry)) = (program.folder_depth, program.entry) else {
+    let (Some(depth), Some(entry)) = (program.folder_depth, program.entry()) else {
         return Vec::new();
     };
     let folder = &program.files[0].folders[..depth];
@@ -232,9 +300,4 @@ fn other_versions<'a>(program: &Candidate, files: &'a [SubmittedFile<'a>]) -> Ve
         .filter(|file| file.folders.starts_with(folder))
         .filter(|file| file.stem() == entry.stem() && file.name != entry.name)
         .collect()
-}
-
-fn is_too_large(program: &Candidate) -> bool {
-    let bytes: u64 = program.files.iter().map(|file| file.size).sum();
-    program.files.len() > MAX_PROGRAM_FILES || bytes > MAX_PROGRAM_MIB * MIB
 }

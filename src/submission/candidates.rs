@@ -2,37 +2,91 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::PathBuf;
 
+use super::data_files::DataFiles;
 use super::dependencies::with_dependencies;
-use super::entry_point;
 use super::file::{FileKind, FileRef};
-use super::upload::UploadRole;
+use super::file_name::is_main;
+use super::starts::{could_start, possible_starts};
+use super::upload::{UploadRecord, UploadRole};
+use super::{entry_point, project};
 use crate::language::EXECUTABLE;
-use crate::model::{Data, Source, SourceFile};
+use crate::model::{Data, MIB, Source, SourceFile};
 
 /// Maximum number of folders, and of single files, that become candidates for one problem.
-const MAX_CANDIDATES: usize = 10;
+pub const MAX_CANDIDATES: usize = 10;
+/// Maximum number of files in one program.
+pub const MAX_PROGRAM_FILES: usize = 2_000;
+/// Maximum total size of one program's files, in MiB.
+pub const MAX_PROGRAM_MIB: u64 = 64;
 
 /// A program that could be graded for a problem.
+#[derive(Clone)]
 pub struct Candidate<'a> {
     pub problem: usize,
     /// There is always at least one file.
     pub files: Vec<FileRef<'a>>,
-    /// `None` for a folder in which no file stands out. `resolve` then decides, or says why not.
-    pub entry: Option<FileRef<'a>>,
+    /// The entry point, followed by the files that it is seen to depend on. It is empty for a
+    /// folder in which no file could start. `resolve` then decides, or says why not.
+    pub needed: Vec<FileRef<'a>>,
+    pub data: DataFiles<'a>,
     /// If the program is a folder, how many of the first file's folders lead to it.
     pub folder_depth: Option<usize>,
+    /// 0 if names or conventions point to this program, and more the less they do.
+    pub rank: usize,
 }
 
 impl<'a> Candidate<'a> {
     pub fn starting_at(entry: FileRef<'a>, problem: usize, pool: &[FileRef<'a>]) -> Self {
+        let needed = with_dependencies(entry, pool);
+        Self::new(needed.clone(), needed, None, problem, pool)
+    }
+
+    /// Completes `files` with those that are `needed`, the rest of the project, and the data.
+    fn new(
+        mut files: Vec<FileRef<'a>>,
+        needed: Vec<FileRef<'a>>,
+        folder_depth: Option<usize>,
+        problem: usize,
+        pool: &[FileRef<'a>],
+    ) -> Self {
+        let mut root_depth = folder_depth.unwrap_or(usize::MAX);
+        if let Some(&entry) = needed.first() {
+            let mut ids: HashSet<usize> = files.iter().map(|file| file.id).collect();
+            let more = needed.iter().copied().chain(project::members(entry, pool));
+            files.extend(more.filter(|file| ids.insert(file.id)));
+            root_depth = root_depth.min(project::root_depth(entry, pool));
+        }
+        let code_depth = common_depth(&files);
+        let data = DataFiles::find(
+            &files,
+            pool,
+            problem,
+            code_depth,
+            root_depth.min(code_depth),
+        );
         Self {
             problem,
-            files: with_dependencies(entry, pool),
-            entry: Some(entry),
-            folder_depth: None,
+            files,
+            needed,
+            data,
+            folder_depth,
+            rank: 0,
         }
+    }
+
+    pub fn ranked(self, rank: usize) -> Self {
+        Self { rank, ..self }
+    }
+
+    pub fn entry(&self) -> Option<FileRef<'a>> {
+        self.needed.first().copied()
+    }
+
+    /// The record of the latest of its files.
+    pub fn record(&self) -> UploadRecord {
+        let records = self.files.iter().map(|file| file.record);
+        records.max().unwrap_or_default()
     }
 
     /// The label of the program's folder, or else of its entry point.
@@ -46,20 +100,35 @@ impl<'a> Candidate<'a> {
         parts.last().unwrap_or_default()
     }
 
+    /// The label of the entry point, which tells apart the programs of one folder.
+    pub fn entry_label(&self) -> &'a str {
+        self.entry().map_or(self.label(), |entry| &entry.label)
+    }
+
+    /// Gives up the files that are not code if the program is too large. Returns whether it fits.
+    pub fn fit_within_limits(&mut self) -> bool {
+        let fits = |files: &[FileRef]| {
+            let bytes: u64 = files.iter().map(|file| file.size).sum();
+            files.len() <= MAX_PROGRAM_FILES && bytes <= MAX_PROGRAM_MIB * MIB
+        };
+        if !fits(&self.files) {
+            self.files
+                .retain(|file| !matches!(file.kind, FileKind::Other));
+        }
+        fits(&self.files)
+    }
+
     /// The files are named relative to the deepest folder that holds them all.
     pub fn to_source(&self, label: &str) -> Source {
-        let first = self.files[0];
-        let depths = self.files.iter().map(|file| file.shared_depth(first));
-        let depth = depths.min().unwrap_or(0);
-        let relative_name =
-            |file: FileRef| PathBuf::from_iter(&file.folders[depth..]).join(&file.name);
+        let depth = common_depth(&[&self.files[..], &self.data.files].concat());
         let files = self.files.iter().map(|&file| SourceFile {
-            name: relative_name(file),
+            name: file.relative_path(depth),
             data: Data::File(file.path.clone()),
         });
         let mut source = Source::new(label, files.collect());
-        source.entry = self.entry.map(relative_name);
-        if self.entry.is_some_and(|entry| entry.is_executable()) {
+        source.entry = self.entry().map(|entry| entry.relative_path(depth));
+        source.data_files = self.data.to_source_files(depth, source.entry.as_deref());
+        if self.entry().is_some_and(|entry| entry.is_executable()) {
             source.language = Some(EXECUTABLE.into());
         }
         source
@@ -96,10 +165,16 @@ pub fn find_candidates<'a>(
         candidates.push(Candidate::starting_at(entry, problem, pool));
     }
     if let Some(problem) = default_problem {
-        for entry in unnamed_entry_points(problem, unnamed, &candidates, pool) {
-            candidates.push(Candidate::starting_at(entry, problem, pool));
+        for (rank, entry) in unnamed_entry_points(problem, unnamed.clone(), &candidates, pool) {
+            candidates.push(Candidate::starting_at(entry, problem, pool).ranked(rank));
         }
     }
+    candidates.extend(other_main_programs(
+        &unnamed,
+        &candidates,
+        default_problem,
+        pool,
+    ));
     candidates
 }
 
@@ -113,15 +188,16 @@ fn limit_per_problem<T>(items: &mut Vec<T>, problem_of: impl Fn(&T) -> usize) {
     });
 }
 
-/// Makes one program of a folder that is named after `problem`. A program in it that is named after
-/// another problem, and that the folder's own program does not need, is moved to `named`.
+/// Makes a program of a folder that is named after `problem`, for each file at which it may start.
+/// A program in it that is named after another problem, and that the folder's own program does not
+/// need, is moved to `named`.
 fn from_folder<'a>(
     depth: usize,
     problem: usize,
     mut members: Vec<FileRef<'a>>,
     pool: &[FileRef<'a>],
     named: &mut Vec<(FileRef<'a>, usize)>,
-) -> Option<Candidate<'a>> {
+) -> Vec<Candidate<'a>> {
     let is_incomplete = members.iter().any(|file| file.has_grader_fault());
     members.retain(|file| !matches!(file.kind, FileKind::Artifact | FileKind::Refused(_)));
     let mut own_programs = Vec::new();
@@ -132,26 +208,69 @@ fn from_folder<'a>(
             _ => own_programs.push(file),
         }
     }
-    let entry = entry_point::among_submitted(&own_programs, problem, pool);
-    let mut needed = entry.map_or(Vec::new(), |entry| with_dependencies(entry, pool));
-    misfiled.retain(|(file, _)| !needed.contains(file));
+    let starts = possible_starts(&own_programs, problem, pool).into_iter();
+    let mut programs: Vec<_> = starts.map(|entry| with_dependencies(entry, pool)).collect();
+    if programs.is_empty() {
+        programs.push(Vec::new());
+    }
+    misfiled.retain(|(file, _)| !programs[0].contains(file));
     named.extend(&misfiled);
     if own_programs.is_empty() || is_incomplete {
-        return None;
+        return Vec::new();
     }
-    members.retain(|&file| {
-        let is_misfiled = misfiled.iter().any(|&(other, _)| other == file);
-        let conflicts = || entry.is_some_and(|entry| conflicts_with(file, entry));
-        needed.contains(&file) || (!is_misfiled && !conflicts())
-    });
-    needed.retain(|file| !members.contains(file));
-    members.extend(needed);
-    Some(Candidate {
-        problem,
-        files: members,
-        entry,
-        folder_depth: Some(depth),
-    })
+    let mut candidates = Vec::new();
+    for (rank, needed) in programs.iter().enumerate() {
+        let mut files = members.clone();
+        files.retain(|&file| {
+            let is_misfiled = misfiled.iter().any(|&(other, _)| other == file);
+            let conflicts = || {
+                needed
+                    .first()
+                    .is_some_and(|entry| conflicts_with(file, entry))
+            };
+            needed.contains(&file) || (!is_misfiled && !conflicts())
+        });
+        let candidate = Candidate::new(files, needed.clone(), Some(depth), problem, pool);
+        candidates.push(candidate.ranked(rank));
+    }
+    candidates
+}
+
+/// The `main` programs among `unnamed` that may be meant in place of those that were `found`. One
+/// counts if it uses a folder that cannot start by itself, or if it can only be for one problem.
+fn other_main_programs<'a>(
+    unnamed: &[FileRef<'a>],
+    found: &[Candidate<'a>],
+    default_problem: Option<usize>,
+    pool: &[FileRef<'a>],
+) -> Vec<Candidate<'a>> {
+    let mut candidates = Vec::new();
+    let mains = unnamed
+        .iter()
+        .filter(|file| is_main(file.stem()) && could_start(file));
+    for &main in mains.take(MAX_CANDIDATES) {
+        if found.iter().any(|other| other.needed.contains(&main)) {
+            continue;
+        }
+        let needed = with_dependencies(main, pool);
+        let is_used = |other: &&Candidate<'a>| {
+            other
+                .entry()
+                .is_some_and(|entry| needed.contains(&entry) && !could_start(entry))
+        };
+        let used = found.iter().find(is_used).map(|other| other.problem);
+        let is_rival = |problem: &usize| found.iter().any(|other| other.problem == *problem);
+        if let Some(problem) = used.or(default_problem.filter(is_rival)) {
+            candidates.push(Candidate::starting_at(main, problem, pool).ranked(1));
+        }
+    }
+    candidates
+}
+
+/// The number of leading folders that all `files` share.
+fn common_depth(files: &[FileRef]) -> usize {
+    let depths = files.iter().map(|file| file.shared_depth(files[0]));
+    depths.min().unwrap_or(0)
 }
 
 /// Whether `file` is another whole program, which cannot be built with the one starting at `entry`.
@@ -161,14 +280,14 @@ fn conflicts_with(file: FileRef, entry: FileRef) -> bool {
         || (file.is_compiled_together() && file.has_entry_point())
 }
 
-/// The entry points, among files that name no problem, of programs that count for `problem`.
-/// A student's only program counts whatever its name, and so does the only one of a later attempt.
+/// The ranks and entry points, among files that name no problem, of programs that count for
+/// `problem`. They count if the student has no program of that name, or sent them in a later attempt.
 fn unnamed_entry_points<'a>(
     problem: usize,
     mut unnamed: Vec<FileRef<'a>>,
     found: &[Candidate<'a>],
     pool: &[FileRef<'a>],
-) -> Vec<FileRef<'a>> {
+) -> Vec<(usize, FileRef<'a>)> {
     let used = found.iter().flat_map(|candidate| &candidate.files);
     let used_ids: HashSet<usize> = used.clone().map(|file| file.id).collect();
     // A file that could not be read may be the attempt that was meant.
@@ -183,16 +302,16 @@ fn unnamed_entry_points<'a>(
         !used_ids.contains(&file.id) && (is_filed(file) || Some(file.record.time) > last_named_time)
     });
     if unnamed.iter().all(|&file| is_filed(file)) {
-        return unnamed;
+        return unnamed.into_iter().map(|file| (0, file)).collect();
     }
     // The last upload stands alone, unless it only replaces a part of an earlier program.
     let last_time = unnamed.iter().map(|file| file.record.time).max();
     let is_last = |file: &FileRef| Some(file.record.time) == last_time;
-    if let Some(entry) = entry_point::among_submitted(&unnamed, problem, pool)
-        && with_dependencies(entry, pool).iter().any(is_last)
-    {
-        return vec![entry];
+    let mut starts = possible_starts(&unnamed, problem, pool);
+    let is_current = |entry: &FileRef<'a>| with_dependencies(entry, pool).iter().any(is_last);
+    if !starts.first().is_some_and(is_current) {
+        unnamed.retain(is_last);
+        starts = possible_starts(&unnamed, problem, pool);
     }
-    unnamed.retain(is_last);
-    Vec::from_iter(entry_point::among_submitted(&unnamed, problem, pool))
+    starts.into_iter().enumerate().collect()
 }

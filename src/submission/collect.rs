@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::fs;
 
+use super::dependencies::MAX_SEARCHED_FILES;
 use super::file::{FileKind, SubmittedFile};
-use super::file_name::split_bracketed_number;
+use super::file_name::{split_bracketed_number, split_extension};
 use super::listing::{Item, ItemKind, Lister};
 use super::notes::DiscoveryNotes;
 use super::refusal::{Fault, Refusal};
@@ -33,6 +34,7 @@ pub fn collect_files<'a>(
         queue.push_back((upload.item.clone(), Location::of(upload)));
     }
     let mut files = Vec::new();
+    let mut submitted_names = Vec::new();
     let mut item_count = 0;
     while let Some((mut item, mut location)) = queue.pop_front() {
         if item.kind == ItemKind::Link {
@@ -53,8 +55,40 @@ pub fn collect_files<'a>(
             }
         }
         files.push(location.into_file(files.len(), &item, rules));
+        submitted_names.push(item.name);
+    }
+    for (index, name) in submitted_names.into_iter().enumerate() {
+        if name != files[index].name && is_numbered_part(&files[index], &name, &files) {
+            (files[index].name, files[index].copy) = (name, 0);
+        }
     }
     files
+}
+
+/// Whether a file that was submitted as `name`, such as `sum_2.py`, is a part of a program and no
+/// copy: another file imports it, or it defines other things than the file without the number.
+fn is_numbered_part(file: &SubmittedFile, name: &str, all: &[SubmittedFile]) -> bool {
+    let stem = split_extension(name).0;
+    let code = all
+        .iter()
+        .filter(|other| !matches!(other.kind, FileKind::Other));
+    let mut others = code
+        .filter(|other| other.id != file.id)
+        .take(MAX_SEARCHED_FILES);
+    if others.clone().any(|other| other.outline().imports(stem)) {
+        return true;
+    }
+    let is_namesake =
+        |other: &&SubmittedFile| other.name == file.name && other.folders == file.folders;
+    let Some(namesake) = others.find(is_namesake) else {
+        return false;
+    };
+    if !file.is_compiled_together() || file.has_entry_point() {
+        return false;
+    }
+    let defined = &file.outline().names().defined;
+    let defined_there = &namesake.outline().names().defined;
+    !defined.is_empty() && !defined.iter().any(|name| defined_there.contains(name))
 }
 
 /// The uploads that count, newest first. A folder or archive that was sent again is dropped, so

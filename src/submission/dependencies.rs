@@ -8,7 +8,7 @@ use crate::language::Language;
 
 /// Maximum number of files that are searched, nearest first. It bounds the time that one
 /// submission can take.
-const MAX_SEARCHED_FILES: usize = 300;
+pub const MAX_SEARCHED_FILES: usize = 300;
 
 /// Returns `start`, followed by all files in `pool` that it depends on, directly or not.
 pub fn with_dependencies<'a>(start: FileRef<'a>, pool: &[FileRef<'a>]) -> Vec<FileRef<'a>> {
@@ -92,15 +92,22 @@ impl<'a> Closure<'a> {
         let outline = user.outline();
         let subfolders = &file.folders[file.shared_depth(user)..];
         let is_searched = |name: &String| outline.imports(name) || is_one_of(name, "include inc");
-        if file.name.contains('.') && outline.imports(&file.name) {
-            return subfolders.iter().all(is_searched);
+        let is_named = file.name.contains('.') && outline.imports(&file.name);
+        if is_named && subfolders.iter().all(is_searched) {
+            return true;
         }
-        if !self.is_compatible(file) {
+        // A build file may put any folder on the include path, so the nearest header counts.
+        if matches!(file.kind, FileKind::Companion) && user.includes(&file.name) {
+            let mut names = self.files.iter().map(|own| &own.name);
+            return !names.any(|name| name.eq_ignore_ascii_case(&file.name));
+        }
+        if is_named || !self.is_compatible(file) {
             return false;
         }
         if self.language.is_compiled_together() {
             let is_header = matches!(user.kind, FileKind::Companion);
-            return is_header && user.stem() == file.stem() && !file.has_entry_point();
+            let has_same_stem = user.stem().eq_ignore_ascii_case(file.stem());
+            return is_header && has_same_stem && !file.has_entry_point();
         }
         let is_package = !subfolders.is_empty() && is_one_of(file.stem(), "__init__ mod index");
         (is_package || outline.imports(file.stem())) && subfolders.iter().all(is_searched)
@@ -114,8 +121,9 @@ impl<'a> Closure<'a> {
         let stem = file.stem();
         let may_be_used_class = self.language.has_main_class() && user.outline().may_contain(stem);
         // Most files beside one problem's source belong to other problems, and need not be read.
-        let is_named = |file: FileRef| file.named_problem().is_some();
-        if !may_be_used_class && is_named(file) && is_named(self.start) {
+        let problems = file.named_problem().zip(self.start.named_problem());
+        let is_part = file.stem() != self.start.stem() && problems.is_some_and(|(a, b)| a == b);
+        if !may_be_used_class && problems.is_some() && !is_part {
             return false;
         }
         let defined = |file: FileRef<'a>| &file.outline().names().defined;

@@ -1,15 +1,17 @@
-//! Chooses the file at which a program starts. All such choices are made here.
+//! Chooses the file at which a program starts.
 //!
 //! A student's files may hold several programs, so `among_submitted` and `of_program_with` choose
-//! before the files are grouped. Their choice is recorded in `Source::entry` and is final. The
-//! other functions choose within a `Source` that has none: a setter's program, or a student's
-//! folder in which no file stood out.
+//! before the files are grouped, and `starts` adds the other possibilities. Each is recorded in its
+//! own `Source::entry`. The other functions choose within a `Source` that has none: a setter's
+//! program, or a student's folder in which no file could start.
 
 use std::path::Path;
 
 use super::dependencies::with_dependencies;
 use super::file::{FileRef, MAX_SCANNED_BYTES};
 use super::file_name::is_main;
+use super::fuzzy_match::is_named_test;
+use super::project::is_in_test_folder;
 use super::refusal::Refusal;
 use super::source_text::{SourceText, read_normalized};
 use crate::language::{EXECUTABLE, Language, Languages};
@@ -17,7 +19,7 @@ use crate::model::{Include, Source, SourceFile};
 use crate::syntax::has_entry_point;
 
 /// Maximum number of sources whose dependencies are compared to find an entry point.
-const MAX_COMPARED_SOURCES: usize = 40;
+pub const MAX_COMPARED_SOURCES: usize = 40;
 
 /// Chooses among a student's `programs` for `problem`, whose dependencies are in `pool`.
 ///
@@ -30,6 +32,13 @@ pub fn among_submitted<'a>(
 ) -> Option<FileRef<'a>> {
     let mut programs = programs.to_vec();
     narrow(&mut programs, |file| file.is_source());
+    let is_in_tests = |file: FileRef| is_in_test_folder(file) && file.named_problem().is_none();
+    if programs
+        .iter()
+        .any(|file| !is_in_tests(file) && file.has_entry_point())
+    {
+        programs.retain(|file| !is_in_tests(file));
+    }
     let files = programs.iter().copied();
     let named_main = files.clone().filter(|file| is_main(file.stem()));
     if let Some(entry) = only(files.clone()).or_else(|| preferred(named_main)) {
@@ -183,8 +192,7 @@ fn preferred<'a>(files: impl Iterator<Item = FileRef<'a>>) -> Option<FileRef<'a>
 
 /// Whether the file has a `main` function and is not named like a unit test.
 fn is_runnable(file: FileRef) -> bool {
-    let stem = file.stem().to_lowercase();
-    !stem.starts_with("test") && !stem.ends_with("test") && file.has_entry_point()
+    !is_named_test(file) && file.has_entry_point()
 }
 
 fn is_named_main(name: &Path) -> bool {

@@ -11,7 +11,7 @@ use super::rules::NameRules;
 use super::upload::{UploadRecord, UploadRole};
 use crate::language::Language;
 use crate::model::{Data, MIB};
-use crate::syntax::Outline;
+use crate::syntax::{Outline, included_paths};
 use crate::text::decode;
 
 /// Maximum bytes of a source that are searched for its entry point and its dependencies.
@@ -41,6 +41,7 @@ pub struct SubmittedFile<'a> {
     pub filed_under: Option<usize>,
     pub rules: &'a NameRules<'a>,
     outline: OnceCell<Outline<'a>>,
+    included_names: OnceCell<Vec<String>>,
 }
 
 pub enum FileKind<'a> {
@@ -115,6 +116,7 @@ impl<'a> SubmittedFile<'a> {
             filed_under: None,
             rules,
             outline: OnceCell::new(),
+            included_names: OnceCell::new(),
         }
     }
 
@@ -191,11 +193,21 @@ impl<'a> SubmittedFile<'a> {
         Some((&self.folders[..=outermost], problem))
     }
 
+    /// The problem that the file's folder names, or else its own name.
+    pub fn problem(&self) -> Option<usize> {
+        let in_folder = self.problem_folder().map(|(_, problem)| problem);
+        in_folder.or(self.named_problem())
+    }
+
+    /// The file's path from the folder that its first `depth` folders lead to.
+    pub fn relative_path(&self, depth: usize) -> PathBuf {
+        PathBuf::from_iter(&self.folders[depth..]).join(&self.name)
+    }
+
     /// Whether the teacher should be told if the file is not graded. That is not so for the file of
     /// a problem that is not selected, or for a sibling.
     pub fn is_reported(&self) -> bool {
-        let in_folder = self.problem_folder().map(|(_, problem)| problem);
-        let problem = in_folder.or(self.named_problem()).or(self.filed_under);
+        let problem = self.problem().or(self.filed_under);
         self.role != UploadRole::Sibling
             && problem.is_none_or(|problem| self.rules.selected_name(problem).is_some())
     }
@@ -220,17 +232,37 @@ impl<'a> SubmittedFile<'a> {
         )
     }
 
-    /// The outline is empty if the file cannot be read. The build then reports that.
+    /// The start of the file, or nothing if it cannot be read. The build then reports that.
+    pub fn text(&self) -> String {
+        let head = Data::File(self.path.clone()).head(MAX_SCANNED_BYTES);
+        decode(&head.unwrap_or_default())
+    }
+
+    fn code(&self) -> String {
+        match self.kind {
+            FileKind::Source(_) | FileKind::Companion => self.text(),
+            _ => String::new(),
+        }
+    }
+
     pub fn outline(&self) -> &Outline<'a> {
         self.outline.get_or_init(|| {
-            let mut bytes = Vec::new();
-            if matches!(self.kind, FileKind::Source(_) | FileKind::Companion) {
-                let data = Data::File(self.path.clone());
-                bytes = data.head(MAX_SCANNED_BYTES).unwrap_or_default();
-            }
             let language = self.rules.languages.for_reading(Path::new(&self.name));
-            Outline::new(decode(&bytes), language)
+            Outline::new(self.code(), language)
         })
+    }
+
+    /// Whether an `#include` names a file called `name` as Windows reads it: in any letter case,
+    /// and after either kind of slash.
+    pub fn includes(&self, name: &str) -> bool {
+        let names = self.included_names.get_or_init(|| {
+            let language = self.rules.languages.for_reading(Path::new(&self.name));
+            let code = self.code();
+            let paths = included_paths(&code, &language.lexical).into_iter();
+            let names = paths.filter_map(|path| path.rsplit(['/', '\\']).next());
+            names.map(str::to_lowercase).collect()
+        });
+        names.contains(&name.to_lowercase())
     }
 
     pub fn has_entry_point(&self) -> bool {

@@ -13,15 +13,15 @@ use super::upload::UploadRole;
 /// part of too many words.
 const MIN_SUBSTRING_CHARS: usize = 3;
 
-/// For each problem, the only source among `unused` that names it, and no other problem, in whole
+/// For each problem, the sources among `unused` that name it, and no other problem, in whole
 /// words. `all` is the whole of the student's files.
-pub fn unique_matches<'a>(
+pub fn matches<'a>(
     unused: &[FileRef<'a>],
     all: &[SubmittedFile],
-) -> Vec<(usize, FileRef<'a>)> {
+) -> BTreeMap<usize, Vec<FileRef<'a>>> {
     // A file that could not be read may be the one that was meant.
     if all.iter().any(SubmittedFile::has_grader_fault) {
-        return Vec::new();
+        return BTreeMap::new();
     }
     let mut by_problem: BTreeMap<usize, Vec<FileRef>> = BTreeMap::new();
     for &file in unused {
@@ -29,8 +29,9 @@ pub fn unique_matches<'a>(
             continue;
         }
         let words = split_words(file.stem());
-        let is_test = words.iter().any(|word| is_one_of(word, "test tests"));
-        if !is_test && let [problem] = problems_in_words(&words, file.rules)[..] {
+        if !is_named_test(file)
+            && let [problem] = problems_in_words(&words, file.rules)[..]
+        {
             by_problem.entry(problem).or_default().push(file);
         }
     }
@@ -38,9 +39,16 @@ pub fn unique_matches<'a>(
     for problem in refused.filter_map(SubmittedFile::named_problem) {
         by_problem.remove(&problem);
     }
-    by_problem.retain(|_, sources| sources.len() == 1);
-    let first = |(problem, sources): (usize, Vec<_>)| (problem, sources[0]);
-    by_problem.into_iter().map(first).collect()
+    by_problem
+}
+
+/// Whether a word of the name says that the file is a test. That is not so for `contest.c`.
+pub fn is_named_test(file: FileRef) -> bool {
+    let is_test = |word: &String| {
+        let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        is_one_of(word, "test tests tester testing")
+    };
+    file.named_problem().is_none() && split_words(file.stem()).iter().any(is_test)
 }
 
 /// The problems whose names appear in a source's name, as whole words or else inside a word.

@@ -1,13 +1,15 @@
 //! Decides which of a student's files make the program for each problem, and what that program is.
 //!
 //! `read_work` turns one student's uploads into a `Source` for each problem: `collect` lists the
-//! files, `candidates` groups them into programs, and `assign` chooses among those.
+//! files, `candidates` groups them into programs, and `assign` ranks those. Where several remain,
+//! the others become `Alternatives`, and `grade` lets the tests decide.
 //! `resolve` turns any `Source`, a student's or a setter's, into the `ProgramSpec` that `build`
 //! obeys. Both leave the choice of an entry point to `entry_point`.
 
 mod assign;
 mod candidates;
 mod collect;
+mod data_files;
 mod dependencies;
 mod entry_point;
 mod executable;
@@ -18,12 +20,15 @@ mod includes;
 mod jvm;
 mod listing;
 mod notes;
+mod project;
+mod ranking;
 mod refusal;
 mod resolve;
 mod rules;
 mod source_text;
 mod sources;
 mod spec;
+mod starts;
 mod ungraded;
 mod upload;
 mod work;

@@ -11,6 +11,8 @@ use crate::results::MissingReason;
 
 /// Maximum number of ungraded files that are listed for one student.
 const MAX_LISTED_FILES: usize = 200;
+/// From this many, build artifacts are counted and not listed.
+const MIN_SUMMARIZED_ARTIFACTS: usize = 3;
 /// Maximum number of reasons that are given for a missing result.
 const MAX_MISSING_REASONS: usize = 3;
 
@@ -23,6 +25,7 @@ pub fn report_ungraded(
     notes: &mut DiscoveryNotes,
 ) {
     files.retain(|file| file.is_reported());
+    summarize_artifacts(&mut files, work, notes);
     // The files that best explain a missing result come first.
     files.sort_by_key(|file| {
         (
@@ -61,6 +64,23 @@ pub fn report_ungraded(
         let count = files.len() - MAX_LISTED_FILES;
         let reason = format!("the first of {count} more files that are not graded");
         notes.mark_ungraded(&first.label, reason);
+    }
+}
+
+/// Lists a student's build artifacts in one line, and takes them out of `files`, if there are many.
+fn summarize_artifacts(files: &mut Vec<FileRef>, work: &mut Work, notes: &mut DiscoveryNotes) {
+    let is_artifact = |file: &FileRef| matches!(file.kind, FileKind::Artifact);
+    let artifacts: Vec<FileRef> = files.iter().copied().filter(is_artifact).collect();
+    if artifacts.len() < MIN_SUMMARIZED_ARTIFACTS {
+        return;
+    }
+    files.retain(|file| !is_artifact(file));
+    let (path, more) = (artifacts[0].label.clone(), artifacts.len() - 1);
+    let reason = format!("{ARTIFACT_REASON}, like {more} more of this student's files");
+    notes.mark_ungraded(&path, &reason);
+    if files.is_empty() {
+        work.missing
+            .push(MissingReason::UnusableFile { path, reason });
     }
 }
 

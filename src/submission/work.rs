@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use serde::Serialize;
+
 use super::refusal::Fault;
 use super::upload::UploadRecord;
 use crate::model::Source;
@@ -20,8 +22,13 @@ pub struct Work {
 }
 
 /// The other programs that may be the one that the student meant.
-#[derive(Clone, Debug, Default)]
-pub struct Alternatives {}
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Alternatives {
+    /// The likeliest is first. Each has a label of its own, by which a result's `path` names it.
+    pub sources: Vec<Source>,
+    /// How many more there are, which are not tried.
+    pub untried: usize,
+}
 
 #[derive(Clone)]
 pub struct ChosenProgram {

@@ -25,7 +25,7 @@ fn check(problems: &str, files: &[(&str, &str)], programs: &str, left_out: &str)
 }
 
 #[test]
-fn an_only_source_counts_with_one_problem_and_never_one_of_two() {
+fn an_only_source_counts_with_one_problem() {
     check(
         "sum",
         &[("homework.py", PY), ("report.pdf", "")],
@@ -33,7 +33,7 @@ fn an_only_source_counts_with_one_problem_and_never_one_of_two() {
         "report.pdf",
     );
     check("sum max", &[("homework.py", PY)], "", "homework.py");
-    check("sum", &[("a.py", PY), ("b.py", PY)], "", "a.py b.py");
+    check("sum", &[("a.py", PY), ("b.py", PY)], "sum=a.py", "b.py");
     check(
         "sum",
         &[("a.py", "import b"), ("b.py", PY)],
@@ -240,8 +240,8 @@ fn the_only_source_that_names_a_problem_among_other_words_is_graded() {
     check(
         "sum max",
         &[("sum_a.py", PY), ("sum_b.py", PY)],
-        "",
-        "sum_a.py sum_b.py",
+        "sum=sum_a.py",
+        "sum_b.py",
     );
     check(
         "sum max",
@@ -268,7 +268,115 @@ fn a_source_that_holds_the_problems_name_is_never_left_out_in_silence() {
         .problems("sum max", "")
         .class();
     class.assert_warns("ada has nothing graded for sum");
-    Course::with(&["submissions/ada/a.py", "submissions/ada/b.py"])
-        .class()
-        .assert_missing("ada", "one of two");
+}
+
+/// The entry points of Ada's programs for `sum`, in the order in which they would be tried.
+fn starts(files: &[(&str, &str)]) -> String {
+    let mut course = Course::with(&[]);
+    for (name, text) in files {
+        course = course.file(&format!("submissions/ada/{name}"), text);
+    }
+    let class = course.class();
+    let submission = &class.students["ada"].submissions["sum"];
+    let sources = [&submission.source]
+        .into_iter()
+        .chain(&submission.alternatives.sources);
+    let entries = sources.map(|source| source.entry.as_ref().unwrap().display().to_string());
+    Vec::from_iter(entries).join(" ")
+}
+
+#[test]
+fn only_a_program_that_may_have_been_meant_is_an_alternative() {
+    let other = "print(0)";
+    let guarded = "if __name__ == '__main__': pass";
+    for (files, expected) in [
+        (
+            &[("sum/main.py", PY), ("sum/mine.py", other)][..],
+            "main.py mine.py",
+        ),
+        (&[("sum.py", PY), ("main.py", other)], "sum.py main.py"),
+        (
+            &[("sum.py", PY), ("sum_fixed.py", other)],
+            "sum.py sum_fixed.py",
+        ),
+        (&[("sum.py", PY), ("sum (1).py", other)], "sum.py sum.py"),
+        (&[("sum.py", PY), ("sum (1).py", PY)], "sum.py"),
+        (&[("sum.py", PY), ("notes.py", other)], "sum.py"),
+        (
+            &[("main.py", "print_hi('PyCharm')"), ("a.py", PY)],
+            "a.py main.py",
+        ),
+        (
+            &[("sum/main.py", PY), ("sum/unused.py", "def f():\n  g()")],
+            "main.py",
+        ),
+        (&[("sum.py", "import sum_2"), ("sum_2.py", other)], "sum.py"),
+        (
+            &[("sum/main.py", "import lib"), ("sum/lib.py", guarded)],
+            "main.py",
+        ),
+        (
+            &[("sum/main.py", PY), ("sum/test_main.py", guarded)],
+            "main.py",
+        ),
+        (&[("sum/main.c", C_MAIN), ("sum/plot.py", other)], "main.c"),
+        (
+            &[("sum/main.c", C_MAIN), ("sum/tests/a.c", "main() {}")],
+            "main.c",
+        ),
+        (
+            &[("contest.c", C_MAIN), ("test.c", "main() {}")],
+            "contest.c test.c",
+        ),
+    ] {
+        assert_eq!(starts(files), expected, "{files:?}");
+    }
+}
+
+#[test]
+fn a_build_file_settles_the_choice_unless_it_names_the_template() {
+    let with = |build_file| {
+        starts(&[
+            ("sum/CMakeLists.txt", build_file),
+            ("sum/main.c", C_MAIN),
+            ("sum/mine.c", "main() {}"),
+        ])
+    };
+    assert_eq!(with("add_executable(x\n mine.c)"), "mine.c");
+    assert_eq!(with("add_executable(x main.c)"), "main.c mine.c");
+}
+
+#[test]
+fn a_project_is_kept_whole_whatever_its_folder_is_called() {
+    let cargo = [
+        ("lab/Cargo.toml", ""),
+        ("lab/src/main.rs", "fn main() { lab::f() }"),
+        ("lab/src/lib.rs", "pub fn f() {}"),
+        ("lab/examples/demo.rs", "fn main() {}"),
+    ];
+    check(
+        "sum",
+        &cargo,
+        "sum=src/main.rs+Cargo.toml+src/lib.rs",
+        "demo.rs",
+    );
+    let windows = [
+        ("sum.c", "#include \"Lib\\ADD.h\"\nint main() {}"),
+        ("lib/add.h", ""),
+        ("lib/other.h", ""),
+    ];
+    check("sum", &windows, "sum=sum.c+lib/add.h", "other.h");
+    let numbered = [("sum.c", "int main() { f(); }"), ("sum_2.c", "int f() {}")];
+    check("sum", &numbered, "sum=sum.c+sum_2.c", "");
+}
+
+#[test]
+fn many_build_artifacts_take_one_line() {
+    let files = [
+        ("sum.py", PY),
+        ("A.class", ""),
+        ("B.class", ""),
+        ("C.class", ""),
+    ];
+    check("sum", &files, "sum=sum.py", "A.class");
 }

@@ -1,8 +1,6 @@
 //! Evaluates a batch task: the program reads an input, and its output is compared or checked.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -12,11 +10,13 @@ use crate::check::protocol::{CheckerResult, OUTPUT};
 use crate::judge::attempt::Attempt;
 use crate::judge::case::{open_answer, open_input};
 use crate::judge::checker::{Checker, run_checkers};
-use crate::judge::checker_folder;
 use crate::judge::scheduler::Worker;
 use crate::judge::setter_run::capture;
+use crate::judge::staging::Staged;
+use crate::judge::{checker_folder, likely_cause};
 use crate::model::Data;
 use crate::problem::Batch;
+use crate::results::Verdict;
 use crate::sandbox::{
     ExitReason, Input, Limit, Output, RunOutcome, Runner, Scratch, open_untrusted,
 };
@@ -35,17 +35,22 @@ impl Evaluator for BatchEvaluator<'_> {
         worker: &mut Worker,
         attempt: Attempt<'_>,
     ) -> Result<(RunOutcome, Assessment)> {
-        if !self.checkers.is_empty() {
-            return self.run_and_check(worker, attempt);
+        let staged = Staged::new(attempt, Some(self.task), &mut worker.runner)?;
+        let attempt = staged.apply_to(attempt);
+        let (outcome, mut assessment) = if self.checkers.is_empty() {
+            self.run_and_compare(worker, attempt)?
+        } else {
+            self.run_and_check(worker, attempt)?
+        };
+        let is_rejected = assessment.result.verdict == Verdict::Wa;
+        if is_rejected && assessment.output_head.trim_ascii().is_empty() {
+            let (folder, expected_file) =
+                (worker.runner.folder(), self.task.output_file.as_deref());
+            let cause =
+                likely_cause::of_empty_output(folder, |name| staged.has(name), expected_file);
+            assessment.evidence.hint = cause.or(assessment.evidence.hint);
         }
-        let answer = attempt
-            .case
-            .answer
-            .as_ref()
-            .context("the test has no expected output")?;
-        self.run(&mut worker.runner, attempt, |output| {
-            compare(attempt, answer, output)
-        })
+        Ok((outcome, assessment))
     }
 
     fn record_answer(
@@ -54,13 +59,26 @@ impl Evaluator for BatchEvaluator<'_> {
         attempt: Attempt<'_>,
         scratch: &Scratch,
     ) -> Result<(RunOutcome, Data)> {
-        self.run(&mut worker.runner, attempt, |output| {
+        let staged = Staged::new(attempt, Some(self.task), &mut worker.runner)?;
+        self.run(&mut worker.runner, staged.apply_to(attempt), |output| {
             capture(scratch, output)
         })
     }
 }
 
 impl BatchEvaluator<'_> {
+    fn run_and_compare(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+    ) -> Result<(RunOutcome, Assessment)> {
+        let answer = attempt.case.answer.as_ref();
+        let answer = answer.context("the test has no expected output")?;
+        self.run(&mut worker.runner, attempt, |output| {
+            compare(attempt, answer, output)
+        })
+    }
+
     fn run_and_check(
         &self,
         worker: &mut Worker,
@@ -90,13 +108,7 @@ impl BatchEvaluator<'_> {
         attempt: Attempt<'_>,
         mut consume: impl FnMut(&mut dyn Read) -> io::Result<T>,
     ) -> Result<(RunOutcome, T)> {
-        let open_input = || open_input(attempt.problem, &attempt.case.input);
-        attempt.stage_files(runner)?;
-        if let Some(name) = &self.task.input_file {
-            let mut copy = File::create(runner.stage_path(Path::new(name))?)?;
-            io::copy(&mut open_input()?, &mut copy)?;
-        }
-        let mut input = open_input()?;
+        let mut input = open_input(attempt.problem, &attempt.case.input)?;
         let job = attempt.job(runner, Input::Bytes(&mut input), Output::Stream);
         let mut running = runner.start(job)?;
         let mut consumed = consume(&mut running)?;

@@ -10,6 +10,7 @@ use crate::judge::checker::{Checker, run_checkers};
 use crate::judge::checker_folder;
 use crate::judge::scheduler::Worker;
 use crate::judge::setter_run::capture;
+use crate::judge::staging::Staged;
 use crate::model::Data;
 use crate::results::Verdict;
 use crate::sandbox::{RunOutcome, Scratch, open_untrusted};
@@ -70,7 +71,8 @@ impl InteractiveEvaluator {
         if attempt.is_first_pass {
             checker_folder::stage(checker_runner, attempt.problem, attempt.case)?;
         }
-        attempt.stage_files(runner)?;
+        let staged = Staged::new(attempt, None, runner)?;
+        let attempt = staged.apply_to(attempt);
         dialogue::run(runner, checker_runner, attempt, &self.interactor)
     }
 }

@@ -1,0 +1,72 @@
+//! Warns where nearly the whole class fails with one build error, since the set-up may be what is
+//! wrong.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::results::{SubmissionResult, Verdict};
+use crate::text::{one_line, shorten};
+
+/// The fewest submissions that must share the error. Two may simply be copies.
+const MIN_SUBMISSIONS: usize = 3;
+/// The least percentage of a problem's submissions that must share it.
+const MIN_PERCENT: usize = 75;
+/// The most characters of the error that a warning quotes.
+const MAX_ERROR_CHARS: usize = 120;
+/// What comes just before the cause in the messages of compilers and linkers.
+const ERROR_MARKERS: [&str; 4] = [
+    "undefined reference",
+    "multiple definition",
+    "error",
+    "Error",
+];
+
+/// One warning for each problem whose submissions nearly all fail with the same build error.
+pub fn shared_build_errors(results: &[SubmissionResult]) -> Vec<String> {
+    // Teammates share a path, and count once.
+    let mut by_problem: BTreeMap<&str, BTreeMap<&str, &SubmissionResult>> = BTreeMap::new();
+    for result in results {
+        if let Some(path) = &result.path {
+            by_problem
+                .entry(&result.problem)
+                .or_default()
+                .insert(path, result);
+        }
+    }
+    let mut warnings = Vec::new();
+    for (problem, submissions) in by_problem {
+        let mut by_error: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for (path, result) in &submissions {
+            if let (Verdict::Ce, Some(message)) = (result.verdict, &result.message) {
+                by_error
+                    .entry(first_error(message))
+                    .or_default()
+                    .insert(path);
+            }
+        }
+        let Some((error, paths)) = by_error.into_iter().max_by_key(|(_, paths)| paths.len()) else {
+            continue;
+        };
+        let (count, total) = (paths.len(), submissions.len());
+        if count >= MIN_SUBMISSIONS && count * 100 >= total * MIN_PERCENT {
+            let error = shorten(&one_line(error), MAX_ERROR_CHARS);
+            warnings.push(format!(
+                "{problem}: {count} of {total} submissions fail with the same build error, so the \
+                 set-up is the likely cause; check the problem's include/ folder and the \
+                 language's settings: {error}"
+            ));
+        }
+    }
+    warnings
+}
+
+/// The first error of a build, without the file and line, which differ between students.
+fn first_error(message: &str) -> &str {
+    let marked = message.lines().find_map(|line| {
+        let start = ERROR_MARKERS.iter().find_map(|marker| line.find(marker))?;
+        let word_start = line[..start].rfind(' ').map_or(0, |space| space + 1);
+        Some(&line[word_start..])
+    });
+    let mut lines = message.lines().filter(|line| !line.starts_with('#'));
+    let first = lines.next().unwrap_or_default();
+    marked.unwrap_or(first.split_once(": ").map_or(first, |(_, cause)| cause))
+}
