@@ -105,7 +105,10 @@ fn is_name_id_or_alias(student: &KnownNames, text: &str) -> bool {
 /// The part of an e-mail address before the `@` counts as a login too.
 fn is_roster_login(student: &KnownNames, text: &str) -> bool {
     let key = name_key(text);
-    let mut ids = student.roster_row.iter().flat_map(|row| &row.other_ids);
+    let mut ids = student
+        .roster_row
+        .iter()
+        .flat_map(|row| row.ids().chain(&row.untitled_ids));
     ids.any(|id| {
         let login = id.split_once('@').map_or(&**id, |(login, _)| login);
         name_key(id) == key || name_key(login) == key

@@ -2,10 +2,11 @@
 //! platforms' downloads.
 //!
 //! `layout` decides whose each file or folder is, with `platform` for downloads. `people` groups
-//! those uploads by person and has `submission` find the programs in them. The `roster` then adds
-//! the gradebook's rows, and `lateness` checks the deadlines.
+//! those uploads by person and has `submission` find the programs in them. `identify` then
+//! resolves each to a student or a team on the `roster`, and `lateness` checks the deadlines.
 
 mod folder_name;
+mod identify;
 mod lateness;
 mod layout;
 mod lookup;
@@ -18,17 +19,17 @@ mod students;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use jiff::tz::TimeZone;
 
 use crate::config::Classroom;
 use crate::language::Languages;
 use crate::model::Layout;
 use crate::results::Identity;
 use crate::submission::{DiscoveryNotes, Item, Lister, NameRules};
+use identify::{ClassLists, identify};
 pub use lookup::find_students;
 use people::Person;
 use roster::Roster;
@@ -59,8 +60,7 @@ pub struct DiscoveryContext<'a> {
 pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> {
     let rules = NameRules::new(context.problems, context.other_problems, context.languages);
     let zone = context.classroom.zone();
-    let roster = context.roster.map(|path| Roster::read(path, &zone));
-    let roster = roster.transpose()?;
+    let lists = read_lists(context.roster, context.teams, context.classroom)?;
     let mut notes = DiscoveryNotes::default();
     let mut lister = Lister::new(context.scratch);
 
@@ -71,16 +71,31 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
         .iter()
         .filter(|owned| owned.owner.platform.is_none());
     let direct_items: Vec<Item> = direct.map(|owned| owned.upload.item.clone()).collect();
-    let mut people = people::from_uploads(uploads, &rules, &mut lister, &mut notes);
+    let hand_ins = people::from_uploads(uploads, &rules, &mut lister, &mut notes);
     notes.warnings.append(&mut lister.notes.warnings);
 
-    let enrolment = roster.map(|roster| roster.enrol(&mut people, &mut notes));
+    let (mut people, enrolment) = identify(hand_ins, lists, &mut notes)?;
     refuse_damaged_download(&direct_items, &people, &lister)?;
+    people::warn_of_namesakes(&people, &mut notes);
     people::make_names_unique(&mut people);
-    lateness::mark_late_work(&mut people, context.classroom, &zone, &mut notes);
+    let lacks_work = |person: &Person| person.work.programs.len() < context.problems.len();
+    lateness::mark_late_work(&mut people, context.classroom, lacks_work, &mut notes);
     Ok(Class {
         layout,
         ..Class::new(people, enrolment, notes)
+    })
+}
+
+fn read_lists<'a>(
+    roster: Option<&Path>,
+    teams: Option<&Path>,
+    classroom: &'a Classroom,
+) -> Result<ClassLists<'a>> {
+    let read = |path: Option<&Path>| path.map(|path| Roster::read(path, classroom)).transpose();
+    Ok(ClassLists {
+        roster: read(roster)?,
+        teams: read(teams)?,
+        aliases: &classroom.aliases,
     })
 }
 
@@ -88,7 +103,7 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
 /// student's only if there is other work, or if the roster has its owner.
 fn refuse_damaged_download(items: &[Item], people: &[Person], lister: &Lister) -> Result<()> {
     let is_student = |person: &Person| {
-        let is_enrolled = person.gradebook_row.is_some() && !person.is_only_on_roster;
+        let is_enrolled = person.row.is_some() && !person.is_only_on_roster;
         is_enrolled || !person.work.problems.is_empty()
     };
     if people.iter().any(is_student) {
@@ -102,15 +117,37 @@ fn refuse_damaged_download(items: &[Item], people: &[Person], lister: &Lister) -
     Ok(())
 }
 
-/// Matches students who were graded earlier to a roster. They keep their names, and the class that
-/// is returned has no submissions.
-pub fn enrol_graded(graded: &BTreeMap<String, Identity>, roster: &Path) -> Result<Class> {
-    let mut people: Vec<Person> = graded.iter().map(Person::from_results).collect();
-    let mut notes = DiscoveryNotes::default();
-    let enrolment = Roster::read(roster, &TimeZone::UTC)?.enrol(&mut people, &mut notes);
-    people::make_names_unique(&mut people);
-    for (person, name) in people.iter_mut().zip(graded.keys()) {
-        person.owner.name.clone_from(name);
+/// A student in saved results.
+#[derive(Default)]
+pub struct GradedStudent {
+    pub identity: Identity,
+    /// A number for each problem that the student handed in.
+    pub problems: HashSet<usize>,
+    pub is_only_on_roster: bool,
+}
+
+/// Matches students who were graded on `problem_count` problems to a roster. Returns a class that
+/// has no submissions and, for each of its students, the names in `graded` whose results are theirs.
+pub fn enrol_graded(
+    graded: BTreeMap<String, GradedStudent>,
+    problem_count: usize,
+    (roster, teams): (&Path, Option<&Path>),
+    classroom: &Classroom,
+) -> Result<(Class, BTreeMap<String, Vec<String>>)> {
+    let mut hand_ins = Vec::new();
+    for (name, student) in graded {
+        let mut person = Person::from_results(&name, &student.identity);
+        person.work.problems = student.problems;
+        person.is_only_on_roster = student.is_only_on_roster;
+        hand_ins.push(person);
     }
-    Ok(Class::new(people, Some(enrolment), notes))
+    let mut notes = DiscoveryNotes::default();
+    let lists = read_lists(Some(roster), teams, classroom)?;
+    let (mut people, enrolment) = identify(hand_ins, lists, &mut notes)?;
+    people::make_names_unique(&mut people);
+    let lacks_work = |person: &Person| person.work.problems.len() < problem_count;
+    lateness::mark_late_work(&mut people, classroom, lacks_work, &mut notes);
+    let names = |person: &Person| (person.owner.name.clone(), person.graded_as.clone());
+    let graded_as = people.iter().map(names).collect();
+    Ok((Class::new(people, enrolment, notes), graded_as))
 }

@@ -1,8 +1,12 @@
 //! The owner of an upload, as a folder's name or a course platform identifies them.
 
+use std::{iter, mem};
+
+use super::spelling::letters_of;
+use crate::submission::file_name::is_one_of;
 use crate::submission::{Item, Upload, UploadOrigin, UploadRole};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Platform {
     Canvas,
     Moodle,
@@ -35,7 +39,11 @@ impl Platform {
 pub struct Owner {
     pub name: String,
     pub platform: Option<Platform>,
+    /// The id on `platform`, which thus gives its kind.
     pub id: Option<String>,
+    /// The ids in other downloads, since Moodle gives a student a new one for each assignment.
+    pub other_ids: Vec<String>,
+    pub team: Option<String>,
     /// Other names that a roster or an extension may use, such as an e-mail address, a login or the
     /// folder of a git clone.
     pub aliases: Vec<String>,
@@ -57,6 +65,45 @@ impl Owner {
             id: Some(id.into()),
             ..Self::named(name)
         }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        iter::once(&self.name).chain(&self.aliases)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        self.id.iter().chain(&self.other_ids)
+    }
+
+    /// The old name becomes an alias.
+    pub fn rename(&mut self, name: &str) {
+        self.aliases.push(mem::replace(&mut self.name, name.into()));
+    }
+
+    /// Whether the id is the platform's own serial number, and not one that the school gave.
+    pub fn has_serial_id(&self) -> bool {
+        use Platform::{Brightspace, Canvas, Moodle};
+        matches!(self.platform, Some(Canvas | Moodle | Brightspace))
+    }
+
+    /// Whether the platform hides the student's name, for blind marking.
+    pub fn is_anonymous(&self) -> bool {
+        match self.platform {
+            Some(Platform::Canvas) => self.name.starts_with("anon_"),
+            Some(Platform::Moodle) => self.name.starts_with("Participant"),
+            _ => false,
+        }
+    }
+
+    /// Whether a platform gave both a name and an id, so that one can be checked by the other.
+    pub fn has_name_and_id(&self) -> bool {
+        let has_both = self.id.as_ref().is_some_and(|id| *id != self.name);
+        self.platform.is_some() && has_both && !self.is_anonymous()
+    }
+
+    /// Whether this is the account with which a teacher sees Canvas as a student does.
+    pub fn is_test_student(&self) -> bool {
+        is_one_of(&letters_of(&self.name), "studenttest teststudent")
     }
 }
 

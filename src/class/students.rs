@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::identify::Enrolment;
 use super::layout::LayoutReading;
 use super::lookup::find_students;
 use super::people::Person;
-use super::roster::Enrolment;
 use crate::model::Source;
 use crate::results::{Gradebook, Identity, LatePenalty, MissingReason, Review, UnmatchedFile};
 use crate::submission::{Alternatives, DiscoveryNotes, Fault, Warning};
@@ -98,27 +98,31 @@ fn named_student(mut person: Person) -> (String, Student) {
     for (problem, program) in person.work.programs {
         let source = program.source;
         let late = person.late.remove(&problem);
+        let review = person.program_reviews.remove(&problem).unwrap_or_default();
         submissions.insert(
             problem,
             Submission {
                 source,
                 late,
-                review: Vec::new(),
+                review,
                 alternatives: program.alternatives,
             },
         );
     }
     let owner = person.owner;
+    let row = person.row.as_ref();
     let student = Student {
         identity: Identity {
             id: owner.id,
             platform: owner.platform.map(|platform| platform.id().into()),
             feedback_folder: owner.feedback_folder,
-            gradebook_row: person.gradebook_row,
+            gradebook_row: row.map(|row| row.index),
+            roster_name: row.and_then(|row| row.names.first().cloned()),
+            roster_id: row.and_then(|row| row.shown_id().cloned()),
         },
         submissions,
-        review: Vec::new(),
-        team: None,
+        review: person.review,
+        team: owner.team,
         missing: person.work.missing,
         has_grader_fault: person.work.fault == Fault::Grader,
     };

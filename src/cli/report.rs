@@ -10,6 +10,7 @@ use super::console;
 use super::flags::ClassFlags;
 use super::output::{OutputFlags, parse_percent};
 use super::status::Status;
+use crate::config::Workspace;
 use crate::results::Document;
 use crate::saved;
 
@@ -69,6 +70,10 @@ impl Arguments {
             parts.push(saved::read(&self.locate(file.as_ref()))?);
         }
         let Some(roster) = &self.class.roster else {
+            ensure!(
+                self.class.teams.is_none(),
+                "--teams needs --roster here; give both, or grade again with --teams"
+            );
             return saved::merge(parts);
         };
         for part in &mut parts {
@@ -83,7 +88,14 @@ impl Arguments {
             !document.incomplete,
             "the run was interrupted, so --roster would count work as missing; grade again"
         );
-        saved::enrol(&mut document, &self.locate(roster))?;
+        let classroom = Workspace::open(self.workspace.as_deref())?.classroom;
+        let teams = self.class.teams.as_ref().map(|path| self.locate(path));
+        saved::enrol(
+            &mut document,
+            &self.locate(roster),
+            teams.as_deref(),
+            &classroom,
+        )?;
         Ok(document)
     }
 
@@ -101,6 +113,7 @@ impl Arguments {
 
     fn compare(&self, old_file: &Path, new: &Document) -> Result<()> {
         let mut old = self.open(&[old_file])?;
+        saved::rename_like(&mut old, new);
         // What --problem and --student removed from the new results must not count as a change.
         if !self.problems.is_empty() {
             let kept = BTreeSet::from_iter(new.results.iter().map(|result| &result.problem));

@@ -1,4 +1,4 @@
-//! The `[classroom]` table of `grader.toml`: the deadline, the late penalty and extensions.
+//! The `[classroom]` table of `grader.toml`: the deadline, the late penalty, extensions and aliases.
 
 use std::collections::BTreeMap;
 
@@ -24,18 +24,29 @@ pub struct Classroom {
     /// The percentage of its score that late work loses, however late it is.
     #[schemars(with = "super::values::Quantity")]
     late_penalty: Percent,
-    /// The further percentage that it loses for each 24 hours begun.
+    /// The further percentage that it loses for each day begun.
     #[schemars(with = "super::values::Quantity")]
     late_penalty_per_day: Percent,
     /// By a student's name or id: their own deadline, or extra time such as "2 days" or "36h".
     #[schemars(with = "BTreeMap<String, String>")]
     pub extensions: BTreeMap<String, Extension>,
+    /// For a name in the submissions, the student's name, id or login on the roster.
+    pub aliases: BTreeMap<String, String>,
+    /// How to read a date such as 03/04/2025 in the roster. By default its other dates decide.
+    pub date_order: Option<DateOrder>,
     /// How the submissions are laid out. By default the grader works that out.
     pub layout: Option<Layout>,
     /// The encoding of the sources and rosters that are not Unicode, such as "shift_jis". By
     /// default Windows-1252.
     #[schemars(with = "Option<String>")]
     pub encoding: Option<crate::text::LegacyEncoding>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
 }
 
 /// A date and time as the user wrote it, with or without a time zone.
@@ -70,7 +81,8 @@ impl Classroom {
         configured.map_or_else(TimeZone::system, |zone| zone.0)
     }
 
-    /// Returns the percentage that late work loses. An unknown delay counts as one day.
+    /// Returns the percentage that late work loses, by the minutes that the local clock has moved
+    /// on since the deadline. An unknown delay counts as one day.
     pub fn penalty_percent(&self, minutes_late: Option<u64>) -> f64 {
         let days = minutes_late.map_or(1, |minutes| minutes.div_ceil(24 * 60));
         (self.late_penalty.0 + self.late_penalty_per_day.0 * days as f64).min(100.0)

@@ -15,7 +15,7 @@ mod validate;
 mod values;
 mod workspace;
 
-pub use classroom::{Classroom, Extension, Moment};
+pub use classroom::{Classroom, DateOrder, Extension, Moment};
 pub use file::SettingsError;
 pub use language::{CommandLine, LanguageSettings};
 pub use problem::ProblemSettings;

@@ -26,6 +26,7 @@ pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<Ru
             (
                 problem,
                 &work.late,
+                &work.review,
                 or_unreadable(Fingerprint::of(&work.source)),
             )
         });
@@ -33,13 +34,16 @@ pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<Ru
             name,
             &student.identity,
             student.has_grader_fault,
+            &student.team,
+            &student.review,
             Vec::from_iter(work),
         ));
     }
     Ok(RunFingerprint {
         problems,
         settings: Fingerprint::of(&(languages, fail_fast))?.to_string(),
-        submissions: Fingerprint::of(&(&class.gradebook, students))?.to_string(),
+        submissions: Fingerprint::of(&(&class.gradebook, &class.layout.doubt, students))?
+            .to_string(),
     })
 }
 

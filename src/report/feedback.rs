@@ -31,7 +31,8 @@ pub fn feedback_files(document: &Document) -> impl Iterator<Item = (String, Stri
     let mut taken = HashSet::new();
     rows.into_iter().map(move |row| {
         let name = unique_name(&safe_file_stem(row.student), &mut taken) + ".txt";
-        (name, feedback_text(&row, max_total, document))
+        let addressee = addressee(row.student, document);
+        (name, feedback_text(&row, &addressee, max_total, document))
     })
 }
 
@@ -47,7 +48,10 @@ pub fn moodle_feedback_zip(document: &Document) -> Result<Option<Vec<u8>>> {
         {
             let path = format!("{folder}/feedback.txt");
             zip.start_file(path, SimpleFileOptions::default())?;
-            zip.write_all(feedback_text(row, max_total, document).as_bytes())?;
+            // A team has one folder, which all of its members read.
+            let team = row.results().find_map(|result| result.team.clone());
+            let addressee = team.unwrap_or_else(|| addressee(row.student, document));
+            zip.write_all(feedback_text(row, &addressee, max_total, document).as_bytes())?;
         }
     }
     if folders.is_empty() {
@@ -63,14 +67,25 @@ fn moodle_folder(document: &Document, student: &str) -> Option<String> {
     folder.contains('_').then_some(folder)
 }
 
-fn feedback_text(row: &StudentRow, max_total: f64, document: &Document) -> String {
+/// The student's name and id as the roster gives them.
+fn addressee(student: &str, document: &Document) -> String {
+    let Some(identity) = document.students.get(student) else {
+        return student.into();
+    };
+    match (&identity.roster_name, &identity.roster_id) {
+        (Some(name), Some(id)) => format!("{name} ({id})"),
+        (name, _) => name.as_deref().unwrap_or(student).into(),
+    }
+}
+
+fn feedback_text(row: &StudentRow, addressee: &str, max_total: f64, document: &Document) -> String {
     let total = match row.total() {
         Some(total) => format!("Total: {}", out_of(Some(total), max_total)),
         None if document.incomplete => INCOMPLETE.into(),
         None => "There is no total yet, because some of the work could not be graded.".into(),
     };
     plain_text(|screen| {
-        screen.paragraph(BOLD, format!("Feedback for {}", row.student));
+        screen.paragraph(BOLD, format!("Feedback for {addressee}"));
         screen.paragraph(PLAIN, total);
         for result in row.results() {
             let result = redact::for_students(result, document);

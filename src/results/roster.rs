@@ -15,6 +15,19 @@ pub struct Identity {
     pub feedback_folder: Option<String>,
     /// An index into the gradebook's rows.
     pub gradebook_row: Option<usize>,
+    /// The student's name on the roster.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roster_name: Option<String>,
+    /// The student's first id on the roster.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roster_id: Option<String>,
+}
+
+impl Identity {
+    /// The id that reports show: the roster's, or else the platform's.
+    pub fn shown_id(&self) -> Option<&str> {
+        self.roster_id.as_deref().or(self.id.as_deref())
+    }
 }
 
 /// A roster as it was read, cell for cell.

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::class::{enrol_graded, find_students};
-use crate::results::{Document, Identity, SubmissionResult, Verdict};
+use crate::class::{GradedStudent, Student, enrol_graded, find_students};
+use crate::config::Classroom;
+use crate::results::{Document, Identity, MissingReason, ReviewReason, SubmissionResult, Verdict};
 use crate::text::{abbreviated_list, name_key};
 
 /// Keeps the results of the named problems and students. An empty list keeps them all.
@@ -44,35 +45,122 @@ fn check_problems_exist(document: &Document, wanted: &[String]) -> Result<()> {
 
 /// Matches the students to `roster` in place of any earlier one. A student who is only on the
 /// roster gets `MISSING` for each problem.
-pub fn enrol(document: &mut Document, roster: &Path) -> Result<()> {
-    let graded = identities(document);
-    let class = enrol_graded(&graded, roster)?;
+pub fn enrol(
+    document: &mut Document,
+    roster: &Path,
+    teams: Option<&Path>,
+    classroom: &Classroom,
+) -> Result<()> {
     let mut max_scores = BTreeMap::new();
     for result in &document.results {
         let problem = result.problem.clone();
         max_scores.entry(problem).or_insert(result.max_score);
     }
+    let graded = graded_students(document);
+    let (class, graded_as) = enrol_graded(graded, max_scores.len(), (roster, teams), classroom)?;
     let mut warnings = class.warning_messages();
     warnings.retain(|new| !document.warnings.contains(new));
     document.warnings.extend(warnings);
+    let earlier = take_results(document);
     document.students.clear();
     for (name, student) in class.students {
-        if !graded.contains_key(&name) {
-            for (problem, &max_score) in &max_scores {
-                document.results.push(SubmissionResult::without_submission(
-                    &name,
-                    problem,
-                    max_score,
-                    Verdict::Missing,
-                    &student.missing,
-                ));
-            }
+        let own = graded_as[&name].iter().flat_map(|old| &earlier[old]);
+        let mut results = one_for_each_problem(&name, own)?;
+        if results.is_empty() {
+            let absent = |(problem, &max_score): (&String, &f64)| {
+                let (verdict, reasons) = (Verdict::Missing, &student.missing);
+                SubmissionResult::without_submission(&name, problem, max_score, verdict, reasons)
+            };
+            results.extend(max_scores.iter().map(absent));
+        }
+        for result in results {
+            document.results.push(given_to(result, &name, &student));
         }
         document.students.insert(name, student.identity);
     }
     document.gradebook = class.gradebook;
     document.sort();
     Ok(())
+}
+
+fn graded_students(document: &Document) -> BTreeMap<String, GradedStudent> {
+    let mut graded = BTreeMap::new();
+    for (name, identity) in identities(document) {
+        let student = GradedStudent {
+            identity,
+            is_only_on_roster: true,
+            ..GradedStudent::default()
+        };
+        graded.insert(name, student);
+    }
+    let mut numbers = BTreeMap::new();
+    for result in &document.results {
+        let next = numbers.len();
+        let number = *numbers.entry(&result.problem).or_insert(next);
+        let student = graded.entry(result.student.clone()).or_default();
+        student.is_only_on_roster &= matches!(
+            result.missing[..],
+            [MissingReason::NothingSubmitted | MissingReason::UncertainMatch]
+        );
+        if result.verdict != Verdict::Missing {
+            student.problems.insert(number);
+        }
+    }
+    graded
+}
+
+/// Removes the results and returns them by student, without the doubts that the old roster raised.
+fn take_results(document: &mut Document) -> BTreeMap<String, Vec<SubmissionResult>> {
+    let mut by_student: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for mut result in std::mem::take(&mut document.results) {
+        let identity = document.students.get(&result.student);
+        let was_listed =
+            identity.is_some_and(|own| own.roster_name.is_some() || own.roster_id.is_some());
+        let is_missing = result.verdict == Verdict::Missing;
+        result.review.retain(|review| match review.reason {
+            // A listed student's work has this mark if they handed in two programs.
+            ReviewReason::Identity => was_listed && !is_missing,
+            ReviewReason::Team => false,
+            ReviewReason::Extension => !is_missing,
+            _ => true,
+        });
+        let results = by_student.entry(result.student.clone()).or_default();
+        results.push(result);
+    }
+    by_student
+}
+
+/// Joins the results that one student has under several names. Work takes the place of `MISSING`.
+fn one_for_each_problem<'a>(
+    student: &str,
+    results: impl Iterator<Item = &'a SubmissionResult>,
+) -> Result<Vec<SubmissionResult>> {
+    let mut by_problem = BTreeMap::new();
+    for result in results {
+        let chosen = by_problem.entry(&result.problem).or_insert(result);
+        if chosen.verdict == Verdict::Missing {
+            *chosen = result;
+        }
+        ensure!(
+            result.verdict == Verdict::Missing || result.path == chosen.path,
+            "{student} has two results for {}, as {} and as {}; grade both in one run",
+            result.problem,
+            chosen.student,
+            result.student
+        );
+    }
+    Ok(by_problem.into_values().cloned().collect())
+}
+
+fn given_to(mut result: SubmissionResult, name: &str, student: &Student) -> SubmissionResult {
+    result.student = name.into();
+    result.team = student.team.clone().or(result.team);
+    for review in &student.review {
+        if !result.review.contains(review) {
+            result.review.push(review.clone());
+        }
+    }
+    result
 }
 
 /// The identity of each student who has a result.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, bail, ensure};
 
+use super::people::{KnownPeople, joined_identity};
 use super::read::SavedResults;
 use super::shard_set;
 use crate::results::{Document, Machine, ProblemSummary, refresh_consensus_warnings};
@@ -13,8 +14,16 @@ use crate::text::{abbreviated_list, natural_order};
 pub fn merge(mut parts: Vec<SavedResults>) -> Result<Document> {
     parts.sort_by_key(|part| Some(part.document.shard.as_ref()?.shard.index));
     shard_set::check(&parts)?;
-    check_no_repeats(&parts)?;
     check_same_roster(&parts)?;
+    let mut people = KnownPeople::default();
+    // The shards of one run name their students alike already.
+    for part in parts
+        .iter_mut()
+        .filter(|part| part.document.shard.is_none())
+    {
+        people.adopt(&mut part.document);
+    }
+    check_no_repeats(&parts)?;
     check_same_command(&parts)?;
     let has_several_parts = parts.len() > 1;
     let has_shards = parts.iter().any(|part| part.document.shard.is_some());
@@ -70,9 +79,7 @@ fn append(merged: &mut Document, part: Document) {
     merged.gradebook = merged.gradebook.take().or(gradebook);
     for (name, identity) in students {
         let known = merged.students.entry(name).or_default();
-        if known.gradebook_row.is_none() {
-            *known = identity;
-        }
+        *known = joined_identity(std::mem::take(known), identity);
     }
     for machine in machines {
         add_machine(&mut merged.machines, machine);

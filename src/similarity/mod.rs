@@ -43,7 +43,7 @@ pub fn rank(
         unmatched: class.unmatched.clone(),
         warnings: class.warning_messages(),
     };
-    for (problem, submissions) in submissions_by_problem(class) {
+    for (problem, submissions) in submissions_by_problem(class, filter) {
         let mut programs = Vec::new();
         for (student, source) in submissions {
             match StudentProgram::read(student, source, languages) {
@@ -54,7 +54,7 @@ pub fn rank(
                 }
             }
         }
-        rank_problem(problem, programs, &starter, filter, &mut ranking);
+        rank_problem(problem, programs, class, &starter, filter, &mut ranking);
     }
     sort_by_similarity(&mut ranking.pairs);
     Ok(ranking)
@@ -75,22 +75,41 @@ fn read_starter(files: &[SourceFile]) -> Result<Vec<SourceText>> {
     Ok(starter)
 }
 
-/// For each problem, the students who handed it in, each with their source.
-fn submissions_by_problem(class: &Class) -> BTreeMap<&str, Vec<(&str, &Source)>> {
+/// For each problem, the students who handed it in, each with their source. A team's work is listed
+/// once, under a member whom the filter includes if there is one.
+fn submissions_by_problem<'a>(
+    class: &'a Class,
+    filter: &PairFilter,
+) -> BTreeMap<&'a str, Vec<(&'a str, &'a Source)>> {
     let mut problems = BTreeMap::<&str, Vec<_>>::new();
-    for (name, student) in &class.students {
+    let mut students = Vec::from_iter(&class.students);
+    students.sort_by_key(|(name, _)| !filter.includes(name));
+    let mut shared = HashSet::new();
+    for (name, student) in students {
         for (problem, submission) in &student.submissions {
-            let submissions = problems.entry(problem).or_default();
-            submissions.push((name.as_str(), &submission.source));
+            let source = &submission.source;
+            if student.team.is_none() || shared.insert((&student.team, problem, &source.label)) {
+                let submissions = problems.entry(problem).or_default();
+                submissions.push((name.as_str(), source));
+            }
         }
     }
+    for submissions in problems.values_mut() {
+        submissions.sort_by_key(|&(name, _)| name);
+    }
     problems
+}
+
+fn are_teammates(pair: &SimilarPair, class: &Class) -> bool {
+    let team_of = |index: usize| class.students[&pair.students[index]].team.as_ref();
+    team_of(0).is_some() && team_of(0) == team_of(1)
 }
 
 /// Adds one problem's most similar pairs, and its warnings, to `ranking`.
 fn rank_problem(
     problem: &str,
     mut programs: Vec<StudentProgram>,
+    class: &Class,
     starter: &[SourceText],
     filter: &PairFilter,
     ranking: &mut SimilarityRanking,
@@ -106,6 +125,7 @@ fn rank_problem(
         pairs.extend(cohort.similar_pairs(problem, filter));
         unranked.extend(cohort.students_without_original_code());
     }
+    pairs.retain(|pair| !are_teammates(pair, class));
     sort_by_similarity(&mut pairs);
     if let Some(first_unlisted) = pairs.get(filter.top) {
         let percent = (first_unlisted.similarity * 100.0).round();

@@ -85,8 +85,10 @@ pub fn claim(
         let item = present.remove(&folder);
         let item = item.unwrap_or_else(|| absent_folder(&folder, &metadata_file));
         let time = metadata.created_at.and_then(|text| parse_time(&text, zone));
+        let team = (metadata.submitters.len() > 1).then_some(&folder);
         for submitter in metadata.submitters {
-            let owner = submitter.into_owner(&folder);
+            let mut owner = submitter.into_owner(&folder);
+            owner.team = team.cloned();
             let mut owned = OwnedUpload::new(owner, item.clone(), UploadRole::NamedAfterStudent);
             owned.upload.record.time = time;
             owned.upload.record.serial = serial(&folder).unwrap_or(0);

@@ -4,6 +4,7 @@ mod blackboard;
 mod file_names;
 mod gradescope;
 mod prefix;
+mod rename_marks;
 mod time;
 
 use std::collections::HashSet;
@@ -14,7 +15,8 @@ use super::folder_name::is_class_folder;
 use super::owner::OwnedUpload;
 use crate::submission::{DiscoveryNotes, Item, ItemKind, Lister, UploadRole};
 pub use prefix::clone_prefix;
-pub use time::parse_time;
+pub use rename_marks::collapse_rename_marks;
+pub use time::{digit_runs, parse_time};
 
 /// Turns the items that a platform named into uploads, and returns them with the other items.
 pub fn claim(

@@ -1,6 +1,7 @@
 //! Finds a roster's header row, and what each column holds.
 
 use super::cell::{cell_value, is_filled, looks_like_id, participant_number};
+use super::contents::{Contents, looks_like_login};
 use crate::class::owner::Platform;
 use crate::class::spelling::letters_of;
 use crate::submission::file_name::is_one_of;
@@ -16,10 +17,15 @@ const ID_TITLES: &str = "id identifier userid canvasid canvasuserid identifiant 
 const OTHER_ID_TITLES: &str = "sisuserid sisloginid sid studentid studentnumber studentno \
     idnumber orgdefinedid username user login loginid netid github githubusername \
     rosteridentifier email emailaddress mail emailadresse matrikelnummer 学号";
-const SUBMITTED_TITLES: &str =
-    "submitted submittedat submissiontime submissiontimestamp lastmodifiedsubmission";
+const SUBMITTED_TITLES: &str = "submitted submittedat submissiontime submissiontimestamp lastmodifiedsubmission \
+    zuletztgeandertabgabe dernieremodificationtravailremis ultimamodificacionentrega";
+const TEAM_TITLES: &str =
+    "team group groups teamname groupname gruppe groupe equipe grupo equipo gruppo groep";
+const STATUS_TITLES: &str = "status statut estado stato stan";
 /// Titles that say nothing about a student, but show that a row is the header.
-const OTHER_TITLES: &str = "section grade status group score points total";
+const OTHER_TITLES: &str = "section grade score points total";
+/// Maximum number of rows from which a column's contents are recognised.
+const MAX_SAMPLED_ROWS: usize = 200;
 /// Maximum number of filled rows that are searched for the header.
 const MAX_SEARCHED_ROWS: usize = 30;
 /// Maximum number of filled rows that are searched for a header with only one known title.
@@ -36,6 +42,13 @@ pub enum Column {
     OtherId,
     /// The time of submission.
     Submitted,
+    Team,
+    /// Moodle's status of the submission, which tells of an extension.
+    Status,
+    /// Values that look like ids, under a title that is not known.
+    UntitledId,
+    /// The only column of times, under a title that is not known.
+    UntitledTime,
 }
 
 impl Column {
@@ -48,9 +61,16 @@ impl Column {
             (Self::Id, ID_TITLES),
             (Self::OtherId, OTHER_ID_TITLES),
             (Self::Submitted, SUBMITTED_TITLES),
+            (Self::Team, TEAM_TITLES),
+            (Self::Status, STATUS_TITLES),
         ];
         let (column, _) = columns.iter().find(|(_, own)| is_one_of(&letters, own))?;
         Some(*column)
+    }
+
+    pub fn identifies_student(self) -> bool {
+        use Column::{FirstName, Id, LastName, Name, OtherId};
+        matches!(self, Name | FirstName | LastName | Id | OtherId)
     }
 }
 
@@ -60,7 +80,7 @@ pub struct Header {
     pub row: Option<usize>,
     /// The platform that exported the roster, if that can be seen.
     pub platform: Option<Platform>,
-    /// What each column holds. It is empty if no title identifies a student.
+    /// What each column holds, where that is known.
     pub columns: Vec<Option<Column>>,
 }
 
@@ -70,7 +90,13 @@ impl Header {
         let filled: Vec<usize> = (0..rows.len()).filter(has_content).collect();
         let found = titled_row(rows, &filled).or_else(|| foreign_header_row(rows, &filled));
         let Some(row) = found else {
-            return Self::default();
+            let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+            let mut header = Self {
+                columns: vec![None; width],
+                ..Self::default()
+            };
+            header.recognise_contents(&[], rows);
+            return header;
         };
         let titles = &rows[row];
         let mut header = Self {
@@ -87,19 +113,81 @@ impl Header {
                 }
             }
         }
-        let mut known = header.columns.iter().flatten();
-        if known.all(|&column| column == Column::Submitted) {
-            header.columns.clear();
-        }
+        header.detect_github_classroom(titles, &rows[row + 1..]);
+        header.recognise_contents(titles, &rows[row + 1..]);
         header
     }
 
-    fn has(&self, column: Column) -> bool {
+    pub fn has(&self, column: Column) -> bool {
         self.columns.contains(&Some(column))
     }
 
+    /// Whether some title shows where the students' names or ids are.
+    pub fn identifies_students(&self) -> bool {
+        let mut known = self.columns.iter().flatten();
+        known.any(|column| column.identifies_student())
+    }
+
+    /// In GitHub Classroom's roster, `identifier` is whatever the teacher calls the student.
+    fn detect_github_classroom(&mut self, titles: &[String], body: &[Vec<String>]) {
+        let position = |wanted: &str| titles.iter().position(|title| letters_of(title) == wanted);
+        if let (Some(index), Some(_)) = (position("identifier"), position("githubusername")) {
+            let are_names = Contents::of(body, index).are_names();
+            self.columns[index] = Some(if are_names {
+                Column::Name
+            } else {
+                Column::OtherId
+            });
+        }
+    }
+
+    /// Fills in the columns that no title explains. A platform's export has none that matter.
+    fn recognise_contents(&mut self, titles: &[String], body: &[Vec<String>]) {
+        if self.platform.is_some() {
+            return;
+        }
+        let sample = &body[..body.len().min(MAX_SAMPLED_ROWS)];
+        let has_titles = self.identifies_students();
+        let mut times = Vec::new();
+        for index in 0..self.columns.len() {
+            let title = titles.get(index).map(|title| letters_of(title));
+            let is_other = title.is_some_and(|title| is_one_of(&title, OTHER_TITLES));
+            if self.columns[index].is_some() || is_other {
+                continue;
+            }
+            let contents = Contents::of(sample, index);
+            let has_names = self.has(Column::Name) || self.has(Column::LastName);
+            if contents.are_times() {
+                times.push(index);
+            } else if has_titles && !has_names && contents.are_names() {
+                self.columns[index] = Some(self.name_column(index, sample));
+            } else if has_titles && contents.are_ids() {
+                self.columns[index] = Some(Column::UntitledId);
+            }
+        }
+        if let ([index], false) = (&times[..], self.has(Column::Submitted)) {
+            self.columns[*index] = Some(Column::UntitledTime);
+        }
+    }
+
+    /// Two columns of names side by side are the parts of one name, in either order.
+    fn name_column(&self, index: usize, body: &[Vec<String>]) -> Column {
+        let is_next_free = self.columns.get(index + 1) == Some(&None);
+        let has_spaces = |row: &Vec<String>| row.get(index).is_some_and(|cell| cell.contains(' '));
+        if self.has(Column::FirstName) {
+            Column::LastName
+        } else if is_next_free
+            && !body.iter().all(has_spaces)
+            && Contents::of(body, index + 1).are_names()
+        {
+            Column::FirstName
+        } else {
+            Column::Name
+        }
+    }
+
     /// Moodle's titles may be in any language, so its export is known by a column of participants.
-    /// The names are in the next column.
+    /// The names are in the next column, unless marking is blind.
     fn detect_moodle(&mut self, titles: &[String], body: &[Vec<String>]) {
         let titled_id = self.columns.iter().position(|&c| c == Some(Column::Id));
         let first_filled = titles.iter().position(|title| is_filled(title));
@@ -114,7 +202,10 @@ impl Header {
         }
         self.platform = Some(Platform::Moodle);
         self.columns[index] = Some(Column::Id);
-        if !self.has(Column::Name) && self.columns.get(index + 1) == Some(&None) {
+        // Under blind marking the next columns are the status, the grade and its maximum.
+        let [next, grade, maximum] = [1, 2, 3].map(|offset| Contents::of(body, index + offset));
+        let is_blind = !next.are_names() && !grade.has_words() && maximum.are_numbers();
+        if !self.has(Column::Name) && !is_blind && self.columns.get(index + 1) == Some(&None) {
             self.columns[index + 1] = Some(Column::Name);
         }
     }
@@ -132,8 +223,12 @@ impl Header {
 /// The number of known titles in a row. `OTHER_TITLES` count only beside a title that is about
 /// students.
 pub fn count_titles(row: &[String]) -> usize {
-    let known = row.iter().filter_map(|cell| Column::titled(cell)).count();
-    if known == 0 {
+    let columns: Vec<Column> = row.iter().filter_map(|cell| Column::titled(cell)).collect();
+    let known = columns.len();
+    if columns
+        .iter()
+        .all(|own| matches!(own, Column::Team | Column::Status))
+    {
         return 0;
     }
     let is_other_title = |cell: &&String| is_one_of(&letters_of(cell), OTHER_TITLES);
@@ -142,7 +237,14 @@ pub fn count_titles(row: &[String]) -> usize {
 
 fn is_from_canvas(titles: &[String]) -> bool {
     let has = |title: &str| titles.iter().any(|cell| letters_of(cell) == title);
-    has("student") && has("id") && (has("section") || has("sisloginid"))
+    let is_gradebook = has("student") && has("id") && (has("section") || has("sisloginid"));
+    let mut ids = titles
+        .iter()
+        .filter(|title| Column::titled(title) == Some(Column::Id));
+    let is_group_export = ids
+        .next()
+        .is_some_and(|title| letters_of(title) == "canvasuserid");
+    is_gradebook || is_group_export
 }
 
 /// The first of the `filled` rows that has the most known titles, if it is a header.
@@ -160,8 +262,8 @@ fn titled_row(rows: &[Vec<String>], filled: &[usize]) -> Option<usize> {
     (is_above_students && !filled.iter().any(has_other_titles)).then_some(best)
 }
 
-/// A first row without ids, above a column in which every other row has an id, is a header in a
-/// language whose titles are not known.
+/// A first row without ids, above a column in which every other row has an id or a login, is a
+/// header in a language whose titles are not known.
 fn foreign_header_row(rows: &[Vec<String>], filled: &[usize]) -> Option<usize> {
     let (&first, rest) = filled.split_first()?;
     let has_id = |row: usize, column: usize| {
@@ -172,8 +274,17 @@ fn foreign_header_row(rows: &[Vec<String>], filled: &[usize]) -> Option<usize> {
         is_filled(&rows[first][column]) && rest.iter().all(|&row| has_id(row, column))
     };
     let width = rows[first].len();
+    let is_login = |row: usize, column: usize| {
+        let cell = rows[row].get(column);
+        cell.is_some_and(|cell| looks_like_login(cell_value(cell)))
+    };
+    let is_login_title = |column: usize| {
+        let is_title = rows[first][column].starts_with(char::is_uppercase);
+        is_title && rest.len() > 1 && rest.iter().all(|&row| is_login(row, column))
+    };
     if width < 2 || rest.is_empty() || (0..width).any(|column| has_id(first, column)) {
         return None;
     }
-    (0..width).any(is_id_title).then_some(first)
+    let is_header = (0..width).any(|column| is_id_title(column) || is_login_title(column));
+    is_header.then_some(first)
 }

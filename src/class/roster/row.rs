@@ -1,20 +1,20 @@
 //! Reads a student's names and ids from one row of a roster.
 
-use jiff::Timestamp;
-
 use super::cell::{cell_value, looks_like_id, participant_number};
+use super::contents::looks_like_login;
 use super::header::{Column, Header};
-use crate::class::owner::Platform;
+use super::times::{TimeCell, is_time};
+use crate::class::owner::{Owner, Platform};
 use crate::class::spelling::letters_of;
 use crate::results::Gradebook;
 use crate::submission::file_name::is_one_of;
 
-/// The names, as `letters_of` gives them, of the rows in Canvas's export that are not students.
-const CANVAS_PLACEHOLDERS: &str = "pointspossible studenttest";
+/// The name, as `letters_of` gives it, of the row in Canvas's export that is not a student.
+const POINTS_POSSIBLE: &str = "pointspossible";
 /// The first words of rows that sum up the rows above them.
 const SUMMARY_WORDS: &str = "total totals grandtotal average mean median count";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RosterRow {
     /// The index into the gradebook's rows.
     pub index: usize,
@@ -24,7 +24,14 @@ pub struct RosterRow {
     pub id: Option<String>,
     /// Logins, student numbers and e-mail addresses.
     pub other_ids: Vec<String>,
-    pub submitted: Option<Timestamp>,
+    /// Values that look like ids, in columns whose titles are not known.
+    pub untitled_ids: Vec<String>,
+    pub team: Option<String>,
+    pub submitted: Option<TimeCell>,
+    /// Only the column's contents suggest that `submitted` is the time of submission.
+    pub is_time_untitled: bool,
+    /// The end of an extension that the platform granted.
+    pub extension: Option<TimeCell>,
 }
 
 /// Reads the students from a roster that is stored in results or in a class.
@@ -48,13 +55,14 @@ impl RosterRow {
         if is_summary || cells[0].starts_with("# ") {
             return None;
         }
-        let row = if header.columns.is_empty() {
-            Self::by_appearance(cells)
-        } else {
+        let mut row = if header.identifies_students() {
             Self::by_titles(cells, header)
+        } else {
+            Self::by_appearance(cells, header)
         };
+        row.team = header.cells(cells, Column::Team).next().map(Into::into);
         let name = row.names.first();
-        if name.is_some_and(|name| is_one_of(&letters_of(name), CANVAS_PLACEHOLDERS)) {
+        if name.is_some_and(|name| letters_of(name) == POINTS_POSSIBLE) {
             return None;
         }
         // Canvas's row of points possible is in the teacher's language, indented, and has no id.
@@ -74,7 +82,7 @@ impl RosterRow {
         // Under a single title, an unquoted `Quill, Ada` is still one name.
         if header.columns == [Some(Column::Name)]
             && !names.is_empty()
-            && let Some(whole_name) = Self::by_appearance(cells).names.into_iter().next()
+            && let Some(whole_name) = Self::by_appearance(cells, header).names.into_iter().next()
         {
             names = vec![whole_name];
         }
@@ -86,16 +94,27 @@ impl RosterRow {
             names,
             id: id.map(Into::into),
             other_ids: values(Column::OtherId).collect(),
+            untitled_ids: values(Column::UntitledId).collect(),
             ..Self::default()
         }
     }
 
     /// Reads rows such as `Ada Quill`, `Quill, Ada`, `aq12` and `Ada Quill,1001,ada@example.org`.
-    fn by_appearance(cells: &[String]) -> Self {
+    fn by_appearance(cells: &[String], header: &Header) -> Self {
         let mut row = Self::default();
-        for value in cells.iter().map(|cell| cell_value(cell)) {
+        let is_capitalised = |value: &str| value.starts_with(|c: char| !c.is_ascii_lowercase());
+        for (column, cell) in cells.iter().enumerate() {
+            let value = cell_value(cell);
+            let kind = header.columns.get(column).copied().flatten();
+            let is_other_column = kind.is_some_and(|kind| !kind.identifies_student());
+            if value.is_empty() || is_other_column || is_time(value) {
+                continue;
+            }
             if !looks_like_id(value) {
-                if !value.is_empty() && row.names.len() < 2 {
+                let follows_name = row.names.first().is_some_and(|name| is_capitalised(name));
+                if row.names.len() == 2 || (follows_name && looks_like_login(value)) {
+                    row.untitled_ids.push(value.into());
+                } else {
                     row.names.push(value.into());
                 }
             } else if row.id.is_none() && value.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -108,6 +127,30 @@ impl RosterRow {
             row.names.insert(0, row.names.join(", "));
         }
         row
+    }
+
+    /// The student's name or, in a list of ids, their id.
+    pub fn label(&self) -> &str {
+        let label = self.names.first().or(self.ids().next());
+        label.map_or("", String::as_str)
+    }
+
+    /// The id that reports show.
+    pub fn shown_id(&self) -> Option<&String> {
+        let looks_right = |value: &&String| looks_like_id(value) || looks_like_login(value);
+        let untitled = self.untitled_ids.iter().filter(looks_right);
+        self.ids().chain(untitled).next()
+    }
+
+    /// The student as the roster knows them. `platform` is the one that exported it.
+    pub fn owner(&self, platform: Option<Platform>) -> Owner {
+        let others = self.names.iter().skip(1).chain(&self.other_ids);
+        Owner {
+            platform,
+            id: self.ids().next().cloned(),
+            aliases: others.cloned().collect(),
+            ..Owner::named(self.label())
+        }
     }
 
     /// The platform's id, followed by the other ids.

@@ -2,6 +2,7 @@
 //! fixtures that the tests share.
 
 mod hostile;
+mod identities;
 mod layouts;
 mod platforms;
 mod programs;

@@ -42,7 +42,7 @@ fn canvas_matches_by_id_alone() {
     );
     assert_eq!(
         found,
-        "Rivera, Bo=none; quillada=Married, Ada; riverabo=none"
+        "Rivera, Bo=Rivera, Bo; quillada=Married, Ada; riverabo=none"
     );
     class.assert_missing("Rivera, Bo", "a like name");
     class.assert_warns("not on the roster");
@@ -110,17 +110,19 @@ fn a_blackboard_login_may_hold_an_underscore() {
 #[test]
 fn two_candidates_are_no_match_and_neither_row_gets_a_zero() {
     let (found, class) = rows(&["Ada Quill/sum.py"], "name,id\nAda Quill,1\nAda Quill,2\n");
-    assert!(
-        found.matches("=none").count() == 3 && class.students["Ada Quill"].submissions.len() == 1,
-        "{found}"
+    assert_eq!(
+        found,
+        "Ada Quill=none; Ada Quill (1)=Ada Quill; Ada Quill (2)=Ada Quill"
     );
+    assert!(class.students.values().all(|own| own.review.len() == 1));
     class.assert_warns("row 2 or 3");
     let (found, class) = rows(
         &["quillada_1001_50001_sum.py", "quillada_1002_50002_sum.py"],
         "Ada Quill\n",
     );
-    assert_eq!(found.matches("=none").count(), 3, "{found}");
-    class.assert_warns("one of several");
+    assert_eq!(found.matches("=none").count(), 2, "{found}");
+    assert!(class.students.values().all(|own| own.review.len() == 1));
+    class.assert_warns("row 1");
 }
 
 #[test]

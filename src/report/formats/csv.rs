@@ -5,12 +5,12 @@ use std::io::Write;
 use anyhow::Result;
 
 use crate::report::changes::ScoreChange;
-use crate::report::class_grid::ClassGrid;
+use crate::report::class_grid::{ClassGrid, StudentRow};
 use crate::report::csv_writer::{text_cell, write_csv};
 use crate::report::format::ReportFormat;
 use crate::report::options::RenderOptions;
 use crate::report::wording::points_or_blank;
-use crate::results::{Document, Verdict};
+use crate::results::{Document, Identity, Verdict};
 
 pub const FORMAT: ReportFormat = ReportFormat {
     extensions: &["csv"],
@@ -31,8 +31,11 @@ fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<
 fn student_rows(document: &Document) -> Vec<Vec<String>> {
     let class = ClassGrid::new(document);
     let identities = &document.students;
-    let has_ids = identities.values().any(|identity| identity.id.is_some());
+    let has_ids = identities
+        .values()
+        .any(|identity| identity.shown_id().is_some());
     let has_late_work = document.results.iter().any(|result| result.late.is_some());
+    let has_reviews = document.needs_review();
     let problem_titles = |suffix: &'static str| {
         let problems = class.problems.iter();
         problems.map(move |problem| text_cell(&format!("{problem}{suffix}")))
@@ -48,13 +51,17 @@ fn student_rows(document: &Document) -> Vec<Vec<String>> {
     if has_late_work {
         header.extend(problem_titles(" before penalty"));
     }
+    if has_reviews {
+        header.push("review".into());
+    }
 
     let mut rows = vec![header];
     for row in &class.rows {
-        let mut cells = vec![text_cell(row.student)];
+        let identity = identities.get(row.student);
+        let name = identity.and_then(|identity| identity.roster_name.as_deref());
+        let mut cells = vec![text_cell(name.unwrap_or(row.student))];
         if has_ids {
-            let identity = identities.get(row.student);
-            let id = identity.and_then(|identity| identity.id.as_deref());
+            let id = identity.and_then(Identity::shown_id);
             cells.push(text_cell(id.unwrap_or_default()));
         }
         cells.extend(row.map_cells(|result| points_or_blank(result.score_unless_judge_error())));
@@ -63,9 +70,23 @@ fn student_rows(document: &Document) -> Vec<Vec<String>> {
         if has_late_work {
             cells.extend(row.map_cells(|result| points_or_blank(result.score_before_penalty())));
         }
+        if has_reviews {
+            cells.push(review_cell(row));
+        }
         rows.push(cells);
     }
     rows
+}
+
+/// Each of the student's review marks once.
+fn review_cell(row: &StudentRow) -> String {
+    let mut messages: Vec<&str> = Vec::new();
+    for review in row.results().flat_map(|result| &result.review) {
+        if !messages.contains(&review.message.as_str()) {
+            messages.push(&review.message);
+        }
+    }
+    text_cell(&messages.join(" | "))
 }
 
 fn solution_rows(document: &Document) -> Vec<Vec<String>> {

@@ -12,7 +12,7 @@ use super::sheet::Sheet;
 use crate::report::class_grid::{ClassGrid, StudentRow};
 use crate::report::csv_writer::{text_cell, write_csv};
 use crate::report::options::RenderOptions;
-use crate::results::{Document, Gradebook, MissingReason, SubmissionResult, Verdict};
+use crate::results::{Document, Gradebook, MissingReason, ReviewReason, SubmissionResult, Verdict};
 use crate::text::one_line;
 
 pub const ROSTER_FITS_NO_ONE: &str = "no one who handed in work is on the roster, so the gradebook \
@@ -166,7 +166,7 @@ struct GradebookEditor {
     gradebook: Gradebook,
     /// For each row of the class grid, the index of the student's row in the gradebook.
     row_indexes: Vec<Option<usize>>,
-    /// A warning for each column in which earlier grades were changed.
+    /// For each column, the earlier grades that were changed and the cells that were left alone.
     warnings: Vec<String>,
 }
 
@@ -194,7 +194,7 @@ impl GradebookEditor {
                 "".into(),
             ),
         };
-        let mut changed = 0;
+        let (mut changed, mut withheld) = (Vec::new(), Vec::new());
         for (row, &index) in class.rows.iter().zip(&self.row_indexes) {
             let Some(index) = index else { continue };
             let cells = &mut self.gradebook.rows[index];
@@ -208,18 +208,37 @@ impl GradebookEditor {
             });
             let grade = score.map(|score| format_grade(score, max_score, &points_possible));
             let grade = grade.unwrap_or_default();
-            changed += usize::from(holds_other_grade(&cells[column], &grade));
-            cells[column] = grade;
+            let old = &mut cells[column];
+            if is_in_doubt(row, problem) && !is_safe_in_doubt(old, &grade) {
+                withheld.push(row.student);
+                continue;
+            }
+            if holds_other_grade(old, &grade) {
+                let new = if grade.is_empty() { "blank" } else { &grade };
+                changed.push(format!("{} ({} to {new})", row.student, one_line(old)));
+            }
+            *old = grade;
         }
-        if changed > 0
-            && let Some(title) = self.header().get(column)
-        {
-            let title = one_line(title);
+        self.warn_of_cells(column, &changed, &withheld);
+        column
+    }
+
+    fn warn_of_cells(&mut self, column: usize, changed: &[String], withheld: &[&str]) {
+        let title = one_line(self.header().get(column).map_or("", String::as_str));
+        if !changed.is_empty() {
             self.warnings.push(format!(
-                "the column `{title}` already holds grades, and this changes {changed} of them"
+                "the column `{title}` already holds grades, and this changes {} of them: {}",
+                changed.len(),
+                changed.join("; ")
             ));
         }
-        column
+        if !withheld.is_empty() {
+            self.warnings.push(format!(
+                "the column `{title}` stays as it was for these students, until their review marks \
+                 are settled: {}",
+                withheld.join("; ")
+            ));
+        }
     }
 
     /// Makes the text in the first columns safe for a spreadsheet, since students choose their own
@@ -242,6 +261,31 @@ fn submitted_nothing(row: &StudentRow, problem: Option<usize>) -> bool {
         Some(index) => row.cells[index].is_none_or(is_missing),
         None => row.results().all(is_missing),
     }
+}
+
+/// Whether other work may count for the student, on the problem or, without one, on any problem.
+fn is_in_doubt(row: &StudentRow, problem: Option<usize>) -> bool {
+    let has_doubt = |result: &SubmissionResult| {
+        result.review.iter().any(|review| match review.reason {
+            ReviewReason::Identity | ReviewReason::Team => true,
+            ReviewReason::Extension => result.verdict == Verdict::Missing,
+            _ => false,
+        })
+    };
+    match problem {
+        Some(index) => row.cells[index].is_some_and(has_doubt),
+        None => row.results().any(has_doubt),
+    }
+}
+
+/// A grade that is in doubt is written only if it is above 0, and not below what the cell holds.
+fn is_safe_in_doubt(cell: &str, grade: &str) -> bool {
+    let old = match cell.trim() {
+        "" | "-" => Some(0.0),
+        text => parse_number(text),
+    };
+    let grades = old.zip(parse_number(grade));
+    grades.is_some_and(|(old, new)| new > 0.0 && new >= old)
 }
 
 fn holds_other_grade(cell: &str, new_grade: &str) -> bool {

@@ -104,7 +104,7 @@ fn a_worksheet_in_any_language_keeps_its_delimiter_and_decimal_mark() {
     let warnings = moodle::FORMAT.warnings(&class, &RenderOptions::default());
     let expected = [
         "山田 has no row in the gradebook; enter that grade by hand",
-        "the column `Arvosana` already holds grades, and this changes 1 of them",
+        "the column `Arvosana` already holds grades, and this changes 1 of them: bo (3,00 to 2,5)",
         "JE in sum: javac was not found; install a JDK",
         "bo/notes.py was not graded: names no problem",
     ];
