@@ -36,7 +36,9 @@ pub fn mark_unplaced_work(
                 student.work.missing = vec![MissingReason::UncertainMatch];
             }
             if may_own(student, stray, found, is_fit) {
-                claims[row].push(name.clone());
+                if claims[row].len() < MAX_LISTED {
+                    claims[row].push(name.clone());
+                }
                 has_candidates = true;
             }
         }
@@ -53,7 +55,7 @@ pub fn mark_unplaced_work(
     }
     for (student, names) in students.iter_mut().zip(claims) {
         if !names.is_empty() {
-            let names = list(&names, MAX_LISTED);
+            let names = names.join(" or ");
             let message = format!("the work of {names} may be this student's; {NAME_THE_OWNER}");
             let review = Review::new(ReviewReason::Identity, message);
             student.review.push(review);

@@ -1,26 +1,17 @@
 //! Reads the times in a roster as spreadsheets write them, and Moodle's extensions.
 
-use std::sync::LazyLock;
-
 use jiff::civil::{self, Date, DateTime, Time};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
-use regex_lite::Regex;
 
 use crate::class::platform::{digit_runs, parse_time};
+use crate::class::spelling::letters_of;
 use crate::config::DateOrder;
 
 /// The range of day numbers that are taken for a spreadsheet's dates: from 1995 to 2091.
 const SERIAL_DAYS: std::ops::Range<f64> = 35_000.0..70_000.0;
 const BOTH_ORDERS: [DateOrder; 2] = [DateOrder::DayFirst, DateOrder::MonthFirst];
 const LAST_MINUTE: Time = civil::time(23, 59, 0, 0);
-
-/// Three numbers, and optionally a time of day.
-static NUMERIC_DATE: LazyLock<Regex> = LazyLock::new(|| {
-    let date = r"(\d{1,4})([-/.]) ?(\d{1,2})[-/.] ?(\d{1,4})\.?";
-    let time = r"(\d{1,2})[:.h](\d\d)(?:[:.]\d\d(?:[.,]\d+)?)?\s*(?:([ap])\.? ?m\.?|uhr)?";
-    Regex::new(&format!(r"(?i)^{date}(?:[,t\s]+{time})?$")).expect("the pattern is valid")
-});
 
 /// A cell that should hold a time.
 #[derive(Clone, Debug, Default)]
@@ -94,27 +85,38 @@ pub fn is_time(text: &str) -> bool {
 
 /// Reads a date in numbers. `order` counts unless the year is first, or dots show that the day is.
 fn numeric(text: &str, order: DateOrder) -> Option<(Date, Option<Time>)> {
-    let text = text.replace(char::is_whitespace, " ");
-    let parts = NUMERIC_DATE.captures(&text)?;
-    let number = |group: usize| parts.get(group)?.as_str().parse::<i8>().ok();
+    let numbers = digit_runs(text);
+    let (&[first, second, third], clock) = numbers.split_first_chunk()?;
+    let separator = text.strip_prefix(first)?.chars().next()?;
+    // Any other word, or a signed number after the time, may be a time zone.
+    let letters = letters_of(text).replace(char::is_numeric, "");
+    let is_plain = matches!(&*letters, "" | "am" | "pm" | "h" | "t" | "uhr");
+    let has_offset = text
+        .split_once(':')
+        .is_some_and(|(_, rest)| rest.contains(['+', '-']));
+    if !"-/.".contains(separator) || !is_plain || has_offset {
+        return None;
+    }
     let (year, month, day) = match order {
-        _ if parts[1].len() == 4 => (1, 3, 4),
-        DateOrder::MonthFirst if &parts[2] != "." => (4, 1, 3),
-        _ => (4, 3, 1),
+        _ if first.len() == 4 => (first, second, third),
+        DateOrder::MonthFirst if separator != '.' => (third, first, second),
+        _ => (third, second, first),
     };
-    let century = if parts[year].len() == 2 { 2000 } else { 0 };
-    let year = century + parts[year].parse::<i16>().ok()?;
-    let date = Date::new(year, number(month)?, number(day)?).ok();
+    let century = if year.len() == 2 { 2000 } else { 0 };
+    let year = century + year.parse::<i16>().ok()?;
+    let date = Date::new(year, month.parse().ok()?, day.parse().ok()?).ok();
     let date = date.filter(|_| year > 1900)?;
-    let Some(hour) = number(5) else {
-        return Some((date, None));
+    let (hour, minute): (i8, i8) = match clock {
+        [] => return Some((date, None)),
+        [hour, minute, ..] => (hour.parse().ok()?, minute.parse().ok()?),
+        [_] => return None,
     };
-    let hour = match parts.get(7).map(|half| half.as_str()) {
-        Some("p" | "P") => hour % 12 + 12,
-        Some(_) => hour % 12,
-        None => hour,
+    let hour = match &*letters {
+        "pm" => hour % 12 + 12,
+        "am" => hour % 12,
+        _ => hour,
     };
-    Some((date, Some(Time::new(hour, number(6)?, 0, 0).ok()?)))
+    Some((date, Some(Time::new(hour, minute, 0, 0).ok()?)))
 }
 
 /// Reads the number of days since 30 December 1899, in which spreadsheets store a time.
@@ -150,7 +152,9 @@ mod tests {
         ] {
             assert_eq!(first_of(&[text]).unwrap(), ["03-14T23:10"; 2], "{text}");
         }
-        assert_eq!(first_of(&["31/31/2025 10:00"]), None);
+        for text in ["31/31/2025 10:00", "3/14/2025 10:00 EST", "1.2.3"] {
+            assert_eq!(first_of(&[text]), None, "{text}");
+        }
     }
 
     #[test]
