@@ -11,6 +11,7 @@ mod containment;
 mod crash_safety;
 mod explain;
 mod fuzzed_results;
+mod generated_classes;
 mod github_action;
 mod gradescope;
 mod grading;
