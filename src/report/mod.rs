@@ -28,6 +28,7 @@ mod options;
 mod redact;
 mod regen;
 mod review;
+mod roster_names;
 pub mod similarity;
 mod stress;
 mod submission;

@@ -87,7 +87,10 @@ impl Student {
             Form::ByProblem => format!("double/{login}/{file}"),
             Form::FilePerStudent if file.ends_with(".py") => format!("{login}.py"),
             Form::Clones => format!("week1-{login}/{file}"),
-            Form::Canvas if !file.contains('/') => format!("{login}_{id}_9{id}_{file}"),
+            Form::Canvas if !file.contains('/') => {
+                let joined = format!("{}{}", self.last, self.first).replace(' ', "");
+                format!("{}_{id}_9{id}_{file}", joined.to_lowercase())
+            }
             Form::Moodle => format!("{name}_{id}_assignsubmission_file/{file}"),
             Form::MoodleTeams => format!("{team}_{team_id}_assignsubmission_file/{file}"),
             // Brightspace's own number for one student is the next student's id.
@@ -203,7 +206,7 @@ fn result_in_row(document: &Value, row: usize) -> Option<&Value> {
 #[test]
 fn each_student_gets_the_true_grade_or_a_review_mark() {
     require!("python3");
-    let mut marked = 0;
+    let mut marked = Vec::new();
     for seed in 0..CLASSES {
         let form = FORMS[seed as usize % FORMS.len()];
         let mut random = Random(seed + 1);
@@ -215,7 +218,7 @@ fn each_student_gets_the_true_grade_or_a_review_mark() {
             let result = result_in_row(&document, index + 1);
             let result = result.unwrap_or_else(|| panic!("{context}: no result\n{document:#}"));
             if result.get("review").is_some() {
-                marked += 1;
+                marked.push(format!("{context}: {}", result["review"]));
             } else {
                 assert_eq!(
                     result["verdict"], student.verdict,
@@ -226,7 +229,7 @@ fn each_student_gets_the_true_grade_or_a_review_mark() {
     }
     // Marking everyone would pass the check above, and help no teacher.
     assert!(
-        marked * 20 < CLASSES as usize * NAMES.len(),
-        "{marked} results are marked"
+        marked.len() * 20 < CLASSES as usize * NAMES.len(),
+        "{marked:#?}"
     );
 }

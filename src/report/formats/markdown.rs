@@ -13,6 +13,7 @@ use crate::report::markup::sanitize;
 use crate::report::options::RenderOptions;
 use crate::report::redact;
 use crate::report::review::{self, review_groups};
+use crate::report::roster_names::with_roster_names;
 use crate::report::submission::draw_test;
 use crate::report::terminal::plain_text;
 use crate::report::wording::{
@@ -38,6 +39,7 @@ const MAX_SUMMARY_CHARS: usize = 300;
 const MAX_DETAILS_CHARS: usize = 4_000;
 
 fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<()> {
+    let document = &*with_roster_names(document);
     let results = &document.results;
     let total = results.len();
     let mut text = if document.is_verification() {

@@ -267,7 +267,7 @@ fn submitted_nothing(row: &StudentRow, problem: Option<usize>) -> bool {
 fn is_in_doubt(row: &StudentRow, problem: Option<usize>) -> bool {
     let has_doubt = |result: &SubmissionResult| {
         result.review.iter().any(|review| match review.reason {
-            ReviewReason::Identity | ReviewReason::Team => true,
+            ReviewReason::Identity | ReviewReason::Team | ReviewReason::Layout => true,
             ReviewReason::Extension => result.verdict == Verdict::Missing,
             _ => false,
         })

@@ -18,6 +18,7 @@ use crate::report::markup::{Page, write_html};
 use crate::report::mistakes::shared_mistakes;
 use crate::report::options::RenderOptions;
 use crate::report::review::{self, review_groups};
+use crate::report::roster_names::with_roster_names;
 use crate::report::wording::{INCOMPLETE, count, failure_reason, full_list, out_of};
 use crate::results::{Document, Verdict, consensus_warnings};
 use crate::text::abbreviated_list;
@@ -37,6 +38,7 @@ const MAX_MISTAKES: usize = 20;
 const MAX_PROBLEMS_IN_TITLE: usize = 3;
 
 fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<()> {
+    let document = &*with_roster_names(document);
     let class = ClassGrid::new(document);
     let title = match class.problems[..] {
         [] => "Results".into(),

@@ -17,6 +17,7 @@ use crate::report::format::ReportFormat;
 use crate::report::mistakes::shared_mistakes;
 use crate::report::options::RenderOptions;
 use crate::report::review::{self, review_groups};
+use crate::report::roster_names::with_roster_names;
 use crate::report::stress::draw_mutation;
 use crate::report::submission::{draw_explanation, draw_overview};
 use crate::report::terminal::style::{ALARM, BOLD, DIM, PLAIN};
@@ -37,6 +38,7 @@ const MAX_MISTAKES: usize = 10;
 const MAX_NAMED_STUDENTS: usize = 8;
 
 fn write(document: &Document, options: &RenderOptions, out: &mut dyn Write) -> Result<()> {
+    let document = &*with_roster_names(document);
     Ok(write_screen(options, out, |screen| draw(document, screen))?)
 }
 
