@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::support::kernel::{SANDBOXED_KERNELS, User};
 use crate::support::*;
 
 const WRONG_PY: &str = "print(0)\n";
@@ -155,4 +156,17 @@ fn a_puzzling_verdict_names_its_likely_cause() {
         workspace.grader("show bo double", 0).stdout,
         &["wrote the file x.out"],
     );
+}
+
+#[test]
+fn every_sandbox_shows_the_data_beside_the_program_and_keeps_it_read_only() {
+    let workspace = Workspace::new("");
+    let script = "#!/bin/sh\necho 1 >> \"${0%/*}/k.txt\"\ncat \"${0%/*}/k.txt\"\n";
+    workspace
+        .write("submissions/ada/double", script)
+        .write("submissions/ada/k.txt", "42\n");
+    for kernel in SANDBOXED_KERNELS {
+        let document = kernel.json(&workspace, User::Current, "run --no-cache");
+        assert_eq!(verdicts(&document), "ada=AC", "{kernel:?}");
+    }
 }
