@@ -261,7 +261,10 @@ fn other_main_programs<'a>(
         let used = found.iter().find(is_used).map(|other| other.problem);
         let is_rival = |problem: &usize| found.iter().any(|other| other.problem == *problem);
         if let Some(problem) = used.or(default_problem.filter(is_rival)) {
-            candidates.push(Candidate::starting_at(main, problem, pool).ranked(1));
+            // Within a project, a folder that `main` uses is only a package of it.
+            let has_package = used.is_some() && !project::members(main, pool).is_empty();
+            let candidate = Candidate::starting_at(main, problem, pool);
+            candidates.push(candidate.ranked(usize::from(!has_package)));
         }
     }
     candidates

@@ -360,6 +360,12 @@ fn a_project_is_kept_whole_whatever_its_folder_is_called() {
         "sum=src/main.rs+Cargo.toml+src/lib.rs",
         "demo.rs",
     );
+    let go = [
+        ("lab/go.mod", ""),
+        ("lab/main.go", "func main() { sum.Add() }"),
+        ("lab/sum/sum.go", "func Add() {}"),
+    ];
+    assert_eq!(starts(&go), "main.go");
     let windows = [
         ("sum.c", "#include \"Lib\\ADD.h\"\nint main() {}"),
         ("lib/add.h", ""),
