@@ -83,11 +83,11 @@ impl Builder {
         self.compiler.header.enable();
     }
 
-    /// If the fallback fails too, the error is that of the first attempt.
+    /// If the fallbacks fail too, the error is that of the first attempt.
     pub fn build(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<Program, BuildError> {
         match (self.build_once(plan, runner), &plan.fallback) {
             (Err(error @ BuildError::Rejected(_)), Some(fallback)) => {
-                self.build_once(fallback, runner).map_err(|_| error)
+                self.build(fallback, runner).map_err(|_| error)
             }
             (built, _) => built,
         }

@@ -8,7 +8,8 @@ use std::{fs, io};
 use anyhow::{Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
-use super::compiler_job::{CompilerJob, LIMITS, describe_exceeded};
+use super::compiler_cache::CompilerCaches;
+use super::compiler_job::{CompilerJob, describe_exceeded};
 use super::header::PrecompiledHeader;
 use super::plan::BuildPlan;
 use super::program::ProgramFolder;
@@ -16,10 +17,13 @@ use crate::cache::Cache;
 use crate::language::{Language, Placeholders};
 use crate::model::MIB;
 use crate::sandbox::{ExitReason, RunOutcome, Runner, Sandbox, Scratch, open_untrusted};
+use crate::submission::SourceSpec;
 use crate::text::escape_invalid;
 
 /// The number of runs from which a faster start is worth a slower link.
 const MIN_RUNS_FOR_QUICK_START: usize = 60;
+/// The edition of Rust for a program that names none.
+const DEFAULT_EDITION: &str = "2021";
 /// What a compiler prints when the machine, not the source, has stopped it.
 const SHORTAGE_MESSAGES: &[&str] = &[
     "No space left on device",
@@ -46,6 +50,7 @@ pub struct Compiler {
     sandbox: Arc<Sandbox>,
     scratch: Arc<Scratch>,
     pub header: PrecompiledHeader,
+    caches: CompilerCaches,
 }
 
 impl Compiler {
@@ -54,6 +59,7 @@ impl Compiler {
             sandbox: Arc::clone(sandbox),
             scratch: Arc::clone(scratch),
             header: PrecompiledHeader::new(scratch, cache),
+            caches: CompilerCaches::new(scratch, cache),
         }
     }
 
@@ -88,22 +94,28 @@ impl Compiler {
     /// because the faster link may lack a library.
     fn run(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<RunOutcome> {
         let language = &plan.toolchain.language;
-        let job = CompilerJob {
-            toolchain: &plan.toolchain,
-            command: &language.compile,
-            values: Placeholders {
-                folder: Path::new("."),
-                main: &plan.spec.entry_point,
-                sources: &plan.spec.compile_units,
-                class: &plan.spec.main_class,
-                memory: LIMITS.memory,
-            },
-            include_folder: self.header.folder_for(plan, &self.sandbox, runner),
-        };
+        let spec = &plan.spec;
+        let command = with_edition(&language.compile, spec);
+        let mut job = CompilerJob::new(
+            &plan.toolchain,
+            &command,
+            &spec.entry_point,
+            &spec.compile_units,
+        );
+        job.values.class = &spec.main_class;
+        job.include_folder = self.header.folder_for(plan, &self.sandbox, runner);
+        let cache = self.caches.get(&plan.toolchain, &self.sandbox, runner);
+        job.cache_folder = cache.as_ref().map(|cache| cache.folder.clone());
         let mut run_with = |flags: &[String]| {
             runner.clean()?;
             plan.write_files(|name| runner.stage_path(name))?;
-            job.run(flags, &self.sandbox, runner)
+            if let Some(cache) = &cache {
+                cache.link_into(runner)?;
+            }
+            match self.compile_libraries(plan, runner)? {
+                Some(failure) => Ok(failure),
+                None => job.run(&[&spec.flags, flags].concat(), &self.sandbox, runner),
+            }
         };
         let mut linker_flags: Vec<String> = language.fast_link_flags.values().cloned().collect();
         if plan.runs >= MIN_RUNS_FOR_QUICK_START {
@@ -115,6 +127,41 @@ impl Compiler {
         }
         Ok(outcome)
     }
+
+    /// Returns the outcome of the first library that fails, if any does.
+    fn compile_libraries(
+        &self,
+        plan: &BuildPlan,
+        runner: &mut Runner,
+    ) -> Result<Option<RunOutcome>> {
+        for (library, toolchain) in plan.spec.libraries.iter().zip(&plan.library_toolchains) {
+            let command = with_edition(&toolchain.language.compile, &plan.spec);
+            let command = with_output(&command, &library.output);
+            let sources = std::slice::from_ref(&library.source);
+            let job = CompilerJob::new(toolchain, &command, &library.source, sources);
+            let outcome = job.run(&library.flags, &self.sandbox, runner)?;
+            if !outcome.succeeded() {
+                return Ok(Some(outcome));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn with_edition(command: &[String], spec: &SourceSpec) -> Vec<String> {
+    let edition = spec.edition.as_deref().unwrap_or(DEFAULT_EDITION);
+    let fill = |word: &String| word.replace("{edition}", edition);
+    command.iter().map(fill).collect()
+}
+
+/// Makes a compile command write `output` instead of the program.
+fn with_output(command: &[String], output: &str) -> Vec<String> {
+    let fill = |word: &String| word.replace("{executable}", output);
+    let mut changed: Vec<String> = command.iter().map(fill).collect();
+    if changed == command {
+        changed.extend(["-o".into(), output.into()]);
+    }
+    changed
 }
 
 fn is_link_error(outcome: &RunOutcome) -> bool {

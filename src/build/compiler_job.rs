@@ -1,6 +1,6 @@
 //! Runs one compiler command in the sandbox, under the limits that all compilers share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,9 +24,37 @@ pub struct CompilerJob<'a> {
     pub values: Placeholders<'a>,
     /// A folder that is added to the include path and made readable.
     pub include_folder: Option<PathBuf>,
+    /// Another folder that is made readable.
+    pub cache_folder: Option<PathBuf>,
+    /// Multiplies the time limits.
+    pub time_factor: u32,
 }
 
-impl CompilerJob<'_> {
+impl<'a> CompilerJob<'a> {
+    /// A job for `sources` in the runner's folder, of which `main` is the entry point.
+    pub fn new(
+        toolchain: &'a Toolchain,
+        command: &'a [String],
+        main: &'a Path,
+        sources: &'a [PathBuf],
+    ) -> Self {
+        let values = Placeholders {
+            folder: Path::new("."),
+            main,
+            sources,
+            class: "",
+            memory: LIMITS.memory,
+        };
+        Self {
+            toolchain,
+            command,
+            values,
+            include_folder: None,
+            cache_folder: None,
+            time_factor: 1,
+        }
+    }
+
     /// Runs the command, followed by `flags`, on the files in the runner's folder.
     pub fn run(
         &self,
@@ -40,13 +68,17 @@ impl CompilerJob<'_> {
             command.extend(["-I".into(), folder.into()]);
             readable.push(folder.clone());
         }
+        readable.extend(self.cache_folder.clone());
         command.extend(flags.iter().map(Into::into));
         let job = Job {
             command,
             environment: self.toolchain.environment(&self.values, runner.folder()),
             access: &Arc::new(Access { readable }),
-            limits: LIMITS,
-            wall_time: WALL_TIME,
+            limits: Limits {
+                time: LIMITS.time * self.time_factor,
+                ..LIMITS
+            },
+            wall_time: WALL_TIME * self.time_factor,
             input: Input::Empty,
             output: Output::MergedIntoStderr,
         };

@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use super::compiler_job::CompilerJob;
 use super::plan::BuildPlan;
 use crate::cache::{Cache, EntryKind, Key};
-use crate::language::{Language, Languages, Placeholders, Toolchain};
+use crate::language::{Language, Languages, Toolchain};
 use crate::model::{Source, SourceFile};
 use crate::sandbox::{Runner, Sandbox, Scratch, open_untrusted};
 use crate::submission::read_normalized;
@@ -150,18 +150,7 @@ fn compile_header(
     let main = Path::new("all.h");
     runner.clean()?;
     fs::write(runner.stage_path(main)?, format!("#include <{HEADER}>\n"))?;
-    let job = CompilerJob {
-        toolchain,
-        command,
-        values: Placeholders {
-            folder: Path::new("."),
-            main,
-            sources: &[],
-            class: "",
-            memory: 0,
-        },
-        include_folder: None,
-    };
+    let job = CompilerJob::new(toolchain, command, main, &[]);
     let files = ["-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from);
     ensure!(job.run(&files, sandbox, runner)?.succeeded());
     Ok(runner.folder().join("all.gch"))

@@ -5,6 +5,7 @@
 
 mod builder;
 mod compile;
+mod compiler_cache;
 mod compiler_job;
 mod error;
 mod header;

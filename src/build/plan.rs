@@ -38,6 +38,8 @@ pub struct BuildPlan {
     pub skips_cache: bool,
     /// Executables and scripts take this form too, since `language` lists them as languages.
     pub(super) spec: SourceSpec,
+    /// The toolchain of each of the spec's libraries.
+    pub(super) library_toolchains: Vec<Arc<Toolchain>>,
 }
 
 impl BuildPlan {
@@ -57,7 +59,9 @@ impl BuildPlan {
             }
             ProgramSpec::WithFallback(first, fallback) => {
                 let mut plan = Self::new(*first, toolchains, sandbox)?;
-                plan.fallback = Self::new(*fallback, toolchains, sandbox).ok().map(Box::new);
+                if let Ok(fallback) = Self::new(*fallback, toolchains, sandbox) {
+                    plan.add_fallback(fallback);
+                }
                 return Ok(plan);
             }
         };
@@ -69,20 +73,30 @@ impl BuildPlan {
                 with_interpreter(toolchain, &name, toolchains).map_err(BuildError::Internal)?;
         }
         spec.files.sort_by(|a, b| a.name.cmp(&b.name));
-        let mut key = Key::builder().key(toolchain.fingerprint);
-        key = key.value((&spec.compile_units, sandbox.level()));
-        for file in &spec.files {
-            let content = Key::of_data(&file.data).map_err(BuildError::internal)?;
-            key = key.value(&file.name).key(content);
-        }
+        let libraries = spec.libraries.iter();
+        let found = libraries.map(|library| toolchains.get(&library.language));
+        let library_toolchains = found
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(BuildError::Internal)?;
         Ok(Self {
-            key: key.finish(),
+            key: cache_key(&spec, &toolchain, &library_toolchains, sandbox)?,
             toolchain,
             fallback: None,
             runs: 0,
             skips_cache: false,
             spec,
+            library_toolchains,
         })
+    }
+
+    /// The new fallback comes after those that the plan has already. One that would only repeat an
+    /// earlier build is left out.
+    fn add_fallback(&mut self, fallback: Self) {
+        match &mut self.fallback {
+            _ if self.key == fallback.key => {}
+            Some(earlier) => earlier.add_fallback(fallback),
+            None => self.fallback = Some(Box::new(fallback)),
+        }
     }
 
     /// The same program, built to stop at its first invalid memory access and report where it was.
@@ -115,4 +129,23 @@ impl BuildPlan {
         }
         Ok(())
     }
+}
+
+fn cache_key(
+    spec: &SourceSpec,
+    toolchain: &Toolchain,
+    library_toolchains: &[Arc<Toolchain>],
+    sandbox: &Sandbox,
+) -> Result<Key, BuildError> {
+    let mut key = Key::builder().key(toolchain.fingerprint);
+    key = key.value((&spec.compile_units, sandbox.level()));
+    key = key.value((&spec.libraries, &spec.flags, &spec.edition));
+    for toolchain in library_toolchains {
+        key = key.key(toolchain.fingerprint);
+    }
+    for file in &spec.files {
+        let content = Key::of_data(&file.data).map_err(BuildError::internal)?;
+        key = key.value(&file.name).key(content);
+    }
+    Ok(key.finish())
 }

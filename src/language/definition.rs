@@ -43,6 +43,14 @@ pub struct Language {
     /// Whether the compiler finds sources in other folders itself. It is then given only those
     /// beside the entry point.
     pub finds_other_folders: bool,
+    /// The build file that is read if a program has one.
+    pub manifest: Option<Manifest>,
+    /// The ids of other languages whose sources a program may hold, each with the flags that link
+    /// their object files.
+    pub links_with: BTreeMap<String, Vec<String>>,
+    /// Changes to a source that make it behave as it does where it was written.
+    pub rewrites: Vec<Rewrite>,
+    pub compiler_cache: Option<CompilerCache>,
     /// Whether its compiler takes bytes that are not UTF-8, so that only strings need converting.
     pub any_encoding: bool,
     /// The language to use instead where a package asks for this one and it is not installed.
@@ -65,6 +73,30 @@ pub struct Language {
     pub install: Option<Installation>,
     /// The source of a program that prints `hello`, with which the toolchain is tested.
     pub hello: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub enum Manifest {
+    #[serde(rename = "Cargo.toml")]
+    Cargo,
+    #[serde(rename = "go.mod")]
+    GoModule,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Rewrite {
+    pub pattern: CodePattern,
+    /// It may name the pattern's groups, as `${1}`.
+    pub replacement: String,
+}
+
+/// A cache in which the compiler keeps its builds of the standard library.
+#[derive(Clone, Debug, Deserialize)]
+pub struct CompilerCache {
+    /// Its place in the compiler's home folder.
+    pub folder: String,
+    /// The source of a program whose build fills it with what most programs need.
+    pub seed: String,
 }
 
 /// Where a user gets the tools of a language.

@@ -8,7 +8,7 @@ mod registry;
 mod tool;
 mod toolchain;
 
-pub use definition::Language;
+pub use definition::{CompilerCache, Language, Manifest};
 pub use lexical::{CodePattern, LexicalRules, RawStringStyle, StringStyle, Vocabulary};
 pub use placeholders::Placeholders;
 pub use registry::{EXECUTABLE, Languages, SCRIPT};

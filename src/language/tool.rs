@@ -19,7 +19,7 @@ pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// readable as a whole, since it may be a home folder.
 const INSTALLATION_PARTS: &str = "bin lib lib32 lib64 libexec include share conf jre jmods release \
                                   build.txt pyvenv.cfg x86_64-conda-linux-gnu x86_64-linux-gnu \
-                                  aarch64-conda-linux-gnu aarch64-linux-gnu";
+                                  aarch64-conda-linux-gnu aarch64-linux-gnu ssl/openssl.cnf";
 /// The time after which a tool that was asked about itself is killed.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
 /// The maximum number of bytes that are read of a tool's answer.

@@ -1,5 +1,7 @@
 //! Adds the setter's files, such as a driver or a header, to a solution.
 
+mod driver;
+
 use super::entry_point::{among_included, language_of};
 use super::refusal::Refusal;
 use crate::language::{Language, Languages};
@@ -23,6 +25,7 @@ pub fn with_includes(
     let Some(include) = include_for(language, includes) else {
         return Ok(source);
     };
+    let driver = among_included(include, language, languages);
     if let [only] = &mut source.files[..] {
         if let Some(name) = &include.submission_name {
             only.name.clone_from(name);
@@ -32,8 +35,9 @@ pub fn with_includes(
         if !language.is_linked() {
             source.entry.get_or_insert(only.name.clone());
         }
+    } else if let Some(driver) = driver {
+        driver::prepare_solution(&mut source, driver, include, language, languages);
     }
-    let driver = among_included(include, language, languages);
     source.has_driver = driver.is_some();
     source.entry = driver.map(Into::into).or(source.entry);
     source.overlay(&include.files);

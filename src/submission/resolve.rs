@@ -49,6 +49,6 @@ fn resolve_as(id: &str, source: &Source, toolchains: &Toolchains) -> Result<Prog
     match id {
         EXECUTABLE => resolve_executable(source),
         SCRIPT => resolve_build_scripts(source),
-        _ => resolve_sources(source, &toolchain.language, languages),
+        _ => resolve_sources(source, &toolchain.language, toolchains),
     }
 }

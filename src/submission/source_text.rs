@@ -8,7 +8,7 @@ use super::refusal::Refusal;
 use crate::language::{Language, Languages};
 use crate::model::{Data, MIB, Source, SourceFile};
 use crate::syntax::{TokenKind, tokens};
-use crate::text::{NormalizedReader, decode_as, source_to_utf8};
+use crate::text::{NormalizedReader, decode, decode_as, source_to_utf8};
 
 /// Maximum size of one source file or script, in MiB.
 pub const MAX_SOURCE_MIB: u64 = 16;
@@ -72,9 +72,7 @@ fn needs_decoding(bytes: &[u8]) -> bool {
 /// Converts only the string literals that are not UTF-8. A character literal stays one byte, and a
 /// stray byte in a comment does not garble the strings of a file that is otherwise UTF-8.
 fn decode_strings(bytes: &[u8], language: &Language) -> Vec<u8> {
-    // This text has the same offsets as the bytes.
-    let to_ascii = |&byte: &u8| if byte.is_ascii() { byte.into() } else { '_' };
-    let ascii: String = bytes.iter().map(to_ascii).collect();
+    let ascii = mask_non_ascii(bytes);
     let mut converted = Vec::new();
     let mut copied_up_to = 0;
     for token in tokens(&ascii, &language.lexical) {
@@ -87,6 +85,18 @@ fn decode_strings(bytes: &[u8], language: &Language) -> Vec<u8> {
     }
     converted.extend(&bytes[copied_up_to..]);
     converted
+}
+
+/// A text with the same offsets as `bytes`, which need not be UTF-8, for `syntax` to read.
+pub fn mask_non_ascii(bytes: &[u8]) -> String {
+    let to_ascii = |&byte: &u8| if byte.is_ascii() { byte.into() } else { '_' };
+    bytes.iter().map(to_ascii).collect()
+}
+
+/// The text of a file that is only inspected. It is empty if the file cannot be read, which the
+/// build then reports.
+pub fn text_of(file: &SourceFile) -> String {
+    decode(&file.data.head(MAX_SOURCE_MIB * MIB).unwrap_or_default())
 }
 
 /// Reads up to `max_bytes`, without the byte order mark, UTF-16 and CRLF that some tools refuse.

@@ -1,22 +1,70 @@
 //! Resolves a program that is written in a known language: which files are its sources, what they
 //! are called in the build, and which of them the compiler is given.
+//!
+//! A program may rely on its author's system or build tool. The modules below each adapt it to one
+//! such thing. The adapted program is built first, and the program as written is its fallback.
+
+mod cargo;
+mod go_module;
+mod headers;
+mod mixed;
+mod rewrites;
 
 use std::collections::HashSet;
+use std::mem::replace;
 use std::path::{Path, PathBuf};
 
 use super::refusal::Refusal;
 use super::source_text::{SourceText, has_uppercase_c_extension};
 use super::spec::{ProgramSpec, Renames, SourceSpec};
 use super::{entry_point, jvm};
-use crate::language::{Language, Languages};
+use crate::language::{Language, Languages, Manifest, Toolchains};
 use crate::model::{Source, SourceFile};
 use crate::syntax;
 
 pub fn resolve_sources(
     source: &Source,
     language: &Language,
-    languages: &Languages,
+    toolchains: &Toolchains,
 ) -> Result<ProgramSpec, Refusal> {
+    let languages = toolchains.languages();
+    let mut spec = as_written(source, language, languages)?;
+    // Each of these is tried if the one after it is rejected.
+    let mut fallbacks = Vec::new();
+    let adapted = headers::correct_includes(&spec, language, languages)
+        .or_else(|| rewrites::apply(&spec, language, languages));
+    if let Some(adapted) = adapted {
+        fallbacks.push(replace(&mut spec, adapted));
+    }
+    match language.manifest {
+        Some(Manifest::Cargo) => {
+            if let Some(package) = cargo::as_package(&spec, language) {
+                fallbacks.push(replace(&mut spec, package));
+            }
+        }
+        Some(Manifest::GoModule) => {
+            if let Some(module) = go_module::as_module(&spec, toolchains) {
+                fallbacks.push(go_module::without_module(replace(&mut spec, module)));
+            }
+        }
+        None => {}
+    }
+    if let Some(mixed) = mixed::with_other_languages(&spec, language, toolchains) {
+        fallbacks.extend([replace(&mut spec, mixed.linked), mixed.in_one_language]);
+    }
+    let with_fallback = |first: ProgramSpec, fallback: SourceSpec| {
+        ProgramSpec::WithFallback(first.into(), ProgramSpec::Sources(fallback).into())
+    };
+    Ok(fallbacks
+        .into_iter()
+        .rfold(ProgramSpec::Sources(spec), with_fallback))
+}
+
+fn as_written(
+    source: &Source,
+    language: &Language,
+    languages: &Languages,
+) -> Result<SourceSpec, Refusal> {
     let mut texts = Vec::new();
     let mut files = Vec::new();
     for file in &source.files {
@@ -24,7 +72,7 @@ pub fn resolve_sources(
         let is_given = source.files.len() == 1 || source.entry.as_ref() == Some(&file.name);
         if is_given || has_extension_of(language, file, languages) {
             texts.push(SourceText::read(file, language, languages)?);
-        } else if languages.is_header(&file.name) {
+        } else if languages.is_header(&file.name) || mixed::is_linkable(file, language, languages) {
             files.push(SourceText::read(file, language, languages)?.into_file());
         } else {
             files.push(file.clone());
@@ -50,7 +98,7 @@ pub fn resolve_sources(
     }
     spec.files
         .extend(texts.into_iter().map(SourceText::into_file));
-    Ok(ProgramSpec::Sources(spec))
+    Ok(spec)
 }
 
 /// A language such as PyPy has no extensions of its own, and takes those of its stand-in.
@@ -87,8 +135,8 @@ fn renames(texts: &[SourceText], original_names: &[PathBuf]) -> Renames {
 fn other_compile_units(texts: &[SourceText], source: &Source, language: &Language) -> Vec<PathBuf> {
     let mut included_names = HashSet::new();
     for text in texts {
-        for path in syntax::included_paths(&text.code(), &language.lexical) {
-            included_names.extend(path.rsplit('/').next().map(str::to_owned));
+        for path in syntax::include_directives(&text.code(), &language.lexical) {
+            included_names.insert(path.file_name().to_lowercase());
         }
     }
     let allows_second_main = language.has_main_class() || source.has_driver;
@@ -97,7 +145,7 @@ fn other_compile_units(texts: &[SourceText], source: &Source, language: &Languag
     for text in &texts[1..] {
         let code = text.code();
         let name = text.name.file_name().unwrap_or_default().to_string_lossy();
-        let is_found = included_names.contains(&*name)
+        let is_found = included_names.contains(&name.to_lowercase())
             || (language.finds_other_folders && text.name.parent() != entry_folder);
         let is_other_program = !allows_second_main && syntax::is_meant_as_program(&code, language);
         let is_left_out =

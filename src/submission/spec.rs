@@ -1,6 +1,6 @@
 //! `ProgramSpec`: all that `build` needs to know about a program, with nothing left to guess.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::model::SourceFile;
 
@@ -14,7 +14,7 @@ pub enum ProgramSpec {
 }
 
 /// A program that is built and run with the commands of a language.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SourceSpec {
     /// The id of the language, which is installed.
     pub language: String,
@@ -26,6 +26,24 @@ pub struct SourceSpec {
     /// The class at which the JVM starts. It is empty in other languages.
     pub main_class: String,
     pub renames: Renames,
+    /// What is compiled first, in this order.
+    pub libraries: Vec<Library>,
+    /// Words that are added to the compile command, such as those that link `libraries`.
+    pub flags: Vec<String>,
+    /// The edition of Rust, if the program names one.
+    pub edition: Option<String>,
+}
+
+/// A part of a program that needs a compiler run of its own, such as a C source of a C++ program.
+#[derive(Clone, Debug)]
+pub struct Library {
+    /// The id of the language whose compile command builds it.
+    pub language: String,
+    pub source: PathBuf,
+    /// The file that takes the place of `{executable}`.
+    pub output: String,
+    /// Words that are added to the compile command.
+    pub flags: Vec<String>,
 }
 
 /// A binary or a `#!` script, with the files beside it.
@@ -46,6 +64,16 @@ impl SourceSpec {
             entry_point,
             ..Self::default()
         }
+    }
+
+    pub fn file(&self, name: &Path) -> Option<&SourceFile> {
+        self.files.iter().find(|file| file.name == name)
+    }
+
+    /// The files called `name` in the entry point's folder and in those above it, nearest first.
+    pub fn files_above_entry(&self, name: &str) -> impl Iterator<Item = &SourceFile> {
+        let folders = self.entry_point.ancestors().skip(1);
+        folders.filter_map(move |folder| self.file(&folder.join(name)))
     }
 }
 

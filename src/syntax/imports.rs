@@ -1,6 +1,7 @@
 //! Finds the statements by which a source uses other files: `#include`, `import` and the like.
 
 use std::iter::Peekable;
+use std::ops::Range;
 
 use super::lexer::tokens;
 use super::literal::interpolated_code;
@@ -10,8 +11,29 @@ use crate::language::LexicalRules;
 /// No `#include` has more tokens. Keeping no more bounds the memory that a hostile line takes.
 const MAX_INCLUDE_TOKENS: usize = 256;
 
+/// The file that one `#include` names.
+pub struct IncludedPath<'a> {
+    /// The path as it is written.
+    pub text: &'a str,
+    /// Where the path is in the source, with its quotes or angle brackets.
+    pub span: Range<usize>,
+    pub is_quoted: bool,
+}
+
+impl<'a> IncludedPath<'a> {
+    /// The last part of the path, which may be written with backslashes.
+    pub fn file_name(&self) -> &'a str {
+        self.text.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
 /// The path in each `#include` of a source, as it is written.
 pub fn included_paths<'a>(source: &'a str, rules: &LexicalRules) -> Vec<&'a str> {
+    let paths = include_directives(source, rules).into_iter();
+    paths.map(|path| path.text).collect()
+}
+
+pub fn include_directives<'a>(source: &'a str, rules: &LexicalRules) -> Vec<IncludedPath<'a>> {
     let mut tokens = tokens(source, rules).peekable();
     let mut paths = Vec::new();
     while tokens.peek().is_some() {
@@ -22,7 +44,8 @@ pub fn included_paths<'a>(source: &'a str, rules: &LexicalRules) -> Vec<&'a str>
 
 /// The path in the `#include` that a source starts with, if only comments come before it.
 pub fn leading_include<'a>(source: &'a str, rules: &LexicalRules) -> Option<&'a str> {
-    included_path(source, &next_line(&mut tokens(source, rules).peekable()))
+    let line = next_line(&mut tokens(source, rules).peekable());
+    included_path(source, &line).map(|path| path.text)
 }
 
 /// Consumes the tokens of one line, and returns the first `MAX_INCLUDE_TOKENS` of them.
@@ -36,7 +59,7 @@ fn next_line<'a>(tokens: &mut Peekable<impl Iterator<Item = Token<'a>>>) -> Vec<
     line
 }
 
-fn included_path<'a>(source: &'a str, line: &[Token<'a>]) -> Option<&'a str> {
+fn included_path<'a>(source: &'a str, line: &[Token<'a>]) -> Option<IncludedPath<'a>> {
     let [hash, directive, first, rest @ ..] = line else {
         return None;
     };
@@ -44,10 +67,18 @@ fn included_path<'a>(source: &'a str, line: &[Token<'a>]) -> Option<&'a str> {
         return None;
     }
     if first.kind == TokenKind::String {
-        return Some(first.content);
+        return Some(IncludedPath {
+            text: first.content,
+            span: first.start..first.end(),
+            is_quoted: true,
+        });
     }
     let close = rest.iter().find(|token| token.text == ">")?;
-    (first.text == "<").then(|| &source[first.end()..close.start])
+    (first.text == "<").then(|| IncludedPath {
+        text: &source[first.end()..close.start],
+        span: first.start..close.end(),
+        is_quoted: false,
+    })
 }
 
 /// The lines that import something, in any language, without their comments.
@@ -95,7 +126,9 @@ mod tests {
         let source = "#include <a/b.h>\n/*\n#include \"c.h\"\n*/\n # include \"d.c\" // e\n\
                       auto s = R\"(\n#include <f>\n)\";";
         let rules = &languages.by_id("cpp").unwrap().lexical;
-        assert_eq!(included_paths(source, rules), ["a/b.h", "d.c"]);
+        let paths = include_directives(source, rules);
+        let written = Vec::from_iter(paths.into_iter().map(|path| &source[path.span]));
+        assert_eq!(written, ["<a/b.h>", "\"d.c\""]);
     }
 
     #[test]

@@ -14,9 +14,10 @@ mod patterns;
 mod python;
 mod token;
 
-pub use imports::{included_paths, leading_include};
+pub use imports::{IncludedPath, include_directives, included_paths, leading_include};
 pub use jvm::JvmOutline;
 pub use lexer::tokens;
+pub use names::{Names, declared_names};
 pub use outline::Outline;
 pub use patterns::{has_entry_point, is_meant_as_program, is_unit_test};
 pub use python::is_python_2;

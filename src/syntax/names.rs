@@ -1,4 +1,4 @@
-//! Lists the names that a source uses and defines, in the languages that put definitions in braces.
+//! Lists the names that a source uses and defines, from which to tell which source needs which.
 
 use std::collections::HashSet;
 use std::mem::take;
@@ -15,7 +15,7 @@ const MAX_DEFINED_NAMES: usize = 1_000;
 pub struct Names {
     /// Every word in the code.
     pub used: HashSet<String>,
-    /// The types, functions and variables that are defined at the top level.
+    /// The types, functions and variables that are defined outside all braces.
     pub defined: HashSet<String>,
 }
 
@@ -45,6 +45,22 @@ impl Names {
         let used = used.into_iter().map(Into::into).collect();
         Self { used, defined }
     }
+}
+
+/// The functions, classes and constants that a script, such as one in Python, declares by a keyword
+/// at the start of a line.
+pub fn declared_names(source: &str, rules: &LexicalRules) -> HashSet<String> {
+    let tokens: Vec<_> = tokens(source, rules).collect();
+    let declared = logical_lines(&tokens).filter_map(|line| {
+        let mut words = line
+            .iter()
+            .skip_while(|token| token.is_one_of("export default async"));
+        let (keyword, name) = (words.next()?, words.next()?);
+        let is_indented = source[..line[0].start].ends_with([' ', '\t']);
+        let is_declaration = keyword.is_one_of("def class function const let var");
+        (is_declaration && !is_indented).then(|| name.text.into())
+    });
+    declared.take(MAX_DEFINED_NAMES).collect()
 }
 
 /// Reads tokens one by one, and reports each name that is defined outside all braces.

@@ -5,7 +5,7 @@
 
 use std::cell::OnceCell;
 
-use super::imports::importing_lines;
+use super::imports::{importing_lines, include_directives};
 use super::names::Names;
 use super::patterns::has_entry_point;
 use crate::language::Language;
@@ -13,11 +13,14 @@ use crate::language::Language;
 /// The maximum number of bytes that are searched for one name. A search is made for each other file
 /// of a submission.
 const MAX_SEARCHED_BYTES: usize = 16 << 10;
+/// The maximum number of folder and file names in `#include` lines that are searched.
+const MAX_INCLUDE_PARTS: usize = 1_000;
 
 pub struct Outline<'a> {
     source: String,
     language: &'a Language,
     importing_lines: OnceCell<String>,
+    quoted_includes: OnceCell<Vec<String>>,
     names: OnceCell<Names>,
     has_entry_point: OnceCell<bool>,
 }
@@ -28,6 +31,7 @@ impl<'a> Outline<'a> {
             source,
             language,
             importing_lines: OnceCell::new(),
+            quoted_includes: OnceCell::new(),
             names: OnceCell::new(),
             has_entry_point: OnceCell::new(),
         }
@@ -39,8 +43,26 @@ impl<'a> Outline<'a> {
         self.source.len() > MAX_SEARCHED_BYTES || self.source.contains(text)
     }
 
-    /// Whether a line that imports something has `name` as a whole word.
+    /// Whether a line that imports something has `name` as a whole word, or an `#include "…"` has
+    /// it as a part of its path in any letter case.
     pub fn imports(&self, name: &str) -> bool {
+        self.has_in_import(name) || self.has_in_quoted_include(name)
+    }
+
+    fn has_in_quoted_include(&self, name: &str) -> bool {
+        if self.language.header_extensions.is_empty() {
+            return false;
+        }
+        let parts = self.quoted_includes.get_or_init(|| {
+            let paths = include_directives(&self.source, &self.language.lexical);
+            let quoted = paths.iter().filter(|path| path.is_quoted);
+            let parts = quoted.flat_map(|path| path.text.split(['/', '\\']));
+            parts.take(MAX_INCLUDE_PARTS).map(Into::into).collect()
+        });
+        parts.iter().any(|part| part.eq_ignore_ascii_case(name))
+    }
+
+    fn has_in_import(&self, name: &str) -> bool {
         if !self.may_contain(name) {
             return false;
         }
@@ -85,6 +107,8 @@ mod tests {
             ("a.js", "const y = require('./x.js')", "x.js", true),
             ("a.rs", "#[path = \"y\"] pub mod x;", "x", true),
             ("a.h", "# include <lib/x.h>", "x.h", true),
+            ("a.c", "#include \"Lib\\X.h\"", "x.h", true),
+            ("a.c", "#include <string.h>", "String.h", false),
             ("a.cu", "#include \"x.h\"", "x.h", true),
             ("a.rb", "require_relative 'x'", "x", true),
             ("a.rb", "# require 'x'", "x", false),
