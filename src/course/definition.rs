@@ -44,6 +44,7 @@ impl Course {
     ) -> Result<Self> {
         let workspace = Workspace::open(workspace)?;
         let languages = Languages::new(&workspace.languages)?;
+        let languages = languages.with_encoding(workspace.classroom.encoding);
         let scratch = Arc::new(Scratch::new()?);
         let problems_folder = paths::problems_folder(&workspace, problems);
         ensure!(

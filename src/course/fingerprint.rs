@@ -18,7 +18,8 @@ pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<Ru
     for broken in &course.catalog.broken {
         problems.insert(broken.name.clone(), "broken".into());
     }
-    let languages = format!("{:?}", course.workspace.languages);
+    let encoding = course.languages.encoding();
+    let languages = format!("{:?} {encoding:?}", course.workspace.languages);
     let mut students = Vec::new();
     for (name, student) in &class.students {
         let submissions = student.submissions.iter();
@@ -27,7 +28,7 @@ pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<Ru
                 problem,
                 &work.late,
                 &work.review,
-                or_unreadable(Fingerprint::of(&work.source)),
+                or_unreadable(Fingerprint::of(&(&work.source, &work.alternatives))),
             )
         });
         students.push((

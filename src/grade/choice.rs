@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::source_text::source_texts;
 use crate::judge::{GradingRequest, Judge, best_source};
 use crate::model::Source;
 use crate::results::{Review, ReviewReason, SubmissionResult, UnmatchedFile, Verdict};
@@ -39,11 +38,10 @@ impl<'a> Candidates<'a> {
         graded.unwrap_or(self.likeliest)
     }
 
-    /// Stores the graded program's text in `result`, and a review mark if the choice may have cost
-    /// points. Call it before any late penalty is applied.
-    pub(super) fn record_in(self, result: &mut SubmissionResult) {
+    /// Marks `result` for review if the choice may have cost points. Call it before any late
+    /// penalty is applied.
+    pub(super) fn mark_for_review(self, result: &mut SubmissionResult) {
         let graded = self.graded(result);
-        result.sources = source_texts(graded);
         let has_full_marks =
             result.verdict == Verdict::Ac && result.score >= Some(result.max_score);
         if has_full_marks || !self.is_in_doubt() {

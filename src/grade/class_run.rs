@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::build_failures::shared_build_errors;
 use super::choice::{Candidates, choose_programs};
+use super::source_text::record_source;
 use crate::class::{Class, Student};
 use crate::course::Course;
 use crate::judge::{FirstTest, GradingRequest, Judge, Progress, TestData, grade_all};
@@ -73,7 +74,8 @@ pub fn grade_selected(
     results.extend(grade_all(judge, &requests, |index, graded| {
         let (name, late) = authors[index];
         let mut result = requests[index].result(name, graded);
-        candidates[index].record_in(&mut result);
+        record_source(&mut result, requests[index].source, &course.languages);
+        candidates[index].mark_for_review(&mut result);
         if let Some(late) = late {
             apply_late_penalty(&mut result, late);
         }

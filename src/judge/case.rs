@@ -6,6 +6,9 @@ use crate::model::Data;
 use crate::problem::{Problem, Test};
 use crate::text::{NormalizedReader, normalized_input};
 
+/// How much of a test file is examined for its encoding.
+const ENCODING_SAMPLE_BYTES: u64 = 64 << 10;
+
 /// The data need not be the test's own: `stress` pairs a test's settings with generated inputs.
 #[derive(Clone)]
 pub struct Case<'a> {
@@ -37,6 +40,18 @@ pub fn read_input(problem: &Problem, input: &Data) -> io::Result<Vec<u8>> {
 
 pub fn read_answer(problem: &Problem, answer: &Data) -> io::Result<Vec<u8>> {
     read_all(open_answer(problem, answer)?)
+}
+
+/// Whether the start of some stored input or answer is neither ASCII nor Unicode.
+pub fn has_legacy_tests(problem: &Problem) -> bool {
+    let is_legacy = |data: &Data| {
+        let head =
+            open_answer(problem, data).and_then(|text| read_all(text.take(ENCODING_SAMPLE_BYTES)));
+        // A character that the sample cuts short is no error.
+        head.is_ok_and(|head| str::from_utf8(&head).is_err_and(|error| error.error_len().is_some()))
+    };
+    let mut tests = problem.tests.iter();
+    tests.any(|test| test.input.iter().chain(&test.answer).any(is_legacy))
 }
 
 fn read_all(mut reader: impl Read) -> io::Result<Vec<u8>> {

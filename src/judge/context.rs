@@ -1,5 +1,6 @@
 //! The `Judge`: the workers, the builder, the cache and the scratch folder that all judging shares.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -8,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow};
 use parking_lot::Mutex;
 
+use super::case::has_legacy_tests;
 use super::scheduler::{Scheduler, Worker};
 use crate::build::{BuildError, BuildPlan, Builder, Program};
 use crate::cache::Cache;
@@ -16,6 +18,7 @@ use crate::model::{MIB, Source, SourceFile};
 use crate::problem::Problem;
 use crate::results::Machine;
 use crate::sandbox::{self, Sandbox, Scratch};
+use crate::submission::has_legacy_encoding;
 
 /// A compiler can need this much memory, whatever the problems' limits are.
 const MIN_MEMORY_PER_WORKER: u64 = 512 * MIB;
@@ -104,7 +107,11 @@ impl Judge {
         source: &Source,
     ) -> Result<BuildPlan, BuildError> {
         let (includes, allowed) = (&problem.includes, &problem.allowed_languages);
-        let mut plan = self.builder.plan_solution(source, includes, allowed)?;
+        let mut source = Cow::Borrowed(source);
+        if has_legacy_encoding(&source, self.builder.languages()) && has_legacy_tests(problem) {
+            source.to_mut().keeps_encoding = true;
+        }
+        let mut plan = self.builder.plan_solution(&source, includes, allowed)?;
         plan.runs = problem.tests.len();
         Ok(plan)
     }

@@ -129,9 +129,9 @@ impl Languages {
 /// an overlooked import would leave a student's file out of the build.
 fn guess_lexical_rules(language: &Language) -> LexicalRules {
     let is_like_c = language.is_linked() || language.is_compiled_together();
-    let line_comments: &[&str] = if is_like_c { &["//"] } else { &["//", "# "] };
+    let line_comment = if is_like_c { "//" } else { "# " };
     LexicalRules {
-        line_comments: line_comments.iter().map(ToString::to_string).collect(),
+        line_comments: vec![line_comment.into()],
         block_comments: is_like_c,
         ..LexicalRules::default()
     }

@@ -31,6 +31,8 @@ pub struct Source {
     pub entry: Option<PathBuf>,
     /// The entry point is in the setter's driver, so no file is left out for having its own `main`.
     pub has_driver: bool,
+    /// The tests are not in UTF-8, so a compiler that takes any bytes gets the source unconverted.
+    pub keeps_encoding: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -83,6 +85,7 @@ impl Source {
             language: None,
             entry: None,
             has_driver: false,
+            keeps_encoding: false,
         }
     }
 

@@ -8,7 +8,7 @@ use super::refusal::Refusal;
 use crate::language::{Language, Languages};
 use crate::model::{Data, MIB, Source, SourceFile};
 use crate::syntax::{TokenKind, tokens};
-use crate::text::{NormalizedReader, decode, decode_as, source_to_utf8};
+use crate::text::{LegacyEncoding, NormalizedReader, decode, decode_as, source_to_utf8};
 
 /// Maximum size of one source file or script, in MiB.
 pub const MAX_SOURCE_MIB: u64 = 16;
@@ -23,6 +23,7 @@ impl SourceText {
     /// The text is converted to UTF-8, unless the file declares its own encoding.
     pub fn read(
         file: &SourceFile,
+        source: &Source,
         language: &Language,
         languages: &Languages,
     ) -> Result<Self, Refusal> {
@@ -35,6 +36,13 @@ impl SourceText {
         }
         if needs_decoding(&bytes) {
             bytes = match languages.encoding() {
+                named
+                    if language.any_encoding
+                        && named.is_none_or(LegacyEncoding::is_single_byte)
+                        && source.keeps_encoding =>
+                {
+                    bytes
+                }
                 None if language.any_encoding => decode_strings(&bytes, language),
                 named => decode_as(&bytes, named).into_bytes(),
             };
@@ -126,7 +134,12 @@ mod tests {
         let encoding = encoding.map(|label| label.to_owned().try_into().unwrap());
         let languages = Languages::builtin().unwrap().with_encoding(encoding);
         let language = languages.for_reading(name.as_ref());
-        let text = SourceText::read(&file(name, bytes), language, &languages);
+        let text = SourceText::read(
+            &file(name, bytes),
+            &Source::new("", Vec::new()),
+            language,
+            &languages,
+        );
         text.ok().unwrap().bytes
     }
 

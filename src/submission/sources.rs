@@ -71,9 +71,9 @@ fn as_written(
         // An only file and a given entry point are sources whatever their extension.
         let is_given = source.files.len() == 1 || source.entry.as_ref() == Some(&file.name);
         if is_given || has_extension_of(language, file, languages) {
-            texts.push(SourceText::read(file, language, languages)?);
+            texts.push(SourceText::read(file, source, language, languages)?);
         } else if languages.is_header(&file.name) || mixed::is_linkable(file, language, languages) {
-            files.push(SourceText::read(file, language, languages)?.into_file());
+            files.push(SourceText::read(file, source, language, languages)?.into_file());
         } else {
             files.push(file.clone());
         }

@@ -21,6 +21,13 @@ const DECLARATION_BYTES: usize = 200;
 #[serde(try_from = "String")]
 pub struct LegacyEncoding(&'static Encoding);
 
+impl LegacyEncoding {
+    /// In the others, the second byte of a character may read as a backslash.
+    pub fn is_single_byte(self) -> bool {
+        self.0.is_single_byte()
+    }
+}
+
 impl TryFrom<String> for LegacyEncoding {
     type Error = String;
 

@@ -166,3 +166,30 @@ fn the_teachers_reports_list_the_marks_and_the_feedback_does_not() {
         "{texts:?}"
     );
 }
+
+#[test]
+fn a_guessed_encoding_is_marked_until_the_class_names_its_own() {
+    let workspace = Workspace::new("");
+    workspace.add_test("1", "", "可能\n");
+    workspace.submit("ada.py", b"print('\x89\xc2\x94\x5c')\n");
+    let guessed = workspace.json("run", 0);
+    assert_eq!(guessed["results"][0]["review"][0]["reason"], "encoding");
+
+    workspace.write("grader.toml", "[classroom]\nencoding = 'shift_jis'");
+    let named = workspace.json("run --strict", 0);
+    assert_eq!(verdicts(&named), "ada=AC");
+    assert_eq!(named["results"][0]["sources"][0]["text"], "print('可能')\n");
+}
+
+#[test]
+fn a_windows_1252_literal_in_c_matches_an_answer_in_either_encoding() {
+    let workspace = Workspace::new("");
+    workspace.submit(
+        "ada.c",
+        b"#include <stdio.h>\nint main() { puts(\"caf\xe9\"); }",
+    );
+    for answer in ["café\n".as_bytes(), b"caf\xe9\n"] {
+        workspace.add_test("1", "", answer);
+        assert_eq!(workspace.verdicts(), "ada=AC");
+    }
+}
