@@ -50,7 +50,7 @@ pub enum Aggregation {
     /// An accepted group scores these points, whatever its members score.
     PassFail(f64),
     /// A Kattis grader decides. It is run with these flags.
-    Custom(Source, Vec<String>),
+    Custom(Box<Source>, Vec<String>),
 }
 
 /// When the rest of a group's members are skipped. Partial credit is not a failure here.

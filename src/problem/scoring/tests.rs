@@ -214,8 +214,10 @@ fn a_checkers_points_mean_what_the_format_says() {
 #[test]
 fn a_custom_grader_decides_or_is_a_fault() {
     let graded = |prints: &str| {
-        let aggregation =
-            Aggregation::Custom(Source::new("grader.py", Vec::new()), vec![prints.into()]);
+        let aggregation = Aggregation::Custom(
+            Source::new("grader.py", Vec::new()).into(),
+            vec![prints.into()],
+        );
         score_scripted(
             &problem(Group {
                 aggregation,

@@ -88,7 +88,7 @@ fn empty_group(programs: ProgramReader, source: &TestGroup) -> Result<Group> {
     let flags = words(settings.grader_flags.as_ref());
     match settings.grading.as_deref().unwrap_or("default") {
         "default" => apply_grader_flags(&flags, &mut group),
-        "custom" => group.aggregation = Aggregation::Custom(programs.grader()?, flags),
+        "custom" => group.aggregation = Aggregation::Custom(programs.grader()?.into(), flags),
         other => bail!("grading is `{other}`; make it `default` or `custom`"),
     }
     Ok(group)
