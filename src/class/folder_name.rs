@@ -1,6 +1,7 @@
 //! Folder names that show that a folder is not named after a student.
 
-use crate::submission::file_name::{is_one_of, without_bracketed_number};
+use crate::submission::file_name::without_bracketed_number;
+use crate::text::is_one_of;
 
 const PROJECT_FOLDERS: &str = "src source sources lib include inc test tests doc docs bin build \
     out obj target dist debug release old backup data venv gradle";

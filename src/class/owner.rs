@@ -3,8 +3,8 @@
 use std::{iter, mem};
 
 use super::spelling::letters_of;
-use crate::submission::file_name::is_one_of;
 use crate::submission::{Item, Upload, UploadOrigin, UploadRole};
+use crate::text::is_one_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Platform {

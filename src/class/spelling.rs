@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::submission::file_name::words_of;
+use crate::text::words_of;
 
 /// Maximum number of word orders that are tried for a name from a file.
 const MAX_WORD_ORDERS: usize = 8;

@@ -25,7 +25,7 @@ const SEED_PLACEHOLDER: &str = "{seed}";
 
 /// A new input, after the validators have seen it.
 #[derive(Clone)]
-pub enum Candidate {
+pub enum CandidateInput {
     Valid(Sample),
     /// Holds the validator's reason.
     Invalid(String),
@@ -41,7 +41,7 @@ pub struct Inputs<'a> {
     /// The digests of the inputs that must never be used.
     excluded: HashSet<blake3::Hash>,
     /// Generated inputs by their number.
-    pool: Mutex<HashMap<usize, Candidate>>,
+    pool: Mutex<HashMap<usize, CandidateInput>>,
     pool_bytes: AtomicU64,
 }
 
@@ -145,10 +145,15 @@ impl<'a> Inputs<'a> {
     }
 
     /// The generator's input with this number. It is excluded unless it is smaller than `below`.
-    pub fn generated(&self, worker: &mut Worker, number: usize, below: u64) -> Result<Candidate> {
+    pub fn generated(
+        &self,
+        worker: &mut Worker,
+        number: usize,
+        below: u64,
+    ) -> Result<CandidateInput> {
         match self.pool.lock().get(&number) {
-            Some(Candidate::Valid(sample)) if sample.size() >= below => {
-                return Ok(Candidate::Excluded);
+            Some(CandidateInput::Valid(sample)) if sample.size() >= below => {
+                return Ok(CandidateInput::Excluded);
             }
             Some(candidate) => return Ok(candidate.clone()),
             None => {}
@@ -156,7 +161,7 @@ impl<'a> Inputs<'a> {
         let seed = self.first_seed.wrapping_add(number as u64);
         let input = self.run_generator(worker, seed)?;
         if input.size()? >= below {
-            return Ok(Candidate::Excluded);
+            return Ok(CandidateInput::Excluded);
         }
         let sample = Sample {
             test: Arc::clone(&self.template),
@@ -167,7 +172,7 @@ impl<'a> Inputs<'a> {
         let candidate = self.validate_and_answer(worker, sample);
         let candidate = candidate.with_context(|| format!("with the seed {seed}"))?;
         let mut bytes = POOL_ENTRY_BYTES;
-        if let Candidate::Valid(sample) = &candidate {
+        if let CandidateInput::Valid(sample) = &candidate {
             bytes += sample.size() + sample.answer.as_ref().map_or(Ok(0), Data::size)?;
         }
         if self.pool_bytes.fetch_add(bytes, Ordering::Relaxed) < MAX_POOL_BYTES {
@@ -187,20 +192,24 @@ impl<'a> Inputs<'a> {
 
     /// Replaces the sample's answer. The validators go first, since they reject most of the inputs
     /// that shrinking proposes.
-    pub fn validate_and_answer(&self, worker: &mut Worker, sample: Sample) -> Result<Candidate> {
+    pub fn validate_and_answer(
+        &self,
+        worker: &mut Worker,
+        sample: Sample,
+    ) -> Result<CandidateInput> {
         let Sample { test, input, .. } = &sample;
         if !self.excluded.is_empty() && self.excluded.contains(&self.digest(input)?) {
-            return Ok(Candidate::Excluded);
+            return Ok(CandidateInput::Excluded);
         }
         if let Some(reason) = validate(&self.data, worker, test, input)? {
-            return Ok(Candidate::Invalid(reason));
+            return Ok(CandidateInput::Invalid(reason));
         }
         let mut answer = None;
         if self.data.problem.rules.task.needs_answers() {
             let output = self.data.solve(worker, test, input, Caching::Off)?;
             answer = Some(into_memory(output)?);
         }
-        Ok(Candidate::Valid(Sample { answer, ..sample }))
+        Ok(CandidateInput::Valid(Sample { answer, ..sample }))
     }
 
     /// A hash of the input's tokens.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::failing_run::FailingRun;
-use super::inputs::{Candidate, Inputs, MAX_INPUT_BYTES};
+use super::inputs::{CandidateInput, Inputs, MAX_INPUT_BYTES};
 use super::parallel::{Deadline, find_first};
 use super::shrink::{Candidates, Oracle, shrink};
 use crate::build::Program;
@@ -100,7 +100,8 @@ impl Reducer<'_> {
         self.progress.step();
         let mut sample = self.best.sample.clone();
         sample.input = text.as_bytes().to_vec().into();
-        let Ok(Candidate::Valid(sample)) = self.inputs.validate_and_answer(worker, sample) else {
+        let Ok(CandidateInput::Valid(sample)) = self.inputs.validate_and_answer(worker, sample)
+        else {
             return None;
         };
         let run = FailingRun::of(&self.inputs.data, worker, self.program, &sample, self.mode);

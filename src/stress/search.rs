@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Result, ensure};
 
 use super::failing_run::FailingRun;
-use super::inputs::{Candidate, Inputs};
+use super::inputs::{CandidateInput, Inputs};
 use super::parallel::{Deadline, find_first};
 use super::sample::Sample;
 use crate::authoring::validate;
@@ -135,17 +135,17 @@ impl<'a> Search<'a> {
         below: u64,
     ) -> Result<Option<FailingRun>> {
         match self.inputs.generated(worker, number, below)? {
-            Candidate::Valid(sample) => {
+            CandidateInput::Valid(sample) => {
                 self.valid.fetch_add(1, Ordering::Relaxed);
                 return self.run(worker, &sample);
             }
-            Candidate::Invalid(reason) => {
+            CandidateInput::Invalid(reason) => {
                 self.note_rejection(format!("the validator rejects a generated input: {reason}"));
                 if self.invalid.fetch_add(1, Ordering::Relaxed) >= MAX_INVALID_INPUTS {
                     self.ensure_some_valid()?;
                 }
             }
-            Candidate::Excluded => {}
+            CandidateInput::Excluded => {}
         }
         Ok(None)
     }

@@ -18,7 +18,7 @@ use super::starts::could_start;
 use super::ungraded::report_ungraded;
 use super::upload::{Upload, UploadRole};
 use super::work::Work;
-use super::{entry_point, fuzzy_match};
+use super::{fuzzy_match, likeliest_start};
 use crate::results::MissingReason;
 use crate::text::abbreviated_list;
 
@@ -118,7 +118,7 @@ impl<'a> Assignment<'a> {
                 let pool = &pools[&file.filed_under];
                 let mut drivers = unused.clone();
                 drivers.retain(|other| other.is_program() && other.filed_under == file.filed_under);
-                let entry = entry_point::of_program_with(file, &drivers, pool);
+                let entry = likeliest_start::of_program_with(file, &drivers, pool);
                 let candidate = Candidate::starting_at(entry, problem, pool);
                 found.push(candidate.ranked(has_named_program.into()));
             }

@@ -9,7 +9,7 @@ use super::file::{FileKind, FileRef};
 use super::file_name::is_main;
 use super::starts::{could_start, possible_starts};
 use super::upload::{UploadRecord, UploadRole};
-use super::{entry_point, project};
+use super::{likeliest_start, project};
 use crate::language::EXECUTABLE;
 use crate::model::{Data, MIB, Source, SourceFile};
 
@@ -161,7 +161,7 @@ pub fn find_candidates<'a>(
     named.sort_by_key(|(file, _)| Reverse(file.preference()));
     limit_per_problem(&mut named, |(_, problem)| *problem);
     for (file, problem) in named {
-        let entry = entry_point::of_program_with(file, &unnamed, pool);
+        let entry = likeliest_start::of_program_with(file, &unnamed, pool);
         candidates.push(Candidate::starting_at(entry, problem, pool));
     }
     if let Some(problem) = default_problem {

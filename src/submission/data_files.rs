@@ -5,10 +5,11 @@
 use std::path::{Path, PathBuf};
 
 use super::file::{FileKind, FileRef};
-use super::file_name::{has_extension, is_one_of, split_copy_suffix, split_extension};
+use super::file_name::{has_extension, split_copy_suffix, split_extension};
 use super::project;
 use super::upload::UploadRole;
 use crate::model::{Data, MIB, SourceFile};
+use crate::text::is_one_of;
 
 /// Maximum total size of the data files, in MiB.
 pub const MAX_DATA_MIB: u64 = 16;

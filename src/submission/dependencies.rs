@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::file::{FileKind, FileRef};
-use super::file_name::is_one_of;
 use crate::language::Language;
+use crate::text::is_one_of;
 
 /// Maximum number of files that are searched, nearest first. It bounds the time that one
 /// submission can take.

@@ -1,13 +1,10 @@
-//! What a name says by itself: its extension, its words, whether a download numbered it as a copy,
-//! and whether a tool made it.
+//! What a name says by itself: its extension, whether a download numbered it as a copy, and
+//! whether a tool made it.
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
-use crate::text::escape_invalid;
+use crate::text::{escape_invalid, is_one_of};
 
 /// The reason that is given for leaving out a build artifact.
 pub const ARTIFACT_REASON: &str = "left by an editor or a build";
@@ -19,14 +16,6 @@ const UUID_SUFFIX_BYTES: usize = 37;
 /// The last component of a path, with bytes that are not UTF-8 escaped so that names stay distinct.
 pub fn name_of(path: &Path) -> String {
     escape_invalid(path.file_name().unwrap_or(path.as_os_str()).as_bytes())
-}
-
-/// The words of a name, in lower case and without punctuation.
-pub fn words_of(name: &str) -> Vec<String> {
-    let lower: String = name.nfkc().flat_map(char::to_lowercase).collect();
-    let words = lower.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));
-    let words = words.filter(|word| !word.is_empty());
-    words.map(Into::into).collect()
 }
 
 /// Splits off ` (1)`, `-1` or `-<uuid>`, and returns the rest with the number of the copy.
@@ -74,12 +63,6 @@ pub fn split_extension(name: &str) -> (&str, &str) {
         _ => lower.rfind('.'),
     };
     name.split_at(dot.filter(|&index| index > 0).unwrap_or(name.len()))
-}
-
-/// Whether `name` is one of the space-separated `words`, in any letter case.
-pub fn is_one_of(name: &str, words: &str) -> bool {
-    let mut words = words.split_ascii_whitespace();
-    words.any(|word| word.eq_ignore_ascii_case(name))
 }
 
 pub fn has_extension(name: &str, extensions: &str) -> bool {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::file::{FileRef, SubmittedFile};
-use super::file_name::{is_one_of, words_of};
 use super::rules::NameRules;
 use super::upload::UploadRole;
+use crate::text::{is_one_of, words_of};
 
 /// Minimum characters in a problem's name for it to count inside a longer word. A shorter name is
 /// part of too many words.

@@ -2,8 +2,9 @@
 
 mod driver;
 
-use super::entry_point::{among_included, language_of};
+use super::entry_point::among_included;
 use super::refusal::Refusal;
+use super::source_language::language_of;
 use crate::language::{Language, Languages};
 use crate::model::{Include, Source};
 

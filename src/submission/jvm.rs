@@ -1,6 +1,6 @@
 //! Lets Java and Kotlin programs have any class, package and file name.
 
-use super::source_text::SourceText;
+use super::source_text::LoadedSource;
 use crate::language::Language;
 use crate::syntax::JvmOutline;
 
@@ -8,7 +8,7 @@ use crate::syntax::JvmOutline;
 const MAX_NAME_BYTES: usize = 255;
 
 /// Renames each Java file after its public class, as `javac` requires, unless that name is taken.
-pub fn name_after_public_classes(texts: &mut [SourceText], language: &Language) {
+pub fn name_after_public_classes(texts: &mut [LoadedSource], language: &Language) {
     for index in 0..texts.len() {
         let text = &texts[index];
         if !is_java(text) {
@@ -25,7 +25,7 @@ pub fn name_after_public_classes(texts: &mut [SourceText], language: &Language) 
 }
 
 /// The fully qualified name of the class that holds the `main` method of `entry_point`.
-pub fn main_class(entry_point: &SourceText, language: &Language) -> String {
+pub fn main_class(entry_point: &LoadedSource, language: &Language) -> String {
     let outline = JvmOutline::new(&entry_point.code(), &language.lexical);
     let class = match outline.main_class.or(outline.file_class) {
         Some(class) => class,
@@ -38,12 +38,12 @@ pub fn main_class(entry_point: &SourceText, language: &Language) -> String {
     format!("{}.{class}", outline.package)
 }
 
-fn is_java(text: &SourceText) -> bool {
+fn is_java(text: &LoadedSource) -> bool {
     let extension = text.name.extension().unwrap_or_default();
     extension.eq_ignore_ascii_case("java")
 }
 
-fn stem(text: &SourceText) -> String {
+fn stem(text: &LoadedSource) -> String {
     let stem = text.name.file_stem().unwrap_or_default();
     stem.to_string_lossy().into()
 }
@@ -64,7 +64,7 @@ mod tests {
 
     /// The name that the file is given, and its main class.
     fn resolve(name: &str, code: &str) -> (String, String) {
-        let mut texts = [SourceText {
+        let mut texts = [LoadedSource {
             name: name.into(),
             bytes: code.into(),
         }];

@@ -4,7 +4,7 @@
 //! files, `candidates` groups them into programs, and `assign` ranks those. Where several remain,
 //! the others become `Alternatives`, and `grade` lets the tests decide.
 //! `resolve` turns any `Source`, a student's or a setter's, into the `ProgramSpec` that `build`
-//! obeys. Both leave the choice of an entry point to `entry_point`.
+//! obeys.
 
 mod assign;
 mod candidates;
@@ -18,13 +18,16 @@ pub mod file_name;
 mod fuzzy_match;
 mod includes;
 mod jvm;
+mod likeliest_start;
 mod listing;
+mod narrow;
 mod notes;
 mod project;
 mod ranking;
 mod refusal;
 mod resolve;
 mod rules;
+mod source_language;
 mod source_text;
 mod sources;
 mod spec;
@@ -35,13 +38,13 @@ mod work;
 
 pub use assign::read_work;
 pub use dependencies::with_dependencies;
-pub use entry_point::language_of;
 pub use file::{FileKind, FileRef, SubmittedFile};
 pub use listing::{Item, ItemKind, Lister};
 pub use notes::{DiscoveryNotes, Warning};
 pub use refusal::{Fault, Refusal};
 pub use resolve::resolve;
 pub use rules::NameRules;
+pub use source_language::language_of;
 pub use source_text::{has_legacy_encoding, read_normalized};
 pub use spec::{ProgramSpec, Renames, SourceSpec};
 pub use upload::{Upload, UploadOrigin, UploadRecord, UploadRole};

@@ -1,8 +1,9 @@
 //! Recognises a project by its build file or its folders, and finds what belongs to it.
 
 use super::file::{FileKind, FileRef};
-use super::file_name::{has_extension, is_one_of};
+use super::file_name::has_extension;
 use super::upload::UploadRole;
+use crate::text::is_one_of;
 
 /// For each language id, the build files whose tools take every source in the project.
 const MANIFESTS: [(&str, &str); 5] = [

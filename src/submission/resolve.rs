@@ -1,10 +1,10 @@
 //! The one step that decides what program a `Source` is: its language, entry point and compile
 //! units.
 
-use super::entry_point::language_of;
 use super::executable::{resolve_build_scripts, resolve_executable};
 use super::includes::with_includes;
 use super::refusal::Refusal;
+use super::source_language::language_of;
 use super::source_text::has_uppercase_c_extension;
 use super::sources::resolve_sources;
 use super::spec::ProgramSpec;

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::iter;
 use std::path::Path;
 
-use super::file_name::{is_main, is_one_of, is_tool_folder, split_copy_suffix, split_extension};
+use super::file_name::{is_main, is_tool_folder, split_copy_suffix, split_extension};
 use super::upload::UploadOrigin;
 use crate::language::{Language, Languages};
-use crate::text::name_key;
+use crate::text::{is_one_of, name_key};
 
 /// The problems and languages of a run. A problem is known by its index in `problems`.
 pub struct NameRules<'a> {

@@ -14,12 +14,12 @@ use crate::text::{LegacyEncoding, NormalizedReader, decode, decode_as, source_to
 pub const MAX_SOURCE_MIB: u64 = 16;
 
 /// A source file whose content is in memory.
-pub struct SourceText {
+pub struct LoadedSource {
     pub name: PathBuf,
     pub bytes: Vec<u8>,
 }
 
-impl SourceText {
+impl LoadedSource {
     /// The text is converted to UTF-8, unless the file declares its own encoding.
     pub fn read(
         file: &SourceFile,
@@ -134,7 +134,7 @@ mod tests {
         let encoding = encoding.map(|label| label.to_owned().try_into().unwrap());
         let languages = Languages::builtin().unwrap().with_encoding(encoding);
         let language = languages.for_reading(name.as_ref());
-        let text = SourceText::read(
+        let text = LoadedSource::read(
             &file(name, bytes),
             &Source::new("", Vec::new()),
             language,

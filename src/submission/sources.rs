@@ -15,7 +15,7 @@ use std::mem::replace;
 use std::path::{Path, PathBuf};
 
 use super::refusal::Refusal;
-use super::source_text::{SourceText, has_uppercase_c_extension};
+use super::source_text::{LoadedSource, has_uppercase_c_extension};
 use super::spec::{ProgramSpec, Renames, SourceSpec};
 use super::{entry_point, jvm};
 use crate::language::{Language, Languages, Manifest, Toolchains};
@@ -71,9 +71,9 @@ fn as_written(
         // An only file and a given entry point are sources whatever their extension.
         let is_given = source.files.len() == 1 || source.entry.as_ref() == Some(&file.name);
         if is_given || has_extension_of(language, file, languages) {
-            texts.push(SourceText::read(file, source, language, languages)?);
+            texts.push(LoadedSource::read(file, source, language, languages)?);
         } else if languages.is_header(&file.name) || mixed::is_linkable(file, language, languages) {
-            files.push(SourceText::read(file, source, language, languages)?.into_file());
+            files.push(LoadedSource::read(file, source, language, languages)?.into_file());
         } else {
             files.push(file.clone());
         }
@@ -97,7 +97,7 @@ fn as_written(
             .extend(other_compile_units(&texts, source, language));
     }
     spec.files
-        .extend(texts.into_iter().map(SourceText::into_file));
+        .extend(texts.into_iter().map(LoadedSource::into_file));
     Ok(spec)
 }
 
@@ -119,7 +119,7 @@ fn standard_name(name: &Path, language: &Language) -> PathBuf {
     name.with_file_name("main").with_extension(extension)
 }
 
-fn renames(texts: &[SourceText], original_names: &[PathBuf]) -> Renames {
+fn renames(texts: &[LoadedSource], original_names: &[PathBuf]) -> Renames {
     let mut renames = Vec::new();
     for (text, original) in texts.iter().zip(original_names) {
         if text.name != *original {
@@ -132,7 +132,11 @@ fn renames(texts: &[SourceText], original_names: &[PathBuf]) -> Renames {
 
 /// The sources that the compiler is given besides the entry point, which is the first of `texts`.
 /// It is not given other programs, unit tests, or files that it finds by itself.
-fn other_compile_units(texts: &[SourceText], source: &Source, language: &Language) -> Vec<PathBuf> {
+fn other_compile_units(
+    texts: &[LoadedSource],
+    source: &Source,
+    language: &Language,
+) -> Vec<PathBuf> {
     let mut included_names = HashSet::new();
     for text in texts {
         for path in syntax::include_directives(&text.code(), &language.lexical) {

@@ -4,10 +4,11 @@
 use std::cmp::Reverse;
 
 use super::dependencies::with_dependencies;
-use super::entry_point::{MAX_COMPARED_SOURCES, among_submitted};
 use super::file::FileRef;
-use super::file_name::{has_extension, is_main, is_one_of};
+use super::file_name::{has_extension, is_main};
+use super::likeliest_start::{MAX_COMPARED_SOURCES, among_submitted};
 use super::{fuzzy_match, project};
+use crate::text::is_one_of;
 
 /// The programs that IDEs put into a new project are no larger than this.
 const MAX_TEMPLATE_BYTES: u64 = 1200;

@@ -14,6 +14,6 @@ pub use encoding::{
     LegacyEncoding, decode, decode_as, decode_owned, read_text, read_text_as, source_to_utf8,
 };
 pub use name_encoding::NameEncoding;
-pub use names::{name_key, natural_order};
+pub use names::{is_one_of, name_key, natural_order, words_of};
 pub use normalize::{NormalizedReader, normalized_input};
 pub use printable::{abbreviated_list, escape_invalid, one_line, printable, shorten};

@@ -3,12 +3,27 @@
 use std::cmp::Ordering;
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// Returns a key that is equal for names which differ only in letter case, in Unicode
 /// normalization form, or in the choice between `-`, `_` and a space.
 pub fn name_key(name: &str) -> String {
     let lowercase: String = name.trim().nfc().flat_map(char::to_lowercase).collect();
     lowercase.replace(|c: char| c == '_' || c.is_whitespace(), "-")
+}
+
+/// The words of a name, in lower case and without punctuation.
+pub fn words_of(name: &str) -> Vec<String> {
+    let lower: String = name.nfkc().flat_map(char::to_lowercase).collect();
+    let words = lower.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));
+    let words = words.filter(|word| !word.is_empty());
+    words.map(Into::into).collect()
+}
+
+/// Whether `name` is one of the space-separated `words`, in any letter case.
+pub fn is_one_of(name: &str, words: &str) -> bool {
+    let mut words = words.split_ascii_whitespace();
+    words.any(|word| word.eq_ignore_ascii_case(name))
 }
 
 /// Orders runs of digits by value, so that 2 comes before 10, and ignores ASCII letter case. Ties

@@ -5,8 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::class::owner::Owner;
 use crate::class::roster::RosterRow;
 use crate::class::spelling::{letters_of, unaccented_words, word_orders};
-use crate::submission::file_name::words_of;
-use crate::text::name_key;
+use crate::text::{name_key, words_of};
 
 /// Indexes into the roster's students.
 pub type Rows = BTreeSet<usize>;

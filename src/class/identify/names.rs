@@ -3,7 +3,7 @@
 use crate::class::owner::{Owner, Platform};
 use crate::class::roster::RosterRow;
 use crate::class::spelling::{letters_of, unaccented_words};
-use crate::submission::file_name::words_of;
+use crate::text::words_of;
 
 /// Whether both have a person's name, and the two cannot be the same person's.
 pub fn names_contradict(owner: &Owner, row: &RosterRow) -> bool {

@@ -1,10 +1,11 @@
 //! Tells from the items directly in a folder whether it is one student's work or holds students.
 
 use crate::class::folder_name::is_project_folder;
-use crate::submission::file_name::{has_extension, is_artifact_file, is_main, is_one_of};
+use crate::submission::file_name::{has_extension, is_artifact_file, is_main};
 use crate::submission::{
     FileKind, FileRef, Item, ItemKind, Lister, NameRules, SubmittedFile, with_dependencies,
 };
+use crate::text::is_one_of;
 
 /// In a problem's folder, these are taken for the names of programs rather than of students.
 const PROGRAM_NAMES: &str = "main __main__ solution sol solve program app index";

@@ -4,7 +4,7 @@ use super::cell::{cell_value, is_filled, looks_like_id, participant_number};
 use super::contents::{Contents, looks_like_login};
 use crate::class::owner::Platform;
 use crate::class::spelling::letters_of;
-use crate::submission::file_name::is_one_of;
+use crate::text::is_one_of;
 
 // The titles of each kind of column, in lower case and without accents, spaces or punctuation.
 const NAME_TITLES: &str = "student students name names fullname studentname displayname learner \

@@ -7,7 +7,7 @@ use super::times::{TimeCell, is_time};
 use crate::class::owner::{Owner, Platform};
 use crate::class::spelling::letters_of;
 use crate::results::Gradebook;
-use crate::submission::file_name::is_one_of;
+use crate::text::is_one_of;
 
 /// The name, as `letters_of` gives it, of the row in Canvas's export that is not a student.
 const POINTS_POSSIBLE: &str = "pointspossible";

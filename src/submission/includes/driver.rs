@@ -14,7 +14,7 @@ use crate::syntax::{Names, Outline, declared_names, has_entry_point};
 const MAX_SOURCES: usize = 100;
 
 /// One of the student's sources.
-struct Candidate<'a> {
+struct StudentSource<'a> {
     name: PathBuf,
     outline: Outline<'a>,
     /// How many names it defines that the driver uses and does not define.
@@ -40,12 +40,12 @@ pub fn prepare_solution(
         };
         source.files.retain(|file| !is_old_driver(file));
     }
-    let candidates = candidates(source, &driver_text, language, languages);
-    let Some(solution) = choose_solution(&candidates, source, include) else {
+    let sources = student_sources(source, &driver_text, language, languages);
+    let Some(solution) = choose_solution(&sources, source, include) else {
         return;
     };
     if language.runs_an_executable() {
-        remove_own_drivers(source, &candidates, solution);
+        remove_own_drivers(source, &sources, solution);
     }
     let Some(name) = &include.submission_name else {
         return;
@@ -64,8 +64,8 @@ pub fn prepare_solution(
 }
 
 /// The student's own `main`, with which they tried the solution, would clash with the driver's.
-fn remove_own_drivers(source: &mut Source, candidates: &[Candidate], solution: &Candidate) {
-    for other in candidates {
+fn remove_own_drivers(source: &mut Source, sources: &[StudentSource], solution: &StudentSource) {
+    for other in sources {
         let is_unneeded = other.name != solution.name && other.wanted_names == 0;
         if is_unneeded && other.outline.has_entry_point() {
             source.files.retain(|file| file.name != other.name);
@@ -79,12 +79,12 @@ fn is_module(file: &Path, module: &Path) -> bool {
     file == module || (is_package_root && file.parent() == Some(&module.with_extension("")))
 }
 
-fn candidates<'a>(
+fn student_sources<'a>(
     source: &Source,
     driver_text: &str,
     language: &'a Language,
     languages: &Languages,
-) -> Vec<Candidate<'a>> {
+) -> Vec<StudentSource<'a>> {
     let defined = |text: &str| {
         if language.is_linked() {
             return Names::new(text, &language.lexical).defined;
@@ -98,40 +98,40 @@ fn candidates<'a>(
         own.is_some_and(|own| own.id == language.id)
     };
     let sources = source.files.iter().filter(is_source).take(MAX_SOURCES);
-    let to_candidate = |file: &SourceFile| {
+    let describe = |file: &SourceFile| {
         let text = text_of(file);
-        Candidate {
+        StudentSource {
             name: file.name.clone(),
             wanted_names: defined(&text).intersection(&wanted).count(),
             outline: Outline::new(text, language),
         }
     };
-    sources.map(to_candidate).collect()
+    sources.map(describe).collect()
 }
 
 /// The source that defines most of what the driver needs. Among equals it prefers one that the
 /// setter does not replace, the expected name, the entry point, and a module of the entry point.
 fn choose_solution<'a, 'l>(
-    candidates: &'a [Candidate<'l>],
+    sources: &'a [StudentSource<'l>],
     source: &Source,
     include: &Include,
-) -> Option<&'a Candidate<'l>> {
-    let is_entry = |candidate: &Candidate| source.entry.as_ref() == Some(&candidate.name);
-    let entry = candidates.iter().find(|candidate| is_entry(candidate));
+) -> Option<&'a StudentSource<'l>> {
+    let is_entry = |own: &StudentSource| source.entry.as_ref() == Some(&own.name);
+    let entry = sources.iter().find(|own| is_entry(own));
     let expected_stem = include
         .submission_name
         .as_deref()
         .map(stem)
         .unwrap_or_default();
-    candidates.iter().max_by_key(|candidate| {
-        let own_stem = stem(&candidate.name);
+    sources.iter().max_by_key(|own| {
+        let own_stem = stem(&own.name);
         (
-            candidate.wanted_names,
-            !is_replaced(&candidate.name, include),
+            own.wanted_names,
+            !is_replaced(&own.name, include),
             own_stem.eq_ignore_ascii_case(&expected_stem),
-            is_entry(candidate),
+            is_entry(own),
             entry.is_some_and(|entry| entry.outline.imports(&own_stem)),
-            Reverse(candidate.name.as_os_str().len()),
+            Reverse(own.name.as_os_str().len()),
         )
     })
 }
