@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use crate::judge::{GradingRequest, Judge, best_source};
+use crate::language::Languages;
 use crate::model::Source;
+use crate::problem::Problem;
 use crate::results::{Review, ReviewReason, SubmissionResult, UnmatchedFile, Verdict};
-use crate::submission::Alternatives;
+use crate::submission::{Alternatives, driver_doubt};
 
 /// The programs that a student may have meant for one problem.
 #[derive(Clone, Copy)]
@@ -38,29 +40,39 @@ impl<'a> Candidates<'a> {
         graded.unwrap_or(self.likeliest)
     }
 
-    /// Marks `result` for review if the choice may have cost points. Call it before any late
-    /// penalty is applied.
-    pub(super) fn mark_for_review(self, result: &mut SubmissionResult) {
-        let graded = self.graded(result);
-        let has_full_marks =
-            result.verdict == Verdict::Ac && result.score >= Some(result.max_score);
-        if has_full_marks || !self.is_in_doubt() {
+    /// Marks `result` for review if a choice may have cost points. Call it before any late penalty
+    /// is applied.
+    pub(super) fn mark_for_review(
+        self,
+        result: &mut SubmissionResult,
+        problem: &Problem,
+        languages: &Languages,
+    ) {
+        if result.verdict == Verdict::Ac && result.score >= Some(result.max_score) {
             return;
         }
+        let graded = self.graded(result);
+        let choice = self.is_in_doubt().then(|| self.describe_choice(graded));
+        let choice = choice.or_else(|| driver_doubt(graded, &problem.includes, languages));
+        for message in choice.iter().chain(&self.alternatives.doubts) {
+            result
+                .review
+                .push(Review::new(ReviewReason::Program, message.clone()));
+        }
+    }
+
+    fn describe_choice(self, graded: &Source) -> String {
         let mut others = self.all();
         others.retain(|other| other.label != graded.label);
         let mut others = Vec::from_iter(others.into_iter().map(describe)).join(", ");
         if self.alternatives.untried > 0 {
             others += &format!(" (or {} more, not tried)", self.alternatives.untried);
         }
-        let message = format!(
+        format!(
             "{} is graded, but the student may have meant {others}; to settle it, remove from the \
              submission what was not meant",
             describe(graded)
-        );
-        result
-            .review
-            .push(Review::new(ReviewReason::Program, message));
+        )
     }
 
     /// Corrects the list of files that are not graded, if an alternative was graded after all.

@@ -75,7 +75,8 @@ pub fn grade_selected(
         let (name, late) = authors[index];
         let mut result = requests[index].result(name, graded);
         record_source(&mut result, requests[index].source, &course.languages);
-        candidates[index].mark_for_review(&mut result);
+        let problem = requests[index].data.problem;
+        candidates[index].mark_for_review(&mut result, problem, &course.languages);
         if let Some(late) = late {
             apply_late_penalty(&mut result, late);
         }

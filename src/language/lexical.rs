@@ -23,6 +23,8 @@ pub struct LexicalRules {
     pub strings: Vec<StringStyle>,
     /// Words that belong to a string that follows at once, such as `f` in `f"…"`, in lower case.
     pub string_prefixes: WordSet,
+    /// Those of `string_prefixes` after which `{…}` in the string holds an expression.
+    pub format_prefixes: WordSet,
     pub raw_strings: Option<RawStringStyle>,
     /// Whether a `'` may start a lifetime or a label instead of a character literal.
     pub lifetimes: bool,

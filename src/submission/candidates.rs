@@ -32,8 +32,27 @@ pub struct Candidate<'a> {
     pub data: DataFiles<'a>,
     /// If the program is a folder, how many of the first file's folders lead to it.
     pub folder_depth: Option<usize>,
-    /// 0 if names or conventions point to this program, and more the less they do.
-    pub rank: usize,
+    pub rank: Rank,
+}
+
+/// A program's place in the order that names and conventions give. A lower one is likelier.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank(usize);
+
+impl Rank {
+    /// Names or conventions point to this program.
+    pub const FIRST: Self = Self(0);
+    /// They point to another program, but this one may have been meant.
+    pub const SECOND: Self = Self(1);
+
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+
+    /// Every rank, from the first.
+    fn all() -> impl Iterator<Item = Self> {
+        (0..).map(Self)
+    }
 }
 
 impl<'a> Candidate<'a> {
@@ -71,16 +90,26 @@ impl<'a> Candidate<'a> {
             needed,
             data,
             folder_depth,
-            rank: 0,
+            rank: Rank::FIRST,
         }
     }
 
-    pub fn ranked(self, rank: usize) -> Self {
+    pub fn ranked(self, rank: Rank) -> Self {
         Self { rank, ..self }
     }
 
     pub fn entry(&self) -> Option<FileRef<'a>> {
         self.needed.first().copied()
+    }
+
+    /// Whether its entry point has no code.
+    pub fn is_blank(&self) -> bool {
+        self.entry().is_some_and(|entry| entry.is_blank())
+    }
+
+    /// Whether its folder or its entry point has the problem's own name.
+    pub fn is_named_after_problem(&self) -> bool {
+        self.entry().unwrap_or(self.files[0]).problem() == Some(self.problem)
     }
 
     /// The record of the latest of its files.
@@ -198,7 +227,6 @@ fn from_folder<'a>(
     pool: &[FileRef<'a>],
     named: &mut Vec<(FileRef<'a>, usize)>,
 ) -> Vec<Candidate<'a>> {
-    let is_incomplete = members.iter().any(|file| file.has_grader_fault());
     members.retain(|file| !matches!(file.kind, FileKind::Artifact | FileKind::Refused(_)));
     let mut own_programs = Vec::new();
     let mut misfiled = Vec::new();
@@ -215,11 +243,11 @@ fn from_folder<'a>(
     }
     misfiled.retain(|(file, _)| !programs[0].contains(file));
     named.extend(&misfiled);
-    if own_programs.is_empty() || is_incomplete {
+    if own_programs.is_empty() {
         return Vec::new();
     }
     let mut candidates = Vec::new();
-    for (rank, needed) in programs.iter().enumerate() {
+    for (rank, needed) in Rank::all().zip(&programs) {
         let mut files = members.clone();
         files.retain(|&file| {
             let is_misfiled = misfiled.iter().any(|&(other, _)| other == file);
@@ -264,7 +292,12 @@ fn other_main_programs<'a>(
             // Within a project, a folder that `main` uses is only a package of it.
             let has_package = used.is_some() && !project::members(main, pool).is_empty();
             let candidate = Candidate::starting_at(main, problem, pool);
-            candidates.push(candidate.ranked(usize::from(!has_package)));
+            let rank = if has_package {
+                Rank::FIRST
+            } else {
+                Rank::SECOND
+            };
+            candidates.push(candidate.ranked(rank));
         }
     }
     candidates
@@ -290,14 +323,16 @@ fn unnamed_entry_points<'a>(
     mut unnamed: Vec<FileRef<'a>>,
     found: &[Candidate<'a>],
     pool: &[FileRef<'a>],
-) -> Vec<(usize, FileRef<'a>)> {
-    let used = found.iter().flat_map(|candidate| &candidate.files);
+) -> Vec<(Rank, FileRef<'a>)> {
+    if unnamed.is_empty() {
+        return Vec::new();
+    }
+    let used = found
+        .iter()
+        .filter(|candidate| !candidate.is_blank())
+        .flat_map(|candidate| &candidate.files);
     let used_ids: HashSet<usize> = used.clone().map(|file| file.id).collect();
-    // A file that could not be read may be the attempt that was meant.
-    let lost = pool.iter().filter(|file| {
-        file.has_grader_fault() || (file.is_refused() && file.named_problem() == Some(problem))
-    });
-    let last_named_time = used.chain(lost).map(|file| file.record.time).max();
+    let last_named_time = used.map(|file| file.record.time).max();
     // A file such as `sum/ada.py` is a program for its folder's problem, whenever it was sent.
     let is_filed =
         |file: FileRef| file.filed_under.is_some() && file.role != UploadRole::MayNameProblem;
@@ -305,7 +340,10 @@ fn unnamed_entry_points<'a>(
         !used_ids.contains(&file.id) && (is_filed(file) || Some(file.record.time) > last_named_time)
     });
     if unnamed.iter().all(|&file| is_filed(file)) {
-        return unnamed.into_iter().map(|file| (0, file)).collect();
+        return unnamed
+            .into_iter()
+            .map(|file| (Rank::FIRST, file))
+            .collect();
     }
     // The last upload stands alone, unless it only replaces a part of an earlier program.
     let last_time = unnamed.iter().map(|file| file.record.time).max();
@@ -316,5 +354,5 @@ fn unnamed_entry_points<'a>(
         unnamed.retain(is_last);
         starts = possible_starts(&unnamed, problem, pool);
     }
-    starts.into_iter().enumerate().collect()
+    Rank::all().zip(starts).collect()
 }

@@ -6,9 +6,8 @@ use std::fs;
 
 use super::dependencies::MAX_SEARCHED_FILES;
 use super::file::{FileKind, SubmittedFile};
-use super::file_name::{split_bracketed_number, split_extension};
-use super::listing::{Item, ItemKind, Lister};
-use super::notes::DiscoveryNotes;
+use super::file_name::{is_dotnet_output, split_bracketed_number, split_extension};
+use super::listing::{Item, ItemKind, Lister, unreadable};
 use super::refusal::{Fault, Refusal};
 use super::rules::NameRules;
 use super::upload::{Upload, UploadOrigin, UploadRole};
@@ -25,22 +24,24 @@ pub fn collect_files<'a>(
     uploads: &[Upload],
     rules: &'a NameRules<'a>,
     lister: &mut Lister,
-    notes: &mut DiscoveryNotes,
 ) -> Vec<SubmittedFile<'a>> {
     let mut budget = Budget::student();
-    // The walk is breadth first, so that a limit cuts off what lies deepest.
-    let mut queue = VecDeque::new();
-    for upload in current_uploads(uploads, notes) {
-        queue.push_back((upload.item.clone(), Location::of(upload)));
-    }
+    // The walk is breadth first and takes resent uploads last, so that a limit cuts off what lies
+    // deepest or is oldest.
+    let roots = root_locations(uploads).into_iter();
+    let (mut resent, mut queue): (VecDeque<_>, VecDeque<_>) = roots
+        .map(|root| (root.upload.item.clone(), root))
+        .partition(|(_, root)| root.resent_upload.is_some());
     let mut files = Vec::new();
     let mut submitted_names = Vec::new();
     let mut item_count = 0;
-    while let Some((mut item, mut location)) = queue.pop_front() {
+    while let Some((mut item, mut location)) = queue.pop_front().or_else(|| resent.pop_front()) {
         if item.kind == ItemKind::Link {
             location.follow_link(&mut item);
         }
-        let is_artifact = item.is_folder() && rules.is_artifact_folder(&item.name);
+        let is_artifact = item.is_folder()
+            && (rules.is_artifact_folder(&item.name)
+                || is_dotnet_output(&location.folders, &item.name));
         if item.is_container() && (location.is_named_after_student() || !is_artifact) {
             let within_limits = location.check_limits(&item, item_count);
             match within_limits.and_then(|()| lister.open(&item, &mut budget)) {
@@ -73,14 +74,12 @@ fn is_numbered_part(file: &SubmittedFile, name: &str, all: &[SubmittedFile]) -> 
         .iter()
         .filter(|other| !matches!(other.kind, FileKind::Other));
     let mut others = code
-        .filter(|other| other.id != file.id)
+        .filter(|other| other.id != file.id && other.resent_upload == file.resent_upload)
         .take(MAX_SEARCHED_FILES);
     if others.clone().any(|other| other.outline().imports(stem)) {
         return true;
     }
-    let is_namesake =
-        |other: &&SubmittedFile| other.name == file.name && other.folders == file.folders;
-    let Some(namesake) = others.find(is_namesake) else {
+    let Some(namesake) = others.find(|other| other.is_namesake_of(file)) else {
         return false;
     };
     if !file.is_compiled_together() || file.has_entry_point() {
@@ -91,29 +90,27 @@ fn is_numbered_part(file: &SubmittedFile, name: &str, all: &[SubmittedFile]) -> 
     !defined.is_empty() && !defined.iter().any(|name| defined_there.contains(name))
 }
 
-/// The uploads that count, newest first. A folder or archive that was sent again is dropped, so
-/// that files deleted from it do not come back. So is an item that was reached twice.
-fn current_uploads<'u>(uploads: &'u [Upload], notes: &mut DiscoveryNotes) -> Vec<&'u Upload> {
-    let mut current: Vec<&Upload> = uploads.iter().collect();
-    current.sort_by_key(|upload| (upload.role == UploadRole::Sibling, Reverse(upload.record)));
+/// The location of each upload, newest first. An item that was reached twice is listed once.
+fn root_locations(uploads: &[Upload]) -> Vec<Location<'_>> {
+    let mut sorted = Vec::from_iter(uploads.iter().enumerate());
+    sorted.sort_by_key(|(_, own)| (own.role == UploadRole::Sibling, Reverse(own.record)));
     let mut seen_paths = HashSet::new();
-    let mut newest_by_name = HashMap::new();
-    current.retain(|&upload| {
+    sorted.retain(|(_, upload)| seen_paths.insert(&upload.item.path));
+    let mut newest_times = HashMap::new();
+    let mut roots = Vec::new();
+    for (index, upload) in sorted {
         let name = match upload.role {
             UploadRole::NamedAfterStudent => "",
             _ => &upload.item.name,
         };
-        let key = (name, upload.filed_under);
-        let newest: &Upload = newest_by_name.entry(key).or_insert(upload);
         let time = upload.record.time;
-        if upload.item.is_container() && time.is_some() && time < newest.record.time {
-            let reason = format!("an earlier attempt; {} counts", newest.item.label);
-            notes.mark_ungraded(&upload.item.label, reason);
-            return false;
-        }
-        seen_paths.insert(&upload.item.path)
-    });
-    current
+        let newest = *newest_times
+            .entry((name, upload.filed_under))
+            .or_insert(time);
+        let is_resent = upload.item.is_container() && time.is_some() && time < newest;
+        roots.push(Location::of(upload, is_resent.then_some(index)));
+    }
+    roots
 }
 
 fn too_many_items() -> Refusal {
@@ -128,6 +125,8 @@ fn past_limit(limit: usize, unit: &str) -> Refusal {
 #[derive(Clone)]
 struct Location<'u> {
     upload: &'u Upload,
+    /// The index of the upload, if it is a folder or archive that was sent again later.
+    resent_upload: Option<usize>,
     folders: Vec<String>,
     /// The item is the upload itself, and not something inside it.
     is_root: bool,
@@ -139,9 +138,10 @@ struct Location<'u> {
 }
 
 impl<'u> Location<'u> {
-    fn of(upload: &'u Upload) -> Self {
+    fn of(upload: &'u Upload, resent_upload: Option<usize>) -> Self {
         Self {
             upload,
+            resent_upload,
             folders: Vec::new(),
             is_root: true,
             archive_depth: 0,
@@ -224,6 +224,10 @@ impl<'u> Location<'u> {
                 UploadOrigin::Direct
             };
             (file.name, file.copy) = rules.original_name(&item.name, channel);
+            // Otherwise it would pass for a source that defines nothing, and be left out.
+            if let Err(error) = fs::File::open(&item.path) {
+                file.kind = FileKind::Refused(unreadable(error));
+            }
         }
         if self.is_root || upload.role == UploadRole::Sibling {
             file.role = upload.role;
@@ -232,6 +236,7 @@ impl<'u> Location<'u> {
         file.folders = self.folders;
         file.record = upload.record;
         file.filed_under = upload.filed_under;
+        file.resent_upload = self.resent_upload;
         file
     }
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use super::file_name::{has_extension, is_artifact_file, split_extension};
+use super::file_name::{ARCHIVE_EXTENSIONS, has_extension, is_artifact_file, split_extension};
 use super::listing::{Item, ItemKind};
 use super::refusal::{Fault, Refusal};
 use super::rules::NameRules;
@@ -39,9 +39,19 @@ pub struct SubmittedFile<'a> {
     pub record: UploadRecord,
     /// The problem whose folder or download held the upload.
     pub filed_under: Option<usize>,
+    /// The index of its upload, if that is a folder or archive which was sent again later.
+    pub resent_upload: Option<usize>,
     pub rules: &'a NameRules<'a>,
     outline: OnceCell<Outline<'a>>,
     included_names: OnceCell<Vec<String>>,
+}
+
+/// Only the files of one pool can be parts of one program. So a file that was deleted from a folder
+/// does not come back from an earlier upload of that folder.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pool {
+    pub filed_under: Option<usize>,
+    resent_upload: Option<usize>,
 }
 
 pub enum FileKind<'a> {
@@ -114,6 +124,7 @@ impl<'a> SubmittedFile<'a> {
             copy: 0,
             record: UploadRecord::default(),
             filed_under: None,
+            resent_upload: None,
             rules,
             outline: OnceCell::new(),
             included_names: OnceCell::new(),
@@ -124,6 +135,18 @@ impl<'a> SubmittedFile<'a> {
     pub fn list(items: &[Item], rules: &'a NameRules<'a>) -> Vec<Self> {
         let files = items.iter().filter(|item| !item.is_container()).enumerate();
         files.map(|(id, item)| Self::new(id, item, rules)).collect()
+    }
+
+    pub fn pool(&self) -> Pool {
+        Pool {
+            filed_under: self.filed_under,
+            resent_upload: self.resent_upload,
+        }
+    }
+
+    /// Whether the two have the same path within their uploads.
+    pub fn is_namesake_of(&self, other: &SubmittedFile) -> bool {
+        self.name == other.name && self.folders == other.folders
     }
 
     pub fn stem(&self) -> &str {
@@ -182,7 +205,7 @@ impl<'a> SubmittedFile<'a> {
     /// The innermost such name decides, and `sum/sum/` counts as one folder.
     pub fn problem_folder(&self) -> Option<(&[String], usize)> {
         let problem_of = |name: &String| {
-            if has_extension(name, "zip tar tgz tar.gz") {
+            if has_extension(name, ARCHIVE_EXTENSIONS) {
                 return self.rules.problem(split_extension(name).0);
             }
             self.rules.problem(name)
@@ -222,8 +245,8 @@ impl<'a> SubmittedFile<'a> {
     /// play no part, so that every copy of a class gives the same result.
     pub fn preference(&'a self) -> impl Ord + use<'a> {
         (
-            self.record.time,
             self.size > 0,
+            self.record.time,
             self.is_source(),
             self.record.serial,
             Reverse(self.folders.len()),
@@ -263,6 +286,11 @@ impl<'a> SubmittedFile<'a> {
             names.map(str::to_lowercase).collect()
         });
         names.contains(&name.to_lowercase())
+    }
+
+    /// Whether it is a source with nothing but white space and comments.
+    pub fn is_blank(&self) -> bool {
+        self.is_source() && self.size <= MAX_SCANNED_BYTES && self.outline().is_blank()
     }
 
     pub fn has_entry_point(&self) -> bool {

@@ -8,6 +8,7 @@ use crate::text::{escape_invalid, is_one_of};
 
 /// The reason that is given for leaving out a build artifact.
 pub const ARTIFACT_REASON: &str = "left by an editor or a build";
+pub const ARCHIVE_EXTENSIONS: &str = "zip tar tgz tar.gz";
 const ARTIFACT_EXTENSIONS: &str = "o obj so a class pyc pyo iml pdb ilk gch swp bak orig tmp";
 const ARTIFACT_FILES: &str = "thumbs.db desktop.ini gradlew mvnw";
 /// Bytes in `-<uuid>`, which Canvas adds to a file name after seven copies.
@@ -80,6 +81,11 @@ pub fn is_hidden(name: &str) -> bool {
 /// Whether only a tool would give a folder this name, so that it cannot be a student's.
 pub fn is_tool_folder(name: &str) -> bool {
     is_one_of(name, "__pycache__ node_modules site-packages CMakeFiles")
+}
+
+/// Whether `folder` is where .NET puts a build, as in `bin/Debug/net8.0`.
+pub fn is_dotnet_output(parents: &[String], folder: &str) -> bool {
+    matches!(parents, [.., bin, _] if bin == "bin") && folder.starts_with("net")
 }
 
 /// Whether the file was left by an editor or a build.

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::file::{FileRef, SubmittedFile};
+use super::file::FileRef;
 use super::rules::NameRules;
 use super::upload::UploadRole;
 use crate::text::{is_one_of, words_of};
@@ -14,15 +14,8 @@ use crate::text::{is_one_of, words_of};
 const MIN_SUBSTRING_CHARS: usize = 3;
 
 /// For each problem, the sources among `unused` that name it, and no other problem, in whole
-/// words. `all` is the whole of the student's files.
-pub fn matches<'a>(
-    unused: &[FileRef<'a>],
-    all: &[SubmittedFile],
-) -> BTreeMap<usize, Vec<FileRef<'a>>> {
-    // A file that could not be read may be the one that was meant.
-    if all.iter().any(SubmittedFile::has_grader_fault) {
-        return BTreeMap::new();
-    }
+/// words.
+pub fn matches<'a>(unused: &[FileRef<'a>]) -> BTreeMap<usize, Vec<FileRef<'a>>> {
     let mut by_problem: BTreeMap<usize, Vec<FileRef>> = BTreeMap::new();
     for &file in unused {
         if !is_unnamed_source(file) || file.problem_folder().is_some() {
@@ -34,10 +27,6 @@ pub fn matches<'a>(
         {
             by_problem.entry(problem).or_default().push(file);
         }
-    }
-    let refused = all.iter().filter(|file| file.is_refused());
-    for problem in refused.filter_map(SubmittedFile::named_problem) {
-        by_problem.remove(&problem);
     }
     by_problem
 }

@@ -46,6 +46,25 @@ pub fn with_includes(
     Ok(source)
 }
 
+/// The message of a review mark, if the setter's driver could have been given another of the files.
+pub fn driver_doubt(
+    source: &Source,
+    includes: &[Include],
+    languages: &Languages,
+) -> Option<String> {
+    let language = language_of(source, languages).ok()?;
+    let include = include_for(language, includes)?;
+    let driver = among_included(include, language, languages)?;
+    let [solution, rival] =
+        driver::solution_and_rival(source, driver, include, language, languages)?;
+    Some(format!(
+        "the problem's driver was given {}, but the student may have meant {}; to settle it, remove \
+         from the submission what was not meant",
+        solution.display(),
+        rival.display()
+    ))
+}
+
 /// The language's own include, or else that of its stand-in, or else the one for any language.
 fn include_for<'a>(language: &Language, includes: &'a [Include]) -> Option<&'a Include> {
     let find = |id: Option<&String>| includes.iter().find(|own| own.language.as_ref() == id);

@@ -13,7 +13,8 @@ pub const MAX_COMPARED_SOURCES: usize = 40;
 
 /// Chooses among a student's `programs` for `problem`, whose dependencies are in `pool`.
 ///
-/// Sources go before executables. Then the entry point is the only file, `main.*`, the file named
+/// A file without code goes last, and sources go before executables.
+/// Then the entry point is the only file, `main.*`, the file named
 /// after the problem, the only source that no other needs, or the only one with a `main` function.
 pub fn among_submitted<'a>(
     programs: &[FileRef<'a>],
@@ -21,6 +22,7 @@ pub fn among_submitted<'a>(
     pool: &[FileRef<'a>],
 ) -> Option<FileRef<'a>> {
     let mut programs = programs.to_vec();
+    narrow(&mut programs, |file| !file.is_blank());
     narrow(&mut programs, |file| file.is_source());
     let is_in_tests = |file: FileRef| is_in_test_folder(file) && file.named_problem().is_none();
     if programs

@@ -69,7 +69,7 @@ impl ItemKind {
     }
 }
 
-fn unreadable(error: io::Error) -> Refusal {
+pub fn unreadable(error: io::Error) -> Refusal {
     Refusal::internal(format!("it cannot be read: {error}"))
 }
 

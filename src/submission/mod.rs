@@ -2,15 +2,18 @@
 //!
 //! `read_work` turns one student's uploads into a `Source` for each problem: `collect` lists the
 //! files, `candidates` groups them into programs, and `assign` ranks those. Where several remain,
-//! the others become `Alternatives`, and `grade` lets the tests decide.
+//! the others become `Alternatives`, and `grade` lets the tests decide. `doubts` finds what the
+//! tests cannot settle.
 //! `resolve` turns any `Source`, a student's or a setter's, into the `ProgramSpec` that `build`
 //! obeys.
 
 mod assign;
 mod candidates;
+mod choice_notes;
 mod collect;
 mod data_files;
 mod dependencies;
+mod doubts;
 mod entry_point;
 mod executable;
 mod file;
@@ -39,6 +42,7 @@ mod work;
 pub use assign::read_work;
 pub use dependencies::with_dependencies;
 pub use file::{FileKind, FileRef, SubmittedFile};
+pub use includes::driver_doubt;
 pub use listing::{Item, ItemKind, Lister};
 pub use notes::{DiscoveryNotes, Warning};
 pub use refusal::{Fault, Refusal};

@@ -18,11 +18,13 @@ pub struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
+    /// The latest attempt that has code goes first, whatever its files are called.
     /// Returns `None` if there are no candidates.
     pub fn of(mut candidates: Vec<Candidate<'a>>) -> Option<Self> {
-        candidates.sort_by_key(|found| {
+        candidates.sort_by_cached_key(|found| {
             let preference = found.entry().unwrap_or(found.files[0]).preference();
-            (found.rank, Reverse(preference))
+            let attempt = Reverse(found.record().attempt());
+            (found.is_blank(), attempt, found.rank, Reverse(preference))
         });
         let is_whole = |found: &&Candidate| !candidates.iter().any(|own| is_part_of(found, own));
         let mut programs = candidates.iter().filter(is_whole).cloned();
@@ -44,13 +46,17 @@ impl<'a> Ranking<'a> {
         Some(ranking)
     }
 
+    /// The programs of which one is graded.
+    pub fn contenders(&self) -> impl Iterator<Item = &Candidate<'a>> {
+        [&self.first].into_iter().chain(&self.alternatives)
+    }
+
     fn has(&self, other: &Candidate) -> bool {
-        let tried = self.alternatives.iter().take(MAX_ALTERNATIVES);
-        let mut kept = [&self.first].into_iter().chain(tried);
+        let mut kept = self.contenders().take(1 + MAX_ALTERNATIVES);
         kept.any(|own| is_same_program(own, other))
     }
 
-    pub fn into_program(mut self) -> ChosenProgram {
+    pub fn into_program(mut self, doubts: Vec<String>) -> ChosenProgram {
         let label = self.first.label();
         let mut sources = Vec::new();
         for other in &mut self.alternatives {
@@ -69,7 +75,11 @@ impl<'a> Ranking<'a> {
         sources.truncate(MAX_ALTERNATIVES);
         ChosenProgram {
             source: self.first.to_source(label),
-            alternatives: Alternatives { sources, untried },
+            alternatives: Alternatives {
+                sources,
+                untried,
+                doubts,
+            },
             record: self.first.record(),
         }
     }
@@ -84,12 +94,11 @@ fn is_part_of(part: &Candidate, whole: &Candidate) -> bool {
     whole.rank <= part.rank && needs(whole, part) && !needs(part, whole)
 }
 
-/// An earlier attempt, an empty file and a binary beside its source never replace a program.
+/// An earlier attempt, a file without code and a binary beside its source never replace a program.
 fn may_replace(other: &Candidate, first: &Candidate) -> bool {
     let is_binary = |own: &Candidate| own.entry().is_some_and(|entry| entry.is_executable());
-    let attempt = |own: &Candidate| (own.record().time, own.record().marked_late);
-    attempt(other) == attempt(first)
-        && other.entry().is_none_or(|entry| entry.size > 0)
+    other.record().attempt() == first.record().attempt()
+        && !other.is_blank()
         && (!is_binary(other) || is_binary(first))
 }
 

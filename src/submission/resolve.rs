@@ -21,9 +21,11 @@ pub fn resolve(
 ) -> Result<ProgramSpec, Refusal> {
     let languages = toolchains.languages();
     let source = &with_includes(source, includes, allowed, languages)?;
-    let spec = resolve_as(&language_of(source, languages)?.id, source, toolchains)?;
+    let id = &language_of(source, languages)?.id;
+    let spec = resolve_as(id, source, toolchains)?;
     // `.C` means C++ to a compiler, but it may be C from a system that ignores letter case.
-    if source.language.is_none()
+    if id == "cpp"
+        && source.language.is_none()
         && source.files.iter().any(has_uppercase_c_extension)
         && let Ok(fallback) = resolve_as("c", source, toolchains)
     {

@@ -8,6 +8,7 @@ mod cargo;
 mod go_module;
 mod headers;
 mod mixed;
+mod own_main;
 mod rewrites;
 
 use std::collections::HashSet;
@@ -35,6 +36,11 @@ pub fn resolve_sources(
         .or_else(|| rewrites::apply(&spec, language, languages));
     if let Some(adapted) = adapted {
         fallbacks.push(replace(&mut spec, adapted));
+    }
+    if source.has_driver
+        && let Some(renamed) = own_main::rename(&spec, language, languages)
+    {
+        fallbacks.push(replace(&mut spec, renamed));
     }
     match language.manifest {
         Some(Manifest::Cargo) => {

@@ -41,7 +41,7 @@ pub fn possible_starts<'a>(
     others.retain(|file| !libraries.contains(file));
     others.retain(|file| likeliest.is_none_or(|first| competes_with(file, first, problem)));
     // Where the likeliest only defines functions too, the problem has a driver that calls them.
-    if likeliest.is_some_and(|first| !only_defines(first)) {
+    if likeliest.is_some_and(|first| !only_defines(first) && !looks_like_template(first)) {
         others.retain(|file| !only_defines(file));
     }
     let mut starts = Vec::from_iter(likeliest.into_iter().chain(others));
@@ -57,7 +57,7 @@ pub fn possible_starts<'a>(
 pub fn could_start(file: FileRef) -> bool {
     let is_test = fuzzy_match::is_named_test(file) && !is_one_of(file.stem(), "test");
     let is_set_up = is_one_of(&file.name, "__init__.py setup.py conftest.py build.rs");
-    if is_test || is_set_up || file.size == 0 || project::is_in_test_folder(file) {
+    if is_test || is_set_up || file.is_blank() || project::is_in_test_folder(file) {
         return false;
     }
     let language = file.language();
@@ -65,12 +65,9 @@ pub fn could_start(file: FileRef) -> bool {
 }
 
 /// Whether `file` may have been meant although `likeliest` is there. Next to a file that is named
-/// after the problem, or in another language, it needs a name that says so.
+/// after the problem, it needs a name that says so.
 fn competes_with(file: FileRef, likeliest: FileRef, problem: usize) -> bool {
-    let language_id = |file: FileRef| file.language().map(|language| language.id.clone());
-    let is_outranked =
-        likeliest.named_problem() == Some(problem) || language_id(file) != language_id(likeliest);
-    !is_outranked
+    likeliest.named_problem() != Some(problem)
         || is_main(file.stem())
         || file.stem() == likeliest.stem()
         || mentions_problem(file, problem)

@@ -50,6 +50,13 @@ pub struct UploadRecord {
     pub marked_late: Option<bool>,
 }
 
+impl UploadRecord {
+    /// It is equal for the uploads of one attempt, and greater for those of a later one.
+    pub fn attempt(self) -> impl Ord + Copy {
+        (self.time, self.marked_late)
+    }
+}
+
 impl Upload {
     pub fn new(item: Item, role: UploadRole, channel: UploadOrigin) -> Self {
         let mut boundary = None;

@@ -28,6 +28,9 @@ pub struct Alternatives {
     pub sources: Vec<Source>,
     /// How many more there are, which are not tried.
     pub untried: usize,
+    /// The doubts that the tests cannot settle, each as the message of a review mark.
+    #[serde(skip)]
+    pub doubts: Vec<String>,
 }
 
 #[derive(Clone)]

@@ -26,6 +26,11 @@ pub struct Lexer<'a, 'r> {
     is_at_line_start: bool,
     /// The last token that was not a comment.
     previous: Option<Token<'a>>,
+    /// For each open parenthesis, whether it holds the condition of an `if` or a loop. It is kept
+    /// only in a language with regular expression literals.
+    parentheses: Vec<bool>,
+    /// Whether the last closed parenthesis held such a condition, so that a statement follows.
+    has_closed_condition: bool,
 }
 
 impl<'a, 'r> Lexer<'a, 'r> {
@@ -37,6 +42,8 @@ impl<'a, 'r> Lexer<'a, 'r> {
             line: 1,
             is_at_line_start: true,
             previous: None,
+            parentheses: Vec::new(),
+            has_closed_condition: false,
         }
     }
 
@@ -75,9 +82,19 @@ impl<'a, 'r> Lexer<'a, 'r> {
     /// Whether an operand comes next, so that a `/` cannot be a division.
     fn expects_operand(&self) -> bool {
         self.previous.is_none_or(|previous| match previous.kind {
-            TokenKind::Punctuation => !previous.is_one_of(") ] } ++ -- ."),
-            _ => previous.is_one_of("return typeof case else yield await"),
+            TokenKind::Punctuation if previous.text == ")" => self.has_closed_condition,
+            TokenKind::Punctuation => !previous.is_one_of("] ++ -- ."),
+            _ => previous.is_one_of("return typeof case do else in of yield await"),
         })
+    }
+
+    fn track_parentheses(&mut self, token: &Token<'a>) {
+        if token.text == "(" {
+            let is_keyword = |previous: Token| previous.is_one_of("if for while with");
+            self.parentheses.push(self.previous.is_some_and(is_keyword));
+        } else if token.text == ")" {
+            self.has_closed_condition = self.parentheses.pop() == Some(true);
+        }
     }
 }
 
@@ -108,6 +125,9 @@ impl<'a> Iterator for Lexer<'a, '_> {
             TokenKind::String | TokenKind::Regex | TokenKind::Comment
         ) {
             self.line += token.text.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        }
+        if self.rules.regex_literals {
+            self.track_parentheses(&token);
         }
         if kind != TokenKind::Comment {
             self.is_at_line_start = false;
@@ -202,6 +222,17 @@ mod tests {
             ("go", "`a\\` b", "S b"),
             ("javascript", "`a${ {b: `c`}['{'] }d` e", "S e"),
             ("javascript", "f(/[/'\"]\\//) / 2 / a", "f ( R ) / 2 / a"),
+            (
+                "javascript",
+                "if (f(a) / 2) /'/.b; {} /`/",
+                "if ( f ( a ) / 2 ) R . b ; { } R",
+            ),
+            (
+                "python",
+                r#"f"{{ {d["a"]:>{w}}" b rf'\{{' c '{' d"#,
+                "S b S c S d",
+            ),
+            ("csharp", r#"$"{(a ? "}" : "")}" b"#, "S b"),
         ] {
             assert_eq!(code(language, source), expected, "{source}");
         }

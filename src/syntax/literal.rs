@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::token::is_word_char;
 use crate::language::{LexicalRules, RawStringStyle, StringStyle};
 
 /// The maximum length in bytes of the tag in `R"tag(…)tag"`, as the C++ standard sets it.
@@ -15,7 +16,7 @@ const STRING_OPENERS: [char; 5] = ['"', '\'', '`', '@', '#'];
 pub struct StringExtent {
     /// The part between the quotes.
     pub content: Range<usize>,
-    /// The code inside each `${…}`.
+    /// The code inside each `${…}`, or each `{…}` of a format string.
     pub expressions: Vec<Range<usize>>,
     pub length: usize,
 }
@@ -29,7 +30,9 @@ pub fn measure_string(text: &str, prefix_len: usize, rules: &LexicalRules) -> Op
     if !may_be_string {
         return None;
     }
-    let measure = |style: &StringStyle| measure_from(text, prefix_len + style.open.len(), style);
+    let is_format = rules.format_prefixes.contains(&prefix.to_lowercase());
+    let measure =
+        |style: &StringStyle| measure_from(text, prefix_len + style.open.len(), style, is_format);
     if let Some(style) = raw_string_style(prefix, quoted, rules) {
         return Some(measure(&style));
     }
@@ -80,15 +83,16 @@ fn one_line_style(quoted: &str, rules: &LexicalRules) -> Option<StringStyle> {
     })
 }
 
-/// The code inside each `${…}` of a string literal.
+/// The code of each expression in a string literal.
 pub fn interpolated_code<'a>(literal: &'a str, rules: &LexicalRules) -> Vec<&'a str> {
-    let expressions = measure_string(literal, 0, rules).map(|extent| extent.expressions);
+    let prefix_len = literal.len() - literal.trim_start_matches(is_word_char).len();
+    let expressions = measure_string(literal, prefix_len, rules).map(|extent| extent.expressions);
     let ranges = expressions.into_iter().flatten();
     ranges.map(|range| &literal[range]).collect()
 }
 
 /// Measures a string whose content starts at byte `start` of `text`.
-fn measure_from(text: &str, start: usize, style: &StringStyle) -> StringExtent {
+fn measure_from(text: &str, start: usize, style: &StringStyle, is_format: bool) -> StringExtent {
     // The bytes that will close the open `${`, and the braces and strings that are open within it.
     let mut nested: Vec<u8> = Vec::new();
     let mut expressions = Vec::new();
@@ -106,6 +110,13 @@ fn measure_from(text: &str, start: usize, style: &StringStyle) -> StringExtent {
             }
             // An inner quote that is still open was no string, so the literal is given up on.
             (_, b'\n') if is_in_inner_string || (nested.is_empty() && !style.multiline) => break,
+            // A backslash does not escape a brace, but a second brace does.
+            (None, b'\\') if is_format && rest.starts_with(b"\\{") => {}
+            (None, b'{') if is_format && rest.starts_with(b"{{") => end += 1,
+            (None, b'{') if is_format => {
+                expression_start = end + 1;
+                nested.push(b'}');
+            }
             (_, b'\\') if !style.raw || is_in_inner_string => {
                 end += if rest.starts_with(b"\\\r\n") { 2 } else { 1 };
             }

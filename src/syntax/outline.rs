@@ -6,6 +6,7 @@
 use std::cell::OnceCell;
 
 use super::imports::{importing_lines, include_directives};
+use super::lexer::tokens;
 use super::names::Names;
 use super::patterns::has_entry_point;
 use crate::language::Language;
@@ -74,6 +75,13 @@ impl<'a> Outline<'a> {
             !lines[..start].ends_with(is_in_word)
                 && !lines[start + name.len()..].starts_with(is_in_word)
         })
+    }
+
+    /// Whether the source has nothing but white space and comments.
+    pub fn is_blank(&self) -> bool {
+        tokens(&self.source, &self.language.lexical)
+            .next()
+            .is_none()
     }
 
     pub fn has_entry_point(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Tests which of a student's programs is graded, and what files it finds when it runs.
 
+use std::os::unix::fs::PermissionsExt;
+
 use serde_json::Value;
 
 use crate::support::kernel::{SANDBOXED_KERNELS, User};
@@ -169,4 +171,111 @@ fn every_sandbox_shows_the_data_beside_the_program_and_keeps_it_read_only() {
         let document = kernel.json(&workspace, User::Current, "run --no-cache");
         assert_eq!(verdicts(&document), "ada=AC", "{kernel:?}");
     }
+}
+
+/// Writes one file of a student's Brightspace folder from this day of December.
+fn upload(workspace: &Workspace, student: &str, day: u32, name: &str, text: &str) {
+    let id = student.bytes().map(u32::from).sum::<u32>();
+    let folder = format!("{id}-900 - {student} - Dec {day}, 2024 900 AM");
+    workspace.write(format!("submissions/{folder}/{name}"), text);
+}
+
+const USES_HELPER_PY: &str = "import helper\nprint(helper.TWO * int(input()))\n";
+
+#[test]
+fn a_later_folder_replaces_an_earlier_one_only_with_a_program() {
+    require!("python3");
+    let workspace = Workspace::new("");
+    for (student, day, name, text) in [
+        ("Ada", 4, "double.py", DOUBLE_PY),
+        ("Ada", 5, "report.pdf", "%PDF"),
+        ("Bo", 4, "double.py", DOUBLE_PY),
+        ("Bo", 5, "double.py", WRONG_PY),
+        ("Cy", 4, "double.py", DOUBLE_PY),
+        ("Cy", 5, "double.py", ""),
+        ("Di", 4, "double/main.py", DOUBLE_PY),
+        ("Di", 5, "double/mine.py", WRONG_PY),
+        ("Ed", 4, "main.py", USES_HELPER_PY),
+        ("Ed", 4, "helper.py", "TWO = 3\n"),
+        ("Ed", 5, "helper.py", "TWO = 2\n"),
+        ("Flo", 4, "double.py", WRONG_PY),
+        ("Flo", 5, "work.zip", "PK\x03\x04 cut short"),
+    ] {
+        upload(&workspace, student, day, name, text);
+    }
+    let document = workspace.json("run", 0);
+    assert_eq!(verdicts(&document), "Ada=AC Bo=WA Cy=AC Di=WA Ed=WA Flo=WA");
+    assert_eq!(marked(&document), "Ed Flo");
+}
+
+#[test]
+fn the_latest_attempt_counts_whatever_its_program_is_called() {
+    require!("python3");
+    let workspace = Workspace::new("");
+    workspace
+        .write("problems/other/tests/1.in", "")
+        .write("problems/other/tests/1.out", "");
+    for (student, day, name, text) in [
+        ("ada", 4, "double.py", WRONG_PY),
+        ("ada", 5, "double_final.py", DOUBLE_PY),
+        ("bo", 4, "double.py", DOUBLE_PY),
+        ("bo", 5, "double_inputs.py", WRONG_PY),
+    ] {
+        let attempt = format!("Week 1_{student}_attempt_2024-12-0{day}-10-00-00");
+        workspace.write(format!("submissions/{attempt}_{name}"), text);
+    }
+    let mut document = workspace.json("run", 0);
+    let results = document["results"].as_array_mut().unwrap();
+    results.retain(|result| result["problem"] == "double");
+    assert_eq!(verdicts(&document), "ada=AC bo=WA");
+    assert_eq!(marked(&document), "bo");
+}
+
+#[test]
+fn a_file_without_code_or_a_template_never_hides_a_program() {
+    require!("python3", "g++");
+    let workspace = Workspace::new("");
+    let template = "#include <iostream>\nint main() { std::cout << \"Hello, World!\"; }\n";
+    for (beside, text) in [
+        ("ada/double.py", ""),
+        ("bo/double/double.py", "\u{feff}# Write your code here.\r\n"),
+        ("cy/main.cpp", template),
+        ("di/double/main.cpp", "int main() {}\n"),
+    ] {
+        let (folder, _) = beside.rsplit_once('/').unwrap();
+        workspace
+            .write(format!("submissions/{beside}"), text)
+            .write(format!("submissions/{folder}/solution.py"), DOUBLE_PY);
+    }
+    let document = workspace.json("run", 0);
+    assert_eq!(verdicts(&document), "ada=AC bo=AC cy=AC di=AC");
+    assert_eq!(marked(&document), "");
+
+    // With two problems, nothing says which of them `solution.py` is for.
+    workspace
+        .write("problems/other/tests/1.in", "")
+        .write("problems/other/tests/1.out", "");
+    let document = workspace.json("run -s ada", 0);
+    assert_contains(&document["results"][0]["review"], &["solution.py"]);
+}
+
+#[test]
+fn a_part_that_cannot_be_read_is_a_judge_error() {
+    require!("gcc");
+    let workspace = Workspace::new("");
+    workspace
+        .submit(
+            "ada.c",
+            c_main("int twice(int); MAIN printf(\"%d\", twice(21));"),
+        )
+        .write(
+            "submissions/ada/more.c",
+            "int twice(int n) { return 2 * n; }",
+        );
+    let part = workspace.path("submissions/ada/more.c");
+    std::fs::set_permissions(part, PermissionsExt::from_mode(0o000)).unwrap();
+    let mut command = SANDBOXED_KERNELS[0].command(&workspace, User::Unprivileged, "--format json");
+    let document = run(&mut command, 3).json();
+    assert_eq!(verdicts(&document), "ada=JE");
+    assert_contains(&document["results"][0]["message"], &["more.c"]);
 }

@@ -252,3 +252,77 @@ int main(void) { return twice(0); }
         assert_verdicts(&workspace, files, "ada=AC");
     }
 }
+
+#[test]
+fn a_solution_may_keep_its_own_main_beside_a_driver() {
+    let workspace = workspace();
+    let files = "
+--- ada/double.c
+int twice(int n) { return 2 * n; }
+int main(void) { return twice(1); }
+";
+    for declaration in [
+        "int twice(int);",
+        "#include \"solution.c\"",
+        "#define main theirs\n#include \"solution.c\"\n#undef main\nint (*used)(void) = theirs;",
+    ] {
+        let driver = c_main(&format!("{declaration}\nMAIN printf(\"%d\", twice(21));"));
+        workspace.write("problems/double/include/main.c", driver);
+        assert_verdicts(&workspace, files, "ada=AC");
+    }
+}
+
+#[test]
+fn a_failure_is_marked_if_the_driver_could_have_had_another_file() {
+    require!("python3");
+    let workspace = workspace();
+    let driver = "from solution import twice\nprint(twice(int(input())))";
+    workspace.write("problems/double/include/main.py", driver);
+    let files = "
+--- ada/double/main.py
+import old
+print(old.twice(1))
+--- ada/double/old.py
+def twice(n): return n
+--- ada/double/fixed.py
+def twice(n): return 2 * n
+--- bo/double/work.py
+from helpers import ONE
+def twice(n): return ONE * n
+--- bo/double/helpers.py
+ONE = 1
+";
+    assert_verdicts(&workspace, files, "ada=WA bo=WA");
+    let document = workspace.json("", 0);
+    let results = by_student(&document);
+    assert_contains(&results["ada"]["review"], &["old.py", "fixed.py"]);
+    assert!(results["bo"].get("review").is_none());
+}
+
+#[test]
+fn a_stray_file_with_a_capital_c_does_not_replace_another_language() {
+    require!("python3", "gcc");
+    let files = r#"
+--- ada/double/double.py
+int main(void) { return puts("42") < 0; }
+--- ada/double/OLD.C
+int one(void) { return 1; }
+"#;
+    assert_verdicts(&workspace(), files, "ada=CE");
+}
+
+#[test]
+fn an_import_is_found_in_an_f_string_and_after_a_regular_expression() {
+    require!("python3", "node");
+    let files = r#"
+--- ada/double.py
+print(f"{__import__('helper').N}")
+--- ada/helper.py
+N = 42
+--- bo/double.js
+if (true) /`/.test(''); console.log(require('./helper').N);
+--- bo/helper.js
+exports.N = 42;
+"#;
+    assert_verdicts(&workspace(), files, "ada=AC bo=AC");
+}

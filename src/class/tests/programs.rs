@@ -319,7 +319,10 @@ fn only_a_program_that_may_have_been_meant_is_an_alternative() {
             &[("sum/main.py", PY), ("sum/test_main.py", guarded)],
             "main.py",
         ),
-        (&[("sum/main.c", C_MAIN), ("sum/plot.py", other)], "main.c"),
+        (
+            &[("sum/main.c", C_MAIN), ("sum/mine.py", other)],
+            "main.c mine.py",
+        ),
         (
             &[("sum/main.c", C_MAIN), ("sum/tests/a.c", "main() {}")],
             "main.c",
@@ -385,4 +388,28 @@ fn many_build_artifacts_take_one_line() {
         ("C.class", ""),
     ];
     check("sum", &files, "sum=sum.py", "A.class");
+}
+
+#[test]
+fn a_program_is_not_graded_without_a_part_that_the_download_lost() {
+    let python = ("ada/sum.py", "import helper, max\nopen('words.txt')");
+    let c = ("ada/sum.c", "int main() { return add(); }");
+    for (lost, program, is_graded) in [
+        ("ada/helper.py", python, false),
+        ("ada/max.py", python, false),
+        ("ada/words.txt", python, false),
+        ("ada/more.c", c, false),
+        ("ada/max.c", c, true),
+        ("ada/report.pdf", python, true),
+    ] {
+        let files = [(lost, PY), program, ("bo/sum.py", PY)];
+        let mut zip = zip_of(&files.map(|(name, text)| (name, text.as_bytes())));
+        let checksum = memchr::memmem::find(&zip, b"PK\x01\x02").unwrap() + 16;
+        zip[checksum] ^= 1;
+        let course = Course::with(&[]).problems("sum max", "");
+        let class = course.file("in.zip", zip).find(&["in.zip"]);
+        let ada = &class.students["ada"];
+        assert!(ada.has_grader_fault, "{lost}");
+        assert_eq!(ada.submissions.contains_key("sum"), is_graded, "{lost}");
+    }
 }

@@ -17,8 +17,8 @@ const MAX_SOURCES: usize = 100;
 struct StudentSource<'a> {
     name: PathBuf,
     outline: Outline<'a>,
-    /// How many names it defines that the driver uses and does not define.
-    wanted_names: usize,
+    /// The names that it defines, and that the driver uses and does not define.
+    wanted_names: HashSet<String>,
 }
 
 /// Changes `source` before the files of `include`, one of which is `driver`, are added to it.
@@ -56,17 +56,38 @@ pub fn prepare_solution(
     } else {
         driver_text.contains(&stem(name))
     };
-    let would_be_lost = solution.wanted_names > 0 && is_replaced(&solution.name, include);
+    let would_be_lost = !solution.wanted_names.is_empty() && is_replaced(&solution.name, include);
     let is_in_place = source.files.iter().any(|file| is_module(&file.name, name));
     if (is_imported || would_be_lost) && !is_in_place {
         put_in_place(source, &solution.name, name, language);
     }
 }
 
+/// The file that `driver` is given, and another that could have been meant: one that defines some
+/// of the same names or, if none defines any, any other.
+pub fn solution_and_rival(
+    source: &Source,
+    driver: &Path,
+    include: &Include,
+    language: &Language,
+    languages: &Languages,
+) -> Option<[PathBuf; 2]> {
+    let driver = include.files.iter().find(|file| file.name == driver)?;
+    let sources = student_sources(source, &text_of(driver), language, languages);
+    let solution = choose_solution(&sources, source, include)?;
+    let wanted = &solution.wanted_names;
+    let rival = sources.iter().find(|other| {
+        other.name != solution.name
+            && !is_replaced(&other.name, include)
+            && (wanted.is_empty() || !wanted.is_disjoint(&other.wanted_names))
+    })?;
+    Some([solution.name.clone(), rival.name.clone()])
+}
+
 /// The student's own `main`, with which they tried the solution, would clash with the driver's.
 fn remove_own_drivers(source: &mut Source, sources: &[StudentSource], solution: &StudentSource) {
     for other in sources {
-        let is_unneeded = other.name != solution.name && other.wanted_names == 0;
+        let is_unneeded = other.name != solution.name && other.wanted_names.is_empty();
         if is_unneeded && other.outline.has_entry_point() {
             source.files.retain(|file| file.name != other.name);
         }
@@ -102,7 +123,7 @@ fn student_sources<'a>(
         let text = text_of(file);
         StudentSource {
             name: file.name.clone(),
-            wanted_names: defined(&text).intersection(&wanted).count(),
+            wanted_names: &defined(&text) & &wanted,
             outline: Outline::new(text, language),
         }
     };
@@ -126,7 +147,7 @@ fn choose_solution<'a, 'l>(
     sources.iter().max_by_key(|own| {
         let own_stem = stem(&own.name);
         (
-            own.wanted_names,
+            own.wanted_names.len(),
             !is_replaced(&own.name, include),
             own_stem.eq_ignore_ascii_case(&expected_stem),
             is_entry(own),
