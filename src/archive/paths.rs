@@ -8,29 +8,52 @@ const MAX_NAME_BYTES: usize = 255;
 const KEPT_NAME_BYTES: usize = 120;
 const MAX_PATH_BYTES: usize = 2048;
 const MAX_PATH_COMPONENTS: usize = 64;
+/// Components that are kept of a path that is too long. They are enough to tell whose it is.
+const KEPT_PATH_COMPONENTS: usize = 8;
 
-/// Decides by the name, which a download may have made `work.tar (1).gz`. No folder is an archive.
+/// Why an entry's name cannot be used.
+pub enum PathError {
+    Outside,
+    /// The value is the start of the path.
+    TooLong(PathBuf),
+}
+
+impl PathError {
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::Outside => "its path leads outside the archive",
+            Self::TooLong(_) => "its path is past the limit of 64 folders or 2048 bytes",
+        }
+    }
+}
+
+/// No folder is an archive, whatever its name.
 pub fn is_archive(path: &Path) -> bool {
+    has_archive_name(path) && !path.is_dir()
+}
+
+/// A download may have made the name `work.tar (1).gz`.
+pub fn has_archive_name(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     let name = name.to_string_lossy().to_lowercase();
-    let has_archive_name = match name.rsplit_once('.') {
+    match name.rsplit_once('.') {
         Some((_, "zip" | "tar" | "tgz")) => true,
         Some((stem, "gz")) => stem.contains(".tar"),
         _ => false,
-    };
-    has_archive_name && !path.is_dir()
+    }
 }
 
-/// The path is empty for the archive's own root. The error is the reason to skip the entry.
-pub fn relative_path(name: &str) -> Result<PathBuf, &'static str> {
+/// The path is empty for the archive's own root.
+pub fn relative_path(name: &str) -> Result<PathBuf, PathError> {
     let mut components: Vec<&str> = name.split(['/', '\\']).collect();
     components.retain(|&component| !matches!(component, "" | "."));
     if !components.is_empty() && (is_absolute(name) || components.contains(&"..")) {
-        return Err("its path leads outside the archive");
+        return Err(PathError::Outside);
     }
     let path: PathBuf = components.iter().copied().map(valid_file_name).collect();
     if components.len() > MAX_PATH_COMPONENTS || path.as_os_str().len() > MAX_PATH_BYTES {
-        return Err("its path is past the limit of 64 folders or 2048 bytes");
+        let start = path.iter().take(KEPT_PATH_COMPONENTS).collect();
+        return Err(PathError::TooLong(start));
     }
     Ok(path)
 }

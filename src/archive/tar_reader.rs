@@ -1,14 +1,16 @@
-//! Reads a tar stream, plain or gzipped. Each entry is charged to the budget before its data is
-//! read.
+//! Reads a tar, plain or gzipped. It has no index, so listing it means reading all through it.
 
 use std::cell::Cell;
-use std::io::{self, BufRead, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::ops::ControlFlow;
 use std::time::{Duration, UNIX_EPOCH};
 
 use flate2::bufread::MultiGzDecoder;
 use tar::EntryType;
 
-use super::destination::{Destination, EntryKind};
+use super::budget::Budget;
+use super::entry::{EntryKind, EntryVisitor, ListedEntry, OpenEntry};
 use super::error::{Result, UnpackError};
 use super::file_writer::FileHeader;
 use crate::model::MIB;
@@ -25,20 +27,76 @@ pub fn is_tar(head: &[u8]) -> bool {
     head.len() >= 1024 && matches!(first, Ok(None | Some(Ok(_))))
 }
 
-pub fn read_plain(file: impl BufRead, destination: &mut Destination) -> Result<()> {
-    let position = &Cell::new(0);
-    read(CountingReader { file, position }, position, destination)
+pub enum Compression {
+    None,
+    Gzip,
 }
 
-pub fn read_gzipped(file: impl BufRead, destination: &mut Destination) -> Result<()> {
-    let position = &Cell::new(0);
-    let stream = MultiGzDecoder::new(CountingReader { file, position });
-    read(stream, position, destination)
+pub struct TarReader {
+    file: BufReader<File>,
+    compression: Compression,
 }
 
-/// `position` counts the bytes of the archive's own file that `stream` has consumed.
-fn read(mut stream: impl Read, position: &Cell<u64>, destination: &mut Destination) -> Result<()> {
-    let mut ratio_allowance = destination.ratio_allowance();
+impl TarReader {
+    pub fn new(file: BufReader<File>, compression: Compression) -> Self {
+        Self { file, compression }
+    }
+
+    pub fn list(&mut self, budget: &Budget) -> Result<(Vec<ListedEntry>, Option<UnpackError>)> {
+        let (mut entries, mut unread, mut total_bytes) = (Vec::new(), None, 0_u64);
+        let position = Cell::new(0);
+        self.read(&position, &mut |entry: OpenEntry| {
+            total_bytes = total_bytes.saturating_add(entry.stored_bytes);
+            unread = budget.check_listed(total_bytes, entry.index as u64).err();
+            // A tar states no compressed sizes, so a file's shows only as it is read.
+            let start = position.get();
+            if unread.is_none() {
+                io::copy(entry.content, &mut io::sink()).map_err(UnpackError::from_read_error)?;
+            }
+            entries.push(ListedEntry {
+                name: entry.name.into(),
+                size: match &entry.kind {
+                    EntryKind::File(header) => header.size,
+                    _ => 0,
+                },
+                compressed_size: position.get() - start,
+                is_folder: matches!(entry.kind, EntryKind::Folder),
+            });
+            Ok(match unread {
+                None => ControlFlow::Continue(()),
+                Some(_) => ControlFlow::Break(()),
+            })
+        })?;
+        Ok((entries, unread))
+    }
+
+    pub fn visit(
+        &mut self,
+        is_wanted: &dyn Fn(usize) -> bool,
+        visitor: &mut EntryVisitor<'_>,
+    ) -> Result<()> {
+        self.read(
+            &Cell::new(0),
+            &mut |entry: OpenEntry| match is_wanted(entry.index) {
+                true => visitor(entry),
+                false => Ok(ControlFlow::Continue(())),
+            },
+        )
+    }
+
+    /// `position` counts the bytes of the archive's own file that have been consumed.
+    fn read(&mut self, position: &Cell<u64>, visitor: &mut EntryVisitor<'_>) -> Result<()> {
+        let file = &mut self.file;
+        file.rewind().map_err(UnpackError::Host)?;
+        let file = CountingReader { file, position };
+        match self.compression {
+            Compression::None => read_stream(file, visitor),
+            Compression::Gzip => read_stream(MultiGzDecoder::new(file), visitor),
+        }
+    }
+}
+
+fn read_stream(mut stream: impl Read, visitor: &mut EntryVisitor<'_>) -> Result<()> {
     // The bytes that the tar crate may still read of the current headers or data.
     let readable = Cell::new(MAX_HEADER_BYTES);
     let mut archive = tar::Archive::new(CheckedReader(&mut stream, |count| {
@@ -47,29 +105,23 @@ fn read(mut stream: impl Read, position: &Cell<u64>, destination: &mut Destinati
         Ok(())
     }));
     let entries = archive.entries().map_err(UnpackError::from_read_error)?;
-    for (entry, listed) in entries.zip(1..) {
+    for (index, entry) in entries.enumerate() {
         let mut entry = entry.map_err(UnpackError::from_read_error)?;
-        let name = decode(&entry.path_bytes());
-        // Data that is skipped must still be inflated, so it is charged too.
-        let header_bytes = MAX_HEADER_BYTES - readable.get();
-        let bytes = entry.size().saturating_add(header_bytes);
-        let written_entries = destination.accepts(&name, entry.size()).into();
-        destination.budget.check_listed(listed)?;
-        destination.budget.spend(bytes, written_entries)?;
-
-        readable.set(entry.size());
-        if entry.header().entry_type() != EntryType::XGlobalHeader {
-            // A tar states no compressed sizes, so a file's ratio shows only as it is read.
-            let kind = entry_kind(&entry);
-            let start = position.get();
-            let mut size = 0;
-            let mut content = CheckedReader(&mut entry, |count| {
-                size += count;
-                let left = ratio_allowance.after(size, position.get() - start);
-                left.map(drop).map_err(io::Error::other)
-            });
-            destination.add(&name, kind, &mut content)?;
-            let _ = ratio_allowance.spend(size, position.get() - start);
+        // A global header is no file. Under the root's empty name it is counted, but not written.
+        let name = match entry.header().entry_type() {
+            EntryType::XGlobalHeader => String::new(),
+            _ => decode(&entry.path_bytes()),
+        };
+        let header_bytes = MAX_HEADER_BYTES - readable.replace(entry.size());
+        let opened = OpenEntry {
+            index,
+            name: &name,
+            kind: entry_kind(&entry),
+            stored_bytes: entry.size().saturating_add(header_bytes),
+            content: &mut entry,
+        };
+        if visitor(opened)?.is_break() {
+            return Ok(());
         }
         io::copy(&mut entry, &mut io::sink()).map_err(UnpackError::from_read_error)?;
         readable.set(MAX_HEADER_BYTES);

@@ -1,11 +1,15 @@
 //! Tests on intact, damaged and hostile archives. Other modules' tests use its archive builders.
 
+use std::fs;
 use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 
 use tar::EntryType;
 use zip::write::SimpleFileOptions;
 
+use super::budget::Cost;
+use super::error::Result;
 use super::*;
 use crate::model::MIB;
 
@@ -43,6 +47,30 @@ pub fn tar_gz_of(entries: &[(&str, EntryType, &str)]) -> Vec<u8> {
     tar.into_inner().unwrap().finish().unwrap()
 }
 
+/// Names such as `ada@sum.py` stand for a platform's.
+struct PythonClass;
+
+impl Naming for PythonClass {
+    fn is_ignored(&self, name: &str) -> bool {
+        name == ".git"
+    }
+
+    fn owner(&self, name: &str) -> Option<String> {
+        Some(name.split_once('@')?.0.into())
+    }
+
+    fn relevance(&self, path: &Path, _: u64) -> Relevance {
+        match path.extension() {
+            Some(extension) if extension == "py" => Relevance::MayBeProgram,
+            _ => Relevance::Other,
+        }
+    }
+}
+
+fn budget(bytes: u64, entries: u64) -> Budget {
+    Budget::new(Cost([bytes, entries, bytes]))
+}
+
 struct Unpacked {
     folder: tempfile::TempDir,
     outcome: Result<()>,
@@ -58,7 +86,9 @@ impl Unpacked {
 
     fn salvaged(bytes: &[u8], mut budget: Budget) -> Self {
         Self::new(bytes, |archive, into, warnings| {
-            salvage(archive, into, &mut budget, warnings, |name| name == ".git").map(drop)
+            let notes = salvage(archive, into, &mut budget, &PythonClass)?.notes;
+            warnings.extend(notes.warnings.into_iter().map(|warning| warning.message));
+            Ok(())
         })
     }
 
@@ -164,7 +194,7 @@ fn a_package_keeps_only_the_links_that_stay_inside_and_submissions_keep_none() {
 #[test]
 fn a_zip_past_its_budget_is_refused_before_anything_is_written() {
     let archive = zip_of(&[("a", b"1"), ("b", b"22"), ("c", b"333")]);
-    for budget in [Budget::new(5, 10), Budget::new(10, 2)] {
+    for budget in [budget(5, 10), budget(10, 2)] {
         let unpacked = Unpacked::strictly(&archive, budget);
         assert!(
             matches!(unpacked.outcome, Err(UnpackError::TooLarge(_)))
@@ -173,7 +203,7 @@ fn a_zip_past_its_budget_is_refused_before_anything_is_written() {
     }
     let tar = tar_gz_of(&[("a", EntryType::Regular, &"x".repeat(5000))]);
     assert!(matches!(
-        Unpacked::strictly(&tar, Budget::new(4000, 10)).outcome,
+        Unpacked::strictly(&tar, budget(4000, 10)).outcome,
         Err(UnpackError::TooLarge(_))
     ));
 }
@@ -234,4 +264,36 @@ fn a_folder_that_cannot_be_written_is_the_machines_fault() {
         &mut Vec::new(),
     );
     assert!(matches!(outcome, Err(UnpackError::Host(_))));
+}
+
+#[test]
+fn one_students_excess_takes_nothing_from_a_classmate_in_any_layout() {
+    let large = "x".repeat(400_000);
+    for (ada, bo) in [
+        ("ada/", "bo/"),
+        ("week 1/ada/", "week 1/bo/"),
+        ("sum/ada/", "max/bo/"),
+        ("ada@", "bo@"),
+    ] {
+        for (count, content) in [(500, ""), (10, &*large)] {
+            let mut files = Vec::from_iter((0..count).map(|n| (format!("{ada}{n}.log"), content)));
+            let needed = [
+                format!("{ada}sum.py"),
+                format!("{bo}sum.py"),
+                format!("{bo}table"),
+            ];
+            files.extend(needed.iter().map(|name| (name.clone(), &*large)));
+            let files = files.iter();
+            let zip = Vec::from_iter(files.clone().map(|(name, text)| (&**name, text.as_bytes())));
+            let tar =
+                Vec::from_iter(files.map(|(name, text)| (&**name, EntryType::Regular, *text)));
+            for archive in [zip_of(&zip), tar_gz_of(&tar)] {
+                let unpacked = Unpacked::salvaged(&archive, budget(3 * MIB, 300));
+                let written = unpacked.files();
+                assert!(needed.iter().all(|name| written.contains(name)), "{ada}");
+                assert!(written.len() < zip.len() && written.len() <= 300, "{ada}");
+                assert!(unpacked.warnings.iter().all(|text| text.starts_with(ada)));
+            }
+        }
+    }
 }

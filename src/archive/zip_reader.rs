@@ -1,7 +1,7 @@
-//! Reads a zip archive. All that its central directory lists is charged to the budget before
-//! anything is written.
+//! Reads a zip archive.
 
-use std::io::{self, Read, Seek};
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 use std::time::{Duration, SystemTime};
 
 use jiff::civil::{Date, Time};
@@ -10,7 +10,7 @@ use zip::extra_fields::ExtraField;
 use zip::read::ZipFile;
 use zip::result::ZipError;
 
-use super::destination::{Destination, EntryKind};
+use super::entry::{EntryKind, EntryVisitor, ListedEntry, OpenEntry};
 use super::error::{Result, UnpackError};
 use super::file_writer::FileHeader;
 use crate::text::NameEncoding;
@@ -21,50 +21,66 @@ const MAX_LINK_BYTES: u64 = 4096;
 const MODE_TYPE_MASK: u32 = 0o170_000;
 const MODE_TYPE_FOLDER: u32 = 0o040_000;
 
-pub fn read(file: impl Read + Seek, destination: &mut Destination) -> Result<()> {
-    let mut zip = ZipArchive::new(file).map_err(convert_error)?;
-    let listing = list_and_charge(&mut zip, destination)?;
-    if zip.has_duplicate_names() {
-        destination.warn("some names are there twice; the later file of each is used".into());
-    }
-    for (index, (name, ratio_check)) in listing.into_iter().enumerate() {
-        let empty = &mut io::empty();
-        match ratio_check.and_then(|()| zip.by_index(index).map_err(convert_error)) {
-            Ok(mut file) => destination.add(&name, entry_kind(&name, &mut file), &mut file)?,
-            Err(_) if is_folder(&name) => destination.add(&name, EntryKind::Folder, empty)?,
-            Err(error) => destination.add(&name, EntryKind::Unreadable(error), empty)?,
-        }
-    }
-    Ok(())
+pub struct ZipReader {
+    zip: ZipArchive<BufReader<File>>,
+    names: Vec<String>,
 }
 
-/// Charges the entries to the budget. Returns the name of each, with an error if it is refused for
-/// its compression ratio.
-fn list_and_charge(
-    zip: &mut ZipArchive<impl Read + Seek>,
-    destination: &mut Destination,
-) -> Result<Vec<(String, Result<()>)>> {
-    destination.budget.check_listed(zip.len() as u64)?;
-    let encoding = NameEncoding::guess(zip.file_names_raw());
-    let mut ratio_allowance = destination.ratio_allowance();
-    let mut listing = Vec::with_capacity(zip.len());
-    let mut total_bytes = 0_u64;
-    let mut total_entries = 0;
-    for index in 0..zip.len() {
-        let entry = zip.by_index_data(index).map_err(convert_error)?;
-        let name = encoding.decode(entry.name_raw());
-        let mut ratio_check = Ok(());
-        if destination.accepts(&name, entry.size()) {
-            total_entries += 1;
-            ratio_check = ratio_allowance.spend(entry.size(), entry.compressed_size());
-            if ratio_check.is_ok() {
-                total_bytes = total_bytes.saturating_add(entry.size());
+impl ZipReader {
+    pub fn new(file: BufReader<File>) -> Result<Self> {
+        let zip = ZipArchive::new(file).map_err(convert_error)?;
+        let encoding = NameEncoding::guess(zip.file_names_raw());
+        let names = zip.file_names_raw().map(|name| encoding.decode(name));
+        let names = names.collect();
+        Ok(Self { zip, names })
+    }
+
+    pub fn has_duplicate_names(&self) -> bool {
+        self.zip.has_duplicate_names()
+    }
+
+    pub fn list(&self) -> Result<Vec<ListedEntry>> {
+        let mut entries = Vec::with_capacity(self.names.len());
+        for (index, name) in self.names.iter().enumerate() {
+            let entry = self.zip.by_index_data(index).map_err(convert_error)?;
+            entries.push(ListedEntry {
+                name: name.clone(),
+                size: entry.size(),
+                compressed_size: entry.compressed_size(),
+                is_folder: is_folder(name),
+            });
+        }
+        Ok(entries)
+    }
+
+    pub fn visit(
+        &mut self,
+        is_wanted: &dyn Fn(usize) -> bool,
+        visitor: &mut EntryVisitor<'_>,
+    ) -> Result<()> {
+        for (index, name) in self.names.iter().enumerate() {
+            if !is_wanted(index) {
+                continue;
+            }
+            let (kind, stored_bytes, mut content): (_, _, Box<dyn Read>) =
+                match self.zip.by_index(index).map_err(convert_error) {
+                    Ok(mut file) => (entry_kind(name, &mut file), file.size(), Box::new(file)),
+                    Err(_) if is_folder(name) => (EntryKind::Folder, 0, Box::new(io::empty())),
+                    Err(error) => (EntryKind::Unreadable(error), 0, Box::new(io::empty())),
+                };
+            let entry = OpenEntry {
+                index,
+                name,
+                kind,
+                stored_bytes,
+                content: &mut content,
+            };
+            if visitor(entry)?.is_break() {
+                break;
             }
         }
-        listing.push((name, ratio_check));
+        Ok(())
     }
-    destination.budget.spend(total_bytes, total_entries)?;
-    Ok(listing)
 }
 
 fn is_folder(name: &str) -> bool {

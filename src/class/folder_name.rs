@@ -1,5 +1,6 @@
 //! Folder names that show that a folder is not named after a student.
 
+use crate::submission::NameRules;
 use crate::submission::file_name::without_bracketed_number;
 use crate::text::is_one_of;
 
@@ -26,4 +27,9 @@ pub fn is_project_folder(name: &str) -> bool {
 /// Such a folder holds students, whatever they are called.
 pub fn is_class_folder(name: &str) -> bool {
     without_bracketed_number(name).eq_ignore_ascii_case("submissions")
+}
+
+/// Whether a teacher might give this name to an archive of several students.
+pub fn names_class(name: &str, rules: &NameRules) -> bool {
+    is_class_folder(name) || is_assignment_folder(name) || rules.problem(name).is_some()
 }

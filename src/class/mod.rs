@@ -5,6 +5,7 @@
 //! those uploads by person and has `submission` find the programs in them. `identify` then
 //! resolves each to a student or a team on the `roster`, and `lateness` checks the deadlines.
 
+mod archives;
 mod folder_name;
 mod identify;
 mod lateness;
@@ -14,6 +15,7 @@ mod owner;
 mod people;
 mod platform;
 mod roster;
+mod selection;
 mod spelling;
 mod students;
 #[cfg(test)]
@@ -22,17 +24,19 @@ mod tests;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::config::Classroom;
 use crate::language::Languages;
 use crate::model::Layout;
 use crate::results::Identity;
-use crate::submission::{DiscoveryNotes, Item, Lister, NameRules};
+use crate::submission::{DiscoveryNotes, Lister, NameRules};
+use archives::PossibleDownloads;
 use identify::{ClassLists, identify};
 pub use lookup::find_students;
 use people::Person;
 use roster::Roster;
+pub use selection::{keep_students, student_warnings};
 #[cfg(test)]
 pub use students::Submission;
 pub use students::{Class, Student};
@@ -62,20 +66,17 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
     let zone = context.classroom.zone();
     let lists = read_lists(context.roster, context.teams, context.classroom)?;
     let mut notes = DiscoveryNotes::default();
-    let mut lister = Lister::new(context.scratch);
+    let mut lister = Lister::new(context.scratch, &rules, platform::owner_key);
 
     let stated = context.layout.or(context.classroom.layout);
     let (uploads, layout) =
         layout::find_uploads(paths, stated, &rules, &zone, &mut lister, &mut notes)?;
-    let direct = uploads
-        .iter()
-        .filter(|owned| owned.owner.platform.is_none());
-    let direct_items: Vec<Item> = direct.map(|owned| owned.upload.item.clone()).collect();
+    let possible_downloads = PossibleDownloads::among(&uploads);
     let hand_ins = people::from_uploads(uploads, &rules, &mut lister, &mut notes);
-    notes.warnings.append(&mut lister.notes.warnings);
+    archives::add_warnings(lister.take_warnings(), &hand_ins, &mut notes);
 
     let (mut people, enrolment) = identify(hand_ins, lists, &mut notes)?;
-    refuse_damaged_download(&direct_items, &people, &lister)?;
+    possible_downloads.refuse_damaged(paths, &people, &rules, &lister)?;
     people::warn_of_namesakes(&people, &mut notes);
     people::make_names_unique(&mut people);
     let lacks_work = |person: &Person| person.work.programs.len() < context.problems.len();
@@ -97,24 +98,6 @@ fn read_lists<'a>(
         teams: read(teams)?,
         aliases: &classroom.aliases,
     })
-}
-
-/// An archive that does not open may hold the whole class, so it stops the run. It is taken for one
-/// student's only if there is other work, or if the roster has its owner.
-fn refuse_damaged_download(items: &[Item], people: &[Person], lister: &Lister) -> Result<()> {
-    let is_student = |person: &Person| {
-        let is_enrolled = person.row.is_some() && !person.is_only_on_roster;
-        is_enrolled || !person.work.problems.is_empty()
-    };
-    if people.iter().any(is_student) {
-        return Ok(());
-    }
-    for item in items {
-        if let Some(refusal) = lister.unpack_failure(item) {
-            bail!("{}: {}", item.label, refusal.reason);
-        }
-    }
-    Ok(())
 }
 
 /// A student in saved results.

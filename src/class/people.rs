@@ -76,6 +76,7 @@ impl Person {
                 self.take_program(problem, program, notes);
             }
             self.work.problems.extend(&other.work.problems);
+            self.work.uploads.extend_from_slice(&other.work.uploads);
             self.work.missing.extend_from_slice(&other.work.missing);
             self.work.fault = self.work.fault.max(other.work.fault);
             self.graded_as.extend_from_slice(&other.graded_as);
@@ -110,6 +111,7 @@ impl Person {
         self.owner.aliases.extend(other.owner.aliases);
         self.work.problems.extend(other.work.problems);
         self.work.programs.extend(other.work.programs);
+        self.work.uploads.extend(other.work.uploads);
         self.work.missing.extend(other.work.missing);
         self.work.fault = self.work.fault.max(other.work.fault);
         self

@@ -37,6 +37,8 @@ pub struct Student {
     /// Doubts that apply to each of the student's results, a missing one included.
     pub review: Vec<Review>,
     pub team: Option<String>,
+    /// The labels of the files, folders and archives that the student handed in.
+    pub uploads: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,17 +82,6 @@ impl Class {
         let messages = self.warnings.iter().map(|warning| &warning.message);
         messages.cloned().collect()
     }
-
-    /// Drops each warning that is about none of the students, nor about a submission of theirs.
-    pub fn keep_own_warnings(&mut self) {
-        self.warnings.retain(|warning| {
-            self.students.iter().any(|(name, student)| {
-                let mut sources = student.submissions.values().map(|own| &own.source);
-                warning.is_about_student(name)
-                    || sources.any(|source| warning.is_about_path(&source.label))
-            })
-        });
-    }
 }
 
 fn named_student(mut person: Person) -> (String, Student) {
@@ -124,6 +115,7 @@ fn named_student(mut person: Person) -> (String, Student) {
         review: person.review,
         team: owner.team,
         missing: person.work.missing,
+        uploads: person.work.uploads,
         has_grader_fault: person.work.fault == Fault::Grader,
     };
     (owner.name, student)

@@ -17,7 +17,7 @@ use crate::cluster::{grade_shard, slurm};
 use crate::course::Course;
 use crate::explain::explain;
 use crate::grade::grade;
-use crate::results::{Document, refresh_consensus_warnings};
+use crate::results::{Document, refresh_consensus_warnings, withhold_shared_reviews};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -76,11 +76,14 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let roster = arguments.class.roster.as_ref();
     let roster = roster.map(|path| course.locate(path));
     output.check_class(&class, &paths, roster.as_deref())?;
-    let document = if cluster.slurm.is_some() {
+    let mut document = if cluster.slurm.is_some() {
         cluster.grade_on_slurm(&course, &class, &arguments.judging, interrupt)?
     } else {
         grade_locally(arguments, &mut course, &class, &paths, interrupt)?
     };
+    if !arguments.class.students.is_empty() {
+        withhold_shared_reviews(&mut document);
+    }
     output.deliver(&document)?;
     let minimum = arguments.fail_under;
     let scores_suffice = minimum.is_none_or(|percent| document.all_score_at_least(percent));

@@ -93,12 +93,11 @@ fn find_student(arguments: &Arguments, course: &Course, paths: &[PathBuf]) -> Re
         teams: arguments.teams.clone(),
         layout: arguments.layout,
     };
-    let mut class = course.class(paths, &options)?;
+    let class = course.class(paths, &options)?;
     let names = Vec::from_iter(class.students.keys().cloned()).join(", ");
     ensure!(
         class.students.len() == 1,
         "`{wanted}` could be any of {names}; give the whole name"
     );
-    class.keep_own_warnings();
     Ok(class)
 }

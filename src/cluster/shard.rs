@@ -48,6 +48,7 @@ pub fn grade_shard(
     // between machines, so a merge could not recognise them as duplicates.
     if shard.index > 1 {
         document.unmatched.clear();
+        document.student_warnings.clear();
         let warnings = &mut document.warnings;
         warnings.retain(|warning| !common_warnings.contains(warning));
     }

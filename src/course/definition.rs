@@ -118,10 +118,10 @@ impl Course {
             classroom: &self.workspace.classroom,
         };
         let mut class = class::discover(paths, &context)?;
-        let selected = class.find_students(students)?;
-        class
-            .students
-            .retain(|name, _| students.is_empty() || selected.contains(name));
+        if !students.is_empty() {
+            let selected = class.find_students(students)?;
+            class::keep_students(&mut class, &selected);
+        }
         Ok(class)
     }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::build_failures::shared_build_errors;
 use super::choice::{Candidates, choose_programs};
 use super::source_text::record_source;
-use crate::class::{Class, Student};
+use crate::class::{Class, Student, student_warnings};
 use crate::course::Course;
 use crate::judge::{FirstTest, GradingRequest, Judge, Progress, TestData, grade_all};
 use crate::problem::Problem;
@@ -100,6 +100,7 @@ fn with_class(mut document: Document, class: &Class) -> Document {
             continue;
         };
         result.team = student.team.clone();
+        result.uploads = student.uploads.clone();
         result.review.extend_from_slice(&student.review);
         result.review.extend(class.layout.doubt.clone());
         if let Some(submission) = student.submissions.get(&result.problem) {
@@ -110,6 +111,7 @@ fn with_class(mut document: Document, class: &Class) -> Document {
     }
     document.gradebook = class.gradebook.clone();
     document.warnings.extend(class.warning_messages());
+    document.student_warnings = student_warnings(class);
     document
         .warnings
         .extend(shared_build_errors(&document.results));

@@ -35,6 +35,9 @@ pub struct Document {
     /// depend on the whole class, so a merge replaces them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub consensus_warnings: Vec<String>,
+    /// Those of `warnings` that may name students. A report on other students leaves them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub student_warnings: Vec<StudentWarning>,
     /// The run was interrupted, and the submissions that were not finished are left out.
     #[serde(default)]
     pub incomplete: bool,
@@ -60,6 +63,14 @@ pub struct Document {
     pub shard: Option<ShardRecord>,
 }
 
+/// A warning that may name students or their files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct StudentWarning {
+    pub message: String,
+    /// One of the `uploads` of the student whom it is about, or null if it is about several.
+    pub upload: Option<String>,
+}
+
 impl Default for Document {
     fn default() -> Self {
         Self {
@@ -68,6 +79,7 @@ impl Default for Document {
             unmatched: Vec::new(),
             warnings: Vec::new(),
             consensus_warnings: Vec::new(),
+            student_warnings: Vec::new(),
             incomplete: false,
             problems: Vec::new(),
             machines: Vec::new(),

@@ -10,6 +10,7 @@ mod listing;
 mod machine;
 mod missing;
 mod mutation;
+mod privacy;
 mod problem;
 mod regeneration;
 mod review;
@@ -23,12 +24,15 @@ mod verdict;
 mod verification;
 
 pub use consensus::{consensus_warnings, refresh_consensus_warnings};
-pub use document::{Document, SCHEMA_VERSION};
+pub use document::{Document, SCHEMA_VERSION, StudentWarning};
 pub use health::{Health, HealthCheck, HealthStatus};
 pub use listing::{ListedProblem, ListedSubmission, Listing};
 pub use machine::Machine;
 pub use missing::MissingReason;
 pub use mutation::{MutationSummary, SurvivingMutant};
+pub use privacy::{
+    OwnUploads, class_warnings_withheld, withhold_classmates, withhold_shared_reviews,
+};
 pub use problem::{ProblemSummary, TestSummary};
 pub use regeneration::{FileChange, Regeneration};
 pub use review::{Review, ReviewReason};

@@ -34,6 +34,9 @@ pub struct SubmissionResult {
     /// The file or folder that was graded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    /// The files, folders and archives that the student handed in, for any problem.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub uploads: Vec<String>,
     /// The submission's source files, cut short where they are large.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
@@ -117,6 +120,7 @@ impl SubmissionResult {
             tests: Vec::new(),
             as_expected: None,
             path: None,
+            uploads: Vec::new(),
             sources: Vec::new(),
             late: None,
             explanation: None,

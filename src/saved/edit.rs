@@ -5,9 +5,13 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::upgrade::infer_owners;
 use crate::class::{GradedStudent, Student, enrol_graded, find_students};
 use crate::config::Classroom;
-use crate::results::{Document, Identity, MissingReason, ReviewReason, SubmissionResult, Verdict};
+use crate::results::{
+    Document, Identity, MissingReason, ReviewReason, StudentWarning, SubmissionResult, Verdict,
+    refresh_consensus_warnings, withhold_classmates,
+};
 use crate::text::{abbreviated_list, name_key};
 
 /// Keeps the results of the named problems and students. An empty list keeps them all.
@@ -17,6 +21,9 @@ pub fn narrow(document: &mut Document, problems: &[String], students: &[String])
     let chosen = find_students(students, graded.iter(), document.gradebook.as_ref())?;
     let keys: Vec<String> = problems.iter().map(|name| name_key(name)).collect();
     let has_problem = |name: &str| keys.is_empty() || keys.contains(&name_key(name));
+    if !students.is_empty() {
+        infer_owners(document);
+    }
     let has_student = |name: &String| students.is_empty() || chosen.contains(name);
     let results = &mut document.results;
     results.retain(|result| has_problem(&result.problem) && has_student(&result.student));
@@ -26,6 +33,12 @@ pub fn narrow(document: &mut Document, problems: &[String], students: &[String])
         .retain(|own| has_problem(&own.problem));
     document.mutations.retain(|own| has_problem(&own.problem));
     document.students.retain(|name, _| has_student(name));
+    if !students.is_empty() {
+        withhold_classmates(document);
+    }
+    if !(students.is_empty() && problems.is_empty()) {
+        refresh_consensus_warnings(document);
+    }
     Ok(())
 }
 
@@ -60,7 +73,13 @@ pub fn enrol(
     let (class, graded_as) = enrol_graded(graded, max_scores.len(), (roster, teams), classroom)?;
     let mut warnings = class.warning_messages();
     warnings.retain(|new| !document.warnings.contains(new));
-    document.warnings.extend(warnings);
+    for message in warnings {
+        document.warnings.push(message.clone());
+        let upload = None;
+        document
+            .student_warnings
+            .push(StudentWarning { message, upload });
+    }
     let earlier = take_results(document);
     document.students.clear();
     for (name, student) in class.students {

@@ -62,6 +62,7 @@ fn append(merged: &mut Document, part: Document) {
         unmatched,
         warnings,
         consensus_warnings,
+        student_warnings,
         incomplete,
         machines,
         students,
@@ -73,6 +74,7 @@ fn append(merged: &mut Document, part: Document) {
     merged.unmatched.extend(unmatched);
     merged.warnings.extend(warnings);
     merged.consensus_warnings.extend(consensus_warnings);
+    merged.student_warnings.extend(student_warnings);
     merged.verifications.extend(verifications);
     merged.mutations.extend(mutations);
     merged.incomplete |= incomplete;

@@ -3,7 +3,10 @@
 //! That release recorded some facts only as sentences. This is the one place that turns them back
 //! into data. The sentences are copied here so that today's messages are free to change.
 
-use crate::results::{Difference, Document, MissingReason, Verdict};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::results::{Difference, Document, MissingReason, StudentWarning, Verdict};
 
 const NOTHING_SUBMITTED: &str = "on the roster, but handed in nothing";
 const UNCERTAIN_MATCH: &str =
@@ -27,6 +30,47 @@ pub fn upgrade(document: &mut Document) {
                 let difference = test.message.as_deref().and_then(parse_difference);
                 test.difference = difference.map(Box::new);
             }
+        }
+    }
+}
+
+/// Fills in `uploads` and `student_warnings` if the document has no uploads, from the students'
+/// names in its paths and warnings. Whatever names several students is no one's own.
+pub fn infer_owners(document: &mut Document) {
+    if document.results.iter().any(|own| !own.uploads.is_empty()) {
+        return;
+    }
+    let mut uploads_by_student: BTreeMap<String, Option<String>> = BTreeMap::new();
+    for result in &mut document.results {
+        let is_named = |path: &&Path| {
+            path.file_stem()
+                .is_some_and(|stem| *stem == *result.student)
+        };
+        let unmatched = document.unmatched.iter().map(|file| &file.path);
+        let paths = result.path.iter().chain(unmatched);
+        let named = paths.filter_map(|path| Path::new(path).ancestors().filter(is_named).last());
+        let mut uploads = Vec::from_iter(named.map(|path| path.display().to_string()));
+        uploads.extend(result.path.clone());
+        uploads.dedup();
+        let first = uploads_by_student
+            .entry(result.student.clone())
+            .or_default();
+        *first = first.take().or(uploads.first().cloned());
+        result.uploads = uploads;
+    }
+    for message in &document.warnings {
+        let is_whole_word = |(start, name): (usize, &str)| {
+            !message[..start].ends_with(char::is_alphanumeric)
+                && !message[start + name.len()..].starts_with(char::is_alphanumeric)
+        };
+        let students = uploads_by_student.iter();
+        let mut named =
+            students.filter(|(name, _)| message.match_indices(*name).any(is_whole_word));
+        if let Some((_, upload)) = named.next() {
+            document.student_warnings.push(StudentWarning {
+                message: message.clone(),
+                upload: upload.clone().filter(|_| named.next().is_none()),
+            });
         }
     }
 }

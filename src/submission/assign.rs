@@ -43,6 +43,7 @@ pub fn read_work(
     }
     let mut work = chooser.work;
     chooser.notes.finish(uploads, &mut work);
+    work.uploads = uploads.iter().map(|own| own.item.label.clone()).collect();
     if let ([], [first, ..]) = (&files[..], uploads) {
         let path = first.item.label.clone();
         work.missing.push(MissingReason::NoFiles { path });

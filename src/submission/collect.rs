@@ -7,14 +7,14 @@ use std::fs;
 use super::dependencies::MAX_SEARCHED_FILES;
 use super::file::{FileKind, SubmittedFile};
 use super::file_name::{is_dotnet_output, split_bracketed_number, split_extension};
-use super::listing::{Item, ItemKind, Lister, unreadable};
+use super::item::{Item, ItemKind, unreadable};
+use super::listing::Lister;
+use super::quota::Quota;
 use super::refusal::{Fault, Refusal};
 use super::rules::NameRules;
 use super::upload::{Upload, UploadOrigin, UploadRole};
 use crate::archive::Budget;
 
-/// Maximum number of files and folders that are listed for one student.
-const MAX_ITEMS: usize = 10_000;
 /// Maximum number of folders inside one another.
 const MAX_FOLDER_DEPTH: usize = 32;
 /// Maximum number of archives inside one another.
@@ -34,8 +34,17 @@ pub fn collect_files<'a>(
         .partition(|(_, root)| root.resent_upload.is_some());
     let mut files = Vec::new();
     let mut submitted_names = Vec::new();
-    let mut item_count = 0;
+    let mut quota = Quota::default();
+    let mut first_excess = None;
+    let mut left_in_archive = Vec::new();
     while let Some((mut item, mut location)) = queue.pop_front().or_else(|| resent.pop_front()) {
+        if location.archive_depth == 0 {
+            quota.check_unpacked(&item, lister);
+        }
+        if !quota.admits(&item, rules) {
+            first_excess.get_or_insert((item, location));
+            continue;
+        }
         if item.kind == ItemKind::Link {
             location.follow_link(&mut item);
         }
@@ -43,20 +52,29 @@ pub fn collect_files<'a>(
             && (rules.is_artifact_folder(&item.name)
                 || is_dotnet_output(&location.folders, &item.name));
         if item.is_container() && (location.is_named_after_student() || !is_artifact) {
-            let within_limits = location.check_limits(&item, item_count);
+            let within_limits = location.check_limits(&item);
             match within_limits.and_then(|()| lister.open(&item, &mut budget)) {
-                Ok(children) if children.len() <= MAX_ITEMS => {
-                    item_count += children.len();
+                Ok(children) => {
                     location.enter(item, rules);
                     queue.extend(children.into_iter().map(|child| (child, location.clone())));
                     continue;
                 }
-                Ok(_) => item.kind = ItemKind::Refused(too_many_items()),
                 Err(refusal) => item.kind = ItemKind::Refused(refusal),
             }
         }
+        left_in_archive.push(lister.shortage(&item).is_some());
         files.push(location.into_file(files.len(), &item, rules));
         submitted_names.push(item.name);
+    }
+    if let Some(shortage) = quota.class_shortage(rules) {
+        for (file, is_left_out) in files.iter_mut().zip(left_in_archive) {
+            if is_left_out || (shortage.may_break_programs && file.is_program()) {
+                file.kind = FileKind::Refused(shortage.refusal.clone());
+            }
+        }
+    }
+    if let Some((first, location)) = first_excess {
+        files.push(location.into_file(files.len(), &Quota::refused(first), rules));
     }
     for (index, name) in submitted_names.into_iter().enumerate() {
         if name != files[index].name && is_numbered_part(&files[index], &name, &files) {
@@ -113,10 +131,6 @@ fn root_locations(uploads: &[Upload]) -> Vec<Location<'_>> {
     roots
 }
 
-fn too_many_items() -> Refusal {
-    past_limit(MAX_ITEMS, "files for one student")
-}
-
 fn past_limit(limit: usize, unit: &str) -> Refusal {
     Refusal::invalid(format!("it is past the limit of {limit} {unit}"))
 }
@@ -154,10 +168,8 @@ impl<'u> Location<'u> {
         self.is_root && self.upload.role == UploadRole::NamedAfterStudent
     }
 
-    fn check_limits(&self, container: &Item, item_count: usize) -> Result<(), Refusal> {
-        if item_count > MAX_ITEMS {
-            Err(too_many_items())
-        } else if self.folders.len() >= MAX_FOLDER_DEPTH {
+    fn check_limits(&self, container: &Item) -> Result<(), Refusal> {
+        if self.folders.len() >= MAX_FOLDER_DEPTH {
             Err(past_limit(MAX_FOLDER_DEPTH, "nested folders"))
         } else if !container.is_folder() && self.archive_depth >= MAX_ARCHIVE_DEPTH {
             Err(past_limit(MAX_ARCHIVE_DEPTH, "nested archives"))

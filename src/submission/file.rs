@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::file_name::{ARCHIVE_EXTENSIONS, has_extension, is_artifact_file, split_extension};
-use super::listing::{Item, ItemKind};
+use super::item::{Item, ItemKind};
 use super::refusal::{Fault, Refusal};
 use super::rules::NameRules;
 use super::upload::{UploadRecord, UploadRole};

@@ -1,8 +1,6 @@
 //! What the search for submissions has to tell the teacher: warnings, and files that are not
 //! graded.
 
-use std::path::Path;
-
 use crate::results::UnmatchedFile;
 
 #[derive(Debug, Default)]
@@ -15,9 +13,9 @@ pub struct DiscoveryNotes {
 #[derive(Clone, Debug)]
 pub struct Warning {
     pub message: String,
-    student: Option<String>,
+    pub student: Option<String>,
     /// The labels of the files, folders and archives that it is about.
-    paths: Vec<String>,
+    pub paths: Vec<String>,
 }
 
 impl DiscoveryNotes {
@@ -39,17 +37,5 @@ impl DiscoveryNotes {
             student: student.map(Into::into),
             paths: paths.iter().map(|&path| path.into()).collect(),
         });
-    }
-}
-
-impl Warning {
-    pub fn is_about_student(&self, name: &str) -> bool {
-        self.student.as_deref() == Some(name)
-    }
-
-    /// Whether it is about the file or folder that has this label, or about anything inside it.
-    pub fn is_about_path(&self, label: &str) -> bool {
-        let mut paths = self.paths.iter().map(Path::new);
-        paths.any(|path| path.starts_with(label))
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use super::listing::Item;
+use super::item::Item;
 
 #[derive(Clone, Debug)]
 pub struct Upload {

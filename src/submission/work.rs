@@ -19,6 +19,8 @@ pub struct Work {
     pub missing: Vec<MissingReason>,
     /// Whose fault it is if a problem has no program.
     pub fault: Fault,
+    /// The labels of the files, folders and archives that the student handed in.
+    pub uploads: Vec<String>,
 }
 
 /// The other programs that may be the one that the student meant.

@@ -7,6 +7,7 @@ mod support;
 
 mod caching;
 mod checkers;
+mod classmates;
 mod containment;
 mod crash_safety;
 mod explain;

@@ -9,8 +9,7 @@ use super::shape::{
     only_container,
 };
 use super::wrapper::{MAX_WRAPPER_DEPTH, holds_students, is_wrapper};
-use crate::archive::Budget;
-use crate::class::folder_name::{is_class_folder, is_project_folder, is_work_folder};
+use crate::class::folder_name::{is_class_folder, is_project_folder, is_work_folder, names_class};
 use crate::class::owner::{OwnedUpload, Owner};
 use crate::class::platform;
 use crate::model::Layout;
@@ -42,9 +41,8 @@ pub fn visit_folder(
     let mut rest = Vec::new();
     for item in items {
         let is_only = !has_platform_items && only_path.as_ref() == Some(&item.path);
-        if is_only && item.name.to_lowercase().ends_with(".zip") {
-            // It may be the whole class, and a zip past even that limit is refused at once.
-            let _ = collector.lister.open(&item, &mut Budget::class());
+        if item.kind == ItemKind::Archive && names_class(item.stem(), rules) {
+            let _ = collector.lister.open_class(&item);
         }
         let is_entered = item.is_container()
             && scope.depth < MAX_WRAPPER_DEPTH
@@ -72,8 +70,11 @@ pub fn visit_folder(
 fn enter(collector: &mut UploadCollector, container: &Item, mut scope: FolderContext) {
     scope.problem = collector.rules.problem(container.stem()).or(scope.problem);
     scope.depth += 1;
-    let items = collector.lister.peek(container);
-    visit_folder(collector, container, items, scope);
+    match collector.lister.open_class(container) {
+        Ok(items) => visit_folder(collector, container, items, scope),
+        // Whether that stops the run is decided when all the uploads are known.
+        Err(_) => collector.add_student(container.clone(), scope),
+    }
 }
 
 /// The path may be the workspace itself, whose reference solutions are no student's work.

@@ -12,7 +12,6 @@ use super::folder::visit_folder;
 use super::shape::{NameCounts, names_another_problem, only_container};
 use super::stated::read_as;
 use super::wrapper::{holds_students, is_wrapper};
-use crate::archive::Budget;
 use crate::class::folder_name::is_class_folder;
 use crate::class::owner::{OwnedUpload, Owner};
 use crate::class::platform;
@@ -46,7 +45,7 @@ pub fn item_at(given: &Path) -> Result<Item> {
 /// Lists an item that may hold the whole class. A plain file holds nothing.
 pub fn open(item: &Item, lister: &mut Lister) -> Result<Vec<Item>, Refusal> {
     match &item.kind {
-        ItemKind::Folder | ItemKind::Archive => lister.open(item, &mut Budget::class()),
+        ItemKind::Folder | ItemKind::Archive => lister.open_class(item),
         ItemKind::Refused(refusal) => Err(refusal.clone()),
         ItemKind::File { .. } | ItemKind::Link => Ok(Vec::new()),
     }

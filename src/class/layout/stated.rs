@@ -44,8 +44,10 @@ pub fn read_as(
                 depth: context.depth + 1,
                 ..context
             };
-            let contents = collector.lister.peek(&item);
-            read_as(collector, layout, &item, contents, inner);
+            match collector.lister.open_class(&item) {
+                Ok(contents) => read_as(collector, layout, &item, contents, inner),
+                Err(_) => collector.add_student(item, context),
+            }
         } else if needs_problem_folders {
             let reason = "in no problem's folder, and the layout is by-problem";
             collector.notes.mark_ungraded(&item.label, reason);

@@ -55,6 +55,12 @@ pub fn is_platform_name(name: &str) -> bool {
     owner_id(name).is_some()
 }
 
+/// A key that is the same for all the names that a platform may have made for one student.
+pub fn owner_key(name: &str) -> Option<String> {
+    let owner = file_names::parse(name, &TimeZone::UTC)?.owner;
+    Some(format!("{} {}", owner.name, owner.id?))
+}
+
 /// The id of the student whom a name that is certainly a platform's belongs to.
 fn owner_id(name: &str) -> Option<String> {
     let name = file_names::parse(name, &TimeZone::UTC)?;

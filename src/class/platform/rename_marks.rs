@@ -1,5 +1,7 @@
 //! Removes the marks that pile up in the name of a file that is sent to Canvas again and again.
 
+use std::collections::HashMap;
+
 use crate::submission::file_name::{split_copy_suffix, split_extension};
 use crate::submission::{NameRules, Upload};
 
@@ -11,9 +13,13 @@ pub fn collapse_rename_marks(uploads: &mut [Upload], rules: &NameRules) {
         (unmarked(stem, rules).to_owned(), extension.to_owned())
     };
     let originals: Vec<(String, String)> = uploads.iter().map(split).collect();
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for original in &originals {
+        *counts.entry(original).or_default() += 1;
+    }
     for (upload, original @ (base, extension)) in uploads.iter_mut().zip(&originals) {
         let (stem, _) = split_extension(&upload.item.name);
-        let is_only = originals.iter().filter(|&other| other == original).count() == 1;
+        let is_only = counts[original] == 1;
         if let Some((rest, _)) = split_copy_suffix(stem)
             && is_only
             && base.len() < rest.len()

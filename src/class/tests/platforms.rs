@@ -4,6 +4,7 @@ use jiff::tz::TimeZone;
 use proptest::prelude::*;
 
 use super::*;
+use crate::submission::Item;
 use crate::submission::ItemKind;
 
 fn late(class: &Class, student: &str) -> Option<(Option<u64>, f64)> {

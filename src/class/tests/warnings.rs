@@ -5,8 +5,8 @@ use super::*;
 /// The warnings that remain when the class is narrowed to `student`.
 fn warnings_of(course: &Course, student: &str) -> Vec<String> {
     let mut class = course.class();
-    class.students.retain(|name, _| name == student);
-    class.keep_own_warnings();
+    keep_students(&mut class, &[student.into()]);
+    class.warnings.retain(|warning| !warning.paths.is_empty());
     class.warning_messages()
 }
 

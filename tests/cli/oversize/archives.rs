@@ -5,7 +5,7 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tar::{EntryType, Header};
-use zip::CompressionMethod::Stored;
+use zip::CompressionMethod::{Deflated, Stored};
 
 use super::{MIB, assert_refused, assert_reported, workspace};
 use crate::support::*;
@@ -70,9 +70,9 @@ fn assert_class_refused(name: &str, archive: Vec<u8>, status: i32, phrases: &str
 
 #[test]
 fn a_class_archive_past_a_limit_is_refused() {
-    let large = tar_claiming(4096 * MIB + 1);
-    assert_class_refused("in.tgz", gzip(&large), 2, "in.tgz|4096 MiB");
-    assert_class_refused("in.tar", large, 2, "in.tar|4096 MiB");
+    let large = tar_claiming(8192 * MIB + 1);
+    assert_class_refused("in.tgz", gzip(&large), 2, "in.tgz|8192 MiB");
+    assert_class_refused("in.tar", large, 2, "in.tar|8192 MiB");
     let mut long_name = tar_header("name", EntryType::GNULongName, MIB);
     long_name.extend(vec![b'a'; 2 * MIB as usize]);
     assert_class_refused("in.tar", long_name, 2, "in.tar|1 MiB");
@@ -97,15 +97,15 @@ fn an_entry_past_a_limit_is_skipped_and_the_classmate_is_found() {
     let long_path = format!("{}/", "a".repeat(255)).repeat(8) + "b";
     assert_skipped(&[(&long_path, 1)], "in.zip: aaa|2048 bytes");
 
-    let phrases = "ada/b.txt was passed over|swell|in.tar.gz/bo/double.py";
+    let phrases = "ada/a.txt was passed over|swell|in.tar.gz/bo/double.py";
     assert_class_refused("in.tar.gz", highly_compressed_tar_gz(), 0, phrases);
 }
 
 #[test]
-fn a_students_archive_past_a_limit_is_not_read() {
+fn a_students_archive_past_a_limit_is_reported() {
     let many_entries = zip_of(Stored, (0..20_001).map(|name| (name, "")));
     for (archive, phrases) in [
-        (tar_claiming(256 * MIB + 1), "256 MiB|bo/double.py"),
+        (tar_claiming(512 * MIB + 1), "512 MiB|bo/double.py"),
         (many_entries, "20000 entries"),
         (nested_zips(5), "4 nested archives|bo/double.py"),
     ] {
@@ -131,4 +131,47 @@ fn a_zipped_package_past_a_limit_is_not_read() {
         nested_zips(3),
         "deep.zip/inner.zip/inner.zip|too deep",
     );
+}
+
+/// The files of a class in which `ada` has `count` empty files beside her program.
+fn class_with_excess(ada: &str, bo: &str, count: usize) -> Vec<u8> {
+    let table = format!("TABLE = [{}]\n{DOUBLE_PY}", "0,".repeat(100_000));
+    let files = (0..count).map(|number| (format!("{ada}a{number}.txt"), ""));
+    let programs = [
+        (format!("{ada}double.py"), DOUBLE_PY),
+        (format!("{bo}double.py"), &table),
+    ];
+    zip_of(Deflated, files.chain(programs))
+}
+
+#[test]
+fn a_student_with_too_many_files_is_graded_and_so_is_the_class() {
+    require!("python3");
+    for (ada, bo) in [("hw/ada/", "hw/bo/"), ("ada_1001_50001_", "bo_1002_50002_")] {
+        let workspace = Workspace::new("");
+        workspace.write("dl/in.zip", class_with_excess(ada, bo, 20_100));
+        let document = workspace.json("run dl", 0);
+        assert_eq!(verdicts(&document), "ada=AC bo=AC");
+        assert_contains(&document["unmatched"], &["more files"]);
+        assert_eq!(array(&document["warnings"]).len(), 20);
+    }
+}
+
+#[test]
+fn those_who_are_cut_short_by_the_limit_for_the_class_get_no_zero() {
+    // Each is within a student's limits, but they are the files of one folder.
+    let workspace = Workspace::new("");
+    let files = [("ada.py", 40 * MIB), ("cy.py", 41 * MIB), ("di.py", 1)];
+    workspace.write("double.zip", zip_claiming(&files));
+    let result = &workspace.json("run double.zip -s cy", 3)["results"][0];
+    assert_eq!(result["verdict"], "JE");
+    assert_contains(&result["message"], &["unpack the archive yourself"]);
+
+    // A program whose helper was left out is not run.
+    let helpers = Vec::from_iter((0..20).map(|number| format!("s{number}/table.py")));
+    let mut files = Vec::from_iter(helpers.iter().map(|name| (&**name, 30 * MIB)));
+    files.push(("s0/double.py", DOUBLE_PY.len() as u64));
+    workspace.write("in.zip", zip_claiming(&files));
+    let document = workspace.json("run in.zip -s s0 -s bo", 3);
+    assert_eq!(scores(&document), "bo=AC:100 s0=JE:-");
 }
