@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use crate::cache::{EntryKind, Key};
+use crate::cache::Key;
 use crate::judge::{
     Caching, Judge, Progress, TestData, Worker, generate, generator_key, reference_input_key,
     wait_for_next_second,
@@ -59,17 +59,14 @@ fn rerun(
         }
     };
     let key = key.key(digest).bytes("the same twice").finish();
-    if judge.options.reuse_results && judge.cache.open(EntryKind::Output, key).is_some() {
-        return Ok(None);
-    }
-    wait_for_next_second(first_ended);
-    let second = match producer {
-        Producer::Generator(call) => generate(judge, worker, call, Caching::Off)?,
-        Producer::Reference(data, test, input) => data.solve(worker, test, input, Caching::Off)?,
-    };
-    if Key::of_data(&second)? != digest {
-        return Ok(Some(second));
-    }
-    judge.cache.store_text(EntryKind::Output, key, "");
-    Ok(None)
+    judge.check_cached(key, || {
+        wait_for_next_second(first_ended);
+        let second = match producer {
+            Producer::Generator(call) => generate(judge, worker, call, Caching::Off)?,
+            Producer::Reference(data, test, input) => {
+                data.solve(worker, test, input, Caching::Off)?
+            }
+        };
+        Ok((Key::of_data(&second)? != digest).then_some(second))
+    })
 }

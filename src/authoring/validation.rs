@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use crate::build::Program;
-use crate::cache::{EntryKind, Key};
+use crate::cache::Key;
 use crate::check::protocol::valid_status;
 use crate::judge::{Failure, SETTER_LIMITS, TestData, Worker, open_input};
 use crate::model::{Data, Limits, MIB};
@@ -50,14 +50,7 @@ pub fn validate_cached(
     let digest = Key::of_stream(open_input(problem, input)?)?;
     let call = ("valid", protocol, test.args_for_validator(index));
     let key = Key::builder().value((program.key, digest, call)).finish();
-    if judge.options.reuse_results && judge.cache.open(EntryKind::Output, key).is_some() {
-        return Ok(None);
-    }
-    let reason = run_validator(data, worker, index, test, input)?;
-    if reason.is_none() {
-        judge.cache.store_text(EntryKind::Output, key, "");
-    }
-    Ok(reason)
+    judge.check_cached(key, || run_validator(data, worker, index, test, input))
 }
 
 fn run_validator(

@@ -23,6 +23,7 @@ pub struct Builder {
     sandbox: Arc<Sandbox>,
     scratch: Arc<Scratch>,
     cache: Arc<Cache>,
+    reuses_compile_errors: bool,
     compiler: Compiler,
     self_tests: SelfTests,
     /// A slot is locked while its program is built, so that an identical source waits for it.
@@ -35,12 +36,14 @@ impl Builder {
         sandbox: &Arc<Sandbox>,
         scratch: &Arc<Scratch>,
         cache: &Arc<Cache>,
+        reuses_compile_errors: bool,
     ) -> Self {
         Self {
             toolchains,
             sandbox: Arc::clone(sandbox),
             scratch: Arc::clone(scratch),
             cache: Arc::clone(cache),
+            reuses_compile_errors,
             compiler: Compiler::new(sandbox, scratch, cache),
             self_tests: SelfTests::default(),
             slots: Mutex::default(),
@@ -111,8 +114,13 @@ impl Builder {
     ) -> Result<ProgramFolder, BuildError> {
         let (cache, key) = (&self.cache, plan.key);
         let rejected = |message: &str| BuildError::Rejected(plan.spec.renames.undo_in(message));
-        if let Some(message) = cache.text(EntryKind::CompileError, key) {
-            return Err(rejected(&message));
+        // A stored error starts with the state of the machine in which it occurred.
+        let machine = || plan.toolchain.compile_error_fingerprint().to_string();
+        if let Some(stored) = cache.text(EntryKind::CompileError, key) {
+            match stored.strip_prefix(&machine()) {
+                Some(message) if self.reuses_compile_errors => return Err(rejected(message)),
+                _ => cache.remove(EntryKind::CompileError, key),
+            }
         }
         let folder = ProgramFolder::new(&self.scratch).map_err(BuildError::internal)?;
         if let Some(archive) = cache.open(EntryKind::Program, key) {
@@ -131,7 +139,11 @@ impl Builder {
         self.self_test(&plan.toolchain, SelfTest::Compiler, runner)
             .map_err(BuildError::Internal)?;
         if is_cached && failure.is_repeatable {
-            cache.store_text(EntryKind::CompileError, key, &failure.message);
+            cache.store_text(
+                EntryKind::CompileError,
+                key,
+                &(machine() + &failure.message),
+            );
         }
         Err(rejected(&failure.message))
     }

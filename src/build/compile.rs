@@ -9,14 +9,15 @@ use anyhow::{Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::compiler_cache::CompilerCaches;
-use super::compiler_job::{CompilerJob, describe_exceeded};
+use super::compiler_job::{CompilerJob, LIMITS, describe_exceeded};
 use super::header::PrecompiledHeader;
 use super::plan::BuildPlan;
 use super::program::ProgramFolder;
 use crate::cache::Cache;
 use crate::language::{Language, Placeholders};
-use crate::model::MIB;
-use crate::sandbox::{ExitReason, RunOutcome, Runner, Sandbox, Scratch, open_untrusted};
+use crate::sandbox::{
+    ExitReason, RunOutcome, Runner, Sandbox, Scratch, find_shortage, open_untrusted,
+};
 use crate::submission::SourceSpec;
 use crate::text::escape_invalid;
 
@@ -24,7 +25,8 @@ use crate::text::escape_invalid;
 const MIN_RUNS_FOR_QUICK_START: usize = 60;
 /// The edition of Rust for a program that names none.
 const DEFAULT_EDITION: &str = "2021";
-/// What a compiler prints when the machine, not the source, has stopped it.
+/// What a compiler prints when the machine has stopped it. A source can make it print these too, so
+/// they decide nothing: they only earn a second attempt, and keep the error out of the cache.
 const SHORTAGE_MESSAGES: &[&str] = &[
     "No space left on device",
     "Disk quota exceeded",
@@ -32,6 +34,9 @@ const SHORTAGE_MESSAGES: &[&str] = &[
     "Resource temporarily unavailable",
     "Killed signal terminated",
     "signal 9 [Killed]",
+    "Cannot allocate memory",
+    "out of memory",
+    "memory exhausted",
 ];
 
 pub enum Compilation {
@@ -75,7 +80,11 @@ impl Compiler {
             plan.write_files(|name| output.path_for(name))?;
             return Ok(Compilation::Succeeded);
         }
-        let outcome = self.run(plan, runner)?;
+        let shortage = |outcome: &RunOutcome| find_shortage(&self.scratch, outcome, &LIMITS, false);
+        let mut outcome = self.run(plan, runner)?;
+        if !outcome.succeeded() && (hints_at_shortage(&outcome) || shortage(&outcome).is_some()) {
+            outcome = self.run(plan, runner)?;
+        }
         if outcome.succeeded() {
             collect_output(runner.folder(), language, output)?;
             return Ok(Compilation::Succeeded);
@@ -83,11 +92,10 @@ impl Compiler {
         let folder_prefix = format!("{}/", runner.folder().display());
         let errors = escape_invalid(&outcome.stderr).replace(&folder_prefix, "");
         let errors = errors.trim_end();
-        ensure!(
-            !self.scratch.is_full() && !reports_shortage(errors, plan),
-            "the machine ran short of disk, memory or descriptors while compiling: {errors}"
-        );
-        describe_failure(outcome.exit_reason, errors, language).map(Compilation::Failed)
+        if let Some(shortage) = shortage(&outcome) {
+            bail!("{shortage}. The compiler failed: {errors}");
+        }
+        describe_failure(&outcome, errors, language).map(Compilation::Failed)
     }
 
     /// Tries the optional linker flags first. If the linker then fails, the plain command decides,
@@ -170,35 +178,34 @@ fn is_link_error(outcome: &RunOutcome) -> bool {
         && (errors.contains("collect2") || errors.contains("linker"))
 }
 
-/// A source can make its compiler print anything, so a message that is also in a source is ignored.
-fn reports_shortage(errors: &str, plan: &BuildPlan) -> bool {
-    let is_in_source = |message: &str| {
-        let mut texts = plan.spec.files.iter().flat_map(|file| file.data.head(MIB));
-        texts.any(|bytes| String::from_utf8_lossy(&bytes).contains(message))
-    };
-    let mut messages = SHORTAGE_MESSAGES.iter();
-    messages.any(|message| errors.contains(message) && !is_in_source(message))
+fn hints_at_shortage(outcome: &RunOutcome) -> bool {
+    let errors = escape_invalid(&outcome.stderr);
+    outcome.exit_reason == ExitReason::Signalled(libc::SIGKILL)
+        || SHORTAGE_MESSAGES
+            .iter()
+            .any(|message| errors.contains(message))
 }
 
 /// Fails if the way in which the compiler ended says nothing about the source.
-fn describe_failure(exit: ExitReason, errors: &str, language: &Language) -> Result<CompileFailure> {
-    let summary = match exit {
+fn describe_failure(
+    outcome: &RunOutcome,
+    errors: &str,
+    language: &Language,
+) -> Result<CompileFailure> {
+    let summary = match outcome.exit_reason {
         ExitReason::Exited(_) if !errors.is_empty() => String::new(),
         ExitReason::Exited(status) => format!("the compiler ended with status {status}"),
         ExitReason::Exceeded(limit) => format!("the compiler {}", describe_exceeded(limit)),
-        ExitReason::Signalled(libc::SIGKILL) | ExitReason::Stopped => {
-            bail!("the compiler was killed")
-        }
+        ExitReason::Stopped => bail!("the compiler was stopped"),
         ExitReason::Signalled(signal) => format!("the compiler crashed with signal {signal}"),
         ExitReason::NotExecutable(errno) => {
             let cause = io::Error::from_raw_os_error(errno);
             bail!("cannot start {}: {cause}", language.compile[0])
         }
     };
-    let ran_out_of_memory = errors.contains("out of memory") || errors.contains("memory exhausted");
     Ok(CompileFailure {
         message: format!("{summary}\n{errors}").trim_matches('\n').into(),
-        is_repeatable: summary.is_empty() && !ran_out_of_memory,
+        is_repeatable: summary.is_empty() && !hints_at_shortage(outcome),
     })
 }
 

@@ -12,6 +12,7 @@ use crate::cache::Key;
 use crate::language::{EXECUTABLE, SCRIPT, Toolchain, Toolchains};
 use crate::sandbox::Sandbox;
 use crate::submission::{ProgramSpec, SourceSpec};
+use crate::syntax::included_paths;
 
 /// `-no-pie` is there because older sanitizer runtimes cannot start a position-independent program
 /// under wide address randomisation.
@@ -26,6 +27,9 @@ const SANITIZER_FLAGS: [&str; 6] = [
 /// Leak detection is off because it needs `ptrace`, which the sandbox forbids.
 const ASAN_OPTIONS: &str =
     "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2";
+
+/// How much of a source is searched for the installed headers that it includes.
+const MAX_SCANNED_BYTES: u64 = 16 << 10;
 
 pub struct BuildPlan {
     pub key: Key,
@@ -137,6 +141,7 @@ fn cache_key(
     library_toolchains: &[Arc<Toolchain>],
     sandbox: &Sandbox,
 ) -> Result<Key, BuildError> {
+    let language = &toolchain.language;
     let mut key = Key::builder().key(toolchain.fingerprint);
     key = key.value((&spec.compile_units, sandbox.level()));
     key = key.value((&spec.libraries, &spec.flags, &spec.edition));
@@ -146,6 +151,14 @@ fn cache_key(
     for file in &spec.files {
         let content = Key::of_data(&file.data).map_err(BuildError::internal)?;
         key = key.value(&file.name).key(content);
+        if !language.header_extensions.is_empty() {
+            let code = file
+                .data
+                .head(MAX_SCANNED_BYTES)
+                .map_err(BuildError::internal)?;
+            let code = String::from_utf8_lossy(&code);
+            key = key.key(toolchain.headers_fingerprint(&included_paths(&code, &language.lexical)));
+        }
     }
     Ok(key.finish())
 }

@@ -42,7 +42,8 @@ impl<'a> Journal<'a> {
         self.records.is_empty()
     }
 
-    /// Finds only the records that were there when the journal was opened.
+    /// Finds only the records that were there when the journal was opened. Of several with one
+    /// key, the last counts.
     pub fn get(&self, record: Key) -> Option<&str> {
         self.records.get(&record.to_string()).map(String::as_str)
     }

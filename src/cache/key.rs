@@ -20,7 +20,7 @@ impl Key {
     }
 
     pub fn of_data(data: &Data) -> io::Result<Self> {
-        Self::of_stream(data.open()?)
+        data.content_hash().map(Self)
     }
 
     pub fn of_stream(reader: impl Read) -> io::Result<Self> {

@@ -90,6 +90,13 @@ impl Cache {
         self.store(kind, key, |out| out.write_all(text.as_bytes()));
     }
 
+    pub fn remove(&self, kind: EntryKind, key: Key) {
+        let path = self.entry_path(kind, key);
+        if path.exists() {
+            self.record_error(fs::remove_file(path));
+        }
+    }
+
     /// Maximum size of the cache in bytes.
     pub fn capacity(&self) -> u64 {
         let setting = std::env::var("GRADER_CACHE_MIB").unwrap_or_default();

@@ -190,6 +190,7 @@ impl Course {
             machines: vec![judge.machine()],
             ..Document::default()
         };
+        document.warnings.extend(judge.machine_warnings());
         document.warnings.extend(judge.trim_cache());
         document.sort();
         document

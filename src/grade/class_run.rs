@@ -73,8 +73,9 @@ pub fn grade_selected(
     choose_programs(judge, &mut requests, &candidates);
     results.extend(grade_all(judge, &requests, |index, graded| {
         let (name, late) = authors[index];
+        let source = graded.source.clone();
         let mut result = requests[index].result(name, graded);
-        record_source(&mut result, requests[index].source, &course.languages);
+        record_source(&mut result, &source, &course.languages);
         let problem = requests[index].data.problem;
         candidates[index].mark_for_review(&mut result, problem, &course.languages);
         if let Some(late) = late {

@@ -1,7 +1,7 @@
 //! Runs one program on one test, with retries, and decides its result from how it ended and how
 //! the evaluator judged its output.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Detail};
@@ -18,7 +18,7 @@ use crate::check::protocol::CheckerResult;
 use crate::model::milliseconds;
 use crate::problem::{Credit, Test};
 use crate::results::{Evidence, TestResult, Verdict};
-use crate::sandbox::RunOutcome;
+use crate::sandbox::{RunOutcome, Shortage, find_shortage};
 use crate::text::shorten;
 
 /// The most characters of standard error, or of a judge error's cause, in a brief result.
@@ -63,9 +63,16 @@ pub fn run_attempt(
     retries: &RetryPolicy,
 ) -> Result<CaseRun> {
     let evaluator = evaluator::for_grading(judge, worker, attempt.problem)?;
-    let evaluate = || evaluator.evaluate(worker, attempt);
-    let (outcome, mut assessment) =
-        retries.run_with_retries(&judge.scheduler, &attempt.limits, evaluate)?;
+    let mut evaluate = || evaluator.evaluate(worker, attempt);
+    let (mut outcome, mut assessment) =
+        retries.run_with_retries(&judge.scheduler, &attempt.limits, &mut evaluate)?;
+    if shortage(judge, attempt, &outcome, &assessment).is_some() {
+        // Another worker's run may have taken what this one lacked.
+        (outcome, assessment) = judge.scheduler.sandbox.run_exclusive(evaluate)?;
+        if let Some(shortage) = shortage(judge, attempt, &outcome, &assessment) {
+            bail!(shortage);
+        }
+    }
     // Only a multi-pass task takes up a request for another pass.
     ensure!(
         assessment.next_input.is_none(),
@@ -78,7 +85,14 @@ pub fn run_attempt(
         assessment.difference = None;
     }
     let verdict = assessment.result.verdict;
-    rule_out_machine_faults(judge, worker, attempt, verdict)?;
+    if verdict == Verdict::Re || matches!(failure, Some(Failure::OutOfMemory(_))) {
+        // A broken runtime fails right programs too.
+        let toolchain = &attempt.program.toolchain;
+        let works = judge
+            .builder
+            .self_test(toolchain, SelfTest::Runtime, &mut worker.runner);
+        works.map_err(anyhow::Error::msg)?;
+    }
 
     let test = attempt.case.test;
     let mut result = TestResult {
@@ -132,26 +146,18 @@ fn find_failure(
     Ok(None)
 }
 
-/// A full disk or a broken runtime fails right programs too, so neither may become a verdict.
-fn rule_out_machine_faults(
+/// What the machine lacked during a run that did not earn full credit, if anything.
+fn shortage(
     judge: &Judge,
-    worker: &mut Worker,
     attempt: Attempt<'_>,
-    verdict: Verdict,
-) -> Result<()> {
-    ensure!(
-        verdict == Verdict::Ac || !judge.scratch.is_full(),
-        "the disk that holds {} is full; free some or set TMPDIR",
-        judge.scratch.path().display()
-    );
-    if verdict == Verdict::Re {
-        let toolchain = &attempt.program.toolchain;
-        let works = judge
-            .builder
-            .self_test(toolchain, SelfTest::Runtime, &mut worker.runner);
-        works.map_err(anyhow::Error::msg)?;
+    outcome: &RunOutcome,
+    assessment: &Assessment,
+) -> Option<Shortage> {
+    if outcome.succeeded() && assessment.result.has_full_credit() {
+        return None;
     }
-    Ok(())
+    let was_refused_memory = Failure::out_of_memory(outcome, attempt.program).is_some();
+    find_shortage(&judge.scratch, outcome, &attempt.limits, was_refused_memory)
 }
 
 /// Completes the evaluator's evidence with excerpts of the test and of standard error.

@@ -12,16 +12,13 @@ use parking_lot::Mutex;
 use super::case::has_legacy_tests;
 use super::scheduler::{Scheduler, Worker};
 use crate::build::{BuildError, BuildPlan, Builder, Program};
-use crate::cache::Cache;
+use crate::cache::{Cache, EntryKind, Key};
 use crate::language::{Languages, Toolchains};
-use crate::model::{MIB, Source, SourceFile};
+use crate::model::{Source, SourceFile};
 use crate::problem::Problem;
 use crate::results::Machine;
 use crate::sandbox::{self, Sandbox, Scratch};
 use crate::submission::has_legacy_encoding;
-
-/// A compiler can need this much memory, whatever the problems' limits are.
-const MIN_MEMORY_PER_WORKER: u64 = 512 * MIB;
 
 /// What the user chose on the command line.
 #[derive(Clone, Debug)]
@@ -29,7 +26,7 @@ pub struct JudgeOptions {
     /// How many programs run at once. `None` uses all cores.
     pub jobs: Option<usize>,
     pub sandbox: bool,
-    /// Whether test results and generated files may come from the cache. Builds always may.
+    /// Whether results, compile errors and generated files may come from the cache. Programs always may.
     pub reuse_results: bool,
     pub fail_fast: bool,
     pub interrupt: Arc<AtomicBool>,
@@ -69,10 +66,10 @@ impl Judge {
         let interrupt = Arc::clone(&options.interrupt);
         let (sandbox, runner) = Sandbox::open(options.sandbox, scratch, &hidden, &interrupt)?;
         let toolchains = Toolchains::new(environment.languages, workspace, &cache);
-        let jobs = worker_count(options.jobs, environment.memory_per_run);
+        let jobs = worker_count(options.jobs, scratch, environment.memory_per_run);
         Ok(Self {
+            builder: Builder::new(toolchains, &sandbox, scratch, &cache, options.reuse_results),
             options,
-            builder: Builder::new(toolchains, &sandbox, scratch, &cache),
             scheduler: Scheduler::new(sandbox, runner, jobs, interrupt),
             cache,
             scratch: Arc::clone(scratch),
@@ -84,6 +81,32 @@ impl Judge {
     pub fn trim_cache(&self) -> Option<String> {
         self.cache.evict();
         self.cache.warning()
+    }
+
+    /// A warning for each promise to a program that this machine cannot keep.
+    pub fn machine_warnings(&self) -> Vec<String> {
+        let warn = |shortage| format!("{shortage}. A failure that this may have caused is JE");
+        sandbox::standing_shortages(&self.scratch)
+            .iter()
+            .map(warn)
+            .collect()
+    }
+
+    /// Runs `check`, which returns a fault or `None`, unless it is cached under `key` as passed.
+    pub fn check_cached<F>(
+        &self,
+        key: Key,
+        check: impl FnOnce() -> Result<Option<F>>,
+    ) -> Result<Option<F>> {
+        if self.options.reuse_results && self.cache.open(EntryKind::Output, key).is_some() {
+            return Ok(None);
+        }
+        self.cache.remove(EntryKind::Output, key);
+        let fault = check()?;
+        if fault.is_none() {
+            self.cache.store_text(EntryKind::Output, key, "");
+        }
+        Ok(fault)
     }
 
     /// Describes this machine, with the toolchains that have been used so far.
@@ -177,11 +200,9 @@ pub(super) fn build_once<'a>(
     }
 }
 
-/// As many as were asked for, but no more than the machine has cores and memory for.
-fn worker_count(requested: Option<usize>, memory_per_run: u64) -> usize {
+/// As many as were asked for, but no more than the machine has cores, memory, disk and tasks for.
+fn worker_count(requested: Option<usize>, scratch: &Scratch, memory_per_run: u64) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let memory = sandbox::available_memory().unwrap_or(u64::MAX);
-    let fitting = memory / memory_per_run.max(MIN_MEMORY_PER_WORKER);
     let jobs = requested.unwrap_or(cores).min(cores);
-    jobs.min(fitting as usize).max(1)
+    jobs.clamp(1, sandbox::max_parallel_runs(scratch, memory_per_run))
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use crate::build::Program;
 use crate::model::{Limits, MIB};
 use crate::results::Verdict;
-use crate::sandbox::{self, ExitReason, Limit, MAX_PROCESSES, RunOutcome};
+use crate::sandbox::{ExitReason, Limit, MAX_PROCESSES, RunOutcome};
 
 use super::exception::Exception;
 
@@ -46,11 +46,7 @@ impl Failure {
             ExitReason::Exited(status) => Self::ExitStatus(status, exception()),
             ExitReason::Signalled(signal) => Self::Signal(signal, exception()),
         };
-        let out_of_memory = Self::out_of_memory(outcome, program);
-        if let Some(shortage) = sandbox::host_shortage(outcome, limits, out_of_memory.is_some()) {
-            bail!(shortage);
-        }
-        Ok(Some(out_of_memory.unwrap_or(crash)))
+        Ok(Some(Self::out_of_memory(outcome, program).unwrap_or(crash)))
     }
 
     /// The failure, if standard error holds the words with which the language reports no memory.

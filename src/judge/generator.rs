@@ -24,12 +24,6 @@ pub enum Caching {
     Off,
 }
 
-impl Caching {
-    pub(super) fn is_on(self, judge: &Judge) -> bool {
-        self == Self::Allowed && judge.options.reuse_results
-    }
-}
-
 pub fn generate(
     judge: &Judge,
     worker: &mut Worker,
@@ -38,7 +32,7 @@ pub fn generate(
 ) -> Result<Data> {
     let program = judge.setter_program(worker, "generator", &call.source)?;
     let mut key = None;
-    if caching.is_on(judge) {
+    if caching == Caching::Allowed {
         key = Some(generator_key(&program, call)?);
     }
     let label = &call.source.label;

@@ -35,6 +35,7 @@ const MAX_GRADER_OUTPUT_BYTES: u64 = 4096;
 pub struct Grading<'a> {
     request: &'a GradingRequest<'a>,
     data: &'a TestData<'a>,
+    source: Source,
     plan: BuildPlan,
     program: OnceLock<Result<Program, BuildError>>,
     cache: Option<ResultCache<'a>>,
@@ -51,14 +52,20 @@ struct TestSlot {
 }
 
 impl<'a> Grading<'a> {
-    /// Builds the program, unless the cache may hold all of its results.
-    pub fn start(worker: &mut Worker, request: &'a GradingRequest<'a>) -> Result<Self, BuildError> {
+    /// Builds the program, unless the cache may hold all of its results. `source` is a copy of the
+    /// request's.
+    pub fn start(
+        worker: &mut Worker,
+        request: &'a GradingRequest<'a>,
+        source: Source,
+    ) -> Result<Self, BuildError> {
         let data = request.data;
-        let plan = data.judge.plan_solution(data.problem, request.source)?;
+        let plan = data.judge.plan_solution(data.problem, &source)?;
         let grading = Self {
             request,
             data,
-            cache: ResultCache::open(data, request.source, &plan),
+            cache: ResultCache::open(data, &source, &plan),
+            source,
             plan,
             program: OnceLock::new(),
             retries: RetryPolicy::default(),
@@ -71,7 +78,10 @@ impl<'a> Grading<'a> {
             next_position: AtomicUsize::new(0),
         };
         // With a fallback plan, only the build tells which language the program is in.
-        if grading.cache.as_ref().is_none_or(ResultCache::is_empty)
+        if grading
+            .cache
+            .as_ref()
+            .is_none_or(ResultCache::has_nothing_to_reuse)
             || grading.plan.fallback.is_some()
         {
             grading.program(worker)?;
@@ -103,6 +113,7 @@ impl<'a> Grading<'a> {
             _ => &self.plan.toolchain,
         };
         Graded {
+            source: self.source.clone(),
             language: Some(toolchain.language.id.clone()),
             verdict: scorecard.verdict(),
             message: scorecard
@@ -167,10 +178,9 @@ impl<'a> Grading<'a> {
             credit: run.credit,
         };
         if let Some(cache) = &self.cache
-            && run.is_cacheable
             && !judge.scheduler.is_interrupted()
         {
-            cache.store(index, &case, &result)?;
+            cache.record(index, &case, &result, run.is_cacheable)?;
         }
         Ok(result)
     }
@@ -179,7 +189,7 @@ impl<'a> Grading<'a> {
         let build = || {
             let TestData { judge, problem, .. } = self.data;
             let program = judge.builder.build(&self.plan, &mut worker.runner)?;
-            program.with_data(data_files(problem, self.request.source))
+            program.with_data(data_files(problem, &self.source))
         };
         self.program
             .get_or_init(build)

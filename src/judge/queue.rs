@@ -78,14 +78,16 @@ impl<'a> Queue<'a> {
         if self.judge.scheduler.is_interrupted() {
             return None;
         }
-        let grading = match Grading::start(worker, request) {
+        let source = request.source.snapshot();
+        let grading = match Grading::start(worker, request, source.clone()) {
             Ok(grading) => Arc::new(grading),
             Err(error) => {
-                let language = language_of(request.source, self.judge.builder.languages());
+                let language = language_of(&source, self.judge.builder.languages());
                 return Some(Graded {
                     language: language.ok().map(|language| language.id.clone()),
                     verdict: error.verdict(),
                     message: Some(error.to_string()),
+                    source,
                     tests: Vec::new(),
                     scorecard: None,
                 });

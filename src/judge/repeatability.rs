@@ -13,7 +13,7 @@ use super::generator::Caching;
 use super::output_check::check_output;
 use super::scheduler::Worker;
 use super::test_data::TestData;
-use crate::cache::{EntryKind, Key};
+use crate::cache::Key;
 use crate::model::{MIB, SourceFile};
 use crate::problem::{Credit, Task};
 use crate::results::Verdict;
@@ -37,22 +37,21 @@ pub fn ensure_repeatable(
         let parts = (data.reference(worker)?.key, data.rules_key()?);
         let key = Key::builder().value(parts).key(data.case_key(index, case)?);
         let key = key.bytes("repeatable").finish();
-        if judge.options.reuse_results && judge.cache.open(EntryKind::Output, key).is_some() {
-            return Ok(());
-        }
-        let mut files = data
-            .problem
-            .reference
-            .iter()
-            .flat_map(|source| &source.files);
-        if files.any(may_read_clock) {
-            wait_for_next_second(answered_at);
-        }
-        for _ in 0..REPEATS {
-            repeat(data, worker, case)?;
-        }
-        judge.cache.store_text(EntryKind::Output, key, "");
-        Ok(())
+        let check = || {
+            let mut files = data
+                .problem
+                .reference
+                .iter()
+                .flat_map(|source| &source.files);
+            if files.any(may_read_clock) {
+                wait_for_next_second(answered_at);
+            }
+            for _ in 0..REPEATS {
+                repeat(data, worker, case)?;
+            }
+            Ok(None::<()>)
+        };
+        judge.check_cached(key, check).map(drop)
     })
 }
 

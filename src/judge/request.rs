@@ -19,6 +19,8 @@ pub struct FirstTest<'a> {
 }
 
 pub struct Graded {
+    /// The program's files as they were when it was graded.
+    pub source: Source,
     pub language: Option<String>,
     pub verdict: Verdict,
     /// The compiler's message, or the cause of a judge error.

@@ -1,6 +1,7 @@
 //! The results of one program on one problem's tests, kept between runs of the grader.
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::case::Case;
 use super::case_result::CaseResult;
@@ -10,20 +11,29 @@ use super::test_data::TestData;
 use crate::build::BuildPlan;
 use crate::cache::{Journal, Key};
 use crate::model::{Fingerprint, Source};
+use crate::results::Verdict;
 
 pub struct ResultCache<'a> {
     data: &'a TestData<'a>,
     journal: Journal<'a>,
     /// A result that took more CPU time is not reused, since it might not pass again.
     max_cpu_ms: f64,
+    /// Identifies the software that is installed now.
+    installed: String,
+}
+
+/// One record of the journal. A record that is `null` cancels an earlier one.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    case: CaseResult,
+    /// The software that was installed when the test failed, since an absent library or command
+    /// may have been the cause. A pass has none.
+    installed: Option<String>,
 }
 
 impl<'a> ResultCache<'a> {
-    /// `None` under `--no-cache`, or if the problem's checker cannot be built.
+    /// `None` if the problem's checker cannot be built.
     pub fn open(data: &'a TestData<'a>, source: &Source, plan: &BuildPlan) -> Option<Self> {
-        if !data.judge.options.reuse_results {
-            return None;
-        }
         let time_limit = data.problem.rules.limits.time;
         // A derived limit varies between runs, so it is not in the key. Any result within it is
         // reused, because the runs from which it was derived must stay accepted.
@@ -43,30 +53,67 @@ impl<'a> ResultCache<'a> {
             data,
             journal: Journal::open(&data.judge.cache, key),
             max_cpu_ms: allowed.as_secs_f64() * 1000.0 * margin,
+            installed: plan.toolchain.installed.to_string(),
         })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.journal.is_empty()
+    pub fn has_nothing_to_reuse(&self) -> bool {
+        self.journal.is_empty() || !self.data.judge.options.reuse_results
     }
 
     /// The stored result of the test with this index, if there is one that can be reused.
     pub fn get(&self, index: usize, case: &Case<'_>) -> Result<Option<CaseResult>> {
-        let json = self.journal.get(self.data.case_key(index, case)?);
-        let stored = json.and_then(|json| serde_json::from_str::<CaseResult>(json).ok());
-        let mut stored = stored.filter(|stored| stored.result.cpu_ms <= self.max_cpu_ms);
-        if let Some(CaseResult { result, .. }) = &mut stored {
-            // All results of a test share one copy of its name.
-            result.name = case.test.name.clone();
-            result.hidden = case.test.hidden;
-            result.cached = true;
+        if !self.data.judge.options.reuse_results {
+            return Ok(None);
         }
-        Ok(stored)
+        // The test is hashed before it runs, so that its files stay readable if they are touched.
+        self.data.case_key(index, case)?;
+        let stored = self.find(index, case)?.filter(|record| {
+            let installed = record.installed.as_ref();
+            record.case.result.cpu_ms <= self.max_cpu_ms
+                && installed.is_none_or(|then| *then == self.installed)
+        });
+        Ok(stored.map(
+            |Record {
+                 case: mut stored, ..
+             }| {
+                // All results of a test share one copy of its name.
+                stored.result.name = case.test.name.clone();
+                stored.result.hidden = case.test.hidden;
+                stored.result.cached = true;
+                stored
+            },
+        ))
     }
 
-    pub fn store(&self, index: usize, case: &Case<'_>, result: &CaseResult) -> Result<()> {
-        let key = self.data.case_key(index, case)?;
-        self.journal.add(key, &serde_json::to_string(result)?);
+    /// Takes the result of a run that has just ended. Under `--no-cache`, it is stored only in
+    /// place of one that it contradicts.
+    pub fn record(
+        &self,
+        index: usize,
+        case: &Case<'_>,
+        fresh: &CaseResult,
+        is_cacheable: bool,
+    ) -> Result<()> {
+        let is_contradicted = self.find(index, case)?.is_some_and(|old| {
+            (old.case.result.verdict, old.case.credit) != (fresh.result.verdict, fresh.credit)
+        });
+        if is_contradicted || (is_cacheable && self.data.judge.options.reuse_results) {
+            let record = is_cacheable.then(|| Record {
+                case: fresh.clone(),
+                installed: (fresh.result.verdict != Verdict::Ac).then(|| self.installed.clone()),
+            });
+            let key = self.data.case_key(index, case)?;
+            self.journal.add(key, &serde_json::to_string(&record)?);
+        }
         Ok(())
+    }
+
+    fn find(&self, index: usize, case: &Case<'_>) -> Result<Option<Record>> {
+        if self.journal.is_empty() {
+            return Ok(None);
+        }
+        let json = self.journal.get(self.data.case_key(index, case)?);
+        Ok(json.and_then(|json| serde_json::from_str(json).ok()))
     }
 }

@@ -50,15 +50,21 @@ pub fn run_for_output(
 }
 
 /// The output that is cached under `key`, or else what `produce` gives, which is then cached.
-/// Without a key the cache is not used.
+/// Without a key the cache is not used. Under `--no-cache`, only an existing entry is replaced.
 pub fn cached_output(
     judge: &Judge,
     key: Option<Key>,
     produce: impl FnOnce() -> Result<Data>,
 ) -> Result<Data> {
     let Some(key) = key else { return produce() };
-    if let Some(mut stored) = judge.cache.open(EntryKind::Output, key) {
-        return Ok(capture(&judge.scratch, &mut stored)?);
+    match (
+        judge.cache.open(EntryKind::Output, key),
+        judge.options.reuse_results,
+    ) {
+        (Some(mut stored), true) => return Ok(capture(&judge.scratch, &mut stored)?),
+        (Some(_), false) => judge.cache.remove(EntryKind::Output, key),
+        (None, true) => {}
+        (None, false) => return produce(),
     }
     let output = produce()?;
     let write = |out: &mut dyn Write| io::copy(&mut output.open()?, out).map(drop);
@@ -78,5 +84,5 @@ pub fn capture(scratch: &Scratch, stream: &mut dyn Read) -> io::Result<Data> {
     let mut file = BufWriter::with_capacity(1 << 17, File::create(&path)?);
     io::copy(&mut head.chain(stream), &mut file)?;
     file.flush()?;
-    Ok(Data::File(path))
+    Ok(Data::file(path))
 }

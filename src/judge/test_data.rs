@@ -21,6 +21,7 @@ use crate::build::Program;
 use crate::cache::Key;
 use crate::model::{Data, Source};
 use crate::problem::{Problem, Test};
+use crate::sandbox::find_shortage;
 
 /// The reference of another tool's package gets this many times the time limit. That limit was set
 /// on another machine, and a slower one must still get the answers.
@@ -162,7 +163,7 @@ impl<'a> TestData<'a> {
             answer: None,
         };
         let mut key = None;
-        if caching.is_on(self.judge) {
+        if caching == Caching::Allowed {
             let parts = (
                 program.key,
                 self.rules_key()?,
@@ -202,7 +203,10 @@ impl<'a> TestData<'a> {
         let (outcome, answer) =
             RetryPolicy::default().run_with_retries(scheduler, &attempt.limits, run)?;
         match Failure::of(&outcome, program, &attempt.limits)? {
-            Some(failure) => bail!("{}, {failure}", failure.verdict()),
+            Some(failure) => match find_shortage(scratch, &outcome, &attempt.limits, false) {
+                Some(shortage) => bail!("{failure}; {shortage}"),
+                None => bail!("{}, {failure}", failure.verdict()),
+            },
             None => Ok(answer),
         }
     }

@@ -52,7 +52,7 @@ fn try_source(
 ) -> (TrialScore, bool) {
     let request = GradingRequest::new(data, source);
     let mut score = TrialScore::default();
-    let grading = match Grading::start(worker, &request) {
+    let grading = match Grading::start(worker, &request, source.clone()) {
         Ok(grading) => grading,
         Err(error) => {
             score.has_judge_error = matches!(error, BuildError::Internal(_));

@@ -2,6 +2,7 @@
 //! machine. To add a built-in language, add its table to `builtin.toml`.
 
 mod definition;
+mod installed;
 mod lexical;
 mod placeholders;
 mod registry;

@@ -1,7 +1,7 @@
 //! Finds one program of a toolchain, such as `g++`, with its version and the files that it reads.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,6 +10,7 @@ use std::{env, fs};
 
 use serde::Deserialize;
 
+use super::installed::metadata_fingerprint;
 use crate::cache::{Cache, EntryKind, Key};
 use crate::text::shorten;
 
@@ -48,39 +49,44 @@ pub struct Tool {
     pub path: PathBuf,
     pub readable: Vec<PathBuf>,
     pub environment: Vec<(String, String)>,
+    /// The folders from which it imports modules, as it has named them.
+    module_folders: Vec<PathBuf>,
     queries: ToolQueries,
 }
 
 impl Tool {
     /// Looks for `name` in `PATH` or, if it has a slash, relative to `workspace`.
-    pub fn find(name: &str, workspace: &Path) -> Option<Self> {
+    pub fn find(name: &str, workspace: &Path) -> io::Result<Option<Self>> {
         let path = if name.contains('/') {
-            Some(workspace.join(name)).filter(|path| path.is_file())?
+            Some(workspace.join(name)).filter(|path| path.is_file())
         } else {
-            search_path_for(name)?
+            search_path_for(name)
         };
+        let Some(path) = path else { return Ok(None) };
         let mut tool = Self {
-            queries: queries_for(&path.file_name()?.to_string_lossy()),
-            path: std::path::absolute(path).ok()?,
+            queries: queries_for(&path.file_name().unwrap_or_default().to_string_lossy()),
+            path: std::path::absolute(path)?,
             readable: Vec::new(),
             environment: Vec::new(),
+            module_folders: Vec::new(),
         };
-        tool.resolve_shim(workspace);
+        tool.resolve_shim(workspace)?;
+        tool.readable.clone_from(&tool.module_folders);
         tool.readable.extend(installation_of(&tool.path));
         if let Ok(target) = tool.path.canonicalize() {
             tool.readable.extend(installation_of(&target));
         }
-        Some(tool)
+        Ok(Some(tool))
     }
 
     /// Asks the tool where the real program is and what it needs. The answer may depend on the
     /// workspace, which can have a file such as `.python-version`.
-    fn resolve_shim(&mut self, workspace: &Path) {
+    fn resolve_shim(&mut self, workspace: &Path) -> io::Result<()> {
         let Some(arguments) = &self.queries.locate else {
-            return;
+            return Ok(());
         };
-        let answer = self.query(arguments, workspace, Capture::Stdout);
-        let mut lines = answer.as_deref().unwrap_or_default().lines();
+        let answer = self.query(arguments, workspace, Capture::Stdout)?;
+        let mut lines = answer.lines();
         let mut real_path: PathBuf = Path::new(lines.next().unwrap_or_default()).iter().collect();
         real_path.extend(&self.queries.program);
         if real_path.is_absolute() && real_path.is_file() {
@@ -88,21 +94,23 @@ impl Tool {
         }
         for line in lines {
             if line.starts_with('/') {
-                self.readable.push(line.into());
+                self.module_folders.push(line.into());
             } else if let Some((name, value)) = line.split_once('=') {
                 self.environment.push((name.into(), value.into()));
             }
         }
+        Ok(())
     }
 
-    /// Changes when the program is replaced, or something is installed in a folder that it reads.
+    /// Changes when the program is replaced, or a module is installed for it.
     pub fn fingerprint(&self) -> Key {
-        metadata_fingerprint([&self.path].into_iter().chain(&self.readable))
+        metadata_fingerprint([&self.path].into_iter().chain(&self.module_folders))
     }
 
     /// The line in which the tool gives its version, or `unknown`.
     pub fn version(&self, cache: &Cache) -> String {
-        let key = self.fingerprint();
+        // The program may be a script that stays the same when the rest is upgraded.
+        let key = metadata_fingerprint([&self.path].into_iter().chain(&self.readable));
         if let Some(version) = cache.text(EntryKind::ToolVersion, key) {
             return version;
         }
@@ -123,44 +131,32 @@ impl Tool {
 
     /// Runs the tool and returns what it prints. It is the user's own program, and runs outside the
     /// sandbox so that a shim can find its settings.
-    fn query(&self, arguments: &[String], folder: &Path, capture: Capture) -> Option<String> {
+    fn query(&self, arguments: &[String], folder: &Path, capture: Capture) -> io::Result<String> {
         let output = tempfile::tempfile().or_else(|_| tempfile::tempfile_in("/var/tmp"));
-        let mut output = output.ok()?;
+        let mut output = output?;
         let stderr = match capture {
             Capture::Stdout => Stdio::null(),
-            Capture::StdoutAndStderr => output.try_clone().ok()?.into(),
+            Capture::StdoutAndStderr => output.try_clone()?.into(),
         };
         let mut child = Command::new(&self.path)
             .args(arguments)
             .current_dir(folder)
             .stdin(Stdio::null())
-            .stdout(output.try_clone().ok()?)
+            .stdout(output.try_clone()?)
             .stderr(stderr)
-            .spawn()
-            .ok()?;
+            .spawn()?;
         let started = Instant::now();
-        while child.try_wait().ok()?.is_none() {
+        while child.try_wait()?.is_none() {
             if started.elapsed() > QUERY_TIMEOUT {
-                child.kill().ok()?;
+                child.kill()?;
             }
             std::thread::sleep(Duration::from_millis(1));
         }
         let mut bytes = Vec::new();
-        output.rewind().ok()?;
-        output.take(MAX_ANSWER_BYTES).read_to_end(&mut bytes).ok()?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
+        output.rewind()?;
+        output.take(MAX_ANSWER_BYTES).read_to_end(&mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
-}
-
-/// A key that changes with the size or the modification time of any of these files.
-pub fn metadata_fingerprint(paths: impl Iterator<Item = impl AsRef<Path>>) -> Key {
-    let mut key = Key::builder();
-    for path in paths {
-        let metadata = fs::metadata(&path).ok();
-        let state = metadata.map(|file| (file.size(), file.mtime(), file.mtime_nsec()));
-        key = key.value((state, path.as_ref()));
-    }
-    key.finish()
 }
 
 fn queries_for(tool_name: &str) -> ToolQueries {

@@ -6,16 +6,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use walkdir::{DirEntry, WalkDir};
-
 use super::definition::{Installation, Language};
+use super::installed::{
+    include_folders, installed_fingerprint, metadata_fingerprint, tree_fingerprint,
+};
 use super::placeholders::Placeholders;
 use super::registry::Languages;
-use super::tool::{SYSTEM_PATH, Tool, metadata_fingerprint};
+use super::tool::{SYSTEM_PATH, Tool};
 use crate::cache::{Cache, Key};
-
-/// The maximum number of files and folders that are checked for changes in each `readable` folder.
-const MAX_LIBRARY_FILES: usize = 20_000;
 
 #[derive(Clone)]
 pub struct Toolchain {
@@ -26,8 +24,12 @@ pub struct Toolchain {
     pub search_path: String,
     /// The version of the first tool. Empty if the language needs no tool.
     pub version: String,
-    /// Changes with the commands and with the installed tools.
+    /// Changes with the commands, the tools and their modules.
     pub fingerprint: Key,
+    /// Changes when any software is installed, which may mend a program that failed.
+    pub installed: Key,
+    /// Changes with any installed header. It is slow to compute, and seldom needed.
+    pub all_headers: OnceLock<Key>,
 }
 
 impl Toolchain {
@@ -36,7 +38,7 @@ impl Toolchain {
         let tools = find_tools(&language, workspace)?;
         let libraries = language.readable.iter().map(|path| workspace.join(path));
         let mut readable: Vec<_> = libraries.collect();
-        let mut key = Key::builder().key(libraries_fingerprint(&readable));
+        let mut key = Key::builder().key(tree_fingerprint(&readable));
         let mut search_path = String::new();
         for (name, tool) in &tools {
             for command in [&mut language.compile, &mut language.run] {
@@ -67,10 +69,29 @@ impl Toolchain {
         Ok(Self {
             fingerprint: key.value((&language, &version)).finish(),
             version: version.unwrap_or_default(),
+            installed: installed_fingerprint(&readable),
+            all_headers: OnceLock::new(),
             language,
             readable,
             search_path,
         })
+    }
+
+    /// Changes when an installed header with one of these names is added, changed or removed.
+    pub fn headers_fingerprint(&self, names: &[&str]) -> Key {
+        let folders = include_folders(&self.readable);
+        let paths = |name| folders.iter().map(move |folder| folder.join(name));
+        metadata_fingerprint(names.iter().flat_map(paths))
+    }
+
+    /// Changes with anything on the machine that could make a rejected source compile.
+    pub fn compile_error_fingerprint(&self) -> Key {
+        let mut key = Key::builder().key(self.installed);
+        if !self.language.header_extensions.is_empty() {
+            let read = || tree_fingerprint(&include_folders(&self.readable));
+            key = key.key(*self.all_headers.get_or_init(read));
+        }
+        key.finish()
     }
 
     /// The whole environment of a program or compiler, as `NAME=value`. `home` is its working
@@ -151,7 +172,8 @@ fn find_tools(language: &Language, workspace: &Path) -> Result<Vec<(String, Tool
         if is_placeholder || tools.iter().any(|(known, _)| known == name) {
             continue;
         }
-        let Some(tool) = Tool::find(name, workspace) else {
+        let found = Tool::find(name, workspace);
+        let Some(tool) = found.map_err(|error| format!("cannot run `{name}`: {error}"))? else {
             let advice = language.install.as_ref().map(Installation::advice);
             let software = advice.as_ref().unwrap_or(name);
             return Err(format!(
@@ -168,17 +190,4 @@ fn find_tools(language: &Language, workspace: &Path) -> Result<Vec<(String, Tool
 /// A compiler outside the system's folders, as on a cluster, has a C++ library of its own.
 fn has_own_cpp_library(folder: &Path) -> bool {
     !folder.starts_with("/usr/lib") && folder.join("libstdc++.so.6").exists()
-}
-
-/// Changes with a file in the workspace's `readable` folders, and when a shared library is
-/// installed.
-fn libraries_fingerprint(readable: &[PathBuf]) -> Key {
-    let mut files = vec![PathBuf::from("/etc/ld.so.cache")];
-    for folder in readable {
-        let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-        let entries = walk.flatten().take(MAX_LIBRARY_FILES);
-        let is_file = |entry: &DirEntry| !entry.file_type().is_dir();
-        files.extend(entries.filter(is_file).map(DirEntry::into_path));
-    }
-    metadata_fingerprint(files.iter())
 }

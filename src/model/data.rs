@@ -1,28 +1,28 @@
 //! The contents of a test file or source file, on disk or in memory.
 
-use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
+use super::pinned_file::PinnedFile;
+
+/// A value and its clones give the same bytes at every read, or else an error that names the file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Data {
-    File(PathBuf),
+    File(Arc<PinnedFile>),
     Bytes(Arc<[u8]>),
 }
 
 impl Data {
-    /// Refuses anything but a regular file, since a FIFO would block for ever.
-    /// Errors name the file.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self::File(Arc::new(PinnedFile::new(path.into())))
+    }
+
     pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
         match self {
-            Self::File(path) => {
-                self.size()?;
-                let file = File::open(path).map_err(|error| read_error(path, &error))?;
-                Ok(Box::new(file))
-            }
+            Self::File(file) => Ok(Box::new(file.open()?)),
             Self::Bytes(bytes) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
         }
     }
@@ -40,18 +40,21 @@ impl Data {
 
     pub fn size(&self) -> io::Result<u64> {
         match self {
-            Self::File(path) => match fs::metadata(path) {
-                Ok(metadata) if metadata.is_file() => Ok(metadata.len()),
-                Ok(_) => Err(read_error(path, &io::Error::other("not a regular file"))),
-                Err(error) => Err(read_error(path, &error)),
-            },
+            Self::File(file) => file.size(),
             Self::Bytes(bytes) => Ok(bytes.len() as u64),
+        }
+    }
+
+    pub fn content_hash(&self) -> io::Result<blake3::Hash> {
+        match self {
+            Self::File(file) => file.content_hash(),
+            Self::Bytes(bytes) => Ok(blake3::hash(bytes)),
         }
     }
 
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::File(path) => Some(path),
+            Self::File(file) => Some(file.path()),
             Self::Bytes(_) => None,
         }
     }
@@ -60,10 +63,8 @@ impl Data {
 /// Serializes as a hash of the contents, for a [`Fingerprint`](super::Fingerprint).
 impl Serialize for Data {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut hasher = blake3::Hasher::new();
-        let hashed = self.open().and_then(|reader| hasher.update_reader(reader));
-        let hasher = hashed.map_err(serde::ser::Error::custom)?;
-        out.serialize_str(&hasher.finalize().to_hex())
+        let hash = self.content_hash().map_err(serde::ser::Error::custom)?;
+        out.serialize_str(&hash.to_hex())
     }
 }
 
@@ -71,11 +72,4 @@ impl From<Vec<u8>> for Data {
     fn from(bytes: Vec<u8>) -> Self {
         Self::Bytes(bytes.into())
     }
-}
-
-fn read_error(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(
-        error.kind(),
-        format!("cannot read {}: {error}", path.display()),
-    )
 }

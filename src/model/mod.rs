@@ -5,6 +5,7 @@ mod data;
 mod fingerprint;
 mod layout;
 mod limits;
+mod pinned_file;
 mod source;
 
 pub use comparison::{CompareMode, Comparison, Tolerance};

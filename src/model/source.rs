@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::{Serialize, Serializer};
 use walkdir::{DirEntry, WalkDir};
 
-use super::Data;
+use super::{Data, MIB};
 
 /// The most files that the folder of a setter's program may hold.
 const MAX_FILES: usize = 2_000;
+const MAX_SNAPSHOT_BYTES: u64 = 4 * MIB;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Source {
@@ -65,7 +66,7 @@ impl SourceFile {
     pub fn at(path: &Path) -> Self {
         Self {
             name: path.file_name().unwrap_or_default().into(),
-            data: Data::File(path.into()),
+            data: Data::file(path),
         }
     }
 
@@ -108,7 +109,7 @@ impl Source {
             if entry.file_type().is_file()
                 && let Ok(name) = entry.path().strip_prefix(path)
             {
-                let data = Data::File(entry.path().into());
+                let data = Data::file(entry.path());
                 files.push(SourceFile {
                     name: name.into(),
                     data,
@@ -121,6 +122,22 @@ impl Source {
             }
         }
         Ok(Self::new(label, files))
+    }
+
+    /// A copy with its files in memory, which later edits on disk do not affect. A file that is too
+    /// large or cannot be read stays on disk, and whoever needs it gets the error.
+    pub fn snapshot(&self) -> Self {
+        let mut copy = self.clone();
+        let mut room = MAX_SNAPSHOT_BYTES;
+        for file in copy.files.iter_mut().chain(&mut copy.data_files) {
+            if file.data.size().is_ok_and(|size| size <= room)
+                && let Ok(bytes) = file.data.read()
+            {
+                room = room.saturating_sub(bytes.len() as u64);
+                file.data = bytes.into();
+            }
+        }
+        copy
     }
 
     /// Adds files, each in place of any that has its name.

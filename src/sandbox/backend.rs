@@ -43,6 +43,15 @@ pub trait Backend {
     /// The bytes that programs can use before the machine, or this container, runs out of memory.
     fn available_memory() -> Option<u64>;
 
+    /// How many more threads and processes can be started.
+    fn available_tasks() -> Option<u64>;
+
+    /// A count that grows whenever the kernel kills a process for lack of memory.
+    fn out_of_memory_kills() -> Option<u64>;
+
+    /// Reserves disk space for a file, without writing to it.
+    fn allocate(file: &File, bytes: u64) -> Option<io::Result<()>>;
+
     fn processor_name() -> Option<String>;
 
     fn is_mounted_noexec(folder: &Path) -> io::Result<bool>;
@@ -107,7 +116,10 @@ pub trait Monitor {
 
     fn sample(&mut self) -> UsageSample;
 
-    /// The longest time that any task of the run has been runnable but not running.
+    /// Brings the last sample up to date once the run is over.
+    fn finish(&mut self) -> UsageSample;
+
+    /// How long the run has been runnable but not running, its finished tasks included.
     fn time_waiting_for_cpu(&self) -> Duration;
 
     /// Answers one request. It is called only when [`LauncherState::listener`] is readable.
@@ -150,12 +162,16 @@ pub struct UsageSample {
     pub tasks: usize,
     /// It has more than `MAX_PROCESSES` tasks, and there was no listener to refuse them.
     pub exceeds_task_limit: bool,
-    /// Bytes in files that it holds open and that have no name.
+    /// Bytes on disk in files that it holds and that have no name.
     pub unlinked_bytes: u64,
     /// All its tasks have been asleep for several samples in a row.
     pub is_idle: bool,
+    /// The most tasks that it may have tried to have at once.
+    pub tasks_wanted: usize,
+    /// It may have written a file that is no longer in its folder.
+    pub has_removed_files: bool,
     /// It has asked on the listener to start a process.
     pub has_forked: bool,
-    /// It has told the kernel to reap its children, whose CPU time then only samples can see.
-    pub auto_reaps_children: bool,
+    /// The kernel reaps its children and they cannot be traced, so only samples see their CPU time.
+    pub has_unrecorded_children: bool,
 }

@@ -11,8 +11,10 @@ use crate::model::{Limits, MIB};
 
 /// Maximum number of threads and processes, together, that a run may have at once.
 pub const MAX_PROCESSES: usize = 256;
+/// The number of descriptors that a process may have open.
+pub(super) const MAX_OPEN_FILES: u64 = 1024;
 /// Bytes that a run may write to files, however low its output limit is.
-const MIN_DISK_LIMIT: u64 = 256 * MIB;
+pub(super) const MIN_DISK_LIMIT: u64 = 256 * MIB;
 
 pub struct Job<'a> {
     /// The program, as an absolute path, followed by its arguments.
@@ -62,6 +64,19 @@ pub struct RunOutcome {
     /// The program spent a noticeable time waiting for a core. This is measured only for a run
     /// that reached its wall time limit.
     pub waited_for_cpu: bool,
+    pub demand: Demand,
+}
+
+/// What a run asked of the machine. If the run fails, this tells whether the machine was short.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Demand {
+    /// The bytes that it was entitled to, if it may have written a file.
+    pub disk: Option<u64>,
+    /// At some moment the disk had less room than that.
+    pub saw_low_disk: bool,
+    pub tasks: usize,
+    /// The kernel's count of processes killed for lack of memory, at the run's first sample.
+    pub out_of_memory_kills: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

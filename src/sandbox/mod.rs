@@ -53,7 +53,7 @@ pub use runner::Runner;
 use runner::RunnerConfig;
 pub use running::Running;
 pub use scratch::Scratch;
-pub use shortage::host_shortage;
+pub use shortage::{Shortage, find_shortage, max_parallel_runs, standing_shortages};
 pub use signals::is_ignored;
 pub use untrusted::{clear_folder, open_untrusted};
 
@@ -126,11 +126,6 @@ impl Sandbox {
         let _guard = self.cores.write();
         work()
     }
-}
-
-/// The bytes that programs can use before the machine, or this container, runs out of memory.
-pub fn available_memory() -> Option<u64> {
-    Native::available_memory()
 }
 
 /// The model name of the machine's CPU.

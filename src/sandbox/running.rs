@@ -14,13 +14,14 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::Resource;
 
-use super::backend::{Monitor, UsageSample};
-use super::job::{ExitReason, Job, Limit, MAX_PROCESSES, RunOutcome};
+use super::backend::{Backend, Monitor, UsageSample};
+use super::job::{Demand, ExitReason, Job, Limit, MAX_PROCESSES, RunOutcome};
 use super::launcher_handle::LauncherHandle;
 use super::pipes::Pipes;
-use super::platform::NativeMonitor;
+use super::platform::{Native, NativeMonitor};
 use super::protocol::{self, Report, Request, Usage};
 use super::rlimit::hard_limit;
+use super::scratch::free_space;
 use super::wall_clock::WallClock;
 use super::work_folder::WorkFolder;
 use crate::model::Limits;
@@ -49,6 +50,7 @@ pub struct Running<'a> {
     wall_clock: WallClock,
     last_sample: UsageSample,
     next_sample_at: Instant,
+    demand: Demand,
     has_waited: bool,
     /// Why the grader asked the launcher to stop the run, if it did.
     stop_reason: Option<ExitReason>,
@@ -77,6 +79,7 @@ impl<'a> Running<'a> {
             wall_clock: WallClock::start(job.wall_time),
             last_sample: UsageSample::default(),
             next_sample_at: Instant::now() + SAMPLE_INTERVAL,
+            demand: Demand::default(),
             has_waited: false,
             stop_reason: None,
             report: None,
@@ -109,9 +112,16 @@ impl<'a> Running<'a> {
             while self.read(&mut discarded)? > 0 {}
         }
         self.pipes.drain_stderr()?;
-        let disk_use = self.folder.disk_use_after_run();
+        self.last_sample = self.monitor.finish();
+        let folder_bytes = self.folder.disk_use_after_run();
+        let disk_use = self.record_disk_use(folder_bytes);
+        self.demand.tasks = self.last_sample.tasks_wanted;
         let (exit_reason, usage) = match self.report {
-            Some(Report::Ended(usage)) => (self.exit_reason(&usage, disk_use)?, usage),
+            Some(Report::Ended(mut usage)) => {
+                usage.cpu = usage.cpu.max(self.last_sample.cpu);
+                usage.memory = usage.memory.max(self.last_sample.memory);
+                (self.exit_reason(&usage, disk_use)?, usage)
+            }
             Some(Report::NotExecutable(errno)) => {
                 (ExitReason::NotExecutable(errno), Usage::default())
             }
@@ -120,12 +130,25 @@ impl<'a> Running<'a> {
         };
         Ok(RunOutcome {
             exit_reason,
-            cpu: usage.cpu.max(self.last_sample.cpu),
+            cpu: usage.cpu,
             wall: usage.wall,
-            memory: usage.memory.max(self.last_sample.memory),
+            memory: usage.memory,
             stderr: self.pipes.take_stderr(),
             waited_for_cpu: self.wall_clock.waited_noticeably(),
+            demand: self.demand,
         })
+    }
+
+    /// Returns the run's whole disk use. `folder_bytes` is `None` for an empty folder.
+    fn record_disk_use(&mut self, folder_bytes: Option<u64>) -> u64 {
+        let nameless_bytes = self.last_sample.unlinked_bytes;
+        let bytes = folder_bytes.unwrap_or(0).saturating_add(nameless_bytes);
+        if folder_bytes.is_some() || nameless_bytes > 0 || self.last_sample.has_removed_files {
+            self.demand.disk = Some(self.disk_limit);
+            let room = free_space(&self.folder.path).saturating_add(bytes);
+            self.demand.saw_low_disk |= room < self.disk_limit;
+        }
+        bytes
     }
 
     /// Decides why the run ended. It is an error if the machine or the grader was the cause.
@@ -235,8 +258,10 @@ impl<'a> Running<'a> {
 
         let sample = self.monitor.sample();
         self.last_sample = sample;
-        let folder_bytes = self.folder.disk_use().unwrap_or(0);
-        let disk_use = folder_bytes.saturating_add(sample.unlinked_bytes);
+        let folder_bytes = self.folder.disk_use();
+        let disk_use = self.record_disk_use(folder_bytes);
+        let kills = &mut self.demand.out_of_memory_kills;
+        *kills = kills.or_else(Native::out_of_memory_kills);
         let time_waiting = || self.monitor.time_waiting_for_cpu();
         let has_expired = self.wall_clock.has_expired(now, time_waiting);
         if let Some(limit) = self.exceeded_limit(sample.memory, sample.cpu, disk_use) {
@@ -260,7 +285,7 @@ impl<'a> Running<'a> {
     fn sample_interval(&self, cost: Duration) -> Duration {
         let usual = if self.is_build_tool {
             MAX_SAMPLE_INTERVAL
-        } else if self.last_sample.auto_reaps_children {
+        } else if self.last_sample.has_unrecorded_children {
             MIN_SAMPLE_INTERVAL
         } else {
             SAMPLE_INTERVAL

@@ -6,36 +6,44 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
 
 use super::backend::Backend;
+use super::job::MIN_DISK_LIMIT;
 use super::platform::Native;
-use super::untrusted::clear_folder;
+use super::untrusted::{MAX_ENTRIES, clear_folder};
 use crate::model::MIB;
 
 const PREFIX: &str = "grader-scratch-";
 /// A file that is created once the folder is locked. An unlocked folder with this file has been
 /// abandoned; one without it may be new.
 const MARKER: &str = "locked";
-/// A disk with fewer free bytes or fewer free inodes than these counts as full.
-const MIN_FREE_BYTES: u64 = MIB;
-const MIN_FREE_INODES: u64 = 8;
+const FALLBACK_FOLDER: &str = "/var/tmp";
+/// A trial allocation is slow on some file systems, so its success counts for this long.
+const ALLOCATION_INTERVAL: Duration = Duration::from_secs(3);
 
 pub struct Scratch {
     path: PathBuf,
     /// The lock is held until this process ends, however it ends.
     _lock: File,
     next_number: AtomicU64,
+    /// The time and size of the last trial allocation, if it succeeded.
+    last_allocation: Mutex<Option<(Instant, u64)>>,
 }
 
 impl Scratch {
-    /// Creates the folder in `TMPDIR`, or in `/var/tmp` if no program can be written and run there.
+    /// Creates the folder in `TMPDIR`, or in `/var/tmp` if no program can be written and run there,
+    /// or only that has room for a run's files.
     pub fn new() -> Result<Self> {
         let preferred = std::env::temp_dir();
         let advice = "set TMPDIR to a folder where programs can be written and run";
-        Self::create_in(&preferred)
-            .or_else(|error| Self::create_in(Path::new("/var/tmp")).or(Err(error)))
+        let mut folders = [preferred.as_path(), Path::new(FALLBACK_FOLDER)];
+        folders.sort_by_key(|folder| free_space(folder) < 2 * MIN_DISK_LIMIT);
+        Self::create_in(folders[0])
+            .or_else(|error| Self::create_in(folders[1]).or(Err(error)))
             .with_context(|| format!("cannot work in {}; {advice}", preferred.display()))
     }
 
@@ -56,6 +64,7 @@ impl Scratch {
             path: folder.keep(),
             _lock: lock,
             next_number: AtomicU64::new(0),
+            last_allocation: Mutex::new(None),
         })
     }
 
@@ -76,13 +85,33 @@ impl Scratch {
         Ok(path)
     }
 
-    /// Whether the disk has so little room that a program may have failed for that reason alone.
-    pub fn is_full(&self) -> bool {
-        // A file system that has no limit reports a total of 0.
-        rustix::fs::statvfs(&self.path).is_ok_and(|disk| {
-            (disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < MIN_FREE_BYTES)
-                || (disk.f_files > 0 && disk.f_favail < MIN_FREE_INODES)
-        })
+    /// Whether the disk has too little room for even a small file.
+    pub(super) fn is_full(&self) -> bool {
+        free_space(&self.path) < MIB
+    }
+
+    /// Whether a file of this size can be made. Unlike the free space, this shows a quota.
+    pub(super) fn can_hold(&self, bytes: u64) -> bool {
+        let mut last_success = self.last_allocation.lock();
+        if last_success
+            .is_some_and(|(time, held)| held >= bytes && time.elapsed() < ALLOCATION_INTERVAL)
+        {
+            return true;
+        }
+        let allocate = |file| Native::allocate(&file, bytes).unwrap_or(Ok(()));
+        let is_allocated = tempfile::tempfile_in(&self.path).and_then(allocate).is_ok();
+        *last_success = is_allocated.then(|| (Instant::now(), bytes));
+        is_allocated
+    }
+}
+
+/// The bytes that can be written in a folder, or 0 if it cannot take the files of one run.
+pub(super) fn free_space(folder: &Path) -> u64 {
+    // A file system that has no limit reports a total of 0.
+    match rustix::fs::statvfs(folder) {
+        Ok(disk) if disk.f_files > 0 && disk.f_favail < MAX_ENTRIES as u64 => 0,
+        Ok(disk) if disk.f_blocks > 0 => disk.f_bavail.saturating_mul(disk.f_frsize),
+        _ => u64::MAX,
     }
 }
 

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt;
 
 /// A folder with more entries, or more levels, than these counts as over any limit on disk use.
-const MAX_ENTRIES: usize = 20_000;
+pub(super) const MAX_ENTRIES: usize = 20_000;
 const MAX_DEPTH: usize = 100;
 
 /// Opens a file that a program may have made. Returns `None` unless it is a regular file.

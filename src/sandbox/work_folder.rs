@@ -50,9 +50,9 @@ impl WorkFolder {
     }
 
     /// Measures the folder once no program can change it, and records whether it needs emptying.
-    pub fn disk_use_after_run(&mut self) -> u64 {
+    pub fn disk_use_after_run(&mut self) -> Option<u64> {
         let bytes = self.disk_use();
         self.is_dirty = bytes.is_some() || !self.is_mode_protected;
-        bytes.unwrap_or(0)
+        bytes
     }
 }

@@ -38,7 +38,7 @@ pub fn read(path: &Path) -> Result<SavedResults> {
         ("standard input".into(), Box::new(io::stdin()))
     } else {
         let label = path.display().to_string();
-        let file = Data::File(path.into());
+        let file = Data::file(path);
         let reader = file.open()?;
         check_size(file.size()?, &label)?;
         (label, reader)

@@ -152,7 +152,7 @@ impl<'a> Candidate<'a> {
         let depth = common_depth(&[&self.files[..], &self.data.files].concat());
         let files = self.files.iter().map(|&file| SourceFile {
             name: file.relative_path(depth),
-            data: Data::File(file.path.clone()),
+            data: Data::file(&file.path),
         });
         let mut source = Source::new(label, files.collect());
         source.entry = self.entry().map(|entry| entry.relative_path(depth));

@@ -105,7 +105,7 @@ impl<'a> DataFiles<'a> {
         let mut files: Vec<SourceFile> = Vec::new();
         for (name, file) in names {
             if !files.iter().any(|other| other.clashes_with(&name)) {
-                let data = Data::File(file.path.clone());
+                let data = Data::file(&file.path);
                 files.push(SourceFile { name, data });
             }
         }

@@ -57,7 +57,7 @@ fn part_sent_alone<'a>(ranking: &Ranking<'a>, files: &[FileRef<'a>]) -> Option<S
         let mut files = files.iter().copied();
         files.find(|file| file.record.time > old.record.time && file.is_namesake_of(old))
     };
-    let contents = |file: FileRef| Fingerprint::of(&Data::File(file.path.clone())).ok();
+    let contents = |file: FileRef| Fingerprint::of(&Data::file(&file.path)).ok();
     let graded_parts = ranking.first.needed.get(1..).unwrap_or_default();
     let mut programs = ranking.contenders().chain(&ranking.dropped);
     programs.find_map(|program| {

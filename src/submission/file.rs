@@ -93,7 +93,7 @@ impl<'a> FileKind<'a> {
             let mut signatures = EXECUTABLE_SIGNATURES.iter();
             signatures.any(|signature| head.starts_with(signature))
         };
-        match Data::File(item.path.clone()).head(5) {
+        match Data::file(&item.path).head(5) {
             Ok(head) if is_executable(&head) => Self::Executable,
             Ok(_) => Self::Other,
             Err(error) => Self::Refused(Refusal::internal(error)),
@@ -257,7 +257,7 @@ impl<'a> SubmittedFile<'a> {
 
     /// The start of the file, or nothing if it cannot be read. The build then reports that.
     pub fn text(&self) -> String {
-        let head = Data::File(self.path.clone()).head(MAX_SCANNED_BYTES);
+        let head = Data::file(&self.path).head(MAX_SCANNED_BYTES);
         decode(&head.unwrap_or_default())
     }
 

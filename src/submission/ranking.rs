@@ -113,7 +113,7 @@ fn is_same_program(a: &Candidate, b: &Candidate) -> bool {
         let data = files
             .iter()
             .chain(&own.data.named)
-            .map(|file| Data::File(file.path.clone()));
+            .map(|file| Data::file(&file.path));
         Fingerprint::of(&Vec::from_iter(data)).ok()
     };
     let same_language = a.entry().map(|entry| entry.language().map(|own| &own.id))

@@ -45,7 +45,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// As [`read_text`], with `legacy` for a file that is not Unicode.
 pub fn read_text_as(path: &Path, legacy: Option<LegacyEncoding>) -> Result<String> {
-    let bytes = Data::File(path.into()).head(MAX_TEXT_FILE_BYTES + 1)?;
+    let bytes = Data::file(path).head(MAX_TEXT_FILE_BYTES + 1)?;
     ensure!(
         bytes.len() as u64 <= MAX_TEXT_FILE_BYTES,
         "{} is larger than {} MiB; check that it is the right file",

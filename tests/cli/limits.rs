@@ -5,29 +5,6 @@ use serde_json::Value;
 
 use crate::support::*;
 
-/// C functions that use a given amount of CPU time, memory or stack.
-const HELPERS: &str = "
-static void spin(double seconds) {
-    struct timespec now;
-    do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    while (now.tv_sec + now.tv_nsec / 1e9 < seconds);
-}
-static void *spin_thread(void *unused) { spin(0.15); return unused; }
-static void fill(volatile char *memory, long mib) {
-    for (long i = 0; i < mib << 20; i += 4096) memory[i] = 1;
-}
-static int recurse(int depth) {
-    volatile char frame[999] = {0};
-    return depth ? recurse(depth - 1) + frame[0] : 0;
-}
-static char big[300 << 20];
-MAIN";
-
-/// Returns a C program that runs `body` and prints the right answer. It ends within 20 seconds.
-fn program(body: &str) -> String {
-    c_main(&format!("{HELPERS} alarm(20); {body} puts(\"42\");"))
-}
-
 fn measured(document: &Value, student: &str, field: &str) -> f64 {
     by_student(document)[student]["tests"][0][field]
         .as_f64()
@@ -40,24 +17,26 @@ fn cpu_time_covers_threads_and_children_however_they_end() {
     let three = "int ends[2]; pipe(ends); for (int n = 0; n < 3; n++) if (!fork()) { spin(0.15); \
                  _exit(0); } \
                  close(ends[1]); read(ends[0], ends, 1);";
-    workspace.submit("unreaped.c", program(three)).submit(
-        "ignored.c",
-        program(&format!("signal(SIGCHLD, SIG_IGN); {three}")),
-    );
+    workspace
+        .submit("unreaped.c", c_using_resources(three))
+        .submit(
+            "ignored.c",
+            c_using_resources(&format!("signal(SIGCHLD, SIG_IGN); {three}")),
+        );
     workspace.submit(
         "serial.c",
-        program(
+        c_using_resources(
             "for (int n = 0; n < 50; n++) { if (!fork()) { spin(0.009); _exit(0); } wait(0); }",
         ),
     );
     workspace.submit(
         "threads.c",
-        program(
+        c_using_resources(
             "pthread_t t[3]; for (int n = 0; n < 3; n++) pthread_create(t + n, 0, spin_thread, 0); \
                                         for (int n = 0; n < 3; n++) pthread_join(t[n], 0);",
         ),
     );
-    workspace.submit("under.c", program("spin(0.2);"));
+    workspace.submit("under.c", c_using_resources("spin(0.2);"));
     let document = workspace.json("", 0);
     assert_eq!(
         verdicts(&document),
@@ -73,8 +52,11 @@ fn cpu_time_covers_threads_and_children_however_they_end() {
 fn the_wall_clock_limit_stops_a_sleeping_program_but_ignores_a_leftover_child() {
     let workspace = Workspace::new("time_limit = 0.1");
     workspace
-        .submit("sleeper.c", program("sleep(15);"))
-        .submit("parent.c", program("if (!fork()) _exit(sleep(15));"));
+        .submit("sleeper.c", c_using_resources("sleep(15);"))
+        .submit(
+            "parent.c",
+            c_using_resources("if (!fork()) _exit(sleep(15));"),
+        );
     let document = workspace.json("", 0);
     assert_eq!(verdicts(&document), "parent=AC sleeper=TLE");
     assert_contains(
@@ -88,24 +70,24 @@ fn memory_is_the_resident_peak_of_the_whole_tree() {
     let workspace = Workspace::new("memory_limit = 64\ntime_limit = 5");
     workspace
         .submit("tiny.c", DOUBLE_C)
-        .submit("forty.c", program("fill(big, 40);"));
+        .submit("forty.c", c_using_resources("fill(big, 40);"));
     workspace
-        .submit("static.c", program("fill(big, 300);"))
-        .submit("stack.c", program("recurse(200000);"));
+        .submit("static.c", c_using_resources("fill(big, 300);"))
+        .submit("stack.c", c_using_resources("recurse(200000);"));
     workspace.submit(
         "brief.c",
-        program("char *m = malloc(70 << 20); fill(m, 70); free(m);"),
+        c_using_resources("char *m = malloc(70 << 20); fill(m, 70); free(m);"),
     );
     workspace.submit(
         "family.c",
-        program(
+        c_using_resources(
             "for (int n = 0; n < 3; n++) if (!fork()) { fill(big, 30); _exit(sleep(2)); } \
                  while (wait(0) > 0);",
         ),
     );
     workspace.submit(
         "sharing.c",
-        program(
+        c_using_resources(
             "fill(big, 40); for (int n = 0; n < 3; n++) if (!fork()) _exit(usleep(99000)); \
                  while (wait(0) > 0);",
         ),
@@ -132,7 +114,7 @@ fn memory_is_the_resident_peak_of_the_whole_tree() {
 fn the_output_limit_covers_standard_output_and_files_but_not_standard_error() {
     let workspace = Workspace::new("output_limit = 1\ntime_limit = 10");
     let flood = |open: &str, mib| {
-        program(&format!(
+        c_using_resources(&format!(
             "for (int n = 0; n < {mib}; n++) write({open}, big, 1 << 20);"
         ))
     };
@@ -145,7 +127,9 @@ fn the_output_limit_covers_standard_output_and_files_but_not_standard_error() {
     );
     workspace.submit(
         "nameless.c",
-        program("for (int n = 0; n < 300; n++) write(fileno(tmpfile()), big, 1 << 20); sleep(2);"),
+        c_using_resources(
+            "for (int n = 0; n < 300; n++) write(fileno(tmpfile()), big, 1 << 20); sleep(2);",
+        ),
     );
     assert_eq!(
         workspace.verdicts(),
@@ -193,44 +177,4 @@ fn a_crash_is_explained() {
         &by_student(&document)["panic"]["tests"][0]["message"],
         &["no input", "double.rs line 2"],
     );
-}
-
-#[test]
-fn the_graders_own_shortage_of_descriptors_or_disk_is_never_the_students_verdict() {
-    let workspace = Workspace::new("");
-    workspace.submit("ada.c", DOUBLE_C);
-    let mut seen = std::collections::BTreeSet::new();
-    for limit in (6..26)
-        .map(|count| format!("-n {count}"))
-        .chain(["-f 0".into(), "-f 8".into()])
-    {
-        let _ = std::fs::remove_dir_all(workspace.sibling("cache"));
-        let mut command = workspace.command_after(&format!("ulimit {limit}"), "--format json");
-        let output = command.output().unwrap();
-        let verdict = serde_json::from_slice(&output.stdout)
-            .map_or(String::new(), |document| verdicts(&document));
-        let outcome = (output.status.code(), verdict.as_str());
-        assert!(
-            [(Some(0), "ada=AC"), (Some(3), "ada=JE"), (Some(2), "")].contains(&outcome),
-            "{limit}: {output:?}"
-        );
-        seen.insert(verdict);
-    }
-    assert!(
-        seen.contains("ada=JE") && seen.contains("ada=AC"),
-        "{seen:?}"
-    );
-}
-
-#[test]
-fn an_inherited_stack_limit_is_raised_or_else_gives_a_judge_error() {
-    let workspace = Workspace::new("");
-    workspace
-        .submit("deep.c", program("recurse(50000);"))
-        .submit("null.c", c_main("*(volatile int *)0 = 1;"));
-    for (limit, status, expected) in [("-Ss", 0, "deep=AC null=RE"), ("-s", 3, "deep=JE null=RE")] {
-        let setup = format!("ulimit {limit} 8192");
-        let mut command = workspace.command_after(&setup, "--no-cache --format json");
-        assert_eq!(verdicts(&run(&mut command, status).json()), expected);
-    }
 }

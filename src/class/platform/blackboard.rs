@@ -71,7 +71,7 @@ fn read_receipt(receipt: &OwnedUpload) -> Option<Owner> {
     if !item.is_file() {
         return None;
     }
-    let text = decode(&Data::File(item.path.clone()).head(MAX_RECEIPT_BYTES).ok()?);
+    let text = decode(&Data::file(&item.path).head(MAX_RECEIPT_BYTES).ok()?);
     let (_, value) = text.lines().next()?.split_once(':')?;
     let (name, user) = value.trim().strip_suffix(')')?.rsplit_once('(')?;
     if !receipt.owner.name.ends_with(&format!("_{user}")) {

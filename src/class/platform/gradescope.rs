@@ -111,7 +111,7 @@ fn absent_folder(name: &str, metadata_file: &Item) -> Item {
 
 fn read_metadata(file: &Item) -> Result<BTreeMap<String, FolderMetadata>> {
     let max_bytes = MAX_METADATA_MIB * MIB;
-    let bytes = Data::File(file.path.clone()).head(max_bytes + 1)?;
+    let bytes = Data::file(&file.path).head(max_bytes + 1)?;
     let is_small = bytes.len() as u64 <= max_bytes;
     ensure!(is_small, "it is past the limit of {MAX_METADATA_MIB} MiB");
     let text = without_results(&decode(&bytes));

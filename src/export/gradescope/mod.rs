@@ -49,7 +49,7 @@ pub struct Autograder {
 
 pub fn write_autograder(course: &Course, options: &AutograderOptions<'_>) -> Result<Autograder> {
     ensure!(
-        Data::File(options.binary.into()).head(4)? == b"\x7fELF",
+        Data::file(options.binary).head(4)? == b"\x7fELF",
         "{} is not a Linux program; give a build of the grader",
         options.binary.display()
     );

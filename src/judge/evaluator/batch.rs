@@ -90,7 +90,7 @@ impl BatchEvaluator<'_> {
         }
         let save = |output: &mut dyn Read| checker_folder::write(checker_runner, OUTPUT, output);
         let (outcome, ()) = self.run(runner, attempt, save)?;
-        let output = Data::File(checker_runner.folder().join(OUTPUT));
+        let output = Data::file(checker_runner.folder().join(OUTPUT));
         let mut assessment = Assessment::new(CheckerResult::rejected(None));
         assessment.output_head = output.head(CHECKED_OUTPUT_HEAD_BYTES)?;
         if outcome.succeeded() {

@@ -19,12 +19,11 @@ use anyhow::{Context, Result};
 use rustix::process::{self, Resource};
 
 use super::backend::{Isolation, LauncherState, Spawner};
+use super::job::MAX_OPEN_FILES;
 use super::protocol::{self, LAUNCHER_NAME, Report, Request, Setup, SetupReply};
 use super::spawn::{SpawnRequest, Spawned};
 use super::{rlimit, signals};
 
-/// Maximum number of descriptors that a program may have open.
-const MAX_OPEN_FILES: u64 = 1024;
 /// Maximum bytes in a core dump. Unlike 0, it also stops a dump that is piped to a handler.
 const MAX_CORE_BYTES: u64 = 1;
 

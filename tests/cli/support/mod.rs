@@ -11,7 +11,7 @@ mod workspace;
 
 pub use files::{utf16, zip_of};
 pub use process::{GRADER, assert_contains, run};
-pub use programs::{DOUBLE_C, DOUBLE_PY, DOUBLE_SH, c_main};
+pub use programs::{DOUBLE_C, DOUBLE_PY, DOUBLE_SH, c_main, c_using_resources};
 pub use random::Random;
 pub use results::{array, by_student, scores, string, verdicts};
 pub(crate) use skip::require;

@@ -17,3 +17,28 @@ pub fn c_main(body: &str) -> String {
     let (before, body) = body.split_once("MAIN").unwrap_or(("", body));
     format!("#define _GNU_SOURCE\n{includes}{before}\nint main(void) {{ {body}\nreturn 0; }}\n")
 }
+
+/// C functions that use a given amount of CPU time, memory or stack.
+const RESOURCE_HELPERS: &str = "
+static void spin(double seconds) {
+    struct timespec now;
+    do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    while (now.tv_sec + now.tv_nsec / 1e9 < seconds);
+}
+static void *spin_thread(void *unused) { spin(0.15); return unused; }
+static void fill(volatile char *memory, long mib) {
+    for (long i = 0; i < mib << 20; i += 4096) memory[i] = 1;
+}
+static int recurse(int depth) {
+    volatile char frame[999] = {0};
+    return depth ? recurse(depth - 1) + frame[0] : 0;
+}
+static char big[300 << 20];
+MAIN";
+
+/// Returns a C program that runs `body` and prints the right answer. It ends within 20 seconds.
+pub fn c_using_resources(body: &str) -> String {
+    c_main(&format!(
+        "{RESOURCE_HELPERS} alarm(20); {body} puts(\"42\");"
+    ))
+}

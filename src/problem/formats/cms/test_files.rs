@@ -29,7 +29,7 @@ pub fn add_tests(
     };
     for number in 0..count {
         let mut test = Test::named(format!("{number:03}"));
-        test.answer = outputs.remove(&number).map(Data::File);
+        test.answer = outputs.remove(&number).map(Data::file);
         test.comparison.mode = CompareMode::TokensByLine;
         // The validator takes the input's path and the subtask's number.
         test.validator_args.push("/dev/stdin".into());
@@ -39,9 +39,9 @@ pub fn add_tests(
             gen_file.inputs.get(number),
             &generator,
         ) {
-            (Some(path), ..) => test.input = Some(Data::File(path)),
+            (Some(path), ..) => test.input = Some(Data::file(path)),
             (None, Some(InputSource::Copy(path)), _) => {
-                test.input = Some(Data::File(context.folder().join(path)));
+                test.input = Some(Data::file(context.folder().join(path)));
             }
             (None, Some(InputSource::Generator(args)), Some(generator)) => {
                 test.generator = Some(GeneratorCall::new(Arc::clone(generator), args.clone()));

@@ -147,7 +147,7 @@ impl CaseReader<'_> {
         // The final newline shows only where bytes are compared.
         if test.comparison.mode == CompareMode::Exact
             && !binary
-            && let Some(Data::File(path)) = &test.answer
+            && let Some(path) = test.answer.as_ref().and_then(Data::path)
         {
             let cannot_read = || format!("cannot read {}", path.display());
             test.answer = Some(with_final_newline(path).with_context(cannot_read)?);

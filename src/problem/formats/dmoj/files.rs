@@ -52,7 +52,7 @@ impl PackageFiles {
     }
 
     pub fn data(&self, name: &str) -> Result<Data> {
-        Ok(Data::File(self.path(name)?.into()))
+        Ok(Data::file(self.path(name)?))
     }
 
     /// The names among which patterns look for tests.

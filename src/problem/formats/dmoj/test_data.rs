@@ -87,7 +87,7 @@ impl<'a> DataReader<'a> {
 
 /// The answer at `path` as DMOJ reads it, which is with a newline at its end.
 pub fn with_final_newline(path: &Path) -> io::Result<Data> {
-    let stored = Data::File(path.into());
+    let stored = Data::file(path);
     let mut last = [b'\n'];
     if let Some(offset) = stored.size()?.checked_sub(1) {
         File::open(path)?.read_exact_at(&mut last, offset)?;

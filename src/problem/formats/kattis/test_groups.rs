@@ -157,9 +157,9 @@ impl TestCollector<'_> {
         let settings = settings.inherit(inherited);
         let test = self.configured_test(name, &settings);
         let mut test = test.with_context(|| input.display().to_string())?;
-        test.input = Some(Data::File(input.clone()));
+        test.input = Some(Data::file(input));
         test.answer = Some(match files.get("ans") {
-            Some(answer) => Data::File(answer.clone()),
+            Some(answer) => Data::file(answer),
             None if self.metadata.is_interactive_or_multi_pass() => Vec::new().into(),
             None => bail!(
                 "{} has no .ans file; add it, or run the package's generator",

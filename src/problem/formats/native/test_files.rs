@@ -62,7 +62,7 @@ pub fn add_tests(
 }
 
 fn data_of(file: &FolderEntry) -> Data {
-    Data::File(file.path.clone())
+    Data::file(&file.path)
 }
 
 /// Everything under `tests/`, or without that folder, whatever in the problem may be a test.

@@ -59,7 +59,7 @@ pub fn add_tests<'a>(
         test.hidden = attribute("sample") != Some("true");
         test.validator_args = validator_args(testset, group);
         if input.exists() {
-            test.input = Some(Data::File(input));
+            test.input = Some(Data::file(input));
         } else if let Some(command) = attribute("cmd") {
             // Polygon allows one command for two tests only if it writes them to numbered files.
             let numbered = (command_uses[command] > 1).then(|| number.to_string());
@@ -70,7 +70,7 @@ pub fn add_tests<'a>(
             let input = input.display();
             bail!("{input} is missing, and no command makes it; export the package anew");
         }
-        test.answer = answer.exists().then_some(Data::File(answer));
+        test.answer = answer.exists().then_some(Data::file(answer));
         if test.answer.is_none() && needs_answers {
             bail!(
                 "test {number} has no answer, and no main solution can make it; export a full \

@@ -1,27 +1,40 @@
 //! Decides the calls on files that Landlock does not check (`chmod` and locks) or would refuse to
-//! an ordinary program (temporary files in `/tmp` and `/dev/shm`).
+//! an ordinary program (temporary files in `/tmp` and `/dev/shm`). At either level, it also keeps
+//! track of the files that are left without a name.
 //!
 //! The caller can change its memory at any time. So what is done on its behalf uses a copy of the
 //! path and stays inside the working folder, and what may continue is checked again by Landlock.
 
 use std::ffi::{OsStr, OsString};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{FileType, MemfdFlags, Mode, OFlags};
 
+use super::nameless_files::{NamelessFiles, Storage};
+use super::namespaces::root_mount_point;
 use super::notification::{Answer, Call};
 use super::syscalls::LEGACY;
 
-pub fn answer(call: &Call, folder: &Path) -> Answer {
-    decide(call, folder)
+pub fn answer(call: &Call, folder: &Path, nameless: &mut NamelessFiles) -> Answer {
+    decide(call, folder, nameless)
         .unwrap_or_else(|error| Answer::Deny(error.raw_os_error().unwrap_or(libc::EPERM)))
 }
 
-fn decide(call: &Call, folder: &Path) -> io::Result<Answer> {
+/// Whether the call removes a file's name, or opens a file that has none.
+pub fn may_leave_no_name(call: &Call) -> bool {
+    let is_tmpfile = |argument: usize| to_flags(call.arguments[argument]).contains(OFlags::TMPFILE);
+    match call.number {
+        libc::SYS_openat => is_tmpfile(2),
+        number if LEGACY.open.contains(&number) => is_tmpfile(1),
+        number => number == libc::SYS_unlinkat || LEGACY.unlink.contains(&number),
+    }
+}
+
+fn decide(call: &Call, folder: &Path, nameless: &mut NamelessFiles) -> io::Result<Answer> {
     let [first, second, third, fourth, ..] = call.arguments;
     let cwd = libc::AT_FDCWD as u64;
     let is_one_of = |calls: &[libc::c_long]| calls.contains(&call.number);
@@ -30,12 +43,21 @@ fn decide(call: &Call, folder: &Path) -> io::Result<Answer> {
         libc::SYS_fchmod => chmod(&descriptor_path(call, first), second, folder),
         libc::SYS_fchmodat => chmod(&resolve_at(call, first, second)?, third, folder),
         _ if is_one_of(LEGACY.chmod) => chmod(&resolve_at(call, cwd, first)?, second, folder),
+        libc::SYS_memfd_create => Ok(create_memfd(call, nameless).unwrap_or(Answer::Continue)),
+        libc::SYS_openat if may_leave_no_name(call) => {
+            let created = create_tmpfile(call, [first, second, third, fourth], folder, nameless);
+            Ok(created.unwrap_or(Answer::Continue))
+        }
+        _ if is_one_of(LEGACY.open) && may_leave_no_name(call) => {
+            let created = create_tmpfile(call, [cwd, first, second, third], folder, nameless);
+            Ok(created.unwrap_or(Answer::Continue))
+        }
         libc::SYS_openat => open(call, second, third, folder),
         _ if is_one_of(LEGACY.open) => open(call, first, second, folder),
         libc::SYS_linkat => link(call, second, fourth, folder),
         _ if is_one_of(LEGACY.link) => link(call, first, second, folder),
-        libc::SYS_unlinkat => unlink(call, second, folder),
-        _ if is_one_of(LEGACY.unlink) => unlink(call, first, folder),
+        libc::SYS_unlinkat => unlink(call, first, second, folder, nameless),
+        _ if is_one_of(LEGACY.unlink) => unlink(call, cwd, first, folder, nameless),
         _ => Ok(Answer::Deny(libc::ENOSYS)),
     }
 }
@@ -64,19 +86,60 @@ fn chmod(path: &Path, mode: u64, folder: &Path) -> io::Result<Answer> {
 }
 
 fn open(call: &Call, address: u64, flags: u64, folder: &Path) -> io::Result<Answer> {
-    let requested = OFlags::from_bits_retain(flags as u32);
-    let names_tmp = || read_path(call, address).is_ok_and(|path| path == Path::new("/tmp"));
-    let creation_flags = OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC;
-    let (path, flags) = if let Some(path) = redirect(call, address, folder) {
-        (path, requested & creation_flags)
-    } else if requested.contains(OFlags::TMPFILE) && names_tmp() {
-        (folder.into(), OFlags::TMPFILE | OFlags::EXCL)
-    } else {
+    let Some(path) = redirect(call, address, folder) else {
         return Ok(Answer::Continue);
     };
-    let flags = flags | OFlags::RDWR | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = rustix::fs::open(path, flags, Mode::RUSR | Mode::WUSR)?;
-    Ok(Answer::Descriptor(file))
+    let flags = to_flags(flags);
+    let creation = flags & (OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC);
+    let own = creation | OFlags::RDWR | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = rustix::fs::open(path, own, Mode::RUSR | Mode::WUSR)?;
+    Ok(Answer::Descriptor { file, flags })
+}
+
+fn create_memfd(call: &Call, nameless: &mut NamelessFiles) -> io::Result<Answer> {
+    let requested = MemfdFlags::from_bits_retain(call.arguments[1] as u32);
+    let name = read_path(call, call.arguments[0])?;
+    let file = rustix::fs::memfd_create(name, requested | MemfdFlags::CLOEXEC)?;
+    nameless.keep(&file, Storage::Memory)?;
+    let mut flags = OFlags::empty();
+    flags.set(OFlags::CLOEXEC, requested.contains(MemfdFlags::CLOEXEC));
+    Ok(Answer::Descriptor { file, flags })
+}
+
+/// `arguments` are those of `openat`. A file that is asked for in `/tmp` is made in `folder`.
+fn create_tmpfile(
+    call: &Call,
+    arguments: [u64; 4],
+    folder: &Path,
+    nameless: &mut NamelessFiles,
+) -> io::Result<Answer> {
+    let [directory, address, flags, mode] = arguments;
+    let parent = if read_path(call, address)? == Path::new("/tmp") {
+        folder.into()
+    } else {
+        resolve_at(call, directory, address)?
+    };
+    let parent = pin_writable(&parent, OFlags::DIRECTORY, folder)?;
+    let (flags, mode) = (to_flags(flags), Mode::from_raw_mode(mode as u32 & 0o755));
+    let file = rustix::fs::openat(parent, ".", flags | OFlags::CLOEXEC, mode)?;
+    // A file that cannot be kept is left to the scan.
+    let _ = nameless.keep(&file, Storage::Disk);
+    Ok(Answer::Descriptor { file, flags })
+}
+
+/// Opens a path without reading it. Fails unless it lies where the program may write.
+fn pin_writable(path: &Path, flags: OFlags, folder: &Path) -> io::Result<OwnedFd> {
+    let file = rustix::fs::open(path, flags | OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let canonical = fs::read_link(format!("/proc/self/fd/{}", file.as_raw_fd()))?;
+    // Under namespaces a path shows below the program's root, where all else is read-only.
+    if canonical.starts_with(folder) || canonical.starts_with(root_mount_point(folder)) {
+        return Ok(file);
+    }
+    Err(io::ErrorKind::PermissionDenied.into())
+}
+
+fn to_flags(argument: u64) -> OFlags {
+    OFlags::from_bits_retain(argument as u32)
 }
 
 fn link(call: &Call, old: u64, new: u64, folder: &Path) -> io::Result<Answer> {
@@ -86,8 +149,23 @@ fn link(call: &Call, old: u64, new: u64, folder: &Path) -> io::Result<Answer> {
     }
 }
 
-fn unlink(call: &Call, address: u64, folder: &Path) -> io::Result<Answer> {
-    match redirect(call, address, folder) {
+fn unlink(
+    call: &Call,
+    directory: u64,
+    address: u64,
+    folder: &Path,
+    nameless: &mut NamelessFiles,
+) -> io::Result<Answer> {
+    let redirected = redirect(call, address, folder).filter(|path| path.is_file());
+    let path = redirected
+        .clone()
+        .map_or_else(|| resolve_at(call, directory, address), Ok);
+    if let Ok(file) = path.and_then(|path| pin_writable(&path, OFlags::NOFOLLOW, folder))
+        && FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode).is_file()
+    {
+        let _ = nameless.keep(&file, Storage::Disk);
+    }
+    match redirected {
         Some(path) => fs::remove_file(path).map(|()| Answer::Success),
         None => Ok(Answer::Continue),
     }
@@ -114,6 +192,10 @@ fn resolve_at(call: &Call, directory: u64, address: u64) -> io::Result<PathBuf> 
     let path = read_path(call, address)?;
     Ok(match path.strip_prefix("/proc/self") {
         Ok(rest) => Path::new(&format!("/proc/{}", call.thread)).join(rest),
+        Err(_) if path.is_absolute() => {
+            let root = OsString::from(format!("/proc/{}/root", call.thread));
+            [root, path.into()].join(OsStr::new("")).into()
+        }
         Err(_) => descriptor_path(call, directory).join(path),
     })
 }

@@ -17,12 +17,14 @@
 mod account;
 mod bpf;
 mod bypass;
+mod capacity;
 mod file_calls;
 mod footprint;
 mod isolation;
 mod landlock;
 mod level;
 mod monitor;
+mod nameless_files;
 mod namespaces;
 mod notification;
 mod nscd;
@@ -34,12 +36,14 @@ mod spawner;
 mod supervisor;
 mod syscalls;
 mod system_paths;
+mod tracer;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{StatVfsMountFlags, statvfs};
+use rustix::fs::{FallocateFlags, StatVfsMountFlags, fallocate, statvfs};
+use rustix::io::Errno;
 use rustix::net::{RecvFlags, SendFlags};
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -66,25 +70,23 @@ impl Backend for Linux {
         std::env::current_exe()
     }
 
-    /// The free memory, or the lowest memory limit of this process's cgroups if that is less.
     fn available_memory() -> Option<u64> {
-        let meminfo = fs::read_to_string("/proc/meminfo").ok()?;
-        let mut available = procfs::kib_field(&meminfo, "MemAvailable:")?;
-        let cgroups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-        for line in cgroups.lines() {
-            // Version 2 of cgroups names no controller, and version 1 has a line for each.
-            let (mount, cgroup, file) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-                [_, "", cgroup] => ("", cgroup, "memory.max"),
-                [_, "memory", cgroup] => ("/memory", cgroup, "memory.limit_in_bytes"),
-                _ => continue,
-            };
-            for ancestor in Path::new(cgroup).ancestors() {
-                let path = format!("/sys/fs/cgroup{mount}{}/{file}", ancestor.display());
-                let limit = fs::read_to_string(path).unwrap_or_default();
-                available = available.min(limit.trim().parse().unwrap_or(u64::MAX));
-            }
+        capacity::available_memory()
+    }
+
+    fn available_tasks() -> Option<u64> {
+        capacity::available_tasks()
+    }
+
+    fn out_of_memory_kills() -> Option<u64> {
+        capacity::out_of_memory_kills()
+    }
+
+    fn allocate(file: &File, bytes: u64) -> Option<io::Result<()>> {
+        match fallocate(file, FallocateFlags::empty(), 0, bytes) {
+            Err(Errno::OPNOTSUPP | Errno::NOSYS | Errno::INTR) => None,
+            result => Some(result.map_err(Into::into)),
         }
-        Some(available)
     }
 
     fn processor_name() -> Option<String> {

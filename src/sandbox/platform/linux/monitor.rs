@@ -1,8 +1,8 @@
 //! Samples the processes of a run from `/proc`.
 //!
 //! The launcher's figures at the end are exact. Samples serve to stop a run in time, and to see
-//! what those figures miss: the memory of several processes together, and children that nobody
-//! waited for.
+//! what those figures miss: the memory of several processes together, files that have no name,
+//! children that nobody waited for, and time spent waiting for a core.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use super::notification::Call;
 use super::procfs::{self, Process};
 use super::supervisor::Supervisor;
+use super::tracer::Tracer;
 use crate::sandbox::backend::{Monitor, Session, UsageSample};
 use crate::sandbox::job::{Job, MAX_PROCESSES};
 
@@ -24,6 +25,8 @@ const SAMPLES_PER_FILE_SCAN: u32 = 4;
 /// Within the memory limit, the pause after reading proportional sizes is this many times as long
 /// as the reading took.
 const PSS_PAUSE_FACTOR: u32 = 20;
+/// What a longer interval between samples exceeds this by, the wall clock leaves out by itself.
+const MAX_CREDITED_INTERVAL: Duration = Duration::from_millis(110);
 
 #[derive(Default)]
 pub struct ProcMonitor {
@@ -35,6 +38,11 @@ pub struct ProcMonitor {
     pids: Vec<i32>,
     /// The last reading of each process that was ever seen.
     cpu_by_pid: HashMap<i32, Duration>,
+    /// CPU time of children that were waited for before a sample saw them.
+    unseen_cpu: Duration,
+    /// The sum of the intervals between samples in which the run had or wanted a core.
+    runnable_time: Duration,
+    last_sampled_at: Option<Instant>,
     last_memory_sum: u64,
     /// When the proportional sizes may be read again, if they have been read before.
     next_pss_at: Option<Instant>,
@@ -55,8 +63,7 @@ impl Monitor for ProcMonitor {
     }
 
     fn sample(&mut self) -> UsageSample {
-        self.latest.has_forked = self.supervisor.has_forked;
-        self.latest.auto_reaps_children = self.supervisor.auto_reaps_children;
+        self.read_supervisor();
         let processes = self.read_processes();
         if self.is_before_exec(&processes) {
             return self.latest;
@@ -66,24 +73,40 @@ impl Monitor for ProcMonitor {
             !self.session.has_listener && self.latest.tasks > MAX_PROCESSES;
         let cpu_before = self.latest.cpu;
         self.sample_cpu(&processes);
-        self.sample_memory(&processes);
+        self.sample_runnable_time(&processes, self.latest.cpu - cpu_before);
+        self.sample_count += 1;
+        let files = &mut self.supervisor.nameless_files;
+        if self.sample_count.is_multiple_of(SAMPLES_PER_FILE_SCAN) {
+            files.scan(&processes, self.input.as_ref());
+        }
+        let nameless = files.take_peak();
+        self.latest.unlinked_bytes = nameless.disk;
+        self.sample_memory(&processes, nameless.memory);
         if self.latest.cpu == cpu_before && processes.iter().all(Process::is_asleep) {
             self.idle_sample_count += 1;
         } else {
             self.idle_sample_count = 0;
         }
         self.latest.is_idle = self.idle_sample_count >= SAMPLES_UNTIL_IDLE;
-        self.sample_count += 1;
-        if self.sample_count.is_multiple_of(SAMPLES_PER_FILE_SCAN) {
-            self.latest.unlinked_bytes = procfs::unlinked_bytes(&processes, self.input.as_ref());
-        }
+        self.latest
+    }
+
+    fn finish(&mut self) -> UsageSample {
+        self.read_supervisor();
+        self.sample_cpu(&[]);
+        self.supervisor.nameless_files.scan(&[], None);
+        let nameless = self.supervisor.nameless_files.take_peak();
+        self.latest.memory = self.latest.memory.max(nameless.memory);
+        self.latest.unlinked_bytes = nameless.disk;
         self.latest
     }
 
     fn time_waiting_for_cpu(&self) -> Duration {
         let pids = self.pids.iter().copied();
         let longest = pids.map(procfs::longest_run_queue_wait).max();
-        longest.unwrap_or_default()
+        // The kernel's figure is exact, but it is lost when a task exits.
+        let sampled = self.runnable_time.saturating_sub(self.latest.cpu);
+        longest.unwrap_or_default().max(sampled)
     }
 
     fn answer(&mut self, listener: &OwnedFd, folder: &Path) -> io::Result<()> {
@@ -96,6 +119,16 @@ impl Monitor for ProcMonitor {
 }
 
 impl ProcMonitor {
+    fn read_supervisor(&mut self) {
+        let supervisor = &self.supervisor;
+        self.latest.has_forked = supervisor.has_forked;
+        self.latest.has_unrecorded_children =
+            supervisor.auto_reaps_children && supervisor.tracer.is_none();
+        self.latest.has_removed_files = supervisor.has_removed_files || !self.session.has_listener;
+        let tasks = supervisor.most_tasks.max(self.latest.tasks);
+        self.latest.tasks_wanted = self.latest.tasks_wanted.max(tasks);
+    }
+
     fn read_processes(&mut self) -> Vec<Process> {
         // Listing `/proc` is slow, and needless while the supervisor has seen no fork.
         if !self.session.has_listener || self.supervisor.has_forked || self.pids.is_empty() {
@@ -117,20 +150,37 @@ impl ProcMonitor {
         self.cpu_by_pid.is_empty() && !only.has_execed && only.parent == self.session.spawner_pid
     }
 
-    /// Takes the larger of two sums, since each can only fall short of the true time.
+    /// The sum can fall short of the true time, but never exceeds it.
     fn sample_cpu(&mut self, processes: &[Process]) {
         // Parents are read first, so a child that is reaped meanwhile is missed, not counted twice.
         let mut with_reaped = Duration::ZERO;
         for process in processes {
-            self.cpu_by_pid.insert(process.pid, process.cpu);
             with_reaped += process.cpu + process.reaped_cpu;
         }
+        let alive = processes.iter().map(|process| (process.pid, process.cpu));
+        for (pid, cpu) in alive.chain(self.supervisor.tracer.iter().flat_map(Tracer::take_exits)) {
+            let known = self.cpu_by_pid.entry(pid).or_default();
+            *known = cpu.max(*known);
+        }
         let ever_seen = self.cpu_by_pid.values().sum();
-        self.latest.cpu = self.latest.cpu.max(ever_seen).max(with_reaped);
+        self.unseen_cpu = self.unseen_cpu.max(with_reaped.saturating_sub(ever_seen));
+        self.latest.cpu = ever_seen + self.unseen_cpu;
     }
 
-    fn sample_memory(&mut self, processes: &[Process]) {
-        let mut sum = 0;
+    /// `cpu_used` is the CPU time since the last sample.
+    fn sample_runnable_time(&mut self, processes: &[Process], cpu_used: Duration) {
+        let now = Instant::now();
+        let previous = self.last_sampled_at.replace(now).unwrap_or(now);
+        let interval = (now - previous).min(MAX_CREDITED_INTERVAL);
+        // The threads' states are read only if the CPU time leaves it open.
+        if cpu_used > interval.mul_f64(0.9) || processes.iter().any(Process::is_runnable) {
+            self.runnable_time += interval;
+        }
+    }
+
+    fn sample_memory(&mut self, processes: &[Process], memfd_bytes: u64) {
+        self.latest.memory = self.latest.memory.max(memfd_bytes);
+        let mut sum = memfd_bytes;
         for process in processes {
             sum += process.resident;
             self.latest.memory = self.latest.memory.max(process.resident);
@@ -144,6 +194,13 @@ impl ProcMonitor {
                 return;
             }
             sum = proportional_sum(processes);
+            if memfd_bytes > 0 {
+                let inodes = self.supervisor.nameless_files.memfd_inodes();
+                let mapped = processes
+                    .iter()
+                    .map(|process| process.mapped_from_memfds(&inodes));
+                sum = sum.saturating_sub(mapped.sum()) + memfd_bytes;
+            }
             self.next_pss_at = Some(Instant::now() + started.elapsed() * PSS_PAUSE_FACTOR);
         }
         // The processes are not read at one instant, so a sum counts only if two samples show it.

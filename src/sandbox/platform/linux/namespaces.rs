@@ -84,7 +84,7 @@ pub fn enter_view(view: &View, folder: &Path, token: BypassToken) -> Result<()> 
     unsafe { token.syscall(libc::SYS_capset, &arguments) }.context("dropping capabilities")
 }
 
-fn root_mount_point(folder: &Path) -> PathBuf {
+pub fn root_mount_point(folder: &Path) -> PathBuf {
     folder.with_extension("root")
 }
 

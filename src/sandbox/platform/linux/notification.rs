@@ -23,8 +23,9 @@ pub enum Answer {
     Success,
     /// The call fails with this `errno`.
     Deny(i32),
-    /// The call returns the caller's own copy of this descriptor.
-    Descriptor(OwnedFd),
+    /// The call returns the caller's own copy of `file`. If that cannot be made, the call
+    /// continues.
+    Descriptor { file: OwnedFd, flags: OFlags },
     /// The call returns 0, and the caller's descriptor `number` now refers to `file`.
     Replace {
         number: RawFd,
@@ -71,10 +72,10 @@ impl Call {
             Answer::Continue => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Answer::Success => {}
             Answer::Deny(errno) => response.error = -errno,
-            Answer::Descriptor(file) => {
-                match self.add_descriptor(listener, &file, None, OFlags::CLOEXEC) {
+            Answer::Descriptor { file, flags } => {
+                match self.add_descriptor(listener, &file, None, flags & OFlags::CLOEXEC) {
                     number @ 0.. => response.val = number.into(),
-                    _ => response.error = -libc::EMFILE,
+                    _ => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
                 }
             }
             Answer::Replace {

@@ -16,7 +16,9 @@ use super::syscalls::{
     XATTR_CALLS,
 };
 
-const NAMESPACE_FLAGS: c_int = CLONE_NEWNS
+/// The flags of `clone` that make namespaces, or hide a task from the tracer.
+const FORBIDDEN_CLONE_FLAGS: c_int = CLONE_UNTRACED
+    | CLONE_NEWNS
     | CLONE_NEWCGROUP
     | CLONE_NEWUTS
     | CLONE_NEWIPC
@@ -54,19 +56,41 @@ fn build(level: Level, token: BypassToken, has_listener: bool) -> Filter {
         Level::Landlock { version } => add_landlock_rules(&mut filter, version),
         Level::Namespaces => add_namespace_rules(&mut filter),
     }
-    filter.always(&[SYS_openat, SYS_linkat, SYS_unlinkat], Allow);
-    for calls in [LEGACY.open, LEGACY.link, LEGACY.unlink, SIGNAL_CALLS] {
+    let supervised = if has_listener { Notify } else { Allow };
+    add_nameless_file_rules(&mut filter, supervised);
+    filter.always(&[SYS_openat, SYS_linkat], Allow);
+    for calls in [LEGACY.open, LEGACY.link, SIGNAL_CALLS] {
         filter.always(calls, Allow);
     }
-    add_process_rules(&mut filter, if has_listener { Notify } else { Allow });
+    add_process_rules(&mut filter, supervised);
     add_socket_rules(&mut filter, has_listener);
     add_descriptor_rules(&mut filter);
     filter
 }
 
+/// `action` applies to the calls that leave a file without a name.
+fn add_nameless_file_rules(filter: &mut Filter, action: Action) {
+    filter.always(&[SYS_memfd_create, SYS_unlinkat], action);
+    filter.always(LEGACY.unlink, action);
+    filter.when(SYS_openat, &[has_bits(2, O_TMPFILE)], action);
+    for &call in LEGACY.open {
+        filter.when(call, &[has_bits(1, O_TMPFILE)], action);
+    }
+    // The monitor looks at one table of descriptors for each process.
+    let has_own_table = masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD);
+    filter.when(SYS_clone, &[has_own_table], Deny(EPERM));
+    let unshares = has_bits(2, CLOSE_RANGE_UNSHARE as c_int);
+    filter.when(SYS_close_range, &[unshares], Deny(EINVAL));
+    filter.always(&[SYS_close_range], Allow);
+}
+
 /// `task_action` applies to the calls that start a task or set the action for `SIGCHLD`.
 fn add_process_rules(filter: &mut Filter, task_action: Action) {
-    filter.when(SYS_clone, &[masked(0, NAMESPACE_FLAGS, 0)], task_action);
+    filter.when(
+        SYS_clone,
+        &[masked(0, FORBIDDEN_CLONE_FLAGS, 0)],
+        task_action,
+    );
     filter.always(LEGACY.fork, task_action);
     filter.always(&[SYS_clone, SYS_unshare, SYS_ptrace], Deny(EPERM));
     filter.when(SYS_rt_sigaction, &[equals(0, SIGCHLD)], task_action);
@@ -129,10 +153,9 @@ fn add_landlock_rules(filter: &mut Filter, version: u32) {
         add_open_rules(filter, call, 1, version);
     }
     add_open_rules(filter, SYS_openat, 2, version);
-    // The C library makes and removes shared-memory files with the legacy calls where they exist.
+    // The C library links a semaphore's file with the legacy call where that exists.
     let link = *LEGACY.link.first().unwrap_or(&SYS_linkat);
-    let unlink = *LEGACY.unlink.first().unwrap_or(&SYS_unlinkat);
-    filter.always(&[link, unlink, SYS_fchmod, SYS_fchmodat], Notify);
+    filter.always(&[link, SYS_fchmod, SYS_fchmodat], Notify);
     filter.always(LEGACY.chmod, Notify);
     filter.always(&[SYS_fchown, SYS_fchownat, SYS_utimensat], FakeSuccess);
     filter.always(LEGACY.owner_and_times, FakeSuccess);
@@ -155,8 +178,8 @@ fn add_open_rules(filter: &mut Filter, call: c_long, argument: u32, version: u32
         let truncates_read_only = masked(argument, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
         filter.when(call, &[truncates_read_only], Deny(EACCES));
     }
-    // `tmpfile`, `mkstemp`, `sem_open` and `shm_open` use these flags in `/tmp` and `/dev/shm`.
-    for flags in [O_TMPFILE, O_RDWR | O_NOFOLLOW, O_RDWR | O_CREAT | O_EXCL] {
+    // `mkstemp`, `sem_open` and `shm_open` use these flags in `/tmp` and `/dev/shm`.
+    for flags in [O_RDWR | O_NOFOLLOW, O_RDWR | O_CREAT | O_EXCL] {
         filter.when(call, &[has_bits(argument, flags)], Notify);
     }
 }

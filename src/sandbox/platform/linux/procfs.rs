@@ -1,8 +1,7 @@
 //! Finds the processes of a run in `/proc`, and reads what each has used. See proc_pid_stat(5).
 
-use std::collections::HashMap;
-use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
+use std::fs;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
@@ -20,8 +19,13 @@ pub fn is_in_run(session: Session, pid: i32) -> bool {
 }
 
 pub fn run_processes(session: Session) -> Vec<i32> {
-    let all = numbered_entries("/proc");
-    all.filter(|&pid| is_in_run(session, pid)).collect()
+    all_processes()
+        .filter(|&pid| is_in_run(session, pid))
+        .collect()
+}
+
+pub fn all_processes() -> impl Iterator<Item = i32> {
+    numbered_entries("/proc")
 }
 
 /// One reading of a process's `stat` file.
@@ -36,6 +40,8 @@ pub struct Process {
     pub reaped_cpu: Duration,
     /// Resident memory in bytes.
     pub resident: u64,
+    /// A thread that has not exited. Only through one does `/proc` show memory and descriptors.
+    live_thread: i32,
     state: u8,
     virtual_size: u64,
 }
@@ -44,10 +50,9 @@ impl Process {
     /// Returns `None` if the process is gone. Given a thread's id, the state is that thread's.
     pub fn read(pid: i32) -> Option<Self> {
         let mut process = Self::parse(pid, &format!("/proc/{pid}/stat"))?;
-        // A process whose first thread has exited shows its memory only through the others.
         if process.state == b'Z' && process.threads > 1 {
-            let other = thread_ids(pid).find(|&thread| thread != pid);
-            let other = other.and_then(|thread| Self::read_thread(pid, thread));
+            process.live_thread = thread_ids(pid).find(|&thread| thread != pid).unwrap_or(pid);
+            let other = Self::read_thread(pid, process.live_thread);
             process.resident = other.map_or(0, |thread| thread.resident);
         }
         Some(process)
@@ -68,6 +73,7 @@ impl Process {
         let ticks = |count| Duration::from_secs(count) / clock_ticks_per_second() as u32;
         Some(Self {
             pid,
+            live_thread: pid,
             state: *fields.first()?.as_bytes().first()?,
             parent: field(4)? as i32,
             group: field(5)? as i32,
@@ -87,9 +93,35 @@ impl Process {
 
     /// Whether none of its threads is running.
     pub fn is_asleep(&self) -> bool {
-        let is_thread_running =
-            |id| Self::read_thread(self.pid, id).is_some_and(|thread| thread.is_running());
-        !self.is_running() && (self.threads == 1 || !thread_ids(self.pid).any(is_thread_running))
+        !self.has_thread(Self::is_running)
+    }
+
+    /// Whether one of its threads has a core or is waiting for one.
+    pub fn is_runnable(&self) -> bool {
+        self.has_thread(|thread| thread.state == b'R')
+    }
+
+    fn has_thread(&self, matches: impl Fn(&Self) -> bool) -> bool {
+        let mut threads = (self.threads > 1)
+            .then(|| thread_ids(self.pid))
+            .into_iter()
+            .flatten();
+        matches(self)
+            || threads.any(|id| {
+                Self::read_thread(self.pid, id)
+                    .as_ref()
+                    .is_some_and(&matches)
+            })
+    }
+
+    /// The links in `/proc` to its open files. The seccomp policy makes its threads share them.
+    pub fn descriptors(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        let entries = fs::read_dir(self.path_of("fd")).into_iter().flatten();
+        entries.flatten().map(|entry| entry.path())
+    }
+
+    fn path_of(&self, name: &str) -> String {
+        format!("/proc/{}/task/{}/{name}", self.pid, self.live_thread)
     }
 
     /// Whether it is a `vfork` child that still runs in the memory of one of these processes.
@@ -101,10 +133,27 @@ impl Process {
 
     /// Its resident bytes, with each shared page divided among the processes that share it.
     pub fn proportional_memory(&self) -> u64 {
-        match fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)) {
+        match fs::read_to_string(self.path_of("smaps_rollup")) {
             Ok(text) => kib_field(&text, "Pss:").unwrap_or(0),
             Err(_) => Self::read(self.pid).map_or(0, |process| process.resident),
         }
+    }
+
+    /// The part of [`Self::proportional_memory`] that is pages of the memfds with these inodes.
+    pub fn mapped_from_memfds(&self, inodes: &[u64]) -> u64 {
+        let smaps = fs::read(self.path_of("smaps")).unwrap_or_default();
+        let mut bytes = 0;
+        // Each mapping has a header line, and ends with the line of its flags.
+        for mapping in String::from_utf8_lossy(&smaps).split("\nVmFlags:") {
+            let header = mapping.lines().find(|line| line.contains(" /memfd:"));
+            let inode = header.and_then(|line| line.split_ascii_whitespace().nth(4)?.parse().ok());
+            if inode.is_some_and(|inode| inodes.contains(&inode)) {
+                let [all, copied] =
+                    ["Pss:", "Anonymous:"].map(|name| kib_field(mapping, name).unwrap_or(0));
+                bytes += all.saturating_sub(copied);
+            }
+        }
+        bytes
     }
 }
 
@@ -117,26 +166,6 @@ pub fn longest_run_queue_wait(pid: i32) -> Duration {
     Duration::from_nanos(nanoseconds.max().unwrap_or(0))
 }
 
-/// The bytes in the nameless files that these processes hold open, not counting `input`.
-pub fn unlinked_bytes(processes: &[Process], input: Option<&File>) -> u64 {
-    let mut sizes = HashMap::new();
-    for process in processes {
-        let descriptors = fs::read_dir(format!("/proc/{}/fd", process.pid));
-        for descriptor in descriptors.into_iter().flatten().flatten() {
-            if let Ok(file) = fs::metadata(descriptor.path())
-                && file.is_file()
-                && file.nlink() == 0
-            {
-                sizes.insert((file.dev(), file.ino()), file.blocks() * 512);
-            }
-        }
-    }
-    if let Some(Ok(input)) = input.map(File::metadata) {
-        sizes.remove(&(input.dev(), input.ino()));
-    }
-    sizes.values().sum()
-}
-
 /// Finds a line such as `Pss:  120 kB`, and returns its value in bytes.
 pub fn kib_field(text: &str, name: &str) -> Option<u64> {
     let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
@@ -144,7 +173,7 @@ pub fn kib_field(text: &str, name: &str) -> Option<u64> {
     Some(kib * 1024)
 }
 
-fn thread_ids(pid: i32) -> impl Iterator<Item = i32> {
+pub fn thread_ids(pid: i32) -> impl Iterator<Item = i32> {
     numbered_entries(&format!("/proc/{pid}/task"))
 }
 
@@ -154,7 +183,7 @@ fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
 }
 
 /// A process's CPU time, more precise than the hundredths of a second in `stat`.
-fn cpu_clock(pid: i32) -> Option<Duration> {
+pub fn cpu_clock(pid: i32) -> Option<Duration> {
     let mut clock = 0;
     // SAFETY: all zeros is a valid `timespec`, and both calls write only to the variables given.
     unsafe {

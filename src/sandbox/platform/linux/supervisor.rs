@@ -6,10 +6,12 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use super::file_calls;
+use super::nameless_files::NamelessFiles;
 use super::notification::{Answer, Call};
 use super::procfs::{self, Process};
 use super::socket_calls::RunSockets;
 use super::syscalls::{LEGACY, SIGNAL_CALLS, SOCKET_ADDRESS_CALLS};
+use super::tracer::Tracer;
 use crate::sandbox::backend::Session;
 use crate::sandbox::job::MAX_PROCESSES;
 
@@ -21,21 +23,29 @@ pub struct Supervisor {
     /// Threads that were allowed to start a task, and may not have done so yet.
     cloning_threads: Vec<i32>,
     sockets: RunSockets,
+    pub nameless_files: NamelessFiles,
+    pub has_removed_files: bool,
+    /// The highest `task_bound` so far.
+    pub most_tasks: usize,
     pub has_forked: bool,
-    /// The program has told the kernel to reap its children, whose CPU time then goes unrecorded.
+    /// The program has told the kernel to reap its children, whose CPU time it then discards.
     pub auto_reaps_children: bool,
+    pub tracer: Option<Tracer>,
 }
 
 impl Supervisor {
     pub fn decide(&mut self, call: &Call, session: Session, folder: &Path) -> Answer {
         self.cloning_threads.retain(|&thread| thread != call.thread);
         match call.number {
-            libc::SYS_rt_sigaction => self.set_sigchld_action(call),
+            libc::SYS_rt_sigaction => self.set_sigchld_action(call, session),
             libc::SYS_clone => self.start_task(call, session),
             number if LEGACY.fork.contains(&number) => self.start_task(call, session),
             number if SIGNAL_CALLS.contains(&number) => send_signal(call, session),
             number if SOCKET_ADDRESS_CALLS.contains(&number) => self.sockets.answer(call, folder),
-            _ => file_calls::answer(call, folder),
+            _ => {
+                self.has_removed_files |= file_calls::may_leave_no_name(call);
+                file_calls::answer(call, folder, &mut self.nameless_files)
+            }
         }
     }
 
@@ -47,6 +57,7 @@ impl Supervisor {
             return Answer::Deny(libc::EAGAIN);
         }
         self.task_bound = self.task_bound.max(1) + 1;
+        self.most_tasks = self.most_tasks.max(self.task_bound);
         self.cloning_threads.push(call.thread);
         let has_thread_flag = call.arguments[0] & libc::CLONE_THREAD as u64 != 0;
         self.has_forked |= !(call.number == libc::SYS_clone && has_thread_flag);
@@ -65,7 +76,7 @@ impl Supervisor {
     /// Adds `SA_RESTART` to a `SIGCHLD` handler. A signal can interrupt a call that waits for the
     /// supervisor, and programs do not expect `fork` to fail with `EINTR`: `sh` would give up on a
     /// pipeline whose first command ends early.
-    fn set_sigchld_action(&mut self, call: &Call) -> Answer {
+    fn set_sigchld_action(&mut self, call: &Call, session: Session) -> Answer {
         // The kernel's `sigaction` starts with two words: the handler and the flags.
         let address = call.arguments[1];
         let mut words = [[0; 8]; 2];
@@ -74,8 +85,12 @@ impl Supervisor {
             && let Ok(()) = memory.read_exact_at(words.as_flattened_mut(), address)
         {
             let [handler, flags] = words.map(u64::from_ne_bytes);
-            self.auto_reaps_children |=
+            let auto_reaps =
                 handler == libc::SIG_IGN as u64 || flags & libc::SA_NOCLDWAIT as u64 != 0;
+            if auto_reaps && !self.auto_reaps_children {
+                self.auto_reaps_children = true;
+                self.tracer = Tracer::attach(session);
+            }
             if handler > libc::SIG_IGN as u64 {
                 let restarting = flags | libc::SA_RESTART as u64;
                 let _ = memory.write_all_at(&restarting.to_ne_bytes(), address + 8);

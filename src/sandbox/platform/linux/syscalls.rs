@@ -16,10 +16,9 @@ use libc::*;
 pub const ALLOWED: &[c_long] = &[
     // Open descriptors.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
-    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_dup, SYS_dup3, SYS_pipe2,
     SYS_splice, SYS_tee, SYS_vmsplice, SYS_copy_file_range, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
-    SYS_sync_file_range, SYS_readahead, SYS_fstat, SYS_fstatfs, SYS_getdents64, SYS_memfd_create,
-    SYS_eventfd2,
+    SYS_sync_file_range, SYS_readahead, SYS_fstat, SYS_fstatfs, SYS_getdents64, SYS_eventfd2,
     // Paths.
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_mknodat, SYS_symlinkat, SYS_renameat2,
