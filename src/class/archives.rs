@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::folder_name::{is_class_folder, names_class};
+use super::hand_in::HandIn;
 use super::owner::OwnedUpload;
 use super::people::Person;
 use crate::archive::is_archive;
@@ -16,10 +17,10 @@ use crate::submission::{DiscoveryNotes, Item, ItemKind, Lister, NameRules, Uploa
 const MAX_WARNINGS: usize = 20;
 
 /// Adds the warnings from unpacking, so many for each student, and so many that are no one's.
-pub fn add_warnings(warnings: Vec<Warning>, people: &[Person], notes: &mut DiscoveryNotes) {
+pub fn add_warnings(warnings: Vec<Warning>, hand_ins: &[HandIn], notes: &mut DiscoveryNotes) {
     let mut owners = HashMap::new();
-    for (index, person) in people.iter().enumerate() {
-        let uploads = person.work.uploads.iter();
+    for (index, hand_in) in hand_ins.iter().enumerate() {
+        let uploads = hand_in.work.uploads.iter();
         owners.extend(uploads.map(|label| (Path::new(label), index)));
     }
     let mut by_owner: BTreeMap<Option<usize>, Vec<Warning>> = BTreeMap::new();
@@ -75,8 +76,8 @@ impl PossibleDownloads {
     ) -> Result<()> {
         let is_enrolled = |person: &&Person| person.row.is_some() && !person.is_only_on_roster;
         let enrolled = people.iter().filter(is_enrolled);
-        let enrolled: HashSet<&String> = enrolled.flat_map(|own| &own.work.uploads).collect();
-        let has_work = people.iter().any(|person| !person.work.problems.is_empty());
+        let enrolled: HashSet<&String> = enrolled.flat_map(|own| &own.uploads).collect();
+        let has_work = people.iter().any(|person| !person.problems.is_empty());
         for (item, role) in &self.archives {
             let failure = match &item.kind {
                 ItemKind::Refused(refusal) => Some(refusal),

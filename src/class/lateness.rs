@@ -1,18 +1,20 @@
 //! Decides which work is late, from what the platform or the roster recorded and never from a
 //! file's time on disk. Where a time is in doubt, the student gets the milder reading.
 
-use std::collections::HashMap;
-
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 
-use super::lookup::find_for_extension;
-use super::people::Person;
-use super::roster::RosterRow;
-use crate::config::{Classroom, Extension};
+use super::extensions::{Grant, grants_by_person};
+use super::hand_in::RosterTime;
+use super::people::{Person, Program};
+use super::roster::{RosterRow, TimeCell};
+use crate::config::Classroom;
 use crate::results::{LatePenalty, Review, ReviewReason};
 use crate::submission::{DiscoveryNotes, UploadRecord};
-use crate::text::{abbreviated_list, name_key};
+use crate::text::abbreviated_list;
+
+/// A time this far from the deadline probably has the wrong year, as `25-03-14` read day first does.
+const FAR_FROM_DEADLINE: SignedDuration = SignedDuration::from_hours(300 * 24);
 
 const NO_TIME: &str =
     "no time of handing in is recorded (a `submitted` column in the roster can give it)";
@@ -24,6 +26,11 @@ const STATE_THE_ORDER: &str = "can be read with the day or the month first, and 
 const STATE_THE_HOUR: &str = "has no time of day, and the milder penalty was applied; add one";
 const STATE_THE_TITLE: &str = "is late, but was not used because its column's title is not \
     known; title the column `Submitted`, or delete it";
+const STATE_THE_YEAR: &str =
+    "is read as ten months or more from the deadline; check it, and write it as 2025-03-14 23:59";
+const GRADE_SEPARATELY: &str = "the roster has one time for each student, which may be another \
+    assignment's, so it was not used; grade each download with its own roster, and merge the \
+    results with `grader report`";
 
 /// One student's deadline.
 struct Deadline<'a> {
@@ -31,41 +38,64 @@ struct Deadline<'a> {
     zone: &'a TimeZone,
     due: Option<Timestamp>,
     is_extended: bool,
-    /// The text of an extension in the roster that cannot be read.
-    unreadable_extension: Option<String>,
+    /// Set if the student may have an extension whose end is not known.
+    doubt: Option<Review>,
 }
 
-/// Fills in each person's `late`, and warns about those whose lateness cannot be decided. Those
-/// for whom `lacks_work` holds are marked for review while their extension is running.
+/// Fills in each program's `late`, and warns about those whose lateness cannot be decided. Work
+/// that is missing for one of the `problems` is marked for review while an extension is running.
 pub fn mark_late_work(
     people: &mut [Person],
     classroom: &Classroom,
-    lacks_work: impl Fn(&Person) -> bool,
+    problems: &[String],
     notes: &mut DiscoveryNotes,
 ) {
     let zone = classroom.zone();
-    let extensions = extensions_by_person(people, classroom, notes);
+    let grants = grants_by_person(people, classroom, notes);
     let has_policy = classroom.deadline.is_some() || classroom.penalty_percent(None) > 0.0;
     let (mut undecided, mut excused) = (Vec::new(), Vec::new());
     for (index, person) in people.iter_mut().enumerate() {
         let row = person.row.as_ref();
-        let deadline = Deadline::new(classroom, &zone, extensions.get(&index).copied(), row);
-        if lacks_work(person) {
-            person.review.extend(deadline.doubt_about_missing_work());
-        }
-        for (problem, program) in &person.work.programs {
-            let record = program.record;
-            let (late, review) = deadline.assess(record, row);
-            if let Some(late) = late {
-                person.late.insert(problem.clone(), late);
+        let deadline = Deadline::new(classroom, &zone, grants.get(&index), row);
+        let is_marked_late = |own: &Program| own.chosen.record.marked_late == Some(true);
+        let has_late_mark = person.programs.values().any(is_marked_late);
+        let mut reviews = Vec::new();
+        for (index, problem) in problems.iter().enumerate() {
+            let Some(program) = person.programs.get_mut(problem) else {
+                if !person.problems.contains(&index) {
+                    reviews.push((problem, deadline.doubt_about_missing_work()));
+                }
+                continue;
+            };
+            let record = program.chosen.record;
+            let own_cell = row.and_then(|row| row.submitted.as_ref());
+            // If Canvas marks only some of the work as late, it came in several assignments.
+            let is_apart = has_late_mark && record.marked_late == Some(false);
+            let (cell, is_unused) = match &program.roster_time {
+                RosterTime::OfOtherAssignment => (None, row.is_some()),
+                _ if is_apart => (None, own_cell.is_some()),
+                RosterTime::Listed(cell) => (Some(cell), false),
+                RosterTime::Unlisted => (own_cell, false),
+            };
+            let (late, review) = deadline.assess(record, cell);
+            let is_timed = deadline.times(record, cell).is_some();
+            program.late = late;
+            reviews.push((problem, review));
+            if is_unused && !is_timed && deadline.due.is_some() && deadline.has_penalty() {
+                let review = Review::new(ReviewReason::Date, GRADE_SEPARATELY.to_owned());
+                reviews.push((problem, Some(review)));
+                continue;
             }
-            let reviews = person.program_reviews.entry(problem.clone()).or_default();
-            reviews.extend(review);
             match record.marked_late {
-                _ if deadline.times(record, row).is_some() => {}
+                _ if is_timed => {}
                 Some(true) if deadline.is_extended => excused.push(person.owner.name.clone()),
                 None if has_policy => undecided.push(person.owner.name.clone()),
                 _ => {}
+            }
+        }
+        for (problem, review) in reviews {
+            if let Some(review) = review {
+                person.mark(problem, review);
             }
         }
     }
@@ -82,26 +112,50 @@ impl<'a> Deadline<'a> {
     fn new(
         classroom: &'a Classroom,
         zone: &'a TimeZone,
-        stated: Option<&Extension>,
+        grant: Option<&Grant>,
         row: Option<&RosterRow>,
     ) -> Self {
-        let granted = row.and_then(|row| row.extension.as_ref());
-        let granted = granted.filter(|_| stated.is_none());
-        let until = granted.and_then(|cell| Some(cell.range?.1));
-        let unreadable = granted.filter(|cell| cell.range.is_none());
+        let (stated, shared) = match grant {
+            Some(Grant::Own(extension)) => (Some(*extension), None),
+            Some(Grant::Shared(key)) => (None, Some(key)),
+            None => (None, None),
+        };
+        let listed = row.and_then(|row| row.extension.as_ref());
+        let listed = listed.filter(|_| stated.is_none());
+        let until = listed.and_then(|cell| Some(cell.range?.1));
+        let doubt = match (shared, listed) {
+            (Some(key), _) => Some(format!(
+                "the extension for {key:?} fits several students, so no penalty was applied; use \
+                 an id in [classroom.extensions]"
+            )),
+            (
+                _,
+                Some(TimeCell {
+                    text, range: None, ..
+                }),
+            ) => Some(format!(
+                "the roster's extension until {text:?} cannot be read, so no penalty was applied; \
+                 enter it in [classroom.extensions]"
+            )),
+            _ => None,
+        };
         Self {
             classroom,
             zone,
             due: classroom.due(stated, zone).max(until),
-            is_extended: stated.is_some() || granted.is_some(),
-            unreadable_extension: unreadable.map(|cell| cell.text.clone()),
+            is_extended: stated.is_some() || listed.is_some(),
+            doubt: doubt.map(|message| Review::new(ReviewReason::Extension, message)),
         }
+    }
+
+    fn has_penalty(&self) -> bool {
+        self.classroom.penalty_percent(None) > 0.0
     }
 
     fn doubt_about_missing_work(&self) -> Option<Review> {
         let running = self.due.filter(|&due| due > Timestamp::now());
         let Some(due) = running.filter(|_| self.is_extended) else {
-            return self.doubt_about_extension();
+            return self.doubt.clone();
         };
         let until = due.to_zoned_datetime(self.zone.clone());
         let until = until.strftime("%Y-%m-%d %H:%M");
@@ -109,60 +163,54 @@ impl<'a> Deadline<'a> {
         Some(Review::new(ReviewReason::Extension, message))
     }
 
-    fn doubt_about_extension(&self) -> Option<Review> {
-        let text = self.unreadable_extension.as_ref()?;
-        let message = format!(
-            "the roster's extension until {text:?} cannot be read, so no penalty was applied; \
-             enter it in [classroom.extensions]"
-        );
-        Some(Review::new(ReviewReason::Extension, message))
-    }
-
     /// The earliest and the latest time at which the work may have come, if there is a deadline.
-    fn times(&self, record: UploadRecord, row: Option<&RosterRow>) -> Option<[Timestamp; 2]> {
+    fn times(&self, record: UploadRecord, cell: Option<&TimeCell>) -> Option<[Timestamp; 2]> {
         self.due?;
-        let row = row.filter(|row| !row.is_time_untitled);
-        let listed = || Some(row?.submitted.as_ref()?.range?.into());
+        let listed = || Some(cell.filter(|cell| !cell.is_untitled)?.range?.into());
         record.time.map(|time| [time; 2]).or_else(listed)
     }
 
     fn assess(
         &self,
         record: UploadRecord,
-        row: Option<&RosterRow>,
+        cell: Option<&TimeCell>,
     ) -> (Option<LatePenalty>, Option<Review>) {
-        let cell = row.and_then(|row| row.submitted.as_ref());
         let cell = cell.filter(|_| record.time.is_none() && self.due.is_some());
-        let doubt = |complaint: &str| {
-            let message = format!("the roster's time {:?} {complaint}", cell?.text);
-            Some(Review::new(ReviewReason::Date, message))
+        let [mildest, harshest] = match self.times(record, cell) {
+            Some(times) => times.map(|time| self.lateness(time)),
+            None if record.marked_late == Some(true) && !self.is_extended => {
+                [(); 2].map(|()| Some(self.penalty(None, None)))
+            }
+            None => [None, None],
         };
-        let percent =
-            |late: &Option<LatePenalty>| late.as_ref().map_or(0.0, |own| own.penalty_percent);
-        let Some(times) = self.times(record, row) else {
-            let is_late = record.marked_late == Some(true) && !self.is_extended;
-            let late = is_late.then(|| self.penalty(None, None));
-            let has_penalty = self.classroom.penalty_percent(None) > 0.0;
-            let review = match cell.and_then(|cell| cell.range) {
-                Some((_, latest)) if percent(&self.lateness(latest)) > percent(&late) => {
-                    doubt(STATE_THE_TITLE)
-                }
-                None if has_penalty => doubt("cannot be read; write it as 2025-03-14 23:59"),
-                _ => None,
-            };
-            return (late, review);
-        };
-        let [mildest, harshest] = times.map(|time| self.lateness(time));
-        if percent(&harshest) > 0.0 && self.unreadable_extension.is_some() {
-            return (None, self.doubt_about_extension());
+        if percent(&harshest) > 0.0 && self.doubt.is_some() {
+            return (None, self.doubt.clone());
         }
-        let is_open = percent(&mildest) < percent(&harshest);
-        let review = match cell {
-            Some(cell) if is_open && cell.has_open_order => doubt(STATE_THE_ORDER),
-            _ if is_open => doubt(STATE_THE_HOUR),
-            _ => None,
-        };
+        let review = cell.and_then(|cell| {
+            let complaint = self.complaint(cell, percent(&mildest))?;
+            let message = format!("the roster's time {:?} {complaint}", cell.text);
+            Some(Review::new(ReviewReason::Date, message))
+        });
         (mildest, review)
+    }
+
+    /// Why the `applied` penalty may not be the one that the roster's time means.
+    fn complaint(&self, cell: &TimeCell, applied: f64) -> Option<&'static str> {
+        let due = self.due.filter(|_| self.has_penalty())?;
+        let Some((earliest, latest)) = cell.range else {
+            return Some("cannot be read; write it as 2025-03-14 23:59");
+        };
+        let may_be_later = percent(&self.lateness(latest)) > applied;
+        let is_far = |time: Timestamp| time.duration_since(due).abs() >= FAR_FROM_DEADLINE;
+        if cell.is_untitled {
+            may_be_later.then_some(STATE_THE_TITLE)
+        } else if is_far(earliest) && is_far(latest) {
+            Some(STATE_THE_YEAR)
+        } else if cell.has_open_order {
+            may_be_later.then_some(STATE_THE_ORDER)
+        } else {
+            may_be_later.then_some(STATE_THE_HOUR)
+        }
     }
 
     /// A day ends at the deadline's time of day, so it has 23 or 25 hours when the clocks change.
@@ -193,32 +241,6 @@ fn warn_of_no_penalty(mut names: Vec<String>, cause: &str, notes: &mut Discovery
     }
 }
 
-/// The extensions that mean exactly one person or team, by each person's index. A student's own
-/// extension takes the place of their team's.
-fn extensions_by_person<'c>(
-    people: &[Person],
-    classroom: &'c Classroom,
-    notes: &mut DiscoveryNotes,
-) -> HashMap<usize, &'c Extension> {
-    let mut extensions = HashMap::new();
-    for (key, extension) in &classroom.extensions {
-        let team_of = |index: usize| people[index].owner.team.as_deref().map(name_key);
-        let members = (0..people.len()).filter(|&index| team_of(index) == Some(name_key(key)));
-        let members: Vec<usize> = members.collect();
-        for &index in &members {
-            extensions.entry(index).or_insert(extension);
-        }
-        let owners = people.iter().map(|person| &person.owner);
-        let complaint = match find_for_extension(key, owners)[..] {
-            _ if !members.is_empty() => continue,
-            [index] => {
-                extensions.insert(index, extension);
-                continue;
-            }
-            [] => "fits no student; use a name from `grader list`",
-            _ => "fits several students and is not used; use an id",
-        };
-        notes.warn(format!("the extension for {key:?} {complaint}"));
-    }
-    extensions
+fn percent(late: &Option<LatePenalty>) -> f64 {
+    late.as_ref().map_or(0.0, |own| own.penalty_percent)
 }

@@ -8,15 +8,16 @@ use anyhow::{Result, ensure};
 
 use super::owner::Owner;
 use super::roster::{RosterRow, rows_of};
-use super::spelling::{letters_of, rotations, unaccented_words, word_orders};
+use super::spelling::{letters_of, login_of, rotations, unaccented_words};
 use crate::results::{Gradebook, Identity};
 use crate::text::name_key;
+use crate::text::words_of;
 
 /// Everything that one student is known by.
 struct KnownNames<'a> {
     name: &'a str,
     id: Option<&'a str>,
-    aliases: &'a [String],
+    other_names: &'a [String],
     roster_row: Option<&'a RosterRow>,
 }
 
@@ -32,7 +33,7 @@ const COMMAND_LINE_RULES: [Rule; 5] = [
     is_canvas_name,
 ];
 /// An extension changes a grade, so it needs a whole name or id.
-const EXTENSION_RULES: [Rule; 3] = [is_exact_name, is_name_id_or_alias, is_reordered_name];
+const EXTENSION_RULES: [Rule; 3] = [is_exact_name, is_any_name_or_id, is_reordered_name];
 
 /// The names of the `students` whom the command-line arguments `wanted` mean. One argument may mean
 /// several students, and it is an error if it means none.
@@ -49,7 +50,7 @@ pub fn find_students<'a>(
     let students = students.map(|(name, identity)| KnownNames {
         name,
         id: identity.id.as_deref(),
-        aliases: &[],
+        other_names: &[],
         roster_row: identity.gradebook_row.and_then(|index| rows.get(&index)),
     });
     let students: Vec<KnownNames> = students.collect();
@@ -70,7 +71,7 @@ pub fn find_for_extension<'a>(key: &str, owners: impl Iterator<Item = &'a Owner>
     let students = owners.map(|owner| KnownNames {
         name: &owner.name,
         id: owner.id.as_deref(),
-        aliases: &owner.aliases,
+        other_names: &owner.other_names,
         roster_row: None,
     });
     look_up(key, &Vec::from_iter(students), &EXTENSION_RULES)
@@ -96,9 +97,9 @@ fn is_name_or_id(student: &KnownNames, text: &str) -> bool {
     name_key(student.name) == name_key(text) || student.id == Some(text)
 }
 
-fn is_name_id_or_alias(student: &KnownNames, text: &str) -> bool {
+fn is_any_name_or_id(student: &KnownNames, text: &str) -> bool {
     let key = name_key(text);
-    let mut names = with_others(student.name, student.aliases).chain(student.id);
+    let mut names = with_others(student.name, student.other_names).chain(student.id);
     names.any(|name| name_key(name) == key)
 }
 
@@ -109,38 +110,28 @@ fn is_roster_login(student: &KnownNames, text: &str) -> bool {
         .roster_row
         .iter()
         .flat_map(|row| row.ids().chain(&row.untitled_ids));
-    ids.any(|id| {
-        let login = id.split_once('@').map_or(&**id, |(login, _)| login);
-        name_key(id) == key || name_key(login) == key
-    })
+    ids.any(|id| name_key(id) == key || name_key(login_of(id)) == key)
 }
 
 /// Whether all words of `text` are words of the student's name, or of one name on the roster.
 fn is_part_of_name(student: &KnownNames, text: &str) -> bool {
-    let wanted = key_words(text);
+    let wanted = words_of(text);
     let roster_names = student.roster_row.map_or(&[][..], |row| &row.names);
-    let mut names = with_others(student.name, roster_names).map(key_words);
+    let mut names = with_others(student.name, roster_names).map(words_of);
     !wanted.is_empty() && names.any(|words| wanted.iter().all(|word| words.contains(word)))
 }
 
 /// Canvas runs the words of a name together, with the last name first.
 fn is_canvas_name(student: &KnownNames, text: &str) -> bool {
-    rotations(&key_words(text)).any(|joined| joined == student.name)
+    rotations(&words_of(text)).contains(&student.name.into())
 }
 
 /// Accents and punctuation are ignored, and the last name may come first.
 fn is_reordered_name(student: &KnownNames, text: &str) -> bool {
-    let spellings = word_orders(&unaccented_words(text));
-    with_others(student.name, student.aliases).any(|name| spellings.contains(&letters_of(name)))
+    let spellings = rotations(&unaccented_words(text));
+    with_others(student.name, student.other_names).any(|name| spellings.contains(&letters_of(name)))
 }
 
 fn with_others<'a>(name: &'a str, others: &'a [String]) -> impl Iterator<Item = &'a str> {
     iter::once(name).chain(others.iter().map(String::as_str))
-}
-
-fn key_words(name: &str) -> Vec<String> {
-    let key = name_key(name);
-    let words = key.split(|c: char| !c.is_alphanumeric());
-    let words = words.filter(|word| !word.is_empty());
-    words.map(Into::into).collect()
 }

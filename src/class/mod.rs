@@ -1,12 +1,14 @@
 //! Finds out who is in a class and whose each submission is, from folders, archives and course
 //! platforms' downloads.
 //!
-//! `layout` decides whose each file or folder is, with `platform` for downloads. `people` groups
-//! those uploads by person and has `submission` find the programs in them. `identify` then
-//! resolves each to a student or a team on the `roster`, and `lateness` checks the deadlines.
+//! `layout` decides whose each file or folder is, with `platform` for downloads. `hand_in` groups
+//! those uploads by owner and has `submission` find the programs in them. `identify` then resolves
+//! each hand-in to `people` on the `roster`, and `lateness` checks the deadlines.
 
 mod archives;
+mod extensions;
 mod folder_name;
+mod hand_in;
 mod identify;
 mod lateness;
 mod layout;
@@ -20,6 +22,7 @@ mod spelling;
 mod students;
 #[cfg(test)]
 mod tests;
+mod written_time;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -32,8 +35,10 @@ use crate::model::Layout;
 use crate::results::Identity;
 use crate::submission::{DiscoveryNotes, Lister, NameRules};
 use archives::PossibleDownloads;
+use hand_in::HandIn;
 use identify::{ClassLists, identify};
 pub use lookup::find_students;
+pub use owner::Platform;
 use people::Person;
 use roster::Roster;
 pub use selection::{keep_students, student_warnings};
@@ -72,15 +77,13 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
     let (uploads, layout) =
         layout::find_uploads(paths, stated, &rules, &zone, &mut lister, &mut notes)?;
     let possible_downloads = PossibleDownloads::among(&uploads);
-    let hand_ins = people::from_uploads(uploads, &rules, &mut lister, &mut notes);
+    let hand_ins = hand_in::from_uploads(uploads, &rules, &mut lister, &mut notes);
     archives::add_warnings(lister.take_warnings(), &hand_ins, &mut notes);
 
-    let (mut people, enrolment) = identify(hand_ins, lists, &mut notes)?;
+    let (mut people, enrolment) = identify(hand_ins, lists, context.problems, &mut notes)?;
     possible_downloads.refuse_damaged(paths, &people, &rules, &lister)?;
-    people::warn_of_namesakes(&people, &mut notes);
     people::make_names_unique(&mut people);
-    let lacks_work = |person: &Person| person.work.programs.len() < context.problems.len();
-    lateness::mark_late_work(&mut people, context.classroom, lacks_work, &mut notes);
+    lateness::mark_late_work(&mut people, context.classroom, context.problems, &mut notes);
     Ok(Class {
         layout,
         ..Class::new(people, enrolment, notes)
@@ -104,32 +107,31 @@ fn read_lists<'a>(
 #[derive(Default)]
 pub struct GradedStudent {
     pub identity: Identity,
-    /// A number for each problem that the student handed in.
+    /// The index of each problem that the student handed in.
     pub problems: HashSet<usize>,
     pub is_only_on_roster: bool,
 }
 
-/// Matches students who were graded on `problem_count` problems to a roster. Returns a class that
+/// Matches students who were graded on these `problems` to a roster. Returns a class that
 /// has no submissions and, for each of its students, the names in `graded` whose results are theirs.
 pub fn enrol_graded(
     graded: BTreeMap<String, GradedStudent>,
-    problem_count: usize,
+    problems: &[String],
     (roster, teams): (&Path, Option<&Path>),
     classroom: &Classroom,
 ) -> Result<(Class, BTreeMap<String, Vec<String>>)> {
     let mut hand_ins = Vec::new();
     for (name, student) in graded {
-        let mut person = Person::from_results(&name, &student.identity);
-        person.work.problems = student.problems;
-        person.is_only_on_roster = student.is_only_on_roster;
-        hand_ins.push(person);
+        let mut hand_in = HandIn::from_results(&name, &student.identity, hand_ins.len());
+        hand_in.work.problems = student.problems;
+        hand_in.is_only_on_roster = student.is_only_on_roster;
+        hand_ins.push(hand_in);
     }
     let mut notes = DiscoveryNotes::default();
     let lists = read_lists(Some(roster), teams, classroom)?;
-    let (mut people, enrolment) = identify(hand_ins, lists, &mut notes)?;
+    let (mut people, enrolment) = identify(hand_ins, lists, problems, &mut notes)?;
     people::make_names_unique(&mut people);
-    let lacks_work = |person: &Person| person.work.problems.len() < problem_count;
-    lateness::mark_late_work(&mut people, classroom, lacks_work, &mut notes);
+    lateness::mark_late_work(&mut people, classroom, problems, &mut notes);
     let names = |person: &Person| (person.owner.name.clone(), person.graded_as.clone());
     let graded_as = people.iter().map(names).collect();
     Ok((Class::new(people, enrolment, notes), graded_as))

@@ -33,6 +33,11 @@ impl Platform {
         let (platform, _) = PLATFORM_IDS.iter().find(|(_, known)| *known == id)?;
         Some(*platform)
     }
+
+    /// Moodle gives a student a new id for each assignment.
+    pub fn has_lasting_ids(self) -> bool {
+        self != Self::Moodle
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,12 +46,11 @@ pub struct Owner {
     pub platform: Option<Platform>,
     /// The id on `platform`, which thus gives its kind.
     pub id: Option<String>,
-    /// The ids in other downloads, since Moodle gives a student a new one for each assignment.
-    pub other_ids: Vec<String>,
     pub team: Option<String>,
-    /// Other names that a roster or an extension may use, such as an e-mail address, a login or the
-    /// folder of a git clone.
-    pub aliases: Vec<String>,
+    /// Other names that a roster or an extension may use, such as an e-mail address or a login.
+    pub other_names: Vec<String>,
+    /// The name of a git clone, `<assignment>-<login>`, which ends with `name`.
+    pub clone_folder: Option<String>,
     /// The folder name under which Moodle takes feedback for this student.
     pub feedback_folder: Option<String>,
 }
@@ -68,16 +72,19 @@ impl Owner {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {
-        iter::once(&self.name).chain(&self.aliases)
+        let others = self.other_names.iter().chain(&self.clone_folder);
+        iter::once(&self.name).chain(others)
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = &String> {
-        self.id.iter().chain(&self.other_ids)
+    pub fn add_names_of(&mut self, other: &Self) {
+        let names = other.names().chain(&other.id);
+        self.other_names.extend(names.cloned());
     }
 
-    /// The old name becomes an alias.
+    /// The old name stays among the other names.
     pub fn rename(&mut self, name: &str) {
-        self.aliases.push(mem::replace(&mut self.name, name.into()));
+        let old = mem::replace(&mut self.name, name.into());
+        self.other_names.push(old);
     }
 
     /// Whether the id is the platform's own serial number, and not one that the school gave.
@@ -117,7 +124,7 @@ pub struct OwnedUpload {
 
 impl OwnedUpload {
     pub fn new(owner: Owner, item: Item, role: UploadRole) -> Self {
-        let channel = match owner.platform {
+        let upload_origin = match owner.platform {
             None => UploadOrigin::Direct,
             Some(Platform::Canvas) => UploadOrigin::RenamingPlatform,
             Some(_) => UploadOrigin::Platform,
@@ -125,7 +132,7 @@ impl OwnedUpload {
         Self {
             owner,
             origin: String::new(),
-            upload: Upload::new(item, role, channel),
+            upload: Upload::new(item, role, upload_origin),
         }
     }
 }

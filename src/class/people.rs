@@ -1,222 +1,153 @@
-//! Groups uploads by person. One person's uploads are brought together, and two people with the
-//! same name stay apart.
+//! A student while the class is being discovered, with the hand-ins that count for them.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::owner::{OwnedUpload, Owner, Platform};
-use super::platform::collapse_rename_marks;
+use super::hand_in::{HandIn, RosterTime};
+use super::owner::Owner;
 use super::roster::RosterRow;
 use crate::model::Fingerprint;
-use crate::results::{Identity, LatePenalty, Review, ReviewReason};
-use crate::submission::file_name::{split_bracketed_number, without_bracketed_number};
-use crate::submission::{
-    ChosenProgram, DiscoveryNotes, Lister, NameRules, Upload, Work, read_work,
-};
-use crate::text::name_key;
+use crate::results::{LatePenalty, MissingReason, Review, ReviewReason};
+use crate::submission::{ChosenProgram, DiscoveryNotes, Fault};
 
-/// A student while the class is being discovered, whose name may not be unique yet.
+/// A student whose name may not be unique yet.
 #[derive(Default)]
 pub struct Person {
     pub owner: Owner,
     /// Where the person was found. It distinguishes people who share a name and have no id.
     pub origin: String,
-    pub work: Work,
-    /// How late each late program is, by the problem's name.
-    pub late: BTreeMap<String, LatePenalty>,
     pub row: Option<RosterRow>,
     pub is_only_on_roster: bool,
-    /// Doubts about all of the person's results.
-    pub review: Vec<Review>,
-    /// Doubts about one program, by the problem's name.
-    pub program_reviews: BTreeMap<String, Vec<Review>>,
+    /// The labels of the uploads that count for the person.
+    pub uploads: Vec<String>,
+    /// The programs to grade, by the problem's name.
+    pub programs: BTreeMap<String, Program>,
+    /// The indices of all problems for which there is a program, selected or not.
+    pub problems: HashSet<usize>,
+    /// Why a problem may have no program, and whose fault that is.
+    pub missing: Vec<MissingReason>,
+    pub fault: Fault,
+    /// The doubts about each result, a missing one included, by the problem's name.
+    pub reviews: BTreeMap<String, Vec<Review>>,
     /// The names in saved results under which the person's work was graded.
     pub graded_as: Vec<String>,
-    /// The position of the person's first upload, which follows the order of the paths.
-    position: usize,
+}
+
+pub struct Program {
+    pub chosen: ChosenProgram,
+    pub roster_time: RosterTime,
+    pub late: Option<LatePenalty>,
 }
 
 impl Person {
-    pub fn new(owner: Owner, origin: String) -> Self {
+    /// A person without work, who has the name and id of `first` and is known by all in `own`.
+    pub fn named_after(first: &HandIn, own: &[&HandIn]) -> Self {
+        let mut owner = first.owner.clone();
+        for hand_in in own {
+            owner.add_names_of(&hand_in.owner);
+        }
         Self {
             owner,
-            origin,
+            origin: first.origin.clone(),
             ..Self::default()
         }
     }
 
-    /// The person behind a student in saved results, without their work.
-    pub fn from_results(name: &str, identity: &Identity) -> Self {
-        // A name that was shared has been given a suffix in brackets.
-        let shared_name = split_bracketed_number(name).map(|(name, _)| name.into());
-        let owner = Owner {
-            name: name.into(),
-            platform: identity.platform.as_deref().and_then(Platform::from_id),
-            id: identity.id.clone(),
-            aliases: Vec::from_iter(shared_name),
-            feedback_folder: identity.feedback_folder.clone(),
-            ..Owner::default()
-        };
-        Self {
-            graded_as: vec![name.into()],
-            ..Self::new(owner, String::new())
-        }
+    pub fn mark(&mut self, problem: &str, review: Review) {
+        self.reviews.entry(problem.into()).or_default().push(review);
     }
 
-    /// Adds the work of these hand-ins. Where several have a program for one problem, the latest
-    /// counts, and one that the teacher filed by hand is later than any in a download.
-    pub fn take_work(&mut self, mut hand_ins: Vec<&Self>, notes: &mut DiscoveryNotes) {
-        self.is_only_on_roster = hand_ins.iter().all(|other| other.is_only_on_roster);
-        hand_ins.sort_by_key(|other| {
-            let records = other.work.programs.values().map(|program| program.record);
-            let latest = records.map(|record| (record.time, record.serial)).max();
-            (other.owner.platform.is_none(), latest, other.position)
-        });
-        for other in hand_ins.into_iter().rev() {
-            for (problem, program) in &other.work.programs {
-                self.take_program(problem, program, notes);
+    /// Takes the work of all the hand-ins that count for the person.
+    pub fn take_work(&mut self, hand_ins: &[&HandIn], notes: &mut DiscoveryNotes) {
+        self.is_only_on_roster = hand_ins.iter().all(|own| own.is_only_on_roster);
+        let mut versions: BTreeMap<&String, Vec<_>> = BTreeMap::new();
+        for &hand_in in hand_ins {
+            for (problem, program) in &hand_in.work.programs {
+                let version = Version { hand_in, program };
+                versions.entry(problem).or_default().push(version);
             }
-            self.work.problems.extend(&other.work.problems);
-            self.work.uploads.extend_from_slice(&other.work.uploads);
-            self.work.missing.extend_from_slice(&other.work.missing);
-            self.work.fault = self.work.fault.max(other.work.fault);
-            self.graded_as.extend_from_slice(&other.graded_as);
+            self.uploads.extend_from_slice(&hand_in.work.uploads);
+            self.problems.extend(&hand_in.work.problems);
+            self.missing.extend_from_slice(&hand_in.work.missing);
+            self.fault = self.fault.max(hand_in.work.fault);
+            self.graded_as.extend(hand_in.graded_as.clone());
             let folder = &mut self.owner.feedback_folder;
-            *folder = folder.take().or(other.owner.feedback_folder.clone());
+            *folder = folder.take().or(hand_in.owner.feedback_folder.clone());
+        }
+        for (problem, versions) in versions {
+            self.take_latest(problem, versions, notes);
         }
     }
 
-    fn take_program(&mut self, problem: &str, program: &ChosenProgram, notes: &mut DiscoveryNotes) {
-        let Some(chosen) = self.work.programs.get(problem) else {
-            self.work.programs.insert(problem.into(), program.clone());
-            return;
+    /// The latest version counts, and it came when its first identical copy did.
+    fn take_latest(
+        &mut self,
+        problem: &str,
+        mut versions: Vec<Version>,
+        notes: &mut DiscoveryNotes,
+    ) {
+        versions.sort_by_key(Version::order);
+        let Some(latest) = versions.pop() else { return };
+        let (copies, others): (Vec<_>, Vec<_>) =
+            versions.iter().partition(|own| own.is_copy_of(&latest));
+        let Version { hand_in, program } = *copies.first().copied().unwrap_or(&latest);
+        let graded = &program.source.label;
+        for other in others.iter().map(|own| &own.program.source.label) {
+            notes.mark_ungraded(other, format!("{graded} is graded in its place"));
+            let message = format!(
+                "{graded} was graded, and {other} was not; remove the one that does not count"
+            );
+            self.mark(problem, Review::new(ReviewReason::Identity, message));
+        }
+        let program = Program {
+            chosen: program.clone(),
+            roster_time: hand_in.roster_time.clone(),
+            late: None,
         };
-        let contents = |own: &ChosenProgram| Fingerprint::of(&own.source.files).ok();
-        if contents(chosen).is_some_and(|hash| Some(hash) == contents(program)) {
-            return;
-        }
-        let (graded, other) = (&chosen.source.label, &program.source.label);
-        notes.mark_ungraded(other, format!("{graded} is graded in its place"));
-        let message =
-            format!("{graded} was graded, and {other} was not; remove the one that does not count");
-        let reviews = self.program_reviews.entry(problem.into()).or_default();
-        reviews.push(Review::new(ReviewReason::Identity, message));
-    }
-
-    fn merge(mut self, other: Self) -> Self {
-        if other.owner.platform == self.owner.platform {
-            self.owner.other_ids.extend(other.owner.id);
-        } else if !other.owner.has_serial_id() {
-            self.owner.aliases.extend(other.owner.id);
-        }
-        self.owner.aliases.extend(other.owner.aliases);
-        self.work.problems.extend(other.work.problems);
-        self.work.programs.extend(other.work.programs);
-        self.work.uploads.extend(other.work.uploads);
-        self.work.missing.extend(other.work.missing);
-        self.work.fault = self.work.fault.max(other.work.fault);
-        self
+        self.programs.insert(problem.into(), program);
     }
 }
 
-pub fn from_uploads(
-    uploads: Vec<OwnedUpload>,
-    rules: &NameRules,
-    lister: &mut Lister,
-    notes: &mut DiscoveryNotes,
-) -> Vec<Person> {
-    let mut groups: BTreeMap<_, (Person, Vec<Upload>)> = BTreeMap::new();
-    for (position, owned) in uploads.into_iter().enumerate() {
-        let owner = owned.owner.clone();
-        // Without an id, a name is surely one person only within one origin.
-        let scope = match owner.id {
-            Some(_) => None,
-            None => Some((owned.origin.clone(), owner.aliases)),
+/// One hand-in's program for one problem.
+#[derive(Clone, Copy)]
+struct Version<'a> {
+    hand_in: &'a HandIn,
+    program: &'a ChosenProgram,
+}
+
+impl Version<'_> {
+    /// Later versions compare greater. One filed by hand is later than any in a download.
+    fn order(&self) -> impl Ord + use<> {
+        let (hand_in, record) = (self.hand_in, self.program.record);
+        let listed = match &hand_in.roster_time {
+            RosterTime::Listed(cell) => cell.range.map(|(earliest, _)| earliest),
+            _ => None,
         };
-        let group = groups.entry((owner.name, owner.platform, owner.id, scope));
-        let person = Person {
-            position,
-            ..Person::new(owned.owner, owned.origin)
-        };
-        group.or_insert((person, Vec::new())).1.push(owned.upload);
+        let is_filed_by_hand = hand_in.owner.platform.is_none();
+        let time = record.time.or(listed);
+        (is_filed_by_hand, time, record.serial, hand_in.position)
     }
-    let mut by_name: BTreeMap<String, Vec<Person>> = BTreeMap::new();
-    for (mut person, mut uploads) in groups.into_values() {
-        if person.owner.platform == Some(Platform::Canvas) {
-            collapse_rename_marks(&mut uploads, rules);
-        }
-        person.work = read_work(&person.owner.name, &uploads, rules, lister, notes);
-        let key = name_key(without_bracketed_number(&person.owner.name));
-        by_name.entry(key).or_default().push(person);
+
+    fn is_copy_of(&self, other: &Self) -> bool {
+        let contents = |own: &Self| Fingerprint::of(&own.program.source.files).ok();
+        contents(self).is_some_and(|hash| Some(hash) == contents(other))
     }
-    let mut people = Vec::new();
-    for mut group in by_name.into_values() {
-        if is_one_person(&group) {
-            group.sort_by_key(|person| person.owner.id.is_none());
-            people.extend(group.into_iter().reduce(Person::merge));
-        } else {
-            people.extend(group);
-        }
+}
+
+/// A person for each submitter, for hand-ins that no roster places.
+pub fn of_submitters(hand_ins: &[&HandIn], notes: &mut DiscoveryNotes) -> BTreeMap<usize, Person> {
+    let mut by_submitter: BTreeMap<usize, Vec<&HandIn>> = BTreeMap::new();
+    for hand_in in hand_ins {
+        let own = by_submitter.entry(hand_in.submitter).or_default();
+        own.push(hand_in);
+    }
+    let mut people = BTreeMap::new();
+    for (submitter, mut own) in by_submitter {
+        own.sort_by_key(|hand_in| hand_in.owner.id.is_none());
+        let mut person = Person::named_after(own[0], &own);
+        person.take_work(&own, notes);
+        people.insert(submitter, person);
     }
     people
-}
-
-/// People with the same name are one person, unless their ids differ or they have work for the same
-/// problem.
-fn is_one_person(group: &[Person]) -> bool {
-    if pairs(group).any(|(a, b)| have_different_ids(a, b)) {
-        return false;
-    }
-    match group {
-        // The same files may have been reached by two paths.
-        [a, b] if is_subset(&a.work, &b.work) || is_subset(&b.work, &a.work) => true,
-        _ => !pairs(group).any(|(a, b)| share_a_problem(a, b)),
-    }
-}
-
-/// Warns of people with one name who were kept apart only because they handed in the same problem.
-pub fn warn_of_namesakes(people: &[Person], notes: &mut DiscoveryNotes) {
-    let mut by_name: BTreeMap<String, Vec<&Person>> = BTreeMap::new();
-    for person in people.iter().filter(|person| person.row.is_none()) {
-        let key = name_key(without_bracketed_number(&person.owner.name));
-        by_name.entry(key).or_default().push(person);
-    }
-    for group in by_name.values() {
-        if !pairs(group).any(|(a, b)| have_different_ids(a, b))
-            && let Some((a, b)) = pairs(group).find(|(a, b)| share_a_problem(a, b))
-        {
-            let message = format!(
-                "{} in {} and {} in {} handed in the same problem, and are graded as two students",
-                a.owner.name, a.origin, b.owner.name, b.origin
-            );
-            notes.warn_about(None, &[&a.origin, &b.origin], message);
-        }
-    }
-}
-
-fn pairs<T>(group: &[T]) -> impl Iterator<Item = (&T, &T)> {
-    let members = group.iter().enumerate();
-    members.flat_map(|(index, b)| group[..index].iter().map(move |a| (a, b)))
-}
-
-fn share_a_problem(a: &Person, b: &Person) -> bool {
-    !a.work.problems.is_disjoint(&b.work.problems)
-}
-
-/// Only the ids of one platform are compared. Moodle gives a student a new id for each assignment,
-/// so its ids count only within one download.
-pub fn have_different_ids(a: &Person, b: &Person) -> bool {
-    let may_change = a.origin != b.origin && b.owner.platform == Some(Platform::Moodle);
-    let are_comparable = a.owner.platform == b.owner.platform && !may_change;
-    are_comparable && a.owner.id.is_some() && b.owner.id.is_some() && a.owner.id != b.owner.id
-}
-
-/// Whether `part` has programs, and `whole` has each of them too.
-fn is_subset(part: &Work, whole: &Work) -> bool {
-    let is_in_whole = |program: &ChosenProgram| {
-        let mut others = whole.programs.values();
-        others.any(|other| other.source.files == program.source.files)
-    };
-    !part.programs.is_empty() && part.programs.values().all(is_in_whole)
 }
 
 /// Adds a suffix to each name that is shared: the id, or else where the work was found.

@@ -34,11 +34,17 @@ pub struct Student {
     /// Some of the student's files could not be read through no fault of theirs, so a problem
     /// without a submission gets `JE` instead of `MISSING`.
     pub has_grader_fault: bool,
-    /// Doubts that apply to each of the student's results, a missing one included.
-    pub review: Vec<Review>,
+    /// The doubts about each result, a missing one included, by the problem's name.
+    pub reviews: BTreeMap<String, Vec<Review>>,
     pub team: Option<String>,
     /// The labels of the files, folders and archives that the student handed in.
     pub uploads: Vec<String>,
+}
+
+impl Student {
+    pub fn reviews_of(&self, problem: &str) -> &[Review] {
+        self.reviews.get(problem).map_or(&[], Vec::as_slice)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -46,8 +52,6 @@ pub struct Submission {
     pub source: Source,
     /// Whoever applies the penalty fills in its `score_before`.
     pub late: Option<LatePenalty>,
-    /// Doubts about this submission alone, such as its date.
-    pub review: Vec<Review>,
     /// Other programs that may be the one that the student meant.
     pub alternatives: Alternatives,
 }
@@ -84,21 +88,15 @@ impl Class {
     }
 }
 
-fn named_student(mut person: Person) -> (String, Student) {
+fn named_student(person: Person) -> (String, Student) {
     let mut submissions = BTreeMap::new();
-    for (problem, program) in person.work.programs {
-        let source = program.source;
-        let late = person.late.remove(&problem);
-        let review = person.program_reviews.remove(&problem).unwrap_or_default();
-        submissions.insert(
-            problem,
-            Submission {
-                source,
-                late,
-                review,
-                alternatives: program.alternatives,
-            },
-        );
+    for (problem, program) in person.programs {
+        let submission = Submission {
+            source: program.chosen.source,
+            late: program.late,
+            alternatives: program.chosen.alternatives,
+        };
+        submissions.insert(problem, submission);
     }
     let owner = person.owner;
     let row = person.row.as_ref();
@@ -112,11 +110,11 @@ fn named_student(mut person: Person) -> (String, Student) {
             roster_id: row.and_then(|row| row.shown_id().cloned()),
         },
         submissions,
-        review: person.review,
+        reviews: person.reviews,
         team: owner.team,
-        missing: person.work.missing,
-        uploads: person.work.uploads,
-        has_grader_fault: person.work.fault == Fault::Grader,
+        missing: person.missing,
+        has_grader_fault: person.fault == Fault::Grader,
+        uploads: person.uploads,
     };
     (owner.name, student)
 }

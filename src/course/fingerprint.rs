@@ -27,7 +27,6 @@ pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<Ru
             (
                 problem,
                 &work.late,
-                &work.review,
                 or_unreadable(Fingerprint::of(&(&work.source, &work.alternatives))),
             )
         });
@@ -36,7 +35,7 @@ pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<Ru
             &student.identity,
             student.has_grader_fault,
             &student.team,
-            &student.review,
+            &student.reviews,
             Vec::from_iter(work),
         ));
     }

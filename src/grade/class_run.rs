@@ -102,10 +102,11 @@ fn with_class(mut document: Document, class: &Class) -> Document {
         };
         result.team = student.team.clone();
         result.uploads = student.uploads.clone();
-        result.review.extend_from_slice(&student.review);
+        result
+            .review
+            .extend_from_slice(student.reviews_of(&result.problem));
         result.review.extend(class.layout.doubt.clone());
         if let Some(submission) = student.submissions.get(&result.problem) {
-            result.review.extend_from_slice(&submission.review);
             let candidates = Candidates::new(&submission.source, &submission.alternatives);
             candidates.correct_unmatched(&mut document.unmatched, result);
         }

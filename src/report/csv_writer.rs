@@ -17,7 +17,16 @@ pub fn text_cell(text: &str) -> String {
 pub fn write_csv(rows: &[Vec<String>], delimiter: u8, out: &mut dyn Write) -> Result<()> {
     // Excel reads UTF-8 only after a byte order mark.
     let is_ascii = rows.iter().flatten().all(|cell| cell.is_ascii());
-    let byte_order_mark = if is_ascii { "" } else { "\u{feff}" };
+    write_rows(rows, delimiter, !is_ascii, out)
+}
+
+pub fn write_rows(
+    rows: &[Vec<String>],
+    delimiter: u8,
+    has_byte_order_mark: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let byte_order_mark = if has_byte_order_mark { "\u{feff}" } else { "" };
     // The rows go to memory first, because the crate wraps a failed write in an error of its own,
     // which would hide a closed pipe.
     let mut writer = csv::WriterBuilder::new()

@@ -131,6 +131,7 @@ pub fn with_gradebook(
 ) -> Document {
     let cells = |line: &str| line.split(delimiter).map(Into::into).collect();
     document.gradebook = Some(Gradebook {
+        has_byte_order_mark: false,
         delimiter,
         header_row: Some(0),
         rows: text.lines().map(cells).collect(),

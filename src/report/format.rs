@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::changes::ScoreChange;
-use super::gradebook::Platform;
+use super::gradebook::GradebookFormat;
 use super::options::RenderOptions;
 use super::wording::{INCOMPLETE, failure_reason, not_graded};
 use crate::results::{Document, Verdict};
@@ -34,7 +34,7 @@ pub struct ReportFormat {
     /// The report answers one student's upload, so it is written even if nothing can be graded.
     pub allows_empty_class: bool,
     /// The course platform whose gradebook the format fills in.
-    pub platform: Option<Platform>,
+    pub platform: Option<GradebookFormat>,
 }
 
 impl ReportFormat {

@@ -31,11 +31,22 @@ impl Identity {
 }
 
 /// A roster as it was read, cell for cell.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Gradebook {
     pub delimiter: char,
     /// An index into `rows`, or null for a plain list of names.
     pub header_row: Option<usize>,
     pub rows: Vec<Vec<String>>,
+    /// The file started with UTF-8's byte order mark.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_byte_order_mark: bool,
+}
+
+/// A byte order mark does not make it another roster.
+impl PartialEq for Gradebook {
+    fn eq(&self, other: &Self) -> bool {
+        (self.delimiter, self.header_row, &self.rows)
+            == (other.delimiter, other.header_row, &other.rows)
+    }
 }

@@ -69,8 +69,9 @@ pub fn enrol(
         let problem = result.problem.clone();
         max_scores.entry(problem).or_insert(result.max_score);
     }
-    let graded = graded_students(document);
-    let (class, graded_as) = enrol_graded(graded, max_scores.len(), (roster, teams), classroom)?;
+    let problems = Vec::from_iter(max_scores.keys().cloned());
+    let graded = graded_students(document, &problems);
+    let (class, graded_as) = enrol_graded(graded, &problems, (roster, teams), classroom)?;
     let mut warnings = class.warning_messages();
     warnings.retain(|new| !document.warnings.contains(new));
     for message in warnings {
@@ -102,7 +103,8 @@ pub fn enrol(
     Ok(())
 }
 
-fn graded_students(document: &Document) -> BTreeMap<String, GradedStudent> {
+/// `problems` are all those in the results, in order.
+fn graded_students(document: &Document, problems: &[String]) -> BTreeMap<String, GradedStudent> {
     let mut graded = BTreeMap::new();
     for (name, identity) in identities(document) {
         let student = GradedStudent {
@@ -112,17 +114,16 @@ fn graded_students(document: &Document) -> BTreeMap<String, GradedStudent> {
         };
         graded.insert(name, student);
     }
-    let mut numbers = BTreeMap::new();
     for result in &document.results {
-        let next = numbers.len();
-        let number = *numbers.entry(&result.problem).or_insert(next);
         let student = graded.entry(result.student.clone()).or_default();
         student.is_only_on_roster &= matches!(
             result.missing[..],
             [MissingReason::NothingSubmitted | MissingReason::UncertainMatch]
         );
         if result.verdict != Verdict::Missing {
-            student.problems.insert(number);
+            student
+                .problems
+                .extend(problems.binary_search(&result.problem));
         }
     }
     graded
@@ -174,7 +175,7 @@ fn one_for_each_problem<'a>(
 fn given_to(mut result: SubmissionResult, name: &str, student: &Student) -> SubmissionResult {
     result.student = name.into();
     result.team = student.team.clone().or(result.team);
-    for review in &student.review {
+    for review in student.reviews_of(&result.problem) {
         if !result.review.contains(review) {
             result.review.push(review.clone());
         }

@@ -4,10 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::mem;
 
+use crate::class::Platform;
 use crate::results::{Document, Identity};
-
-/// Moodle gives a student a new id for each assignment, so its ids say nothing across runs.
-const MOODLE: &str = "moodle";
 
 /// Something that only one person has.
 #[derive(PartialEq, Eq, Hash)]
@@ -90,15 +88,23 @@ pub fn joined_identity(first: Identity, second: Identity) -> Identity {
     };
     if kept.platform.is_none() && other.platform.is_some() {
         (kept.platform, kept.id) = (other.platform, other.id);
-    } else if kept.platform.as_deref() == Some(MOODLE) && other.platform == kept.platform {
+    } else if has_changing_id(&kept) && other.platform == kept.platform {
         kept.id = kept.id.filter(|id| Some(id) == other.id.as_ref());
     }
     kept.feedback_folder = kept.feedback_folder.or(other.feedback_folder);
     kept
 }
 
+fn has_changing_id(identity: &Identity) -> bool {
+    let platform = identity.platform.as_deref().and_then(Platform::from_id);
+    platform.is_some_and(|platform| !platform.has_lasting_ids())
+}
+
 fn lasting_id(identity: &Identity) -> Option<(String, String)> {
-    let platform = identity.platform.clone().filter(|own| own != MOODLE);
+    let platform = identity
+        .platform
+        .clone()
+        .filter(|_| !has_changing_id(identity));
     platform.zip(identity.id.clone())
 }
 

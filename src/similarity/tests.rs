@@ -35,7 +35,6 @@ fn ranked(
         student.submissions.insert(
             "task".into(),
             Submission {
-                review: Vec::new(),
                 alternatives: Default::default(),
                 source: Source::new("", vec![file]),
                 late: None,

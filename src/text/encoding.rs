@@ -40,11 +40,11 @@ impl TryFrom<String> for LegacyEncoding {
 
 /// Reads and [`decode`]s a small file, such as settings, a package description or a roster.
 pub fn read_text(path: &Path) -> Result<String> {
-    read_text_as(path, None)
+    Ok(decode(&read_small_file(path)?))
 }
 
-/// As [`read_text`], with `legacy` for a file that is not Unicode.
-pub fn read_text_as(path: &Path, legacy: Option<LegacyEncoding>) -> Result<String> {
+/// The bytes that [`read_text`] decodes.
+pub fn read_small_file(path: &Path) -> Result<Vec<u8>> {
     let bytes = Data::file(path).head(MAX_TEXT_FILE_BYTES + 1)?;
     ensure!(
         bytes.len() as u64 <= MAX_TEXT_FILE_BYTES,
@@ -52,7 +52,7 @@ pub fn read_text_as(path: &Path, legacy: Option<LegacyEncoding>) -> Result<Strin
         path.display(),
         MAX_TEXT_FILE_BYTES / MIB
     );
-    Ok(decode_as(&bytes, legacy))
+    Ok(bytes)
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a BOM, and anything else as Windows-1252. The result

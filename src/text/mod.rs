@@ -11,7 +11,7 @@ mod normalize;
 mod printable;
 
 pub use encoding::{
-    LegacyEncoding, decode, decode_as, decode_owned, read_text, read_text_as, source_to_utf8,
+    LegacyEncoding, decode, decode_as, decode_owned, read_small_file, read_text, source_to_utf8,
 };
 pub use name_encoding::NameEncoding;
 pub use names::{is_one_of, name_key, natural_order, words_of};

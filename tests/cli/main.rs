@@ -35,6 +35,7 @@ mod reports;
 mod review;
 mod sandbox_allowances;
 mod setter_guide;
+mod several_downloads;
 mod shards;
 mod similarity;
 mod slurm;

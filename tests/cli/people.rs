@@ -133,3 +133,116 @@ fn a_late_day_follows_the_clock_when_it_changes() {
     let output = run(command.env("TZ", "CET-1CEST,M3.5.0,M10.5.0/3"), 0);
     assert_eq!(scores(&output.json()), "ada=AC:90 bo=AC:80");
 }
+
+#[test]
+fn a_rosters_time_is_read_as_written_or_marked() {
+    let workspace = Workspace::new("");
+    workspace.submit("ada.py", DOUBLE_PY);
+    let policy =
+        "[classroom]\ndeadline = '2025-03-14 22:00'\ntime_zone = 'Etc/GMT-1'\nlate_penalty = 10";
+    let mut wrong = Vec::new();
+    for (time, setting, score, is_marked) in [
+        ("04.03.2025 08:00", "", 100.0, false),
+        (
+            "04.03.2025 08:00",
+            "date_order = 'month-first'",
+            90.0,
+            false,
+        ),
+        ("25-03-14 23:10", "", 100.0, true),
+        ("14-Mar-25 23:10", "", 90.0, false),
+        ("15 March 2025", "", 90.0, false),
+        ("14 March 2025 21:30 UTC", "", 90.0, false),
+        ("14 March 2025 21:30 PST", "", 100.0, true),
+        ("14 de marzo de 2025, 11:10 p. m.", "", 90.0, false),
+    ] {
+        workspace
+            .write("grader.toml", format!("{policy}\n{setting}"))
+            .write("roster.csv", format!("Name;Submitted\nada;{time}\n"));
+        let result = &workspace.json("run --roster roster.csv", 0)["results"][0];
+        if result["score"] != score || result.get("review").is_some() != is_marked {
+            wrong.push((time, setting));
+        }
+    }
+    assert_eq!(wrong, []);
+}
+
+#[test]
+fn one_prefix_is_cut_from_all_of_an_assignments_folders() {
+    for (folders, expected) in [
+        (
+            &["hw1-mary-ann"][..],
+            "ann=MISSING bo=MISSING hw1-mary-ann=AC",
+        ),
+        (
+            &["hw1-mary-ann", "hw1-bo"],
+            "ann=MISSING hw1-bo=AC hw1-mary-ann=AC",
+        ),
+        (&["cs1-hw-ann", "cs1-hw-bo"], "cs1-hw-ann=AC cs1-hw-bo=AC"),
+    ] {
+        let workspace = Workspace::new("");
+        for folder in folders {
+            workspace.write(format!("submissions/{folder}/double.py"), DOUBLE_PY);
+        }
+        workspace.write("roster.csv", "Username\nann\nbo\n");
+        assert_eq!(
+            verdicts(&workspace.json("run --roster roster.csv", 0)),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_number_for_blind_marking_is_no_id_on_a_plain_list() {
+    for name in ["Participant", "Teilnehmerin"] {
+        let workspace = Workspace::new("");
+        workspace
+            .write(
+                format!("submissions/{name}_2_assignsubmission_file/a.py"),
+                DOUBLE_PY,
+            )
+            .write("roster.csv", "ID,Name\n1,Ada\n2,Bo\n");
+        let document = workspace.json("run --roster roster.csv --strict", 1);
+        assert_eq!(
+            verdicts(&document),
+            format!("Ada=MISSING Bo=MISSING {name}=AC")
+        );
+    }
+}
+
+#[test]
+fn a_student_may_have_the_name_of_a_summary_row() {
+    let workspace = Workspace::new("");
+    let roster = "Last name,First name,ID\nMean,Sok,\nCount,,7\nMean,,\n,,Total\n";
+    workspace
+        .submit("7.py", DOUBLE_PY)
+        .write("roster.csv", roster);
+    let document = workspace.json("run --roster roster.csv --strict", 0);
+    assert_eq!(verdicts(&document), "7=AC Sok Mean=MISSING");
+}
+
+#[test]
+fn aliases_without_a_roster_get_a_warning() {
+    let workspace = Workspace::new("");
+    workspace
+        .submit("xyz99.py", DOUBLE_PY)
+        .write("grader.toml", "[classroom.aliases]\nxyz99 = 'Ada'");
+    assert_contains(
+        &workspace.json("run", 0)["warnings"],
+        &["aliases", "--roster"],
+    );
+}
+
+#[test]
+fn show_has_the_warnings_of_a_student_who_shares_a_name() {
+    let workspace = Workspace::new("");
+    workspace
+        .write("problems/echo/tests/1.in", "")
+        .write("problems/echo/tests/1.out", "0\n")
+        .write("submissions/ada_1001_50001_double.py", DOUBLE_PY)
+        .write("submissions/ada_1002_50002_double.py", DOUBLE_PY)
+        .write("submissions/ada_1002_50003_double_or_echo.py", WRONG_PY);
+    let warnings = |id| workspace.grader(&format!("show {id} double"), 0).stderr;
+    assert!(!warnings(1001).contains("double_or_echo"));
+    assert_contains(warnings(1002), &["has nothing graded for echo"]);
+}

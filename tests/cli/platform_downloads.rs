@@ -251,3 +251,29 @@ fn a_student_is_found_by_what_the_roster_calls_them() {
     assert!(!warnings("quill").contains("riverabo"));
     assert_contains(warnings("rivera"), &["double_2b.py"]);
 }
+
+#[test]
+fn a_courses_number_in_each_name_is_not_canvas() {
+    for (year, flags) in [(2025, ""), (2024, "--layout file-per-student")] {
+        let workspace = Workspace::new("");
+        workspace
+            .write(format!("submissions/cs_101_{year}_ada.py"), DOUBLE_PY)
+            .write("submissions/cs_101_2025_bo.py", WRONG_PY);
+        assert_eq!(
+            verdicts(&workspace.json(&format!("run --strict {flags}"), 0)),
+            format!("cs_101_{year}_ada=AC cs_101_2025_bo=WA")
+        );
+    }
+}
+
+#[test]
+fn a_gradebook_has_a_byte_order_mark_only_if_its_export_had_one() {
+    let workspace = canvas_workspace();
+    for (start, name) in [("\u{feff}", "Ada"), ("", "Adä")] {
+        let export = format!("{start}Student,ID,Section,Week 1 (5)\n{name},1001,A,");
+        workspace.write("book.csv", &export);
+        workspace.grader("run in.zip --roster book.csv -o saved.json", 0);
+        let filled = workspace.grader("report saved.json --format canvas", 0);
+        assert_eq!(filled.stdout, format!("{export}100\n"));
+    }
+}

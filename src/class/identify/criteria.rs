@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::class::owner::Owner;
 use crate::class::roster::RosterRow;
-use crate::class::spelling::{letters_of, unaccented_words, word_orders};
+use crate::class::spelling::{letters_of, login_of, rotations, unaccented_words};
 use crate::text::{name_key, words_of};
 
 /// Indexes into the roster's students.
@@ -69,7 +69,7 @@ impl RowIndex {
 impl Criterion {
     fn keys_of_row(self, row: &RosterRow) -> Vec<String> {
         let names = row.names.iter().map(String::as_str);
-        let in_any_order = |words: Vec<String>| word_orders(&words);
+        let in_any_order = |words: Vec<String>| rotations(&words);
         match self {
             Self::SerialId => row.id.iter().map(id_key).collect(),
             Self::SchoolId => row.ids().map(id_key).collect(),
@@ -87,13 +87,13 @@ impl Criterion {
         let names = owner.names();
         let is_serial = owner.has_serial_id();
         match self {
-            Self::SerialId if is_serial => owner.ids().map(id_key).collect(),
-            Self::SchoolId if !is_serial => names.chain(owner.ids()).map(id_key).collect(),
+            Self::SerialId if is_serial => owner.id.iter().map(id_key).collect(),
+            Self::SchoolId if !is_serial => names.chain(&owner.id).map(id_key).collect(),
             Self::Name => names.map(|name| name_key(name)).collect(),
             Self::NameInAnyOrder => names.map(|name| words_of(name).concat()).collect(),
             Self::NameWithoutAccents => names.map(|name| letters_of(name)).collect(),
             Self::Login | Self::UntitledId if !is_serial => {
-                names.chain(owner.ids()).map(login_key).collect()
+                names.chain(&owner.id).map(login_key).collect()
             }
             Self::SerialId | Self::SchoolId | Self::Login | Self::UntitledId => Vec::new(),
         }
@@ -111,5 +111,5 @@ fn id_key(id: impl AsRef<str>) -> String {
 }
 
 fn login_key(id: impl AsRef<str>) -> String {
-    id_key(id.as_ref().split('@').next().unwrap_or_default())
+    id_key(login_of(id.as_ref()))
 }

@@ -1,12 +1,12 @@
 //! Weighs the evidence on whose one hand-in is. An id counts only against ids of its own kind, and
 //! only if the name does not contradict it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::criteria::{BY_LOGIN, BY_NAME, Criterion, RowIndex, Rows};
-use super::names::{login_candidates, names_contradict};
+use super::names::names_contradict;
+use crate::class::hand_in::HandIn;
 use crate::class::owner::{Owner, Platform};
-use crate::class::people::Person;
 use crate::class::roster::Roster;
 
 /// Whose a hand-in is. Rows are indexes into the roster's students.
@@ -52,19 +52,29 @@ pub struct Matcher<'a> {
     confirmed: HashSet<Option<Platform>>,
     /// The platforms for which some hand-in's name fits a row.
     named: HashSet<Option<Platform>>,
+    /// If the roster is Moodle's worksheet, the origins of Moodle's downloads, each with whether
+    /// its participants' ids are the worksheet's.
+    moodle_downloads: HashMap<String, bool>,
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(roster: &'a Roster, hand_ins: &[Person]) -> Self {
+    pub fn new(roster: &'a Roster, hand_ins: &[HandIn]) -> Self {
         let index = RowIndex::new(&roster.students);
         let (mut confirmed, mut named) = (HashSet::new(), HashSet::new());
-        for Person { owner, .. } in hand_ins {
+        let mut moodle_downloads: HashMap<String, bool> = HashMap::new();
+        for HandIn { owner, origin, .. } in hand_ins {
             let by_name = index.find(owner, &BY_NAME);
+            let by_id = index.find(owner, &[Criterion::SerialId]);
+            let is_confirmed = !by_name.is_disjoint(&by_id);
             if !by_name.is_empty() {
                 named.insert(owner.platform);
             }
-            if !by_name.is_disjoint(&index.find(owner, &[Criterion::SerialId])) {
+            if is_confirmed {
                 confirmed.insert(owner.platform);
+            }
+            if [owner.platform, roster.platform] == [Some(Platform::Moodle); 2] {
+                *moodle_downloads.entry(origin.clone()).or_default() |=
+                    is_confirmed || (owner.is_anonymous() && !by_id.is_empty());
             }
         }
         Self {
@@ -72,22 +82,27 @@ impl<'a> Matcher<'a> {
             index,
             confirmed,
             named,
+            moodle_downloads,
         }
     }
 
-    pub fn find(&self, owner: &Owner) -> Match {
-        // Logins may start alike, so the longest that is on the roster is the student's.
-        let mut logins = login_candidates(owner).into_iter();
-        let by_folder = logins.find_map(|login| {
-            let found = self.find_as_written(&Owner::named(login));
-            (found != Match::Unknown).then_some(found)
-        });
-        let is_clone = !owner.aliases.is_empty();
-        match (self.find_as_written(owner), by_folder) {
-            (Match::Unknown, Some(found)) => found,
-            (_, Some(found)) if is_clone => found,
-            (found, _) => found,
+    /// Whether the roster is the worksheet of one of several Moodle assignments, and nothing shows
+    /// that the hand-in is for that one.
+    pub fn may_be_of_other_assignment(&self, hand_in: &HandIn) -> bool {
+        let is_own = self.moodle_downloads.get(&hand_in.origin) == Some(&true);
+        self.moodle_downloads.len() > 1 && !is_own
+    }
+
+    /// Where the worksheet is that of another download, only the name can count.
+    pub fn find_hand_in(&self, hand_in: &HandIn) -> Match {
+        let owner = &hand_in.owner;
+        if self.is_own_export(owner)
+            && self.may_be_of_other_assignment(hand_in)
+            && self.confirmed.contains(&owner.platform)
+        {
+            return Match::of_rows(self.index.find(owner, &BY_NAME));
         }
+        self.find(owner)
     }
 
     /// Whether a student on the roster has the owner's name or login.
@@ -96,7 +111,7 @@ impl<'a> Matcher<'a> {
         !rows(&BY_NAME).is_empty() || !rows(&[Criterion::SchoolId]).is_empty()
     }
 
-    fn find_as_written(&self, owner: &Owner) -> Match {
+    pub fn find(&self, owner: &Owner) -> Match {
         let by_name = self.index.find(owner, &BY_NAME);
         let by_id = self.rows_with_id(owner);
         if !by_id.is_empty() {
@@ -118,8 +133,11 @@ impl<'a> Matcher<'a> {
     fn rows_with_id(&self, owner: &Owner) -> Rows {
         // A plain list's `ID` is of another kind if names fit rows, but never the rows of their ids.
         let platform = &owner.platform;
+        // An id for one assignment or for blind marking is on no such list unless names show it.
+        let is_lasting = platform.is_some_and(Platform::has_lasting_ids) && !owner.is_anonymous();
         let may_be_same_kind = self.roster.platform.is_none()
-            && (self.confirmed.contains(platform) || !self.named.contains(platform));
+            && (self.confirmed.contains(platform)
+                || (is_lasting && !self.named.contains(platform)));
         if self.is_own_export(owner) || (owner.has_serial_id() && may_be_same_kind) {
             return self.index.find(owner, &[Criterion::SerialId]);
         }

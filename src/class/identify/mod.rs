@@ -1,10 +1,11 @@
 //! Resolves each hand-in to a student or a team. Every command learns who is who from this step.
 //!
-//! `matching` weighs the evidence for one hand-in, with `criteria` and `names`. This file gives
-//! each student their own work and that of their team, from `teams`. `doubts` marks what is left.
+//! `matching` weighs the evidence for one hand-in, with `criteria`, `logins` and `names`. This file
+//! gives each student their own work and their team's, from `teams`. `doubts` marks what is left.
 
 mod criteria;
 mod doubts;
+mod logins;
 mod matching;
 mod names;
 mod teams;
@@ -13,8 +14,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 
+use super::hand_in::{HandIn, RosterTime, warn_of_namesakes};
 use super::owner::Owner;
-use super::people::{Person, have_different_ids};
+use super::people::{self, Person};
 use super::roster::{Roster, RosterRow};
 use crate::results::{Gradebook, MissingReason};
 use crate::submission::DiscoveryNotes;
@@ -36,15 +38,20 @@ pub struct Enrolment {
     pub matches_no_one: bool,
 }
 
-/// Returns a person for each student on the roster, and for each hand-in that is none of theirs.
-/// Without a roster, the table of teams serves as one.
+/// Returns a person for each student on the roster, and for each submitter who is none of them.
+/// Without a roster, the table of teams serves as one. `problems` are those that are graded.
 pub fn identify(
-    mut hand_ins: Vec<Person>,
+    mut hand_ins: Vec<HandIn>,
     lists: ClassLists,
+    problems: &[String],
     notes: &mut DiscoveryNotes,
 ) -> Result<(Vec<Person>, Option<Enrolment>)> {
     let Some(roster) = lists.roster.as_ref().or(lists.teams.as_ref()) else {
-        return Ok((hand_ins, None));
+        if !lists.aliases.is_empty() {
+            notes.warn("[classroom.aliases] is not used without a roster; add --roster".into());
+        }
+        let people = unlisted_people(&Vec::from_iter(&hand_ins), notes);
+        return Ok((people.into_values().collect(), None));
     };
     let matcher = Matcher::new(roster, &hand_ins);
     let teams = Teams::new(roster, lists.teams.as_ref(), &matcher)?;
@@ -54,27 +61,46 @@ pub fn identify(
         teams,
         aliases: lists.aliases,
     };
+    logins::add_logins(&mut hand_ins, |name| {
+        resolver.match_name(name) != Match::Unknown
+    });
     let matches = resolver.match_all(&mut hand_ins, notes);
-    let mut students = resolver.students(&hand_ins, &matches, notes);
-    doubts::mark_unknown_teams(&mut students, &resolver.unknown_teams(&hand_ins, &matches));
+    for (hand_in, found) in hand_ins.iter_mut().zip(&matches) {
+        hand_in.roster_time = resolver.roster_time(hand_in, found);
+    }
+    let mut matched: Vec<(&HandIn, &Match)> = hand_ins.iter().zip(&matches).collect();
+    let mut students = resolver.students(&matched, notes);
+    doubts::mark_unknown_teams(&mut students, &resolver.unknown_teams(&matched), problems);
 
-    let fits_nothing =
-        |found: &Match| matches!(found, Match::Unknown | Match::Outsider | Match::Namesake(_));
-    let matches_no_one = matches.iter().all(fits_nothing);
-    let mut strays: Vec<(Person, Match)> = hand_ins.into_iter().zip(matches).collect();
-    strays.retain(|(_, found)| found.row().is_none() && !matches!(found, Match::Team(_)));
-    doubts::mark_unplaced_work(&mut students, &mut strays, roster, notes);
+    matched.retain(|(_, found)| found.row().is_none() && !matches!(found, Match::Team(_)));
+    let unplaced = Vec::from_iter(matched.iter().map(|&(hand_in, _)| hand_in));
+    let mut unlisted = unlisted_people(&unplaced, notes);
+    doubts::mark_unplaced_work(
+        &mut students,
+        &mut unlisted,
+        &matched,
+        problems,
+        roster,
+        notes,
+    );
 
     students.retain(|student| !(student.is_only_on_roster && student.owner.is_test_student()));
     if lists.roster.is_none() {
         students.iter_mut().for_each(|student| student.row = None);
     }
-    students.extend(strays.into_iter().map(|(stray, _)| stray));
+    students.extend(unlisted.into_values());
+    let fits_nothing =
+        |found: &Match| matches!(found, Match::Unknown | Match::Outsider | Match::Namesake(_));
     let enrolment = lists.roster.map(|roster| Enrolment {
         gradebook: roster.gradebook,
-        matches_no_one,
+        matches_no_one: matches.iter().all(fits_nothing),
     });
     Ok((students, enrolment))
+}
+
+fn unlisted_people(hand_ins: &[&HandIn], notes: &mut DiscoveryNotes) -> BTreeMap<usize, Person> {
+    warn_of_namesakes(hand_ins, notes);
+    people::of_submitters(hand_ins, notes)
 }
 
 struct Resolver<'a> {
@@ -86,14 +112,14 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     /// A hand-in that an alias settles takes the roster's name.
-    fn match_all(&self, hand_ins: &mut [Person], notes: &mut DiscoveryNotes) -> Vec<Match> {
+    fn match_all(&self, hand_ins: &mut [HandIn], notes: &mut DiscoveryNotes) -> Vec<Match> {
         let mut matches = Vec::new();
         let mut claimants: HashMap<usize, Vec<usize>> = HashMap::new();
-        for (index, Person { owner, .. }) in hand_ins.iter_mut().enumerate() {
-            let stated = self.match_alias(owner, notes);
-            let found = stated.clone().unwrap_or_else(|| self.match_one(owner));
+        for (index, hand_in) in hand_ins.iter_mut().enumerate() {
+            let stated = self.match_alias(&hand_in.owner, notes);
+            let found = stated.clone().unwrap_or_else(|| self.match_one(hand_in));
             match (stated, found.row()) {
-                (Some(_), Some(row)) => owner.rename(self.roster.students[row].label()),
+                (Some(_), Some(row)) => hand_in.owner.rename(self.roster.students[row].label()),
                 (None, Some(row)) => claimants.entry(row).or_default().push(index),
                 (_, None) => {}
             }
@@ -102,37 +128,54 @@ impl Resolver<'_> {
         // Two people whom a platform tells apart cannot share a row.
         for (row, indexes) in claimants {
             for &index in &indexes {
-                let is_rival =
-                    |&other: &usize| have_different_ids(&hand_ins[index], &hand_ins[other]);
-                let id = &self.roster.students[row].id;
-                let has_id = hand_ins[index]
-                    .owner
-                    .ids()
-                    .any(|own| Some(own) == id.as_ref());
+                let hand_in = &hand_ins[index];
+                let is_rival = |&other: &usize| hand_in.has_other_id_than(&hand_ins[other]);
+                let has_id = hand_in.owner.id == self.roster.students[row].id;
                 if !has_id && indexes.iter().any(is_rival) {
                     matches[index] = Match::Ambiguous([row].into());
                 }
             }
         }
+        // What fits no row goes with the rest of its submitter's work.
+        let mut rows = HashMap::new();
+        for (hand_in, found) in hand_ins.iter().zip(&matches) {
+            if let Match::Student(row) = found {
+                rows.insert(hand_in.submitter, *row);
+            }
+        }
+        for (hand_in, found) in hand_ins.iter().zip(&mut matches) {
+            if let (Match::Unknown, Some(&row)) = (&found, rows.get(&hand_in.submitter)) {
+                *found = Match::Student(row);
+            }
+        }
         matches
     }
 
-    fn match_one(&self, owner: &Owner) -> Match {
-        match self.teams.named_by(owner) {
-            Some(team) if !self.matcher.is_named_after_student(owner) => Match::Team(team.clone()),
-            _ => self.matcher.find(owner),
-        }
+    fn match_one(&self, hand_in: &HandIn) -> Match {
+        let team = self.match_team(&hand_in.owner);
+        team.unwrap_or_else(|| self.matcher.find_hand_in(hand_in))
+    }
+
+    fn match_name(&self, name: &str) -> Match {
+        let owner = Owner::named(name);
+        let team = self.match_team(&owner);
+        team.unwrap_or_else(|| self.matcher.find(&owner))
+    }
+
+    fn match_team(&self, owner: &Owner) -> Option<Match> {
+        let team = self.teams.named_by(owner)?;
+        (!self.matcher.is_named_after_student(owner)).then(|| Match::Team(team.clone()))
     }
 
     /// An alias for the id goes first, since a name may be shared.
     fn match_alias(&self, owner: &Owner, notes: &mut DiscoveryNotes) -> Option<Match> {
         let with_id = owner.id.as_ref().map(|id| format!("{} ({id})", owner.name));
-        let mut names = with_id.iter().chain(owner.ids()).chain(owner.names());
+        let mut names = with_id.iter().chain(&owner.id).chain(owner.names());
         let (alias, target) = names.find_map(|name| {
             let mut aliases = self.aliases.iter();
             aliases.find(|(alias, _)| name_key(alias) == name_key(name))
         })?;
-        let found = self.match_one(&Owner::named(target));
+        let found = self.match_name(target);
         if matches!(found, Match::Student(_) | Match::Team(_)) {
             return Some(found);
         }
@@ -153,29 +196,43 @@ impl Resolver<'_> {
         }
     }
 
-    /// The row and the name of each hand-in that looks like a team's, when the team is not known.
-    fn unknown_teams(&self, hand_ins: &[Person], matches: &[Match]) -> Vec<(usize, String)> {
+    fn roster_time(&self, hand_in: &HandIn, found: &Match) -> RosterTime {
+        if self.matcher.may_be_of_other_assignment(hand_in) {
+            return RosterTime::OfOtherAssignment;
+        }
+        let row = found.row().map(|row| &self.roster.students[row]);
+        let cell = row.and_then(|row| row.submitted.clone());
+        cell.map_or(RosterTime::Unlisted, RosterTime::Listed)
+    }
+
+    /// Each hand-in that looks like a team's when the team is not known, with its sender's row.
+    fn unknown_teams<'h>(&self, matched: &[(&'h HandIn, &Match)]) -> Vec<(&'h HandIn, usize)> {
         let mut groups = Vec::new();
-        for (hand_in, found) in hand_ins.iter().zip(matches) {
+        for &(hand_in, found) in matched {
             if let (Match::GroupMember(row), None) = (found, self.team_of(found))
                 && !hand_in.is_only_on_roster
             {
-                groups.push((*row, hand_in.owner.name.clone()));
+                groups.push((hand_in, *row));
             }
         }
         groups
     }
 
     /// A person for each row of the roster, with all the work that counts for them.
-    fn students(
-        &self,
-        hand_ins: &[Person],
-        matches: &[Match],
-        notes: &mut DiscoveryNotes,
-    ) -> Vec<Person> {
-        let mut by_row: Vec<Vec<&Person>> = vec![Vec::new(); self.roster.students.len()];
-        let mut by_team: HashMap<&String, Vec<&Person>> = HashMap::new();
-        for (hand_in, found) in hand_ins.iter().zip(matches) {
+    fn students(&self, matched: &[(&HandIn, &Match)], notes: &mut DiscoveryNotes) -> Vec<Person> {
+        let mut matched = matched.to_vec();
+        // A student is named after their first hand-in, so the one that names them best leads.
+        matched.sort_by_key(|&(hand_in, found)| {
+            (
+                hand_in.is_only_on_roster,
+                hand_in.owner.id.is_none(),
+                matches!(found, Match::GroupMember(_)),
+                self.matcher.may_be_of_other_assignment(hand_in),
+            )
+        });
+        let mut by_row: Vec<Vec<&HandIn>> = vec![Vec::new(); self.roster.students.len()];
+        let mut by_team: HashMap<&String, Vec<&HandIn>> = HashMap::new();
+        for (hand_in, found) in matched {
             if let Some(row) = found.row() {
                 by_row[row].push(hand_in);
             }
@@ -196,9 +253,9 @@ impl Resolver<'_> {
                 work.extend(shared);
                 student.owner.team = team.cloned();
             }
-            student.take_work(work, notes);
+            student.take_work(&work, notes);
             if student.is_only_on_roster {
-                student.work.missing = vec![MissingReason::NothingSubmitted];
+                student.missing = vec![MissingReason::NothingSubmitted];
             }
             students.push(student);
         }
@@ -207,24 +264,17 @@ impl Resolver<'_> {
 
     /// A row's student, without work. They keep the name and id of their `own` hand-in, so that the
     /// results have the same keys with and without a roster.
-    fn student(&self, row: &RosterRow, own: &[&Person]) -> Person {
+    fn student(&self, row: &RosterRow, own: &[&HandIn]) -> Person {
         let listed = row.owner(self.roster.platform);
-        let rank = |person: &&&Person| (person.is_only_on_roster, person.owner.id.is_none());
-        let mut student = match own.iter().min_by_key(rank) {
-            Some(first) => Person::new(first.owner.clone(), first.origin.clone()),
-            None => Person::new(listed.clone(), format!("row {}", row.index + 1)),
+        let mut student = match own.first() {
+            Some(first) => Person::named_after(first, own),
+            None => Person {
+                owner: listed.clone(),
+                origin: format!("row {}", row.index + 1),
+                ..Person::default()
+            },
         };
-        // The prefix that was cut from the names of git clones may have been part of the login.
-        let logins = names::login_candidates(&student.owner);
-        let is_cut =
-            |id: &&String| logins.contains(&id.as_str()) && id.len() > student.owner.name.len();
-        if let Some(login) = row.ids().find(is_cut) {
-            student.owner.rename(login);
-        }
-        for owner in own.iter().map(|person| &person.owner).chain([&listed]) {
-            let names = owner.names().chain(&owner.id);
-            student.owner.aliases.extend(names.cloned());
-        }
+        student.owner.add_names_of(&listed);
         student.row = Some(row.clone());
         student
     }

@@ -21,7 +21,7 @@ pub fn names_contradict(owner: &Owner, row: &RosterRow) -> bool {
 }
 
 /// Whether the two names have a word in common, or one is the other's words run together.
-pub fn resembles(owner: &Owner, row: &RosterRow) -> bool {
+fn resembles(owner: &Owner, row: &RosterRow) -> bool {
     row.names.iter().any(|listed| {
         let words = unaccented_words(listed);
         let is_shared = |word: &String| word.len() > 1 && words.contains(word);
@@ -42,22 +42,4 @@ fn is_joined(joined: &str, name: &str) -> bool {
         let has_all = words.len() > 1 && words.iter().all(|word| joined.contains(word));
         has_all || words.iter().fold(joined.clone(), remove).is_empty()
     })
-}
-
-/// What may follow `<assignment>-` in a folder's name, with the longest first. Unless the folder is
-/// a git clone, the assignment needs a digit, as in `hw1-ada`, since `mary-ann` is all one name.
-pub fn login_candidates(owner: &Owner) -> Vec<&str> {
-    if owner.platform.is_some() {
-        return Vec::new();
-    }
-    let suffix = format!("-{}", owner.name);
-    let clone = owner.aliases.iter().find(|alias| alias.ends_with(&suffix));
-    let folder = clone.unwrap_or(&owner.name);
-    let splits = folder.match_indices('-');
-    let splits = splits.map(|(index, _)| (&folder[..index], &folder[index + 1..]));
-    let is_login = |(assignment, login): &(&str, &str)| match clone {
-        Some(_) => login.len() >= owner.name.len(),
-        None => assignment.contains(char::is_numeric) && login.contains(char::is_alphabetic),
-    };
-    splits.filter(is_login).map(|(_, login)| login).collect()
 }

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use anyhow::{Result, bail, ensure};
 
 use super::matching::{Match, Matcher};
-use super::names::login_candidates;
 use crate::class::owner::Owner;
 use crate::class::roster::Roster;
 use crate::class::spelling::letters_of;
@@ -52,7 +51,7 @@ impl Teams {
 
     /// The team after which a hand-in is named.
     pub fn named_by(&self, owner: &Owner) -> Option<&String> {
-        let mut names = login_candidates(owner).into_iter().chain([&*owner.name]);
+        let mut names = owner.names();
         names.find_map(|name| self.by_letters.get(&letters_of(name)))
     }
 }

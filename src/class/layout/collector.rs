@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jiff::tz::TimeZone;
 
 use super::reading::doubt;
-use super::shape::{NameCounts, may_be_program, may_be_student_document};
+use super::shape::{Evidence, may_be_program, may_be_student_document};
 use crate::archive::is_archive;
 use crate::class::owner::{OwnedUpload, Owner, Platform};
 use crate::class::platform;
@@ -18,6 +18,8 @@ use crate::submission::{
 
 pub struct UploadCollector<'a> {
     pub rules: &'a NameRules<'a>,
+    /// The layout that the user stated.
+    pub stated: Option<Layout>,
     pub zone: &'a TimeZone,
     pub lister: &'a mut Lister,
     pub notes: &'a mut DiscoveryNotes,
@@ -47,12 +49,12 @@ pub enum LooseFiles {
 }
 
 impl UploadCollector<'_> {
-    /// Records whether `folder` was read as one student's, or as a class in the layout `as_class`.
-    /// If its names fit the other reading nearly as well, that is a doubt.
-    pub fn note_reading(
+    /// Records a doubt if the choice between one student's work and a class in the layout
+    /// `as_class` was close.
+    pub fn note_choice(
         &mut self,
         folder: &Item,
-        counts: &NameCounts,
+        evidence: Evidence,
         as_class: Layout,
         is_class: bool,
     ) {
@@ -61,18 +63,18 @@ impl UploadCollector<'_> {
             false => [Layout::OneStudent, as_class],
         };
         if self.doubt.is_none() {
-            self.doubt = doubt(folder, counts, chosen, other);
+            self.doubt = doubt(folder, evidence, chosen, other);
         }
     }
 
-    pub fn add(&mut self, mut owned: OwnedUpload, scope: FolderContext) {
-        owned.origin = scope.origin.into();
-        owned.upload.filed_under = scope.problem;
+    pub fn add(&mut self, mut owned: OwnedUpload, context: FolderContext) {
+        owned.origin = context.origin.into();
+        owned.upload.filed_under = context.problem;
         self.uploads.push(owned);
     }
 
     /// Adds an item that is named after its student.
-    pub fn add_student(&mut self, item: Item, scope: FolderContext) {
+    pub fn add_student(&mut self, item: Item, context: FolderContext) {
         // In the name of an executable, such as `ada.quill`, a dot starts no extension.
         let is_executable = matches!(FileKind::of(&item, self.rules), FileKind::Executable);
         let name = if item.is_folder() {
@@ -83,13 +85,13 @@ impl UploadCollector<'_> {
             without_bracketed_number(item.stem())
         };
         let owned = OwnedUpload::new(Owner::named(name), item, UploadRole::NamedAfterStudent);
-        self.add(owned, scope);
+        self.add(owned, context);
     }
 
     /// Adds a folder that is named after a problem as the work of `student`.
-    pub fn add_problem_folder(&mut self, student: &str, folder: Item, scope: FolderContext) {
+    pub fn add_problem_folder(&mut self, student: &str, folder: Item, context: FolderContext) {
         let owned = OwnedUpload::new(Owner::named(student), folder, UploadRole::MayNameProblem);
-        self.add(owned, scope);
+        self.add(owned, context);
     }
 
     /// Adds the items of a folder in which each belongs to a different student.
@@ -97,7 +99,7 @@ impl UploadCollector<'_> {
         &mut self,
         items: Vec<Item>,
         loose_files: LooseFiles,
-        scope: FolderContext,
+        context: FolderContext,
     ) {
         let is_student = |item: &Item| self.is_student(item, loose_files);
         let (students, others): (Vec<Item>, Vec<Item>) = items.into_iter().partition(is_student);
@@ -105,7 +107,7 @@ impl UploadCollector<'_> {
         let file_stems: HashSet<&str> = files.map(Item::stem).collect();
         for item in others {
             if file_stems.contains(item.stem()) {
-                self.add_student(item, scope);
+                self.add_student(item, context);
             } else {
                 let reason = "not a program, and in no student's folder";
                 self.notes.mark_ungraded(&item.label, reason);
@@ -115,9 +117,9 @@ impl UploadCollector<'_> {
         for item in students {
             match &prefix {
                 Some(prefix) if item.is_folder() && item.name.starts_with(prefix) => {
-                    self.add_clone(item, prefix, scope);
+                    self.add_clone(item, prefix, context);
                 }
-                _ => self.add_student(item, scope),
+                _ => self.add_student(item, context),
             }
         }
     }
@@ -133,18 +135,18 @@ impl UploadCollector<'_> {
     }
 
     /// Adds a git clone that is named `<assignment>-<login>`, where `prefix` is `<assignment>-`.
-    fn add_clone(&mut self, clone: Item, prefix: &str, mut scope: FolderContext) {
+    fn add_clone(&mut self, clone: Item, prefix: &str, mut context: FolderContext) {
         let mut owner = Owner::named(&clone.name[prefix.len()..]);
-        owner.aliases.push(clone.name.clone());
+        owner.clone_folder = Some(clone.name.clone());
         let assignment = prefix.trim_end_matches('-');
-        scope.problem = self.rules.problem(assignment).or(scope.problem);
+        context.problem = self.rules.problem(assignment).or(context.problem);
         let owned = OwnedUpload::new(owner, clone, UploadRole::NamedAfterStudent);
-        self.add(owned, scope);
+        self.add(owned, context);
     }
 
     /// Adds the items that a course platform named, and returns the rest.
-    pub fn add_platform_items(&mut self, items: Vec<Item>, scope: FolderContext) -> Vec<Item> {
-        let (uploads, rest) = platform::claim(items.clone(), self.zone, self.notes);
+    pub fn add_platform_items(&mut self, items: Vec<Item>, context: FolderContext) -> Vec<Item> {
+        let (uploads, rest) = platform::claim(items.clone(), self.stated, self.zone, self.notes);
         // A `cs_101_2025_fall.zip` that holds a download only looks like a name from Canvas.
         if let [only] = &uploads[..]
             && only.owner.platform == Some(Platform::Canvas)
@@ -154,7 +156,7 @@ impl UploadCollector<'_> {
             return items;
         }
         for upload in uploads {
-            self.add(upload, scope);
+            self.add(upload, context);
         }
         rest
     }

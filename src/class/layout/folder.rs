@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::collector::{FolderContext, LooseFiles, UploadCollector};
 use super::shape::{
-    NameCounts, is_classmates_folder, may_be_program, may_be_student, names_another_problem,
-    only_container,
+    NameCounts, is_classmates_folder, may_be_program, may_be_student, may_be_student_beside,
+    names_another_problem, only_container,
 };
 use super::wrapper::{MAX_WRAPPER_DEPTH, holds_students, is_wrapper};
 use crate::class::folder_name::{is_class_folder, is_project_folder, is_work_folder, names_class};
@@ -16,9 +16,19 @@ use crate::model::Layout;
 use crate::submission::file_name::{ARTIFACT_REASON, is_tool_folder};
 use crate::submission::{DiscoveryNotes, Item, ItemKind, SubmittedFile, UploadRole};
 
-/// What is known about whether a folder holds students.
+/// What an item in a folder is taken for.
+enum Role {
+    /// The work of the student whom the folder is named after.
+    Own,
+    /// The work of the student whom the item is named after.
+    Student,
+    /// A folder or archive with the students' work for one problem.
+    Problem,
+}
+
+/// What shows that a folder holds students.
 #[derive(Clone, Copy)]
-struct ClassEvidence {
+struct ClassSigns {
     /// It is named `submissions`, or it holds files from a platform.
     is_class: bool,
     /// It holds a folder or archive that may be a student's.
@@ -30,11 +40,11 @@ pub fn visit_folder(
     collector: &mut UploadCollector,
     folder: &Item,
     items: Vec<Item>,
-    scope: FolderContext,
+    context: FolderContext,
 ) {
     let rules = collector.rules;
     let count = items.len();
-    let mut items = collector.add_platform_items(items, scope);
+    let mut items = collector.add_platform_items(items, context);
     let has_platform_items = items.len() < count;
     drop_unowned(&mut items, collector.notes);
     let only_path = only_container(&items, rules).map(|item| item.path.clone());
@@ -45,35 +55,35 @@ pub fn visit_folder(
             let _ = collector.lister.open_class(&item);
         }
         let is_entered = item.is_container()
-            && scope.depth < MAX_WRAPPER_DEPTH
+            && context.depth < MAX_WRAPPER_DEPTH
             && (platform::is_download(&item, collector.lister)
                 || (is_only && is_wrapper(&item, folder, rules, collector.lister))
                 || (is_class_folder(item.stem())
                     && holds_students(&item, rules, collector.lister)));
         if is_entered {
             let origin = &item.label;
-            enter(collector, &item, FolderContext { origin, ..scope });
+            enter(collector, &item, FolderContext { origin, ..context });
         } else {
             rest.push(item);
         }
     }
-    if scope.problem.is_some() {
-        return collector.add_students(rest, LooseFiles::NamedAfterStudents, scope);
+    if context.problem.is_some() {
+        return collector.add_students(rest, LooseFiles::NamedAfterStudents, context);
     }
-    let evidence = ClassEvidence {
-        is_class: has_platform_items || is_class_folder(folder.stem()),
-        has_student_folders: rest.iter().any(|item| may_be_student(item, rules)),
-    };
-    visit_plain_folder(collector, folder, rest, evidence, scope);
+    let is_class = has_platform_items || is_class_folder(folder.stem());
+    visit_plain_folder(collector, folder, rest, is_class, context);
 }
 
-fn enter(collector: &mut UploadCollector, container: &Item, mut scope: FolderContext) {
-    scope.problem = collector.rules.problem(container.stem()).or(scope.problem);
-    scope.depth += 1;
+fn enter(collector: &mut UploadCollector, container: &Item, mut context: FolderContext) {
+    context.problem = collector
+        .rules
+        .problem(container.stem())
+        .or(context.problem);
+    context.depth += 1;
     match collector.lister.open_class(container) {
-        Ok(items) => visit_folder(collector, container, items, scope),
+        Ok(items) => visit_folder(collector, container, items, context),
         // Whether that stops the run is decided when all the uploads are known.
-        Err(_) => collector.add_student(container.clone(), scope),
+        Err(_) => collector.add_student(container.clone(), context),
     }
 }
 
@@ -92,75 +102,114 @@ pub fn drop_unowned(items: &mut Vec<Item>, notes: &mut DiscoveryNotes) {
     });
 }
 
-/// Sorts items that no platform named, in a folder that is not for one problem.
+/// Sorts items that no platform named, in a folder that is not for one problem. The folder is read
+/// once, as one student's or as a class, and that gives each item its role.
 fn visit_plain_folder(
     collector: &mut UploadCollector,
     folder: &Item,
     mut items: Vec<Item>,
-    mut evidence: ClassEvidence,
-    scope: FolderContext,
+    is_class: bool,
+    context: FolderContext,
 ) {
-    let rules = collector.rules;
-    let files = NameCounts::of_files(&items, rules);
-    let is_project_part = |item: &Item| item.name == "src" || is_work_folder(&item.name);
-    let is_project = !evidence.has_student_folders
-        && files.unclassified == 0
-        && items.iter().any(is_project_part);
-    let is_personal = !evidence.is_class && (files.may_be_one_student() || is_project);
-    if !evidence.is_class {
-        note_reading(collector, folder, &items, is_personal);
-    }
-    if is_personal {
-        return visit_personal_folder(collector, folder, items, scope);
-    }
-    for item in &mut items {
-        if evidence.is_class || rules.problem(&item.name).is_none() {
-            follow_teachers_link(item, &folder.path);
+    let counts = NameCounts::of_files(&items, collector.rules);
+    let is_personal = !is_class && choose_one_student(collector, folder, &items, &counts);
+    let (roles, loose_files) = if is_personal {
+        (
+            roles_in_personal_folder(collector, &items),
+            LooseFiles::Unknown,
+        )
+    } else {
+        for item in &mut items {
+            if is_class || collector.rules.problem(&item.name).is_none() {
+                follow_teachers_link(item, &folder.path);
+            }
+        }
+        roles_in_class(collector, &items, &counts, is_class)
+    };
+    let (mut own, mut students) = (Vec::new(), Vec::new());
+    for (item, role) in items.into_iter().zip(roles) {
+        match role {
+            Role::Own => own.push(item),
+            Role::Student => students.push(item),
+            Role::Problem => enter(collector, &item, context),
         }
     }
-    // The links that were just followed may be students' folders.
-    evidence.has_student_folders = items.iter().any(|item| may_be_student(item, rules));
-    let has_own_files = files.is_clearly_one_student();
-    let mut loose_files = LooseFiles::Unknown;
-    if !has_own_files && files.unclassified > 0 {
-        loose_files = LooseFiles::NamedAfterStudents;
-    }
-    let has_students = evidence.is_class
-        || evidence.has_student_folders
-        || loose_files == LooseFiles::NamedAfterStudents;
-    let mut own = Vec::new();
-    let mut students = Vec::new();
-    for item in items {
-        let is_problem_folder = item.is_container() && rules.problem(item.stem()).is_some();
-        if is_problem_folder && holds_students_of_problem(collector, &item, evidence) {
-            enter(collector, &item, scope);
-        } else if (is_problem_folder && !has_students) || (has_own_files && !item.is_container()) {
-            own.push(item);
-        } else {
-            students.push(item);
-        }
-    }
-    add_own_work(collector, folder, own, &students, scope);
-    collector.add_students(students, loose_files, scope);
+    add_own_work(collector, folder, own, &students, context);
+    collector.add_students(students, loose_files, context);
 }
 
-/// Records how a folder was read that has both files of one student and possible classmates.
-fn note_reading(collector: &mut UploadCollector, folder: &Item, items: &[Item], is_personal: bool) {
+/// Whether the folder is read as one student's. A close choice is recorded as a doubt.
+fn choose_one_student(
+    collector: &mut UploadCollector,
+    folder: &Item,
+    items: &[Item],
+    counts: &NameCounts,
+) -> bool {
     let rules = collector.rules;
-    let mut counts = NameCounts::of_files(items, rules);
-    if counts.own == 0 {
-        return;
-    }
-    let files = SubmittedFile::list(items, rules);
-    let is_classmate = |item: &&Item| is_classmates_folder(item, &files, rules, collector.lister);
-    match items.iter().filter(is_classmate).count() {
-        0 => collector.note_reading(folder, &counts, Layout::FilePerStudent, !is_personal),
-        folders => {
+    let is_project_part = |item: &Item| item.name == "src" || is_work_folder(&item.name);
+    let is_project = counts.unclassified == 0
+        && items.iter().any(is_project_part)
+        && !items.iter().any(|item| may_be_student(item, rules));
+    let is_personal = counts.may_be_one_student() || is_project;
+    let mut evidence = counts.evidence;
+    if evidence.for_one_student > 0 {
+        let files = SubmittedFile::list(items, rules);
+        let is_classmate =
+            |item: &&Item| is_classmates_folder(item, &files, rules, collector.lister);
+        let folders = items.iter().filter(is_classmate).count();
+        evidence.for_class += folders;
+        match folders {
+            0 => collector.note_choice(folder, evidence, Layout::FilePerStudent, !is_personal),
             // Such folders are always taken for students.
-            counts.classmates += folders;
-            collector.note_reading(folder, &counts, Layout::ByStudent, true);
+            _ => collector.note_choice(folder, evidence, Layout::ByStudent, true),
         }
     }
+    is_personal
+}
+
+/// So that one misplaced `sum.py` cannot hide a class, a subfolder with programs that no source
+/// here imports still counts as a student.
+fn roles_in_personal_folder(collector: &mut UploadCollector, items: &[Item]) -> Vec<Role> {
+    let rules = collector.rules;
+    let files = SubmittedFile::list(items, rules);
+    let may_be_work = |item: &Item| item.is_container() || may_be_program(item, rules);
+    let role = |item: &Item| {
+        let is_student = may_be_student_beside(item, &files, rules)
+            && collector.lister.peek(item).iter().any(may_be_work);
+        if is_student { Role::Student } else { Role::Own }
+    };
+    items.iter().map(role).collect()
+}
+
+fn roles_in_class(
+    collector: &mut UploadCollector,
+    items: &[Item],
+    counts: &NameCounts,
+    is_class: bool,
+) -> (Vec<Role>, LooseFiles) {
+    let rules = collector.rules;
+    let signs = ClassSigns {
+        is_class,
+        has_student_folders: items.iter().any(|item| may_be_student(item, rules)),
+    };
+    let has_own_files = counts.is_clearly_one_student();
+    let has_student_files = !has_own_files && counts.unclassified > 0;
+    let has_students = is_class || signs.has_student_folders || has_student_files;
+    let role = |item: &Item| {
+        let is_problem_folder = item.is_container() && rules.problem(item.stem()).is_some();
+        if is_problem_folder && holds_students_of_problem(collector, item, signs) {
+            Role::Problem
+        } else if (is_problem_folder && !has_students) || (has_own_files && !item.is_container()) {
+            Role::Own
+        } else {
+            Role::Student
+        }
+    };
+    let loose_files = match has_student_files {
+        true => LooseFiles::NamedAfterStudents,
+        false => LooseFiles::Unknown,
+    };
+    (items.iter().map(role).collect(), loose_files)
 }
 
 /// Whether a container that is named after a problem holds the students' work for it. It could also
@@ -168,41 +217,20 @@ fn note_reading(collector: &mut UploadCollector, folder: &Item, items: &[Item], 
 fn holds_students_of_problem(
     collector: &mut UploadCollector,
     container: &Item,
-    evidence: ClassEvidence,
+    signs: ClassSigns,
 ) -> bool {
     let rules = collector.rules;
     let items = collector.lister.peek(container);
-    let shape = NameCounts::of_problem_folder(&items, rules, collector.lister);
-    let leans_to_one_student = (!evidence.is_class && shape.typical > 0)
-        || (evidence.has_student_folders && names_another_problem(container, &items, rules));
+    let counts = NameCounts::of_problem_folder(&items, rules, collector.lister);
+    let leans_to_one_student = (!signs.is_class && counts.typical > 0)
+        || (signs.has_student_folders && names_another_problem(container, &items, rules));
     let is_one_student =
-        shape.is_clearly_one_student() || (shape.may_be_one_student() && leans_to_one_student);
+        counts.is_clearly_one_student() || (counts.may_be_one_student() && leans_to_one_student);
     // With no student to be found inside, it is taken for a student's, so that its owner has a row.
-    let may_be_student =
-        !container.is_folder() || (evidence.has_student_folders && !items.is_empty());
-    let is_class = !is_one_student && (shape.unclassified > 0 || !may_be_student);
-    collector.note_reading(container, &shape, Layout::ByProblem, is_class);
+    let may_be_student = !container.is_folder() || (signs.has_student_folders && !items.is_empty());
+    let is_class = !is_one_student && (counts.unclassified > 0 || !may_be_student);
+    collector.note_choice(container, counts.evidence, Layout::ByProblem, is_class);
     is_class
-}
-
-/// The folder looks like one student's. So that one misplaced `sum.py` cannot hide a class, a
-/// subfolder with programs that no source here imports still counts as a student.
-fn visit_personal_folder(
-    collector: &mut UploadCollector,
-    folder: &Item,
-    items: Vec<Item>,
-    scope: FolderContext,
-) {
-    let rules = collector.rules;
-    let files = SubmittedFile::list(&items, rules);
-    let may_be_work = |item: &Item| item.is_container() || may_be_program(item, rules);
-    let (students, own): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|item| {
-        may_be_student(item, rules)
-            && !files.iter().any(|file| file.outline().imports(&item.name))
-            && collector.lister.peek(item).iter().any(may_be_work)
-    });
-    add_own_work(collector, folder, own, &students, scope);
-    collector.add_students(students, LooseFiles::Unknown, scope);
 }
 
 /// Adds `own` as the work of the student whom `folder` is named after. Links in it may lead
@@ -212,7 +240,7 @@ pub fn add_own_work(
     folder: &Item,
     own: Vec<Item>,
     students: &[Item],
-    scope: FolderContext,
+    context: FolderContext,
 ) {
     let mut boundary = None;
     if students.is_empty() && folder.is_folder() {
@@ -225,7 +253,7 @@ pub fn add_own_work(
             UploadRole::MayNameProblem,
         );
         owned.upload.boundary = boundary.clone().or(owned.upload.boundary);
-        collector.add(owned, scope);
+        collector.add(owned, context);
     }
 }
 

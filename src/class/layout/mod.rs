@@ -34,6 +34,7 @@ pub fn find_uploads(
 ) -> Result<(Vec<OwnedUpload>, LayoutReading)> {
     let mut collector = UploadCollector {
         rules,
+        stated,
         zone,
         lister,
         notes,
@@ -51,7 +52,7 @@ pub fn find_uploads(
         if let (Err(refusal), [_]) = (&contents, paths) {
             bail!("{}: {}", item.label, refusal.reason);
         }
-        path::visit_path(&mut collector, item, contents.ok(), stated);
+        path::visit_path(&mut collector, item, contents.ok());
     }
     let UploadCollector { uploads, doubt, .. } = collector;
     if let Some(doubt) = &doubt {

@@ -52,14 +52,9 @@ pub fn open(item: &Item, lister: &mut Lister) -> Result<Vec<Item>, Refusal> {
 }
 
 /// `contents` is `None` if the item could not be opened.
-pub fn visit_path(
-    collector: &mut UploadCollector,
-    item: Item,
-    contents: Option<Vec<Item>>,
-    stated: Option<Layout>,
-) {
+pub fn visit_path(collector: &mut UploadCollector, item: Item, contents: Option<Vec<Item>>) {
     let rules = collector.rules;
-    let mut scope = FolderContext {
+    let mut context = FolderContext {
         origin: &item.label.clone(),
         problem: None,
         depth: 0,
@@ -68,49 +63,54 @@ pub fn visit_path(
     if platform::is_platform_name(&item.name)
         && !(item.is_container() && holds_students(&item, rules, collector.lister))
     {
-        collector.add_platform_items(vec![item], scope);
-        return;
+        // The paths may be the contents of one download.
+        let origin = &parent_folder(&item).label;
+        let rest =
+            collector.add_platform_items(vec![item.clone()], FolderContext { origin, ..context });
+        if rest.is_empty() {
+            return;
+        }
     }
     let Some(contents) = contents else {
-        return collector.add_student(item, scope);
+        return collector.add_student(item, context);
     };
     if !item.is_container() {
         return visit_file(collector, item);
     }
     let parent_name = name_of(parent_of(&item.path));
-    if let Some(layout) = stated {
+    if let Some(layout) = collector.stated {
         // `ada/sum` is Ada's work for that problem.
         if layout == Layout::OneStudent
             && item.is_folder()
             && rules.problem(&item.name).is_some()
             && !is_class_folder(&parent_name)
         {
-            return collector.add_problem_folder(&parent_name, item, scope);
+            return collector.add_problem_folder(&parent_name, item, context);
         }
-        return read_as(collector, layout, &item, contents, scope);
+        return read_as(collector, layout, &item, contents, context);
     }
     let Some(problem) = rules.problem(item.stem()) else {
         if is_class_folder(&parent_name) && !holds_students(&item, rules, collector.lister) {
-            return collector.add_student(item, scope);
+            return collector.add_student(item, context);
         }
-        return visit_folder(collector, &item, contents, scope);
+        return visit_folder(collector, &item, contents, context);
     };
     // The name is a problem's: it holds that problem's students, or it is one student's work.
     let inner = only_container(&contents, rules);
     let is_wrapped = inner.is_some_and(|inner| is_wrapper(inner, &item, rules, collector.lister));
     let counts = NameCounts::of_problem_folder(&contents, rules, collector.lister);
     let is_class = is_wrapped || !counts.may_be_one_student();
-    collector.note_reading(&item, &counts, Layout::ByProblem, is_class);
+    collector.note_choice(&item, counts.evidence, Layout::ByProblem, is_class);
     if is_class {
-        scope.problem = Some(problem);
-        visit_folder(collector, &item, contents, scope);
+        context.problem = Some(problem);
+        visit_folder(collector, &item, contents, context);
     } else if !item.is_folder()
         || is_class_folder(&parent_name)
         || names_another_problem(&item, &contents, rules)
     {
-        collector.add_student(item, scope);
+        collector.add_student(item, context);
     } else {
-        collector.add_problem_folder(&parent_name, item, scope);
+        collector.add_problem_folder(&parent_name, item, context);
     }
 }
 
@@ -121,33 +121,33 @@ fn visit_file(collector: &mut UploadCollector, file: Item) {
     let folder = parent_folder(&file);
     let outer_name = name_of(parent_of(&folder.path));
     let alone = std::slice::from_ref(&file);
-    let shape = NameCounts::of_files(alone, rules);
-    let mut scope = FolderContext {
+    let counts = NameCounts::of_files(alone, rules);
+    let mut context = FolderContext {
         origin: &folder.path.display().to_string(),
         problem: None,
         depth: 0,
     };
-    if shape.named == 0 {
-        scope.problem = rules.problem(&folder.name);
+    if counts.named == 0 {
+        context.problem = rules.problem(&folder.name);
     }
     let is_in_class = is_class_folder(&outer_name);
-    let owner = match scope.problem {
+    let owner = match context.problem {
         Some(_)
             if NameCounts::of_problem_folder(alone, rules, collector.lister).typical > 0
                 && !is_in_class =>
         {
             outer_name
         }
-        None if shape.may_be_one_student() || is_in_class => folder.name.clone(),
-        _ => return collector.add_student(file, scope),
+        None if counts.may_be_one_student() || is_in_class => folder.name.clone(),
+        _ => return collector.add_student(file, context),
     };
     let owned = |item, role| OwnedUpload::new(Owner::named(&owner), item, role);
     for sibling in collector.lister.peek(&folder) {
         if sibling.is_file() && sibling.name != file.name {
-            collector.add(owned(sibling, UploadRole::Sibling), scope);
+            collector.add(owned(sibling, UploadRole::Sibling), context);
         }
     }
-    collector.add(owned(file, UploadRole::MayNameProblem), scope);
+    collector.add(owned(file, UploadRole::MayNameProblem), context);
 }
 
 fn parent_folder(item: &Item) -> Item {

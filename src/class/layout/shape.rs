@@ -21,7 +21,7 @@ const MAX_PROGRAM_DEPTH: usize = 6;
 const TEACHER_FILES: &str = "readme notes statement roster grades index license makefile";
 const TEACHER_EXTENSIONS: &str = "md csv tsv xlsx toml json yml yaml xml log in out ans h hpp";
 
-/// Counts of a folder's programs, by what their names suggest.
+/// Counts of a folder's programs, by what their names suggest. They decide how it is read.
 #[derive(Default)]
 pub struct NameCounts {
     /// Those that are named after problems.
@@ -30,10 +30,16 @@ pub struct NameCounts {
     pub typical: usize,
     /// Those that are neither, and that neither kind depends on. They may be named after students.
     pub unclassified: usize,
-    /// Those that speak for one student's work: the named and typical ones, each counted once.
-    pub own: usize,
-    /// Those of the unclassified that could well be classmates' whole programs.
-    pub classmates: usize,
+    pub evidence: Evidence,
+}
+
+/// How many of a folder's items speak for each reading. It decides only whether that is in doubt.
+#[derive(Clone, Copy, Default)]
+pub struct Evidence {
+    /// The files that are named after a problem, or as one program's files are.
+    pub for_one_student: usize,
+    /// The other files and folders that could be a classmate's whole program.
+    pub for_class: usize,
 }
 
 impl NameCounts {
@@ -45,39 +51,39 @@ impl NameCounts {
     /// In a folder that is named after a problem, subfolders count too, and `main.*` counts as
     /// named after the problem.
     pub fn of_problem_folder(items: &[Item], rules: &NameRules, lister: &mut Lister) -> Self {
-        let mut shape = Self::count_files(items, rules, |stem| is_one_of(stem, PROGRAM_NAMES));
+        let mut counts = Self::count_files(items, rules, |stem| is_one_of(stem, PROGRAM_NAMES));
         let is_main_file = |item: &Item| !item.is_container() && is_main(item.stem());
-        shape.named += usize::from(items.iter().any(is_main_file));
+        counts.named += usize::from(items.iter().any(is_main_file));
         let files = SubmittedFile::list(items, rules);
         for container in items.iter().filter(|item| item.is_container()) {
             let is_classmate = is_classmates_folder(container, &files, rules, lister);
-            shape.classmates += usize::from(is_classmate);
-            let is_package = container.is_folder() && shape.typical > 0 && !is_classmate;
+            counts.evidence.for_class += usize::from(is_classmate);
+            let is_package = container.is_folder() && counts.typical > 0 && !is_classmate;
             if rules.problem(container.stem()).is_some() {
-                shape.named += 1;
+                counts.named += 1;
             } else if may_be_student(container, rules) && !is_package {
-                shape.unclassified += 1;
+                counts.unclassified += 1;
             } else if container.name == "src" {
-                shape.typical += 1;
+                counts.typical += 1;
             }
         }
-        shape
+        counts
     }
 
     fn count_files(items: &[Item], rules: &NameRules, is_typical: fn(&str) -> bool) -> Self {
         let files = SubmittedFile::list(items, rules);
         let files: Vec<FileRef> = files.iter().collect();
-        let mut shape = Self::default();
+        let mut counts = Self::default();
         let mut classified = Vec::new();
         let mut unclassified = Vec::new();
         for &file in &files {
             if !file.is_program() && rules.language(&file.name).is_none() {
                 continue;
             } else if file.named_problem().is_some() {
-                shape.named += 1;
+                counts.named += 1;
                 classified.push(file);
             } else if is_typical(file.stem()) {
-                shape.typical += 1;
+                counts.typical += 1;
                 classified.push(file);
             } else {
                 unclassified.push(file);
@@ -91,14 +97,14 @@ impl NameCounts {
                 unclassified.retain(|file| !dependencies.contains(file));
             }
         }
-        shape.own = shape.named + shape.typical;
-        if shape.own > 0 {
+        counts.evidence.for_one_student = counts.named + counts.typical;
+        if counts.evidence.for_one_student > 0 {
             unclassified.retain(|file| !is_working_file(file.stem(), rules));
         }
-        shape.unclassified = unclassified.len();
+        counts.unclassified = unclassified.len();
         unclassified.retain(|file| may_run_alone(file));
-        shape.classmates = unclassified.len();
-        shape
+        counts.evidence.for_class = unclassified.len();
+        counts
     }
 
     /// Whether the evidence of one student's work outweighs the files that may be classmates'.
@@ -120,8 +126,7 @@ pub fn is_classmates_folder(
     rules: &NameRules,
     lister: &mut Lister,
 ) -> bool {
-    let is_imported = || files.iter().any(|file| file.outline().imports(&item.name));
-    if !may_be_student(item, rules) || is_working_file(item.stem(), rules) || is_imported() {
+    if !may_be_student_beside(item, files, rules) || is_working_file(item.stem(), rules) {
         return false;
     }
     let mut folder = item.clone();
@@ -178,6 +183,11 @@ pub fn may_be_program(item: &Item, rules: &NameRules) -> bool {
 pub fn may_be_student(item: &Item, rules: &NameRules) -> bool {
     let is_project_part = is_project_folder(&item.name) || rules.is_artifact_folder(&item.name);
     item.is_container() && !is_project_part && rules.problem(item.stem()).is_none()
+}
+
+/// As `may_be_student`, unless one of the `files` beside it imports it.
+pub fn may_be_student_beside(item: &Item, files: &[SubmittedFile], rules: &NameRules) -> bool {
+    may_be_student(item, rules) && !files.iter().any(|file| file.outline().imports(&item.name))
 }
 
 /// Among files that are named after students, whether this is one such as `ada.pdf` rather than the

@@ -3,12 +3,11 @@
 use super::collector::{FolderContext, LooseFiles, UploadCollector};
 use super::folder::{add_own_work, drop_unowned, follow_teachers_link};
 use super::shape::only_container;
-use super::wrapper::MAX_WRAPPER_DEPTH;
+use super::wrapper::{MAX_WRAPPER_DEPTH, repeats_archive_name};
 use crate::class::folder_name::{is_assignment_folder, is_class_folder};
 use crate::class::platform;
 use crate::model::Layout;
 use crate::submission::Item;
-use crate::text::name_key;
 
 /// Finds the owners of `items`, the contents of `folder`.
 pub fn read_as(
@@ -68,6 +67,5 @@ pub fn read_as(
 /// Whether `inner`, the only container in `outer`, has a name that no student would have.
 fn wraps_class(outer: &Item, inner: &Item) -> bool {
     let name = inner.stem();
-    let repeats_archive_name = !outer.is_folder() && name_key(name) == name_key(outer.stem());
-    repeats_archive_name || is_class_folder(name) || is_assignment_folder(name)
+    repeats_archive_name(inner, outer) || is_class_folder(name) || is_assignment_folder(name)
 }

@@ -15,12 +15,16 @@ pub fn is_wrapper(inner: &Item, outer: &Item, rules: &NameRules, lister: &mut Li
     if is_student || lister.peek(inner).is_empty() {
         return false;
     }
-    // An archive often holds one folder of its own name.
-    if !outer.is_folder() && name_key(inner.stem()) == name_key(outer.stem()) {
+    if repeats_archive_name(inner, outer) {
         return true;
     }
     let wraps_one = !is_class_folder(outer.stem()) && is_class_of_one(inner, rules, lister);
     rules.problem(inner.stem()).is_none() && (wraps_one || holds_students(inner, rules, lister))
+}
+
+/// An archive often holds one folder of its own name.
+pub fn repeats_archive_name(inner: &Item, outer: &Item) -> bool {
+    !outer.is_folder() && name_key(inner.stem()) == name_key(outer.stem())
 }
 
 /// `week 1/ada/` has the same shape as `ada/week 1/`, so only the names tell which is the student.
@@ -56,7 +60,7 @@ pub fn holds_students(container: &Item, rules: &NameRules, lister: &mut Lister) 
 
 /// Students may be there as files, as containers, or inside a folder for each problem.
 fn are_several_students(items: &[Item], rules: &NameRules, lister: &mut Lister) -> bool {
-    let has_several = |shape: &NameCounts| shape.unclassified > 1 && !shape.may_be_one_student();
+    let has_several = |counts: &NameCounts| counts.unclassified > 1 && !counts.may_be_one_student();
     let files = NameCounts::of_files(items, rules);
     if has_several(&files) && !is_one_program(items, rules) {
         return true;

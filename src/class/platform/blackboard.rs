@@ -61,7 +61,7 @@ fn guess_owner(name: &str, assignment_length: Option<usize>) -> Owner {
     let mut owner = Owner::on(Platform::Blackboard, user, user);
     // Users may share a prefix too, as `s_1` and `s_2` do. A roster then has the longer name.
     let longer = suffixes.filter(|suffix| suffix.len() > user.len());
-    owner.aliases = longer.map(Into::into).collect();
+    owner.other_names = longer.map(Into::into).collect();
     owner
 }
 
@@ -79,6 +79,6 @@ fn read_receipt(receipt: &OwnedUpload) -> Option<Owner> {
     }
     let name = name.trim();
     let mut owner = Owner::on(Platform::Blackboard, &format!("{name} ({user})"), user);
-    owner.aliases.push(name.into());
+    owner.other_names.push(name.into());
     Some(owner)
 }

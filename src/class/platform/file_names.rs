@@ -3,8 +3,8 @@
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use super::time::{digit_runs, parse_time};
 use crate::class::owner::{Owner, Platform};
+use crate::class::written_time::{digit_runs, parse_time};
 use crate::submission::UploadRecord;
 
 #[derive(Debug)]

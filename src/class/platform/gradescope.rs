@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 
-use super::time::parse_time;
 use crate::class::owner::{OwnedUpload, Owner, Platform};
+use crate::class::written_time::parse_time;
 use crate::model::{Data, MIB};
 use crate::submission::{DiscoveryNotes, Item, ItemKind, Refusal, UploadRole};
 use crate::text::{decode, one_line, shorten};
@@ -43,7 +43,7 @@ impl Submitter {
         let [name, sid, email] = [self.name, self.sid, self.email].map(unless_blank);
         let id = sid.as_deref().or(email.as_deref()).unwrap_or(folder);
         let mut owner = Owner::on(Platform::Gradescope, name.as_deref().unwrap_or(id), id);
-        owner.aliases.extend(email);
+        owner.other_names.extend(email);
         owner
     }
 }

@@ -5,28 +5,28 @@ mod file_names;
 mod gradescope;
 mod prefix;
 mod rename_marks;
-mod time;
 
 use std::collections::HashSet;
 
 use jiff::tz::TimeZone;
 
 use super::folder_name::is_class_folder;
-use super::owner::OwnedUpload;
+use super::owner::{OwnedUpload, Platform};
+use crate::model::Layout;
 use crate::submission::{DiscoveryNotes, Item, ItemKind, Lister, UploadRole};
-pub use prefix::clone_prefix;
+use file_names::PlatformName;
+pub use prefix::{clone_prefix, common_prefix};
 pub use rename_marks::collapse_rename_marks;
-pub use time::{digit_runs, parse_time};
 
 /// Turns the items that a platform named into uploads, and returns them with the other items.
 pub fn claim(
     items: Vec<Item>,
+    stated: Option<Layout>,
     zone: &TimeZone,
     notes: &mut DiscoveryNotes,
 ) -> (Vec<OwnedUpload>, Vec<Item>) {
     let (mut uploads, items) = gradescope::claim(items, zone, notes);
-    let names = items.iter().map(|item| file_names::parse(&item.name, zone));
-    let names: Vec<_> = names.collect();
+    let names = parse_names(&items, stated, zone);
     // A name that a person could have made up counts only among others from the platform.
     let is_download = names.iter().flatten().count() * 2 > items.len()
         || names.iter().flatten().any(|name| name.is_certain);
@@ -50,9 +50,26 @@ pub fn claim(
     (uploads, rest)
 }
 
-/// Whether only a platform would give a file or folder this name.
-pub fn is_platform_name(name: &str) -> bool {
-    owner_id(name).is_some()
+/// Parses the names in one folder. `cs_101_2025_ada.py` and `cs_101_2025_bo.py` fit Canvas's
+/// pattern, but Canvas gives each of a student's files its own number.
+fn parse_names(
+    items: &[Item],
+    stated: Option<Layout>,
+    zone: &TimeZone,
+) -> Vec<Option<PlatformName>> {
+    let names = items.iter().map(|item| file_names::parse(&item.name, zone));
+    let mut names = Vec::from_iter(names);
+    let is_canvas = |name: &PlatformName| name.owner.platform == Some(Platform::Canvas);
+    let from_canvas = Vec::from_iter(names.iter().flatten().filter(|name| is_canvas(name)));
+    let students = HashSet::<_>::from_iter(from_canvas.iter().map(|name| &name.owner.name));
+    let serials = HashSet::<_>::from_iter(from_canvas.iter().map(|name| name.record.serial));
+    let repeats_serial = from_canvas.len() > 1 && serials.len() == 1;
+    if students.len() == 1 && (repeats_serial || stated == Some(Layout::FilePerStudent)) {
+        for name in &mut names {
+            name.take_if(|name| is_canvas(name));
+        }
+    }
+    names
 }
 
 /// A key that is the same for all the names that a platform may have made for one student.
@@ -61,10 +78,9 @@ pub fn owner_key(name: &str) -> Option<String> {
     Some(format!("{} {}", owner.name, owner.id?))
 }
 
-/// The id of the student whom a name that is certainly a platform's belongs to.
-fn owner_id(name: &str) -> Option<String> {
-    let name = file_names::parse(name, &TimeZone::UTC)?;
-    if name.is_certain { name.owner.id } else { None }
+/// Whether only a platform would give a file or folder this name.
+pub fn is_platform_name(name: &str) -> bool {
+    file_names::parse(name, &TimeZone::UTC).is_some_and(|name| name.is_certain)
 }
 
 /// Whether a folder or an archive is a download rather than one student's work. An archive may hold
@@ -78,8 +94,11 @@ pub fn is_download(container: &Item, lister: &mut Lister) -> bool {
     {
         items = lister.peek(wrapper);
     }
-    let owners = items.iter().filter_map(|item| owner_id(&item.name));
-    let owners: Vec<String> = owners.collect();
+    let names = parse_names(&items, None, &TimeZone::UTC)
+        .into_iter()
+        .flatten();
+    let certain = names.filter(|name| name.is_certain);
+    let owners: Vec<String> = certain.filter_map(|name| name.owner.id).collect();
     // A folder with one owner's files is a student's: a teacher may have sorted a download so.
     let may_have_one = container.kind == ItemKind::Archive || is_class_folder(&container.name);
     let min_owners = if may_have_one { 1 } else { 2 };

@@ -32,7 +32,7 @@ const MAX_SEARCHED_ROWS: usize = 30;
 const MAX_SEARCHED_ROWS_FOR_ONE_TITLE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Column {
+pub enum ColumnKind {
     Name,
     FirstName,
     LastName,
@@ -51,7 +51,7 @@ pub enum Column {
     UntitledTime,
 }
 
-impl Column {
+impl ColumnKind {
     fn titled(title: &str) -> Option<Self> {
         let letters = letters_of(title);
         let columns = [
@@ -69,7 +69,7 @@ impl Column {
     }
 
     pub fn identifies_student(self) -> bool {
-        use Column::{FirstName, Id, LastName, Name, OtherId};
+        use ColumnKind::{FirstName, Id, LastName, Name, OtherId};
         matches!(self, Name | FirstName | LastName | Id | OtherId)
     }
 }
@@ -81,7 +81,7 @@ pub struct Header {
     /// The platform that exported the roster, if that can be seen.
     pub platform: Option<Platform>,
     /// What each column holds, where that is known.
-    pub columns: Vec<Option<Column>>,
+    pub columns: Vec<Option<ColumnKind>>,
 }
 
 impl Header {
@@ -102,14 +102,17 @@ impl Header {
         let mut header = Self {
             row: Some(row),
             platform: is_from_canvas(titles).then_some(Platform::Canvas),
-            columns: titles.iter().map(|title| Column::titled(title)).collect(),
+            columns: titles
+                .iter()
+                .map(|title| ColumnKind::titled(title))
+                .collect(),
         };
         header.detect_moodle(titles, &rows[row + 1..]);
         // In German, `Name` beside `Vorname` is the last name.
-        if header.has(Column::FirstName) && !header.has(Column::LastName) {
+        if header.has(ColumnKind::FirstName) && !header.has(ColumnKind::LastName) {
             for column in header.columns.iter_mut().flatten() {
-                if *column == Column::Name {
-                    *column = Column::LastName;
+                if *column == ColumnKind::Name {
+                    *column = ColumnKind::LastName;
                 }
             }
         }
@@ -118,7 +121,7 @@ impl Header {
         header
     }
 
-    pub fn has(&self, column: Column) -> bool {
+    pub fn has(&self, column: ColumnKind) -> bool {
         self.columns.contains(&Some(column))
     }
 
@@ -134,9 +137,9 @@ impl Header {
         if let (Some(index), Some(_)) = (position("identifier"), position("githubusername")) {
             let are_names = Contents::of(body, index).are_names();
             self.columns[index] = Some(if are_names {
-                Column::Name
+                ColumnKind::Name
             } else {
-                Column::OtherId
+                ColumnKind::OtherId
             });
         }
     }
@@ -156,40 +159,40 @@ impl Header {
                 continue;
             }
             let contents = Contents::of(sample, index);
-            let has_names = self.has(Column::Name) || self.has(Column::LastName);
+            let has_names = self.has(ColumnKind::Name) || self.has(ColumnKind::LastName);
             if contents.are_times() {
                 times.push(index);
             } else if has_titles && !has_names && contents.are_names() {
                 self.columns[index] = Some(self.name_column(index, sample));
             } else if has_titles && contents.are_ids() {
-                self.columns[index] = Some(Column::UntitledId);
+                self.columns[index] = Some(ColumnKind::UntitledId);
             }
         }
-        if let ([index], false) = (&times[..], self.has(Column::Submitted)) {
-            self.columns[*index] = Some(Column::UntitledTime);
+        if let ([index], false) = (&times[..], self.has(ColumnKind::Submitted)) {
+            self.columns[*index] = Some(ColumnKind::UntitledTime);
         }
     }
 
     /// Two columns of names side by side are the parts of one name, in either order.
-    fn name_column(&self, index: usize, body: &[Vec<String>]) -> Column {
+    fn name_column(&self, index: usize, body: &[Vec<String>]) -> ColumnKind {
         let is_next_free = self.columns.get(index + 1) == Some(&None);
         let has_spaces = |row: &Vec<String>| row.get(index).is_some_and(|cell| cell.contains(' '));
-        if self.has(Column::FirstName) {
-            Column::LastName
+        if self.has(ColumnKind::FirstName) {
+            ColumnKind::LastName
         } else if is_next_free
             && !body.iter().all(has_spaces)
             && Contents::of(body, index + 1).are_names()
         {
-            Column::FirstName
+            ColumnKind::FirstName
         } else {
-            Column::Name
+            ColumnKind::Name
         }
     }
 
     /// Moodle's titles may be in any language, so its export is known by a column of participants.
     /// The names are in the next column, unless marking is blind.
     fn detect_moodle(&mut self, titles: &[String], body: &[Vec<String>]) {
-        let titled_id = self.columns.iter().position(|&c| c == Some(Column::Id));
+        let titled_id = self.columns.iter().position(|&c| c == Some(ColumnKind::Id));
         let first_filled = titles.iter().position(|title| is_filled(title));
         let index = titled_id.or(first_filled).unwrap_or(0);
         if titled_id.is_none() && (self.columns[index].is_some() || self.columns.len() <= 3) {
@@ -201,17 +204,21 @@ impl Header {
             return;
         }
         self.platform = Some(Platform::Moodle);
-        self.columns[index] = Some(Column::Id);
+        self.columns[index] = Some(ColumnKind::Id);
         // Under blind marking the next columns are the status, the grade and its maximum.
         let [next, grade, maximum] = [1, 2, 3].map(|offset| Contents::of(body, index + offset));
         let is_blind = !next.are_names() && !grade.has_words() && maximum.are_numbers();
-        if !self.has(Column::Name) && !is_blind && self.columns.get(index + 1) == Some(&None) {
-            self.columns[index + 1] = Some(Column::Name);
+        if !self.has(ColumnKind::Name) && !is_blind && self.columns.get(index + 1) == Some(&None) {
+            self.columns[index + 1] = Some(ColumnKind::Name);
         }
     }
 
     /// The values in `row` that are in columns of the `wanted` kind and are not blank.
-    pub fn cells<'r>(&self, row: &'r [String], wanted: Column) -> impl Iterator<Item = &'r str> {
+    pub fn cells<'r>(
+        &self,
+        row: &'r [String],
+        wanted: ColumnKind,
+    ) -> impl Iterator<Item = &'r str> {
         row.iter()
             .zip(&self.columns)
             .filter(move |(_, column)| **column == Some(wanted))
@@ -223,11 +230,14 @@ impl Header {
 /// The number of known titles in a row. `OTHER_TITLES` count only beside a title that is about
 /// students.
 pub fn count_titles(row: &[String]) -> usize {
-    let columns: Vec<Column> = row.iter().filter_map(|cell| Column::titled(cell)).collect();
+    let columns: Vec<ColumnKind> = row
+        .iter()
+        .filter_map(|cell| ColumnKind::titled(cell))
+        .collect();
     let known = columns.len();
     if columns
         .iter()
-        .all(|own| matches!(own, Column::Team | Column::Status))
+        .all(|own| matches!(own, ColumnKind::Team | ColumnKind::Status))
     {
         return 0;
     }
@@ -240,7 +250,7 @@ fn is_from_canvas(titles: &[String]) -> bool {
     let is_gradebook = has("student") && has("id") && (has("section") || has("sisloginid"));
     let mut ids = titles
         .iter()
-        .filter(|title| Column::titled(title) == Some(Column::Id));
+        .filter(|title| ColumnKind::titled(title) == Some(ColumnKind::Id));
     let is_group_export = ids
         .next()
         .is_some_and(|title| letters_of(title) == "canvasuserid");

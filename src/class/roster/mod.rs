@@ -18,9 +18,10 @@ use anyhow::{Context, Result, ensure};
 use super::owner::Platform;
 use crate::config::Classroom;
 use crate::results::Gradebook;
-use crate::text::read_text_as;
-use header::{Column, Header};
+use crate::text::{decode_as, read_small_file};
+use header::{ColumnKind, Header};
 pub use row::{RosterRow, rows_of};
+pub use times::TimeCell;
 use times::TimeReader;
 
 /// A class list, or a table of teams.
@@ -37,9 +38,12 @@ pub struct Roster {
 impl Roster {
     pub fn read(path: &Path, classroom: &Classroom) -> Result<Self> {
         let label = path.display().to_string();
-        let text = read_text_as(path, classroom.encoding)?;
-        Self::parse(&text, label.clone(), classroom)
-            .with_context(|| format!("cannot use the roster {label}"))
+        let bytes = read_small_file(path)?;
+        let text = decode_as(&bytes, classroom.encoding);
+        let mut roster = Self::parse(&text, label.clone(), classroom)
+            .with_context(|| format!("cannot use the roster {label}"))?;
+        roster.gradebook.has_byte_order_mark = bytes.starts_with("\u{feff}".as_bytes());
+        Ok(roster)
     }
 
     fn parse(text: &str, label: String, classroom: &Classroom) -> Result<Self> {
@@ -81,6 +85,7 @@ impl Roster {
                 delimiter,
                 header_row: header.row,
                 rows,
+                has_byte_order_mark: false,
             },
             platform: header.platform,
             students,
@@ -97,16 +102,18 @@ fn read_times(
 ) {
     let cell = |student: &RosterRow, column| header.cells(&rows[student.index], column).next();
     let time_of = |student: &RosterRow| {
-        cell(student, Column::Submitted).or(cell(student, Column::UntitledTime))
+        cell(student, ColumnKind::Submitted).or(cell(student, ColumnKind::UntitledTime))
     };
     let times: Vec<&str> = students.iter().filter_map(time_of).collect();
     let zone = classroom.zone();
     let reader = TimeReader::new(&times, classroom.date_order, &zone);
     for student in students {
-        student.submitted = time_of(student).map(|text| reader.read(text));
-        student.is_time_untitled = header.has(Column::UntitledTime);
+        student.submitted = time_of(student).map(|text| TimeCell {
+            is_untitled: header.has(ColumnKind::UntitledTime),
+            ..reader.read(text)
+        });
         if header.platform == Some(Platform::Moodle) {
-            let status = cell(student, Column::Status);
+            let status = cell(student, ColumnKind::Status);
             student.extension = status.and_then(|text| reader.read_extension(text));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::cell::{cell_value, looks_like_id, participant_number};
 use super::contents::looks_like_login;
-use super::header::{Column, Header};
+use super::header::{ColumnKind, Header};
 use super::times::{TimeCell, is_time};
 use crate::class::owner::{Owner, Platform};
 use crate::class::spelling::letters_of;
@@ -28,8 +28,6 @@ pub struct RosterRow {
     pub untitled_ids: Vec<String>,
     pub team: Option<String>,
     pub submitted: Option<TimeCell>,
-    /// Only the column's contents suggest that `submitted` is the time of submission.
-    pub is_time_untitled: bool,
     /// The end of an extension that the platform granted.
     pub extension: Option<TimeCell>,
 }
@@ -51,8 +49,7 @@ impl RosterRow {
     pub fn parse(cells: &[String], index: usize, header: &Header) -> Option<Self> {
         let mut words = cells.iter().map(|cell| letters_of(cell));
         let first_word = words.find(|word| !word.is_empty())?;
-        let is_summary = header.row.is_some() && is_one_of(&first_word, SUMMARY_WORDS);
-        if is_summary || cells[0].starts_with("# ") {
+        if cells[0].starts_with("# ") {
             return None;
         }
         let mut row = if header.identifies_students() {
@@ -60,7 +57,16 @@ impl RosterRow {
         } else {
             Self::by_appearance(cells, header)
         };
-        row.team = header.cells(cells, Column::Team).next().map(Into::into);
+        // `Mean` or `Count` beside an id or another name is a student's name.
+        let is_alone = row
+            .names
+            .iter()
+            .chain(row.ids())
+            .all(|value| letters_of(value) == first_word);
+        if header.row.is_some() && is_one_of(&first_word, SUMMARY_WORDS) && is_alone {
+            return None;
+        }
+        row.team = header.cells(cells, ColumnKind::Team).next().map(Into::into);
         let name = row.names.first();
         if name.is_some_and(|name| letters_of(name) == POINTS_POSSIBLE) {
             return None;
@@ -73,28 +79,28 @@ impl RosterRow {
 
     fn by_titles(cells: &[String], header: &Header) -> Self {
         let values = |column| header.cells(cells, column).map(String::from);
-        let mut names: Vec<String> = values(Column::Name).collect();
-        let mut name_parts: Vec<String> = values(Column::FirstName).take(1).collect();
-        name_parts.extend(values(Column::LastName).take(1));
+        let mut names: Vec<String> = values(ColumnKind::Name).collect();
+        let mut name_parts: Vec<String> = values(ColumnKind::FirstName).take(1).collect();
+        name_parts.extend(values(ColumnKind::LastName).take(1));
         if !name_parts.is_empty() {
             names.push(name_parts.join(" "));
         }
         // Under a single title, an unquoted `Quill, Ada` is still one name.
-        if header.columns == [Some(Column::Name)]
+        if header.columns == [Some(ColumnKind::Name)]
             && !names.is_empty()
             && let Some(whole_name) = Self::by_appearance(cells, header).names.into_iter().next()
         {
             names = vec![whole_name];
         }
-        let mut id = header.cells(cells, Column::Id).next();
+        let mut id = header.cells(cells, ColumnKind::Id).next();
         if header.platform == Some(Platform::Moodle) {
             id = id.and_then(participant_number).or(id);
         }
         Self {
             names,
             id: id.map(Into::into),
-            other_ids: values(Column::OtherId).collect(),
-            untitled_ids: values(Column::UntitledId).collect(),
+            other_ids: values(ColumnKind::OtherId).collect(),
+            untitled_ids: values(ColumnKind::UntitledId).collect(),
             ..Self::default()
         }
     }
@@ -148,7 +154,7 @@ impl RosterRow {
         Owner {
             platform,
             id: self.ids().next().cloned(),
-            aliases: others.cloned().collect(),
+            other_names: others.cloned().collect(),
             ..Owner::named(self.label())
         }
     }

@@ -1,11 +1,10 @@
 //! Reads the times in a roster as spreadsheets write them, and Moodle's extensions.
 
-use jiff::civil::{self, Date, DateTime, Time};
+use jiff::civil::{self, DateTime, Time};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
 
-use crate::class::platform::{digit_runs, parse_time};
-use crate::class::spelling::letters_of;
+use crate::class::written_time::{WrittenTime, WrittenZone, digit_runs, parse_time};
 use crate::config::DateOrder;
 
 /// The range of day numbers that are taken for a spreadsheet's dates: from 1995 to 2091.
@@ -21,20 +20,24 @@ pub struct TimeCell {
     pub range: Option<(Timestamp, Timestamp)>,
     /// The day and the month can be read either way round.
     pub has_open_order: bool,
+    /// Only the column's contents suggest that it is the time of submission.
+    pub is_untitled: bool,
 }
 
 pub struct TimeReader<'a> {
     zone: &'a TimeZone,
     orders: Vec<DateOrder>,
+    is_order_stated: bool,
 }
 
 impl<'a> TimeReader<'a> {
     /// Unless the order is `stated`, one date such as `14/03/2025` settles it for the whole column.
     pub fn new(column: &[&str], stated: Option<DateOrder>, zone: &'a TimeZone) -> Self {
-        let is_date = |text: &&&str| BOTH_ORDERS.iter().any(|&own| numeric(text, own).is_some());
+        let fits = |text: &str, order| WrittenTime::parse(text, order).is_some();
+        let is_date = |text: &&&str| BOTH_ORDERS.iter().any(|&order| fits(text, order));
         let fits_all = |order: &DateOrder| {
             let mut dates = column.iter().filter(is_date);
-            dates.all(|text| numeric(text, *order).is_some())
+            dates.all(|text| fits(text, *order))
         };
         let mut orders: Vec<_> = match stated {
             Some(order) => vec![order],
@@ -43,17 +46,28 @@ impl<'a> TimeReader<'a> {
         if orders.is_empty() {
             orders = BOTH_ORDERS.into();
         }
-        Self { zone, orders }
+        Self {
+            zone,
+            orders,
+            is_order_stated: stated.is_some(),
+        }
     }
 
     pub fn read(&self, text: &str) -> TimeCell {
         let mut readings = Vec::from_iter(serial(text));
-        readings.extend(self.orders.iter().filter_map(|&order| numeric(text, order)));
+        readings.extend(
+            self.orders_for(text)
+                .iter()
+                .filter_map(|&order| WrittenTime::parse(text, order)),
+        );
         readings.dedup();
         let mut instants = Vec::from_iter(parse_time(text, self.zone));
-        for &(date, time) in &readings {
-            let ends = [time.unwrap_or(Time::MIN), time.unwrap_or(LAST_MINUTE)];
-            let ends = ends.map(|time| self.zone.to_timestamp(date.to_datetime(time)));
+        // That reading keeps the seconds and a named zone, so it needs no other beside it.
+        if !instants.is_empty() {
+            readings.clear();
+        }
+        for reading in &readings {
+            let ends = [Time::MIN, LAST_MINUTE].map(|end| reading.instant(end, self.zone));
             instants.extend(ends.into_iter().flatten());
         }
         instants.sort();
@@ -61,7 +75,17 @@ impl<'a> TimeReader<'a> {
             text: text.into(),
             range: instants.first().copied().zip(instants.last().copied()),
             has_open_order: readings.len() > 1,
+            is_untitled: false,
         }
+    }
+
+    /// Unless the order is stated, a date with dots has the day first.
+    fn orders_for(&self, text: &str) -> &[DateOrder] {
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        if rest.starts_with('.') && !self.is_order_stated {
+            return &[DateOrder::DayFirst];
+        }
+        &self.orders
     }
 
     /// Reads a status such as `No submission - Extension granted until: Friday, 21 March 2025,
@@ -78,55 +102,24 @@ impl<'a> TimeReader<'a> {
 
 /// Whether the text is a date with a time of day. A spreadsheet's day number does not count.
 pub fn is_time(text: &str) -> bool {
-    let has_time =
-        |&order: &DateOrder| numeric(text, order).is_some_and(|(_, time)| time.is_some());
+    let has_time = |&order: &DateOrder| {
+        WrittenTime::parse(text, order).is_some_and(|written| written.clock.is_some())
+    };
     BOTH_ORDERS.iter().any(has_time) || parse_time(text, &TimeZone::UTC).is_some()
 }
 
-/// Reads a date in numbers. `order` counts unless the year is first, or dots show that the day is.
-fn numeric(text: &str, order: DateOrder) -> Option<(Date, Option<Time>)> {
-    let numbers = digit_runs(text);
-    let (&[first, second, third], clock) = numbers.split_first_chunk()?;
-    let separator = text.strip_prefix(first)?.chars().next()?;
-    // Any other word, or a signed number after the time, may be a time zone.
-    let letters = letters_of(text).replace(char::is_numeric, "");
-    let is_plain = matches!(&*letters, "" | "am" | "pm" | "h" | "t" | "uhr");
-    let has_offset = text
-        .split_once(':')
-        .is_some_and(|(_, rest)| rest.contains(['+', '-']));
-    if !"-/.".contains(separator) || !is_plain || has_offset {
-        return None;
-    }
-    let (year, month, day) = match order {
-        _ if first.len() == 4 => (first, second, third),
-        DateOrder::MonthFirst if separator != '.' => (third, first, second),
-        _ => (third, second, first),
-    };
-    let century = if year.len() == 2 { 2000 } else { 0 };
-    let year = century + year.parse::<i16>().ok()?;
-    let date = Date::new(year, month.parse().ok()?, day.parse().ok()?).ok();
-    let date = date.filter(|_| year > 1900)?;
-    let (hour, minute): (i8, i8) = match clock {
-        [] => return Some((date, None)),
-        [hour, minute, ..] => (hour.parse().ok()?, minute.parse().ok()?),
-        [_] => return None,
-    };
-    let hour = match &*letters {
-        "pm" => hour % 12 + 12,
-        "am" => hour % 12,
-        _ => hour,
-    };
-    Some((date, Some(Time::new(hour, minute, 0, 0).ok()?)))
-}
-
 /// Reads the number of days since 30 December 1899, in which spreadsheets store a time.
-fn serial(text: &str) -> Option<(Date, Option<Time>)> {
+fn serial(text: &str) -> Option<WrittenTime> {
     let days: f64 = text.replace(',', ".").parse().ok()?;
     let seconds = SERIAL_DAYS.contains(&days).then_some(days * 86_400.0)?;
     let epoch: DateTime = civil::date(1899, 12, 30).at(0, 0, 0, 0);
     let span = Span::new().seconds(seconds.round() as i64);
     let time = epoch.checked_add(span).ok()?;
-    Some((time.date(), text.contains(['.', ',']).then(|| time.time())))
+    Some(WrittenTime {
+        date: time.date(),
+        clock: text.contains(['.', ',']).then(|| time.time()),
+        zone: WrittenZone::Unstated,
+    })
 }
 
 #[cfg(test)]
@@ -149,10 +142,20 @@ mod tests {
             "2025/3/14 23:10",
             "2025-03-15T00:10+01:00",
             "45730,965278",
+            "14-Mar-25 23:10",
+            "viernes, 14 de marzo de 2025, 11:10 p.\u{a0}m.",
+            "am 14. März 2025 um 23:10 Uhr",
+            "March 14th, 2025 at 6:10 p.m. GMT-5",
+            "15/03/2025 00:10 +01:00",
         ] {
             assert_eq!(first_of(&[text]).unwrap(), ["03-14T23:10"; 2], "{text}");
         }
-        for text in ["31/31/2025 10:00", "3/14/2025 10:00 EST", "1.2.3"] {
+        for text in [
+            "31/31/2025 10:00",
+            "3/14/2025 10:00 EST",
+            "14 March 2025 23:10 PST",
+            "1.2.3",
+        ] {
             assert_eq!(first_of(&[text]), None, "{text}");
         }
     }

@@ -17,7 +17,7 @@ fn outcome(course: Course) -> String {
     let mut lines = Vec::new();
     for (name, student) in course.class().students {
         let mut line = student.identity.roster_name.unwrap_or(name);
-        let mut reviews = student.review;
+        let reviews = student.reviews.into_values().flatten();
         for submission in student.submissions.into_values() {
             line += &format!("={}", submission.source.files[0].name.display());
             line.extend(
@@ -25,9 +25,8 @@ fn outcome(course: Course) -> String {
                     .late
                     .map(|late| format!("-{}", late.penalty_percent)),
             );
-            reviews.extend(submission.review);
         }
-        line.extend(reviews.iter().map(|own| format!("?{:?}", own.reason)));
+        line.extend(reviews.map(|own| format!("?{:?}", own.reason)));
         lines.push(line);
     }
     lines.sort();

@@ -189,8 +189,12 @@ fn owner_and_file(name: &str) -> Option<(String, String)> {
         path: name.into(),
         kind: ItemKind::File { size: 0 },
     };
-    let (mut uploads, _) =
-        platform::claim(vec![item], &TimeZone::UTC, &mut DiscoveryNotes::default());
+    let (mut uploads, _) = platform::claim(
+        vec![item],
+        None,
+        &TimeZone::UTC,
+        &mut DiscoveryNotes::default(),
+    );
     let owned = uploads.pop()?;
     Some((owned.owner.id?, owned.upload.item.name))
 }

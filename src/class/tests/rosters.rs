@@ -114,14 +114,24 @@ fn two_candidates_are_no_match_and_neither_row_gets_a_zero() {
         found,
         "Ada Quill=none; Ada Quill (1)=Ada Quill; Ada Quill (2)=Ada Quill"
     );
-    assert!(class.students.values().all(|own| own.review.len() == 1));
+    assert!(
+        class
+            .students
+            .values()
+            .all(|own| own.reviews_of("sum").len() == 1)
+    );
     class.assert_warns("row 2 or 3");
     let (found, class) = rows(
         &["quillada_1001_50001_sum.py", "quillada_1002_50002_sum.py"],
         "Ada Quill\n",
     );
     assert_eq!(found.matches("=none").count(), 2, "{found}");
-    assert!(class.students.values().all(|own| own.review.len() == 1));
+    assert!(
+        class
+            .students
+            .values()
+            .all(|own| own.reviews_of("sum").len() == 1)
+    );
     class.assert_warns("row 1");
 }
 

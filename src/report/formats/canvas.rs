@@ -6,21 +6,21 @@ use crate::report::format::ReportFormat;
 use crate::report::gradebook::canvas_layout::{
     has_assignment_id, points_possible, split_assignment_header,
 };
-use crate::report::gradebook::{Column, Platform, Sheet, Targets, parse_number};
+use crate::report::gradebook::{GradebookFormat, Sheet, TargetColumn, Targets, parse_number};
 use crate::text::name_key;
 
 pub const FORMAT: ReportFormat = ReportFormat {
     cannot_show_warnings: true,
     needs_all_results: true,
-    platform: Some(PLATFORM),
+    platform: Some(GRADEBOOK),
     ..ReportFormat::new(
         "canvas",
         "Canvas's gradebook, given with --roster, filled in",
-        |document, options, out| PLATFORM.write(document, options, out),
+        |document, options, out| GRADEBOOK.write(document, options, out),
     )
 };
 
-const PLATFORM: Platform = Platform {
+const GRADEBOOK: GradebookFormat = GradebookFormat {
     recognises: is_canvas_export,
     choose_columns,
 };
@@ -50,7 +50,7 @@ fn choose_columns(sheet: Option<Sheet>, problems: &[&str], name: Option<&str>) -
     let assignments = sheet.and_then(Assignments::find);
     let column_named = |name: &str| match &assignments {
         Some(assignments) => assignments.named(name),
-        None => Ok(Column::New(name.into())),
+        None => Ok(TargetColumn::New(name.into())),
     };
     if let Some(name) = name {
         return column_named(name).map(Targets::Total);
@@ -96,7 +96,7 @@ impl<'a> Assignments<'a> {
     }
 
     /// The one assignment whose title, id or whole header is `name`.
-    fn named(&self, name: &str) -> Result<Column> {
+    fn named(&self, name: &str) -> Result<TargetColumn> {
         let key = name_key(name);
         let mut matches = self.columns.clone();
         matches.retain(|&column| {
@@ -108,11 +108,11 @@ impl<'a> Assignments<'a> {
         self.only(&matches, &format!("named `{name}`"))
     }
 
-    fn only(&self, matches: &[usize], description: &str) -> Result<Column> {
+    fn only(&self, matches: &[usize], description: &str) -> Result<TargetColumn> {
         let sheet = self.sheet;
         let column = sheet.only_column(matches, description, &self.columns)?;
         let possible = points_possible(sheet, column);
-        Ok(Column::Existing(column, possible.into()))
+        Ok(TargetColumn::Existing(column, possible.into()))
     }
 }
 

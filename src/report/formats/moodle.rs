@@ -5,20 +5,20 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::report::format::ReportFormat;
-use crate::report::gradebook::{Column, Platform, Sheet, Targets, parse_number};
+use crate::report::gradebook::{GradebookFormat, Sheet, TargetColumn, Targets, parse_number};
 
 pub const FORMAT: ReportFormat = ReportFormat {
     cannot_show_warnings: true,
     needs_all_results: true,
-    platform: Some(PLATFORM),
+    platform: Some(GRADEBOOK),
     ..ReportFormat::new(
         "moodle",
         "Moodle's grading worksheet, given with --roster, filled in",
-        |document, options, out| PLATFORM.write(document, options, out),
+        |document, options, out| GRADEBOOK.write(document, options, out),
     )
 };
 
-const PLATFORM: Platform = Platform {
+const GRADEBOOK: GradebookFormat = GradebookFormat {
     // No title is the same in every language, so any table may be a worksheet.
     recognises: |_| true,
     choose_columns,
@@ -64,7 +64,7 @@ fn choose_columns(sheet: Option<Sheet>, _: &[&str], wanted: Option<&str>) -> Res
     let named_maximum = sheet.columns_named("Maximum Grade").first().copied();
     let maximum = constant_number(sheet, named_maximum.unwrap_or(next_column));
     let maximum = maximum.unwrap_or_default().into();
-    Ok(Targets::Total(Column::Existing(column, maximum)))
+    Ok(Targets::Total(TargetColumn::Existing(column, maximum)))
 }
 
 /// The columns that may be the grade's. Of three searches, the first that finds exactly one

@@ -47,6 +47,7 @@ pub fn new_gradebook(document: &Document, students: &[&str]) -> Gradebook {
         delimiter: ',',
         header_row: Some(0),
         rows,
+        has_byte_order_mark: false,
     }
 }
 

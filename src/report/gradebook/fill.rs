@@ -10,7 +10,7 @@ use super::canvas_layout::{add_column, has_assignment_id, new_gradebook};
 use super::numbers::{format_grade, parse_number};
 use super::sheet::Sheet;
 use crate::report::class_grid::{ClassGrid, StudentRow};
-use crate::report::csv_writer::{text_cell, write_csv};
+use crate::report::csv_writer::{text_cell, write_rows};
 use crate::report::options::RenderOptions;
 use crate::results::{Document, Gradebook, MissingReason, ReviewReason, SubmissionResult, Verdict};
 use crate::text::one_line;
@@ -25,7 +25,7 @@ type ChooseColumns = fn(Option<Sheet>, &[&str], Option<&str>) -> Result<Targets>
 
 /// What differs between the gradebooks of course platforms.
 #[derive(Clone, Copy, Debug)]
-pub struct Platform {
+pub struct GradebookFormat {
     /// Whether a roster is a gradebook of this platform.
     pub recognises: fn(Sheet) -> bool,
     pub choose_columns: ChooseColumns,
@@ -33,19 +33,19 @@ pub struct Platform {
 
 /// The columns to fill in.
 pub enum Targets {
-    Total(Column),
+    Total(TargetColumn),
     /// One column for each problem, in the same order as the problems.
-    PerProblem(Vec<Column>),
+    PerProblem(Vec<TargetColumn>),
 }
 
-pub enum Column {
+pub enum TargetColumn {
     /// A column's index, and its points possible as the gradebook writes them, which may be blank.
     Existing(usize, String),
     /// The title of a column to add.
     New(String),
 }
 
-impl Platform {
+impl GradebookFormat {
     /// Fails if the gradebook cannot be filled in, which can be known before anything is graded.
     pub fn target_columns(
         self,
@@ -73,7 +73,13 @@ impl Platform {
             delimiter @ (';' | '\t' | '|') => delimiter as u8,
             _ => b',',
         };
-        write_csv(&gradebook.rows, delimiter, out)
+        // Canvas compares the first title exactly, so the file starts as its export did.
+        write_rows(
+            &gradebook.rows,
+            delimiter,
+            gradebook.has_byte_order_mark,
+            out,
+        )
     }
 
     /// A warning for each student who gets no grade, and each column in which grades change.
@@ -84,7 +90,9 @@ impl Platform {
         for (row, index) in class.rows.iter().zip(row_indexes) {
             let warning = match (index, row.total()) {
                 (None, _) => "has no row in the gradebook; enter that grade by hand",
-                (_, None) => "has a blank in the gradebook, as some work could not be graded",
+                (_, None) => {
+                    "has work that could not be graded, so its cell in the gradebook stays as it was"
+                }
                 _ => continue,
             };
             warnings.push(format!("{} {warning}", row.student));
@@ -185,11 +193,16 @@ impl GradebookEditor {
 
     /// Writes every student's score for the problem with this index, or else their total, into one
     /// column. Returns the column's index.
-    fn fill_column(&mut self, column: Column, problem: Option<usize>, class: &ClassGrid) -> usize {
+    fn fill_column(
+        &mut self,
+        column: TargetColumn,
+        problem: Option<usize>,
+        class: &ClassGrid,
+    ) -> usize {
         let max_score = problem.map_or(class.max_total(), |index| class.max_score(index));
         let (column, points_possible) = match column {
-            Column::Existing(index, points_possible) => (index, points_possible),
-            Column::New(title) => (
+            TargetColumn::Existing(index, points_possible) => (index, points_possible),
+            TargetColumn::New(title) => (
                 add_column(&mut self.gradebook, &title, max_score),
                 "".into(),
             ),
@@ -206,16 +219,15 @@ impl GradebookEditor {
             let score = problem.map_or(row.total(), |index| {
                 row.cells[index]?.score_unless_judge_error()
             });
-            let grade = score.map(|score| format_grade(score, max_score, &points_possible));
-            let grade = grade.unwrap_or_default();
+            let Some(score) = score else { continue };
+            let grade = format_grade(score, max_score, &points_possible);
             let old = &mut cells[column];
             if is_in_doubt(row, problem) && !is_safe_in_doubt(old, &grade) {
                 withheld.push(row.student);
                 continue;
             }
             if holds_other_grade(old, &grade) {
-                let new = if grade.is_empty() { "blank" } else { &grade };
-                changed.push(format!("{} ({} to {new})", row.student, one_line(old)));
+                changed.push(format!("{} ({} to {grade})", row.student, one_line(old)));
             }
             *old = grade;
         }

@@ -8,6 +8,6 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
-pub use fill::{Column, Platform, ROSTER_FITS_NO_ONE, Targets};
+pub use fill::{GradebookFormat, ROSTER_FITS_NO_ONE, TargetColumn, Targets};
 pub use numbers::parse_number;
 pub use sheet::Sheet;

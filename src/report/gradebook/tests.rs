@@ -44,7 +44,7 @@ fn each_problem_fills_the_column_of_its_name() {
     let filled = [
         "'=Ada,1,A,-1,8,66.67,50",
         "Bo,2,A,-1,5,0,50",
-        "Y,3,A,-1,,EX,50",
+        "Y,3,A,-1,3,EX,50",
         "Z,4,A,-1,3,EX,50",
     ];
     assert_eq!(student_rows(&render(canvas::FORMAT, &class)), filled);
