@@ -242,7 +242,7 @@ fn show_has_the_warnings_of_a_student_who_shares_a_name() {
         .write("submissions/ada_1001_50001_double.py", DOUBLE_PY)
         .write("submissions/ada_1002_50002_double.py", DOUBLE_PY)
         .write("submissions/ada_1002_50003_double_or_echo.py", WRONG_PY);
-    let warnings = |id| workspace.grader(&format!("show {id} double"), 0).stderr;
+    let warnings = |id| workspace.grader(&format!("show {id} echo"), 0).stderr;
     assert!(!warnings(1001).contains("double_or_echo"));
     assert_contains(warnings(1002), &["has nothing graded for echo"]);
 }
