@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jiff::tz::TimeZone;
 
 use super::reading::doubt;
-use super::shape::{Evidence, may_be_program, may_be_student_document};
+use super::shape::{Support, may_be_program, may_be_student_document};
 use crate::archive::is_archive;
 use crate::class::owner::{OwnedUpload, Owner, Platform};
 use crate::class::platform;
@@ -54,7 +54,7 @@ impl UploadCollector<'_> {
     pub fn note_choice(
         &mut self,
         folder: &Item,
-        evidence: Evidence,
+        support: Support,
         as_class: Layout,
         is_class: bool,
     ) {
@@ -63,7 +63,7 @@ impl UploadCollector<'_> {
             false => [Layout::OneStudent, as_class],
         };
         if self.doubt.is_none() {
-            self.doubt = doubt(folder, evidence, chosen, other);
+            self.doubt = doubt(folder, support, chosen, other);
         }
     }
 

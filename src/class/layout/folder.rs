@@ -151,17 +151,17 @@ fn choose_one_student(
         && items.iter().any(is_project_part)
         && !items.iter().any(|item| may_be_student(item, rules));
     let is_personal = counts.may_be_one_student() || is_project;
-    let mut evidence = counts.evidence;
-    if evidence.for_one_student > 0 {
+    let mut support = counts.support;
+    if support.for_one_student > 0 {
         let files = SubmittedFile::list(items, rules);
         let is_classmate =
             |item: &&Item| is_classmates_folder(item, &files, rules, collector.lister);
         let folders = items.iter().filter(is_classmate).count();
-        evidence.for_class += folders;
+        support.for_class += folders;
         match folders {
-            0 => collector.note_choice(folder, evidence, Layout::FilePerStudent, !is_personal),
+            0 => collector.note_choice(folder, support, Layout::FilePerStudent, !is_personal),
             // Such folders are always taken for students.
-            _ => collector.note_choice(folder, evidence, Layout::ByStudent, true),
+            _ => collector.note_choice(folder, support, Layout::ByStudent, true),
         }
     }
     is_personal
@@ -229,7 +229,7 @@ fn holds_students_of_problem(
     // With no student to be found inside, it is taken for a student's, so that its owner has a row.
     let may_be_student = !container.is_folder() || (signs.has_student_folders && !items.is_empty());
     let is_class = !is_one_student && (counts.unclassified > 0 || !may_be_student);
-    collector.note_choice(container, counts.evidence, Layout::ByProblem, is_class);
+    collector.note_choice(container, counts.support, Layout::ByProblem, is_class);
     is_class
 }
 

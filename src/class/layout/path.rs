@@ -100,7 +100,7 @@ pub fn visit_path(collector: &mut UploadCollector, item: Item, contents: Option<
     let is_wrapped = inner.is_some_and(|inner| is_wrapper(inner, &item, rules, collector.lister));
     let counts = NameCounts::of_problem_folder(&contents, rules, collector.lister);
     let is_class = is_wrapped || !counts.may_be_one_student();
-    collector.note_choice(&item, counts.evidence, Layout::ByProblem, is_class);
+    collector.note_choice(&item, counts.support, Layout::ByProblem, is_class);
     if is_class {
         context.problem = Some(problem);
         visit_folder(collector, &item, contents, context);

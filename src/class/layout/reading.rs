@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::shape::Evidence;
+use super::shape::Support;
 use crate::class::owner::OwnedUpload;
 use crate::model::Layout;
 use crate::results::{Review, ReviewReason};
@@ -52,8 +52,8 @@ fn layout_of(owned: &OwnedUpload) -> Layout {
 }
 
 /// The doubt about a folder that was read as `chosen`, if its names fit `other` nearly as well.
-pub fn doubt(folder: &Item, evidence: Evidence, chosen: Layout, other: Layout) -> Option<Review> {
-    let (own, classmates) = (evidence.for_one_student, evidence.for_class);
+pub fn doubt(folder: &Item, support: Support, chosen: Layout, other: Layout) -> Option<Review> {
+    let (own, classmates) = (support.for_one_student, support.for_class);
     let is_close = own < CLEAR_STUDENT_RATIO * classmates && classmates < CLEAR_CLASS_RATIO * own;
     is_close.then(|| {
         let message = format!(

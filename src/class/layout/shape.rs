@@ -30,12 +30,12 @@ pub struct NameCounts {
     pub typical: usize,
     /// Those that are neither, and that neither kind depends on. They may be named after students.
     pub unclassified: usize,
-    pub evidence: Evidence,
+    pub support: Support,
 }
 
 /// How many of a folder's items speak for each reading. It decides only whether that is in doubt.
 #[derive(Clone, Copy, Default)]
-pub struct Evidence {
+pub struct Support {
     /// The files that are named after a problem, or as one program's files are.
     pub for_one_student: usize,
     /// The other files and folders that could be a classmate's whole program.
@@ -57,7 +57,7 @@ impl NameCounts {
         let files = SubmittedFile::list(items, rules);
         for container in items.iter().filter(|item| item.is_container()) {
             let is_classmate = is_classmates_folder(container, &files, rules, lister);
-            counts.evidence.for_class += usize::from(is_classmate);
+            counts.support.for_class += usize::from(is_classmate);
             let is_package = container.is_folder() && counts.typical > 0 && !is_classmate;
             if rules.problem(container.stem()).is_some() {
                 counts.named += 1;
@@ -97,13 +97,13 @@ impl NameCounts {
                 unclassified.retain(|file| !dependencies.contains(file));
             }
         }
-        counts.evidence.for_one_student = counts.named + counts.typical;
-        if counts.evidence.for_one_student > 0 {
+        counts.support.for_one_student = counts.named + counts.typical;
+        if counts.support.for_one_student > 0 {
             unclassified.retain(|file| !is_working_file(file.stem(), rules));
         }
         counts.unclassified = unclassified.len();
         unclassified.retain(|file| may_run_alone(file));
-        counts.evidence.for_class = unclassified.len();
+        counts.support.for_class = unclassified.len();
         counts
     }
 
