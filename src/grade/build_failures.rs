@@ -1,8 +1,9 @@
-//! Warns where nearly the whole class fails with one build error, since the set-up may be what is
-//! wrong.
+//! Warns where the set-up may be the cause of build errors: nearly the whole class has the same
+//! one, or an older compiler was used.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::language::Toolchains;
 use crate::results::{SubmissionResult, Verdict};
 use crate::text::{one_line, shorten};
 
@@ -57,6 +58,23 @@ pub fn shared_build_errors(results: &[SubmissionResult]) -> Vec<String> {
         }
     }
     warnings
+}
+
+/// One warning for each language that has build errors and whose preferred tools are not installed.
+pub fn errors_of_older_tools(results: &[SubmissionResult], toolchains: &Toolchains) -> Vec<String> {
+    let rejected = results
+        .iter()
+        .filter(|result| result.verdict == Verdict::Ce);
+    let ids = BTreeSet::from_iter(rejected.filter_map(|result| result.language.as_ref()));
+    let warning = |id: &String| {
+        let toolchain = toolchains.get(id).ok()?;
+        let software = &toolchain.language.preferred.as_ref()?.software;
+        Some(format!(
+            "{} was built with {}, which rejects newer syntax; if that caused a CE, install {software}",
+            toolchain.language.name, toolchain.version
+        ))
+    };
+    ids.into_iter().filter_map(warning).collect()
 }
 
 /// The first error of a build, without the file and line, which differ between students.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::build_failures::shared_build_errors;
+use super::build_failures::{errors_of_older_tools, shared_build_errors};
 use super::choice::{Candidates, choose_programs};
 use super::source_text::record_source;
 use crate::class::{Class, Student, student_warnings};
@@ -84,7 +84,10 @@ pub fn grade_selected(
         progress.step();
         result
     })?);
-    Ok(with_class(course.document(judge, results), class))
+    let warnings = errors_of_older_tools(&results, judge.builder.toolchains());
+    let mut document = with_class(course.document(judge, results), class);
+    document.warnings.extend(warnings);
+    Ok(document)
 }
 
 fn with_class(mut document: Document, class: &Class) -> Document {

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::text::{one_line, shorten};
 
 /// Words by which the runtimes of the supported languages announce a crash.
-const CRASH_WORDS: [&str; 7] = [
+const CRASH_WORDS: [&str; 8] = [
     "Exception",
     "panicked at",
     "panic:",
@@ -13,6 +13,7 @@ const CRASH_WORDS: [&str; 7] = [
     "terminate called",
     "Assertion",
     "overflowed its",
+    "Stack overflow",
 ];
 const MAX_TEXT_CHARS: usize = 200;
 
@@ -77,16 +78,17 @@ fn error_text(line: &str, next: Option<&str>) -> String {
         }
         _ => match line.split_once("\" ") {
             Some((_thread, error)) if line.starts_with("Exception in") => error.into(),
-            _ => line.into(),
+            _ => line.trim_start_matches("Unhandled exception. ").into(),
         },
     }
 }
 
-/// Reads `name:12` or Python's `name", line 12`.
+/// Reads `name:12`, .NET's `name:line 12` or Python's `name", line 12`.
 fn location_in(line: &str, name: &str) -> Option<(String, u32)> {
     let (before, after) = line.split_once(name)?;
     let rest = after
-        .strip_prefix(':')
+        .strip_prefix(":line ")
+        .or(after.strip_prefix(':'))
         .or(after.strip_prefix("\", line "))?;
     let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
     let is_whole_name = !before.ends_with(char::is_alphanumeric);

@@ -28,10 +28,18 @@ pub struct Language {
     pub compile: Vec<String>,
     #[serde(deserialize_with = "command_words")]
     pub run: Vec<String>,
+    /// Other commands, which are used where their tools are installed.
+    pub preferred: Option<PreferredTools>,
     pub time_multiplier: Option<f64>,
+    /// Whether its sources become one program although `run` names no executable or class.
+    pub linked: bool,
     /// Matches a source that has an entry point.
     #[serde(rename = "entry_pattern")]
     pub entry_point: Option<CodePattern>,
+    /// Matches a source that only declares things. Any other has top-level statements, and so is an
+    /// entry point.
+    #[serde(rename = "declarations_pattern")]
+    pub declarations: Option<CodePattern>,
     /// Matches a unit test, which needs a library that the grader does not have.
     #[serde(rename = "test_pattern")]
     pub unit_test: Option<CodePattern>,
@@ -55,6 +63,8 @@ pub struct Language {
     pub any_encoding: bool,
     /// The language to use instead where a package asks for this one and it is not installed.
     pub fallback_language: Option<String>,
+    /// Flags with which a program is compiled once more if it is rejected.
+    pub retry_flags: Vec<String>,
     /// Flags that make linking faster. Each one's key is the program that it needs.
     pub fast_link_flags: BTreeMap<String, String>,
     /// Flags that make the program start sooner, but make linking slower.
@@ -73,6 +83,25 @@ pub struct Language {
     pub install: Option<Installation>,
     /// The source of a program that prints `hello`, with which the toolchain is tested.
     pub hello: Option<String>,
+}
+
+/// The keys that take the place of a language's own where the program of `run` is installed, unless
+/// the workspace sets a command.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PreferredTools {
+    #[serde(deserialize_with = "command_words")]
+    compile: Vec<String>,
+    #[serde(deserialize_with = "command_words")]
+    pub run: Vec<String>,
+    retry_flags: Vec<String>,
+    environment: BTreeMap<String, String>,
+    uncaught: Vec<String>,
+    out_of_memory: Vec<String>,
+    /// What a message calls the tools.
+    pub software: String,
+    /// The package that holds the tools on Ubuntu.
+    pub ubuntu_package: String,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -138,7 +167,7 @@ impl Language {
     /// Whether its sources become one program with one entry point, unlike scripts that import each
     /// other.
     pub fn is_linked(&self) -> bool {
-        self.runs_an_executable() || self.has_main_class()
+        self.linked || self.runs_an_executable() || self.has_main_class()
     }
 
     /// The time limit for programs in this language, given the problem's.
@@ -146,11 +175,26 @@ impl Language {
         limit.mul_f64(self.time_multiplier.unwrap_or(1.0))
     }
 
+    pub(super) fn use_preferred_tools(&mut self) {
+        if let Some(tools) = self.preferred.take() {
+            self.compile = tools.compile;
+            self.run = tools.run;
+            self.retry_flags = tools.retry_flags;
+            self.environment = tools.environment;
+            self.uncaught = tools.uncaught;
+            self.out_of_memory = tools.out_of_memory;
+        }
+    }
+
     /// Applies the language's section of `grader.toml`.
     pub(super) fn apply(&mut self, settings: &LanguageSettings) -> Result<()> {
         if let Some(extensions) = &settings.extensions {
             let normalize = |text: &String| text.trim_start_matches('.').to_lowercase();
             self.extensions = extensions.iter().map(normalize).collect();
+        }
+        // One changed command must still fit the other.
+        if settings.compile.is_some() || settings.run.is_some() {
+            self.preferred = None;
         }
         if let Some(compile) = &settings.compile {
             self.compile = compile.words().context(UNCLOSED_QUOTE)?;

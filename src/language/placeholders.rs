@@ -65,6 +65,7 @@ impl Placeholders<'_> {
             "class" => self.class.into(),
             "memory_mib" => number(mib),
             "heap_mib" => number(heap),
+            "heap_bytes_hex" => format!("{:x}", heap * MIB).into(),
             "half_heap_mib" => number(heap / 2),
             "young_mib" => number((mib / 16).clamp(2, 64)),
             "stack_mib" => number(mib.clamp(1, MAX_STACK_MIB)),

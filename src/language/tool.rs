@@ -11,6 +11,7 @@ use std::{env, fs};
 use serde::Deserialize;
 
 use super::installed::metadata_fingerprint;
+use super::lexical::CodePattern;
 use crate::cache::{Cache, EntryKind, Key};
 use crate::text::shorten;
 
@@ -36,6 +37,18 @@ struct ToolQueries {
     program: Option<String>,
     /// The arguments with which it prints its version, if they are not `--version`.
     version: Option<Vec<String>>,
+    /// How to read the answer to `locate`, if it is a list of the installed versions.
+    listing: Option<VersionListing>,
+}
+
+#[derive(Deserialize)]
+struct VersionListing {
+    /// Matches the line of a usable version, with the groups `version` and `folder`. The last counts.
+    pattern: CodePattern,
+    /// What must be readable in that folder. The first is the real program.
+    parts: Vec<String>,
+    /// The environment variable that names the folder.
+    variable: String,
 }
 
 /// Which output streams of a tool make up its answer.
@@ -52,6 +65,8 @@ pub struct Tool {
     /// The folders from which it imports modules, as it has named them.
     module_folders: Vec<PathBuf>,
     queries: ToolQueries,
+    /// The version that the tool listed as installed.
+    listed_version: Option<String>,
 }
 
 impl Tool {
@@ -69,6 +84,7 @@ impl Tool {
             readable: Vec::new(),
             environment: Vec::new(),
             module_folders: Vec::new(),
+            listed_version: None,
         };
         tool.resolve_shim(workspace)?;
         tool.readable.clone_from(&tool.module_folders);
@@ -86,6 +102,10 @@ impl Tool {
             return Ok(());
         };
         let answer = self.query(arguments, workspace, Capture::Stdout)?;
+        if self.queries.listing.is_some() {
+            self.read_listing(&answer);
+            return Ok(());
+        }
         let mut lines = answer.lines();
         let mut real_path: PathBuf = Path::new(lines.next().unwrap_or_default()).iter().collect();
         real_path.extend(&self.queries.program);
@@ -102,6 +122,32 @@ impl Tool {
         Ok(())
     }
 
+    fn read_listing(&mut self, answer: &str) {
+        let Some(listing) = &self.queries.listing else {
+            return;
+        };
+        let mut lines = answer.lines().rev();
+        let Some(line) = lines.find_map(|line| listing.pattern.0.captures(line)) else {
+            return;
+        };
+        let folder = &line["folder"];
+        self.readable.extend(
+            listing
+                .parts
+                .iter()
+                .map(|part| Path::new(folder).join(part)),
+        );
+        self.path = Path::new(folder).join(&listing.parts[0]);
+        self.environment
+            .push((listing.variable.clone(), folder.into()));
+        self.listed_version = Some(format!("{} {}", listing.parts[0], &line["version"]));
+    }
+
+    /// False if the tool lists its installed versions, and none of them is usable.
+    pub fn is_usable(&self) -> bool {
+        self.queries.listing.is_none() || self.listed_version.is_some()
+    }
+
     /// Changes when the program is replaced, or a module is installed for it.
     pub fn fingerprint(&self) -> Key {
         metadata_fingerprint([&self.path].into_iter().chain(&self.module_folders))
@@ -109,6 +155,9 @@ impl Tool {
 
     /// The line in which the tool gives its version, or `unknown`.
     pub fn version(&self, cache: &Cache) -> String {
+        if let Some(version) = &self.listed_version {
+            return version.clone();
+        }
         // The program may be a script that stays the same when the rest is upgraded.
         let key = metadata_fingerprint([&self.path].into_iter().chain(&self.readable));
         if let Some(version) = cache.text(EntryKind::ToolVersion, key) {

@@ -35,6 +35,15 @@ pub struct Toolchain {
 impl Toolchain {
     /// Looks for the tools of `language`. The error says what to install.
     fn find(mut language: Language, workspace: &Path, cache: &Cache) -> Result<Self, String> {
+        let is_usable =
+            |name: &String| Tool::find(name, workspace).is_some_and(|tool| tool.is_usable());
+        if language
+            .preferred
+            .as_ref()
+            .is_some_and(|tools| is_usable(&tools.run[0]))
+        {
+            language.use_preferred_tools();
+        }
         let tools = find_tools(&language, workspace)?;
         let libraries = language.readable.iter().map(|path| workspace.join(path));
         let mut readable: Vec<_> = libraries.collect();
@@ -65,7 +74,9 @@ impl Toolchain {
         language.fast_link_flags.retain(|linker, _| {
             std::env::split_paths(&search_path).any(|folder| folder.join(linker).exists())
         });
-        let version = tools.first().map(|(_, tool)| tool.version(cache));
+        // A shell only starts the tool whose version matters.
+        let main_tool = tools.iter().min_by_key(|(name, _)| name == "sh");
+        let version = main_tool.map(|(_, tool)| tool.version(cache));
         Ok(Self {
             fingerprint: key.value((&language, &version)).finish(),
             version: version.unwrap_or_default(),

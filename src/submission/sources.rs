@@ -58,6 +58,11 @@ pub fn resolve_sources(
     if let Some(mixed) = mixed::with_other_languages(&spec, language, toolchains) {
         fallbacks.extend([replace(&mut spec, mixed.linked), mixed.in_one_language]);
     }
+    if !language.retry_flags.is_empty() {
+        let mut retry = spec.clone();
+        retry.flags.extend_from_slice(&language.retry_flags);
+        fallbacks.push(retry);
+    }
     let with_fallback = |first: ProgramSpec, fallback: SourceSpec| {
         ProgramSpec::WithFallback(first.into(), ProgramSpec::Sources(fallback).into())
     };

@@ -7,7 +7,9 @@ use crate::language::{CodePattern, Language};
 
 /// Whether a program can start in this source. False for a language that has no such pattern.
 pub fn has_entry_point(source: &str, language: &Language) -> bool {
+    let declarations = language.declarations.as_ref();
     code_matches(source, language, language.entry_point.as_ref())
+        || (declarations.is_some() && !code_matches(source, language, declarations))
 }
 
 /// Whether this source is a unit test, which needs a library that the grader does not have.
@@ -78,6 +80,25 @@ mod tests {
             ("javascript", "read('../dev/stdin')", true),
             ("javascript", "`${fs.readFileSync(0)}`.split(' ')", true),
             ("javascript", "`readFileSync(0) ${a}`", false),
+            ("csharp", "class A { static void Main() {} }", true),
+            (
+                "csharp",
+                "using System;\n#region class\nF();\nclass A {}",
+                true,
+            ),
+            ("csharp", "using var reader = Open();", true),
+            ("csharp", "static int F() => 1;", true),
+            (
+                "csharp",
+                "// F();\nusing L = List<int>;\nnamespace A;",
+                false,
+            ),
+            (
+                "csharp",
+                "#if A\n[B(\"]\", new[] {1})] public static class C {}",
+                false,
+            ),
+            ("csharp", "global using static System.Math;", false),
             ("script", "int main() {}", false),
         ] {
             let language = languages.by_id(id).unwrap();

@@ -182,12 +182,31 @@ fn kotlin_works() {
 }
 
 #[test]
-fn csharp_works() {
+fn csharp_works_on_dotnet() {
+    require!("dotnet");
+    assert_language_works(Samples {
+        extension: "cs",
+        settings: "languages.csharp.time_multiplier = 2",
+        correct: "string? line = Console.ReadLine();\n\
+                  Console.OutputEncoding = System.Text.Encoding.Unicode;\n\
+                  int Depth(int n) => n switch { 0 => 0, _ => 1 + Depth(n - 1) };\n\
+                  for (int n = 0; n < 500; n++) Array.Fill(new byte[n % 2 << 20 | 80_000], (byte)1);\n\
+                  var culture = new System.Globalization.CultureInfo(\"en-US\");\n\
+                  Console.WriteLine($\"é {int.Parse(line!, culture) * Depth(400_000) / 200_000}\");",
+        syntax_error: "oops",
+        crash: "\nthrow new FormatException(\"boom\");",
+        crash_message: &["System.FormatException: boom", "double.cs line 2"],
+        out_of_memory: "var all = new List<int[]>();\nwhile (all.Count < 100_000) all.Add(new int[1000]);",
+    });
+}
+
+#[test]
+fn csharp_works_on_mono() {
     require!("mcs", "mono");
     let class = |body| format!("using System;\nclass Twice {{ static void Main() {{ {body} }} }}");
     assert_language_works(Samples {
         extension: "cs",
-        settings: "",
+        settings: "languages.csharp.run = 'mono {folder}/program.exe'",
         correct: &class("Console.WriteLine(\"é \" + 2 * int.Parse(Console.ReadLine()));"),
         syntax_error: &class("oops"),
         crash: &class("throw new FormatException(\"boom\");"),
@@ -196,6 +215,22 @@ fn csharp_works() {
             "var all = new byte[300 << 20]; for (int n = 0; n < all.Length; n += 4096) all[n] = 1;",
         ),
     });
+}
+
+#[test]
+fn csharp_falls_back_to_mono_where_dotnet_has_no_recent_sdk() {
+    require!("mcs", "mono");
+    let workspace = Workspace::new("time_limit = 10");
+    let old = "class P { static void Main() { System.Console.Write(42); } }";
+    workspace
+        .write_executable("bin/dotnet", "#!/bin/sh\necho '3.1.426 [/absent/sdk]'\n")
+        .submit("ada.cs", old)
+        .submit("bo.cs", "Console.Write(42);");
+    let mut command = workspace.command("--format json");
+    command.env("PATH", search_path_with(&workspace.path("bin")));
+    let document = run(&mut command, 0).json();
+    assert_eq!(verdicts(&document), "ada=AC bo=CE");
+    assert_contains(&document["warnings"], &["Mono", "install the .NET SDK"]);
 }
 
 #[test]

@@ -194,6 +194,44 @@ class P { static void Main() { OutputEncoding = System.Text.Encoding.Unicode; Wr
 }
 
 #[test]
+fn a_dotnet_project_starts_at_its_top_level_statements() {
+    require!("dotnet");
+    let files = r#"
+--- loose/Double.cs
+Console.Write($"{Numbers.Twice(21)}");
+--- loose/Numbers.cs
+static class Numbers { public static int Twice(int n) => 2 * n; }
+--- older/double/Start.cs
+using Mine;
+class Start { static void Main() { System.Console.Write(Task.N); } }
+--- older/double/Task.cs
+namespace Mine { class Task { public const int N = 42; } }
+--- project/lab/lab.csproj
+--- project/lab/Program.cs
+Console.Write(new Lab.Answer(42).Value);
+--- project/lab/Models/Answer.cs
+namespace Lab;
+public record Answer(int Value);
+--- project/lab/obj/Debug/net8.0/lab.AssemblyInfo.cs
+does not compile
+"#;
+    assert_verdicts(&workspace(), files, "loose=AC older=AC project=AC");
+}
+
+#[test]
+fn a_csharp_solution_may_keep_its_own_main_beside_a_driver() {
+    require!("mcs", "mono");
+    let workspace = workspace();
+    let driver = "class Driver { static void Main() { System.Console.Write(Work.Twice(21)); } }";
+    workspace.write("problems/double/include/Main.cs", driver);
+    let files = "
+--- ada/double.cs
+class Work { public static int Twice(int n) { return 2 * n; } static void Main() {} }
+";
+    assert_verdicts(&workspace, files, "ada=AC");
+}
+
+#[test]
 fn python_has_no_digit_cap_and_a_function_is_not_taken_for_a_module() {
     require!("python3");
     let files = "

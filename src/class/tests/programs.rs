@@ -413,3 +413,21 @@ fn a_program_is_not_graded_without_a_part_that_the_download_lost() {
         assert_eq!(ada.submissions.contains_key("sum"), is_graded, "{lost}");
     }
 }
+
+#[test]
+fn a_build_of_a_dotnet_project_is_passed_over() {
+    let files = [
+        ("lab/sum.csproj", ""),
+        ("lab/Program.cs", "Console.WriteLine(3);"),
+        ("lab/Unused.cs", "namespace Lab;\npublic class Unused {}"),
+        ("lab/bin/Debug/net8.0/sum", "\x7fELF"),
+        ("lab/obj/Debug/net8.0/sum.AssemblyInfo.cs", ""),
+    ];
+    assert_eq!(starts(&files), "Program.cs");
+    check(
+        "sum",
+        &files,
+        "sum=Program.cs+Unused.cs+sum.csproj",
+        "net8.0 obj",
+    );
+}

@@ -58,12 +58,32 @@ fn setter_sources(problem: &Problem) -> Vec<&Source> {
 }
 
 fn package_of(language: &Language) -> Option<&str> {
-    Some(&language.install.as_ref()?.debian_package)
+    match &language.preferred {
+        Some(tools) => Some(&tools.ubuntu_package),
+        None => Some(&language.install.as_ref()?.debian_package),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn csharp_gets_the_dotnet_sdk_unless_its_commands_are_changed() {
+        for (settings, package) in [
+            ("csharp.time_multiplier = 2", "dotnet-sdk-8.0"),
+            (
+                "csharp.run = 'mono --debug {folder}/program.exe'",
+                "mono-mcs",
+            ),
+        ] {
+            let languages = Languages::new(&toml::from_str(settings).unwrap()).unwrap();
+            assert_eq!(
+                package_of(languages.by_id("csharp").unwrap()),
+                Some(package)
+            );
+        }
+    }
 
     #[test]
     fn every_language_that_must_be_installed_names_one_package() {
