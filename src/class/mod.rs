@@ -42,7 +42,6 @@ pub use owner::Platform;
 use people::Person;
 use roster::Roster;
 pub use selection::{keep_students, student_warnings};
-#[cfg(test)]
 pub use students::Submission;
 pub use students::{Class, Student};
 

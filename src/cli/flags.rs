@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::process::Interrupt;
 use crate::class::Class;
-use crate::course::{ClassOptions, Course};
+use crate::course::{ClassOptions, Course, Inputs};
 use crate::judge::JudgeOptions;
 use crate::model::Layout;
 
@@ -65,12 +65,35 @@ impl ProblemFlags {
         let workspace = self.workspace.as_deref();
         Course::open(workspace, self.folder.as_deref(), &self.wanted)
     }
+
+    pub fn open_for_regen(&self) -> Result<Course> {
+        let workspace = self.workspace.as_deref();
+        Course::open_for_regen(workspace, self.folder.as_deref(), &self.wanted)
+    }
 }
 
 impl ClassFlags {
     /// Finds the selected students under `paths`, which come from [`Course::submission_paths`].
     pub fn find(&self, course: &Course, paths: &[PathBuf]) -> Result<Class> {
         course.class(paths, &self.options())
+    }
+
+    /// What a command reads if it finds `class` under `paths`, apart from the roster.
+    pub fn inputs<'a>(
+        &self,
+        course: &'a Course,
+        class: &'a Class,
+        paths: &[PathBuf],
+    ) -> Inputs<'a> {
+        let teams = self.teams.iter().map(|path| course.locate(path));
+        Inputs::of_course(course)
+            .with_class(class)
+            .with(paths)
+            .with(teams)
+    }
+
+    pub fn located_roster(&self, course: &Course) -> Option<PathBuf> {
+        self.roster.as_ref().map(|path| course.locate(path))
     }
 
     pub fn options(&self) -> ClassOptions {

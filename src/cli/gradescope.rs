@@ -1,11 +1,13 @@
 //! `grader gradescope`: writes the zip that Gradescope takes as an assignment's autograder.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
 
 use super::console;
+use super::duration::parse_duration;
 use super::flags::ProblemFlags;
 use super::status::Status;
 use crate::export::gradescope::{AutograderOptions, write_autograder};
@@ -28,6 +30,9 @@ pub struct Arguments {
     /// The build of the grader to pack [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
+    /// How long to grade one upload. Keep it a minute below the assignment's autograder timeout
+    #[arg(long, value_name = "TIME", default_value = "9m", value_parser = parse_duration)]
+    budget: Duration,
     /// Grade there without a sandbox, so that an upload can read the answers and write its own
     /// score
     #[arg(long)]
@@ -44,6 +49,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         binary: &binary.map_or_else(std::env::current_exe, Ok)?,
         languages: &arguments.languages,
         extra_packages: &arguments.packages,
+        budget: arguments.budget,
         sandbox: !arguments.no_sandbox,
     };
     let autograder = write_autograder(&course, &options)?;

@@ -12,10 +12,12 @@ use super::status::Status;
 use super::table_or_json::TableOrJson;
 use crate::class::Class;
 use crate::course::Course;
+use crate::grade::{missing, problem_error, submission_error};
+use crate::judge::{Judge, JudgeOptions};
 use crate::model::milliseconds;
 use crate::problem::Catalog;
 use crate::report;
-use crate::results::{ListedProblem, ListedSubmission, Listing, MissingReason};
+use crate::results::{ListedProblem, ListedSubmission, Listing, Verdict};
 
 #[derive(Args, Clone, Debug)]
 pub struct Arguments {
@@ -46,7 +48,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
             .iter()
             .map(ToString::to_string)
             .collect(),
-        submissions: list_submissions(&course, &class),
+        submissions: list_submissions(&course, &class, planning_judge(&course, &class).as_ref()),
         warnings: [course.catalog.warnings, class.warning_messages()].concat(),
         unmatched: class.unmatched,
     };
@@ -76,21 +78,56 @@ fn list_problems(catalog: &Catalog) -> Vec<ListedProblem> {
     usable.chain(broken).collect()
 }
 
-fn list_submissions(course: &Course, class: &Class) -> Vec<ListedSubmission> {
+fn list_submissions(
+    course: &Course,
+    class: &Class,
+    judge: Option<&Judge>,
+) -> Vec<ListedSubmission> {
+    let Catalog {
+        problems, broken, ..
+    } = &course.catalog;
+    let problem_errors = Vec::from_iter(problems.iter().map(|own| problem_error(judge?, own)));
     let mut listed = Vec::new();
     for (name, student) in &class.students {
-        for problem in course.problem_names() {
-            let (path, reason) = match student.submissions.get(&problem) {
-                Some(submission) => (Some(submission.source.label.clone()), None),
-                None => (None, MissingReason::describe_all(&student.missing)),
-            };
-            listed.push(ListedSubmission {
-                student: name.clone(),
-                problem,
-                path,
-                reason,
+        let row = |problem: &String, verdict, reason| ListedSubmission {
+            student: name.clone(),
+            problem: problem.clone(),
+            path: student
+                .submissions
+                .get(problem)
+                .map(|own| own.source.label.clone()),
+            verdict,
+            reason,
+        };
+        for (problem, error) in problems.iter().zip(&problem_errors) {
+            listed.push(match student.submissions.get(&problem.name) {
+                Some(submission) => {
+                    let own_error = || submission_error(judge?, problem, submission);
+                    let error = error.clone().or_else(own_error);
+                    row(&problem.name, error.as_ref().map(|_| Verdict::Je), error)
+                }
+                None => {
+                    let result = missing(name, student, problem);
+                    row(&problem.name, Some(result.verdict), result.message)
+                }
             });
         }
+        let errors = broken.iter();
+        listed
+            .extend(errors.map(|own| row(&own.name, Some(Verdict::Je), Some(own.reason.clone()))));
     }
     listed
+}
+
+/// A judge that only looks for toolchains. It runs no program, and so needs no sandbox.
+fn planning_judge(course: &Course, class: &Class) -> Option<Judge> {
+    let options = JudgeOptions {
+        jobs: Some(1),
+        sandbox: false,
+        reuse_results: true,
+        fail_fast: false,
+        interrupt: Default::default(),
+    };
+    let has_students = !class.students.is_empty();
+    has_students.then(|| course.judge(options, &[]).ok())?
 }

@@ -9,6 +9,7 @@ mod cluster;
 mod command;
 mod completions;
 mod console;
+mod deadline;
 mod doctor;
 mod duration;
 mod empty_class;
@@ -46,8 +47,14 @@ pub fn main() -> ExitCode {
     let command = Command::from_command_line();
     let interrupt = Interrupt::default();
     let outcome = process::prepare(&interrupt).and_then(|()| command.execute(&interrupt));
+    let is_interrupted = interrupt.load(Ordering::Relaxed);
     let status = match outcome {
-        _ if interrupt.load(Ordering::Relaxed) => Status::Interrupted,
+        Ok(_) if is_interrupted => Status::Interrupted,
+        // The error is most likely a result of the interrupt.
+        Err(_) if is_interrupted => {
+            console::warn("interrupted before there was anything to report");
+            Status::Interrupted
+        }
         Ok(status) => status,
         Err(error) => {
             console::error(&format!("{error:#}"));

@@ -12,6 +12,7 @@ use rustix::fs::Access;
 
 use super::console;
 use crate::class::Class;
+use crate::course::{Inputs, is_same_file};
 use crate::files::write_atomically;
 use crate::report::{
     self, FORMATS, ROSTER_FITS_NO_ONE, RenderOptions, ReportFormat, format_of_path,
@@ -77,14 +78,13 @@ impl OutputFlags {
                 !file.is_dir(),
                 "{name} is a folder; name a file for the report"
             );
-            let absolute = path::absolute(&file)?;
+            let target = resolve_links(&path::absolute(&file)?);
             ensure!(
-                files.insert(absolute.clone()),
+                files.insert(target.clone()) || (file.exists() && !file.is_file()),
                 "{name} is named for two reports"
             );
             // A device or FIFO is written to directly. A file is replaced, in a writable folder.
             if !file.exists() || file.is_file() {
-                let target = file.canonicalize().unwrap_or(absolute);
                 check_writable(target.parent().unwrap_or(&target), &file)?;
             }
         }
@@ -94,38 +94,71 @@ impl OutputFlags {
         Ok(())
     }
 
-    /// Refuses a gradebook that would get only zeros, and a report that would replace one of the
-    /// files that the class was read from.
-    pub fn check_class(
+    /// Refuses a gradebook that would get only zeros.
+    pub fn check_class(&self, class: &Class) -> Result<()> {
+        let fills_gradebook = self.any_format(|format| format.platform.is_some());
+        ensure!(
+            !(fills_gradebook && class.roster_matches_no_one),
+            ROSTER_FITS_NO_ONE
+        );
+        Ok(())
+    }
+
+    /// Refuses a report or a file of feedback that would replace an input. A report may replace the
+    /// roster if it is that same gradebook, filled in.
+    pub fn check_inputs<'a>(
         &self,
-        class: &Class,
-        paths: &[PathBuf],
+        inputs: &Inputs,
         roster: Option<&Path>,
+        gradebook: Option<&Gradebook>,
+        students: impl Iterator<Item = &'a String>,
     ) -> Result<()> {
-        for report in self.reports() {
-            let format = report.format;
-            let gets_only_zeros = format.platform.is_some() && class.roster_matches_no_one;
-            ensure!(!gets_only_zeros, ROSTER_FITS_NO_ONE);
-            let Some(file) = report.existing_file() else {
-                continue;
-            };
-            let mut inputs = source_paths(class);
-            inputs.extend(paths.iter().map(PathBuf::as_path));
-            // A report may replace the roster if it is that same gradebook, filled in.
-            let gradebook = format.platform.zip(class.gradebook.as_ref());
-            if gradebook.is_none_or(|(platform, gradebook)| platform.own_sheet(gradebook).is_none())
-            {
-                inputs.extend(roster);
+        let roster = Inputs::default().with(roster);
+        for RequestedReport { format, file } in self.reports() {
+            let Some(file) = file else { continue };
+            inputs.ensure_spared(&file)?;
+            let sheet = format.platform.zip(gradebook);
+            if sheet.is_none_or(|(platform, gradebook)| platform.own_sheet(gradebook).is_none()) {
+                roster.ensure_spared(&file)?;
             }
-            let target = file.canonicalize()?;
-            let is_target = |input: &Path| input.canonicalize().is_ok_and(|path| path == target);
-            ensure!(
-                !inputs.into_iter().any(is_target),
-                "{} is an input of this run, which the report would destroy; name another file",
-                file.display()
-            );
+        }
+        if let Some(folder) = &self.feedback {
+            let names = report::feedback_file_names(students.map(String::as_str));
+            for name in names.values().map(String::as_str).chain([MOODLE_ZIP]) {
+                let file = folder.join(name);
+                roster.ensure_spared(&file)?;
+                // The zip from an earlier run would be taken for an archive of submissions.
+                if name != MOODLE_ZIP {
+                    inputs.ensure_spared(&file)?;
+                }
+            }
         }
         Ok(())
+    }
+
+    /// Whether `file` is written by a JSON report, and by no other.
+    pub fn writes_json_to(&self, file: &Path) -> bool {
+        let mut reports = self.reports();
+        reports.retain(|own| own.file.as_ref().is_some_and(|own| is_same_file(own, file)));
+        matches!(&reports[..], [only] if only.format.keeps_everything)
+    }
+
+    /// Whether a report must hold what was finished even if the grader is killed.
+    pub fn needs_interim_reports(&self) -> bool {
+        self.any_format(|format| format.is_written_early)
+    }
+
+    /// Writes those reports. A failure shows when the final ones are written.
+    pub fn deliver_interim(&self, document: &Document) {
+        let mut reports = self.reports();
+        reports.retain(|report| {
+            // A pipe would get one report after another.
+            let is_replaceable = |file: &PathBuf| file.is_file() || !file.exists();
+            report.format.is_written_early && report.file.as_ref().is_some_and(is_replaceable)
+        });
+        self.write_reports(reports, |format, options, out| {
+            (format.write)(document, options, out)
+        });
     }
 
     /// Whether a report must be written even if the upload holds nothing that can be graded.
@@ -241,6 +274,15 @@ fn parse_report(text: &str) -> Result<RequestedReport, String> {
     Ok(RequestedReport { format, file })
 }
 
+/// Resolves the links in as much of an absolute path as exists.
+fn resolve_links(path: &Path) -> PathBuf {
+    let resolved = path.ancestors().find_map(|start| {
+        let rest = path.strip_prefix(start).ok()?;
+        Some(start.canonicalize().ok()?.iter().chain(rest).collect())
+    });
+    resolved.unwrap_or(path.into())
+}
+
 /// Checks that `folder` can be written to, or be created. The error names `requested`.
 fn check_writable(folder: &Path, requested: &Path) -> Result<()> {
     let requested = requested.display();
@@ -253,16 +295,6 @@ fn check_writable(folder: &Path, requested: &Path) -> Result<()> {
     );
     rustix::fs::access(existing, Access::WRITE_OK)
         .with_context(|| format!("cannot write {requested}"))
-}
-
-/// The submitted source files that are on disk rather than in an archive.
-fn source_paths(class: &Class) -> Vec<&Path> {
-    let students = class.students.values();
-    students
-        .flat_map(|student| student.submissions.values())
-        .flat_map(|submission| &submission.source.files)
-        .filter_map(|file| file.data.path())
-        .collect()
 }
 
 /// A report that cannot say that it is incomplete never replaces an earlier, complete one.

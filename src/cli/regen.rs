@@ -10,6 +10,7 @@ use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
 use super::summary::SummaryFlags;
+use crate::course::Inputs;
 use crate::regen::regen;
 use crate::report;
 use crate::results::Finding;
@@ -38,7 +39,8 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let course = arguments.problems.open()?;
+    let course = arguments.problems.open_for_regen()?;
+    arguments.output.check(&Inputs::of_course(&course))?;
     let judge = course.judge(arguments.judging.options(interrupt), &[])?;
     let outcome = regen(&course, &judge, !arguments.check, &Bar::new())?;
     console::warn_all(&outcome.warnings);

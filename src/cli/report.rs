@@ -11,8 +11,9 @@ use super::flags::ClassFlags;
 use super::output::{OutputFlags, parse_percent};
 use super::status::Status;
 use crate::config::Workspace;
+use crate::course::Inputs;
 use crate::results::Document;
-use crate::saved;
+use crate::saved::{self, SavedResults};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -46,9 +47,12 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Status> {
-    let mut document = arguments.open(&arguments.files)?;
+    let parts = arguments.read(&arguments.files)?;
+    let has_shards = parts.iter().any(|part| part.document.shard.is_some());
+    let mut document = arguments.merge(parts)?;
     let students = &arguments.class.students;
     saved::narrow(&mut document, &arguments.problems, students)?;
+    arguments.check_inputs(&document, has_shards)?;
     match &arguments.since {
         Some(old_file) => arguments.compare(old_file, &document)?,
         None => arguments.render(&document)?,
@@ -63,12 +67,33 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
 }
 
 impl Arguments {
-    /// Reads and merges the files. `--roster` replaces the rosters that they were graded with.
-    fn open(&self, files: &[impl AsRef<Path>]) -> Result<Document> {
-        let mut parts = Vec::new();
-        for file in files {
-            parts.push(saved::read(&self.locate(file.as_ref()))?);
-        }
+    fn read(&self, files: &[impl AsRef<Path>]) -> Result<Vec<SavedResults>> {
+        let read = |file: &Path| saved::read(&self.locate(file));
+        files.iter().map(AsRef::as_ref).map(read).collect()
+    }
+
+    /// Saved results may be replaced only by JSON that holds all that they did. A shard's record is
+    /// lost in a merge.
+    fn check_inputs(&self, document: &Document, has_shards: bool) -> Result<()> {
+        let is_whole = self.problems.is_empty() && self.class.students.is_empty();
+        let keeps_all = is_whole && !has_shards && self.since.is_none();
+        let locate = |path: &PathBuf| match path == Path::new("-") {
+            true => "/dev/stdin".into(),
+            false => self.locate(path),
+        };
+        let mut files = Vec::from_iter(self.files.iter().chain(&self.since).map(locate));
+        files.retain(|file| !(keeps_all && self.output.writes_json_to(file)));
+        let teams = self.class.teams.iter().map(locate);
+        self.output.check_inputs(
+            &Inputs::default().with(files).with(teams),
+            self.class.roster.as_ref().map(locate).as_deref(),
+            document.gradebook.as_ref(),
+            document.results.iter().map(|result| &result.student),
+        )
+    }
+
+    /// `--roster` replaces the rosters that the parts were graded with.
+    fn merge(&self, mut parts: Vec<SavedResults>) -> Result<Document> {
         let Some(roster) = &self.class.roster else {
             ensure!(
                 self.class.teams.is_none(),
@@ -112,7 +137,7 @@ impl Arguments {
     }
 
     fn compare(&self, old_file: &Path, new: &Document) -> Result<()> {
-        let mut old = self.open(&[old_file])?;
+        let mut old = self.merge(self.read(&[old_file])?)?;
         saved::rename_like(&mut old, new);
         // What --problem and --student removed from the new results must not count as a change.
         if !self.problems.is_empty() {

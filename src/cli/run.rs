@@ -1,11 +1,15 @@
 //! `grader run`: grades the submissions, here or on a Slurm cluster, and writes the reports.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::cluster::ClusterFlags;
+use super::deadline::stop_after;
+use super::duration::parse_duration;
 use super::empty_class::ensure_not_empty;
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
 use super::output::{OutputFlags, parse_percent};
@@ -16,7 +20,7 @@ use crate::class::Class;
 use crate::cluster::{grade_shard, slurm};
 use crate::course::Course;
 use crate::explain::explain;
-use crate::grade::grade;
+use crate::grade::{grade, grade_keeping_unfinished};
 use crate::results::{Document, refresh_consensus_warnings, withhold_shared_reviews};
 
 #[derive(Args, Clone, Debug)]
@@ -38,6 +42,10 @@ pub struct Arguments {
     /// Add to each failure a small input that shows it and, for a C or C++ crash, the line
     #[arg(long)]
     explain: bool,
+    /// Stop after this long. What is unfinished is JE, and keeps the tests that were run
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    #[arg(conflicts_with_all = ["shard", "slurm"])]
+    budget: Option<Duration>,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
@@ -51,6 +59,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
+    let started = Instant::now();
     let cluster = &arguments.cluster;
     let output = &arguments.output;
     ensure!(
@@ -67,19 +76,23 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
 
     // A Slurm task writes no reports. The process that submitted it does.
     if let Some(task) = cluster.slurm_task() {
-        let document = grade_locally(arguments, &mut course, &class, &paths, interrupt)?;
+        let document = grade_locally(arguments, &mut course, &class, &paths, started, interrupt)?;
         task.save_results(&document)?;
         return Ok(Status::Done);
     }
 
     output.check(class.gradebook.as_ref(), &course.problem_names())?;
-    let roster = arguments.class.roster.as_ref();
-    let roster = roster.map(|path| course.locate(path));
-    output.check_class(&class, &paths, roster.as_deref())?;
+    output.check_class(&class)?;
+    output.check_inputs(
+        &arguments.class.inputs(&course, &class, &paths),
+        arguments.class.located_roster(&course).as_deref(),
+        class.gradebook.as_ref(),
+        class.students.keys(),
+    )?;
     let mut document = if cluster.slurm.is_some() {
         cluster.grade_on_slurm(&course, &class, &arguments.judging, interrupt)?
     } else {
-        grade_locally(arguments, &mut course, &class, &paths, interrupt)?
+        grade_locally(arguments, &mut course, &class, &paths, started, interrupt)?
     };
     if !arguments.class.students.is_empty() {
         withhold_shared_reviews(&mut document);
@@ -96,22 +109,41 @@ fn grade_locally(
     course: &mut Course,
     class: &Class,
     paths: &[PathBuf],
+    started: Instant,
     interrupt: &Interrupt,
 ) -> Result<Document> {
-    let mut options = arguments.judging.options(interrupt);
+    let stop = match arguments.budget {
+        Some(_) => Interrupt::default(),
+        None => interrupt.clone(),
+    };
+    let mut options = arguments.judging.options(&stop);
     let mut shard = arguments.cluster.shard;
     if let Some(task) = arguments.cluster.slurm_task() {
         options.jobs = options.jobs.or_else(slurm::allocated_cores);
         shard = Some(task.shard);
     }
     let judge = course.judge(options, paths)?;
+    if let Some(budget) = arguments.budget {
+        stop_after(started, budget, interrupt.clone(), stop)?;
+    }
+    let output = &arguments.output;
     let mut document = match shard {
         Some(shard) => grade_shard(course, &judge, class, shard, &Bar::new())?,
+        None if output.needs_interim_reports() => {
+            let save = |document: &Document| output.deliver_interim(document);
+            grade_keeping_unfinished(course, &judge, class, Some(&save), &Bar::new())?
+        }
+        None if arguments.budget.is_some() => {
+            grade_keeping_unfinished(course, &judge, class, None, &Bar::new())?
+        }
         None => grade(course, &judge, class, None, &Bar::new())?,
     };
     if arguments.explain {
+        output.deliver_interim(&document);
         explain(course, &judge, class, &mut document, &Bar::new());
     }
+    // When the budget ends a run, no result is left out: the unfinished ones are there as JE.
+    document.incomplete &= interrupt.load(Ordering::Relaxed);
     refresh_consensus_warnings(&mut document);
     Ok(document)
 }

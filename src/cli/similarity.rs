@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Arg, Args, ValueEnum};
@@ -67,6 +67,17 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let mut everyone = arguments.class.options();
     everyone.students.clear();
     let class = course.class(&paths, &everyone)?;
+    let output = arguments.output.as_deref();
+    let output = output.filter(|&path| path != Path::new("-"));
+    if let Some(file) = output {
+        let starter = arguments.starter.iter().map(|path| course.locate(path));
+        let inputs = arguments
+            .class
+            .inputs(&course, &class, &paths)
+            .with(starter);
+        let inputs = inputs.with(arguments.class.located_roster(&course));
+        inputs.ensure_spared(file)?;
+    }
     let filter = PairFilter {
         top: arguments.top.get(),
         students: class.find_students(&arguments.class.students)?,
@@ -83,7 +94,7 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         RankingFormat::Json => report::write_json(&ranking, out),
         RankingFormat::Html => report::similarity::html::write(&ranking, out),
     };
-    match &arguments.output {
+    match output {
         Some(path) => write_atomically(path, |out| write(&RenderOptions::default(), out))?,
         None => console::print(|out| Ok(write(&console::screen(), out)?))?,
     }

@@ -14,6 +14,7 @@ use super::progress::Bar;
 use super::status::Status;
 use super::summary::SummaryFlags;
 use crate::build::BuildError;
+use crate::course;
 use crate::grade::find_test;
 use crate::judge::Judge;
 use crate::model::Source;
@@ -61,6 +62,9 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     }
     let path = course.locate(&arguments.file);
     let source = read_source(&path)?;
+    arguments
+        .output
+        .check(&course::Inputs::of_course(&course).with([&path]))?;
     // A problem that has no tests cannot be graded, but its generator can still supply inputs.
     if let Some(broken) = course.catalog.broken.pop() {
         let Some(problem) = broken.without_tests else {
@@ -71,6 +75,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     }
     let judge = course.judge(arguments.judging.options(interrupt), &[path])?;
     course.derive_time_limits(&judge, |problem| !problem.tests.is_empty(), &Bar::new())?;
+    judge.scheduler.ensure_not_interrupted()?;
     console::warn_all(&course.catalog.warnings);
     let status = search_and_report(arguments, &course.catalog.problems[0], &judge, &source);
     console::warn_all(judge.trim_cache().as_slice());
@@ -101,7 +106,7 @@ fn search_and_report(
     let outcome = stress(&inputs, &program, &options, &Bar::new());
     let outcome = match outcome {
         Ok(outcome) => outcome,
-        Err(_) if judge.scheduler.is_interrupted() => return Ok(Status::Interrupted),
+        Err(error) if judge.scheduler.is_interrupted() => return Err(error),
         Err(error) => return Ok(report_judge_error(&format!("{error:#}"))),
     };
     if !outcome.found && !inputs.can_answer() && options.only_test.is_none() {

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::console;
 use super::table_or_json::TableOrJson;
+use crate::course::Inputs;
 use crate::files::write_atomically;
 use crate::report::{RenderOptions, Screen, format_of_path, write_json, write_screen};
 
@@ -25,10 +26,21 @@ pub struct SummaryFlags {
 }
 
 impl SummaryFlags {
+    /// Refuses a report that would replace an input.
+    pub fn check(&self, inputs: &Inputs) -> Result<()> {
+        self.file()
+            .map_or(Ok(()), |file| inputs.ensure_spared(file))
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.output
+            .as_deref()
+            .filter(|&path| path != Path::new("-"))
+    }
+
     /// Writes `summary` as JSON, or as the text that `draw` makes of it.
     pub fn deliver<T: Serialize>(&self, summary: &T, draw: fn(&T, &mut Screen)) -> Result<()> {
-        let file = self.output.as_deref();
-        let file = file.filter(|&path| path != Path::new("-"));
+        let file = self.file();
         let format = self.format.unwrap_or(match file.and_then(format_of_path) {
             Some(format) if format.name == "json" => TableOrJson::Json,
             _ => TableOrJson::Table,

@@ -13,6 +13,7 @@ use super::output::OutputFlags;
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
+use crate::course::Inputs;
 use crate::mutation::{MutationOptions, mutate};
 use crate::stress::ensure_writable;
 use crate::verify::verify;
@@ -61,6 +62,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut course = arguments.problems.open()?;
     // What could not be written afterwards is refused before anything is run.
     output.check(None, &course.problem_names())?;
+    output.check_inputs(&Inputs::of_course(&course), None, None, [].iter())?;
     if mutation.save {
         for problem in &course.catalog.problems {
             ensure_writable(problem)?;

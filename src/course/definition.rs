@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::paths;
+use super::regen_marker::set_aside_marked;
 use crate::class::{self, Class};
 use crate::config::Workspace;
 use crate::judge::{Environment, Judge, JudgeOptions, Progress, TestData, derive_time_limit};
@@ -38,6 +39,17 @@ impl Course {
     /// Reads the problems in `wanted`, or all if that is empty. Fails if there is no problem, or
     /// one of those names does not exist.
     pub fn open(
+        workspace: Option<&Path>,
+        problems: Option<&Path>,
+        wanted: &[String],
+    ) -> Result<Self> {
+        let mut course = Self::open_for_regen(workspace, problems, wanted)?;
+        set_aside_marked(&mut course.catalog);
+        Ok(course)
+    }
+
+    /// As [`Self::open`], but a problem whose tests are only partly written is not taken for broken.
+    pub fn open_for_regen(
         workspace: Option<&Path>,
         problems: Option<&Path>,
         wanted: &[String],
@@ -155,8 +167,14 @@ impl Course {
     ) -> Result<()> {
         for problem in &mut self.catalog.problems {
             if is_needed(problem) {
-                let warning = derive_time_limit(judge, problem, progress)?;
-                self.catalog.warnings.extend(warning);
+                let provisional = problem.rules.limits.time;
+                let outcome = derive_time_limit(judge, problem, progress);
+                // What was measured so far means nothing, and the caller reports the interrupt.
+                if judge.scheduler.is_interrupted() {
+                    problem.rules.limits.time = provisional;
+                    break;
+                }
+                self.catalog.warnings.extend(outcome?);
             }
         }
         Ok(())
@@ -180,19 +198,27 @@ impl Course {
         warnings
     }
 
-    /// The results document of a finished run. Also trims the cache.
-    pub fn document(&self, judge: &Judge, results: Vec<SubmissionResult>) -> Document {
+    /// The results document of a run that is still going on.
+    pub fn interim_document(&self, results: Vec<SubmissionResult>) -> Document {
         let mut document = Document {
             results,
             warnings: self.warnings(),
-            incomplete: judge.scheduler.is_interrupted(),
             problems: self.catalog.problems.iter().map(summary).collect(),
-            machines: vec![judge.machine()],
             ..Document::default()
+        };
+        document.sort();
+        document
+    }
+
+    /// The results document of a finished run. Also trims the cache.
+    pub fn document(&self, judge: &Judge, results: Vec<SubmissionResult>) -> Document {
+        let mut document = Document {
+            incomplete: judge.scheduler.is_interrupted(),
+            machines: vec![judge.machine()],
+            ..self.interim_document(results)
         };
         document.warnings.extend(judge.machine_warnings());
         document.warnings.extend(judge.trim_cache());
-        document.sort();
         document
     }
 }

@@ -2,8 +2,12 @@
 
 mod definition;
 mod fingerprint;
+mod inputs;
 mod paths;
+mod regen_marker;
 
 pub use definition::{ClassOptions, Course};
 pub use fingerprint::fingerprint;
+pub use inputs::{Inputs, is_same_file};
 pub use paths::problems_folder;
+pub use regen_marker::{RegenMarker, UNFINISHED_REGEN};

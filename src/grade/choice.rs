@@ -24,7 +24,7 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    fn all(self) -> Vec<&'a Source> {
+    pub(super) fn all(self) -> Vec<&'a Source> {
         let first = [self.likeliest].into_iter();
         first.chain(&self.alternatives.sources).collect()
     }

@@ -5,14 +5,24 @@ use anyhow::Result;
 use super::build_failures::{errors_of_older_tools, shared_build_errors};
 use super::choice::{Candidates, choose_programs};
 use super::source_text::record_source;
+use super::unfinished::{Tracker, score_so_far};
 use crate::class::{Class, Student, student_warnings};
 use crate::course::Course;
-use crate::judge::{FirstTest, GradingRequest, Judge, Progress, TestData, grade_all};
+use crate::judge::{FirstTest, Graded, GradingRequest, Judge, Progress, TestData, grade_all};
 use crate::problem::Problem;
 use crate::results::{Document, Identity, LatePenalty, SubmissionResult, TestResult, Verdict};
 
 /// The maximum score that is assumed for a problem that could not be read.
 const BROKEN_PROBLEM_SCORE: f64 = 100.0;
+
+type SaveInterim<'a> = &'a (dyn Fn(&Document) + Sync);
+
+/// What becomes of the submissions that an interrupt leaves unfinished.
+#[derive(Clone, Copy)]
+enum Unfinished<'a> {
+    LeftOut,
+    Kept(Option<SaveInterim<'a>>),
+}
 
 /// `previous` is an earlier run of the same class, whose failing tests then run first.
 pub fn grade(
@@ -34,6 +44,47 @@ pub fn grade_selected(
     previous: Option<&Document>,
     progress: &dyn Progress,
 ) -> Result<Document> {
+    grade_class(
+        course,
+        judge,
+        class,
+        is_selected,
+        previous,
+        Unfinished::LeftOut,
+        progress,
+    )
+}
+
+/// As [`grade`], but a submission that an interrupt leaves unfinished is `JE`, with the tests that
+/// were run. `save` gets the results as they stand while the run goes on.
+pub fn grade_keeping_unfinished(
+    course: &mut Course,
+    judge: &Judge,
+    class: &Class,
+    save: Option<SaveInterim>,
+    progress: &dyn Progress,
+) -> Result<Document> {
+    grade_class(
+        course,
+        judge,
+        class,
+        &|_, _| true,
+        None,
+        Unfinished::Kept(save),
+        progress,
+    )
+}
+
+fn grade_class(
+    course: &mut Course,
+    judge: &Judge,
+    class: &Class,
+    is_selected: &dyn Fn(&str, &str) -> bool,
+    previous: Option<&Document>,
+    unfinished: Unfinished,
+    progress: &dyn Progress,
+) -> Result<Document> {
+    let tracker = Tracker::default();
     let has_submissions = |problem: &Problem| {
         class.students.iter().any(|(name, student)| {
             student.submissions.contains_key(&problem.name) && is_selected(name, &problem.name)
@@ -71,19 +122,55 @@ pub fn grade_selected(
     }
     progress.begin("grading", requests.len());
     choose_programs(judge, &mut requests, &candidates);
-    results.extend(grade_all(judge, &requests, |index, graded| {
+    let is_tracked = matches!(unfinished, Unfinished::Kept(_));
+    if is_tracked {
+        tracker.listen_to(&mut requests);
+    }
+    let finish = |index: usize, graded: Graded| {
         let (name, late) = authors[index];
         let source = graded.source.clone();
+        let problem = requests[index].data.problem;
+        let scorecard = graded
+            .scorecard
+            .as_ref()
+            .filter(|_| graded.verdict == Verdict::Je);
+        let so_far = scorecard.map(|own| score_so_far(problem, &own.outcomes));
         let mut result = requests[index].result(name, graded);
         record_source(&mut result, &source, &course.languages);
-        let problem = requests[index].data.problem;
+        result.score_so_far = so_far.map(|scorecard| scorecard.score);
         candidates[index].mark_for_review(&mut result, problem, &course.languages);
         if let Some(late) = late {
             apply_late_penalty(&mut result, late);
         }
+        if is_tracked {
+            tracker.record_result(index, &result);
+        }
         progress.step();
         result
-    })?);
+    };
+    let tracked_results = || {
+        let mut all = results.clone();
+        for (index, &(name, late)) in authors.iter().enumerate() {
+            let mut result = tracker.result(index, &requests[index], name);
+            if let (true, Some(late)) = (result.unfinished, late) {
+                apply_late_penalty(&mut result, late);
+            }
+            all.push(result);
+        }
+        all
+    };
+    let run = || grade_all(judge, &requests, finish);
+    let graded = match unfinished {
+        Unfinished::Kept(Some(save)) => {
+            let interim = || with_class(course.interim_document(tracked_results()), class);
+            tracker.saving_during(&|| save(&interim()), run)?
+        }
+        _ => run()?,
+    };
+    match unfinished {
+        Unfinished::Kept(_) => results = tracked_results(),
+        Unfinished::LeftOut => results.extend(graded),
+    }
     let warnings = errors_of_older_tools(&results, judge.builder.toolchains());
     let mut document = with_class(course.document(judge, results), class);
     document.warnings.extend(warnings);
@@ -144,7 +231,8 @@ fn of_broken_problem(student: &str, problem: &str, reason: &str) -> SubmissionRe
     SubmissionResult::untested(student, problem, BROKEN_PROBLEM_SCORE, Verdict::Je, reason)
 }
 
-fn missing(name: &str, student: &Student, problem: &Problem) -> SubmissionResult {
+/// The result of a student who has no submission for the problem.
+pub fn missing(name: &str, student: &Student, problem: &Problem) -> SubmissionResult {
     let verdict = if student.has_grader_fault {
         Verdict::Je
     } else {
@@ -161,7 +249,7 @@ fn apply_late_penalty(result: &mut SubmissionResult, late: &LatePenalty) {
     });
     let kept_percent = (100.0 - late.penalty_percent).clamp(0.0, 100.0);
     // Rounded to nine decimals, which removes the error of floating point.
-    result.score = result
-        .score
-        .map(|score| (score * kept_percent * 1e7).round() / 1e9);
+    let reduced = |score: f64| (score * kept_percent * 1e7).round() / 1e9;
+    result.score = result.score.map(reduced);
+    result.score_so_far = result.score_so_far.map(reduced);
 }

@@ -154,7 +154,12 @@ impl<'a> Grading<'a> {
             .unwrap_or_else(|error| {
                 CaseResult::judge_error(&self.data.problem.tests[index], &error)
             });
-        slot.result.get_or_init(|| result);
+        let result = slot.result.get_or_init(|| result);
+        if let Some(on_test) = &self.request.on_test
+            && !self.data.judge.scheduler.is_interrupted()
+        {
+            on_test(index, result);
+        }
         true
     }
 

@@ -1,6 +1,7 @@
 //! What the judge is asked to grade, and what it returns. Neither says whose the program is: it
 //! may be a student's submission or one of the setter's solutions.
 
+use super::case_result::CaseResult;
 use super::test_data::TestData;
 use crate::model::Source;
 use crate::problem::Scorecard;
@@ -10,7 +11,11 @@ pub struct GradingRequest<'a> {
     pub data: &'a TestData<'a>,
     pub source: &'a Source,
     pub first_test: Option<FirstTest<'a>>,
+    pub on_test: Option<TestListener<'a>>,
 }
+
+/// Gets the index and the result of each test that ends before any interrupt.
+pub type TestListener<'a> = Box<dyn Fn(usize, &CaseResult) + Sync + 'a>;
 
 /// A test to run before all others and to report at once. It changes no result.
 pub struct FirstTest<'a> {
@@ -36,6 +41,7 @@ impl<'a> GradingRequest<'a> {
             data,
             source,
             first_test: None,
+            on_test: None,
         }
     }
 

@@ -8,11 +8,12 @@ use anyhow::{Result, ensure};
 
 use super::regenerated::RegeneratedTest;
 use crate::cache::Key;
+use crate::course::{RegenMarker, UNFINISHED_REGEN};
 use crate::files::write_atomically;
 use crate::judge::{open_answer, open_input};
 use crate::model::{Data, MIB};
 use crate::problem::Problem;
-use crate::results::{FileChange, Regeneration};
+use crate::results::{FileChange, Finding, Regeneration};
 
 /// `--check` shows the diffs of this many files, and only lists the others.
 const MAX_DIFFS: usize = 10;
@@ -22,6 +23,7 @@ const MAX_DIFFED_BYTES: u64 = 16 * MIB;
 /// An input file or an answer file.
 struct TestFile<'a> {
     path: PathBuf,
+    is_input: bool,
     old: Option<&'a Data>,
     new: &'a Data,
     /// Reads either version as a run would see it, so that a BOM or CRLF is no difference.
@@ -54,6 +56,10 @@ pub fn store(
             changed.push(file);
         }
     }
+    let marker = RegenMarker::of(problem);
+    if report.written && changed.len() > 1 && changed.iter().any(|file| file.is_input) {
+        marker.set()?;
+    }
     let changes = report.changes.iter();
     let mut diffs = changes.filter(|change| change.versions.is_some()).count();
     for file in changed {
@@ -79,6 +85,15 @@ pub fn store(
             versions,
         });
     }
+    if report.written {
+        marker.clear()?;
+    } else if marker.is_set() {
+        let finding = Finding {
+            judge_error: false,
+            ..Finding::broken(&problem.name, None, UNFINISHED_REGEN)
+        };
+        report.findings.push(finding);
+    }
     Ok(())
 }
 
@@ -96,6 +111,7 @@ fn files_of<'a>(problem: &Problem, regenerated: &'a RegeneratedTest<'_>) -> Vec<
         };
         TestFile {
             path,
+            is_input: extension == "in",
             old: old.as_ref(),
             new,
             open,

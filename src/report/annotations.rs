@@ -10,8 +10,8 @@ use super::wording::{failure_reason, non_blank, verdict_name};
 use crate::results::{Document, SubmissionResult, Verdict};
 use crate::text::{printable, shorten};
 
-/// The most annotations that GitHub shows for a job.
-const MAX_ANNOTATIONS: usize = 50;
+/// The most annotations of one kind that GitHub shows for a step.
+const MAX_ANNOTATIONS: usize = 10;
 /// The most characters in the message of an annotation.
 const MAX_MESSAGE_CHARS: usize = 2_000;
 /// Matches a file and a line as `a.c:7` (gcc, javac, rustc and Go), as `"a.py", line 7` (Python)
@@ -27,23 +27,23 @@ struct ErrorLocation {
     line: String,
 }
 
-/// The commands, with one line for each failure.
+/// The commands, with one line for each failure. If there are too many, the last counts the rest.
 pub fn annotations(document: &Document, to_repository_path: ToRepositoryPath) -> String {
     let results = document.results.iter();
     let failures: Vec<_> = results.filter(|result| result.needs_attention()).collect();
+    let total = failures.len() + document.findings().count();
+    let shown = MAX_ANNOTATIONS - usize::from(total > MAX_ANNOTATIONS);
     let mut commands = String::new();
-    for result in failures.iter().take(MAX_ANNOTATIONS) {
+    for result in failures.iter().take(shown) {
         commands += &annotation(&redact::for_ci(result, document), to_repository_path);
     }
-    let remaining = MAX_ANNOTATIONS.saturating_sub(failures.len());
+    let remaining = shown.saturating_sub(failures.len());
     for finding in document.findings().take(remaining) {
         commands += &format!("::error::{}\n", escape_message(&finding.to_string()));
     }
-
-    let total = failures.len() + document.findings().count();
-    if total > MAX_ANNOTATIONS {
-        let more = total - MAX_ANNOTATIONS;
-        commands += &format!("::notice::{more} more failures are in the report\n");
+    if total > shown {
+        let more = total - shown;
+        commands += &format!("::error::{more} more failures are in the report\n");
     }
     commands
 }
@@ -111,7 +111,7 @@ fn escape(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::fixtures::{class, class_with_special_characters};
+    use crate::report::fixtures::{class, class_with_special_characters, document, graded};
 
     #[test]
     fn a_compile_error_is_marked_on_its_line() {
@@ -122,6 +122,20 @@ mod tests {
                         title=bo%2C maze%3A compile error\
                         ::maze.c: In function 'main':%0Amaze.c:3:5: error: expected ';'";
         assert_eq!(commands.lines().nth(1), Some(expected));
+    }
+
+    #[test]
+    fn the_tenth_annotation_counts_the_failures_that_github_would_hide() {
+        let lines = |count: usize| {
+            let failure = |number| graded(&format!("s{number}"), "sum", &[Verdict::Wa]);
+            let text = annotations(&document((0..count).map(failure)), &Path::to_path_buf);
+            Vec::from_iter(text.lines().map(String::from))
+        };
+        assert!(lines(10).len() == 10 && lines(10)[9].contains("s9"));
+        assert_eq!(
+            lines(11)[9..],
+            ["::error::2 more failures are in the report"]
+        );
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The files of `--feedback`: a text for each student, and the zip of them to upload to Moodle.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{Cursor, Write};
 
 use anyhow::Result;
@@ -19,18 +19,33 @@ use crate::text::name_key;
 /// The most bytes of a student's name in a file name, well under the 255 that file systems allow.
 const MAX_NAME_BYTES: usize = 150;
 
-/// The name and the text of each student's file. The names have no folder, and differ even on a
-/// file system that ignores letter case.
+/// The name of each student's file, by the student's name. The names have no folder, and differ
+/// even on a file system that ignores letter case.
+pub fn feedback_file_names<'a>(
+    students: impl Iterator<Item = &'a str>,
+) -> BTreeMap<&'a str, String> {
+    // Names that need no change go first, so that no file named after one student holds another's
+    // feedback.
+    let mut students = Vec::from_iter(students);
+    students.sort_by_key(|&student| (safe_file_stem(student) != student, student));
+    students.dedup();
+    let mut taken = HashSet::new();
+    let named = |student| {
+        (
+            student,
+            unique_name(&safe_file_stem(student), &mut taken) + ".txt",
+        )
+    };
+    students.into_iter().map(named).collect()
+}
+
+/// The name and the text of each student's file.
 pub fn feedback_files(document: &Document) -> impl Iterator<Item = (String, String)> {
     let class = ClassGrid::new(document);
     let max_total = class.max_total();
-    // Names that need no change go first, so that no file named after one student holds another's
-    // feedback.
-    let mut rows = class.rows;
-    rows.sort_by_key(|row| safe_file_stem(row.student) != row.student);
-    let mut taken = HashSet::new();
-    rows.into_iter().map(move |row| {
-        let name = unique_name(&safe_file_stem(row.student), &mut taken) + ".txt";
+    let names = feedback_file_names(class.rows.iter().map(|row| row.student));
+    class.rows.into_iter().map(move |row| {
+        let name = names[row.student].clone();
         let addressee = addressee(row.student, document);
         (name, feedback_text(&row, &addressee, max_total, document))
     })

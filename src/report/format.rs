@@ -33,6 +33,11 @@ pub struct ReportFormat {
     pub needs_all_results: bool,
     /// The report answers one student's upload, so it is written even if nothing can be graded.
     pub allows_empty_class: bool,
+    /// The report is all that a platform gets if it kills the grader, so it is kept up to date
+    /// during a run.
+    pub is_written_early: bool,
+    /// The whole document can be read back from the report.
+    pub keeps_everything: bool,
     /// The course platform whose gradebook the format fills in.
     pub platform: Option<GradebookFormat>,
 }
@@ -49,6 +54,8 @@ impl ReportFormat {
             cannot_show_warnings: false,
             needs_all_results: false,
             allows_empty_class: false,
+            is_written_early: false,
+            keeps_everything: false,
             platform: None,
         }
     }

@@ -6,7 +6,7 @@ use super::options::RenderOptions;
 use super::terminal::style::{ALARM, DIM, PLAIN};
 use super::terminal::{Line, Screen, Table, write_screen};
 use super::wording::{memory, time};
-use crate::results::{ListedProblem, ListedSubmission, Listing};
+use crate::results::{ListedProblem, ListedSubmission, Listing, Verdict};
 
 pub fn listing(listing: &Listing, options: &RenderOptions, out: &mut dyn Write) -> io::Result<()> {
     write_screen(options, out, |screen| {
@@ -56,6 +56,13 @@ fn draw_submissions(submissions: &[ListedSubmission], screen: &mut Screen) {
     let mut table = Table::new(&["Student", "Problem", "File"]);
     for submission in submissions {
         let file = match (&submission.path, &submission.reason) {
+            (path, reason) if submission.verdict == Some(Verdict::Je) => {
+                let path = path
+                    .as_ref()
+                    .map_or(String::new(), |path| format!("{path}  "));
+                let reason = reason.as_deref().unwrap_or("a judge error");
+                Line::plain(path).with(ALARM, format!("JE: {reason}"))
+            }
             (Some(path), _) => Line::plain(path),
             (None, Some(reason)) => Line::new(DIM, format!("missing: {reason}")),
             (None, None) => Line::new(DIM, "missing"),

@@ -37,7 +37,7 @@ mod wording;
 
 pub use annotations::annotations;
 pub use changes::score_changes;
-pub use feedback::{feedback_files, moodle_feedback_zip};
+pub use feedback::{feedback_file_names, feedback_files, moodle_feedback_zip};
 pub use format::ReportFormat;
 pub use formats::{FORMATS, format_of_path};
 pub use gradebook::ROSTER_FITS_NO_ONE;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::submission::UnmatchedFile;
+use super::verdict::Verdict;
 
 #[derive(Debug, Serialize)]
 pub struct Listing {
@@ -33,6 +34,8 @@ pub struct ListedSubmission {
     pub problem: String,
     /// The file or folder that would be graded, if there is one.
     pub path: Option<String>,
-    /// Why there is no submission, where that is known.
+    /// `MISSING` or `JE`, if `run` would give that without running anything.
+    pub verdict: Option<Verdict>,
+    /// Why the verdict is so, where that is known.
     pub reason: Option<String>,
 }

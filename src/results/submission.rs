@@ -20,6 +20,12 @@ pub struct SubmissionResult {
     pub verdict: Verdict,
     /// The score after any late penalty. It is null for `JE`.
     pub score: Option<f64>,
+    /// For `JE`, the points of the tests that could be judged, after any late penalty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score_so_far: Option<f64>,
+    /// The result is `JE` because the run stopped before all the tests were done.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unfinished: bool,
     pub max_score: f64,
     /// The compiler's message, or the reason for `MISSING` or `JE`.
     pub message: Option<String>,
@@ -114,6 +120,8 @@ impl SubmissionResult {
             language: None,
             verdict,
             score: (verdict != Verdict::Je).then_some(0.0),
+            score_so_far: None,
+            unfinished: false,
             max_score,
             message,
             missing: Vec::new(),

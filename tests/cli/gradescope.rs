@@ -80,7 +80,7 @@ fn the_autograder_grades_uploads_and_explains_wrong_ones() {
 
     fs::remove_dir_all(root.join("source/workspace/problems")).unwrap();
     let failed = upload(&workspace, &[("double.py", DOUBLE_PY)], 2);
-    assert!(failed["score"].is_null());
+    assert_eq!(failed["score"], 0);
     assert_contains(&failed["output"], &["not yours"]);
 }
 

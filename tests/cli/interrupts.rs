@@ -127,3 +127,34 @@ fn watch_grades_again_on_save_with_the_failed_test_first() {
     kill_process(Pid::from_child(&grader), Signal::INT).unwrap();
     assert_eq!(grader.wait().unwrap().code(), Some(130));
 }
+
+#[test]
+fn ctrl_c_while_a_time_limit_is_derived_is_reported() {
+    let workspace = Workspace::empty();
+    let name = format!("lim{}", std::process::id());
+    let sleeper = c_main(&format!("prctl(PR_SET_NAME, \"{name}\"); sleep(40);"));
+    workspace
+        .write("problems/double/problem.yaml", "name: Double\n")
+        .write("problems/double/data/secret/1.in", "21\n")
+        .write("problems/double/data/secret/1.ans", "42\n")
+        .write("problems/double/submissions/accepted/slow.c", sleeper)
+        .submit("ada.c", DOUBLE_C);
+    for (args, phrase) in [
+        ("run --format json", "\"incomplete\": true"),
+        ("run", "interrupted"),
+        ("verify", "interrupted"),
+        ("show ada double", "interrupted"),
+        ("stress submissions/ada/double.c", "interrupted"),
+    ] {
+        let mut command = workspace.command(args);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let grader = command.spawn().unwrap();
+        wait_until(|| count_processes(&name) == 1);
+        kill_process(Pid::from_child(&grader), Signal::INT).unwrap();
+        let output = grader.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(130));
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(!printed.contains("no accepted solution"), "{printed}");
+        assert_contains(printed, &[phrase]);
+    }
+}

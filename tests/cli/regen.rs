@@ -224,3 +224,26 @@ fn a_reference_that_prints_nothing_is_warned_of() {
     workspace.write("problems/double/reference.c", c_main(""));
     assert_contains(workspace.grader("regen", 0).stderr, &["printed nothing"]);
 }
+
+#[test]
+fn tests_that_are_half_written_are_not_judged_until_regen_finishes() {
+    let workspace = Workspace::new(
+        "[[generate]]\nname = '1'\nargs = ['7']\n[[generate]]\nname = 'more/2'\nargs = ['8']\n",
+    );
+    workspace
+        .write("problems/double/reference", DOUBLE_SH)
+        .write("problems/double/generator", "#!/bin/sh\necho $1\n")
+        .write("submissions/ada/double", DOUBLE_SH)
+        // A file in the place of the second test's folder stops the writing half way.
+        .write("problems/double/tests/more", "");
+    workspace.grader("regen", 3);
+    assert_eq!(workspace.read("problems/double/tests/1.in"), "7\n");
+    std::fs::remove_file(workspace.path("problems/double/tests/more")).unwrap();
+
+    assert_eq!(verdicts(&workspace.json("run", 3)), "ada=JE");
+    for (command, status) in [("verify", 3), ("regen --check", 1)] {
+        assert_contains(workspace.grader(command, status).stderr, &["was stopped"]);
+    }
+    workspace.grader("regen", 0);
+    assert_eq!(workspace.verdicts(), "ada=AC");
+}

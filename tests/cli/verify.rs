@@ -260,3 +260,20 @@ fn another_tools_package_is_checked_only_against_its_own_rules() {
         &["secret/1", "invalid", "small.py"],
     );
 }
+
+#[test]
+fn a_stray_file_in_a_zipped_package_is_warned_of_once() {
+    let workspace = Workspace::empty();
+    let files = [
+        ("tests/1.in", "21"),
+        ("tests/1.out", "42"),
+        ("tests/lone.out", ""),
+        ("reference", DOUBLE_SH),
+    ];
+    workspace.write(
+        "problems/double.zip",
+        zip_of(zip::CompressionMethod::Stored, files),
+    );
+    let warnings = workspace.grader("verify", 0).stderr;
+    assert_eq!(warnings.matches("lone.out").count(), 1, "{warnings}");
+}

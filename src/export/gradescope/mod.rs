@@ -9,13 +9,14 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::course::Course;
+use crate::course::{Course, Inputs};
 use crate::files::write_atomically;
 use crate::model::Data;
 use packages::required_packages;
@@ -25,6 +26,9 @@ const SCRIPTS: [(&str, &str); 2] = [
     ("setup.sh", include_str!("setup.sh")),
     ("run_autograder", include_str!("run_autograder")),
 ];
+
+/// How long the grader may overrun its budget before the script kills it.
+const GRACE_PERIOD: Duration = Duration::from_secs(20);
 
 type Zip = ZipWriter<BufWriter<File>>;
 
@@ -37,6 +41,8 @@ pub struct AutograderOptions<'a> {
     pub languages: &'a [String],
     /// Packages for `apt-get` to install besides those of the languages.
     pub extra_packages: &'a [String],
+    /// How long one upload is graded for.
+    pub budget: Duration,
     pub sandbox: bool,
 }
 
@@ -53,6 +59,10 @@ pub fn write_autograder(course: &Course, options: &AutograderOptions<'_>) -> Res
         "{} is not a Linux program; give a build of the grader",
         options.binary.display()
     );
+    if !is_autograder(options.output) {
+        let inputs = Inputs::of_course(course).with([options.binary]);
+        inputs.ensure_spared(options.output)?;
+    }
     let mut packages = required_packages(course, options.languages)?;
     packages.extend(options.extra_packages.iter().cloned());
     let warnings = warnings(course, options);
@@ -71,6 +81,17 @@ pub fn write_autograder(course: &Course, options: &AutograderOptions<'_>) -> Res
     Ok(Autograder { packages, warnings })
 }
 
+/// An earlier autograder may be replaced, even if it lies in a problem's folder.
+fn is_autograder(path: &Path) -> bool {
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    let zip = file.and_then(|file| ZipArchive::new(file).ok());
+    zip.is_some_and(|zip| {
+        SCRIPTS
+            .iter()
+            .all(|(name, _)| zip.index_for_name(name).is_some())
+    })
+}
+
 /// Adds the two scripts, with their placeholders filled in, and the grader.
 fn add_programs(
     zip: &mut Zip,
@@ -80,8 +101,12 @@ fn add_programs(
     let executable = SimpleFileOptions::default().unix_permissions(0o755);
     let packages = shlex::try_join(packages.iter().map(String::as_str))?;
     let flags = if options.sandbox { "" } else { " --no-sandbox" };
+    let kill_after = options.budget.saturating_add(GRACE_PERIOD);
     for (name, template) in SCRIPTS {
-        let script = template.replace(" @FLAGS@", flags);
+        let script = template
+            .replace(" @FLAGS@", flags)
+            .replace("@BUDGET@", &options.budget.as_secs_f64().to_string())
+            .replace("@KILL_AFTER@", &kill_after.as_secs().to_string());
         zip.start_file(name, executable)?;
         zip.write_all(script.replace("@PACKAGES@", &packages).as_bytes())?;
     }

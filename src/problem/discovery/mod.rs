@@ -202,8 +202,6 @@ impl Discovery<'_> {
     fn add_problem(&mut self, mut problem: Problem, folder: &Location) {
         if folder.is_in_archive() {
             problem.package.writable = false;
-            // The warnings named these files by their paths in the archive, not by these paths.
-            problem.authoring.reported_files.clear();
         }
         if !problem.tests.is_empty() {
             return self.catalog.problems.push(problem);

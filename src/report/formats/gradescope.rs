@@ -24,6 +24,7 @@ use crate::text::{abbreviated_list, one_line, printable};
 pub const FORMAT: ReportFormat = ReportFormat {
     needs_all_results: true,
     allows_empty_class: true,
+    is_written_early: true,
     ..ReportFormat::new(
         "gradescope",
         "An autograder's results.json, for one student",
@@ -34,11 +35,16 @@ pub const FORMAT: ReportFormat = ReportFormat {
 /// Scores that differ by at most this many points count as equal.
 const SCORE_TOLERANCE: f64 = 1e-6;
 
+const JUDGE_ERROR_NOTICE: &str = "Some of this work could not be graded, because of a judge error, \
+    so this score is not final. The fault is not yours; tell your teacher.";
+const UNFINISHED_NOTICE: &str = "The autograder ran out of time, or was stopped, so this score \
+    counts only the tests that were finished. Unless your program is too slow, the fault is not \
+    yours; tell your teacher.";
+
 #[derive(Serialize)]
 struct Report {
-    /// Without a score Gradescope asks the staff to look, which is what a judge error needs.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<f64>,
+    /// Gradescope refuses results without a score, so even a judge error has the points so far.
+    score: f64,
     output: String,
     visibility: Visibility,
     stdout_visibility: Visibility,
@@ -48,8 +54,7 @@ struct Report {
 #[derive(Serialize)]
 struct TestCase {
     name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<f64>,
+    score: f64,
     max_score: f64,
     status: &'static str,
     output: String,
@@ -68,11 +73,11 @@ enum Visibility {
 }
 
 impl TestCase {
-    /// A visible case that failed and has no score.
+    /// A visible case that failed and has no points.
     fn new(result: &SubmissionResult, name: &str, output: &str) -> Self {
         Self {
             name: one_line(&format!("{}: {name}", result.problem)),
-            score: None,
+            score: 0.0,
             max_score: 0.0,
             status: "failed",
             output: printable(output.trim()),
@@ -81,7 +86,7 @@ impl TestCase {
     }
 
     fn scored(mut self, score: f64, max_score: f64) -> Self {
-        self.score = Some(score);
+        self.score = score;
         self.max_score = max_score;
         self
     }
@@ -121,7 +126,7 @@ fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<
     }
     let notices = notices(document);
     let report = Report {
-        score: total_score(document),
+        score: results.iter().map(shown_score).fold(0.0, |a, b| a + b),
         output: notices.iter().map(|text| one_line(text) + "\n").collect(),
         visibility: Visibility::Visible,
         stdout_visibility: Visibility::Hidden,
@@ -130,14 +135,9 @@ fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<
     Ok(write_json(&report, out)?)
 }
 
-fn total_score(document: &Document) -> Option<f64> {
-    if document.incomplete {
-        return None;
-    }
-    let mut results = document.results.iter();
-    results.try_fold(0.0, |total, result| {
-        Some(total + result.score_unless_judge_error()?)
-    })
+fn shown_score(result: &SubmissionResult) -> f64 {
+    let score = result.score_unless_judge_error();
+    score.or(result.score_so_far).unwrap_or(0.0)
 }
 
 /// The lines that Gradescope shows above the cases.
@@ -146,10 +146,11 @@ fn notices(document: &Document) -> Vec<String> {
     if document.incomplete {
         notices.push(INCOMPLETE.into());
     }
-    if document.has_judge_error() {
-        let notice = "There is no score, because of a judge error. The fault is not yours; tell \
-                      your teacher.";
-        notices.push(notice.into());
+    if document.results.iter().any(|result| result.unfinished) {
+        notices.push(UNFINISHED_NOTICE.into());
+    }
+    if document.with_verdict(Verdict::Je).any(has_other_error) {
+        notices.push(JUDGE_ERROR_NOTICE.into());
     }
     let no_file = |problem| format!("No file was found for {problem}: name your source after it.");
     if document.results.is_empty() {
@@ -165,16 +166,15 @@ fn notices(document: &Document) -> Vec<String> {
     notices
 }
 
+/// Whether a judge error has a cause other than the end of the run.
+fn has_other_error(result: &SubmissionResult) -> bool {
+    !result.unfinished || result.tests.iter().any(|test| test.verdict == Verdict::Je)
+}
+
 fn submission_cases(result: &SubmissionResult, document: &Document) -> Vec<TestCase> {
     let message = non_blank(&result.message).unwrap_or(verdict_name(result.verdict));
-    let Some((full_score, score)) = result
-        .score_before_penalty()
-        .zip(result.score_unless_judge_error())
-    else {
-        let mut case = TestCase::new(result, verdict_name(Verdict::Je), message);
-        case.max_score = result.max_score;
-        return vec![case];
-    };
+    let score = shown_score(result);
+    let full_score = result.score_before_penalty().unwrap_or(score);
     let mut cases = if result.tests.is_empty() {
         let case = TestCase::new(result, verdict_name(result.verdict), message);
         let case = case.scored(full_score, result.max_score);
@@ -203,10 +203,12 @@ fn test_cases(result: &SubmissionResult, score: f64, document: &Document) -> Vec
     let mut cases = Vec::new();
     for (test, &points) in result.tests.iter().zip(&test_points) {
         let passed = test.verdict == Verdict::Ac;
-        let mut output = String::new();
-        if !passed {
-            output = plain_text(|screen| draw_test(test, screen));
-        }
+        let output = match test.verdict {
+            Verdict::Ac => String::new(),
+            Verdict::Je => "This test could not be judged. The fault is not yours.".into(),
+            Verdict::Skipped if result.unfinished => "This test was not run.".into(),
+            _ => plain_text(|screen| draw_test(test, screen)),
+        };
         let case = TestCase::new(result, &test.name, &output).scored(earned(test, points), points);
         cases.push(case.passed_if(passed).withheld_if(test.hidden));
     }
@@ -311,15 +313,20 @@ mod tests {
     }
 
     #[test]
-    fn a_judge_error_gives_no_score_and_a_wrong_upload_is_explained() {
+    fn a_judge_error_has_a_score_and_a_wrong_upload_is_explained() {
         let report = report_for("山田");
         let for_student = &report["tests"][1];
         let for_staff = &report["tests"][2];
-        assert!(report.get("score").is_none() && for_student.get("score").is_none());
+        assert!(report["score"] == 0.0 && for_student["score"] == 0.0);
         assert!(!for_student.to_string().contains("JDK"));
         assert!(for_staff.to_string().contains("JDK"));
         assert_eq!(for_staff["visibility"], "hidden");
-        let notices = ["judge error", "No file was found for maze", "notes.py"];
+        let notices = [
+            "judge error",
+            "not yours",
+            "No file was found for maze",
+            "notes.py",
+        ];
         assert_contains(report["output"].as_str().unwrap(), &notices);
     }
 

@@ -13,6 +13,7 @@ use crate::report::options::RenderOptions;
 pub const FORMAT: ReportFormat = ReportFormat {
     extensions: &["json"],
     write_changes: Some(write_changes),
+    keeps_everything: true,
     ..ReportFormat::new(
         "json",
         "Everything; `grader report` turns it into any other format",
