@@ -35,8 +35,10 @@ pub struct Toolchain {
 impl Toolchain {
     /// Looks for the tools of `language`. The error says what to install.
     fn find(mut language: Language, workspace: &Path, cache: &Cache) -> Result<Self, String> {
-        let is_usable =
-            |name: &String| Tool::find(name, workspace).is_some_and(|tool| tool.is_usable());
+        // A failed search must be reported, so it does not count as an absent tool.
+        let is_usable = |name: &String| {
+            Tool::find(name, workspace).map_or(true, |tool| tool.is_some_and(|t| t.is_usable()))
+        };
         if language
             .preferred
             .as_ref()
