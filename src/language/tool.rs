@@ -87,7 +87,7 @@ impl Tool {
             listed_version: None,
         };
         tool.resolve_shim(workspace)?;
-        tool.readable.clone_from(&tool.module_folders);
+        tool.readable.extend_from_slice(&tool.module_folders);
         tool.readable.extend(installation_of(&tool.path));
         if let Ok(target) = tool.path.canonicalize() {
             tool.readable.extend(installation_of(&target));

@@ -167,11 +167,11 @@ mod tests {
         let names: Vec<String> = feedback_files(&class).map(|(name, _)| name).collect();
         let cut = "é".repeat(75) + ".txt";
         let expected = [
-            "A_B.txt",
-            "a_b~2.txt",
             "_.txt",
             "_.._x.txt",
             "a_b~3.txt",
+            "A_B.txt",
+            "a_b~2.txt",
             &cut,
         ];
         assert_eq!(names, expected);

@@ -43,9 +43,10 @@ fn code_matches(source: &str, language: &Language, pattern: Option<&CodePattern>
         let is_blanked = match token.kind {
             TokenKind::Comment | TokenKind::Regex => true,
             // The pattern `/dev/stdin` also stands for `./dev/stdin` and `../dev/stdin`.
-            TokenKind::String => !regex
-                .as_str()
-                .contains(token.content.trim_start_matches(['.', '/'])),
+            TokenKind::String => {
+                let text = token.content.trim_start_matches(['.', '/']);
+                !text.contains(char::is_alphabetic) || !regex.as_str().contains(text)
+            }
             _ => false,
         };
         if is_blanked {

@@ -54,7 +54,8 @@ fn no_command_replaces_a_problem_or_a_submission() {
         "similarity --roster roster.csv -o",
         "roster.csv",
     );
-    assert_spared(&workspace, "run --teams roster.csv --report", "roster.csv");
+    workspace.write("teams.csv", "Student,Team\nada,1\nbo,2\n");
+    assert_spared(&workspace, "run --teams teams.csv --report", "teams.csv");
     workspace.write("ada.txt", "ada\nbo\n");
     assert_spared(&workspace, "run --feedback . --roster", "ada.txt");
 }

@@ -35,8 +35,10 @@ impl ArrayTask<'_> {
     pub(super) fn read_results(&self) -> Result<SavedResults, String> {
         let Ok(mut results) = saved::read(&self.file("json")) else {
             let log = read_text(&self.file("log")).unwrap_or_default();
+            // Slurm says why it ended a task, and the task then only that it was interrupted.
+            let from_slurm = log.lines().rfind(|line| line.contains("error: ***"));
             let last_line = log.lines().rfind(|line| !line.trim().is_empty());
-            return Err(last_line.unwrap_or(NO_MESSAGE).into());
+            return Err(from_slurm.or(last_line).unwrap_or(NO_MESSAGE).into());
         };
         results.label = format!("shard {}", self.shard);
         Ok(results)
