@@ -36,7 +36,7 @@ pub fn validate(
     Ok(None)
 }
 
-/// As [`validate`], with only the validator of this index. The cache remembers the valid inputs.
+/// As [`validate`], for a stored test and one validator. The cache remembers the valid inputs.
 pub fn validate_cached(
     data: &TestData<'_>,
     worker: &mut Worker,
@@ -44,6 +44,9 @@ pub fn validate_cached(
     test: &Test,
     input: &Data,
 ) -> Result<Option<String>> {
+    if test.skips_validation {
+        return Ok(None);
+    }
     let TestData { judge, problem, .. } = data;
     let SetterProgram { source, protocol } = &problem.authoring.validators[index];
     let program = judge.setter_program(worker, "validator", source)?;

@@ -1,22 +1,26 @@
 //! The `Builder`, which gives each distinct program one build: it shares a live one, restores a
 //! cached one, or compiles.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::io;
 use std::sync::{Arc, Weak};
 
 use anyhow::bail;
 use parking_lot::Mutex;
 
 use super::compile::{Compilation, Compiler};
+use super::compiler_job::run_shell;
 use super::error::BuildError;
+use super::executable_file::write_executable;
 use super::plan::BuildPlan;
-use super::program::{Program, ProgramFolder};
+use super::program::Program;
+use super::program_folder::ProgramFolder;
 use super::self_test::{SelfTest, SelfTests, run_hello};
 use crate::cache::{Cache, EntryKind, Key};
 use crate::language::{Languages, Toolchain, Toolchains};
-use crate::model::{Include, Source};
-use crate::sandbox::{Runner, Sandbox, Scratch};
-use crate::submission;
+use crate::model::{Source, SourceFile};
+use crate::sandbox::{RunOutcome, Runner, Sandbox, Scratch};
+use crate::submission::{self, SolutionRules};
 
 pub struct Builder {
     toolchains: Toolchains,
@@ -60,18 +64,53 @@ impl Builder {
 
     /// Plans a program that stands alone, such as a checker or a generator.
     pub fn plan(&self, source: &Source) -> Result<BuildPlan, BuildError> {
-        self.plan_solution(source, &[], &[])
+        let (rules, programs) = (SolutionRules::default(), BTreeSet::new());
+        self.plan_solution(source, rules, None, &programs)
     }
 
-    /// Plans a solution to a problem that has these includes and allows these language ids.
+    /// Plans a solution to a problem, which may have `languages` of its own, and whose commands may
+    /// call these `programs`.
     pub fn plan_solution(
         &self,
         source: &Source,
-        includes: &[Include],
-        allowed: &[String],
+        rules: SolutionRules,
+        languages: Option<&Arc<Languages>>,
+        programs: &BTreeSet<String>,
     ) -> Result<BuildPlan, BuildError> {
-        let spec = submission::resolve(source, includes, allowed, &self.toolchains)?;
-        BuildPlan::new(spec, &self.toolchains, &self.sandbox)
+        let own = languages.map(|languages| self.toolchains.of(languages));
+        let toolchains = own.as_ref().unwrap_or(&self.toolchains);
+        let spec = submission::resolve(source, rules, toolchains)?;
+        BuildPlan::new(spec, programs, toolchains, &self.sandbox)
+    }
+
+    /// Builds a plan anew, and returns what the compilers printed and whether they succeeded.
+    pub fn log(&self, plan: &BuildPlan, runner: &mut Runner) -> anyhow::Result<(String, bool)> {
+        let (log, has_succeeded) = self.compiler.log(plan, runner)?;
+        Ok((plan.with_original_names(&log), has_succeeded))
+    }
+
+    /// Runs a `sh` command under the compiler's limits, in a folder that has only these `files`.
+    pub fn run_command(
+        &self,
+        command: &str,
+        files: &[SourceFile],
+        toolchain: &Toolchain,
+        runner: &mut Runner,
+    ) -> anyhow::Result<RunOutcome> {
+        runner.clean()?;
+        for file in files {
+            write_executable(
+                &runner.stage_path(&file.name)?,
+                &mut file.data.open()?,
+                None,
+            )?;
+        }
+        run_shell(toolchain, command, |_| (), &self.sandbox, runner)
+    }
+
+    /// See [`Program::wrapped`].
+    pub fn wrap(&self, program: &Program, prefix: &str) -> io::Result<Option<Program>> {
+        program.wrapped(prefix, &self.scratch)
     }
 
     /// Announces the sources that `jobs` workers are about to build, so that a header is
@@ -127,7 +166,7 @@ impl Builder {
             folder.unpack(archive).map_err(BuildError::internal)?;
             return Ok(folder);
         }
-        let is_cached = !plan.skips_cache && !plan.toolchain.language.compile.is_empty();
+        let is_cached = !plan.skips_cache && plan.has_build_step();
         let compilation = self.compiler.compile(plan, runner, &folder);
         let Compilation::Failed(failure) = compilation.map_err(BuildError::internal)? else {
             if is_cached {
@@ -156,7 +195,7 @@ impl Builder {
         runner: &mut Runner,
     ) -> Result<(), String> {
         self.self_tests.once(&toolchain.language, test, |hello| {
-            let program = self.build_hello(hello, test, runner)?;
+            let program = self.build_hello(hello, toolchain, test, runner)?;
             run_hello(&program, &self.sandbox, runner)
         })
     }
@@ -164,10 +203,12 @@ impl Builder {
     fn build_hello(
         &self,
         hello: &Source,
+        toolchain: &Toolchain,
         test: SelfTest,
         runner: &mut Runner,
     ) -> anyhow::Result<Program> {
-        let plan = self.plan(hello)?;
+        let (rules, languages) = (SolutionRules::default(), Some(&toolchain.languages));
+        let plan = self.plan_solution(hello, rules, languages, &BTreeSet::new())?;
         if test == SelfTest::Runtime {
             return Ok(self.build(&plan, runner)?);
         }

@@ -9,10 +9,11 @@ use anyhow::{Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::compiler_cache::CompilerCaches;
-use super::compiler_job::{CompilerJob, LIMITS, describe_exceeded};
+use super::compiler_job::{CompilerJob, LIMITS, describe_exceeded, run_shell};
 use super::header::PrecompiledHeader;
 use super::plan::BuildPlan;
-use super::program::ProgramFolder;
+use super::program_folder::ProgramFolder;
+use super::project;
 use crate::cache::Cache;
 use crate::language::{Language, Placeholders};
 use crate::sandbox::{
@@ -23,6 +24,8 @@ use crate::text::escape_invalid;
 
 /// The number of runs from which a faster start is worth a slower link.
 const MIN_RUNS_FOR_QUICK_START: usize = 60;
+/// How much is kept of the messages of a build that a check has asked for.
+const KEPT_LOG_BYTES: u64 = 4 << 20;
 /// The edition of Rust for a program that names none.
 const DEFAULT_EDITION: &str = "2021";
 /// What a compiler prints when the machine has stopped it. A source can make it print these too, so
@@ -76,7 +79,7 @@ impl Compiler {
         output: &ProgramFolder,
     ) -> Result<Compilation> {
         let language = &plan.toolchain.language;
-        if language.compile.is_empty() {
+        if !plan.has_build_step() {
             plan.write_files(|name| output.path_for(name))?;
             return Ok(Compilation::Succeeded);
         }
@@ -85,22 +88,63 @@ impl Compiler {
         if !outcome.succeeded() && (hints_at_shortage(&outcome) || shortage(&outcome).is_some()) {
             outcome = self.run(plan, runner)?;
         }
-        if outcome.succeeded() {
+        if outcome.succeeded() && plan.project.is_none() {
             collect_output(runner.folder(), language, output)?;
             return Ok(Compilation::Succeeded);
         }
-        let folder_prefix = format!("{}/", runner.folder().display());
-        let errors = escape_invalid(&outcome.stderr).replace(&folder_prefix, "");
-        let errors = errors.trim_end();
+        let errors = &messages(plan, &outcome.stderr, runner);
+        if outcome.succeeded() {
+            let Some(fault) = project::collect(plan, runner.folder(), output)? else {
+                return Ok(Compilation::Succeeded);
+            };
+            project::ensure_tools_exist(plan, errors)?;
+            return Ok(Compilation::Failed(CompileFailure {
+                message: format!("{fault}\n{errors}").trim_end().into(),
+                is_repeatable: true,
+            }));
+        }
+        project::ensure_tools_exist(plan, errors)?;
         if let Some(shortage) = shortage(&outcome) {
             bail!("{shortage}. The compiler failed: {errors}");
         }
         describe_failure(&outcome, errors, language).map(Compilation::Failed)
     }
 
+    /// Builds a plan that has added flags, only for what the compilers print. Also returns whether
+    /// the build succeeded.
+    pub fn log(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<(String, bool)> {
+        if !plan.has_build_step() {
+            return Ok((String::new(), true));
+        }
+        let mut outcome = self.run(plan, runner)?;
+        if plan.project.is_some() && outcome.succeeded() {
+            outcome
+                .stderr
+                .extend(project::log_of_wrappers(plan, runner.folder())?);
+        }
+        Ok((messages(plan, &outcome.stderr, runner), outcome.succeeded()))
+    }
+
+    fn run(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<RunOutcome> {
+        if plan.project.is_none() {
+            return self.run_compiler(plan, runner);
+        }
+        let cache = self.caches.get(&plan.toolchain, &self.sandbox, runner);
+        runner.clean()?;
+        if let Some(cache) = &cache {
+            cache.link_into(runner)?;
+        }
+        let command = project::stage(plan, runner)?;
+        let prepare = |job: &mut CompilerJob<'_>| {
+            job.cache_folder = cache.as_ref().map(|cache| cache.folder.clone());
+            job.kept_bytes = kept_bytes(plan);
+        };
+        run_shell(&plan.toolchain, &command, prepare, &self.sandbox, runner)
+    }
+
     /// Tries the optional linker flags first. If the linker then fails, the plain command decides,
     /// because the faster link may lack a library.
-    fn run(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<RunOutcome> {
+    fn run_compiler(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<RunOutcome> {
         let language = &plan.toolchain.language;
         let spec = &plan.spec;
         let command = with_edition(&language.compile, spec);
@@ -111,6 +155,7 @@ impl Compiler {
             &spec.compile_units,
         );
         job.values.class = &spec.main_class;
+        job.kept_bytes = kept_bytes(plan);
         job.include_folder = self.header.folder_for(plan, &self.sandbox, runner);
         let cache = self.caches.get(&plan.toolchain, &self.sandbox, runner);
         job.cache_folder = cache.as_ref().map(|cache| cache.folder.clone());
@@ -120,10 +165,15 @@ impl Compiler {
             if let Some(cache) = &cache {
                 cache.link_into(runner)?;
             }
-            match self.compile_libraries(plan, runner)? {
-                Some(failure) => Ok(failure),
-                None => job.run(&[&spec.flags, flags].concat(), &self.sandbox, runner),
+            let mut warnings = Vec::new();
+            if let Some(failure) = self.compile_libraries(plan, runner, &mut warnings)? {
+                return Ok(failure);
             }
+            let mut outcome = job.run(&[&spec.flags, flags].concat(), &self.sandbox, runner)?;
+            if outcome.succeeded() {
+                outcome.stderr.extend(warnings);
+            }
+            anyhow::Ok(outcome)
         };
         let mut linker_flags: Vec<String> = language.fast_link_flags.values().cloned().collect();
         if plan.runs >= MIN_RUNS_FOR_QUICK_START {
@@ -141,6 +191,7 @@ impl Compiler {
         &self,
         plan: &BuildPlan,
         runner: &mut Runner,
+        warnings: &mut Vec<u8>,
     ) -> Result<Option<RunOutcome>> {
         for (library, toolchain) in plan.spec.libraries.iter().zip(&plan.library_toolchains) {
             let command = with_edition(&toolchain.language.compile, &plan.spec);
@@ -151,9 +202,23 @@ impl Compiler {
             if !outcome.succeeded() {
                 return Ok(Some(outcome));
             }
+            warnings.extend(outcome.stderr);
         }
         Ok(None)
     }
+}
+
+fn kept_bytes(plan: &BuildPlan) -> u64 {
+    plan.added_flags.as_ref().map_or(0, |_| KEPT_LOG_BYTES)
+}
+
+/// What a build printed, without the path of the folder in which it ran.
+fn messages(plan: &BuildPlan, printed: &[u8], runner: &Runner) -> String {
+    let mut folder = runner.folder().to_path_buf();
+    folder.extend(plan.project.as_ref().map(|_| project::FOLDER));
+    let folder = folder.display().to_string();
+    let text = escape_invalid(printed).replace(&format!("{folder}/"), "");
+    text.replace(&folder, ".").trim_end().into()
 }
 
 fn with_edition(command: &[String], spec: &SourceSpec) -> Vec<String> {

@@ -28,6 +28,8 @@ pub struct CompilerJob<'a> {
     pub cache_folder: Option<PathBuf>,
     /// Multiplies the time limits.
     pub time_factor: u32,
+    /// Bytes at the start of its messages that are kept in full, if that is more than usual.
+    pub kept_bytes: u64,
 }
 
 impl<'a> CompilerJob<'a> {
@@ -52,6 +54,7 @@ impl<'a> CompilerJob<'a> {
             include_folder: None,
             cache_folder: None,
             time_factor: 1,
+            kept_bytes: 0,
         }
     }
 
@@ -73,7 +76,7 @@ impl<'a> CompilerJob<'a> {
         let job = Job {
             command,
             environment: self.toolchain.environment(&self.values, runner.folder()),
-            access: &Arc::new(Access { readable }),
+            access: &Arc::new(Access::to(readable)),
             limits: Limits {
                 time: LIMITS.time * self.time_factor,
                 ..LIMITS
@@ -82,8 +85,27 @@ impl<'a> CompilerJob<'a> {
             input: Input::Empty,
             output: Output::MergedIntoStderr,
         };
-        sandbox.run_shared(|| Ok(runner.start(job)?.finish()?))
+        sandbox.run_shared(|| {
+            let mut running = runner.start(job)?;
+            running.keep_stderr(self.kept_bytes);
+            Ok(running.finish()?)
+        })
     }
+}
+
+/// Runs a `sh` command on the files in the runner's folder, as if it were a compiler.
+pub fn run_shell(
+    toolchain: &Toolchain,
+    command: &str,
+    prepare: impl FnOnce(&mut CompilerJob<'_>),
+    sandbox: &Sandbox,
+    runner: &mut Runner,
+) -> Result<RunOutcome> {
+    let shell = ["/bin/sh".into(), "-c".into()];
+    let mut job = CompilerJob::new(toolchain, &shell, Path::new(""), &[]);
+    prepare(&mut job);
+    // As a flag, the command is not searched for placeholders.
+    job.run(&[command.into()], sandbox, runner)
 }
 
 /// Completes the sentence "the compiler ..." for a limit that it exceeded.

@@ -4,12 +4,12 @@
 //! It is used only where that include is the first thing in the only source, and it is made with
 //! the flags of the compile command, so it cannot change what a program means.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
@@ -36,10 +36,9 @@ pub struct PrecompiledHeader {
     cache: Arc<Cache>,
     /// Enough builds are expected for compiling the header to save time.
     is_enabled: AtomicBool,
-    /// A worker has taken on installing the header. The lock is held while the cache is read,
-    /// which is brief, but not while the header is compiled.
-    is_claimed: Mutex<bool>,
-    folder: OnceLock<PathBuf>,
+    /// The folder of each toolchain's header, or `None` while a worker makes it. The lock is held
+    /// while the cache is read, which is brief, but not while a header is compiled.
+    folders: Mutex<HashMap<Key, Option<PathBuf>>>,
 }
 
 impl PrecompiledHeader {
@@ -48,8 +47,7 @@ impl PrecompiledHeader {
             scratch: Arc::clone(scratch),
             cache: Arc::clone(cache),
             is_enabled: AtomicBool::new(false),
-            is_claimed: Mutex::new(false),
-            folder: OnceLock::new(),
+            folders: Mutex::default(),
         }
     }
 
@@ -94,39 +92,43 @@ impl PrecompiledHeader {
         let command = header_command(&toolchain.language.compile)?;
         let key = Key::builder().key(toolchain.fingerprint);
         let key = key.bytes(HEADER).finish();
-        let mut is_claimed = self.is_claimed.lock();
-        if *is_claimed {
-            return self.folder.get().cloned();
+        let mut folders = self.folders.lock();
+        if let Some(folder) = folders.get(&key) {
+            return folder.clone();
         }
         if let Some(mut stored) = self.cache.open(EntryKind::Header, key) {
-            *is_claimed = true;
             let copy = |path: &Path| io::copy(&mut stored, &mut File::create(path)?).map(drop);
-            self.install(copy).ok()?;
-        } else if self.is_enabled.load(Ordering::Relaxed) {
-            *is_claimed = true;
-            drop(is_claimed);
-            let compiled = compile_header(toolchain, &command, sandbox, runner).ok()?;
-            self.install_and_cache(&compiled, key).ok()?;
+            return folders
+                .entry(key)
+                .or_insert(self.install(copy).ok())
+                .clone();
         }
-        self.folder.get().cloned()
+        if !self.is_enabled.load(Ordering::Relaxed) || plan.added_flags.is_some() {
+            return None;
+        }
+        folders.insert(key, None);
+        drop(folders);
+        let compiled = compile_header(toolchain, &command, sandbox, runner).ok()?;
+        let folder = self.install_and_cache(&compiled, key).ok();
+        self.folders.lock().insert(key, folder.clone());
+        folder
     }
 
-    fn install_and_cache(&self, compiled: &Path, key: Key) -> Result<()> {
+    fn install_and_cache(&self, compiled: &Path, key: Key) -> Result<PathBuf> {
         let mut file = open_untrusted(compiled)?.context("no header was made")?;
-        self.install(|path| fs::rename(compiled, path))?;
+        let folder = self.install(|path| fs::rename(compiled, path))?;
         let copy = |out: &mut dyn io::Write| io::copy(&mut file, out).map(drop);
         self.cache.store(EntryKind::Header, key, copy);
-        Ok(())
+        Ok(folder)
     }
 
     /// Makes the include folder. `write` puts the compiled header at the path that it is given.
-    fn install(&self, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    fn install(&self, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
         let folder = self.scratch.fresh_folder("header")?;
         fs::create_dir(folder.join("bits"))?;
         fs::write(folder.join(HEADER), WRAPPER)?;
         write(&folder.join(COMPILED_HEADER))?;
-        self.folder.get_or_init(|| folder);
-        Ok(())
+        Ok(folder)
     }
 }
 

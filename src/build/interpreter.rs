@@ -1,5 +1,6 @@
 //! Finds the toolchain that runs a script, from the interpreter that its `#!` line names.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use crate::text::one_line;
 pub fn with_interpreter(
     base: Arc<Toolchain>,
     name: &str,
+    programs: &BTreeSet<String>,
     toolchains: &Toolchains,
 ) -> Result<Arc<Toolchain>, String> {
     let languages = toolchains.languages().all();
@@ -25,12 +27,13 @@ pub fn with_interpreter(
             "the script's interpreter `{name}` was not found; install it"
         ));
     };
-    let interpreter = Toolchain::clone(&*toolchains.get(&language.id)?);
+    let interpreter = Toolchain::clone(&*toolchains.get_with(&language.id, programs)?);
     let fingerprint = Key::builder().key(base.fingerprint);
     Ok(Arc::new(Toolchain {
         language: Language {
             run: interpreter.language.run,
             environment: interpreter.language.environment,
+            prompt_environment: interpreter.language.prompt_environment,
             uncaught: interpreter.language.uncaught,
             out_of_memory: interpreter.language.out_of_memory,
             ..base.language.clone()

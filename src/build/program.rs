@@ -1,7 +1,8 @@
 //! A built program, ready to be run in the sandbox.
 
-use std::fs;
-use std::io::{self, ErrorKind, Read, Write};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,10 +10,11 @@ use walkdir::WalkDir;
 
 use super::error::BuildError;
 use super::plan::BuildPlan;
+use super::program_folder::ProgramFolder;
 use crate::cache::Key;
 use crate::language::{Placeholders, Toolchain};
-use crate::model::{Data, Fingerprint, Limits, SourceFile};
-use crate::sandbox::{Access, Input, Job, Output, Scratch, clear_folder};
+use crate::model::{Data, Fingerprint, Limits, ProjectCommands, SourceFile};
+use crate::sandbox::{Access, Input, Job, Output};
 use crate::submission::Renames;
 use crate::text::escape_invalid;
 
@@ -21,14 +23,23 @@ pub struct Program {
     pub toolchain: Arc<Toolchain>,
     /// Programs with equal keys behave alike.
     pub key: Key,
+    /// The key of the plan, or of the fallback, that was built.
+    pub plan_key: Key,
     /// The names that the author gave to the source files.
     pub source_names: Vec<String>,
     /// The text of the file that holds the entry point.
     pub entry_source: Option<Data>,
     /// The author's files that each run on a test is given.
     pub data_files: Arc<[SourceFile]>,
-    folder: Arc<ProgramFolder>,
-    access: Arc<Access>,
+    /// The files that it was built from, under the names that their author gave them.
+    pub sources: Arc<[SourceFile]>,
+    pub project: Option<ProjectCommands>,
+    /// A `sh` command that runs in its place, in a working folder that holds a copy of it.
+    pub(super) shell_command: Option<String>,
+    pub(super) folder: Arc<ProgramFolder>,
+    /// The folder to which the wrappers in `folder` point, if it has any.
+    pub(super) wrapped_folder: Option<Arc<ProgramFolder>>,
+    pub(super) access: Arc<Access>,
     entry_point: PathBuf,
     main_class: String,
     renames: Renames,
@@ -42,6 +53,7 @@ impl Program {
             let name = file.name.file_name().unwrap_or_default();
             plan.spec.renames.undo_in(&name.to_string_lossy())
         };
+        let names = plan.spec.files.iter().map(original_name);
         let mut files = plan.spec.files.iter();
         let entry = files.find(|file| file.name == plan.spec.entry_point);
         Self {
@@ -49,9 +61,14 @@ impl Program {
             data_files: Arc::default(),
             toolchain: Arc::clone(&plan.toolchain),
             key: plan.key,
-            source_names: plan.spec.files.iter().map(original_name).collect(),
+            plan_key: plan.key,
+            sources: plan.sources().collect(),
+            project: plan.project.as_ref().map(|own| own.commands.clone()),
+            shell_command: None,
+            wrapped_folder: None,
+            source_names: names.chain(plan.spec.renames.notebook_names()).collect(),
             folder,
-            access: Arc::new(Access { readable }),
+            access: Arc::new(Access::to(readable)),
             entry_point: plan.spec.entry_point.clone(),
             main_class: plan.spec.main_class.clone(),
             renames: plan.spec.renames.clone(),
@@ -94,12 +111,12 @@ impl Program {
         for name in given.iter().chain(own) {
             folder.link(&working_folder.join(name), name)?;
         }
-        let mut readable = self.access.readable.clone();
-        readable.retain(|path| *path != self.folder.path);
-        readable.push(folder.path.clone());
+        let mut access = Access::clone(&self.access);
+        access.readable.retain(|path| *path != self.folder.path);
+        access.readable.push(folder.path.clone());
         Ok(Self {
             folder: Arc::new(folder),
-            access: Arc::new(Access { readable }),
+            access: Arc::new(access),
             ..self.clone()
         })
     }
@@ -113,14 +130,11 @@ impl Program {
         input: Input<'a>,
         output: Output<'a>,
     ) -> Job<'a> {
-        let values = Placeholders {
-            folder: &self.folder.path,
-            main: &self.entry_point,
-            sources: std::slice::from_ref(&self.entry_point),
-            class: &self.main_class,
-            memory: limits.memory,
+        let values = self.placeholders(limits);
+        let mut command = match &self.shell_command {
+            Some(line) => Vec::from(["/bin/sh", "-c", line, "sh"].map(OsString::from)),
+            None => values.fill(&self.toolchain.language.run),
         };
-        let mut command = values.fill(&self.toolchain.language.run);
         command.extend(args.iter().map(Into::into));
         Job {
             command,
@@ -133,81 +147,55 @@ impl Program {
         }
     }
 
+    /// Whether `name` is only the name under which the build saw one of its sources.
+    pub(super) fn is_renamed(&self, name: &Path) -> bool {
+        self.project.is_none() && self.renames.original_of(name).is_some()
+    }
+
+    pub(super) fn placeholders(&self, limits: Limits) -> Placeholders<'_> {
+        Placeholders {
+            folder: &self.folder.path,
+            main: &self.entry_point,
+            sources: std::slice::from_ref(&self.entry_point),
+            class: &self.main_class,
+            memory: limits.memory,
+        }
+    }
+
+    /// The same program, with these variables in its environment and leave to read `path`.
+    pub fn extended(&self, variables: &BTreeMap<String, String>, path: &Path) -> Self {
+        let mut copy = self.clone();
+        if !variables.is_empty() {
+            let language = &mut Arc::make_mut(&mut copy.toolchain).language;
+            language.environment.extend(variables.clone());
+        }
+        let mut access = Access::clone(&self.access);
+        access.readable.push(path.into());
+        copy.access = Arc::new(access);
+        copy
+    }
+
     /// The program's standard error as text, with its files named as the author named them.
     pub fn readable_errors(&self, stderr: &[u8]) -> String {
-        let (stderr, folder) = (escape_invalid(stderr), self.folder.path.to_string_lossy());
-        let mut pieces = stderr.split(&*folder);
-        let mut text = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
+        self.renames
+            .undo_in(&escape_invalid(&self.without_folder(stderr)))
+    }
+
+    /// Makes the paths of the program's own files relative, since its folder differs in each run.
+    pub fn without_folder(&self, mut printed: &[u8]) -> Vec<u8> {
+        let folder = self.folder.path.as_os_str().as_encoded_bytes();
+        let mut kept = Vec::new();
+        while let Some(start) = memchr::memmem::find(printed, folder) {
+            kept.extend(&printed[..start]);
+            printed = &printed[start + folder.len()..];
             // The folder of one run has the same path with a suffix.
-            let rest = piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
-            match rest.strip_prefix('/') {
-                Some(rest) => text += rest,
-                None => text.extend([&*folder, piece]),
+            let is_suffix = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'-';
+            match &printed[printed.iter().take_while(is_suffix).count()..] {
+                [b'/', rest @ ..] => printed = rest,
+                _ => kept.extend(folder),
             }
         }
-        self.renames.undo_in(&text)
-    }
-}
-
-/// The folder that holds a built program. It is removed when it is dropped.
-pub(super) struct ProgramFolder {
-    path: PathBuf,
-}
-
-impl ProgramFolder {
-    pub fn new(scratch: &Scratch) -> io::Result<Self> {
-        scratch.fresh_folder("program").map(|path| Self { path })
-    }
-
-    /// An empty folder next to this one. A working folder has one run at a time, so its name makes
-    /// the new one unique.
-    fn for_run_in(&self, working_folder: &Path) -> io::Result<Self> {
-        let mut path = self.path.clone().into_os_string();
-        path.push("-");
-        path.push(working_folder.file_name().unwrap_or_default());
-        fs::create_dir(&path).map(|()| Self { path: path.into() })
-    }
-
-    /// Adds the file `original` as `name`, unless another file is in the way.
-    fn link(&self, original: &Path, name: &Path) -> io::Result<()> {
-        let link = |path: PathBuf| match fs::hard_link(original, &path) {
-            // Some file systems have no hard links.
-            Err(_) if !path.exists() => fs::copy(original, path).map(drop),
-            linked => linked,
-        };
-        let is_taken = |error: &io::Error| {
-            matches!(
-                error.kind(),
-                ErrorKind::AlreadyExists | ErrorKind::NotADirectory
-            )
-        };
-        match self.path_for(name).and_then(link) {
-            Err(error) if is_taken(&error) => Ok(()),
-            linked => linked,
-        }
-    }
-
-    /// Creates the parent folders of the file `name`, and returns its path.
-    pub fn path_for(&self, name: &Path) -> io::Result<PathBuf> {
-        let path = self.path.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(&self.path)).map(|()| path)
-    }
-
-    /// Writes the folder as a tar archive, the form in which the cache stores it.
-    pub fn pack(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut archive = tar::Builder::new(out);
-        archive.append_dir_all(".", &self.path)?;
-        archive.finish()
-    }
-
-    pub fn unpack(&self, archive: impl Read) -> io::Result<()> {
-        tar::Archive::new(io::BufReader::with_capacity(1 << 16, archive)).unpack(&self.path)
-    }
-}
-
-impl Drop for ProgramFolder {
-    fn drop(&mut self) {
-        let _ = clear_folder(&self.path).and_then(|()| fs::remove_dir(&self.path));
+        kept.extend(printed);
+        kept
     }
 }

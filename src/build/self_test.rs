@@ -31,7 +31,7 @@ pub enum SelfTest {
 
 type SharedResult = Arc<OnceLock<Result<(), String>>>;
 
-/// The result of each test that was started, by language id.
+/// The result of each test that was started, by the language's id and settings.
 #[derive(Default)]
 pub struct SelfTests(Mutex<HashMap<(String, SelfTest), SharedResult>>);
 
@@ -47,14 +47,18 @@ impl SelfTests {
         let Some(hello) = &language.hello else {
             return Ok(());
         };
+        let advice = match language.flags[..] {
+            [] => "see `grader doctor`",
+            _ => "correct its `flags`, or set `hello` to a program that suits them",
+        };
         let explain = |cause| {
             format!(
-                "{} does not work here, even for a tiny program; see `grader doctor`: {cause:#}",
+                "{} does not work here, even for a tiny program; {advice}: {cause:#}",
                 language.name
             )
         };
         let run = || run(&hello_source(language, hello)).map_err(explain);
-        let key = (language.id.clone(), test);
+        let key = (format!("{} {}", language.id, language.settings), test);
         let result = Arc::clone(self.0.lock().entry(key).or_default());
         result.get_or_init(run).clone()
     }

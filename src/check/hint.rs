@@ -8,26 +8,19 @@ use crate::model::{CompareMode, Comparison, Tolerance};
 /// Opens the expected output from its start, normalized as it was for the comparison.
 pub type OpenExpected<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
 
-/// Accepts numbers that are equal in value, however they are written.
-const SAME_VALUE: Tolerance = Tolerance {
-    absolute: 0.0,
-    relative: 0.0,
-    integers_exact: true,
-};
-
 /// Returns a sentence that says what alone is wrong with `actual`, if it is nearly right.
 pub fn hint(
     comparison: &Comparison,
     expected: OpenExpected,
     actual: &[u8],
 ) -> io::Result<Option<&'static str>> {
-    if ignores_order(comparison.mode) {
+    if ignores_order(comparison.mode) || comparison.mode == CompareMode::Regex {
         return Ok(None);
     }
     let mut any_case = *comparison;
     any_case.ignore_case = true;
     any_case.ascii_case_only = false;
-    let tolerance = comparison.tolerance.unwrap_or(SAME_VALUE);
+    let tolerance = comparison.tolerance.unwrap_or(Tolerance::of(0.0));
     let mut by_value = *comparison;
     by_value.tolerance = Some(tolerance);
     let any_rounding = |x: &Number, y: &Number| x.admits(y, &tolerance) || x.is_rounding_of(y);

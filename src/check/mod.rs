@@ -4,7 +4,9 @@
 mod compare;
 mod evidence;
 mod hint;
+mod looser;
 pub mod protocol;
 
 pub use compare::compare;
 pub use evidence::{evidence, excerpt, output_digest};
+pub use looser::looser_settings;

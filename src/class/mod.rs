@@ -51,6 +51,8 @@ pub struct DiscoveryContext<'a> {
     pub problems: &'a [String],
     /// The problems that exist but are not selected. Their files are neither graded nor unmatched.
     pub other_problems: &'a [String],
+    /// Those of `problems` whose solutions are whole projects.
+    pub projects: &'a [String],
     pub languages: &'a Languages,
     /// An empty private folder into which archives are unpacked. The sources found may be in it.
     pub scratch: &'a Path,
@@ -67,6 +69,7 @@ pub struct DiscoveryContext<'a> {
 /// student's files becomes a reason in that student's `missing`.
 pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> {
     let rules = NameRules::new(context.problems, context.other_problems, context.languages);
+    let rules = rules.with_projects(context.projects);
     let zone = context.classroom.zone();
     let lists = read_lists(context.roster, context.teams, context.classroom)?;
     let mut notes = DiscoveryNotes::default();

@@ -72,6 +72,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         && let source = candidates.graded(&result)
         && let Some(test) = result.tests.get_mut(index)
         && test.verdict != Verdict::Je
+        && !test.check
     {
         let rerun = inspect(&judge, problem, source, index)?;
         match test.verdict {

@@ -10,6 +10,8 @@ pub struct LanguageSettings {
     pub extensions: Option<Vec<String>>,
     /// The command that builds a program. An empty one builds nothing.
     pub compile: Option<CommandLine>,
+    /// Words that are added to the compile command.
+    pub flags: Option<CommandLine>,
     /// The command that runs it.
     pub run: Option<CommandLine>,
     /// Multiplies every time limit.

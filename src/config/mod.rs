@@ -3,23 +3,27 @@
 //!
 //! The doc comments on the deserialized types become the descriptions in `docs/schemas/`.
 
+mod check_settings;
 mod classroom;
 mod file;
 mod language;
 mod problem;
 mod settings;
 mod suggestion;
+mod test_settings;
 #[cfg(test)]
 mod tests;
 mod validate;
 mod values;
 mod workspace;
 
+pub use check_settings::CheckSettings;
 pub use classroom::{Classroom, DateOrder, Extension, Moment};
 pub use file::SettingsError;
 pub use language::{CommandLine, LanguageSettings};
 pub use problem::ProblemSettings;
 pub use settings::{Convention, GroupSettings, Scoring, Settings};
 pub use suggestion::closest_match;
+pub use test_settings::TestSettings;
 pub use values::{Argument, FileName, Points, Selection};
 pub use workspace::Workspace;

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::check_settings::CheckSettings;
+use super::language::LanguageSettings;
+use super::test_settings::TestTables;
 use super::values::{Argument, FileName, Fraction, Points, Selection, Size, TestName, Time};
 use crate::model::{CompareMode, Comparison, Limits, Tolerance};
 
@@ -24,12 +27,22 @@ pub struct Settings {
     pub float_tolerance: Option<Fraction>,
     /// Whether letter case is ignored. Default: false.
     pub ignore_case: Option<bool>,
+    /// Whether an unfinished line is dropped when the program asks for input. Default: false.
+    pub ignore_prompts: Option<bool>,
     /// Whether test files are used byte for byte, and not normalized as text. Default: false.
     pub binary: Option<bool>,
     /// A file that the program may read instead of standard input.
     pub input_file: Option<FileName>,
     /// A file that the program may write instead of standard output.
     pub output_file: Option<FileName>,
+    /// A `sh` command that builds a solution, in a copy of its project.
+    pub build: Option<String>,
+    /// The `sh` command that starts the program of a project. A test's arguments follow it.
+    pub run: Option<String>,
+    /// The languages in which a solution may be written. Default: all.
+    pub allowed_languages: Option<Vec<String>>,
+    /// Changes to the workspace's languages, and new ones, for the solutions of this problem.
+    pub languages: Option<BTreeMap<String, LanguageSettings>>,
     /// How the checker, interactor and validator are called. Default: "testlib".
     pub protocol: Option<Convention>,
     /// Shared equally among the tests where no group has points. Default: 100.
@@ -38,6 +51,10 @@ pub struct Settings {
     pub hidden: Option<Selection>,
     /// The rules for the sub-folders of `tests/`.
     pub groups: Option<BTreeMap<String, GroupSettings>>,
+    /// Settings for the tests whose names match a pattern. The later table wins.
+    pub tests: Option<TestTables>,
+    /// Marks for memory errors, warnings, names in the code, or the result of a command.
+    pub checks: Option<BTreeMap<String, CheckSettings>>,
     /// Tests whose inputs the generator makes.
     pub generate: Option<Vec<Generate>>,
     /// The generator's arguments in a search for failing inputs. Default: ["{seed}"].
@@ -53,6 +70,14 @@ pub enum Compare {
     Lines,
     /// Every byte matters.
     Exact,
+    /// Only words and numbers count, in any letter case.
+    Words,
+    /// Only the numbers count, in order, by value.
+    Numbers,
+    /// Each expected line must occur in the output, in order.
+    Contains,
+    /// The expected output is a regular expression that must be found in the output.
+    Regex,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
@@ -112,6 +137,11 @@ impl Settings {
             compare: own.compare.or(defaults.compare),
             float_tolerance: own.float_tolerance.or(defaults.float_tolerance),
             ignore_case: own.ignore_case.or(defaults.ignore_case),
+            ignore_prompts: own.ignore_prompts.or(defaults.ignore_prompts),
+            build: own.build.or(defaults.build),
+            run: own.run.or(defaults.run),
+            allowed_languages: own.allowed_languages.or(defaults.allowed_languages),
+            languages: own.languages.or(defaults.languages),
             binary: own.binary.or(defaults.binary),
             input_file: own.input_file.or(defaults.input_file),
             output_file: own.output_file.or(defaults.output_file),
@@ -119,9 +149,18 @@ impl Settings {
             points: own.points.or(defaults.points),
             hidden: own.hidden.or(defaults.hidden),
             groups: own.groups.or(defaults.groups),
+            tests: merged(own.tests, defaults.tests, TestTables::after),
+            checks: merged(own.checks, defaults.checks, |own, defaults| {
+                defaults.into_iter().chain(own).collect()
+            }),
             generate: own.generate.or(defaults.generate),
             stress_args: own.stress_args.or(defaults.stress_args),
         }
+    }
+
+    /// Whether solutions are projects, which are built and run by the teacher's commands.
+    pub fn describes_project(&self) -> bool {
+        self.build.is_some() || self.run.is_some()
     }
 
     /// Returns `base`, overridden by the keys that are set.
@@ -139,12 +178,12 @@ impl Settings {
             Compare::Tokens => CompareMode::Tokens,
             Compare::Lines => CompareMode::Lines,
             Compare::Exact => CompareMode::Exact,
+            Compare::Words => CompareMode::Words,
+            Compare::Numbers => CompareMode::Numbers,
+            Compare::Contains => CompareMode::Contains,
+            Compare::Regex => CompareMode::Regex,
         });
-        let tolerance = |Fraction(error)| Tolerance {
-            absolute: error,
-            relative: error,
-            integers_exact: true,
-        };
+        let tolerance = |Fraction(error)| Tolerance::of(error);
         Comparison {
             mode,
             ignore_case: self.ignore_case.unwrap_or(base.ignore_case),
@@ -152,4 +191,9 @@ impl Settings {
             ..base
         }
     }
+}
+
+/// Combines the two values if both are set.
+fn merged<T>(own: Option<T>, default: Option<T>, combine: fn(T, T) -> T) -> Option<T> {
+    own.into_iter().chain(default).reduce(combine)
 }

@@ -4,8 +4,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::file::{SettingsError, SettingsFile};
+use super::language::LanguageSettings;
 use super::settings::{GroupSettings, Settings};
 use super::suggestion::closest_match;
+use super::values::Size;
 use crate::model::MIB;
 use crate::text::name_key;
 
@@ -19,9 +21,40 @@ pub fn validate(
     table: &[&str],
 ) -> Result<(), SettingsError> {
     let error = |path: &[&str], cause: &str| file.error_at(&[table, path].concat(), cause);
-    if settings.memory_limit.is_some_and(|size| size.0 < MIB) {
-        let cause = "no program fits in less than 1 MiB; write MiB, such as 256";
-        return Err(error(&["memory_limit"], cause));
+    let check_memory = |limit: Option<Size>, path: &[&str]| match limit {
+        Some(Size(..MIB)) => Err(error(
+            path,
+            "no program fits in less than 1 MiB; write MiB, such as 256",
+        )),
+        _ => Ok(()),
+    };
+    check_memory(settings.memory_limit, &["memory_limit"])?;
+    for (pattern, test) in settings.tests.iter().flat_map(|tables| &tables.0) {
+        check_memory(test.memory_limit, &["tests", pattern, "memory_limit"])?;
+    }
+    for (name, check) in settings.checks.iter().flatten() {
+        if let Some(cause) = check.fault() {
+            return Err(error(&["checks", name], cause));
+        }
+    }
+    for (key, command) in [("build", &settings.build), ("run", &settings.run)] {
+        if command.as_ref().is_some_and(|own| own.trim().is_empty()) {
+            return Err(error(
+                &[key],
+                "the command is empty; write one, or remove the key",
+            ));
+        }
+    }
+    if settings
+        .allowed_languages
+        .as_ref()
+        .is_some_and(Vec::is_empty)
+    {
+        let cause = "the list is empty; name a language, as in [\"c\"], or remove the key";
+        return Err(error(&["allowed_languages"], cause));
+    }
+    if let Some(languages) = &settings.languages {
+        validate_languages(languages, error)?;
     }
     let mut names = HashSet::new();
     for (index, test) in settings.generate.iter().flatten().enumerate() {
@@ -38,6 +71,28 @@ pub fn validate(
 }
 
 /// `error` makes an error from the path of a key and a cause.
+pub fn validate_languages(
+    languages: &BTreeMap<String, LanguageSettings>,
+    error: impl Fn(&[&str], &str) -> SettingsError,
+) -> Result<(), SettingsError> {
+    for (id, language) in languages {
+        let error = |key, cause| Err(error(&["languages", id, key], cause));
+        if !(0.001..=1000.0).contains(&language.time_multiplier.unwrap_or(1.0)) {
+            return error("time_multiplier", "it must be a number from 0.001 to 1000");
+        }
+        for (key, command) in [
+            ("compile", &language.compile),
+            ("flags", &language.flags),
+            ("run", &language.run),
+        ] {
+            if command.as_ref().is_some_and(|line| line.words().is_none()) {
+                return error(key, "a quote in the command is not closed");
+            }
+        }
+    }
+    Ok(())
+}
+
 fn validate_groups(
     groups: &BTreeMap<String, GroupSettings>,
     error: impl Fn(&[&str], &str) -> SettingsError,

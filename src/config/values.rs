@@ -157,8 +157,10 @@ impl TryFrom<String> for TestName {
     fn try_from(name: String) -> Result<Self, String> {
         let stem = name.strip_suffix(".in").unwrap_or(&name);
         // The search for tests skips hidden files and `.files` folders, so no test can be in one.
+        let holds_files =
+            |part: &str| part.ends_with(".files") || part.ends_with(".expected-files");
         let is_visible =
-            |part: &str| is_plain_name(part) && !part.starts_with('.') && !part.ends_with(".files");
+            |part: &str| is_plain_name(part) && !part.starts_with('.') && !holds_files(part);
         if !stem.split('/').all(is_visible) {
             return Err(format!(
                 "{name:?} is not a name inside the tests folder; write one such as \"large/1\""

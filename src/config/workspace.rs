@@ -8,10 +8,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::classroom::Classroom;
-use super::file::{SettingsError, SettingsFile};
+use super::file::SettingsFile;
 use super::language::LanguageSettings;
 use super::settings::Settings;
-use super::validate::validate;
+use super::validate::{validate, validate_languages};
 
 const FILE_NAMES: [&str; 3] = ["grader.toml", "Grader.toml", "GRADER.TOML"];
 
@@ -50,7 +50,8 @@ impl Workspace {
                 let mut workspace: Self = file.parse()?;
                 workspace.root = root.into();
                 validate(&workspace.defaults, &file, &["defaults"])?;
-                workspace.validate_languages(&file)?;
+                let error = |path: &[&str], cause: &str| file.error_at(path, cause);
+                validate_languages(&workspace.languages, error)?;
                 return Ok(workspace);
             }
         }
@@ -58,21 +59,6 @@ impl Workspace {
             root: start,
             ..Self::default()
         })
-    }
-
-    fn validate_languages(&self, file: &SettingsFile) -> Result<(), SettingsError> {
-        for (id, language) in &self.languages {
-            let error = |key, cause| Err(file.error_at(&["languages", id, key], cause));
-            if !(0.001..=1000.0).contains(&language.time_multiplier.unwrap_or(1.0)) {
-                return error("time_multiplier", "it must be a number from 0.001 to 1000");
-            }
-            for (key, command) in [("compile", &language.compile), ("run", &language.run)] {
-                if command.as_ref().is_some_and(|line| line.words().is_none()) {
-                    return error(key, "a quote in the command is not closed");
-                }
-            }
-        }
-        Ok(())
     }
 }
 

@@ -71,7 +71,8 @@ impl Course {
             scratch: &unpacking_folder(&scratch, "problems")?,
             wanted,
         };
-        let catalog = problem::discover(&problems_folder, &context)?;
+        let mut catalog = problem::discover(&problems_folder, &context)?;
+        let languages = with_languages_of(&mut catalog.problems, languages);
         let course = Self {
             workspace,
             languages,
@@ -119,9 +120,12 @@ impl Course {
         let [roster, teams] =
             [&options.roster, &options.teams].map(|path| Some(self.locate(path.as_ref()?)));
         let students = &options.students;
+        let problems = self.catalog.problems.iter();
+        let projects = problems.filter(|problem| problem.building.project.is_some());
         let context = class::DiscoveryContext {
             problems: &self.problem_names(),
             other_problems: &self.catalog.other_names,
+            projects: &Vec::from_iter(projects.map(|problem| problem.name.clone())),
             languages: &self.languages,
             scratch: &unpacking_folder(&self.scratch, "submissions")?,
             roster: roster.as_deref(),
@@ -147,7 +151,7 @@ impl Course {
         hidden_folders.extend(broken.iter().map(|one| one.folder.clone()));
         hidden_folders.push(self.problems_folder.clone());
         hidden_folders.extend_from_slice(submissions);
-        let memory_limits = problems.iter().map(|problem| problem.rules.limits.memory);
+        let memory_limits = problems.iter().map(Problem::max_memory);
         let environment = Environment {
             workspace: &self.workspace.root,
             languages: &self.languages,
@@ -223,6 +227,27 @@ impl Course {
     }
 }
 
+/// Adds the languages that only some problems have, so that their files are found. The other problems
+/// keep the workspace's own.
+fn with_languages_of(problems: &mut [Problem], workspace: Languages) -> Languages {
+    let mut all = workspace.clone();
+    let mut has_changed = false;
+    for own in problems
+        .iter()
+        .flat_map(|problem| &problem.building.languages)
+    {
+        has_changed |= all.adopt_extensions(own);
+    }
+    let workspace = Arc::new(workspace);
+    for problem in problems.iter_mut().filter(|_| has_changed) {
+        problem
+            .building
+            .languages
+            .get_or_insert(Arc::clone(&workspace));
+    }
+    all
+}
+
 fn unpacking_folder(scratch: &Scratch, name: &str) -> Result<PathBuf> {
     scratch
         .fresh_folder(name)
@@ -236,11 +261,16 @@ fn summary(problem: &Problem) -> ProblemSummary {
         hidden: test.hidden,
         points,
     });
+    let checks = problem.checks.iter().map(|check| TestSummary {
+        name: check.name.clone(),
+        hidden: check.hidden,
+        points: Some(check.points),
+    });
     ProblemSummary {
         name: problem.name.clone(),
         time_limit_ms: milliseconds(problem.rules.limits.time),
         memory_limit_kib: problem.rules.limits.memory / 1024,
         max_score: problem.max_score,
-        tests: tests.collect(),
+        tests: tests.chain(checks).collect(),
     }
 }

@@ -166,7 +166,10 @@ fn problem_files(problem: &Problem) -> Vec<&Data> {
     files.extend(problem.includes.iter().flat_map(|include| &include.files));
     files.extend(problem.tests.iter().flat_map(|test| &test.files));
     let tests = problem.tests.iter();
-    let test_data = tests.flat_map(|test| test.input.iter().chain(&test.answer));
+    let test_data = tests.flat_map(|test| {
+        let effects = test.effects.contents();
+        test.input.iter().chain(&test.answer).chain(effects)
+    });
     let contents = files.into_iter().map(|file| &file.data);
     contents.chain(test_data).collect()
 }

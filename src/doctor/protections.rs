@@ -54,7 +54,7 @@ fn run_probe(worker: &mut Worker, probe: Probe, target: String) -> Result<ExitRe
     let job = Job {
         command,
         environment: Vec::new(),
-        access: &Arc::new(Access { readable }),
+        access: &Arc::new(Access::to(readable)),
         limits,
         wall_time: limits.wall_time(),
         input: Input::Empty,

@@ -51,7 +51,7 @@ pub fn explain(
         for result in &mut document.results {
             if result.problem == *name
                 && result.verdict != Verdict::Je
-                && result.deciding_test().is_some()
+                && result.deciding_test().is_some_and(|test| !test.check)
                 && let Some(student) = class.students.get(&result.student)
                 && let Some(submission) = student.submissions.get(name)
             {

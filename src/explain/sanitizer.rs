@@ -22,7 +22,7 @@ pub fn diagnose(
     let TestData { judge, problem, .. } = data;
     let plan = judge.plan_solution(problem, source).ok()?.sanitized()?;
     let program = judge.builder.build(&plan, &mut worker.runner).ok()?;
-    let program = program.with_data(source.data_files.clone()).ok()?;
+    let program = program.with_data(judge.data_files(problem, source)).ok()?;
     let files = source.files.iter();
     let names = Vec::from_iter(files.filter_map(|file| file.name.file_name()?.to_str()));
     samples.iter().find_map(|sample| {

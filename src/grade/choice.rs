@@ -7,7 +7,7 @@ use crate::language::Languages;
 use crate::model::Source;
 use crate::problem::Problem;
 use crate::results::{Review, ReviewReason, SubmissionResult, UnmatchedFile, Verdict};
-use crate::submission::{Alternatives, driver_doubt};
+use crate::submission::{Alternatives, driver_doubt, text_suffix_doubt};
 
 /// The programs that a student may have meant for one problem.
 #[derive(Clone, Copy)]
@@ -48,10 +48,14 @@ impl<'a> Candidates<'a> {
         problem: &Problem,
         languages: &Languages,
     ) {
+        let graded = self.graded(result);
+        let renamed = text_suffix_doubt(graded);
+        result
+            .review
+            .extend(renamed.map(|message| Review::new(ReviewReason::Program, message)));
         if result.verdict == Verdict::Ac && result.score >= Some(result.max_score) {
             return;
         }
-        let graded = self.graded(result);
         let choice = self.is_in_doubt().then(|| self.describe_choice(graded));
         let choice = choice.or_else(|| driver_doubt(graded, &problem.includes, languages));
         for message in choice.iter().chain(&self.alternatives.doubts) {

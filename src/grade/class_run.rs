@@ -134,7 +134,7 @@ fn grade_class(
             .scorecard
             .as_ref()
             .filter(|_| graded.verdict == Verdict::Je);
-        let so_far = scorecard.map(|own| score_so_far(problem, &own.outcomes));
+        let so_far = scorecard.map(|own| score_so_far(problem, &own.outcomes, &own.checks));
         let mut result = requests[index].result(name, graded);
         record_source(&mut result, &source, &course.languages);
         result.score_so_far = so_far.map(|scorecard| scorecard.score);

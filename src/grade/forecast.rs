@@ -14,11 +14,14 @@ pub fn problem_error(judge: &Judge, problem: &Problem) -> Option<String> {
     for test in &problem.tests {
         let generator = test.generator.as_ref().filter(|_| test.input.is_none());
         sources.extend(generator.map(|call| &*call.source));
+        if let Err(error) = test.effects.exit_status() {
+            return Some(error.to_string());
+        }
         if test.answer.is_some() || generator.is_some_and(|call| call.answer_on_stderr) {
             continue;
         }
         reference = problem.reference.as_ref().filter(|_| task.needs_answers());
-        if reference.is_none() && !task.is_interactive() {
+        if reference.is_none() && !test.has_expectation() && !task.is_interactive() {
             return Some(format!("test {} has no expected output", test.name));
         }
     }

@@ -10,7 +10,7 @@ use crate::results::TestResult;
 /// Finds a test by its whole name or, if only one test ends so, by its last part. A file extension
 /// is ignored.
 pub fn find_test(problem: &Problem, wanted: &str) -> Result<usize> {
-    let names: Vec<&str> = problem.tests.iter().map(|test| &*test.name).collect();
+    let names = Vec::from_iter(problem.test_names());
     let find = |wanted: &str| {
         let whole = names
             .iter()

@@ -3,7 +3,7 @@
 use crate::language::Languages;
 use crate::model::Source;
 use crate::results::{Review, ReviewReason, SourceText, SubmissionResult, Verdict};
-use crate::submission::has_legacy_encoding;
+use crate::submission::{has_legacy_encoding, without_notebooks};
 use crate::text::{LegacyEncoding, decode_as};
 
 /// The most bytes of source code that are stored for each submission.
@@ -11,7 +11,8 @@ const MAX_BYTES: usize = 48 << 10;
 
 /// Also marks a failure for review if the source's encoding had to be guessed.
 pub fn record_source(result: &mut SubmissionResult, source: &Source, languages: &Languages) {
-    result.sources = source_texts(source, languages.encoding());
+    let program = without_notebooks(source, languages);
+    result.sources = source_texts(program.as_ref().unwrap_or(source), languages.encoding());
     if result.verdict != Verdict::Ac
         && languages.encoding().is_none()
         && has_legacy_encoding(source, languages)

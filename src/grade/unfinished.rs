@@ -2,6 +2,7 @@
 //! nothing that was finished.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -11,7 +12,7 @@ use parking_lot::Mutex;
 
 use crate::judge::{CaseResult, GradingRequest};
 use crate::model::Source;
-use crate::problem::{Problem, ResultProvider, Scorecard, TestOutcome, score_tests};
+use crate::problem::{Problem, ResultProvider, Scorecard, TestOutcome, score_checks, score_tests};
 use crate::results::{SubmissionResult, TestResult, Verdict};
 
 const STOPPED: &str = "grading was stopped before this was done; grade again, with more time";
@@ -69,7 +70,7 @@ impl Tracker {
         let problem = request.data.problem;
         let outcome_of = |test| Some(ended.get(&test)?.1);
         let outcomes = Vec::from_iter((0..problem.tests.len()).map(outcome_of));
-        let scorecard = score_so_far(problem, &outcomes);
+        let scorecard = score_so_far(problem, &outcomes, &[]);
         let (name, message) = (&problem.name, Some(STOPPED.into()));
         let mut result =
             SubmissionResult::untested(author, name, problem.max_score, Verdict::Je, message);
@@ -86,12 +87,18 @@ impl Tracker {
                 _ => TestResult::unmeasured(test.name.clone(), Verdict::Skipped, None),
             };
             shown.hidden = test.hidden;
+            shown.set_hint(&test.hint);
             failures += usize::from(shown.verdict.is_failure());
             if !shown.verdict.is_failure() || failures > MAX_FAILURES_WITH_EVIDENCE {
                 shown.evidence = None;
             }
             result.tests.push(shown);
         }
+        let unchecked = problem
+            .checks
+            .iter()
+            .map(|check| check.result(Verdict::Skipped, None));
+        result.tests.extend(unchecked);
         result
     }
 
@@ -114,8 +121,15 @@ impl Tracker {
 }
 
 /// Scores a submission as if it had failed each test that has no outcome, or a judge error.
-pub fn score_so_far(problem: &Problem, outcomes: &[Option<TestOutcome>]) -> Scorecard {
-    score_tests(problem, false, &mut KnownOutcomes(outcomes))
+pub fn score_so_far(
+    problem: &Problem,
+    outcomes: &[Option<TestOutcome>],
+    checks: &[(Arc<str>, Verdict)],
+) -> Scorecard {
+    let mut scorecard = score_tests(problem, false, &mut KnownOutcomes(outcomes));
+    let verdicts = Vec::from_iter(checks.iter().map(|&(_, verdict)| verdict));
+    score_checks(problem, &verdicts, &mut scorecard);
+    scorecard
 }
 
 struct KnownOutcomes<'a>(&'a [Option<TestOutcome>]);

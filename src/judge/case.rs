@@ -42,6 +42,20 @@ pub fn read_answer(problem: &Problem, answer: &Data) -> io::Result<Vec<u8>> {
     read_all(open_answer(problem, answer)?)
 }
 
+/// Whether a file that a program must write is no text, so that every byte of it counts.
+pub fn is_binary(expected: &Data) -> io::Result<bool> {
+    let text = NormalizedReader::new(expected.open()?);
+    Ok(read_all(text.take(ENCODING_SAMPLE_BYTES))?.contains(&0))
+}
+
+/// Opens an expected file as an answer, unless it is binary.
+pub fn open_expected_file(problem: &Problem, expected: &Data) -> io::Result<Box<dyn Read>> {
+    if is_binary(expected)? {
+        return Ok(expected.open()?);
+    }
+    open_answer(problem, expected)
+}
+
 /// Whether the start of some stored input or answer is neither ASCII nor Unicode.
 pub fn has_legacy_tests(problem: &Problem) -> bool {
     let is_legacy = |data: &Data| {

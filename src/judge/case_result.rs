@@ -5,9 +5,9 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Detail};
-use super::case::{open_answer, open_input};
 use super::context::Judge;
 use super::evaluator::{self, Assessment};
+use super::evidence::evidence;
 use super::failure::Failure;
 use super::likely_cause;
 use super::retry::{RetryPolicy, is_near_a_limit};
@@ -17,12 +17,10 @@ use crate::check;
 use crate::check::protocol::CheckerResult;
 use crate::model::milliseconds;
 use crate::problem::{Credit, Test};
-use crate::results::{Evidence, TestResult, Verdict};
+use crate::results::{TestResult, Verdict};
 use crate::sandbox::{RunOutcome, Shortage, find_shortage};
-use crate::text::shorten;
-
-/// The most characters of standard error, or of a judge error's cause, in a brief result.
-const MAX_TEXT_CHARS: usize = 2000;
+use crate::syntax::called_programs;
+use crate::text::{MAX_TEXT_CHARS, shorten};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
@@ -83,9 +81,17 @@ pub fn run_attempt(
         assessment.result = CheckerResult::rejected(Some(describe(failure, attempt)));
         assessment.result.verdict = failure.verdict();
         assessment.difference = None;
+        assessment.accepted_by.clear();
     }
     let verdict = assessment.result.verdict;
-    if verdict == Verdict::Re || matches!(failure, Some(Failure::OutOfMemory(_))) {
+    if verdict != Verdict::Ac {
+        ensure_programs_exist(attempt)?;
+    }
+    let has_crashed = matches!(
+        failure,
+        Some(Failure::OutOfMemory(_) | Failure::WrongStatus(..))
+    );
+    if verdict == Verdict::Re || has_crashed {
         // A broken runtime fails right programs too.
         let toolchain = &attempt.program.toolchain;
         let works = judge
@@ -100,6 +106,7 @@ pub fn run_attempt(
         wall_ms: milliseconds(outcome.wall),
         memory_kib: outcome.memory / 1024,
         hidden: test.hidden,
+        accepted_by: std::mem::take(&mut assessment.accepted_by),
         difference: assessment.difference.take().map(Box::new),
         ..TestResult::unmeasured(test.name.clone(), verdict, assessment.result.message.take())
     };
@@ -118,9 +125,23 @@ pub fn run_attempt(
     })
 }
 
+/// Fails if the teacher's command for this run calls a program that is not installed.
+fn ensure_programs_exist(attempt: Attempt<'_>) -> Result<()> {
+    let Attempt { program, case, .. } = attempt;
+    let run = program.project.iter().flat_map(|project| &project.run);
+    for command in case.test.command.iter().chain(run) {
+        let mut called = called_programs(command);
+        called.retain(|name| name != "program");
+        if let Some(lack) = program.toolchain.lack_of(&called) {
+            bail!("{lack}, or correct the command: {command}");
+        }
+    }
+    Ok(())
+}
+
 /// The message of a failure, with its likely cause if that is known.
 fn describe(failure: &Failure, attempt: Attempt<'_>) -> String {
-    if let Failure::ExitStatus(_, None) = failure
+    if let Failure::ExitStatus(_, None) | Failure::WrongStatus(_, None) = failure
         && let Some(cause) = likely_cause::of_exit_status(attempt.program)
     {
         return format!("{failure}; {cause}");
@@ -135,7 +156,7 @@ fn find_failure(
 ) -> Result<Option<Failure>> {
     let program = attempt.program;
     if !assessment.overrides_exit_reason
-        && let Some(failure) = Failure::of(outcome, program, &attempt.limits)?
+        && let Some(failure) = attempt.failure(outcome)?
     {
         return Ok(Some(failure));
     }
@@ -153,37 +174,9 @@ fn shortage(
     outcome: &RunOutcome,
     assessment: &Assessment,
 ) -> Option<Shortage> {
-    if outcome.succeeded() && assessment.result.has_full_credit() {
+    if attempt.ended_well(outcome) && assessment.result.has_full_credit() {
         return None;
     }
     let was_refused_memory = Failure::out_of_memory(outcome, attempt.program).is_some();
     find_shortage(&judge.scratch, outcome, &attempt.limits, was_refused_memory)
-}
-
-/// Completes the evaluator's evidence with excerpts of the test and of standard error.
-fn evidence(
-    attempt: Attempt<'_>,
-    outcome: &RunOutcome,
-    assessment: &mut Assessment,
-) -> Result<Evidence> {
-    let Attempt { problem, case, .. } = attempt;
-    let mut evidence = std::mem::take(&mut assessment.evidence);
-    if evidence.expected.text.is_empty() && evidence.actual.text.is_empty() {
-        if let Some(answer) = &case.answer {
-            evidence.expected = check::excerpt(open_answer(problem, answer)?)?;
-        }
-        evidence.actual = check::excerpt(&assessment.output_head[..])?;
-    }
-    if assessment.result.verdict != Verdict::Wa {
-        evidence.hint = None;
-    }
-    evidence.input = check::excerpt(open_input(problem, &case.input)?)?;
-    evidence.stderr = attempt.program.readable_errors(&outcome.stderr);
-    let length = evidence.stderr.chars().count();
-    if attempt.detail == Detail::Brief && length > MAX_TEXT_CHARS {
-        let half = MAX_TEXT_CHARS / 2;
-        let tail: String = evidence.stderr.chars().skip(length - half).collect();
-        evidence.stderr = format!("{}\n{tail}", shorten(&evidence.stderr, half));
-    }
-    Ok(evidence)
 }

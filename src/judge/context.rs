@@ -18,7 +18,7 @@ use crate::model::{Source, SourceFile};
 use crate::problem::Problem;
 use crate::results::Machine;
 use crate::sandbox::{self, Sandbox, Scratch};
-use crate::submission::has_legacy_encoding;
+use crate::submission::{has_legacy_encoding, included_files};
 
 /// What the user chose on the command line.
 #[derive(Clone, Debug)]
@@ -129,12 +129,15 @@ impl Judge {
         problem: &Problem,
         source: &Source,
     ) -> Result<BuildPlan, BuildError> {
-        let (includes, allowed) = (&problem.includes, &problem.allowed_languages);
         let mut source = Cow::Borrowed(source);
-        if has_legacy_encoding(&source, self.builder.languages()) && has_legacy_tests(problem) {
+        if has_legacy_encoding(&source, self.languages_of(problem)) && has_legacy_tests(problem) {
             source.to_mut().keeps_encoding = true;
         }
-        let mut plan = self.builder.plan_solution(&source, includes, allowed)?;
+        let (rules, building) = (problem.solution_rules(), &problem.building);
+        let languages = building.languages.as_ref();
+        let mut plan = self
+            .builder
+            .plan_solution(&source, rules, languages, &building.programs)?;
         plan.runs = problem.tests.len();
         Ok(plan)
     }
@@ -147,7 +150,28 @@ impl Judge {
     ) -> Result<Program, BuildError> {
         let plan = self.plan_solution(problem, source)?;
         let program = self.builder.build(&plan, &mut worker.runner)?;
-        program.with_data(data_files(problem, source))
+        program.with_data(self.data_files(problem, source))
+    }
+
+    pub fn languages_of<'a>(&'a self, problem: &'a Problem) -> &'a Languages {
+        let own = problem.building.languages.as_deref();
+        own.unwrap_or(self.builder.languages())
+    }
+
+    /// The data files of a solution and of the problem's `include`, which win. A project has none,
+    /// since it runs in a copy of all its files.
+    pub fn data_files(&self, problem: &Problem, source: &Source) -> Vec<SourceFile> {
+        if problem.building.project.is_some() {
+            return Vec::new();
+        }
+        let languages = self.languages_of(problem);
+        let mut included = included_files(source, &problem.includes, languages).to_vec();
+        included.retain(|file| {
+            languages.of_file(&file.name).is_none() && !languages.is_header(&file.name)
+        });
+        let mut files = source.data_files.clone();
+        files.retain(|own| !included.iter().any(|file| file.clashes_with(&own.name)));
+        [files, included].concat()
     }
 
     /// Builds a checker, generator or the like, once. `role` names it in the error.
@@ -170,18 +194,6 @@ impl Judge {
         })
         .cloned()
     }
-}
-
-/// The solution's data files. One that the problem includes under the same name replaces it.
-pub(super) fn data_files(problem: &Problem, source: &Source) -> Vec<SourceFile> {
-    let included = problem.includes.iter().flat_map(|include| &include.files);
-    let mut files = source.data_files.clone();
-    for file in &mut files {
-        if let Some(replacement) = included.clone().find(|own| own.name == file.name) {
-            file.data = replacement.data.clone();
-        }
-    }
-    files
 }
 
 /// The program in `slot`, which `build` makes if this is the first call.

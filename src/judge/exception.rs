@@ -21,8 +21,8 @@ const MAX_TEXT_CHARS: usize = 200;
 pub struct Exception {
     /// The error as the runtime worded it, short and on one line.
     pub text: String,
-    /// The file and line in the program's own sources.
-    location: Option<(String, u32)>,
+    /// The file and line in the program's own sources, as in `sum.py line 2`.
+    location: Option<String>,
 }
 
 impl Exception {
@@ -56,7 +56,7 @@ impl Exception {
 impl fmt::Display for Exception {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.location {
-            Some((file, line)) => write!(f, "{}, at {} line {line}", self.text, one_line(file)),
+            Some(place) => write!(f, "{}, at {}", self.text, one_line(place)),
             None => f.write_str(&self.text),
         }
     }
@@ -83,16 +83,23 @@ fn error_text(line: &str, next: Option<&str>) -> String {
     }
 }
 
-/// Reads `name:12`, .NET's `name:line 12` or Python's `name", line 12`.
-fn location_in(line: &str, name: &str) -> Option<(String, u32)> {
+/// Reads `name:12`, .NET's `name:line 12` or Python's `name", line 12`, which in a notebook has a cell.
+fn location_in(line: &str, name: &str) -> Option<String> {
     let (before, after) = line.split_once(name)?;
+    if let Some(place) = after.strip_prefix("\", cell ") {
+        return Some(format!(
+            "{name} cell {}",
+            shorten(place.split(", in ").next()?, 30)
+        ));
+    }
     let rest = after
         .strip_prefix(":line ")
         .or(after.strip_prefix(':'))
         .or(after.strip_prefix("\", line "))?;
     let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
     let is_whole_name = !before.ends_with(char::is_alphanumeric);
-    is_whole_name.then_some((name.into(), digits.parse().ok()?))
+    let number: u32 = digits.parse().ok()?;
+    is_whole_name.then(|| format!("{name} line {number}"))
 }
 
 #[cfg(test)]

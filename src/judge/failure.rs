@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::build::Program;
 use crate::model::{Limits, MIB};
-use crate::results::Verdict;
+use crate::results::{ExitStatus, Verdict};
 use crate::sandbox::{ExitReason, Limit, MAX_PROCESSES, RunOutcome};
 
 use super::exception::Exception;
@@ -21,6 +21,8 @@ pub enum Failure {
     OutOfMemory(String),
     NotExecutable,
     ExitStatus(i32, Option<Exception>),
+    /// It exited with another status than the one that the test names.
+    WrongStatus(ExitStatus, Option<Exception>),
     Signal(i32, Option<Exception>),
 }
 
@@ -60,13 +62,16 @@ impl Failure {
             Self::Exceeded(Limit::Cpu | Limit::Wall, _) | Self::Idle(_) => Verdict::Tle,
             Self::Exceeded(Limit::Memory, _) | Self::OutOfMemory(_) => Verdict::Mle,
             Self::Exceeded(Limit::Output | Limit::Disk(_), _) => Verdict::Ole,
+            Self::WrongStatus(..) => Verdict::Wa,
             _ => Verdict::Re,
         }
     }
 
     pub fn exception(&self) -> Option<&Exception> {
         match self {
-            Self::ExitStatus(_, exception) | Self::Signal(_, exception) => exception.as_ref(),
+            Self::ExitStatus(_, exception)
+            | Self::WrongStatus(_, exception)
+            | Self::Signal(_, exception) => exception.as_ref(),
             _ => None,
         }
     }
@@ -93,6 +98,9 @@ impl fmt::Display for Failure {
             Self::OutOfMemory(marker) => write!(f, "ran out of memory ({marker})"),
             Self::NotExecutable => f.write_str("not an executable for this machine"),
             Self::ExitStatus(status, _) => write!(f, "exit status {status}"),
+            Self::WrongStatus(ExitStatus { expected, actual }, _) => {
+                write!(f, "expected the exit status {expected}, got {actual}")
+            }
             Self::Signal(signal, _) => f.write_str(&describe_signal(*signal)),
         }?;
         self.exception()

@@ -12,7 +12,7 @@ use anyhow::{Result, anyhow};
 
 use super::attempt::Attempt;
 use super::case_result::{CaseResult, run_attempt};
-use super::context::data_files;
+use super::checks::{Subject, run_checks};
 use super::repeatability::ensure_repeatable;
 use super::request::{Graded, GradingRequest};
 use super::result_cache::ResultCache;
@@ -22,7 +22,7 @@ use super::setter_run::run_for_output;
 use super::test_data::TestData;
 use crate::build::{BuildError, BuildPlan, Program};
 use crate::model::Source;
-use crate::problem::{Credit, ResultProvider, Scorecard, TestOutcome, score_tests};
+use crate::problem::{Credit, ResultProvider, Scorecard, TestOutcome, score_checks, score_tests};
 use crate::results::{TestResult, Verdict};
 use crate::text::escape_invalid;
 
@@ -103,10 +103,21 @@ impl<'a> Grading<'a> {
             worker,
             position: 0,
         };
-        let scorecard = score_tests(problem, judge.options.fail_fast, &mut walk);
+        let mut scorecard = score_tests(problem, judge.options.fail_fast, &mut walk);
         self.next_position
             .store(self.tests.len(), Ordering::Relaxed);
-        let tests = self.test_results(&scorecard);
+        let mut tests = self.test_results(&scorecard);
+        let subject = Subject {
+            data: self.data,
+            source: &self.source,
+            plan: &self.plan,
+            program: &|worker| self.program(worker).cloned(),
+            tests: &tests,
+        };
+        let checks = run_checks(&subject, worker, self.cache.as_ref());
+        let verdicts = Vec::from_iter(checks.iter().map(|check| check.verdict));
+        score_checks(problem, &verdicts, &mut scorecard);
+        tests.extend(checks);
         let judge_error = tests.iter().find(|test| test.verdict == Verdict::Je);
         let toolchain = match self.program.get() {
             Some(Ok(program)) => &program.toolchain,
@@ -194,7 +205,7 @@ impl<'a> Grading<'a> {
         let build = || {
             let TestData { judge, problem, .. } = self.data;
             let program = judge.builder.build(&self.plan, &mut worker.runner)?;
-            program.with_data(data_files(problem, &self.source))
+            program.with_data(judge.data_files(problem, &self.source))
         };
         self.program
             .get_or_init(build)
@@ -215,6 +226,7 @@ impl<'a> Grading<'a> {
                 _ => TestResult::unmeasured(test.name.clone(), Verdict::Skipped, None),
             };
             result.hidden = test.hidden;
+            result.set_hint(&test.hint);
             let failures = if test.hidden {
                 &mut hidden_failures
             } else {

@@ -82,7 +82,7 @@ impl<'a> Queue<'a> {
         let grading = match Grading::start(worker, request, source.clone()) {
             Ok(grading) => Arc::new(grading),
             Err(error) => {
-                let language = language_of(&source, self.judge.builder.languages());
+                let language = language_of(&source, self.judge.languages_of(request.data.problem));
                 return Some(Graded {
                     language: language.ok().map(|language| language.id.clone()),
                     verdict: error.verdict(),

@@ -5,19 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use super::case::Case;
 use super::case_result::CaseResult;
-use super::context::data_files;
 use super::retry::NEAR_TIME_LIMIT;
 use super::test_data::TestData;
 use crate::build::BuildPlan;
 use crate::cache::{Journal, Key};
 use crate::model::{Fingerprint, Source};
-use crate::results::Verdict;
+use crate::results::{TestResult, Verdict};
 
 pub struct ResultCache<'a> {
     data: &'a TestData<'a>,
     journal: Journal<'a>,
-    /// A result that took more CPU time is not reused, since it might not pass again.
-    max_cpu_ms: f64,
+    /// A result is not reused if it took more CPU time than this multiple of its test's limit, since
+    /// it might not pass again.
+    max_time_factor: f64,
     /// Identifies the software that is installed now.
     installed: String,
 }
@@ -41,18 +41,19 @@ impl<'a> ResultCache<'a> {
             Some(_) => (None, 1.0),
             None => (Some(time_limit), NEAR_TIME_LIMIT),
         };
-        let fallback = plan.fallback.as_ref().map(|fallback| fallback.key);
+        let fallbacks = std::iter::successors(Some(plan), |own| own.fallback.as_deref());
+        let fallback = Vec::from_iter(fallbacks.skip(1).map(|own| own.key));
         // Messages quote the files' names, so only sources with the same names share results.
         let names: Vec<_> = source.files.iter().map(|file| &file.name).collect();
         let key = Key::builder().key(plan.key).key(data.rules_key().ok()?);
-        let data_files = Fingerprint::of(&data_files(data.problem, source)).ok()?;
+        let data_files = Fingerprint::of(&data.judge.data_files(data.problem, source)).ok()?;
         let key = key.value((keyed_limit, fallback, names));
         let key = key.value(data_files).finish();
         let allowed = plan.toolchain.language.time_allowed(time_limit);
         Some(Self {
             data,
             journal: Journal::open(&data.judge.cache, key),
-            max_cpu_ms: allowed.as_secs_f64() * 1000.0 * margin,
+            max_time_factor: allowed.div_duration_f64(time_limit) * margin,
             installed: plan.toolchain.installed.to_string(),
         })
     }
@@ -68,9 +69,11 @@ impl<'a> ResultCache<'a> {
         }
         // The test is hashed before it runs, so that its files stay readable if they are touched.
         self.data.case_key(index, case)?;
+        let limit = case.test.limits(self.data.problem.rules.limits).time;
+        let max_cpu_ms = limit.as_secs_f64() * 1000.0 * self.max_time_factor;
         let stored = self.find(index, case)?.filter(|record| {
             let installed = record.installed.as_ref();
-            record.case.result.cpu_ms <= self.max_cpu_ms
+            record.case.result.cpu_ms <= max_cpu_ms
                 && installed.is_none_or(|then| *then == self.installed)
         });
         Ok(stored.map(
@@ -107,6 +110,28 @@ impl<'a> ResultCache<'a> {
             self.journal.add(key, &serde_json::to_string(&record)?);
         }
         Ok(())
+    }
+
+    /// The stored result of a check, or else what `run` gives, which is then stored. `key` covers
+    /// the check and all that it depends on besides the program.
+    pub fn check(&self, key: Key, run: impl FnOnce() -> Result<TestResult>) -> Result<TestResult> {
+        // Any tool of a check may have been installed or upgraded.
+        let key = Key::builder().key(key).bytes(&self.installed).finish();
+        let stored = self.journal.get(key);
+        let stored = stored.and_then(|json| serde_json::from_str::<TestResult>(json).ok());
+        let reuses_results = self.data.judge.options.reuse_results;
+        if let (Some(stored), true) = (&stored, reuses_results) {
+            return Ok(TestResult {
+                cached: true,
+                ..stored.clone()
+            });
+        }
+        let fresh = run()?;
+        self.data.judge.scheduler.ensure_not_interrupted()?;
+        if reuses_results || stored.is_some_and(|old| old.verdict != fresh.verdict) {
+            self.journal.add(key, &serde_json::to_string(&fresh)?);
+        }
+        Ok(fresh)
     }
 
     fn find(&self, index: usize, case: &Case<'_>) -> Result<Option<Record>> {

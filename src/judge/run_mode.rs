@@ -28,6 +28,8 @@ pub enum RunMode {
     Detailed,
     /// This multiple of the time limit, and no retries.
     ScaledTime(f64),
+    /// At most this time limit, and no retries.
+    ShortTime(Duration),
     /// More time and memory for a program that was built with sanitizers, and no retries.
     Sanitized,
 }
@@ -46,6 +48,10 @@ pub fn run_case(
     match mode {
         RunMode::Normal | RunMode::Detailed => retries = RetryPolicy::default(),
         RunMode::ScaledTime(factor) => limits.time = limits.time.mul_f64(factor),
+        RunMode::ShortTime(time) => {
+            let allowed = program.toolchain.language.time_allowed(time);
+            limits.time = limits.time.min(allowed);
+        }
         RunMode::Sanitized => {
             limits.time += SANITIZER_EXTRA_TIME;
             limits.memory = limits.memory.saturating_mul(SANITIZER_MEMORY_FACTOR);

@@ -40,15 +40,31 @@ impl Staged {
         let output_file = batch
             .and_then(|task| task.output_file.as_ref())
             .map(Path::new);
-        for file in attempt.program.data_files.iter() {
-            let mut reserved = given.iter().map(PathBuf::as_path).chain(output_file);
+        let expected = attempt.case.test.effects.files.iter();
+        let written = expected.map(|file| &*file.name).filter(|name| {
+            let mut included = attempt.problem.includes.iter().flat_map(|own| &own.files);
+            !included.any(|file| file.name == *name)
+        });
+        let written = Vec::from_iter(written.chain(output_file));
+        let Attempt { program, case, .. } = attempt;
+        for file in program.data_files.iter() {
+            let mut reserved = given.iter().map(PathBuf::as_path).chain(written.clone());
             if !reserved.any(|name| file.clashes_with(name)) {
                 staged.write(runner, &file.name, file.data.open()?)?;
             }
         }
-        if !staged.names.is_empty() {
+        if !staged.names.is_empty() && program.project.is_none() {
             let own = &staged.names[given.len()..];
-            staged.program = Some(attempt.program.beside(runner.folder(), &given, own)?);
+            staged.program = Some(program.beside(runner.folder(), &given, own)?);
+        }
+        if program.project.is_some() || case.test.command.is_some() {
+            let names = staged.names.iter().map(PathBuf::as_path);
+            let reserved = Vec::from_iter(names.chain(written));
+            let program = staged.program.as_ref().unwrap_or(program);
+            let command = case.test.command.as_deref();
+            let copy = program.copy_into(runner, command, &reserved, attempt.limits)?;
+            staged.names.extend(copy.names);
+            staged.program = Some(copy.program);
         }
         Ok(staged)
     }

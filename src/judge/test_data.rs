@@ -12,7 +12,6 @@ use super::cache_keys::{case_key, reference_input_key, rules_key};
 use super::case::Case;
 use super::context::{Judge, LazyProgram, build_once};
 use super::evaluator;
-use super::failure::Failure;
 use super::generator::{Caching, generate_with_answer};
 use super::retry::RetryPolicy;
 use super::scheduler::Worker;
@@ -21,7 +20,7 @@ use crate::build::Program;
 use crate::cache::Key;
 use crate::model::{Data, Source};
 use crate::problem::{Problem, Test};
-use crate::sandbox::find_shortage;
+use crate::sandbox::{RunOutcome, find_shortage};
 
 /// The reference of another tool's package gets this many times the time limit. That limit was set
 /// on another machine, and a slower one must still get the answers.
@@ -106,7 +105,7 @@ impl<'a> TestData<'a> {
             self.tests[index].answered_at.get_or_init(SystemTime::now);
             return Ok(Some(answer));
         }
-        if task.is_interactive() {
+        if task.is_interactive() || test.has_expectation() {
             return Ok(None);
         }
         let name = match test.input.as_ref().and_then(Data::path) {
@@ -176,23 +175,27 @@ impl<'a> TestData<'a> {
                     .finish(),
             );
         }
-        let label = &self.reference_source()?.label;
         cached_output(self.judge, key, || {
-            self.run_reference(worker, program, &case)
+            let attempt = Attempt::new(self.problem, program, &case)?;
+            Ok(self.run_reference(worker, attempt)?.1)
         })
-        .with_context(|| format!("the reference {label} failed on test {}", test.name))
+        .with_context(|| self.reference_failed_on(test))
     }
 
-    fn run_reference(
+    pub(super) fn reference_failed_on(&self, test: &Test) -> String {
+        let label = self.problem.reference.as_ref().map_or("", |own| &own.label);
+        format!("the reference {label} failed on test {}", test.name)
+    }
+
+    /// Returns how the run ended and its answer, or an error unless it ended well.
+    pub(super) fn run_reference(
         &self,
         worker: &mut Worker,
-        program: &Program,
-        case: &Case<'_>,
-    ) -> Result<Data> {
+        mut attempt: Attempt<'_>,
+    ) -> Result<(RunOutcome, Data)> {
         let Judge {
             scheduler, scratch, ..
         } = self.judge;
-        let mut attempt = Attempt::new(self.problem, program, case)?;
         // Submissions may print twice the answer, so the output limit does not bound the answer.
         attempt.limits.output = attempt.limits.output.max(SETTER_LIMITS.output);
         if self.problem.is_foreign() {
@@ -202,12 +205,12 @@ impl<'a> TestData<'a> {
         let run = || evaluator.record_answer(worker, attempt, scratch);
         let (outcome, answer) =
             RetryPolicy::default().run_with_retries(scheduler, &attempt.limits, run)?;
-        match Failure::of(&outcome, program, &attempt.limits)? {
+        match attempt.failure(&outcome)? {
             Some(failure) => match find_shortage(scratch, &outcome, &attempt.limits, false) {
                 Some(shortage) => bail!("{failure}; {shortage}"),
                 None => bail!("{}, {failure}", failure.verdict()),
             },
-            None => Ok(answer),
+            None => Ok((outcome, answer)),
         }
     }
 

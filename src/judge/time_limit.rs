@@ -168,7 +168,8 @@ fn limit_for(time: Duration, rule: DerivedTime) -> Duration {
 fn timed_subset(problem: &Problem, solution: &Solution) -> Option<Problem> {
     let mut tests = Vec::from_iter(0..problem.tests.len());
     tests.retain(|&test| solution.expectation.bounds_time_on(test));
-    (tests.len() < problem.tests.len()).then(|| Problem {
+    (tests.len() < problem.tests.len() || !problem.checks.is_empty()).then(|| Problem {
+        checks: Vec::new(),
         scoring: Group::unscored("", tests),
         ..problem.clone()
     })

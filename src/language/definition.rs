@@ -28,6 +28,29 @@ pub struct Language {
     pub compile: Vec<String>,
     #[serde(deserialize_with = "command_words")]
     pub run: Vec<String>,
+    /// The words that the settings add to `compile`, once it is known which tools are used.
+    pub flags: Vec<String>,
+    /// Whether the compiler refuses flags that follow the sources.
+    pub flags_before_sources: bool,
+    /// The flag of `compile` that silences warnings. Added flags replace it.
+    pub quiet_flag: String,
+    /// The flags that turn the usual warnings on.
+    pub warning_flags: Vec<String>,
+    /// Matches a warning of the compiler, with the groups `file`, `line` and `text`.
+    pub warning_pattern: Option<CodePattern>,
+    /// The flags of a build whose use of memory can be checked. A language without them manages
+    /// memory itself.
+    pub debug_flags: Option<Vec<String>>,
+    /// The flags of a build that stops at an invalid access to the stack or to a global variable.
+    pub sanitizer_flags: Vec<String>,
+    /// The names under which a project's build may call the compiler.
+    pub compiler_names: Vec<String>,
+    /// The variables with which a program prints a prompt at once, even into a pipe. A language
+    /// without this table does so only on a terminal.
+    pub prompt_environment: Option<BTreeMap<String, String>>,
+    /// Identifies the settings that were applied to it.
+    #[serde(skip)]
+    pub settings: String,
     /// Other commands, which are used where their tools are installed.
     pub preferred: Option<PreferredTools>,
     pub time_multiplier: Option<f64>,
@@ -186,8 +209,21 @@ impl Language {
         }
     }
 
-    /// Applies the language's section of `grader.toml`.
+    pub(super) fn add_flags(&mut self, flags: &[String]) {
+        if self.compile.is_empty() {
+            return;
+        }
+        self.compile
+            .retain(|word| word.is_empty() || *word != self.quiet_flag);
+        let sources = self.compile.iter().position(|word| word == "{sources}");
+        let end = self.compile.len();
+        let index = sources.filter(|_| self.flags_before_sources).unwrap_or(end);
+        self.compile.splice(index..index, flags.iter().cloned());
+    }
+
+    /// Applies a `[languages.<id>]` table.
     pub(super) fn apply(&mut self, settings: &LanguageSettings) -> Result<()> {
+        self.settings += &format!("{settings:?}");
         if let Some(extensions) = &settings.extensions {
             let normalize = |text: &String| text.trim_start_matches('.').to_lowercase();
             self.extensions = extensions.iter().map(normalize).collect();
@@ -215,6 +251,13 @@ impl Language {
             self.run = run;
         }
         self.add_missing_placeholders();
+        if let Some(flags) = &settings.flags {
+            ensure!(
+                !self.compile.is_empty() && self.compile.first() != self.run.first(),
+                "it has no compiler to take `flags`; write them into `run`"
+            );
+            self.flags.extend(flags.words().context(UNCLOSED_QUOTE)?);
+        }
         self.time_multiplier = settings.time_multiplier.or(self.time_multiplier);
         self.hello = settings.hello.clone().or(self.hello.take());
         let readable = settings.readable.iter().flatten();

@@ -8,9 +8,12 @@ mod placeholders;
 mod registry;
 mod tool;
 mod toolchain;
+mod toolchains;
 
 pub use definition::{CompilerCache, Language, Manifest};
 pub use lexical::{CodePattern, LexicalRules, RawStringStyle, StringStyle, Vocabulary};
 pub use placeholders::Placeholders;
 pub use registry::{EXECUTABLE, Languages, SCRIPT};
-pub use toolchain::{Toolchain, Toolchains};
+pub use tool::interpreter_of;
+pub use toolchain::Toolchain;
+pub use toolchains::Toolchains;

@@ -66,7 +66,7 @@ impl Languages {
     }
 
     /// Changes the language `id`, or adds it if there is none.
-    fn configure(&mut self, id: &str, settings: &LanguageSettings) -> Result<()> {
+    pub fn configure(&mut self, id: &str, settings: &LanguageSettings) -> Result<()> {
         let has_id = |language: &Language| language.id.eq_ignore_ascii_case(id);
         let index = self.all.iter().position(has_id);
         let mut language = index.map_or_else(Language::default, |index| self.all.remove(index));
@@ -84,6 +84,24 @@ impl Languages {
         }
         self.all.push(language);
         Ok(())
+    }
+
+    /// Makes the files known that only `other` has a language for. Returns whether there were any.
+    pub fn adopt_extensions(&mut self, other: &Self) -> bool {
+        let mut has_changed = false;
+        for language in &other.all {
+            let mut new = language.extensions.clone();
+            new.retain(|own| self.all.iter().all(|known| !known.extensions.contains(own)));
+            has_changed |= !new.is_empty();
+            match self.all.iter_mut().find(|own| own.id == language.id) {
+                Some(known) => known.extensions.extend(new),
+                None => self.all.push(Language {
+                    extensions: new,
+                    ..language.clone()
+                }),
+            }
+        }
+        has_changed
     }
 
     pub fn all(&self) -> &[Language] {

@@ -13,6 +13,7 @@ use serde::Deserialize;
 use super::installed::metadata_fingerprint;
 use super::lexical::CodePattern;
 use crate::cache::{Cache, EntryKind, Key};
+use crate::model::Data;
 use crate::text::shorten;
 
 /// The folders in which programs are looked for if `PATH` is not set.
@@ -93,6 +94,19 @@ impl Tool {
             tool.readable.extend(installation_of(&target));
         }
         Ok(Some(tool))
+    }
+
+    /// The tool, followed by the interpreter that its `#!` line names. Empty if there is no such tool.
+    pub fn find_with_interpreter(name: &str, workspace: &Path) -> io::Result<Vec<Self>> {
+        let Some(tool) = Self::find(name, workspace)? else {
+            return Ok(Vec::new());
+        };
+        let head = Data::file(&tool.path).head(256).unwrap_or_default();
+        let interpreter = match interpreter_of(&String::from_utf8_lossy(&head)) {
+            Some(name) => Self::find(name, workspace)?,
+            None => None,
+        };
+        Ok([tool].into_iter().chain(interpreter).collect())
     }
 
     /// Asks the tool where the real program is and what it needs. The answer may depend on the
@@ -206,6 +220,16 @@ impl Tool {
         output.take(MAX_ANSWER_BYTES).read_to_end(&mut bytes)?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
+}
+
+/// The program that a `#!` line names, looking past `env` and its options and variables.
+pub fn interpreter_of(head: &str) -> Option<&str> {
+    let mut words = head.strip_prefix("#!")?.lines().next()?.split_whitespace();
+    let first = words.next()?;
+    if first.ends_with("/env") {
+        return words.find(|word| !word.starts_with('-') && !word.contains('='));
+    }
+    Some(first)
 }
 
 fn queries_for(tool_name: &str) -> ToolQueries {

@@ -1,7 +1,7 @@
 //! A language as it is installed on this machine: the paths of its tools, their version, and what
 //! the sandbox must let them read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -19,7 +19,11 @@ use crate::cache::{Cache, Key};
 pub struct Toolchain {
     /// The language, with the program of each command replaced by its real path.
     pub language: Language,
+    /// The workspace's or the problem's languages, of which this is one.
+    pub languages: Arc<Languages>,
     pub readable: Vec<PathBuf>,
+    /// The programs that were to be added to it, and that are not installed.
+    pub missing_programs: BTreeSet<String>,
     /// The value of `PATH` for the compiler and the program.
     pub search_path: String,
     /// The version of the first tool. Empty if the language needs no tool.
@@ -34,7 +38,12 @@ pub struct Toolchain {
 
 impl Toolchain {
     /// Looks for the tools of `language`. The error says what to install.
-    fn find(mut language: Language, workspace: &Path, cache: &Cache) -> Result<Self, String> {
+    pub(super) fn find(
+        mut language: Language,
+        languages: &Arc<Languages>,
+        workspace: &Path,
+        cache: &Cache,
+    ) -> Result<Self, String> {
         // A failed search must be reported, so it does not count as an absent tool.
         let is_usable = |name: &String| {
             Tool::find(name, workspace).map_or(true, |tool| tool.is_some_and(|t| t.is_usable()))
@@ -45,6 +54,9 @@ impl Toolchain {
             .is_some_and(|tools| is_usable(&tools.run[0]))
         {
             language.use_preferred_tools();
+        }
+        if let flags @ [_, ..] = &language.flags.clone()[..] {
+            language.add_flags(flags);
         }
         let tools = find_tools(&language, workspace)?;
         let libraries = language.readable.iter().map(|path| workspace.join(path));
@@ -85,9 +97,62 @@ impl Toolchain {
             installed: installed_fingerprint(&readable),
             all_headers: OnceLock::new(),
             language,
+            languages: Arc::clone(languages),
             readable,
+            missing_programs: BTreeSet::new(),
             search_path,
         })
+    }
+
+    /// A copy with which a shell command can call the programs of these `names` too.
+    pub(super) fn with_programs(
+        &self,
+        names: &BTreeSet<String>,
+        workspace: &Path,
+    ) -> Result<Self, String> {
+        let mut copy = self.clone();
+        let mut key = Key::builder().key(self.fingerprint);
+        let mut folders = Vec::from_iter(std::env::split_paths(&self.search_path));
+        for name in names {
+            let found = Tool::find_with_interpreter(name, workspace);
+            let tools = found.map_err(|error| format!("cannot run `{name}`: {error}"))?;
+            let parent = tools.first().and_then(|tool| tool.path.parent());
+            folders.extend(parent.map(Into::into));
+            if !folders.iter().any(|folder| folder.join(name).is_file()) {
+                copy.missing_programs.insert(name.clone());
+            }
+            for tool in tools {
+                key = key.key(tool.fingerprint());
+                copy.readable.extend(tool.readable);
+                copy.language.environment.extend(tool.environment);
+            }
+        }
+        // The language's own tools go first, since another of the same name may be only a shim.
+        let system = Vec::from_iter(std::env::split_paths(SYSTEM_PATH));
+        folders.sort_by_key(|folder| system.iter().position(|own| own == folder));
+        folders.dedup();
+        copy.search_path =
+            Vec::from_iter(folders.iter().map(|own| own.to_string_lossy())).join(":");
+        copy.fingerprint = key.finish();
+        Ok(copy)
+    }
+
+    /// A copy whose compile command has these flags too.
+    pub fn with_flags(&self, flags: &[String]) -> Self {
+        let mut copy = self.clone();
+        copy.language.add_flags(flags);
+        copy.language.fast_link_flags.clear();
+        copy.language.fast_startup_flags.clear();
+        copy.fingerprint = Key::builder().key(self.fingerprint).value(flags).finish();
+        copy
+    }
+
+    /// Says what to install, if one of the programs that a command calls is missing.
+    pub fn lack_of(&self, programs: &[String]) -> Option<String> {
+        let name = programs
+            .iter()
+            .find(|own| self.missing_programs.contains(*own))?;
+        Some(format!("`{name}` was not found; install it"))
     }
 
     /// Changes when an installed header with one of these names is added, changed or removed.
@@ -122,53 +187,6 @@ impl Toolchain {
         }
         let join = |(name, value): (&str, OsString)| [name.into(), value].join("=".as_ref());
         variables.into_iter().map(join).collect()
-    }
-}
-
-/// Looks for each language's tools once, when they are first needed.
-pub struct Toolchains {
-    languages: Languages,
-    workspace: PathBuf,
-    cache: Arc<Cache>,
-    /// The outcome of each search, by the language's id.
-    found: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, String>>>,
-}
-
-impl Toolchains {
-    pub fn new(languages: &Languages, workspace: &Path, cache: &Arc<Cache>) -> Self {
-        let ids = languages.all().iter().map(|language| language.id.clone());
-        Self {
-            languages: languages.clone(),
-            workspace: workspace.into(),
-            cache: Arc::clone(cache),
-            found: ids.map(|id| (id, OnceLock::new())).collect(),
-        }
-    }
-
-    pub fn languages(&self) -> &Languages {
-        &self.languages
-    }
-
-    /// The toolchain of the language `id`. The error says what to install.
-    pub fn get(&self, id: &str) -> Result<Arc<Toolchain>, String> {
-        let language = self.languages.by_id(id).ok_or_else(|| {
-            format!("there is no language `{id}`; add [languages.{id}] to grader.toml")
-        })?;
-        let find = || Toolchain::find(language.clone(), &self.workspace, &self.cache).map(Arc::new);
-        self.found[id].get_or_init(find).clone()
-    }
-
-    /// The versions of the toolchains that were used, by the language's id.
-    pub fn versions(&self) -> BTreeMap<String, String> {
-        let mut versions = BTreeMap::new();
-        for (id, found) in &self.found {
-            if let Some(Ok(toolchain)) = found.get()
-                && !toolchain.version.is_empty()
-            {
-                versions.insert(id.clone(), toolchain.version.clone());
-            }
-        }
-        versions
     }
 }
 

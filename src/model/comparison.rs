@@ -31,6 +31,26 @@ pub enum CompareMode {
     TokensInAnyOrder,
     /// The same characters in any order, white space aside (DMOJ's `easy`).
     CharactersInAnyOrder,
+    /// The same runs of letters and the same numbers in the same order, in any letter case.
+    Words,
+    /// The same numbers in the same order, by value.
+    Numbers,
+    /// Each expected line occurs in the output, in order, and not within a word or a number.
+    Contains,
+    /// The expected output is a regular expression that is found in the output.
+    Regex,
+}
+
+impl CompareMode {
+    /// Whether the expected output is a pattern that a person writes, and no program's output.
+    pub fn expects_pattern(self) -> bool {
+        matches!(self, Self::Contains | Self::Regex)
+    }
+
+    /// Whether an output may have any amount of other text.
+    pub fn allows_other_text(self) -> bool {
+        self.expects_pattern() || self == Self::Numbers
+    }
 }
 
 /// Two numbers match if they differ by no more than either bound. An unused bound is 0.
@@ -41,4 +61,15 @@ pub struct Tolerance {
     pub relative: f64,
     /// Two tokens that are both written as integers must be equal. Kattis does not require this.
     pub integers_exact: bool,
+}
+
+impl Tolerance {
+    /// The meaning of `float_tolerance`. With 0, numbers must be equal in value.
+    pub fn of(error: f64) -> Self {
+        Self {
+            absolute: error,
+            relative: error,
+            integers_exact: true,
+        }
+    }
 }

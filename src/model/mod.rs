@@ -6,6 +6,7 @@ mod fingerprint;
 mod layout;
 mod limits;
 mod pinned_file;
+mod project;
 mod source;
 
 pub use comparison::{CompareMode, Comparison, Tolerance};
@@ -13,4 +14,5 @@ pub use data::Data;
 pub use fingerprint::Fingerprint;
 pub use layout::Layout;
 pub use limits::{Limits, MIB, milliseconds};
-pub use source::{Include, Source, SourceFile, serialize_files};
+pub use project::ProjectCommands;
+pub use source::{FolderName, Include, Source, SourceFile, serialize_files};

@@ -24,6 +24,11 @@ pub struct Source {
     /// The files that the program finds when it runs, in its working folder and beside its source.
     #[serde(serialize_with = "serialize_files")]
     pub data_files: Vec<SourceFile>,
+    /// Reports and the like, which only the command of a check sees.
+    #[serde(serialize_with = "serialize_files")]
+    pub documents: Vec<SourceFile>,
+    /// The folders of a project that hold none of its `files`. Its build may expect them.
+    pub folders: Vec<FolderName>,
     /// A language id, if the file extensions should not decide. `script` stands for a folder with
     /// a `build` or `run` script.
     pub language: Option<String>,
@@ -34,7 +39,12 @@ pub struct Source {
     pub has_driver: bool,
     /// The tests are not in UTF-8, so a compiler that takes any bytes gets the source unconverted.
     pub keeps_encoding: bool,
+    /// It supplies the answers, and so may be in any language.
+    pub is_reference: bool,
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct FolderName(#[serde(serialize_with = "serialize_path")] pub PathBuf);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct SourceFile {
@@ -83,10 +93,13 @@ impl Source {
             label: label.into(),
             files,
             data_files: Vec::new(),
+            documents: Vec::new(),
+            folders: Vec::new(),
             language: None,
             entry: None,
             has_driver: false,
             keeps_encoding: false,
+            is_reference: false,
         }
     }
 

@@ -32,7 +32,7 @@ pub struct Mutant<'a> {
 pub fn mutants<'a>(judge: &Judge, problem: &'a Problem) -> Result<Vec<Mutant<'a>>> {
     let reference = problem.reference.as_ref();
     let reference = reference.context("it has no reference; add reference.<ext>")?;
-    let languages = judge.builder.languages();
+    let languages = judge.languages_of(problem);
     let language = language_of(reference, languages).map_err(BuildError::from)?;
     let dialect = Dialect::of(language).with_context(|| {
         let name = &language.name;

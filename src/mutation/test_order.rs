@@ -60,7 +60,7 @@ impl<'a> TestSuite<'a> {
             (test.reference_time + RUN_OVERHEAD) / (1 + test.kills.load(Ordering::Relaxed))
         });
         for test in order {
-            let mode = short_time_limit(data.problem, test.reference_time * TIMEOUT_FACTOR);
+            let mode = short_time_limit(test.reference_time * TIMEOUT_FACTOR);
             if FailingRun::of(data, worker, mutant, &test.sample, mode)?.is_some() {
                 test.kills.fetch_add(1, Ordering::Relaxed);
                 return Ok(true);

@@ -1,17 +1,21 @@
 //! The `Problem` type: what every package format is read into.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use super::check::Check;
 use super::expectation::Expectation;
 use super::scoring::Group;
 use super::task::{SetterProgram, Task};
 use super::test_case::Test;
-use crate::model::{Fingerprint, Include, Limits, Source};
+use crate::language::Languages;
+use crate::model::{Fingerprint, Include, Limits, ProjectCommands, Source};
+use crate::submission::SolutionRules;
+use crate::syntax::file_words;
 
 /// Every field is part of the problem's [fingerprint](Self::fingerprint) unless it is marked
 /// `skip`, so skip only what cannot change a result.
@@ -26,15 +30,33 @@ pub struct Problem {
     /// In running order. A test that several groups share is listed once.
     pub tests: Vec<Test>,
     pub scoring: Group,
+    pub checks: Vec<Check>,
+    /// The points of the tests and of the checks.
     pub max_score: f64,
     /// The setter's files that are built together with a submission.
     pub includes: Vec<Include>,
-    /// The ids of the languages that the problem allows or has a driver for. Empty allows all.
-    pub allowed_languages: Vec<String>,
+    /// The ids of the languages that the package names or has a driver for. Empty stands for all.
+    pub supported_languages: Vec<String>,
+    pub building: Building,
     /// The solution that supplies the answers that are not stored.
     pub reference: Option<Source>,
     #[serde(skip)]
     pub authoring: Authoring,
+}
+
+/// What the teacher has set about how solutions are built.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Building {
+    /// Absent if they are the workspace's.
+    #[serde(skip)]
+    pub languages: Option<Arc<Languages>>,
+    /// Stands for `languages` in the fingerprint.
+    pub language_settings: String,
+    /// The ids of the languages in which a solution may be written. Empty allows all.
+    pub allowed_languages: Vec<String>,
+    pub project: Option<ProjectCommands>,
+    /// The words of the problem's commands that may name installed programs.
+    pub programs: BTreeSet<String>,
 }
 
 /// Where a problem was read from.
@@ -106,9 +128,11 @@ impl Problem {
             derived_time: None,
             tests: Vec::new(),
             scoring: Group::default(),
+            checks: Vec::new(),
             max_score: 100.0,
             includes: Vec::new(),
-            allowed_languages: Vec::new(),
+            supported_languages: Vec::new(),
+            building: Building::default(),
             reference: None,
             authoring: Authoring {
                 stress_args: vec!["{seed}".into()],
@@ -144,10 +168,42 @@ impl Problem {
         points
     }
 
+    pub fn solution_rules(&self) -> SolutionRules<'_> {
+        SolutionRules {
+            includes: &self.includes,
+            supported_languages: &self.supported_languages,
+            allowed_languages: &self.building.allowed_languages,
+            project: self.building.project.as_ref(),
+        }
+    }
+
+    /// The names of the tests and then of the checks, as a result lists them.
+    pub fn test_names(&self) -> impl Iterator<Item = &str> {
+        let tests = self.tests.iter().map(|test| &*test.name);
+        tests.chain(self.checks.iter().map(|check| &*check.name))
+    }
+
+    /// The highest memory limit of any test.
+    pub fn max_memory(&self) -> u64 {
+        let own = self.tests.iter().filter_map(|test| test.memory_limit);
+        own.fold(self.rules.limits.memory, u64::max)
+    }
+
     /// Sets the scoring, and makes the maximum score what its tests add up to.
     pub(super) fn set_scoring(&mut self, scoring: Group) {
         self.max_score = scoring.max_points();
         self.scoring = scoring;
+    }
+}
+
+impl Building {
+    /// Makes the programs that a `sh` command may name available to solutions.
+    pub(super) fn add_command(&mut self, command: &str) {
+        let could_be_program = |word: &&str| {
+            word.starts_with(|c: char| c.is_ascii_alphabetic()) && !word.contains(['/', '*', '%'])
+        };
+        self.programs
+            .extend(file_words(command).filter(could_be_program).map(Into::into));
     }
 }
 
@@ -188,6 +244,15 @@ mod tests {
             ("tests/1.out", "4\n"),
             ("tests/1.args", "-v\n"),
             ("tests/1.files/data.txt", ""),
+            ("tests/1.cmd", "program"),
+            ("tests/1.status", "2"),
+            ("tests/1.stderr", ""),
+            ("tests/1.expected-files/total.txt", ""),
+            ("problem.toml", "tests.1.time_limit = 1"),
+            ("problem.toml", "checks.leaks.memory = true"),
+            ("problem.toml", "run = './sum'"),
+            ("problem.toml", "languages.c.flags = '-O0'"),
+            ("problem.toml", "ignore_prompts = true"),
             ("checker.py", "exit(1)\n"),
             ("interactor.py", ""),
             ("reference.py", ""),

@@ -170,6 +170,7 @@ impl SolutionRun<'_> {
                 Some((test, verdict)) => {
                     Err(format!("test {} is {verdict}", self.tests[test].name))
                 }
+                None if *scope == Scope::All && permitted == &[Ac] => self.check_checks(),
                 None => Ok(()),
             },
             Any(required) if !verdicts.any(|(_, verdict)| required.contains(&verdict)) => {
@@ -195,6 +196,15 @@ impl SolutionRun<'_> {
                 Err(format!("no checker's message{within} holds `{text}`"))
             }
             Any(_) | Overall(_) | Package(_) | Score(..) | NotBestScore(_) | Message(_) => Ok(()),
+        }
+    }
+
+    /// Names the first check that failed, if any did.
+    fn check_checks(&self) -> Result<(), String> {
+        let mut checks = self.scorecard.checks.iter();
+        match checks.find(|(_, verdict)| verdict.is_failure()) {
+            Some((name, verdict)) => Err(format!("{name} is {verdict}")),
+            None => Ok(()),
         }
     }
 

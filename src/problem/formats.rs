@@ -14,8 +14,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::reader::listing::FolderListing;
-use super::reader::{PackageFormat, ReadContext, overrides};
+use super::reader::{PackageFormat, ReadContext, build_settings, overrides, patterns, test_tables};
 use super::{DiscoveryContext, Problem};
+use crate::config::ProblemSettings;
 
 /// Other tools' formats. The first that recognises a folder reads it. A folder that none of them
 /// recognises is read by `native`.
@@ -45,27 +46,36 @@ pub fn read(
 ) -> Result<Problem> {
     let context = ReadContext::new(folder, discovery)?;
     let mut problem = Problem::new(name, folder, "native");
+    let file = overrides::read_problem_toml(&context)?;
+    let languages = build_settings::own_languages(&context, &file)?;
+    let context = context.with_languages(languages.as_deref());
+    problem.building.languages.clone_from(&languages);
     let result = match format_of(&context.listing) {
-        Some(format) => read_foreign(format, &context, &mut problem),
-        None => native::read(&context, &mut problem),
+        Some(format) => read_foreign(format, &context, &file, &mut problem),
+        None => native::read(&context, &file, &mut problem),
     };
     warnings.extend(context.into_warnings());
-    result.map(|()| problem)
+    result?;
+    patterns::check_patterns(&problem, &file)?;
+    Ok(problem)
 }
 
 /// Reads another tool's package, and then applies any `problem.toml` that lies in it.
 fn read_foreign(
     format: &PackageFormat,
     context: &ReadContext,
+    file: &ProblemSettings,
     problem: &mut Problem,
 ) -> Result<()> {
-    let file = overrides::read_problem_toml(context)?;
-    overrides::reject_package_keys(&file)?;
+    overrides::reject_package_keys(file)?;
     problem.package.format = format.name;
     (format.read)(context, problem)?;
     let mut settings = file.own.clone();
     // No format says what students may see, so the workspace's default holds for all.
     settings.hidden = settings.hidden.or(context.defaults.hidden.clone());
     overrides::apply(problem, &settings);
-    Ok(overrides::check_hidden_names(problem, &file)?)
+    test_tables::apply_to_tests(&settings, &mut problem.tests);
+    test_tables::add_checks(&settings, file, problem)?;
+    build_settings::apply(context, file, &settings, problem)?;
+    Ok(overrides::check_hidden_names(problem, file)?)
 }

@@ -4,8 +4,10 @@
 //! what the readers share.
 
 mod catalog;
+mod check;
 mod definition;
 mod discovery;
+mod effects;
 mod expectation;
 mod formats;
 mod reader;
@@ -16,12 +18,14 @@ mod test_case;
 mod test_package;
 
 pub use catalog::{BrokenProblem, Catalog, DiscoveryContext};
+pub use check::{Check, CheckRule};
 pub use definition::{DerivedTime, Problem, Solution};
 pub use discovery::discover;
+pub use effects::Effects;
 pub use expectation::{Expectation, Requirement, Scope};
 pub use scoring::{
     Aggregation, CheckerPoints, Credit, Group, Member, ResultProvider, Scorecard, Stop,
-    TestOutcome, VerdictRule, score_tests,
+    TestOutcome, VerdictRule, score_checks, score_tests,
 };
 pub use task::{Batch, MultiPass, Protocol, SetterProgram, Task};
 pub use test_case::{GeneratorCall, Test};

@@ -20,6 +20,8 @@ pub struct Batch {
     pub input_file: Option<String>,
     /// A file that the program may write in place of standard output.
     pub output_file: Option<String>,
+    /// An unfinished line that the program has printed when it asks for input is dropped.
+    pub ignores_prompts: bool,
     /// All must accept the output. With none, the test's `comparison` decides.
     pub checkers: Vec<SetterProgram>,
 }

@@ -1,10 +1,13 @@
 //! One test of a problem, and how its input is generated.
 
+use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::model::{Comparison, Data, Source, SourceFile, serialize_files};
+use super::effects::Effects;
+use crate::model::{CompareMode, Comparison, Data, Limits, Source, SourceFile, serialize_files};
 
 /// Every field is part of the test's fingerprint unless it is marked `skip`, so skip only what
 /// cannot change the result of a program on the test's input.
@@ -17,9 +20,21 @@ pub struct Test {
     pub generator: Option<GeneratorCall>,
     /// The expected output. Absent if the reference supplies it, or none is needed.
     pub answer: Option<Data>,
+    pub effects: Effects,
     pub comparison: Comparison,
     /// Students see only its name and verdict.
     pub hidden: bool,
+    /// The teacher's advice to a student who fails it.
+    #[serde(skip)]
+    pub hint: Option<Arc<str>>,
+    /// The points that the settings give it. Scoring uses those in `Problem::scoring`.
+    #[serde(skip)]
+    pub points: Option<f64>,
+    /// Limits in place of the problem's.
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    /// A `sh` command that runs in place of the program, in a copy of the built submission.
+    pub command: Option<String>,
     /// The submission's command-line arguments.
     pub args: Vec<String>,
     /// Files to put into the submission's working folder.
@@ -27,6 +42,9 @@ pub struct Test {
     pub files: Vec<SourceFile>,
     /// Arguments for the checkers and the interactor, after the names of their files.
     pub checker_args: Vec<String>,
+    /// It has no input to validate, or is meant to make the program fail.
+    #[serde(skip)]
+    pub skips_validation: bool,
     #[serde(skip)]
     pub validator_args: Vec<String>,
     /// Replaces `validator_args` where validators take different arguments, or several groups
@@ -42,6 +60,33 @@ impl Test {
             name: name.into(),
             ..Self::default()
         }
+    }
+
+    /// Its limits, given those of the problem.
+    pub fn limits(&self, usual: Limits) -> Limits {
+        Limits {
+            time: self.time_limit.unwrap_or(usual.time),
+            memory: self.memory_limit.unwrap_or(usual.memory),
+            ..usual
+        }
+    }
+
+    /// Whether it expects anything of a run without the help of a reference.
+    pub fn has_expectation(&self) -> bool {
+        self.answer.is_some() || !self.effects.is_empty()
+    }
+
+    /// Whether `expected`, one of its files, is a pattern that no program could write anew.
+    pub fn is_written_by_hand(&self, expected: &Data) -> io::Result<bool> {
+        Ok(match self.comparison.mode {
+            CompareMode::Contains => expected.size()? > 0,
+            mode => mode.expects_pattern(),
+        })
+    }
+
+    /// Whether both run a program in the same way, apart from the input.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        (&self.args, &self.files, &self.command) == (&other.args, &other.files, &other.command)
     }
 
     /// The arguments for each run of the problem's validator with this index.

@@ -55,6 +55,7 @@ pub fn regen(
     }
     let mut regenerated = regenerate(judge, &problems, &mut report, progress)?;
     check_determinism(judge, &mut regenerated, &mut report, progress)?;
+    check_effects(judge, &regenerated, &mut report)?;
     for (data, tests) in &regenerated {
         judge.scheduler.ensure_not_interrupted()?;
         let name = &data.problem.name;
@@ -139,11 +140,38 @@ fn check_determinism(
     Ok(())
 }
 
+/// Reports each test whose exit status, standard error or files even the reference cannot repeat.
+fn check_effects(
+    judge: &Judge,
+    problems: &[Regenerated<'_>],
+    report: &mut Regeneration,
+) -> Result<()> {
+    for (data, tests) in problems {
+        let unmet = |worker: &mut _, test: &RegeneratedTest<'_>| {
+            let (problem, name) = (&data.problem.name, &test.test.name);
+            Some(match test.unmet_effect(data, worker).transpose()? {
+                Ok(why) => {
+                    let message = format!("the reference fails when it is run again: {why}");
+                    Finding::failed(problem, name, message)
+                }
+                Err(error) => Finding::broken(problem, Some(name), error),
+            })
+        };
+        let findings = judge.scheduler.map(tests, unmet)?;
+        report.findings.extend(findings.into_iter().flatten());
+    }
+    Ok(())
+}
+
 /// Reports a reference that is missing, or that printed nothing on every test.
 fn check_reference(problem: &Problem, tests: &[RegeneratedTest<'_>], report: &mut Regeneration) {
     let name = &problem.name;
     let answers = Vec::from_iter(tests.iter().filter_map(|test| test.answer.as_ref()));
-    if !answers.is_empty() && answers.iter().all(|answer| matches!(answer.size(), Ok(0))) {
+    let has_effects = tests.iter().any(|test| test.observed.is_some());
+    if !has_effects
+        && !answers.is_empty()
+        && answers.iter().all(|answer| matches!(answer.size(), Ok(0)))
+    {
         report
             .warnings
             .push(format!("{name}: the reference printed nothing on any test"));
@@ -153,7 +181,7 @@ fn check_reference(problem: &Problem, tests: &[RegeneratedTest<'_>], report: &mu
     }
     let path = problem.package.folder.join("reference.<ext>");
     let path = path.display();
-    if let Some(test) = problem.tests.iter().find(|test| test.answer.is_none()) {
+    if let Some(test) = problem.tests.iter().find(|test| !test.has_expectation()) {
         let message = format!("there is no reference to make the expected output; add {path}");
         report
             .findings

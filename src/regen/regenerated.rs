@@ -4,7 +4,10 @@ use anyhow::Result;
 
 use crate::authoring::{Producer, validate_cached};
 use crate::cache::Key;
-use crate::judge::{Caching, Case, TestData, Worker, check_output, generate, open_input};
+use crate::judge::{
+    Caching, Case, RunMode, TestData, Worker, check_output, generate, open_input, run_case,
+    with_observed_effects,
+};
 use crate::model::Data;
 use crate::problem::{Problem, Test};
 use crate::results::Finding;
@@ -14,6 +17,8 @@ pub struct RegeneratedTest<'a> {
     pub input: Data,
     /// Absent if the stored answer is kept, or none is needed.
     pub answer: Option<Data>,
+    /// The test with the effects that the reference has now, if it expects any.
+    pub observed: Option<Test>,
     /// Why the test must not be written.
     pub finding: Option<Finding>,
 }
@@ -31,6 +36,7 @@ impl<'a> RegeneratedTest<'a> {
             test,
             input,
             answer: None,
+            observed: None,
             finding: None,
         };
         for validator in 0..problem.authoring.validators.len() {
@@ -43,9 +49,9 @@ impl<'a> RegeneratedTest<'a> {
             return Ok(new);
         }
         if problem.reference.is_some() {
-            new.answer = Some(data.solve(worker, test, &new.input, Caching::Allowed)?);
+            new.ask_reference(data, worker)?;
         } else if test.input.is_some()
-            && test.answer.is_some()
+            && test.has_expectation()
             && !new.input_is_unchanged(problem)?
         {
             new.finding = failed(
@@ -55,6 +61,33 @@ impl<'a> RegeneratedTest<'a> {
         Ok(new)
     }
 
+    fn ask_reference(&mut self, data: &TestData<'_>, worker: &mut Worker) -> Result<()> {
+        let (test, input) = (self.test, &self.input);
+        let observed = with_observed_effects(data, worker, test, input)?;
+        let output = data.solve(worker, &observed, input, Caching::Allowed)?;
+        let is_compared = data.problem.rules.task.uses_comparison();
+        match &test.answer {
+            // A person has written it, so it is only checked.
+            Some(stored) if is_compared && test.is_written_by_hand(stored)? => {
+                let case = Case {
+                    test,
+                    input: input.clone(),
+                    answer: Some(stored.clone()),
+                };
+                let rejection = check_output(data, worker, &case, &output)?.message;
+                self.finding = rejection.map(|why| {
+                    let message = format!("the reference fails it, so correct one of them: {why}");
+                    Finding::failed(&data.problem.name, &test.name, message)
+                });
+            }
+            _ => self.answer = Some(output),
+        }
+        if !test.effects.is_empty() {
+            self.observed = Some(observed);
+        }
+        Ok(())
+    }
+
     /// The runs that made the input and the answer, each with its output.
     pub fn producers<'b>(&'b self, data: &'b TestData<'b>) -> Vec<(Producer<'b>, &'b Data)> {
         let mut runs = Vec::new();
@@ -62,9 +95,25 @@ impl<'a> RegeneratedTest<'a> {
             runs.push((Producer::Generator(call), &self.input));
         }
         if let Some(answer) = &self.answer {
-            runs.push((Producer::Reference(data, self.test, &self.input), answer));
+            let test = self.observed.as_ref().unwrap_or(self.test);
+            runs.push((Producer::Reference(data, test, &self.input), answer));
         }
         runs
+    }
+
+    /// Runs the reference again, and says why if it then fails to have the effects to be stored.
+    pub fn unmet_effect(&self, data: &TestData<'_>, worker: &mut Worker) -> Result<Option<String>> {
+        let Some(test) = &self.observed else {
+            return Ok(None);
+        };
+        let case = Case {
+            test,
+            input: self.input.clone(),
+            answer: None,
+        };
+        let reference = data.reference(worker)?;
+        let run = run_case(data, worker, reference, &case, RunMode::Normal)?;
+        Ok(run.result.message.map(Into::into))
     }
 
     /// Whether a different output of the reference is accepted against the new answer. If the

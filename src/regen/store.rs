@@ -10,7 +10,7 @@ use super::regenerated::RegeneratedTest;
 use crate::cache::Key;
 use crate::course::{RegenMarker, UNFINISHED_REGEN};
 use crate::files::write_atomically;
-use crate::judge::{open_answer, open_input};
+use crate::judge::{open_answer, open_expected_file, open_input};
 use crate::model::{Data, MIB};
 use crate::problem::Problem;
 use crate::results::{FileChange, Finding, Regeneration};
@@ -20,7 +20,7 @@ const MAX_DIFFS: usize = 10;
 /// A difference that lies further into a file is listed, but not shown.
 const MAX_DIFFED_BYTES: u64 = 16 * MIB;
 
-/// An input file or an answer file.
+/// An input file, or a file that holds what a test expects.
 struct TestFile<'a> {
     path: PathBuf,
     is_input: bool,
@@ -97,7 +97,7 @@ pub fn store(
     Ok(())
 }
 
-/// The files that `regen` is responsible for: a generated input, and an answer of the reference.
+/// The files that `regen` is responsible for: a generated input, and what the reference gives.
 fn files_of<'a>(problem: &Problem, regenerated: &'a RegeneratedTest<'_>) -> Vec<TestFile<'a>> {
     let test = regenerated.test;
     let file = |old: &'a Option<Data>, new, extension, open| {
@@ -123,6 +123,17 @@ fn files_of<'a>(problem: &Problem, regenerated: &'a RegeneratedTest<'_>) -> Vec<
     }
     if let Some(answer) = &regenerated.answer {
         files.push(file(&test.answer, answer, "out", open_answer));
+    }
+    let observed = regenerated.observed.iter();
+    let new_effects = observed.flat_map(|observed| observed.effects.contents());
+    for (old, new) in test.effects.contents().zip(new_effects) {
+        files.extend(old.path().map(|path| TestFile {
+            path: path.into(),
+            is_input: false,
+            old: Some(old),
+            new,
+            open: open_expected_file,
+        }));
     }
     files
 }

@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 
 use super::class_grid::{ClassGrid, StudentRow};
 use super::redact;
-use super::submission::{draw_explanation, draw_overview, draw_test};
+use super::submission::{draw_explanation, draw_other_hints, draw_overview, draw_test};
 use super::terminal::plain_text;
 use super::terminal::style::{BOLD, PLAIN};
 use super::wording::{INCOMPLETE, out_of};
@@ -110,6 +110,7 @@ fn feedback_text(row: &StudentRow, addressee: &str, max_total: f64, document: &D
             for test in result.tests.iter().filter(|test| test.evidence.is_some()) {
                 draw_test(test, screen);
             }
+            draw_other_hints(&result, |test| test.evidence.is_some(), screen);
             if let Some(explanation) = &result.explanation {
                 draw_explanation(explanation, screen);
             }

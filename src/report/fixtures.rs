@@ -107,6 +107,7 @@ pub fn class_with_special_characters() -> Document {
         stderr: text.into(),
         hint: Some(text.into()),
         transcript: None,
+        ..Evidence::default()
     }));
     let mut class = document([
         wrong,

@@ -12,6 +12,7 @@ mod changes;
 mod class_grid;
 mod csv_writer;
 mod diff;
+mod evidence;
 mod excerpt;
 mod feedback;
 #[cfg(test)]
@@ -20,6 +21,7 @@ mod format;
 mod formats;
 mod gradebook;
 mod health;
+mod hints;
 mod json_writer;
 mod listing;
 mod markup;

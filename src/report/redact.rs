@@ -58,10 +58,13 @@ fn hidden_test_names<'a>(document: &'a Document, problem: &str) -> HashSet<&'a s
         .collect()
 }
 
-/// Nothing else is kept, since a program could leak its input even through its time and memory.
+/// Only the teacher's hint is kept too. A program could leak its input even through its time and
+/// memory.
 fn name_and_verdict_only(test: &TestResult) -> TestResult {
     let mut redacted = TestResult::unmeasured(test.name.clone(), test.verdict, None);
     redacted.hidden = true;
+    redacted.hint = test.hint.clone();
+    redacted.check = test.check;
     if test.verdict.is_failure() {
         redacted.message = Some("this test is hidden".into());
     }

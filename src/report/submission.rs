@@ -5,7 +5,9 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use super::evidence::{Body, Section, sections};
 use super::excerpt::{DIFF_HEADING, draw_diff, draw_excerpt, draw_verbatim};
+use super::hints::hints;
 use super::options::RenderOptions;
 use super::terminal::style::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW};
 use super::terminal::{COLUMN_GAP, Line, Screen, Table, short_names, write_screen};
@@ -26,6 +28,10 @@ pub fn show(
         }
         if let Some(test) = test.or(result.deciding_test()) {
             draw_test(test, screen);
+        }
+        if test.is_none() {
+            let deciding = result.deciding_test().map(|test| &test.name);
+            draw_other_hints(result, |test| Some(&test.name) == deciding, screen);
         }
         if let Some(explanation) = &result.explanation {
             draw_explanation(explanation, screen);
@@ -102,34 +108,57 @@ pub fn draw_test(test: &TestResult, screen: &mut Screen) {
     for line in non_blank(&test.message).unwrap_or_default().lines() {
         screen.paragraph(PLAIN, line);
     }
+    if let Some(hint) = &test.hint {
+        draw_hint(&format!("Hint: {}", hint.trim()), screen);
+    }
     if let Some(evidence) = &test.evidence {
-        draw_evidence(evidence, test.verdict, screen);
+        draw_evidence(test, evidence, screen);
     }
 }
 
-fn draw_evidence(evidence: &Evidence, verdict: Verdict, screen: &mut Screen) {
+/// Draws the hints of the tests for which [`draw_test`] has not been called.
+pub fn draw_other_hints(
+    result: &SubmissionResult,
+    is_drawn: impl Fn(&TestResult) -> bool,
+    screen: &mut Screen,
+) {
+    let (drawn, mut others): (Vec<_>, Vec<_>) =
+        result.tests.iter().partition(|test| is_drawn(test));
+    others.retain(|test| drawn.iter().all(|other| other.hint != test.hint));
+    for hint in hints(others.into_iter()) {
+        screen.blank_line();
+        draw_hint(&hint, screen);
+    }
+}
+
+fn draw_hint(hint: &str, screen: &mut Screen) {
+    for line in hint.trim().lines() {
+        screen.paragraph(YELLOW, line);
+    }
+}
+
+fn draw_evidence(test: &TestResult, evidence: &Evidence, screen: &mut Screen) {
     if let Some(hint) = &evidence.hint {
         screen.paragraph(YELLOW, hint);
     }
-    draw_excerpt("Input", &evidence.input, screen);
-    let actual = &evidence.actual;
-    if let Some(transcript) = non_blank(&evidence.transcript) {
-        screen.heading("Dialogue (> program, < interactor)");
-        draw_verbatim(transcript, screen);
-    } else if evidence.expected.text.is_empty() || verdict == Verdict::Ac {
-        draw_excerpt("Output", actual, screen);
-    } else {
-        screen.blank_line();
-        let heading = Line::new(BOLD, "Output  ");
-        screen.line(heading.with(GREEN, "- expected  ").with(RED, "+ actual"));
-        draw_diff(&evidence.expected, actual, screen);
-        if actual.text.is_empty() && actual.lines_before == 0 {
-            screen.line(Line::new(DIM, "  (the program printed nothing)"));
+    for Section { title, body } in sections(test, evidence) {
+        match body {
+            Body::Text(text) => {
+                screen.heading(&title);
+                draw_verbatim(&text, screen);
+            }
+            Body::Lines(excerpt) => draw_excerpt(&title, excerpt, screen),
+            Body::Diff { expected, actual } => {
+                screen.blank_line();
+                let heading = Line::new(BOLD, title + "  ");
+                screen.line(heading.with(GREEN, "- expected  ").with(RED, "+ actual"));
+                draw_diff(expected, actual, screen);
+                if actual.text.is_empty() && actual.lines_before == 0 && evidence.compared.is_none()
+                {
+                    screen.line(Line::new(DIM, "  (the program printed nothing)"));
+                }
+            }
         }
-    }
-    if !evidence.stderr.trim().is_empty() {
-        screen.heading("Standard error");
-        draw_verbatim(&evidence.stderr, screen);
     }
 }
 

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::document::Document;
+use super::strictness::strictness_warnings;
 use super::test_result::TestResult;
 use crate::text::{abbreviated_list, natural_order, one_line, shorten};
 
@@ -23,7 +24,7 @@ pub fn refresh_consensus_warnings(document: &mut Document) {
 }
 
 /// One warning for each problem that has a test on which over half of the students who ran it
-/// print the same wrong answer.
+/// print the same wrong answer, and one for each whose comparison may be too strict.
 pub fn consensus_warnings(document: &Document) -> Vec<String> {
     let mut runs: BTreeMap<&str, BTreeMap<&str, Vec<&TestResult>>> = BTreeMap::new();
     for result in &document.results {
@@ -51,6 +52,7 @@ pub fn consensus_warnings(document: &Document) -> Vec<String> {
             abbreviated_list(&tests, MAX_NAMED_TESTS)
         ));
     }
+    warnings.extend(strictness_warnings(&document.results));
     warnings
 }
 

@@ -18,6 +18,7 @@ mod roster;
 mod shard;
 mod similarity;
 mod stress;
+mod strictness;
 mod submission;
 mod test_result;
 mod verdict;
@@ -43,6 +44,6 @@ pub use stress::{FailingInput, ShrinkOutcome, StressOutcome};
 pub use submission::{
     Counterexample, Explanation, LatePenalty, SourceText, SubmissionResult, UnmatchedFile,
 };
-pub use test_result::{Difference, Evidence, Excerpt, TestResult};
+pub use test_result::{Compared, Difference, Evidence, Excerpt, ExitStatus, GivenFile, TestResult};
 pub use verdict::Verdict;
 pub use verification::{Finding, SolutionTime, Verification};

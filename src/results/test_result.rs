@@ -24,9 +24,18 @@ pub struct TestResult {
     /// Students may not see the test's data.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
+    /// The teacher's advice for a failure. Students see it even if the test is hidden.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<Arc<str>>,
+    /// It is the result of a check, which has no input and no output.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub check: bool,
     /// Present for a `WA` by the built-in comparison. Like `message`, it may quote the test's data.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difference: Option<Box<Difference>>,
+    /// For a `WA` by the built-in comparison, each looser setting that would accept the output.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted_by: Vec<Box<str>>,
     /// Present for a `WA`. It is equal for outputs that begin with the same tokens.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_digest: Option<Box<str>>,
@@ -50,6 +59,24 @@ pub struct Difference {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Evidence {
+    /// The program's arguments, quoted as in a shell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<String>,
+    /// The command that ran in place of the program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// The first few files that the test put into the working folder.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<GivenFile>,
+    /// Present if the test names an exit status, and the program exited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<ExitStatus>,
+    /// What `expected` and `actual` are excerpts of, if that is not the output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compared: Option<Compared>,
+    /// What the tool of a check printed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
     /// The start of the input.
     pub input: Excerpt,
     /// The expected output around the first difference.
@@ -62,6 +89,30 @@ pub struct Evidence {
     /// An interactive test's dialogue: the program's lines after `> `, the interactor's after `< `.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
+    /// With `ignore_prompts`, the prompts, the input and the output as a terminal would show them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GivenFile {
+    pub name: String,
+    pub start: Excerpt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ExitStatus {
+    pub expected: i32,
+    pub actual: i32,
+}
+
+/// Something other than the output that a test compares.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Compared {
+    Stderr,
+    /// The file of this name in the working folder.
+    File(String),
 }
 
 /// Part of a file. Bytes that are not UTF-8 are written as `\xNN`.
@@ -103,7 +154,10 @@ impl TestResult {
             cached: false,
             message: message.map(Into::into),
             hidden: false,
+            hint: None,
+            check: false,
             difference: None,
+            accepted_by: Vec::new(),
             output_digest: None,
             evidence: None,
         }
@@ -113,9 +167,15 @@ impl TestResult {
         self.cpu_ms > 0.0 || self.wall_ms > 0.0 || self.memory_kib > 0
     }
 
+    /// Only a failure of the program gets the teacher's hint.
+    pub fn set_hint(&mut self, hint: &Option<Arc<str>>) {
+        let is_wanted = self.verdict.is_failure() && self.verdict != Verdict::Je;
+        self.hint = hint.clone().filter(|_| is_wanted);
+    }
+
     /// Identifies the program's answer, if the verdict is `WA`.
     pub fn wrong_answer(&self) -> Option<WrongAnswer<'_>> {
-        if self.verdict != Verdict::Wa {
+        if self.verdict != Verdict::Wa || self.check {
             return None;
         }
         let rejection = match &self.difference {
@@ -141,5 +201,14 @@ impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}: ", self.line)?;
         write!(f, "expected {}, got {}", self.expected, self.actual)
+    }
+}
+
+impl fmt::Display for Compared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stderr => f.write_str("standard error"),
+            Self::File(name) => write!(f, "file {name}"),
+        }
     }
 }

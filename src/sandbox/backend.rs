@@ -116,6 +116,9 @@ pub trait Monitor {
 
     fn sample(&mut self) -> UsageSample;
 
+    /// Whether none of the run's tasks is running at this moment.
+    fn is_asleep(&mut self) -> bool;
+
     /// Brings the last sample up to date once the run is over.
     fn finish(&mut self) -> UsageSample;
 

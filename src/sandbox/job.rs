@@ -29,9 +29,21 @@ pub struct Job<'a> {
 }
 
 /// What a program may read and execute, besides the system's libraries and its working folder.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Access {
     pub readable: Vec<PathBuf>,
+    /// Each of its processes may read its own folder in `/proc`, and not only the first. That may
+    /// show it the command lines of all others, so nothing that such a run prints may be shown.
+    pub reads_processes: bool,
+}
+
+impl Access {
+    pub fn to(readable: Vec<PathBuf>) -> Self {
+        Self {
+            readable,
+            reads_processes: false,
+        }
+    }
 }
 
 /// Where a program's standard input comes from.
@@ -46,6 +58,8 @@ pub enum Input<'a> {
 pub enum Output<'a> {
     /// The caller reads it from the value that `Runner::start` returns.
     Stream,
+    /// As `Stream`, through a terminal, on which the C library prints a prompt before it reads.
+    Terminal,
     /// It is merged into standard error, and both count towards the output limit. Compilers and
     /// other build tools use this.
     MergedIntoStderr,
@@ -117,5 +131,14 @@ impl Job<'_> {
 impl RunOutcome {
     pub fn succeeded(&self) -> bool {
         self.exit_reason == ExitReason::Exited(0)
+    }
+
+    /// The exit status as a shell reports it, if the program ended by itself.
+    pub fn shell_status(&self) -> Option<i32> {
+        match self.exit_reason {
+            ExitReason::Exited(status) => Some(status),
+            ExitReason::Signalled(signal) => Some(128 + signal),
+            _ => None,
+        }
     }
 }

@@ -33,14 +33,15 @@ mod scratch;
 mod shortage;
 mod signals;
 mod spawn;
+mod terminal;
 mod untrusted;
 mod view;
 mod wall_clock;
 mod work_folder;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use parking_lot::RwLock;
@@ -55,12 +56,14 @@ pub use running::Running;
 pub use scratch::Scratch;
 pub use shortage::{Shortage, find_shortage, max_parallel_runs, standing_shortages};
 pub use signals::is_ignored;
-pub use untrusted::{clear_folder, open_untrusted};
+pub use terminal::Terminal;
+pub use untrusted::{clear_folder, open_untrusted, open_untrusted_in};
 
 /// Makes runners that all confine programs in the same way, and shares the cores among them.
 pub struct Sandbox {
     config: RunnerConfig,
     cores: RwLock<()>,
+    sees_blocked_readers: OnceLock<bool>,
 }
 
 /// How programs are confined, if at all.
@@ -95,7 +98,11 @@ impl Sandbox {
                 interrupt: Arc::clone(interrupt),
             };
             let cores = RwLock::new(());
-            let sandbox = Arc::new(Self { config, cores });
+            let sandbox = Arc::new(Self {
+                config,
+                cores,
+                sees_blocked_readers: OnceLock::new(),
+            });
             let mut runner = sandbox.new_runner()?;
             runner.start_launcher()?;
             Ok((sandbox, runner))
@@ -112,6 +119,12 @@ impl Sandbox {
 
     pub fn level(&self) -> Level {
         Level(self.config.isolation)
+    }
+
+    /// Whether [`Terminal::has_blocked_reader`] works on this kernel.
+    pub fn sees_blocked_readers(&self) -> bool {
+        let probe = || Terminal::shows_blocked_readers().unwrap_or(false);
+        *self.sees_blocked_readers.get_or_init(probe)
     }
 
     /// Does `work` in parallel with other shared work. Must not nest with itself or with

@@ -11,16 +11,20 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use super::backend::Backend;
 use super::job::Output;
 use super::platform::Native;
+use super::terminal::open_for_output;
 
 /// Bytes that are kept of the start of standard error, and again of its end.
 const KEPT_STDERR_BYTES: usize = 8 << 10;
 /// Bytes that a new pipe holds.
 const DEFAULT_CAPACITY: usize = 64 << 10;
+const TERMINAL_CAPACITY: usize = 4 << 10;
 
 pub struct Pipes {
     /// This is `None` unless the caller reads the output.
     pub stdout: Option<Pipe>,
     pub stderr: Pipe,
+    /// Bytes that are kept of the start of standard error.
+    pub stderr_head_capacity: usize,
     stderr_head: Vec<u8>,
     stderr_tail: Vec<u8>,
 }
@@ -39,11 +43,13 @@ impl Pipes {
     pub fn new(output: &Output<'_>) -> io::Result<Self> {
         let stdout = match output {
             Output::Stream => Some(Pipe::new()?),
+            Output::Terminal => Some(Pipe::terminal()?),
             _ => None,
         };
         Ok(Self {
             stdout,
             stderr: Pipe::new()?,
+            stderr_head_capacity: KEPT_STDERR_BYTES,
             stderr_head: Vec::new(),
             stderr_tail: Vec::new(),
         })
@@ -92,7 +98,7 @@ impl Pipes {
         let mut chunk = [0; KEPT_STDERR_BYTES];
         for _ in 0..=self.stderr.capacity / chunk.len() {
             let count = self.stderr.read_available(&mut chunk)?;
-            let head_count = count.min(KEPT_STDERR_BYTES - self.stderr_head.len());
+            let head_count = count.min(self.stderr_head_capacity - self.stderr_head.len());
             self.stderr_head.extend(&chunk[..head_count]);
             self.stderr_tail.extend(&chunk[head_count..count]);
             let excess = self.stderr_tail.len().saturating_sub(KEPT_STDERR_BYTES);
@@ -118,6 +124,19 @@ impl Pipes {
 impl Pipe {
     fn new() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
+        Self::with_ends(reader, writer)
+    }
+
+    fn terminal() -> io::Result<Self> {
+        let (master, slave) = open_for_output()?;
+        Ok(Self {
+            capacity: TERMINAL_CAPACITY,
+            may_enlarge: false,
+            ..Self::with_ends(master.into(), slave.into())?
+        })
+    }
+
+    fn with_ends(reader: PipeReader, writer: PipeWriter) -> io::Result<Self> {
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
         Ok(Self {
             reader,

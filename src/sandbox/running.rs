@@ -95,6 +95,41 @@ impl<'a> Running<'a> {
         Ok(self.report.is_some())
     }
 
+    /// As [`Self::step`], for at most `time`. What the program has printed is added to `output`.
+    pub fn step_and_read(&mut self, time: Duration, output: &mut Vec<u8>) -> io::Result<bool> {
+        self.has_waited = true;
+        if self.report.is_none() {
+            self.poll_events(Some(time))?;
+        }
+        let mut chunk = [0; 16 << 10];
+        // The output limit ends a flood, which would otherwise keep the run from being sampled.
+        while !self.exceeds_output_limit()
+            && let count @ 1.. = self.pipes.read_stdout(&mut chunk)?
+        {
+            output.extend(&chunk[..count]);
+        }
+        if self.exceeds_output_limit() {
+            self.request_stop(ExitReason::Exceeded(Limit::Output));
+        }
+        Ok(self.report.is_some())
+    }
+
+    /// Whether none of its tasks is running at this moment.
+    pub fn is_asleep(&mut self) -> bool {
+        self.monitor.is_asleep()
+    }
+
+    /// Leaves out of its wall time some that it has spent waiting for the caller.
+    pub fn excuse(&mut self, time: Duration) {
+        self.wall_clock.exclude(time);
+    }
+
+    /// Has the outcome hold at least this many bytes of standard error in full.
+    pub fn keep_stderr(&mut self, bytes: u64) {
+        let capacity = &mut self.pipes.stderr_head_capacity;
+        *capacity = (bytes as usize).max(*capacity);
+    }
+
     pub fn stop(&mut self) {
         self.request_stop(ExitReason::Stopped);
     }

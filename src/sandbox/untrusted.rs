@@ -24,6 +24,19 @@ pub fn open_untrusted(path: &Path) -> io::Result<Option<File>> {
     Ok(Some(file))
 }
 
+/// As [`open_untrusted`], for a relative path on which a program may have made the folders too.
+pub fn open_untrusted_in(folder: &Path, name: &Path) -> io::Result<Option<File>> {
+    let mut path = folder.to_path_buf();
+    for part in name {
+        if !fs::symlink_metadata(&path).is_ok_and(|metadata| metadata.is_dir()) {
+            return Ok(None);
+        }
+        make_accessible(&path)?;
+        path.push(part);
+    }
+    open_untrusted(&path)
+}
+
 /// The bytes that a folder's contents take up, or `u64::MAX` if they cannot be measured.
 pub fn disk_use(folder: &Path) -> u64 {
     let mut bytes = 0;

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::dialect::Dialect;
 use super::ngram_index::NgramIndex;
 use crate::language::Languages;
 use crate::model::{Source, SourceFile};
 use crate::results::SourceText;
+use crate::submission::without_notebooks;
 use crate::text::decode;
 
 /// The maximum size in KiB of all the sources of one submission.
@@ -25,6 +26,8 @@ pub struct StudentProgram<'a> {
 
 impl<'a> StudentProgram<'a> {
     pub fn read(student: &'a str, source: &Source, languages: &'a Languages) -> Result<Self> {
+        let source =
+            without_notebooks(source, languages).map_err(|refusal| anyhow!(refusal.reason))?;
         let sources = match &source.files[..] {
             [only] => read_sources([only])?,
             files => read_sources(files.iter().filter(|file| is_code(file, languages)))?,

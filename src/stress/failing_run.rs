@@ -6,7 +6,7 @@ use super::sample::Sample;
 use crate::build::Program;
 use crate::judge::{Failure, RunMode, TestData, Worker, read_answer, read_input, run_case};
 use crate::problem::{Credit, Problem};
-use crate::results::{Counterexample, Verdict};
+use crate::results::{Counterexample, Evidence, Verdict};
 use crate::text::escape_invalid;
 
 #[derive(Clone)]
@@ -17,6 +17,8 @@ pub struct FailingRun {
     failure: Option<Failure>,
     /// The start of the output or, of an interactive test, the transcript.
     output: Vec<u8>,
+    /// What was expected and what the run did, if the difference is not in the output.
+    other_difference: Option<[String; 2]>,
 }
 
 impl FailingRun {
@@ -35,12 +37,14 @@ impl FailingRun {
             Verdict::Ac => return Ok(None),
             verdict => verdict,
         };
+        let other_difference = result.evidence.as_deref().and_then(other_difference);
         let transcript = result.evidence.and_then(|evidence| evidence.transcript);
         Ok(Some(Self {
             sample: sample.clone(),
             verdict,
             message: result.message.map(Into::into),
             failure: run.failure,
+            other_difference,
             output: transcript.map_or(run.output_head, String::into_bytes),
         }))
     }
@@ -59,13 +63,24 @@ impl FailingRun {
             Some(answer) => read_answer(problem, answer)?,
             None => Vec::new(),
         };
+        let outputs = || [escape_invalid(&expected), escape_invalid(&self.output)];
+        let [expected, actual] = self.other_difference.clone().unwrap_or_else(outputs);
         Ok(Counterexample {
             input: escape_invalid(&read_input(problem, &self.sample.input)?),
-            expected: escape_invalid(&expected),
-            actual: escape_invalid(&self.output),
+            expected,
+            actual,
             verdict: self.verdict,
         })
     }
+}
+
+fn other_difference(evidence: &Evidence) -> Option<[String; 2]> {
+    if let Some(status) = evidence.status.filter(|own| own.expected != own.actual) {
+        return Some([status.expected, status.actual].map(|own| format!("(exit status {own})\n")));
+    }
+    let compared = evidence.compared.as_ref()?;
+    let excerpts = [&evidence.expected, &evidence.actual];
+    Some(excerpts.map(|excerpt| format!("({compared})\n{}", excerpt.text)))
 }
 
 /// A generated input has no maximum score, so absolute points are compared with the reference's.

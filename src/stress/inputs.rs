@@ -11,7 +11,9 @@ use parking_lot::Mutex;
 
 use super::sample::{Origin, Sample};
 use crate::authoring::validate;
-use crate::judge::{Caching, Case, Judge, TestData, Worker, generate, read_input};
+use crate::judge::{
+    Caching, Case, Judge, TestData, Worker, generate, read_input, with_observed_effects,
+};
 use crate::model::{Data, MIB};
 use crate::problem::{GeneratorCall, Problem, Test};
 
@@ -198,18 +200,26 @@ impl<'a> Inputs<'a> {
         sample: Sample,
     ) -> Result<CandidateInput> {
         let Sample { test, input, .. } = &sample;
+        let mut test = Arc::clone(test);
         if !self.excluded.is_empty() && self.excluded.contains(&self.digest(input)?) {
             return Ok(CandidateInput::Excluded);
         }
-        if let Some(reason) = validate(&self.data, worker, test, input)? {
+        if let Some(reason) = validate(&self.data, worker, &test, input)? {
             return Ok(CandidateInput::Invalid(reason));
         }
         let mut answer = None;
         if self.data.problem.rules.task.needs_answers() {
-            let output = self.data.solve(worker, test, input, Caching::Off)?;
+            if !test.effects.is_empty() {
+                test = Arc::new(with_observed_effects(&self.data, worker, &test, input)?);
+            }
+            let output = self.data.solve(worker, &test, input, Caching::Off)?;
             answer = Some(into_memory(output)?);
         }
-        Ok(CandidateInput::Valid(Sample { answer, ..sample }))
+        Ok(CandidateInput::Valid(Sample {
+            test,
+            answer,
+            ..sample
+        }))
     }
 
     /// A hash of the input's tokens.
@@ -221,10 +231,13 @@ impl<'a> Inputs<'a> {
     }
 }
 
-/// The first visible test. If all are hidden, their arguments and files are as secret as their
+/// The first visible test, preferably one that runs the program on a valid input. If all are hidden, their arguments and files are as secret as their
 /// inputs, so only the settings for judging are taken from the first.
 fn template(problem: &Problem) -> Test {
-    if let Some(visible) = problem.tests.iter().find(|test| !test.hidden) {
+    let visible = problem.tests.iter().filter(|test| !test.hidden);
+    if let Some(visible) =
+        visible.min_by_key(|test| (test.skips_validation, test.command.is_some()))
+    {
         return visible.clone();
     }
     let mut template = problem.authoring.test_defaults.clone();

@@ -10,7 +10,6 @@ use super::parallel::{Deadline, find_first};
 use super::shrink::{Candidates, Oracle, shrink};
 use crate::build::Program;
 use crate::judge::{Progress, RunMode, Worker, read_input};
-use crate::problem::Problem;
 use crate::results::{ShrinkOutcome, Verdict};
 
 /// Long enough for the runtime of any language to start.
@@ -28,10 +27,9 @@ struct Reducer<'a> {
     deadline: Deadline,
 }
 
-/// A mode that stops a run soon after `expected`, and no later than the problem's limit.
-pub fn short_time_limit(problem: &Problem, expected: Duration) -> RunMode {
-    let factor = (STARTUP_TIME + expected).div_duration_f64(problem.rules.limits.time);
-    RunMode::ScaledTime(factor.min(1.0))
+/// A mode that stops a run soon after `expected`, and no later than the test's limit.
+pub fn short_time_limit(expected: Duration) -> RunMode {
+    RunMode::ShortTime(STARTUP_TIME + expected)
 }
 
 /// The smallest input found on which the program fails in the same way, and why the search ended.
@@ -65,7 +63,7 @@ pub fn reduce(
         return reduce_in(real_limit, deadline);
     }
     // An endless loop shows just as well under a short limit, which allows many more tries.
-    let short_limit = short_time_limit(data.problem, Duration::ZERO);
+    let short_limit = short_time_limit(Duration::ZERO);
     let (reduced, end) = reduce_in(short_limit, Deadline::after(budget / 2))?;
     if reduced.sample.input == original.sample.input {
         return Ok((original, end));

@@ -9,10 +9,20 @@ use super::sample::Sample;
 use crate::files::write_atomically;
 use crate::judge::read_input;
 use crate::model::Data;
-use crate::problem::Problem;
+use crate::problem::{Effects, Problem};
 
 /// The extensions of all files that can belong to a test.
-const TEST_EXTENSIONS: [&str; 5] = ["in", "out", "ans", "args", "files"];
+const TEST_EXTENSIONS: [&str; 9] = [
+    "in",
+    "out",
+    "ans",
+    "args",
+    "cmd",
+    "files",
+    "status",
+    "stderr",
+    "expected-files",
+];
 
 pub fn ensure_writable(problem: &Problem) -> Result<()> {
     let (name, format) = (&problem.name, problem.package.format);
@@ -52,6 +62,26 @@ pub fn save_as_test(problem: &Problem, sample: &Sample, group: &str) -> Result<S
         let line = shlex::try_join(sample.test.args.iter().map(String::as_str))? + "\n";
         write(&line.into_bytes().into(), &stem.with_extension("args"))?;
     }
+    if let Some(command) = &sample.test.command {
+        let line = format!("{command}\n");
+        write(&line.into_bytes().into(), &stem.with_extension("cmd"))?;
+    }
+    let Effects {
+        status,
+        stderr,
+        files,
+    } = &sample.test.effects;
+    for (extension, data) in [("status", status), ("stderr", stderr)] {
+        if let Some(data) = data {
+            write(data, &stem.with_extension(extension))?;
+        }
+    }
+    for file in files {
+        write(
+            &file.data,
+            &stem.with_extension("expected-files").join(&file.name),
+        )?;
+    }
     if let Some(answer) = &sample.answer {
         write(answer, &stem.with_extension("out"))?;
     }
@@ -67,7 +97,7 @@ fn existing_test<'a>(problem: &'a Problem, sample: &Sample, input: &[u8]) -> Opt
     let max_size = 4 * sample.size() + 8;
     for test in &problem.tests {
         if let Some(stored) = &test.input
-            && (&test.args, &test.files) == (&sample.test.args, &sample.test.files)
+            && test.runs_like(&sample.test)
             && stored.size().is_ok_and(|size| size <= max_size)
             && read_input(problem, stored).is_ok_and(|bytes| bytes == input)
         {

@@ -12,6 +12,7 @@ use super::doubts::{doubts, lost_part};
 use super::file::{FileRef, Pool, SubmittedFile};
 use super::listing::Lister;
 use super::notes::DiscoveryNotes;
+use super::project_candidates::as_projects;
 use super::ranking::Ranking;
 use super::refusal::Fault;
 use super::rules::NameRules;
@@ -103,6 +104,17 @@ impl<'a> ProgramChooser<'a> {
         }
         for found in by_problem.values_mut() {
             found.extend(self.earlier_copies(found, &pools));
+        }
+        for &problem in &self.rules.projects {
+            let found = by_problem.remove(&problem).unwrap_or_default();
+            for (&pool, files) in &pools {
+                let mut own = found.clone();
+                own.retain(|candidate| candidate.files[0].pool() == pool);
+                let is_default = pool.filed_under.or(self.rules.only_problem()) == Some(problem);
+                for project in as_projects(problem, &own, files, is_default) {
+                    by_problem.entry(problem).or_default().push(project);
+                }
+            }
         }
         self.unused = self.files_outside(&by_problem);
         by_problem

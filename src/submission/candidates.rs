@@ -7,11 +7,12 @@ use super::data_files::DataFiles;
 use super::dependencies::with_dependencies;
 use super::file::{FileKind, FileRef};
 use super::file_name::is_main;
+use super::narrow::narrow;
 use super::starts::{could_start, possible_starts};
 use super::upload::{UploadRecord, UploadRole};
 use super::{likeliest_start, project};
 use crate::language::EXECUTABLE;
-use crate::model::{Data, MIB, Source, SourceFile};
+use crate::model::{Data, FolderName, MIB, Source, SourceFile};
 
 /// Maximum number of folders, and of single files, that become candidates for one problem.
 pub const MAX_CANDIDATES: usize = 10;
@@ -33,6 +34,8 @@ pub struct Candidate<'a> {
     /// If the program is a folder, how many of the first file's folders lead to it.
     pub folder_depth: Option<usize>,
     pub rank: Rank,
+    /// Its files are all that is in its folder, what a build left there included.
+    pub is_project: bool,
 }
 
 /// A program's place in the order that names and conventions give. A lower one is likelier.
@@ -91,6 +94,7 @@ impl<'a> Candidate<'a> {
             data,
             folder_depth,
             rank: Rank::FIRST,
+            is_project: false,
         }
     }
 
@@ -124,6 +128,10 @@ impl<'a> Candidate<'a> {
         let Some(depth) = self.folder_depth else {
             return &first.label;
         };
+        // A project that is the student's only file has no folder of its own.
+        if self.is_project && self.files.len() == 1 {
+            return &first.label;
+        }
         let levels_below = first.folders.len() + 1 - depth;
         let parts = first.label.rsplitn(levels_below + 1, '/');
         parts.last().unwrap_or_default()
@@ -140,15 +148,48 @@ impl<'a> Candidate<'a> {
             let bytes: u64 = files.iter().map(|file| file.size).sum();
             files.len() <= MAX_PROGRAM_FILES && bytes <= MAX_PROGRAM_MIB * MIB
         };
+        if self.is_project && !fits(&self.files) {
+            self.retain(|file| file.path.is_dir() || !file.is_build_output());
+        }
         if !fits(&self.files) {
-            self.files
-                .retain(|file| !matches!(file.kind, FileKind::Other));
+            self.retain(|file| {
+                !matches!(file.kind, FileKind::Other) || project::is_build_file(file)
+            });
         }
         fits(&self.files)
     }
 
+    /// Keeps the files that are wanted, unless none is.
+    fn retain(&mut self, is_wanted: impl Fn(FileRef) -> bool) {
+        narrow(&mut self.files, is_wanted);
+    }
+
+    /// A Makefile may expect the folders in which its student's build left files, so those are kept.
+    fn to_project(&self, label: &str, depth: usize) -> Source {
+        let mut source = Source::new(label, Vec::new());
+        for file in &self.files {
+            let name = file.relative_path(depth);
+            if file.path.is_dir() {
+                source.folders.push(FolderName(name));
+            } else if file.is_build_output() {
+                source
+                    .folders
+                    .extend(name.parent().map(|own| FolderName(own.into())));
+            } else {
+                let data = Data::file(&file.path);
+                source.files.push(SourceFile { name, data });
+            }
+        }
+        source.folders.dedup();
+        source.entry = self.entry().map(|entry| entry.relative_path(depth));
+        source
+    }
+
     /// The files are named relative to the deepest folder that holds them all.
     pub fn to_source(&self, label: &str) -> Source {
+        if let (true, Some(depth)) = (self.is_project, self.folder_depth) {
+            return self.to_project(label, depth);
+        }
         let depth = common_depth(&[&self.files[..], &self.data.files].concat());
         let files = self.files.iter().map(|&file| SourceFile {
             name: file.relative_path(depth),
@@ -157,6 +198,11 @@ impl<'a> Candidate<'a> {
         let mut source = Source::new(label, files.collect());
         source.entry = self.entry().map(|entry| entry.relative_path(depth));
         source.data_files = self.data.to_source_files(depth, source.entry.as_deref());
+        let documents = self.data.documents.iter().map(|&file| SourceFile {
+            name: file.relative_path(depth.min(file.folders.len())),
+            data: Data::file(&file.path),
+        });
+        source.documents = documents.collect();
         if self.entry().is_some_and(|entry| entry.is_executable()) {
             source.language = Some(EXECUTABLE.into());
         }

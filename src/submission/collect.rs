@@ -12,6 +12,7 @@ use super::listing::Lister;
 use super::quota::Quota;
 use super::refusal::{Fault, Refusal};
 use super::rules::NameRules;
+use super::text_suffix::restore_sources;
 use super::upload::{Upload, UploadOrigin, UploadRole};
 use crate::archive::Budget;
 
@@ -54,6 +55,9 @@ pub fn collect_files<'a>(
         if item.is_container() && (location.is_named_after_student() || !is_artifact) {
             let within_limits = location.check_limits(&item);
             match within_limits.and_then(|()| lister.open(&item, &mut budget)) {
+                // The build of a project may expect an empty folder.
+                Ok(children) if children.is_empty() && location.may_be_in_project(&item, rules) => {
+                }
                 Ok(children) => {
                     location.enter(item, rules);
                     queue.extend(children.into_iter().map(|child| (child, location.clone())));
@@ -81,6 +85,7 @@ pub fn collect_files<'a>(
             (files[index].name, files[index].copy) = (name, 0);
         }
     }
+    restore_sources(&mut files);
     files
 }
 
@@ -168,6 +173,10 @@ impl<'u> Location<'u> {
         self.is_root && self.upload.role == UploadRole::NamedAfterStudent
     }
 
+    fn may_be_in_project(&self, item: &Item, rules: &NameRules) -> bool {
+        item.is_folder() && !self.is_root && !rules.projects.is_empty()
+    }
+
     fn check_limits(&self, container: &Item) -> Result<(), Refusal> {
         if self.folders.len() >= MAX_FOLDER_DEPTH {
             Err(past_limit(MAX_FOLDER_DEPTH, "nested folders"))
@@ -228,7 +237,8 @@ impl<'u> Location<'u> {
         {
             refusal.fault = Fault::Grader;
         }
-        if file.is_program() || matches!(file.kind, FileKind::Companion) {
+        let may_build = !rules.projects.is_empty() && self.is_root && item.is_file();
+        if file.is_program() || matches!(file.kind, FileKind::Companion) || may_build {
             // A platform renames only the upload itself, and nothing inside it.
             let channel = if self.is_root {
                 upload.channel

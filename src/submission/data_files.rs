@@ -16,6 +16,7 @@ pub const MAX_DATA_MIB: u64 = 16;
 /// A file that the code does not name is added only while the total stays within this size.
 const MAX_BYTES_WITH_UNNAMED: u64 = 4 * MIB;
 pub const MAX_DATA_FILES: usize = 200;
+const MAX_DOCUMENTS: usize = 10;
 /// About this much of a program is searched for the names of files.
 const MAX_SEARCHED_BYTES: usize = 1 << 20;
 /// Reports, which no program is expected to read.
@@ -28,6 +29,8 @@ pub struct DataFiles<'a> {
     pub named: Vec<FileRef<'a>>,
     /// Files that the code names, but that are past the limits.
     pub too_large: Vec<FileRef<'a>>,
+    /// Reports and the like, which the program is not given.
+    pub documents: Vec<FileRef<'a>>,
 }
 
 impl<'a> DataFiles<'a> {
@@ -58,6 +61,9 @@ impl<'a> DataFiles<'a> {
             let is_near = file.shared_depth(first) >= code_depth
                 || file.folders.last().is_some_and(|name| code.contains(name));
             if !is_named && (!is_near || file.role == UploadRole::Sibling || is_document(file)) {
+                let is_own = file.role != UploadRole::Sibling && is_document(file);
+                let fits = file.size <= MAX_DATA_MIB * MIB && found.documents.len() < MAX_DOCUMENTS;
+                found.documents.extend((is_own && fits).then_some(file));
                 continue;
             }
             let max_bytes = if is_named {
@@ -133,7 +139,7 @@ fn name_before_copying(file: FileRef) -> Option<String> {
     split_copy_suffix(stem).map(|(base, _)| format!("{base}{extension}"))
 }
 
-fn is_document(file: FileRef) -> bool {
+pub fn is_document(file: FileRef) -> bool {
     has_extension(&file.name, DOCUMENT_EXTENSIONS)
         || is_one_of(file.stem(), "readme license")
         || project::is_build_file(file)

@@ -7,6 +7,7 @@ use super::entry_point;
 use super::refusal::Refusal;
 use super::source_text::{MAX_SOURCE_MIB, read_normalized};
 use super::spec::{ExecutableSpec, ProgramSpec};
+use crate::language::interpreter_of;
 use crate::model::{MIB, Source, SourceFile};
 
 /// Maximum bytes at the start of a file that are searched for its `#!` line.
@@ -32,13 +33,13 @@ pub fn resolve_executable(source: &Source) -> Result<ProgramSpec, Refusal> {
     Ok(ProgramSpec::Executable(ExecutableSpec {
         files,
         entry_point: entry.name.clone(),
-        interpreter: interpreter(&String::from_utf8_lossy(&head)).map(Into::into),
+        interpreter: interpreter_of(&String::from_utf8_lossy(&head)).map(Into::into),
     }))
 }
 
 /// Normalizes each script, since a carriage return would become part of its interpreter's name.
 /// Returns the files that can be executed: the scripts and the ELF binaries.
-fn normalize_scripts(files: &mut [SourceFile]) -> io::Result<Vec<SourceFile>> {
+pub fn normalize_scripts(files: &mut [SourceFile]) -> io::Result<Vec<SourceFile>> {
     let mut executables = Vec::new();
     for file in files {
         let head = read_normalized(&file.data, MAX_SHEBANG_BYTES)?;
@@ -52,14 +53,4 @@ fn normalize_scripts(files: &mut [SourceFile]) -> io::Result<Vec<SourceFile>> {
         }
     }
     Ok(executables)
-}
-
-/// The program that a `#!` line names, looking past `env` and its options and variables.
-fn interpreter(head: &str) -> Option<&str> {
-    let mut words = head.strip_prefix("#!")?.lines().next()?.split_whitespace();
-    let first = words.next()?;
-    if first.ends_with("/env") {
-        return words.find(|word| !word.starts_with('-') && !word.contains('='));
-    }
-    Some(first)
 }

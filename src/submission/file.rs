@@ -4,8 +4,10 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use super::build_tools::is_stale;
 use super::file_name::{ARCHIVE_EXTENSIONS, has_extension, is_artifact_file, split_extension};
 use super::item::{Item, ItemKind};
+use super::notebook::{is_notebook, read_notebook};
 use super::refusal::{Fault, Refusal};
 use super::rules::NameRules;
 use super::upload::{UploadRecord, UploadRole};
@@ -172,6 +174,15 @@ impl<'a> SubmittedFile<'a> {
         self.is_source() || self.is_executable()
     }
 
+    /// Whether it is a folder that is not entered, or a file that a build made.
+    pub fn is_build_output(&self) -> bool {
+        match self.kind {
+            FileKind::Artifact => true,
+            FileKind::Source(_) | FileKind::Companion | FileKind::Refused(_) => false,
+            FileKind::Executable | FileKind::Other => is_stale(&self.name, &Data::file(&self.path)),
+        }
+    }
+
     pub fn is_refused(&self) -> bool {
         matches!(self.kind, FileKind::Refused(_))
     }
@@ -257,7 +268,13 @@ impl<'a> SubmittedFile<'a> {
 
     /// The start of the file, or nothing if it cannot be read. The build then reports that.
     pub fn text(&self) -> String {
-        let head = Data::file(&self.path).head(MAX_SCANNED_BYTES);
+        let (name, data) = (Path::new(&self.name), Data::file(&self.path));
+        if is_notebook(name) {
+            // A damaged notebook is still the student's program, so it must not look blank.
+            return read_notebook(name, &data, self.rules.languages)
+                .unwrap_or_else(|_| "damaged()".into());
+        }
+        let head = data.head(MAX_SCANNED_BYTES);
         decode(&head.unwrap_or_default())
     }
 

@@ -10,6 +10,7 @@ use crate::text::{escape_invalid, is_one_of};
 pub const ARTIFACT_REASON: &str = "left by an editor or a build";
 pub const ARCHIVE_EXTENSIONS: &str = "zip tar tgz tar.gz";
 const ARTIFACT_EXTENSIONS: &str = "o obj so a class pyc pyo iml pdb ilk gch swp bak orig tmp";
+const EXTENSIONS_BEFORE_TXT: &str = "c cc cpp cs go ipynb java js kt py rs";
 const ARTIFACT_FILES: &str = "thumbs.db desktop.ini gradlew mvnw";
 /// Bytes in `-<uuid>`, which Canvas adds to a file name after seven copies.
 const UUID_SUFFIX_BYTES: usize = 37;
@@ -56,12 +57,18 @@ fn copy_number(digits: &str) -> Option<u32> {
     digits.parse().ok()
 }
 
-/// The extension keeps its dot. `.tar.gz` is one extension, and so is `.tar-1.gz`.
+/// The extension keeps its dot. `.tar.gz` is one extension, and so are `.tar-1.gz` and `.py.txt`.
 pub fn split_extension(name: &str) -> (&str, &str) {
     let lower = name.to_ascii_lowercase();
     let dot = match lower.rfind(".tar") {
         Some(tar) if lower.ends_with(".gz") => Some(tar),
-        _ => lower.rfind('.'),
+        _ => {
+            let plain = lower
+                .strip_suffix(".txt")
+                .and_then(|own| own.rsplit_once('.'));
+            let source = plain.filter(|(_, extension)| is_one_of(extension, EXTENSIONS_BEFORE_TXT));
+            source.map(|(stem, _)| stem.len()).or(lower.rfind('.'))
+        }
     };
     name.split_at(dot.filter(|&index| index > 0).unwrap_or(name.len()))
 }

@@ -6,7 +6,7 @@ use super::entry_point::among_included;
 use super::refusal::Refusal;
 use super::source_language::language_of;
 use crate::language::{Language, Languages};
-use crate::model::{Include, Source};
+use crate::model::{Include, Source, SourceFile};
 
 /// Fails if `allowed` lists language ids and the solution's is not among them.
 pub fn with_includes(
@@ -63,6 +63,19 @@ pub fn driver_doubt(
         solution.display(),
         rival.display()
     ))
+}
+
+/// The setter's files for a solution in the language of `source`.
+pub fn included_files<'a>(
+    source: &Source,
+    includes: &'a [Include],
+    languages: &Languages,
+) -> &'a [SourceFile] {
+    let language = (!includes.is_empty()).then(|| language_of(source, languages).ok());
+    let include = language
+        .flatten()
+        .and_then(|own| include_for(own, includes));
+    include.map_or(&[], |include| &include.files)
 }
 
 /// The language's own include, or else that of its stand-in, or else the one for any language.

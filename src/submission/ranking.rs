@@ -105,13 +105,14 @@ fn may_replace(other: &Candidate, first: &Candidate) -> bool {
 /// Whether two programs consist of the same code, whatever the files are called.
 fn is_same_program(a: &Candidate, b: &Candidate) -> bool {
     let contents = |own: &Candidate| {
-        let files = if own.needed.is_empty() {
+        let files = if own.needed.is_empty() || own.is_project {
             &own.files
         } else {
             &own.needed
         };
         let data = files
             .iter()
+            .filter(|file| !own.is_project || !file.is_build_output())
             .chain(&own.data.named)
             .map(|file| Data::file(&file.path));
         Fingerprint::of(&Vec::from_iter(data)).ok()

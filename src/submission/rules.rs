@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::iter;
 use std::path::Path;
 
+use super::build_tools::is_build_file;
 use super::file_name::{is_main, is_tool_folder, split_copy_suffix, split_extension};
 use super::upload::UploadOrigin;
 use crate::language::{Language, Languages};
@@ -14,6 +15,8 @@ pub struct NameRules<'a> {
     pub languages: &'a Languages,
     /// The names of all problems, with those that are selected for grading first.
     pub problems: Vec<&'a str>,
+    /// The problems whose solutions are whole projects.
+    pub projects: Vec<usize>,
     selected_count: usize,
     by_key: HashMap<String, usize>,
     /// The keys without separators, which match `CatchThatCow.java` to `catch-that-cow`. The value
@@ -35,10 +38,20 @@ impl<'a> NameRules<'a> {
         Self {
             languages,
             problems,
+            projects: Vec::new(),
             selected_count: selected.len(),
             by_key,
             by_joined_key,
         }
+    }
+
+    /// Names the problems whose solutions are whole projects.
+    pub fn with_projects(mut self, names: &[String]) -> Self {
+        self.projects = names
+            .iter()
+            .filter_map(|name| self.problem_named(name))
+            .collect();
+        self
     }
 
     /// The name of the problem, if it is selected for grading.
@@ -83,7 +96,11 @@ impl<'a> NameRules<'a> {
         let is_invalid_class = extension.eq_ignore_ascii_case(".java") && !stem.contains('_');
         let is_from_platform =
             channel == UploadOrigin::RenamingPlatform && stem[base.len()..].starts_with('-');
-        let is_copy = stem.ends_with(')') || is_invalid_class || is_main(base) || is_from_platform;
+        let is_copy = stem.ends_with(')')
+            || is_build_file(&format!("{base}{extension}"))
+            || is_invalid_class
+            || is_main(base)
+            || is_from_platform;
         let original = match self.problem_and_base(stem) {
             Some((_, problem_name)) => problem_name,
             None if is_copy => base,

@@ -16,8 +16,9 @@ use std::mem::replace;
 use std::path::{Path, PathBuf};
 
 use super::refusal::Refusal;
+use super::renames::Renames;
 use super::source_text::{LoadedSource, has_uppercase_c_extension};
-use super::spec::{ProgramSpec, Renames, SourceSpec};
+use super::spec::{ProgramSpec, SourceSpec};
 use super::{entry_point, jvm};
 use crate::language::{Language, Languages, Manifest, Toolchains};
 use crate::model::{Source, SourceFile};
@@ -138,7 +139,7 @@ fn renames(texts: &[LoadedSource], original_names: &[PathBuf]) -> Renames {
             renames.push((new, original.display().to_string()));
         }
     }
-    Renames(renames)
+    Renames::new(renames)
 }
 
 /// The sources that the compiler is given besides the entry point, which is the first of `texts`.

@@ -1,14 +1,18 @@
 //! `ProgramSpec`: all that `build` needs to know about a program, with nothing left to guess.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::model::SourceFile;
+use super::renames::Renames;
+use crate::model::{ProjectCommands, SourceFile};
 
 pub enum ProgramSpec {
     Sources(SourceSpec),
     Executable(ExecutableSpec),
     /// A folder with a `run` script, and perhaps a `build` script that makes it.
     BuildScripts(Vec<SourceFile>),
+    /// Files that the teacher's command builds. They have no entry point and no compile units.
+    Project(SourceSpec, ProjectSpec),
     /// The second program is built if the compiler rejects the first.
     WithFallback(Box<Self>, Box<Self>),
 }
@@ -46,6 +50,15 @@ pub struct Library {
     pub flags: Vec<String>,
 }
 
+#[derive(Clone, Debug)]
+pub struct ProjectSpec {
+    pub commands: ProjectCommands,
+    /// The empty folders to make before the build.
+    pub folders: Vec<PathBuf>,
+    /// The usual tools that its build files may call.
+    pub programs: BTreeSet<String>,
+}
+
 /// A binary or a `#!` script, with the files beside it.
 pub struct ExecutableSpec {
     pub files: Vec<SourceFile>,
@@ -74,27 +87,5 @@ impl SourceSpec {
     pub fn files_above_entry(&self, name: &str) -> impl Iterator<Item = &SourceFile> {
         let folders = self.entry_point.ancestors().skip(1);
         folders.filter_map(move |folder| self.file(&folder.join(name)))
-    }
-}
-
-/// The files that were renamed for the build, each as its new name and its original one.
-#[derive(Clone, Default)]
-pub struct Renames(pub(super) Vec<(String, String)>);
-
-impl Renames {
-    /// Puts the original names back into a message of the compiler or the program.
-    pub fn undo_in(&self, message: &str) -> String {
-        let mut message = message.to_owned();
-        for (new, original) in &self.0 {
-            let mut pieces = message.split(new.as_str());
-            let mut restored = pieces.next().unwrap_or_default().to_owned();
-            for piece in pieces {
-                let is_inside_word = restored.ends_with(|c: char| c.is_alphanumeric() || c == '_');
-                restored += if is_inside_word { new } else { original };
-                restored += piece;
-            }
-            message = restored;
-        }
-        message
     }
 }

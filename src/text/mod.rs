@@ -8,6 +8,7 @@ mod encoding;
 mod name_encoding;
 mod names;
 mod normalize;
+mod pattern;
 mod printable;
 
 pub use encoding::{
@@ -16,4 +17,7 @@ pub use encoding::{
 pub use name_encoding::NameEncoding;
 pub use names::{is_one_of, name_key, natural_order, words_of};
 pub use normalize::{NormalizedReader, normalized_input};
-pub use printable::{abbreviated_list, escape_invalid, one_line, printable, shorten};
+pub use pattern::output_pattern;
+pub use printable::{
+    MAX_TEXT_CHARS, abbreviated_list, escape_invalid, one_line, printable, shorten, without_middle,
+};

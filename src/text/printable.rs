@@ -58,6 +58,19 @@ pub fn abbreviated_list(items: &[&str], shown: usize) -> String {
     }
 }
 
+/// The most characters of a text, such as standard error, that a result keeps.
+pub const MAX_TEXT_CHARS: usize = 2000;
+
+/// The start and the end of a text that is longer than [`MAX_TEXT_CHARS`].
+pub fn without_middle(text: &str) -> String {
+    let (length, half) = (text.chars().count(), MAX_TEXT_CHARS / 2);
+    if length <= MAX_TEXT_CHARS {
+        return text.into();
+    }
+    let tail: String = text.chars().skip(length - half).collect();
+    format!("{}\n{tail}", shorten(text, half))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

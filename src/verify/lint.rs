@@ -31,7 +31,8 @@ pub fn duplicates(problem: &Problem, digests: impl Iterator<Item = Key>) -> Opti
         };
         let files = test.files.iter();
         let files = Vec::from_iter(files.map(|file| (&file.name, digest_of(&file.data))));
-        let content = (digest, group, files, secret, &test.args, &test.checker_args);
+        let call = (&test.args, &test.command);
+        let content = (digest, group, files, secret, call, &test.checker_args);
         let first = *first_by_content.entry(content).or_insert(&test.name);
         if *first != test.name {
             repeats.push(format!("{} repeats {first}", test.name));

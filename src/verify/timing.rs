@@ -88,15 +88,17 @@ fn slowest_test(
             at_least,
         })
     };
-    let languages = data.judge.builder.languages();
+    let languages = data.judge.languages_of(data.problem);
     let language = graded.language.as_ref().and_then(|id| languages.by_id(id));
     let multiplier = language.and_then(|language| language.time_multiplier);
     let time_on = |index: usize| {
         Duration::from_secs_f64(tests[index].cpu_ms / 1000.0 / multiplier.unwrap_or(1.0))
     };
-    let mut timeouts = Vec::from_iter((0..tests.len()).filter(|&i| tests[i].verdict == Tle));
+    // A test with a limit of its own says nothing about the problem's.
+    let timed = (0..tests.len()).filter(|&index| data.problem.tests[index].time_limit.is_none());
+    let mut timeouts = Vec::from_iter(timed.clone().filter(|&i| tests[i].verdict == Tle));
     if timeouts.is_empty() {
-        let index = (0..tests.len()).max_by_key(|&index| time_on(index))?;
+        let index = timed.max_by_key(|&index| time_on(index))?;
         return report(index, time_on(index), false);
     }
     // A run that mostly slept would only sleep for longer.

@@ -11,7 +11,7 @@ use crate::text::{escape_invalid, one_line};
 
 /// Maximum bytes of a token or line that are shown on each side of the difference.
 const MAX_SHOWN: usize = 24;
-const END_OF_OUTPUT: &str = "the end of the output";
+pub(super) const END_OF_OUTPUT: &str = "the end of the output";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
@@ -39,7 +39,7 @@ impl Mismatch {
         Self::new(gap_difference(mode, &expected, &actual), expected, actual)
     }
 
-    fn new(difference: Difference, expected: Location, actual: Location) -> Self {
+    pub(super) fn new(difference: Difference, expected: Location, actual: Location) -> Self {
         Self {
             message: difference.to_string(),
             difference: Some(difference),
@@ -118,7 +118,7 @@ fn quote_line(location: &Location, mode: CompareMode) -> String {
 }
 
 /// Joins the bytes on both sides of a difference, each truncated at its far end, and escapes them.
-fn show(before: &[u8], after: &[u8]) -> String {
+pub(super) fn show(before: &[u8], after: &[u8]) -> String {
     let mut bytes = before.to_vec();
     if before.len() > MAX_SHOWN {
         let tail = trim_partial_char_start(&before[before.len() - MAX_SHOWN..]);

@@ -1,5 +1,5 @@
 //! The built-in comparison of a program's output with the expected output. It streams both, in
-//! constant memory.
+//! constant memory, except in the modes of `words` and `search`, which read both whole.
 //!
 //! An output is a sequence of tokens, separated by gaps of white space. `ordered` gives the verdict
 //! by comparing one gap and one token at a time, and `unordered` handles the modes that ignore
@@ -12,22 +12,30 @@ mod fast_path;
 mod mismatch;
 mod number;
 mod ordered;
+mod search;
 mod simd;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod token;
 mod unordered;
+mod words;
 
 use std::io::{self, Read};
+
+use unicode_normalization::UnicodeNormalization;
 
 pub(super) use bytes::{count_lines, is_space, trim_partial_char_end, trim_partial_char_start};
 pub use mismatch::Mismatch;
 pub(super) use number::{Number, NumberRule};
 pub(super) use stream::Location;
+pub(super) use words::has_number;
 
 use crate::model::{CompareMode, Comparison};
 use stream::Stream;
+
+type WholeComparison =
+    fn(&Comparison, Option<NumberRule>, &str, &str) -> io::Result<Option<Mismatch>>;
 
 /// Returns the first difference, if there is one. What follows it is left unread.
 pub fn compare(
@@ -54,11 +62,37 @@ pub(super) fn compare_with(
     expected: &mut dyn Read,
     actual: &mut dyn Read,
 ) -> io::Result<Option<Mismatch>> {
+    let compare_whole = match comparison.mode {
+        CompareMode::Words | CompareMode::Numbers => Some(words::compare as WholeComparison),
+        CompareMode::Contains => Some(search::find_lines as WholeComparison),
+        CompareMode::Regex => Some(search::find_pattern as WholeComparison),
+        _ => None,
+    };
+    if let Some(compare) = compare_whole {
+        return compare(
+            comparison,
+            number_rule,
+            &read_whole(expected)?,
+            &read_whole(actual)?,
+        );
+    }
     let (expected, actual) = (Stream::new(expected), Stream::new(actual));
     if ignores_order(comparison.mode) {
         return unordered::compare(comparison, expected, actual);
     }
     ordered::compare(comparison, number_rule, expected, actual)
+}
+
+/// The text in its composed form, in which a letter with an accent is one character.
+fn read_whole(source: &mut dyn Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+    Ok(if text.is_ascii() {
+        text
+    } else {
+        text.nfc().collect()
+    })
 }
 
 pub(super) fn ignores_order(mode: CompareMode) -> bool {

@@ -132,6 +132,20 @@ impl<'a> Stream<'a> {
 }
 
 impl Location {
+    /// The position `offset` in a text that is wholly in memory.
+    pub fn within(text: &str, offset: usize) -> Self {
+        let start = offset.saturating_sub(CONTEXT_BEFORE);
+        let end = text.floor_char_boundary(offset + CONTEXT_AFTER);
+        let bytes = text.as_bytes();
+        Self {
+            line: 1 + count_lines(&bytes[..offset]),
+            before: bytes[start..offset].into(),
+            after: bytes[offset..end].into(),
+            reaches_start: start == 0,
+            reaches_end: end == text.len(),
+        }
+    }
+
     /// Returns the part of `before` that is on the same line as the position.
     pub fn line_before(&self) -> &[u8] {
         let newline = memchr::memrchr(b'\n', &self.before);

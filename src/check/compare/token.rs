@@ -128,7 +128,7 @@ fn first_char(bytes: &[u8]) -> Option<char> {
 
 /// Maps all the cases of a letter to one character. Going through the upper case makes `ς` match
 /// `σ`, but it must not make the Turkish `ı` match `i`.
-fn fold(c: char) -> char {
+pub fn fold(c: char) -> char {
     if c == 'ı' {
         return c;
     }

@@ -82,6 +82,7 @@ impl Course {
             layout: None,
             problems: &self.problems,
             other_problems: &self.other_problems,
+            projects: &[],
             languages: &Languages::builtin().unwrap(),
             scratch: &scratch,
             roster: roster.exists().then_some(&roster),

@@ -11,6 +11,19 @@ use crate::problem::Problem;
 
 /// The languages that students may use unless `--language` names others.
 const DEFAULT_LANGUAGES: [&str; 4] = ["c", "cpp", "python", "java"];
+/// The programs that a problem's commands and checks may call, and whose packages have their names.
+const TOOLS: [&str; 10] = [
+    "bc",
+    "bison",
+    "cargo",
+    "checkstyle",
+    "clang-format",
+    "cmake",
+    "flake8",
+    "flex",
+    "pylint",
+    "valgrind",
+];
 
 /// The packages for the students' languages, for those that `grader.toml` configures, and for those
 /// of the problem setter's own programs.
@@ -32,8 +45,26 @@ pub fn required_packages(
             languages.extend(course.languages.of_file(&file.name));
         }
     }
-    let packages = languages.into_iter().filter_map(package_of);
-    Ok(packages.map(String::from).collect())
+    let mut packages = Vec::from_iter(languages.into_iter().filter_map(package_of));
+    for building in course
+        .catalog
+        .problems
+        .iter()
+        .map(|problem| &problem.building)
+    {
+        let allowed = building
+            .allowed_languages
+            .iter()
+            .filter_map(|id| course.languages.by_id(id));
+        packages.extend(allowed.filter_map(package_of));
+        packages.extend(
+            TOOLS
+                .into_iter()
+                .filter(|tool| building.programs.contains(*tool)),
+        );
+        packages.extend(building.project.as_ref().map(|_| "make"));
+    }
+    Ok(packages.into_iter().map(String::from).collect())
 }
 
 /// Finds a language by its id, in any letter case.

@@ -2,13 +2,16 @@
 
 use std::io::{self, Read};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
+use super::comparison::{accept_any, compare};
+use super::effects::assess_effects;
 use super::interface::{Assessment, Evaluator};
-use crate::check;
+use super::prompts::{Feeding, Run, best_run};
+use super::typist::run_typed;
 use crate::check::protocol::{CheckerResult, OUTPUT};
 use crate::judge::attempt::Attempt;
-use crate::judge::case::{open_answer, open_input};
+use crate::judge::case::{Case, open_input};
 use crate::judge::checker::{Checker, run_checkers};
 use crate::judge::scheduler::Worker;
 use crate::judge::setter_run::capture;
@@ -20,6 +23,8 @@ use crate::results::Verdict;
 use crate::sandbox::{
     ExitReason, Input, Limit, Output, RunOutcome, Runner, Scratch, open_untrusted,
 };
+use crate::text::escape_invalid;
+use crate::text::without_middle;
 
 /// How much is kept of an output that a checker judges.
 const CHECKED_OUTPUT_HEAD_BYTES: u64 = 64 << 10;
@@ -27,6 +32,8 @@ const CHECKED_OUTPUT_HEAD_BYTES: u64 = 64 << 10;
 pub struct BatchEvaluator<'a> {
     pub task: &'a Batch,
     pub checkers: Vec<Checker>,
+    /// How the first run on each test gets its input.
+    pub feeding: Feeding,
 }
 
 impl Evaluator for BatchEvaluator<'_> {
@@ -35,22 +42,13 @@ impl Evaluator for BatchEvaluator<'_> {
         worker: &mut Worker,
         attempt: Attempt<'_>,
     ) -> Result<(RunOutcome, Assessment)> {
-        let staged = Staged::new(attempt, Some(self.task), &mut worker.runner)?;
-        let attempt = staged.apply_to(attempt);
-        let (outcome, mut assessment) = if self.checkers.is_empty() {
-            self.run_and_compare(worker, attempt)?
-        } else {
-            self.run_and_check(worker, attempt)?
-        };
-        let is_rejected = assessment.result.verdict == Verdict::Wa;
-        if is_rejected && assessment.output_head.trim_ascii().is_empty() {
-            let (folder, expected_file) =
-                (worker.runner.folder(), self.task.output_file.as_deref());
-            let cause =
-                likely_cause::of_empty_output(folder, |name| staged.has(name), expected_file);
-            assessment.evidence.hint = cause.or(assessment.evidence.hint);
-        }
-        Ok((outcome, assessment))
+        let run = |feeding| self.evaluate_once(worker, attempt, feeding);
+        let is_accepted = |run: &Run<Assessment>| run.value.result.verdict == Verdict::Ac;
+        let mut best = best_run(attempt, self.feeding, run, is_accepted)?;
+        let session = best.session.filter(|own| own.has_prompt);
+        best.value.evidence.dialogue =
+            session.map(|own| without_middle(&escape_invalid(&own.transcript)));
+        Ok((best.outcome, best.value))
     }
 
     fn record_answer(
@@ -59,45 +57,107 @@ impl Evaluator for BatchEvaluator<'_> {
         attempt: Attempt<'_>,
         scratch: &Scratch,
     ) -> Result<(RunOutcome, Data)> {
-        let staged = Staged::new(attempt, Some(self.task), &mut worker.runner)?;
-        self.run(&mut worker.runner, staged.apply_to(attempt), |output| {
-            capture(scratch, output)
-        })
+        let mut run = |feeding| {
+            let staged = Staged::new(attempt, Some(self.task), &mut worker.runner)?;
+            let consume = |output: &mut dyn Read| capture(scratch, output);
+            self.run(
+                &mut worker.runner,
+                staged.apply_to(attempt),
+                feeding,
+                consume,
+            )
+        };
+        let mut best = best_run(attempt, self.feeding, &mut run, |_| true)?;
+        if best
+            .session
+            .as_ref()
+            .is_some_and(|own| own.has_cut_buffer && !own.has_prompt)
+        {
+            best = run(Feeding::File)?;
+        }
+        Ok((best.outcome, best.value))
     }
 }
 
 impl BatchEvaluator<'_> {
+    fn evaluate_once(
+        &self,
+        worker: &mut Worker,
+        attempt: Attempt<'_>,
+        feeding: Feeding,
+    ) -> Result<Run<Assessment>> {
+        let staged = Staged::new(attempt, Some(self.task), &mut worker.runner)?;
+        let attempt = staged.apply_to(attempt);
+        let mut run = if self.checkers.is_empty() || attempt.case.answer.is_none() {
+            self.run_and_compare(worker, attempt, feeding)?
+        } else {
+            self.run_and_check(worker, attempt, feeding)?
+        };
+        let (assessment, folder) = (&mut run.value, worker.runner.folder());
+        let verdict = assessment.result.verdict;
+        if verdict == Verdict::Wa && assessment.output_head.trim_ascii().is_empty() {
+            let expected_file = self.task.output_file.as_deref();
+            let cause =
+                likely_cause::of_empty_output(folder, |name| staged.has(name), expected_file);
+            assessment.evidence.hint = cause.or(assessment.evidence.hint.take());
+        }
+        if verdict == Verdict::Ac
+            && attempt.ended_well(&run.outcome)
+            && let Some(rejection) = assess_effects(attempt, folder, &mut run.outcome)?
+        {
+            *assessment = rejection;
+        }
+        Ok(run)
+    }
+
     fn run_and_compare(
         &self,
         worker: &mut Worker,
         attempt: Attempt<'_>,
-    ) -> Result<(RunOutcome, Assessment)> {
-        let answer = attempt.case.answer.as_ref();
-        let answer = answer.context("the test has no expected output")?;
-        self.run(&mut worker.runner, attempt, |output| {
-            compare(attempt, answer, output)
-        })
+        feeding: Feeding,
+    ) -> Result<Run<Assessment>> {
+        let Case { test, answer, .. } = attempt.case;
+        ensure!(
+            answer.is_some() || test.has_expectation(),
+            "the test has no expected output"
+        );
+        self.run(
+            &mut worker.runner,
+            attempt,
+            feeding,
+            |output| match answer {
+                Some(answer) => compare(attempt, answer, output),
+                None => accept_any(attempt, output),
+            },
+        )
     }
 
     fn run_and_check(
         &self,
         worker: &mut Worker,
         attempt: Attempt<'_>,
-    ) -> Result<(RunOutcome, Assessment)> {
+        feeding: Feeding,
+    ) -> Result<Run<Assessment>> {
         let (runner, checker_runner) = worker.runners()?;
         if attempt.is_first_pass {
             checker_folder::stage(checker_runner, attempt.problem, attempt.case)?;
         }
         let save = |output: &mut dyn Read| checker_folder::write(checker_runner, OUTPUT, output);
-        let (outcome, ()) = self.run(runner, attempt, save)?;
+        let Run {
+            outcome, session, ..
+        } = self.run(runner, attempt, feeding, save)?;
         let output = Data::file(checker_runner.folder().join(OUTPUT));
         let mut assessment = Assessment::new(CheckerResult::rejected(None));
         assessment.output_head = output.head(CHECKED_OUTPUT_HEAD_BYTES)?;
-        if outcome.succeeded() {
+        if attempt.ended_well(&outcome) {
             assessment.result = run_checkers(&self.checkers, checker_runner, attempt.case)?;
             assessment.take_next_input(checker_runner)?;
         }
-        Ok((outcome, assessment))
+        Ok(Run {
+            outcome,
+            value: assessment,
+            session,
+        })
     }
 
     /// Runs the program, and gives `consume` its standard output as it is printed. If the program
@@ -106,14 +166,23 @@ impl BatchEvaluator<'_> {
         &self,
         runner: &mut Runner,
         attempt: Attempt<'_>,
+        feeding: Feeding,
         mut consume: impl FnMut(&mut dyn Read) -> io::Result<T>,
-    ) -> Result<(RunOutcome, T)> {
-        let mut input = open_input(attempt.problem, &attempt.case.input)?;
-        let job = attempt.job(runner, Input::Bytes(&mut input), Output::Stream);
-        let mut running = runner.start(job)?;
-        let mut consumed = consume(&mut running)?;
-        let mut outcome = running.finish()?;
-        if outcome.succeeded()
+    ) -> Result<Run<T>> {
+        let (mut value, mut outcome, session) = match feeding {
+            Feeding::File => {
+                let mut input = open_input(attempt.problem, &attempt.case.input)?;
+                let mut running =
+                    attempt.start(runner, Input::Bytes(&mut input), Output::Stream)?;
+                (consume(&mut running)?, running.finish()?, None)
+            }
+            Feeding::Typed(typing) => {
+                let (outcome, mut session) = run_typed(runner, attempt, typing)?;
+                let output = std::mem::take(&mut session.output);
+                (consume(&mut &output[..])?, outcome, Some(session))
+            }
+        };
+        if attempt.ended_well(&outcome)
             && let Some(name) = &self.task.output_file
             && let Some(mut file) = open_untrusted(&runner.folder().join(name))?
         {
@@ -121,53 +190,13 @@ impl BatchEvaluator<'_> {
             if size > attempt.limits.output {
                 outcome.exit_reason = ExitReason::Exceeded(Limit::Output);
             } else if size > 0 {
-                consumed = consume(&mut file)?;
+                value = consume(&mut file)?;
             }
         }
-        Ok((outcome, consumed))
-    }
-}
-
-/// Compares the output with the answer while the program is still printing it.
-fn compare(attempt: Attempt<'_>, answer: &Data, output: &mut dyn Read) -> io::Result<Assessment> {
-    let comparison = &attempt.case.test.comparison;
-    let open_answer = || open_answer(attempt.problem, answer);
-    let capacity = attempt.kept_output_bytes();
-    let mut recorder = HeadRecorder {
-        source: output,
-        head: Vec::new(),
-        capacity,
-    };
-    let mismatch = check::compare(comparison, open_answer()?, &mut recorder)?;
-    let mut head = recorder.head;
-    let mut assessment = Assessment::new(CheckerResult::ACCEPTED);
-    if let Some(mismatch) = mismatch {
-        // The comparison stops at the first difference, but the hint needs what follows.
-        output
-            .take((capacity - head.len()) as u64)
-            .read_to_end(&mut head)?;
-        let is_whole = head.len() < capacity;
-        assessment.evidence =
-            check::evidence(comparison, &mismatch, &open_answer, &head, is_whole)?;
-        assessment.difference = mismatch.difference;
-        assessment.result = CheckerResult::rejected(Some(mismatch.message));
-    }
-    assessment.output_head = head;
-    Ok(assessment)
-}
-
-/// A reader that keeps the first `capacity` bytes that pass through it.
-struct HeadRecorder<'a> {
-    source: &'a mut dyn Read,
-    head: Vec<u8>,
-    capacity: usize,
-}
-
-impl Read for HeadRecorder<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.source.read(buffer)?;
-        let kept = count.min(self.capacity - self.head.len());
-        self.head.extend_from_slice(&buffer[..kept]);
-        Ok(count)
+        Ok(Run {
+            outcome,
+            value,
+            session,
+        })
     }
 }

@@ -38,6 +38,8 @@ pub struct Assessment {
     /// The start of the output.
     pub output_head: Vec<u8>,
     pub difference: Option<Difference>,
+    /// The looser settings under which a rejected output would be accepted.
+    pub accepted_by: Vec<Box<str>>,
     /// What only the evaluator can show. The caller adds the input and standard error.
     pub evidence: Evidence,
     /// The input of another pass, if the checker or interactor asked for one.
@@ -51,6 +53,7 @@ impl Assessment {
             overrides_exit_reason: false,
             output_head: Vec::new(),
             difference: None,
+            accepted_by: Vec::new(),
             evidence: Evidence::default(),
             next_input: None,
         }

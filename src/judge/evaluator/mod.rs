@@ -1,11 +1,15 @@
 //! One evaluator for each kind of task. It runs a program on a test and judges what it did.
 
 mod batch;
+mod comparison;
 mod dialogue;
+mod effects;
 mod interactive;
 mod interface;
 mod multi_pass;
+mod prompts;
 mod transcript;
+mod typist;
 
 use anyhow::Result;
 
@@ -19,6 +23,8 @@ use crate::problem::{Problem, Task};
 use batch::BatchEvaluator;
 use interactive::InteractiveEvaluator;
 use multi_pass::MultiPassEvaluator;
+use prompts::Feeding;
+use typist::Typing;
 
 /// The evaluator of the problem's task, with its checkers and interactor built.
 pub fn for_grading<'a>(
@@ -50,7 +56,18 @@ fn for_task<'a>(
     checkers: Vec<Checker>,
 ) -> Result<Box<dyn Evaluator + 'a>> {
     Ok(match task {
-        Task::Batch(task) => Box::new(BatchEvaluator { task, checkers }),
+        Task::Batch(task) => Box::new(BatchEvaluator {
+            task,
+            checkers,
+            feeding: if task.ignores_prompts {
+                Feeding::Typed(Typing {
+                    when_idle: !judge.scheduler.sandbox.sees_blocked_readers(),
+                    ..Typing::default()
+                })
+            } else {
+                Feeding::File
+            },
+        }),
         Task::Interactive(task) => Box::new(InteractiveEvaluator {
             interactor: Checker::build(judge, worker, problem, Role::Interactor, &task.interactor)?,
             checkers,

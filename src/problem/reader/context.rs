@@ -43,6 +43,12 @@ impl<'a> ReadContext<'a> {
         })
     }
 
+    /// The same context, with the problem's own languages if it has any.
+    pub fn with_languages(self, own: Option<&'a Languages>) -> Self {
+        let languages = own.unwrap_or(self.languages);
+        Self { languages, ..self }
+    }
+
     pub fn folder(&self) -> &Path {
         &self.listing.path
     }

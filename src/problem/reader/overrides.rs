@@ -26,10 +26,14 @@ pub fn reject_package_keys(file: &ProblemSettings) -> Result<(), SettingsError> 
         ("generate", file.own.generate.is_some()),
         ("protocol", file.own.protocol.is_some()),
     ];
+    let cause = "in another tool's package, the package decides this; remove the key";
+    let mut tables = file.own.tests.iter().flat_map(|tables| &tables.0);
+    if let Some((pattern, _)) = tables.find(|(_, table)| table.points.is_some()) {
+        return Err(file.error_at(&["tests", pattern, "points"], cause));
+    }
     let Some((key, _)) = keys.iter().find(|(_, is_set)| *is_set) else {
         return Ok(());
     };
-    let cause = "in another tool's package, the package decides this; remove the key";
     Err(file.error_at(&[key], cause))
 }
 
@@ -41,6 +45,9 @@ pub fn apply(problem: &mut Problem, settings: &Settings) {
     let input_file = settings.input_file.clone().map(|name| name.0);
     let output_file = settings.output_file.clone().map(|name| name.0);
     rules.task.name_files(input_file, output_file);
+    if let Some(batch) = rules.task.batch_mut() {
+        batch.ignores_prompts = settings.ignore_prompts.unwrap_or_default();
+    }
     if settings.time_limit.is_some() {
         problem.derived_time = None;
     }

@@ -9,6 +9,6 @@ mod scorer;
 pub mod tests;
 
 pub use credit::{CheckerPoints, Credit};
-pub use group::{Aggregation, Group, Member, Stop, VerdictRule};
+pub use group::{Aggregation, Group, Member, Stop, VerdictRule, round_score};
 pub use scorecard::{Scorecard, TestOutcome, same_score};
-pub use scorer::{ResultProvider, score_tests};
+pub use scorer::{ResultProvider, score_checks, score_tests};

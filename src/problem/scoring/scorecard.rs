@@ -1,6 +1,7 @@
 //! The verdicts and scores of one program on a problem's tests and groups.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::credit::Credit;
 use crate::results::Verdict;
@@ -13,6 +14,8 @@ pub struct Scorecard {
     pub score: f64,
     /// The outcome of each test, or `None` if it was skipped.
     pub outcomes: Vec<Option<TestOutcome>>,
+    /// The name and verdict of each check.
+    pub checks: Vec<(Arc<str>, Verdict)>,
     /// The verdict by the package's own rules, which may accept in spite of failed tests.
     pub package_verdict: Verdict,
     /// The results of the groups that were reached, by name.
@@ -44,7 +47,8 @@ impl Scorecard {
             return Verdict::Je;
         }
         let outcomes = self.outcomes.iter().flatten();
-        Verdict::overall(outcomes.map(|outcome| outcome.verdict))
+        let checks = self.checks.iter().map(|&(_, verdict)| verdict);
+        Verdict::overall(outcomes.map(|outcome| outcome.verdict).chain(checks))
     }
 }
 

@@ -45,17 +45,36 @@ pub fn score_tests(
         fault: None,
     };
     let root = scorer.score_group(&problem.scoring, fail_fast);
-    let score = if same_score(root.score, problem.max_score) {
-        problem.max_score
-    } else {
-        round_score(root.score)
-    };
     Scorecard {
-        score,
+        score: rounded(root.score, problem),
+        checks: Vec::new(),
         outcomes: scorer.outcomes,
         package_verdict: root.verdict,
         groups: scorer.groups,
         fault: scorer.fault,
+    }
+}
+
+/// Adds the verdicts of the problem's checks, in their order, to the score of its tests.
+pub fn score_checks(problem: &Problem, verdicts: &[Verdict], scorecard: &mut Scorecard) {
+    let (mut score, mut is_void) = (scorecard.score, false);
+    for (check, &verdict) in problem.checks.iter().zip(verdicts) {
+        score += if verdict == Ac { check.points } else { 0.0 };
+        is_void |= check.required && verdict == Verdict::Wa;
+        scorecard.checks.push((check.name.clone(), verdict));
+    }
+    scorecard.score = if is_void {
+        0.0
+    } else {
+        rounded(score, problem)
+    };
+}
+
+fn rounded(score: f64, problem: &Problem) -> f64 {
+    if same_score(score, problem.max_score) {
+        problem.max_score
+    } else {
+        round_score(score)
     }
 }
 

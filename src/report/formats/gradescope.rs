@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::report::format::ReportFormat;
+use crate::report::hints::hints;
 use crate::report::json_writer::write_json;
 use crate::report::options::RenderOptions;
 use crate::report::redact;
@@ -187,6 +188,10 @@ fn submission_cases(result: &SubmissionResult, document: &Document) -> Vec<TestC
     {
         let case = TestCase::new(result, "late", &lateness).scored(score - full_score, 0.0);
         cases.push(case.withheld_if(result.has_hidden_tests()));
+    }
+    // The case of a hidden test is withheld, but its hint is not.
+    for hint in hints(result.tests.iter().filter(|test| test.hidden)) {
+        cases.push(TestCase::new(result, "hint", &hint));
     }
     if let Some(explanation) = &result.explanation {
         let text = plain_text(|screen| draw_explanation(explanation, screen));

@@ -129,6 +129,7 @@ fn document_with_secrets(verdict: Verdict) -> Document {
         stderr: secret(),
         hint: Some(secret()),
         transcript: Some(secret()),
+        ..Evidence::default()
     }));
     let mut document = document([result]);
     document.warnings.push(secret());

@@ -38,6 +38,7 @@ fn pieces(comparison: &Comparison, text: &[u8]) -> Vec<Vec<u8>> {
         CompareMode::CharactersInAnyOrder => {
             sorted(tokens(&text).concat().chunks(1).map(Vec::from).collect())
         }
+        mode => panic!("{mode:?} does not stream, and has no model"),
     }
 }
 

@@ -55,6 +55,7 @@ impl<'a> ProgramFolders<'a> {
             input_file: description.input_file.clone(),
             output_file: description.output_file.clone(),
             checkers,
+            ignores_prompts: false,
         });
         if let Some(source) = self.find(&self.generators, ["validator", "valida"])? {
             problem.authoring.validators = vec![SetterProgram::new(source, Protocol::Testlib)];
@@ -76,7 +77,7 @@ impl<'a> ProgramFolders<'a> {
                     entry: Some((&file.name).into()),
                     submission_name: Some(format!("{task_name}.{}", file.extension()).into()),
                 });
-                problem.allowed_languages.push(language.id.clone());
+                problem.supported_languages.push(language.id.clone());
             }
         }
         if problem.includes.is_empty()

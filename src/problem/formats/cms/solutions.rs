@@ -22,7 +22,7 @@ pub fn add_solutions(
         let Some(language) = context.languages.of_file(&file.path) else {
             continue;
         };
-        let allowed = &problem.allowed_languages;
+        let allowed = &problem.supported_languages;
         let is_allowed = allowed.is_empty() || allowed.contains(&language.id);
         if !is_allowed || file.has_stem(&["grader", "stub"]) || file.name.starts_with("template") {
             continue;

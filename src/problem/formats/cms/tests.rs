@@ -110,7 +110,7 @@ fn a_checker_source_comes_before_its_binary_and_graders_name_the_submission() {
     let checker = &problem.rules.task.checkers()[0];
     assert_eq!(checker.protocol, Protocol::Cms);
     assert_eq!(&*checker.source.files[0].name, Path::new("correttore.cpp"));
-    assert_eq!(problem.allowed_languages, ["cpp", "java"]);
+    assert_eq!(problem.supported_languages, ["cpp", "java"]);
     assert_eq!(
         problem.includes[1].submission_name.as_deref(),
         Some(Path::new("sum.java"))

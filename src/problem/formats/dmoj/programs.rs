@@ -92,7 +92,7 @@ impl ProgramReader<'_> {
                 entry: Some(named("signature_grader")),
                 submission_name: Some("submission.inc".into()),
             });
-            problem.allowed_languages.push(language.into());
+            problem.supported_languages.push(language.into());
         }
         Ok(())
     }

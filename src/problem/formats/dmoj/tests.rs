@@ -152,7 +152,7 @@ fn programs_keep_their_protocols_flags_and_arguments() {
     assert_eq!(call.args.join(" "), "n 2");
     assert!(call.answer_on_stderr);
     assert_eq!(
-        read("signature_grader: {entry: x.cpp, header: x.h}").allowed_languages,
+        read("signature_grader: {entry: x.cpp, header: x.h}").supported_languages,
         ["c", "cpp"]
     );
     assert_eq!(

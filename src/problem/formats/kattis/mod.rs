@@ -52,7 +52,7 @@ fn read(context: &ReadContext, problem: &mut Problem) -> Result<()> {
     let metadata = &Metadata::read(context)?;
     let programs = ProgramReader { context, metadata };
     problem.rules.limits = metadata.limits;
-    problem.allowed_languages = metadata.languages.clone();
+    problem.supported_languages = metadata.languages.clone();
     programs.add_input_validators(problem)?;
     problem.includes = programs.includes()?;
     problem.rules.task = programs.task()?;

@@ -1,4 +1,4 @@
-//! Builds the scoring tree from `points` and `[groups]`. A group is a folder under `tests/`.
+//! Builds the scoring tree from `points`, `[groups]` and `[tests]`. A group is a folder under `tests/`.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
@@ -10,9 +10,10 @@ use crate::config::{
     GroupSettings, ProblemSettings, Scoring, Settings, SettingsError, closest_match,
 };
 use crate::model::Data;
-use crate::problem::reader::ReadContext;
 use crate::problem::reader::name_pattern::ancestors;
-use crate::problem::{Group, Problem, Test};
+use crate::problem::reader::{ReadContext, test_tables};
+use crate::problem::scoring::round_score;
+use crate::problem::{Group, Member, Problem, Test};
 use crate::text::name_key;
 
 /// One `[groups.NAME]` table.
@@ -35,6 +36,20 @@ impl Section<'_> {
     fn stated_points(&self) -> Option<f64> {
         Some(self.table?.settings.points?.0)
     }
+
+    /// What each test earns by itself. `default` is for one that has no points from any table.
+    fn shares(&self, default: f64) -> Vec<f64> {
+        let of_group = self
+            .stated_points()
+            .map(|all| all / self.tests.len() as f64);
+        let share = |test: &Test| of_group.or(test.points).unwrap_or(default);
+        self.tests.iter().map(share).collect()
+    }
+
+    fn points(&self, default: f64) -> f64 {
+        let sum = || self.shares(default).iter().sum();
+        self.stated_points().unwrap_or_else(sum)
+    }
 }
 
 /// Sets the problem's scoring and maximum score, and lists each group's tests together.
@@ -54,18 +69,30 @@ pub fn build_scoring(
         let hiding_only = take_hiding_only(&mut tables);
         check_groups_have_tests(&problem.tests, &tables, &hiding_only, file)?;
     }
+    test_tables::apply_to_tests(settings, &mut problem.tests);
+    let has_own_points = problem.tests.iter().any(|test| test.points.is_some());
     let sections = split_into_sections(std::mem::take(&mut problem.tests), &tables);
-    let test_points = distribute_points(context, &sections, file, &mut problem.max_score);
+    let default_points = if has_own_points {
+        add_up_points(context, &sections, file, &mut problem.max_score)?
+    } else {
+        distribute_points(context, &sections, file, &mut problem.max_score)
+    };
     let present = sections.iter().filter_map(|section| section.table);
     let present: HashSet<_> = present.map(|table| table.name).collect();
     let mut list = TestList::default();
     for section in sections {
-        let points = section.stated_points();
-        let points = points.unwrap_or(test_points * section.tests.len() as f64);
+        let (points, shares) = (
+            section.points(default_points),
+            section.shares(default_points),
+        );
+        let member = |(index, points)| Member::Test { index, points };
         let tests = section.tests.into_iter();
         let Some(GroupTable { name, settings }) = section.table else {
             let indices = tests.map(|test| list.add(test));
-            problem.scoring.add_tests(indices, test_points);
+            problem
+                .scoring
+                .members
+                .extend(indices.zip(shares).map(member));
             continue;
         };
         let indices = tests.map(|test| match links {
@@ -74,7 +101,7 @@ pub fn build_scoring(
         });
         let mut group = match settings.scoring {
             None | Some(Scoring::All) => Group::all(name, indices, points),
-            Some(Scoring::Each) => Group::each(name, indices, points),
+            Some(Scoring::Each) => Group::sum(name, indices.zip(shares).map(member)),
         };
         let needs = settings.needs.iter();
         let needs = needs.filter_map(|need| present.get(tables.get(&name_key(need))?.name));
@@ -191,13 +218,48 @@ fn distribute_points(
             format!("test {name} is run but earns nothing, since it is in no group with points");
         context.warn_in(context.folder(), &message);
     }
+    replace_max_score(context, file, "groups", total, max_score);
+    0.0
+}
+
+/// Where some tests state their points, makes `max_score` the sum. Returns the points of the others.
+fn add_up_points(
+    context: &ReadContext,
+    sections: &[Section],
+    file: &ProblemSettings,
+    max_score: &mut f64,
+) -> Result<f64, SettingsError> {
+    for section in sections {
+        if let (Some(group), Some(_)) = (section.table, section.stated_points())
+            && let Some(test) = section.tests.iter().find(|test| test.points.is_some())
+        {
+            let cause = format!(
+                "its test {} has points of its own in [tests]; give points to the group or to its \
+                 tests, not to both",
+                test.name
+            );
+            return Err(file.error_at(&["groups", group.name, "points"], &cause));
+        }
+    }
+    let points = sections.iter().map(|section| section.points(1.0));
+    replace_max_score(context, file, "tests", round_score(points.sum()), max_score);
+    Ok(1.0)
+}
+
+/// Warns if the problem's own `points` say otherwise. `owners` are those whose points are added up.
+fn replace_max_score(
+    context: &ReadContext,
+    file: &ProblemSettings,
+    owners: &str,
+    total: f64,
+    max_score: &mut f64,
+) {
     if file.own.points.is_some() && (*max_score - total).abs() > 1e-6 {
         let message =
-            format!("`points` is not used, since the groups have their own, {total} in all");
+            format!("`points` is not used, since the {owners} have their own, {total} in all");
         context.warn_in(context.folder(), &message);
     }
     *max_score = total;
-    0.0
 }
 
 /// The problem's tests, in which a test that is linked into several groups is listed once.
@@ -224,7 +286,10 @@ impl<'a> TestList<'a> {
         let entry = self.first_use.entry((input, canonical(&test.answer)));
         let (index, first_group) = *entry.or_insert((self.tests.len(), group));
         let is_same = |first: &Test| {
-            first.hidden == test.hidden && first.args == test.args && first.files == test.files
+            let settings = |test: &Test| (test.hidden, test.time_limit, test.memory_limit);
+            first.runs_like(&test)
+                && first.effects == test.effects
+                && settings(first) == settings(&test)
         };
         if first_group != group && is_same(&self.tests[index]) {
             return index;

@@ -17,15 +17,19 @@ const CLASS_FILE_EXTENSIONS: [&str; 3] = ["java", "kt", "cs"];
 
 /// A language gets its own sources, the files of `include/<its id>/`, and every file that is not a
 /// source. If there are drivers, only their languages are allowed: a function in any other would be
-/// run as a whole program, and its author blamed for printing nothing.
-pub fn add_includes(context: &ReadContext, problem: &mut Problem) -> Result<()> {
+/// run as a whole program, and its author blamed for printing nothing. A project has no driver,
+/// and gets every file that is in no language's folder.
+pub fn add_includes(context: &ReadContext, is_project: bool, problem: &mut Problem) -> Result<()> {
     let Some(folder) = context.listing.folder("include") else {
         return Ok(());
     };
     let languages = context.languages;
     let mut files = Vec::new();
     for mut file in Source::read_following_links(folder)?.files {
-        let language = assign_language(&mut file, folder, languages)?;
+        let language = match take_language_folder(&mut file, languages) {
+            None if !is_project => language_of_source(&file.name, folder, languages)?,
+            named => named,
+        };
         files.push((language.map(|language| &language.id), file));
     }
     let files_of = |id: Option<&String>| -> Vec<SourceFile> {
@@ -39,12 +43,12 @@ pub fn add_includes(context: &ReadContext, problem: &mut Problem) -> Result<()> 
             continue;
         }
         let mut names = own.iter().map(|file| &file.name);
-        let driver = names.find(|name| is_driver(name) && context.is_source(name));
+        let driver = names.find(|name| !is_project && is_driver(name) && context.is_source(name));
         if let Some(driver) = driver {
             // The extension may have been given to another language, as `.py` to PyPy.
             let allowed = languages.of_file(driver).into_iter().chain([language]);
             let ids = allowed.map(|language| language.id.clone());
-            problem.allowed_languages.extend(ids);
+            problem.supported_languages.extend(ids);
         }
         let mut combined = Source::new("", shared.clone());
         combined.overlay(&own);
@@ -55,8 +59,8 @@ pub fn add_includes(context: &ReadContext, problem: &mut Problem) -> Result<()> 
             submission_name: driver.map(|driver| submission_name(driver)),
         });
     }
-    problem.allowed_languages.sort();
-    problem.allowed_languages.dedup();
+    problem.supported_languages.sort();
+    problem.supported_languages.dedup();
     if !shared.is_empty() {
         problem.includes.push(Include {
             language: None,
@@ -68,27 +72,28 @@ pub fn add_includes(context: &ReadContext, problem: &mut Problem) -> Result<()> 
     Ok(())
 }
 
-/// Returns the language that a file under `include` is for, if it is for only one. A folder that is
-/// named after the language is taken off the file's name.
-fn assign_language<'a>(
+/// If the file is in a folder that is named after a language, takes that folder off its name.
+fn take_language_folder<'a>(
     file: &mut SourceFile,
+    languages: &'a Languages,
+) -> Option<&'a Language> {
+    let mut parts = file.name.iter();
+    let language = languages.by_id(&parts.next()?.to_string_lossy().to_lowercase())?;
+    parts.clone().next()?;
+    file.name = parts.as_path().into();
+    Some(language)
+}
+
+/// The language that a file under `include` is for, if it is for only one.
+fn language_of_source<'a>(
+    name: &Path,
     include: &Path,
     languages: &'a Languages,
 ) -> Result<Option<&'a Language>> {
-    let mut parts = file.name.iter();
-    let top = parts.next().unwrap_or_default();
-    let below_top = parts.as_path();
-    let depth = below_top.iter().count();
-    if depth > 0
-        && let Some(language) = languages.by_id(&top.to_string_lossy().to_lowercase())
-    {
-        file.name = below_top.into();
-        return Ok(Some(language));
-    }
-    let language = languages.of_file(&file.name);
+    let language = languages.of_file(name);
     if let Some(Language { id, .. }) = language
-        && depth == 1
-        && is_driver(below_top)
+        && let [top, file] = Vec::from_iter(name)[..]
+        && is_driver(file.as_ref())
     {
         let folder = include.join(top);
         bail!(

@@ -1,6 +1,7 @@
 //! Reads a workspace's own problems, and folders of loose test files. The two differ only in how
 //! their tests are named.
 
+mod companion_files;
 mod groups;
 mod includes;
 mod programs;
@@ -10,23 +11,24 @@ mod tests;
 
 use anyhow::Result;
 
-use crate::config::Points;
+use crate::config::{Points, ProblemSettings};
 use crate::problem::Problem;
-use crate::problem::reader::{ReadContext, overrides};
+use crate::problem::reader::{ReadContext, build_settings, overrides, test_tables};
 
-pub fn read(context: &ReadContext, problem: &mut Problem) -> Result<()> {
-    let file = overrides::read_problem_toml(context)?;
+pub fn read(context: &ReadContext, file: &ProblemSettings, problem: &mut Problem) -> Result<()> {
     let settings = file.own.or(context.defaults);
     if let Some(Points(points)) = settings.points {
         problem.max_score = points;
     }
     programs::add_programs(context, settings.protocol, problem)?;
-    includes::add_includes(context, problem)?;
+    includes::add_includes(context, settings.describes_project(), problem)?;
     let links = test_files::add_tests(context, &settings, problem)?;
     overrides::apply(problem, &settings);
+    build_settings::apply(context, file, &settings, problem)?;
     if !problem.tests.is_empty() {
-        overrides::check_hidden_names(problem, &file)?;
-        groups::build_scoring(context, &settings, &file, links, problem)?;
+        overrides::check_hidden_names(problem, file)?;
+        groups::build_scoring(context, &settings, file, links, problem)?;
+        test_tables::add_checks(&settings, file, problem)?;
     }
     Ok(())
 }

@@ -2,18 +2,19 @@
 //! still to be generated.
 
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail, ensure};
 
+use super::companion_files::Companion;
 use crate::config::{Argument, Settings};
 use crate::model::{Data, Source};
 use crate::problem::reader::ReadContext;
 use crate::problem::reader::listing::{FolderEntry, PROGRAM_FOLDERS, is_any_of, walk};
 use crate::problem::reader::pairing::{Pairing, TestPair, pair_files};
-use crate::problem::{GeneratorCall, Problem, Test};
-use crate::text::{natural_order, read_text};
+use crate::problem::{GeneratorCall, Problem, Task, Test};
+use crate::text::natural_order;
 
 /// How many unpaired inputs, and how many unpaired answers, get a warning each.
 const MAX_WARNINGS: usize = 5;
@@ -49,6 +50,7 @@ pub fn add_tests(
     }
     add_generated_tests(context, settings, &mut pairing, problem)?;
     sort_tests(context.folder(), &mut problem.tests)?;
+    add_tests_without_input(context, &mut pairing, problem)?;
     if let Some(folder) = context.listing.folder("files") {
         let files = Source::read_following_links(folder)?.files;
         for test in &mut problem.tests {
@@ -56,7 +58,7 @@ pub fn add_tests(
         }
         problem.authoring.test_defaults.files = files;
     }
-    add_args_and_files(&mut pairing, &mut problem.tests)?;
+    add_companions(&mut pairing, problem)?;
     record_stray_files(context, &pairing, problem);
     Ok(links)
 }
@@ -67,7 +69,7 @@ fn data_of(file: &FolderEntry) -> Data {
 
 /// Everything under `tests/`, or without that folder, whatever in the problem may be a test.
 fn find_entries(context: &ReadContext, settings: &Settings) -> Result<Vec<FolderEntry>> {
-    let may_hold_tests = |folder: &FolderEntry| folder.extension() != "files";
+    let may_hold_tests = |folder: &FolderEntry| Companion::of(folder).is_none();
     if let Some(tests) = context.listing.folder("tests") {
         return walk(tests, &may_hold_tests);
     }
@@ -138,9 +140,7 @@ fn add_generated_tests(
         }
         let mut test = Test::named(name);
         test.generator = call;
-        let answers = &mut pairing.unpaired_answers;
-        let stored = answers.iter().position(|answer| answer.stem() == name);
-        test.answer = stored.map(|index| data_of(answers.remove(index)));
+        test.answer = take_answer(pairing, name);
         problem.tests.push(test);
     }
     if generator.is_none() {
@@ -169,35 +169,86 @@ fn running_order(a: &str, b: &str) -> Ordering {
     })
 }
 
-/// Gives each test its `<test>.args` and `<test>.files/`, and takes those out of the pairing.
-fn add_args_and_files(pairing: &mut Pairing, tests: &mut [Test]) -> Result<()> {
+/// Adds a test for each name that has arguments, a command or files, but no input. Such a file with
+/// nothing to expect of it is only a leftover, and must not make the problem ungradable.
+fn add_tests_without_input(
+    context: &ReadContext,
+    pairing: &mut Pairing,
+    problem: &mut Problem,
+) -> Result<()> {
+    let mut by_name: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for &entry in &pairing.unclassified {
+        if let Some(kind) = Companion::of(entry)
+            && owner_of(entry, &problem.tests).is_none()
+        {
+            let name = entry.stem().to_ascii_lowercase();
+            by_name.entry(name).or_default().push((kind, entry));
+        }
+    }
+    for companions in by_name.values() {
+        let names = companions.iter().filter(|(kind, _)| kind.replaces_input());
+        let Some(name) = names.map(|(_, entry)| entry.stem()).min() else {
+            let (_, entry) = companions[0];
+            context.warn_that(
+                &entry.path,
+                "belongs to no test; add its .in, .args or .cmd",
+            );
+            problem.authoring.reported_files.insert(entry.path.clone());
+            continue;
+        };
+        let mut test = Test::named(name);
+        test.input = Some(Vec::new().into());
+        test.skips_validation = true;
+        test.answer = take_answer(pairing, name);
+        let mut kinds = companions.iter().map(|&(kind, _)| kind);
+        let is_expected = test.answer.is_some() || kinds.clone().any(|kind| !kind.replaces_input());
+        let is_meant = problem.reference.is_some() || kinds.any(|kind| kind == Companion::Command);
+        if is_expected || (is_meant && context.listing.has_folder("tests")) {
+            problem.tests.push(test);
+        } else if context.listing.has_folder("tests") {
+            let (_, entry) = companions[0];
+            context.warn_that(&entry.path, "is no test; add its .out, or a reference");
+            problem.authoring.reported_files.insert(entry.path.clone());
+        }
+    }
+    if by_name.is_empty() {
+        return Ok(());
+    }
+    sort_tests(context.folder(), &mut problem.tests)
+}
+
+/// Takes the answer of a test that has no input file out of the pairing.
+fn take_answer(pairing: &mut Pairing, name: &str) -> Option<Data> {
+    let answers = &mut pairing.unpaired_answers;
+    let matching = (0..answers.len()).filter(|&index| answers[index].has_stem(&[name]));
+    let index = matching.min_by_key(|&index| answers[index].stem() != name)?;
+    Some(data_of(answers.remove(index)))
+}
+
+/// Gives each test its companion files, and takes those out of the pairing.
+fn add_companions(pairing: &mut Pairing, problem: &mut Problem) -> Result<()> {
     for entry in std::mem::take(&mut pairing.unclassified) {
-        let Some(test) = owner_of(entry, tests) else {
+        let owner = |kind| Some((kind, owner_of(entry, &problem.tests)?));
+        let Some((kind, index)) = Companion::of(entry).and_then(owner) else {
             pairing.unclassified.push(entry);
             continue;
         };
-        if entry.is_folder {
-            let mut combined = Source::new("", std::mem::take(&mut test.files));
-            combined.overlay(&Source::read_following_links(&entry.path)?.files);
-            test.files = combined.files;
-        } else {
-            test.args = shlex::split(&read_text(&entry.path)?)
-                .with_context(|| format!("{}: a quote is not closed", entry.path.display()))?;
-        }
+        ensure!(
+            matches!(problem.rules.task, Task::Batch(_))
+                || matches!(kind, Companion::Args | Companion::Files),
+            "{} cannot be used with an interactor, which alone judges a run; remove it",
+            entry.path.display()
+        );
+        kind.add_to(&mut problem.tests[index], entry)?;
     }
     Ok(())
 }
 
-/// The test whose `.args` or `.files/` this is. `tests` must be in running order.
-fn owner_of<'a>(entry: &FolderEntry, tests: &'a mut [Test]) -> Option<&'a mut Test> {
-    let extension = if entry.is_folder { "files" } else { "args" };
-    if entry.extension() != extension {
-        return None;
-    }
-    match tests.binary_search_by(|test| running_order(&test.name, entry.stem())) {
-        Ok(index) => Some(&mut tests[index]),
-        Err(_) => tests.iter_mut().find(|test| entry.has_stem(&[&test.name])),
-    }
+/// The index of the test that has the name of this entry. `tests` must be in running order.
+fn owner_of(entry: &FolderEntry, tests: &[Test]) -> Option<usize> {
+    let exact = tests.binary_search_by(|test| running_order(&test.name, entry.stem()));
+    let in_any_case = || tests.iter().position(|test| entry.has_stem(&[&test.name]));
+    exact.ok().or_else(in_any_case)
 }
 
 /// Records the files that belong to no test, and warns of those that are named like test files.

@@ -340,7 +340,7 @@ fn each_language_gets_its_own_driver() {
         Some(Path::new("solution.py"))
     );
     assert_eq!([of(Some("cpp")).files.len(), of(None).files.len()], [2, 1]);
-    assert_eq!(problem.allowed_languages, ["cpp", "python"]);
+    assert_eq!(problem.supported_languages, ["cpp", "python"]);
     package("tests/1.in include/py/main.py").assert_refused("call it `python`");
 }
 

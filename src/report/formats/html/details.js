@@ -26,12 +26,16 @@ function numberedLine(number, className, ...parts) {
   return line;
 }
 
-function diffView(lines) {
+function diffView(subject, lines) {
   const markers = { both: "", expected: "− ", actual: "+ " };
   const diffLine = ([side, number, [before, differing, after]]) =>
     numberedLine(markers[side] + number, side, before, element("mark", {}, differing), after);
-  const title = element("h4", {}, "Output (− expected, + actual)");
+  const title = element("h4", {}, `${subject} (− expected, + actual)`);
   return [title, element("pre", {}, lines.map(diffLine))];
+}
+
+function sectionView({ title, text, diff }) {
+  return diff ? diffView(title, diff) : titledText(title, text);
 }
 
 function parseTest([name, verdict, time, memory, message, evidence]) {
@@ -43,11 +47,7 @@ function failureView({ name, verdict, message, evidence }, index) {
   return element("details", { open: index === 0 },
     element("summary", {}, `Test ${name} `, badge(verdict)),
     [message, evidence.hint].map((text) => text && element("p", {}, text)),
-    titledText("Input", evidence.input),
-    evidence.diff && diffView(evidence.diff),
-    titledText("Output", evidence.output),
-    titledText("Dialogue (> program, < interactor)", evidence.transcript),
-    titledText("Standard error", evidence.stderr));
+    evidence.sections.flatMap(sectionView));
 }
 
 function testTable(tests) {
@@ -80,6 +80,7 @@ function openSubmission(index) {
     element("p", { className: "muted" }, badge(submission.verdict), " ", submission.facts),
     titledText("Message", submission.message),
     tests.filter((test) => test.evidence).map(failureView),
+    titledText("Hints", submission.hints),
     titledText("Why it fails", submission.explanation?.trim()),
     submission.sources.map(sourceView),
     tests.length > 0 && testTable(tests)));

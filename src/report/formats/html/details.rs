@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 use crate::report::class_grid::ClassGrid;
 use crate::report::diff::diff_lines;
+use crate::report::evidence::{Body, Section, sections};
+use crate::report::hints::hints;
 use crate::report::json_writer::write_json_in_html;
 use crate::report::submission::draw_explanation;
 use crate::report::terminal::plain_text;
@@ -44,6 +46,7 @@ fn submission_json(result: &SubmissionResult) -> Value {
         "verdict": result.verdict,
         "facts": printable(&facts.join(" · ")),
         "message": non_blank(&result.message).map(printable),
+        "hints": printable(&hints(result.tests.iter()).join("\n")),
         "explanation": explanation,
         "tests": Value::from_iter(result.tests.iter().map(test_json)),
         "sources": sources,
@@ -62,28 +65,28 @@ fn test_json(test: &TestResult) -> Value {
     ];
     if test.message.is_some() || test.evidence.is_some() {
         fields.push(non_blank(&test.message).map(printable).into());
-        fields.extend(test.evidence.as_deref().map(evidence_json));
+        let evidence = test.evidence.as_deref();
+        fields.extend(evidence.map(|evidence| evidence_json(test, evidence)));
     }
     Value::Array(fields)
 }
 
-fn evidence_json(evidence: &Evidence) -> Value {
+fn evidence_json(test: &TestResult, evidence: &Evidence) -> Value {
     let text = |excerpt: &Excerpt| printable(&excerpt.text) + if excerpt.cut { "…" } else { "" };
-    let mut diff = None;
-    let mut output = None;
-    if evidence.expected.text.is_empty() || evidence.transcript.is_some() {
-        output = Some(text(&evidence.actual));
-    } else {
-        let lines = diff_lines(&evidence.expected, &evidence.actual).into_iter();
-        let lines = lines.map(|line| json!([line.side, line.number, line.parts]));
-        diff = Some(Value::from_iter(lines));
-    }
+    let section_json = |Section { title, body }| {
+        let title = printable(&title);
+        match body {
+            Body::Text(text) => json!({"title": title, "text": printable(&text)}),
+            Body::Lines(excerpt) => json!({"title": title, "text": text(excerpt)}),
+            Body::Diff { expected, actual } => {
+                let lines = diff_lines(expected, actual).into_iter();
+                let lines = lines.map(|line| json!([line.side, line.number, line.parts]));
+                json!({"title": title, "diff": Value::from_iter(lines)})
+            }
+        }
+    };
     json!({
         "hint": evidence.hint.as_deref().map(printable),
-        "input": text(&evidence.input),
-        "diff": diff,
-        "output": output,
-        "transcript": evidence.transcript.as_deref().map(printable),
-        "stderr": printable(&evidence.stderr),
+        "sections": Value::from_iter(sections(test, evidence).into_iter().map(section_json)),
     })
 }

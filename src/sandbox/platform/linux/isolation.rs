@@ -81,7 +81,11 @@ impl Isolation for Level {
     ) -> Result<AccessRules<'a>> {
         let mut view = || {
             let system = cache.system_view.get_or_insert_with(|| system_view(hidden));
-            system.with(&access.readable, hidden)
+            let mut view = system.with(&access.readable, hidden);
+            if access.reads_processes && self != Self::Namespaces {
+                view.readable.push("/proc".into());
+            }
+            view
         };
         let mut rules = AccessRules::default();
         if let Self::Landlock { version } = self {

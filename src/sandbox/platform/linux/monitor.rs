@@ -91,6 +91,10 @@ impl Monitor for ProcMonitor {
         self.latest
     }
 
+    fn is_asleep(&mut self) -> bool {
+        self.read_processes().iter().all(Process::is_asleep)
+    }
+
     fn finish(&mut self) -> UsageSample {
         self.read_supervisor();
         self.sample_cpu(&[]);

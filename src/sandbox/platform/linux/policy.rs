@@ -135,6 +135,13 @@ fn add_descriptor_rules(filter: &mut Filter) {
     for request in [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX] {
         filter.when(SYS_ioctl, &[equals(1, request as c_int)], Allow);
     }
+    // A runtime prints its prompts at once if its output is a terminal. If it knew that its input is
+    // one too, it would edit lines and echo them.
+    filter.when(
+        SYS_ioctl,
+        &[equals(0, STDOUT_FILENO), equals(1, TCGETS as c_int)],
+        Allow,
+    );
     filter.always(&[SYS_ioctl], Deny(ENOTTY));
     filter.always(XATTR_CALLS, Deny(EOPNOTSUPP));
     // `fallocate` could fill a disk between two samples. The C library falls back to writing.
