@@ -10,21 +10,26 @@ use super::init::print_scaffold;
 use super::status::Status;
 use crate::config::Workspace;
 use crate::course::problems_folder;
-use crate::scaffold::{Template, new_problem};
+use crate::scaffold::{Assignment, Template, new_problem};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
-The problem has a statement, tests, a reference, a generator, a validator and a wrong solution.
+The problem has a statement, tests, a reference and a wrong solution. A contest problem also has a
+generator and a validator.
 
 Examples:
   grader new two-sum                      make problems/two-sum
-  grader new maze --language cpp          with its programs in C++")]
+  grader new maze --language cpp          with its programs in C++
+  grader new lab1 --template prompts      an assignment whose programs ask for their input")]
 pub struct Arguments {
     /// The problem's name, and that of its folder
     name: String,
     /// The language of its programs [default: the first of these that is installed]
     #[arg(long, value_enum)]
     language: Option<Template>,
+    /// A kind of course assignment to start from, in place of a contest problem
+    #[arg(long, value_enum, conflicts_with = "language")]
+    template: Option<Assignment>,
     /// The workspace [default: the nearest grader.toml upward, else here]
     #[arg(short = 'C', value_name = "DIR")]
     workspace: Option<PathBuf>,
@@ -36,7 +41,13 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let workspace = Workspace::open(arguments.workspace.as_deref())?;
     let problems = problems_folder(&workspace, arguments.problems.as_deref());
-    let scaffold = new_problem(&workspace, &problems, &arguments.name, arguments.language)?;
+    let scaffold = new_problem(
+        &workspace,
+        &problems,
+        &arguments.name,
+        arguments.language,
+        arguments.template,
+    )?;
     print_scaffold(&scaffold)?;
     console::note("Change it into your own problem, then run `grader regen` and `grader verify`.");
     Ok(Status::Done)

@@ -1,6 +1,8 @@
 //! Creates a workspace (`grader init`) or a problem (`grader new`) from the templates embedded in
 //! the binary. No file is ever overwritten.
 
+mod assignments;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,6 +15,7 @@ use crate::config::Workspace;
 use crate::files::write_atomically;
 use crate::language::{Languages, Toolchains};
 use crate::text::name_key;
+pub use assignments::Assignment;
 
 /// The name of the example problem in a new workspace.
 const EXAMPLE_PROBLEM: &str = "largest";
@@ -118,6 +121,7 @@ pub fn new_problem(
     problems: &Path,
     name: &str,
     language: Option<Template>,
+    assignment: Option<Assignment>,
 ) -> Result<Scaffold> {
     let name = name.trim_end_matches('/');
     let is_allowed = |c: char| c.is_alphanumeric() || "-_ +".contains(c);
@@ -135,7 +139,16 @@ pub fn new_problem(
         }
     }
     let mut scaffold = Scaffold::default();
-    scaffold.create_problem(workspace, &problems.join(name), language)?;
+    let folder = problems.join(name);
+    let Some(assignment) = assignment else {
+        scaffold.create_problem(workspace, &folder, language)?;
+        return Ok(scaffold);
+    };
+    let toolchain = toolchains_of(workspace)?.get(assignment.language_id());
+    scaffold.warnings.extend(toolchain.err());
+    for (name, contents) in assignment.files() {
+        scaffold.create_file(folder.join(name), contents)?;
+    }
     Ok(scaffold)
 }
 
@@ -148,9 +161,7 @@ impl Scaffold {
         folder: &Path,
         language: Option<Template>,
     ) -> Result<Template> {
-        let cache = Arc::new(Cache::from_environment());
-        let languages = Languages::new(&workspace.languages)?;
-        let toolchains = Toolchains::new(&languages, &workspace.root, &cache);
+        let toolchains = toolchains_of(workspace)?;
         let is_installed = |template: &Template| toolchains.get(template.language_id()).is_ok();
         let template = language
             .or_else(|| {
@@ -177,6 +188,12 @@ impl Scaffold {
         self.created.push(path);
         Ok(())
     }
+}
+
+fn toolchains_of(workspace: &Workspace) -> Result<Toolchains> {
+    let cache = Arc::new(Cache::from_environment());
+    let languages = Languages::new(&workspace.languages)?;
+    Ok(Toolchains::new(&languages, &workspace.root, &cache))
 }
 
 /// Lists the names in `folder` that do not start with a dot. A missing folder has none.

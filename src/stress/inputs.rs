@@ -75,7 +75,14 @@ impl<'a> Inputs<'a> {
     /// Whether an input that is not a stored test can be judged.
     pub fn can_answer(&self) -> bool {
         let problem = self.data.problem;
-        problem.reference.is_some() || !problem.rules.task.needs_answers()
+        (problem.reference.is_some() && !self.expects_patterns())
+            || !problem.rules.task.needs_answers()
+    }
+
+    fn expects_patterns(&self) -> bool {
+        let problem = self.data.problem;
+        let comparison = problem.authoring.test_defaults.comparison;
+        problem.rules.task.uses_comparison() && comparison.mode.expects_pattern()
     }
 
     /// How many different inputs the generator might give.
@@ -95,6 +102,9 @@ impl<'a> Inputs<'a> {
     pub fn limitation(&self) -> Option<String> {
         let name = &self.data.problem.name;
         Some(match self.seed_count() {
+            0 if self.expects_patterns() => {
+                format!("the answers of {name} are written by hand, so only its tests were tried")
+            }
             0 if !self.can_answer() => {
                 format!("{name} has no reference to answer new inputs; add reference.<ext>")
             }

@@ -73,6 +73,13 @@ pub fn split_extension(name: &str) -> (&str, &str) {
     name.split_at(dot.filter(|&index| index > 0).unwrap_or(name.len()))
 }
 
+/// `sum.py` for `sum.py.txt`, as Notepad saves it.
+pub fn without_text_suffix(name: &str) -> Option<&str> {
+    let (plain, suffix) = name.rsplit_once('.')?;
+    let (_, extension) = plain.rsplit_once('.')?;
+    (is_one_of(suffix, "txt") && is_one_of(extension, EXTENSIONS_BEFORE_TXT)).then_some(plain)
+}
+
 pub fn has_extension(name: &str, extensions: &str) -> bool {
     is_one_of(split_extension(name).1.trim_start_matches('.'), extensions)
 }

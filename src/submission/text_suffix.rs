@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::file::{FileKind, SubmittedFile};
-use super::file_name::split_extension;
+use super::file_name::without_text_suffix;
 use crate::model::Source;
 
 /// Gives such a file its own name back, unless the student has a real source that may be meant
@@ -15,21 +15,14 @@ pub fn restore_sources(files: &mut [SubmittedFile<'_>]) {
         .iter_mut()
         .filter(|file| matches!(file.kind, FileKind::Other))
     {
-        let (stem, extension) = split_extension(&file.name);
-        let Some(plain) = extension
-            .get(..extension.len().saturating_sub(4))
-            .filter(|own| !own.is_empty())
-        else {
-            continue;
+        let is_meant = || {
+            problems.is_empty() || (file.problem().is_some() && !problems.contains(&file.problem()))
         };
-        let name = format!("{stem}{plain}");
-        let is_meant = problems.is_empty()
-            || (file.problem().is_some() && !problems.contains(&file.problem()));
-        if !is_meant || !extension.to_ascii_lowercase().ends_with(".txt") {
-            continue;
-        }
-        if let Some(language) = file.rules.language(&name) {
-            (file.kind, file.name) = (FileKind::Source(language), name);
+        if let Some(name) = without_text_suffix(&file.name)
+            && let Some(language) = file.rules.language(name)
+            && is_meant()
+        {
+            (file.kind, file.name) = (FileKind::Source(language), name.into());
         }
     }
 }

@@ -3,7 +3,7 @@
 use regex_lite::Regex;
 
 /// The words that may stand before the name of a program.
-const PREFIXES: &str = "! { if then elif else while until do exec";
+const PREFIXES: &str = "! if then elif else while until do exec";
 /// The words that the shell itself handles, and that no system has as a program.
 const BUILTINS: &str = "alias break cd command continue done esac eval exit export fi for getopts \
     hash local read readonly return set shift times trap type ulimit umask unalias unset wait";
@@ -20,7 +20,7 @@ pub fn file_words(text: &str) -> impl Iterator<Item = &str> {
 /// The names that `command` starts as programs, and that the shell must find in `PATH`.
 pub fn called_programs(command: &str) -> Vec<String> {
     let opaque = Regex::new(OPAQUE_TEXT).expect("the pattern is valid");
-    let joined = command.replace("\\\n", " ");
+    let joined = command.replace("\\\n", " ").replace("{ ", "; ");
     let code = opaque.replace_all(&joined, "?");
     // The lines of a here-document and the patterns of `case` would look like commands.
     let end = ["<<", "case "].iter().filter_map(|start| code.find(start));

@@ -95,7 +95,8 @@ fn slowest_test(
         Duration::from_secs_f64(tests[index].cpu_ms / 1000.0 / multiplier.unwrap_or(1.0))
     };
     // A test with a limit of its own says nothing about the problem's.
-    let timed = (0..tests.len()).filter(|&index| data.problem.tests[index].time_limit.is_none());
+    let timed = (0..data.problem.tests.len().min(tests.len()))
+        .filter(|&index| data.problem.tests[index].time_limit.is_none());
     let mut timeouts = Vec::from_iter(timed.clone().filter(|&i| tests[i].verdict == Tle));
     if timeouts.is_empty() {
         let index = timed.max_by_key(|&index| time_on(index))?;

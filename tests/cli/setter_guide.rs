@@ -1,10 +1,8 @@
-//! Runs the problem setter's guide as it is written, and tests the templates that it starts from.
+//! Runs the guides as they are written, and tests the templates that they start from.
 
 use std::fs;
 
 use crate::support::*;
-
-const GUIDE: &str = include_str!("../../docs/setting-problems.md");
 
 fn empty_folder() -> Workspace {
     let workspace = Workspace::empty();
@@ -33,9 +31,19 @@ fn run_commands(workspace: &Workspace, block: &str) -> usize {
 #[test]
 fn the_guide_leads_from_an_empty_folder_to_a_verified_problem() {
     require!("python3");
+    follow(include_str!("../../docs/setting-problems.md"));
+}
+
+#[test]
+fn each_recipe_for_an_assignment_works() {
+    require!("python3", "gcc", "make", "valgrind");
+    follow(include_str!("../../docs/recipes.md"));
+}
+
+fn follow(guide: &str) {
     let workspace = empty_folder();
     let mut commands = 0;
-    let pieces: Vec<_> = GUIDE.split("```").collect();
+    let pieces: Vec<_> = guide.split("```").collect();
     for [prose, block] in pieces.as_chunks().0 {
         if block.starts_with("console") {
             commands += run_commands(&workspace, block);
@@ -54,7 +62,7 @@ fn the_guide_leads_from_an_empty_folder_to_a_verified_problem() {
         };
         workspace.write(path, before + block.split_once('\n').unwrap().1);
     }
-    assert_eq!(commands, GUIDE.matches("\n$ ").count());
+    assert_eq!(commands, guide.matches("\n$ ").count());
 }
 
 #[test]

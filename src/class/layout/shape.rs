@@ -1,6 +1,7 @@
 //! Tells from the items directly in a folder whether it is one student's work or holds students.
 
 use crate::class::folder_name::is_project_folder;
+use crate::submission::file_name::without_text_suffix;
 use crate::submission::file_name::{has_extension, is_artifact_file, is_main};
 use crate::submission::{
     FileKind, FileRef, Item, ItemKind, Lister, NameRules, SubmittedFile, with_dependencies,
@@ -176,6 +177,7 @@ pub fn may_run_alone(program: FileRef) -> bool {
 /// A link or a FIFO counts by its name, so that its owner gets a row in the results.
 pub fn may_be_program(item: &Item, rules: &NameRules) -> bool {
     rules.language(&item.name).is_some()
+        || without_text_suffix(&item.name).is_some_and(|name| rules.language(name).is_some())
         || matches!(FileKind::of(item, rules), FileKind::Executable)
 }
 

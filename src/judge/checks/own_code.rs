@@ -10,7 +10,7 @@ use crate::build::BuildPlan;
 use crate::language::Language;
 use crate::model::SourceFile;
 use crate::submission::is_build_script;
-use crate::syntax::Outline;
+use crate::syntax::{Names, Outline};
 use crate::text::{decode, is_one_of};
 
 pub struct CodeFile<'a> {
@@ -24,7 +24,12 @@ pub struct CodeFile<'a> {
 /// Every source and header of the student's.
 pub fn own_code<'a>(subject: &Subject<'_>, plan: &'a BuildPlan) -> Result<Vec<CodeFile<'a>>> {
     let languages = &plan.toolchain.languages;
-    let units = Vec::from_iter(plan.compile_units());
+    let language = &plan.toolchain.language;
+    let mut units = Vec::from_iter(plan.compile_units());
+    // A script or a class is a part of the program only if another part names it.
+    if !language.is_compiled_together() || language.has_main_class() {
+        units.truncate(1);
+    }
     let build_text = build_text(subject, plan)?;
     let mut files = Vec::new();
     for SourceFile { name, data } in plan.sources() {
@@ -56,11 +61,19 @@ pub fn own_code<'a>(subject: &Subject<'_>, plan: &'a BuildPlan) -> Result<Vec<Co
             } else {
                 1
             };
-            if stem
+            let mut names = stem
                 .iter()
                 .rev()
                 .take(parts)
-                .any(|part| outline.imports(&part.to_string_lossy()))
+                .map(|part| part.to_string_lossy());
+            let is_named_class = || {
+                let defined = Names::new(&file.text, &file.language.lexical).defined;
+                defined
+                    .iter()
+                    .any(|name| name != "main" && outline.names().used.contains(name))
+            };
+            if names.any(|name| outline.imports(&name))
+                || (language.has_main_class() && is_named_class())
             {
                 file.is_used = true;
                 waiting.push(index);

@@ -89,6 +89,7 @@ pub fn run_typed(
         typing,
         untyped: &input,
         is_at_start: true,
+        is_within_line: false,
         lines_without_prompt: 0,
         recorded: 0,
         session: Session::default(),
@@ -102,6 +103,8 @@ struct Typist<'a> {
     typing: Typing,
     untyped: &'a [u8],
     is_at_start: bool,
+    /// Only a part of a long line has been typed, so the next request is for no new line.
+    is_within_line: bool,
     lines_without_prompt: usize,
     /// The length of the output at the last request.
     recorded: usize,
@@ -183,9 +186,9 @@ impl<'a> Typist<'a> {
         let finished = memchr::memrchr(b'\n', new).map_or(0, |index| index + 1);
         let is_after_end = self.untyped.is_empty();
         self.lines_without_prompt += 1;
-        if finished < new.len()
-            && !(is_after_end && self.typing.keeps_last_line && session.requests_after_end == 0)
-        {
+        let is_last_line = is_after_end && session.requests_after_end == 0;
+        let is_kept = self.is_within_line || (is_last_line && self.typing.keeps_last_line);
+        if finished < new.len() && !is_kept {
             let may_be_buffer = new.len() >= MIN_BUFFER_BYTES;
             session.has_cut_buffer |= may_be_buffer;
             session.has_prompt |= !may_be_buffer;
@@ -226,6 +229,7 @@ impl<'a> Typist<'a> {
         self.terminal.set_canonical(is_plain)?;
         let (piece, rest) = self.untyped.split_at(end);
         self.untyped = rest;
+        self.is_within_line = !rest.is_empty() && !piece.ends_with(b"\n");
         let transcript = &mut self.session.transcript;
         transcript.extend(
             piece

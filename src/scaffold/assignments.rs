@@ -1,0 +1,53 @@
+//! The examples of the kinds of assignment that courses set.
+
+use clap::ValueEnum;
+
+/// The path within a problem, and the contents, of each of these files of one example.
+macro_rules! example {
+    ($folder:literal: $($name:literal),+) => {
+        &[$(($name, include_str!(concat!("templates/kinds/", $folder, "/", $name)))),+]
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Assignment {
+    /// A program that asks for its input
+    Prompts,
+    /// A program that reads and writes files, and reports errors
+    Files,
+    /// A C project that make builds, with marks for leaks and warnings
+    #[value(alias = "make")]
+    Makefile,
+}
+
+impl Assignment {
+    /// The language of its reference.
+    pub fn language_id(self) -> &'static str {
+        match self {
+            Self::Prompts | Self::Files => "python",
+            Self::Makefile => "c",
+        }
+    }
+
+    pub fn files(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Prompts => example!("prompts":
+                "problem.toml", "statement.md", "reference.py", "solutions/wrong_answer/no-tip.py",
+                "tests/four.in", "tests/four.out", "tests/free.in", "tests/free.out"
+            ),
+            Self::Files => example!("files":
+                "problem.toml", "statement.md", "reference.py",
+                "solutions/wrong_answer/ignores-errors.py",
+                "tests/shop.args", "tests/shop.files/list.txt", "tests/shop.out",
+                "tests/shop.expected-files/sorted.txt",
+                "tests/missing.args", "tests/missing.out", "tests/missing.status",
+                "tests/missing.stderr"
+            ),
+            Self::Makefile => example!("makefile":
+                "problem.toml", "statement.md", "include/Makefile", "reference/main.c",
+                "solutions/wrong_answer/leaks/main.c",
+                "tests/three.in", "tests/three.out", "tests/twice.cmd", "tests/twice.out"
+            ),
+        }
+    }
+}

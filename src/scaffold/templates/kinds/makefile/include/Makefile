@@ -1,0 +1,2 @@
+reverse: $(wildcard *.c)
+	$(CC) -O2 -o $@ $^
