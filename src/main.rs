@@ -3,6 +3,8 @@
 //! Each paragraph of modules below is a layer. A module imports only from the layers after its own.
 
 mod cli;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 
 mod report;
 

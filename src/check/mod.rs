@@ -8,5 +8,7 @@ mod looser;
 pub mod protocol;
 
 pub use compare::compare;
+#[cfg(any(test, fuzzing))]
+pub use compare::model;
 pub use evidence::{evidence, excerpt, output_digest};
 pub use looser::looser_settings;

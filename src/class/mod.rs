@@ -44,6 +44,8 @@ use roster::Roster;
 pub use selection::{keep_students, student_warnings};
 pub use students::Submission;
 pub use students::{Class, Student};
+#[cfg(any(test, fuzzing))]
+pub use written_time::{WrittenTime, parse_time};
 
 #[derive(Clone, Copy)]
 pub struct DiscoveryContext<'a> {

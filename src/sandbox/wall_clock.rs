@@ -48,3 +48,25 @@ impl WallClock {
         self.waited > self.limit * (MAX_WALL_FACTOR - 1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waiting_for_a_core_extends_the_limit_until_the_program_is_starved() {
+        let seconds = Duration::from_secs;
+        let mut clock = WallClock::start(seconds(4));
+        let started = clock.started;
+        let mut has_expired = |now, waited| {
+            let has_expired = clock.has_expired(started + seconds(now), || seconds(waited));
+            (has_expired, clock.was_starved())
+        };
+        assert_eq!(has_expired(5, 0), (true, false));
+        assert_eq!(has_expired(9, 6), (false, false));
+        // A child's waiting stays credited after the kernel has forgotten the child.
+        assert_eq!(has_expired(11, 0), (true, false));
+        assert_eq!(has_expired(10, 0), (false, false));
+        assert_eq!(has_expired(81, 80), (true, true));
+    }
+}

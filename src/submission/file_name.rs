@@ -62,13 +62,7 @@ pub fn split_extension(name: &str) -> (&str, &str) {
     let lower = name.to_ascii_lowercase();
     let dot = match lower.rfind(".tar") {
         Some(tar) if lower.ends_with(".gz") => Some(tar),
-        _ => {
-            let plain = lower
-                .strip_suffix(".txt")
-                .and_then(|own| own.rsplit_once('.'));
-            let source = plain.filter(|(_, extension)| is_one_of(extension, EXTENSIONS_BEFORE_TXT));
-            source.map(|(stem, _)| stem.len()).or(lower.rfind('.'))
-        }
+        _ => without_text_suffix(&lower).unwrap_or(&lower).rfind('.'),
     };
     name.split_at(dot.filter(|&index| index > 0).unwrap_or(name.len()))
 }

@@ -133,7 +133,7 @@ fn breaches(document: &Value) -> Vec<String> {
 
 fn assert_contained_on_every_kernel(user: User) {
     let fixture = EscapeFixture::new(user);
-    for kernel in SANDBOXED_KERNELS {
+    for kernel in Kernel::each(&SANDBOXED_KERNELS) {
         let document = kernel.json(&fixture.workspace, user, "--no-cache");
         assert_eq!(
             document["machines"][0]["sandbox"],
@@ -234,7 +234,7 @@ impl SocketFixture {
 fn local_sockets_reach_nothing_outside_the_run() {
     for user in [User::Current, User::Unprivileged] {
         let fixture = SocketFixture::new();
-        for kernel in SANDBOXED_KERNELS {
+        for kernel in Kernel::each(&SANDBOXED_KERNELS) {
             let document = kernel.json(&fixture.workspace, user, "--no-cache");
             assert_eq!(
                 verdicts(&document),
@@ -275,7 +275,7 @@ fn one_run_cannot_reach_the_socket_of_another() {
         .submit("ada.py", program)
         .write("problems/double/interactor.py", interactor);
     assert_eq!(verdicts(&workspace.json("--no-sandbox", 0)), "ada=WA");
-    for kernel in [Kernel::Landlock(6), Kernel::Landlock(1), Kernel::NoLandlock] {
+    for kernel in Kernel::each(&[Kernel::Landlock(6), Kernel::Landlock(1), Kernel::NoLandlock]) {
         let document = kernel.json(&workspace, User::Current, "--no-cache");
         assert_eq!(verdicts(&document), "ada=AC", "{kernel:?}: {document:#}");
     }
@@ -332,7 +332,7 @@ fn a_workspace_inside_a_readable_folder_stays_hidden() {
     workspace
         .submit("beside.c", reads("beside"))
         .submit("inside.c", reads("course/problems/double/tests/1.out"));
-    for kernel in [Kernel::Landlock(6), Kernel::NoLandlock] {
+    for kernel in Kernel::each(&[Kernel::Landlock(6), Kernel::NoLandlock]) {
         let document = kernel.json(&workspace, User::Current, "");
         assert_eq!(verdicts(&document), "beside=AC inside=WA", "{kernel:?}");
     }

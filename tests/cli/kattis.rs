@@ -54,6 +54,33 @@ print('two')",
     );
 }
 
+/// The solution uses at least 0.1 s of CPU and less than 20 s, however busy the machine is.
+#[test]
+fn a_derived_time_limit_follows_the_multipliers_of_the_package_and_the_language() {
+    require!("gcc");
+    let workspace = package("\n--- data/secret/1.in\n21\n--- data/secret/1.ans\n42");
+    let solution = c_using_resources("spin(0.1);");
+    workspace
+        .write("problems/double/submissions/accepted/a.c", solution)
+        .submit("ada.c", DOUBLE_C);
+    // The runs share a cache, so each also shows that an earlier limit is not reused.
+    let seconds = |description: &str, settings: &str| {
+        workspace
+            .write("problems/double/problem.yaml", description)
+            .write("grader.toml", settings);
+        let limit = &workspace.json("run", 0)["problems"][0]["time_limit_ms"];
+        limit.as_f64().unwrap() / 1000.0
+    };
+    let legacy = |multiplier| format!("limits: {{time_multiplier: {multiplier}}}");
+    assert_eq!(seconds(&legacy(0.05), ""), 1.0);
+    assert!(seconds(&legacy(50.0), "") >= 5.0);
+    let slow_language = "languages.c.time_multiplier = 1000";
+    assert_eq!(seconds(&legacy(50.0), slow_language), 1.0);
+    let modern = "problem_format_version: 2025-09\n\
+                  limits: {time_multipliers: {ac_to_time_limit: 90}}";
+    assert!(seconds(modern, "") >= 9.0);
+}
+
 #[test]
 fn a_scripted_validator_scores_and_a_custom_grader_adds_up() {
     require!("python3", "cc");

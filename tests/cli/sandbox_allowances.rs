@@ -21,11 +21,12 @@ fn ordinary_operations_work_on_every_kernel() {
             assert_eq!(test["verdict"], "AC", "{kernel:?}, {user:?}: {test:#}");
         }
     };
-    for kernel in SANDBOXED_KERNELS {
+    for kernel in Kernel::each(&SANDBOXED_KERNELS) {
         assert_all_pass(kernel, User::Current);
     }
-    assert_all_pass(Kernel::Landlock(6), User::Unprivileged);
-    assert_all_pass(Kernel::NoLandlock, User::Unprivileged);
+    for kernel in Kernel::each(&[Kernel::Landlock(6), Kernel::NoLandlock]) {
+        assert_all_pass(kernel, User::Unprivileged);
+    }
 }
 
 #[test]
@@ -47,7 +48,7 @@ fn python_has_its_packages_and_its_process_pools() {
         format!("{}/twice.py", folder.stdout.trim()),
         "def of(n):\n    return 2 * n\n",
     );
-    for kernel in [Kernel::Landlock(6), Kernel::NoLandlock] {
+    for kernel in Kernel::each(&[Kernel::Landlock(6), Kernel::NoLandlock]) {
         let mut command = kernel.command(&workspace, User::Current, "--format json");
         assert_eq!(
             verdicts(&run(command.env("PYTHONUSERBASE", &packages), 0).json()),

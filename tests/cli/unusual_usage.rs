@@ -37,7 +37,7 @@ fn files_without_a_name_count_however_they_are_held() {
         .submit("removed-sent.c", holder(7, REMOVED, KEEP_IN_SOCKET))
         .submit("removed-closed.c", holder(7, REMOVED, "close(f);"))
         .submit("tmpfile-mapped.c", holder(7, TMPFILE, KEEP_MAPPED));
-    for kernel in [Kernel::Landlock(6), Kernel::NoLandlock] {
+    for kernel in Kernel::each(&[Kernel::Landlock(6), Kernel::NoLandlock]) {
         assert_eq!(
             verdicts(&kernel.json(&workspace, User::Unprivileged, "")),
             "memfd-closed=AC memfd-mapped=MLE memfd-open=MLE memfd-sent=MLE \
@@ -78,7 +78,7 @@ fn children_that_the_kernel_reaps_count_and_behave_as_usual() {
         int status;
         if (waitpid(child, &status, WUNTRACED) != child || !WIFSTOPPED(status)) return 2;";
     workspace.submit("ada.c", c_using_resources(body));
-    for kernel in [Kernel::Landlock(6), Kernel::Landlock(1), Kernel::NoLandlock] {
+    for kernel in Kernel::each(&[Kernel::Landlock(6), Kernel::Landlock(1), Kernel::NoLandlock]) {
         let document = kernel.json(&workspace, User::Unprivileged, "");
         assert_eq!(verdicts(&document), "ada=AC", "{kernel:?}");
         let cpu_ms = document["results"][0]["tests"][0]["cpu_ms"]

@@ -219,7 +219,11 @@ impl Visit<'_> for Module {
 }
 
 fn is_test_only(attribute: &syn::Attribute) -> bool {
-    matches!(&attribute.meta, syn::Meta::List(list) if list.tokens.to_string() == "test")
+    let syn::Meta::List(condition) = &attribute.meta else {
+        return false;
+    };
+    let condition = condition.tokens.to_string().replace(' ', "");
+    ["test", "any(test,fuzzing)"].contains(&&*condition)
 }
 
 fn last_name(path: &syn::Path) -> Option<String> {

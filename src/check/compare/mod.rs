@@ -10,6 +10,8 @@ mod bytes;
 mod canonical;
 mod fast_path;
 mod mismatch;
+#[cfg(any(test, fuzzing))]
+pub mod model;
 mod number;
 mod ordered;
 mod search;

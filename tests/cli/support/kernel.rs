@@ -5,7 +5,7 @@ use std::os::unix::fs::lchown;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
-use std::{fs, io};
+use std::{env, fs, io};
 
 use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
 use serde_json::Value;
@@ -19,9 +19,13 @@ const NOBODY: u32 = 65534;
 /// The byte offsets in `struct seccomp_data` of the call's number and of its second argument.
 const NUMBER_OFFSET: u32 = 0;
 const SECOND_ARGUMENT_OFFSET: u32 = 24;
+/// `.ci/other-kernel` sets this variable to the sandbox that the kernel which it booted must give.
+const REAL_KERNEL_SANDBOX: &str = "REAL_KERNEL_SANDBOX";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kernel {
+    /// The running kernel as it is.
+    Real,
     /// Landlock of at most this version, and no namespaces, as in default Docker.
     Landlock(u32),
     NoLandlock,
@@ -53,11 +57,20 @@ pub enum User {
 }
 
 impl Kernel {
+    /// Returns the kernels on which to repeat a test: `simulated`, unless the real one is under test.
+    pub fn each(simulated: &[Self]) -> Vec<Self> {
+        match env::var_os(REAL_KERNEL_SANDBOX) {
+            Some(_) => vec![Self::Real],
+            None => simulated.to_vec(),
+        }
+    }
+
     /// Returns the sandbox that the grader should report on this kernel.
-    pub fn expected_sandbox(self) -> &'static str {
+    pub fn expected_sandbox(self) -> String {
         match self {
-            Self::Landlock(_) => "landlock",
-            _ => "namespaces",
+            Self::Real => env::var(REAL_KERNEL_SANDBOX).unwrap(),
+            Self::Landlock(_) => "landlock".into(),
+            _ => "namespaces".into(),
         }
     }
 
@@ -96,6 +109,7 @@ impl Kernel {
     fn missing_calls(self) -> &'static [c_long] {
         const LANDLOCK: c_long = libc::SYS_landlock_create_ruleset;
         match self {
+            Self::Real => &[],
             Self::Landlock(_) => &[libc::SYS_unshare],
             Self::NoLandlock => &[LANDLOCK],
             Self::Minimal => &[LANDLOCK, libc::SYS_mount_setattr],

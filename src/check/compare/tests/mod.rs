@@ -1,7 +1,6 @@
 //! Tests the verdicts and messages of the comparison on chosen examples.
 
 mod free_form;
-mod model;
 mod properties;
 
 use std::io::{self, Read};

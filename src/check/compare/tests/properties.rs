@@ -9,7 +9,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 use super::super::canonical::Canonicalizer;
 use super::super::compare;
 use super::super::simd::Kernel;
-use super::model;
+use crate::check::model;
 use crate::model::CompareMode::{self, *};
 use crate::model::{Comparison, Tolerance};
 

@@ -220,3 +220,24 @@ fn proportional_sum(processes: &[Process]) -> u64 {
     let owners = processes.iter().filter(owns_memory);
     owners.map(Process::proportional_memory).sum()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_waiting_of_children_is_credited_after_they_have_gone() {
+        let mut monitor = ProcMonitor::default();
+        // A thread that reads its own state is running, so it stands for a runnable child.
+        let child = || Process::read(rustix::thread::gettid().as_raw_pid()).unwrap();
+        for _ in 0..40 {
+            monitor.last_sampled_at = Some(Instant::now() - MAX_CREDITED_INTERVAL);
+            monitor.sample_runnable_time(&[child()], Duration::ZERO);
+        }
+        monitor.last_sampled_at = Some(Instant::now() - MAX_CREDITED_INTERVAL);
+        monitor.sample_runnable_time(&[], Duration::ZERO);
+        monitor.latest.cpu = Duration::from_millis(500);
+        let waited = MAX_CREDITED_INTERVAL * 40 - monitor.latest.cpu;
+        assert_eq!(monitor.time_waiting_for_cpu(), waited);
+    }
+}

@@ -1,5 +1,5 @@
-//! A reference model of the comparison for the property tests. It is written as plainly as
-//! possible, with everything in memory.
+//! A reference model of the comparison for the property tests and the fuzzer. It is written as
+//! plainly as possible, with everything in memory.
 
 use crate::model::{CompareMode, Comparison, Tolerance};
 
