@@ -16,6 +16,7 @@ use super::plan::BuildPlan;
 use super::program::Program;
 use super::program_folder::ProgramFolder;
 use super::self_test::{SelfTest, SelfTests, run_hello};
+use super::wrapped::wrapped;
 use crate::cache::{Cache, EntryKind, Key};
 use crate::language::{Languages, Toolchain, Toolchains};
 use crate::model::{Source, SourceFile};
@@ -108,9 +109,9 @@ impl Builder {
         run_shell(toolchain, command, |_| (), &self.sandbox, runner)
     }
 
-    /// See [`Program::wrapped`].
+    /// See [`wrapped`].
     pub fn wrap(&self, program: &Program, prefix: &str) -> io::Result<Option<Program>> {
-        program.wrapped(prefix, &self.scratch)
+        wrapped(program, prefix, &self.scratch)
     }
 
     /// Announces the sources that `jobs` workers are about to build, so that a header is

@@ -25,3 +25,5 @@ pub use error::BuildError;
 pub use plan::BuildPlan;
 pub use program::Program;
 pub use self_test::SelfTest;
+pub use working_copy::copy_into;
+pub use wrapped::executables;

@@ -14,52 +14,53 @@ use super::program_folder::ProgramFolder;
 use crate::model::Data;
 use crate::sandbox::{Access, Scratch};
 
-impl Program {
-    /// A copy in which each executable is a script that runs `prefix`, followed by the executable and
-    /// its arguments. Returns `None` if there is no executable. Nothing that the copy prints may be
-    /// shown, since it can read `/proc`.
-    pub(super) fn wrapped(&self, prefix: &str, scratch: &Scratch) -> io::Result<Option<Self>> {
-        let folder = ProgramFolder::new(scratch)?;
-        let executables = self.executables()?;
-        for entry in WalkDir::new(&self.folder.path).min_depth(1) {
-            let entry = entry?;
-            let name = entry.path().strip_prefix(&self.folder.path);
-            let name = name.map_err(io::Error::other)?;
-            if entry.file_type().is_dir() {
-                fs::create_dir(folder.path_for(name)?)?;
-            } else if executables.iter().any(|own| own == entry.path()) {
-                let path = shlex::bytes::try_quote(entry.path().as_os_str().as_bytes());
-                let path = path.map_err(io::Error::other)?;
-                let script =
-                    [b"#!/bin/sh\n", prefix.as_bytes(), b" ", &path, b" \"$@\"\n"].concat();
-                write_executable(&folder.path_for(name)?, &mut &script[..], None)?;
-            } else {
-                folder.link(entry.path(), name)?;
-            }
+/// A copy in which each executable is a script that runs `prefix`, followed by the executable and
+/// its arguments. Returns `None` if there is no executable. Nothing that the copy prints may be
+/// shown, since it can read `/proc`.
+pub(super) fn wrapped(
+    program: &Program,
+    prefix: &str,
+    scratch: &Scratch,
+) -> io::Result<Option<Program>> {
+    let folder = ProgramFolder::new(scratch)?;
+    let executables = executables(program)?;
+    for entry in WalkDir::new(&program.folder.path).min_depth(1) {
+        let entry = entry?;
+        let name = entry.path().strip_prefix(&program.folder.path);
+        let name = name.map_err(io::Error::other)?;
+        if entry.file_type().is_dir() {
+            fs::create_dir(folder.path_for(name)?)?;
+        } else if executables.iter().any(|own| own == entry.path()) {
+            let path = shlex::bytes::try_quote(entry.path().as_os_str().as_bytes());
+            let path = path.map_err(io::Error::other)?;
+            let script = [b"#!/bin/sh\n", prefix.as_bytes(), b" ", &path, b" \"$@\"\n"].concat();
+            write_executable(&folder.path_for(name)?, &mut &script[..], None)?;
+        } else {
+            folder.link(entry.path(), name)?;
         }
-        let mut access = Access::clone(&self.access);
-        access.readable.push(folder.path.clone());
-        access.reads_processes = true;
-        let mut copy = self.clone();
-        copy.wrapped_folder = Some(std::mem::replace(&mut copy.folder, Arc::new(folder)));
-        copy.access = Arc::new(access);
-        Ok((!executables.is_empty()).then_some(copy))
     }
+    let mut access = Access::clone(&program.access);
+    access.readable.push(folder.path.clone());
+    access.reads_processes = true;
+    let mut copy = program.clone();
+    copy.wrapped_folder = Some(std::mem::replace(&mut copy.folder, Arc::new(folder)));
+    copy.access = Arc::new(access);
+    Ok((!executables.is_empty()).then_some(copy))
+}
 
-    /// The paths of its ELF programs, other than shared libraries and CMake's trial programs.
-    pub fn executables(&self) -> io::Result<Vec<PathBuf>> {
-        let walk = WalkDir::new(&self.folder.path)
-            .sort_by_file_name()
-            .into_iter();
-        let mut paths = Vec::new();
-        for entry in walk.filter_entry(|entry| entry.file_name() != "CMakeFiles") {
-            let entry = entry?;
-            if entry.file_type().is_file() && is_executable(entry.path())? {
-                paths.push(entry.into_path());
-            }
+/// The paths of its ELF programs, other than shared libraries and CMake's trial programs.
+pub fn executables(program: &Program) -> io::Result<Vec<PathBuf>> {
+    let walk = WalkDir::new(&program.folder.path)
+        .sort_by_file_name()
+        .into_iter();
+    let mut paths = Vec::new();
+    for entry in walk.filter_entry(|entry| entry.file_name() != "CMakeFiles") {
+        let entry = entry?;
+        if entry.file_type().is_file() && is_executable(entry.path())? {
+            paths.push(entry.into_path());
         }
-        Ok(paths)
     }
+    Ok(paths)
 }
 
 fn is_executable(path: &Path) -> io::Result<bool> {

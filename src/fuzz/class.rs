@@ -27,6 +27,7 @@ pub fn names(input: &[u8], languages: &Languages) {
     let context = DiscoveryContext {
         problems: &problems(),
         other_problems: &[],
+        projects: &[],
         languages,
         scratch: scratch.path(),
         roster: None,

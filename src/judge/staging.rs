@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::attempt::Attempt;
 use super::case::open_input;
-use crate::build::Program;
+use crate::build::{Program, copy_into};
 use crate::problem::Batch;
 use crate::sandbox::Runner;
 
@@ -62,7 +62,7 @@ impl Staged {
             let reserved = Vec::from_iter(names.chain(written));
             let program = staged.program.as_ref().unwrap_or(program);
             let command = case.test.command.as_deref();
-            let copy = program.copy_into(runner, command, &reserved, attempt.limits)?;
+            let copy = copy_into(program, runner, command, &reserved, attempt.limits)?;
             staged.names.extend(copy.names);
             staged.program = Some(copy.program);
         }

@@ -38,7 +38,7 @@ enum MutantStatus {
     Untried,
     NotCompiled,
     Killed,
-    Survived(Program),
+    Survived(Box<Program>),
 }
 
 /// Adds a report or a warning for each problem. Returns false if an error stopped any of them.
@@ -98,7 +98,7 @@ fn test_mutants(
         Ok(match mutant.build(judge, worker, problem)? {
             None => MutantStatus::NotCompiled,
             Some(program) if suite.kills(worker, &program)? => MutantStatus::Killed,
-            Some(program) => MutantStatus::Survived(program),
+            Some(program) => MutantStatus::Survived(program.into()),
         })
     })?;
     let mut mutation = MutationSummary {
@@ -112,7 +112,7 @@ fn test_mutants(
             MutantStatus::NotCompiled => mutation.not_compiled += 1,
             MutantStatus::Killed => mutation.killed += 1,
             MutantStatus::Survived(program) => survivors.push(LiveMutant {
-                program,
+                program: *program,
                 report: mutant.to_survivor(),
                 failure: None,
             }),

@@ -5,6 +5,7 @@ use object::{Object, ObjectSymbol};
 
 use super::own_code::{CodeFile, build_text, own_code};
 use super::subject::{Subject, Violation};
+use crate::build::executables;
 use crate::judge::scheduler::Worker;
 use crate::syntax::Usage;
 
@@ -91,7 +92,7 @@ fn linked_symbols(subject: &Subject<'_>, worker: &mut Worker) -> Result<Vec<Stri
     let program = subject.rebuild(worker, |language| {
         language.debug_flags.clone().unwrap_or_default()
     })??;
-    let mut executables = program.executables()?;
+    let mut executables = executables(&program)?;
     let run = program.project.iter().flat_map(|project| &project.run);
     if let Some(started) = run.flat_map(|line| line.split_whitespace()).next()
         && let Some(own) = executables
