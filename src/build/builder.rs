@@ -19,9 +19,22 @@ use super::self_test::{SelfTest, SelfTests, run_hello};
 use super::wrapped::wrapped;
 use crate::cache::{Cache, EntryKind, Key};
 use crate::language::{Languages, Toolchain, Toolchains};
-use crate::model::{Source, SourceFile};
+use crate::model::{ProjectCommands, Source, SourceFile};
 use crate::sandbox::{RunOutcome, Runner, Sandbox, Scratch};
-use crate::submission::{self, SolutionRules};
+use crate::submission::{self, ProgramSpec, ProjectSpec, SolutionRules, SourceSpec};
+
+/// Files that a command builds, in the way of a project.
+pub struct ProjectBuild<'a> {
+    pub files: Vec<SourceFile>,
+    pub command: Option<String>,
+    /// The id of the language, among `languages`, whose toolchain it has besides the `programs`.
+    pub language: &'a str,
+    pub languages: &'a Arc<Languages>,
+    pub programs: &'a BTreeSet<String>,
+    pub time_factor: u32,
+    /// The program that it builds on, and whose added flags and original names it shares.
+    pub continues: Option<&'a Program>,
+}
 
 pub struct Builder {
     toolchains: Toolchains,
@@ -82,6 +95,39 @@ impl Builder {
         let toolchains = own.as_ref().unwrap_or(&self.toolchains);
         let spec = submission::resolve(source, rules, toolchains)?;
         BuildPlan::new(spec, programs, toolchains, &self.sandbox)
+    }
+
+    pub fn build_project(
+        &self,
+        build: ProjectBuild,
+        runner: &mut Runner,
+    ) -> Result<Program, BuildError> {
+        let spec = SourceSpec {
+            language: build.language.into(),
+            files: build.files,
+            ..SourceSpec::default()
+        };
+        let project = ProjectSpec {
+            time_factor: build.time_factor,
+            ..ProjectSpec::of(ProjectCommands {
+                build: build.command,
+                run: None,
+            })
+        };
+        let toolchains = self.toolchains.of(build.languages);
+        let mut plan = BuildPlan::new(
+            ProgramSpec::Project(spec, project),
+            build.programs,
+            &toolchains,
+            &self.sandbox,
+        )?;
+        if let Some(earlier) = build.continues {
+            plan.spec.renames = earlier.renames.clone();
+            if let Some(flags) = &earlier.added_flags {
+                plan = plan.with_flags(&|_| flags.clone());
+            }
+        }
+        self.build(&plan, runner)
     }
 
     /// Builds a plan anew, and returns what the compilers printed and whether they succeeded.

@@ -138,6 +138,7 @@ impl Compiler {
         let prepare = |job: &mut CompilerJob<'_>| {
             job.cache_folder = cache.as_ref().map(|cache| cache.folder.clone());
             job.kept_bytes = kept_bytes(plan);
+            job.time_factor = plan.project.as_ref().map_or(1, |own| own.time_factor);
         };
         run_shell(&plan.toolchain, &command, prepare, &self.sandbox, runner)
     }

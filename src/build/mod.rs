@@ -19,7 +19,7 @@ mod self_test;
 mod working_copy;
 mod wrapped;
 
-pub use builder::Builder;
+pub use builder::{Builder, ProjectBuild};
 pub use compiler_job::{LIMITS as COMPILER_LIMITS, describe_exceeded};
 pub use error::BuildError;
 pub use plan::BuildPlan;

@@ -30,6 +30,8 @@ pub struct BuildPlan {
     pub toolchain: Arc<Toolchain>,
     /// What to build instead if the compiler rejects this program.
     pub fallback: Option<Box<BuildPlan>>,
+    /// The same code as unit tests call it, if the problem has both those and other tests.
+    pub library: Option<Arc<BuildPlan>>,
     /// How often the program is likely to run. It affects how it is linked, but not what it does.
     pub runs: usize,
     /// The program will not be needed again, so it is not stored in the cache.
@@ -95,6 +97,7 @@ impl BuildPlan {
             added_flags: None,
             toolchain,
             fallback: None,
+            library: None,
             runs: 0,
             skips_cache: false,
             spec,
@@ -117,7 +120,7 @@ impl BuildPlan {
     pub fn sanitized(&self) -> Option<Self> {
         self.toolchain.language.sanitizer_flags.first()?;
         let more = MORE_SANITIZER_FLAGS.map(String::from);
-        let mut plan = self.with_flags(|language| [&language.sanitizer_flags, &more[..]].concat());
+        let mut plan = self.with_flags(&|language| [&language.sanitizer_flags, &more[..]].concat());
         let environment = &mut Arc::make_mut(&mut plan.toolchain).language.environment;
         environment.insert("ASAN_OPTIONS".into(), ASAN_OPTIONS.into());
         plan.fallback = self
@@ -128,8 +131,20 @@ impl BuildPlan {
         Some(plan)
     }
 
+    /// Gives this plan and its fallbacks the plan of the code for unit tests.
+    pub fn set_library(&mut self, library: &Arc<Self>) {
+        self.library = Some(Arc::clone(library));
+        self.key = Key::builder().key(self.key).key(library.key).finish();
+        if let Some(fallback) = &mut self.fallback {
+            fallback.set_library(library);
+        }
+    }
+
     pub(super) fn has_build_step(&self) -> bool {
-        self.project.is_some() || !self.toolchain.language.compile.is_empty()
+        match &self.project {
+            Some(project) => project.commands.build.is_some() || !project.folders.is_empty(),
+            None => !self.toolchain.language.compile.is_empty(),
+        }
     }
 
     /// The plan with this key, among this one and its fallbacks.
@@ -141,9 +156,13 @@ impl BuildPlan {
     }
 
     /// The same program without a fallback, with more flags for the compiler of each language.
-    pub fn with_flags(&self, flags_for: impl Fn(&Language) -> Vec<String>) -> Self {
+    pub fn with_flags(&self, flags_for: &dyn Fn(&Language) -> Vec<String>) -> Self {
         let mut plan = self.clone();
         let flags = flags_for(&self.toolchain.language);
+        plan.library = self
+            .library
+            .as_ref()
+            .map(|own| Arc::new(own.with_flags(flags_for)));
         if plan.project.is_none() {
             for toolchain in plan
                 .library_toolchains

@@ -1,22 +1,25 @@
 //! A built program, ready to be run in the sandbox.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use walkdir::WalkDir;
 
 use super::error::BuildError;
 use super::plan::BuildPlan;
 use super::program_folder::ProgramFolder;
 use crate::cache::Key;
-use crate::language::{Placeholders, Toolchain};
+use crate::language::{Placeholders, ShellValues, Toolchain};
 use crate::model::{Data, Fingerprint, Limits, ProjectCommands, SourceFile};
 use crate::sandbox::{Access, Input, Job, Output};
 use crate::submission::Renames;
 use crate::text::escape_invalid;
+
+type LazyPart = Arc<OnceLock<Result<Program, BuildError>>>;
 
 #[derive(Clone)]
 pub struct Program {
@@ -34,6 +37,11 @@ pub struct Program {
     /// The files that it was built from, under the names that their author gave them.
     pub sources: Arc<[SourceFile]>,
     pub project: Option<ProjectCommands>,
+    /// See [`BuildPlan::library`].
+    pub library_plan: Option<Arc<BuildPlan>>,
+    /// The programs that were built from this one, by the index of a file of unit tests.
+    parts: Arc<Mutex<HashMap<Option<usize>, LazyPart>>>,
+    pub(super) added_flags: Option<Vec<String>>,
     /// A `sh` command that runs in its place, in a working folder that holds a copy of it.
     pub(super) shell_command: Option<String>,
     pub(super) folder: Arc<ProgramFolder>,
@@ -42,7 +50,7 @@ pub struct Program {
     pub(super) access: Arc<Access>,
     entry_point: PathBuf,
     main_class: String,
-    renames: Renames,
+    pub(super) renames: Renames,
 }
 
 impl Program {
@@ -64,6 +72,9 @@ impl Program {
             plan_key: plan.key,
             sources: plan.sources().collect(),
             project: plan.project.as_ref().map(|own| own.commands.clone()),
+            library_plan: plan.library.clone(),
+            parts: Arc::default(),
+            added_flags: plan.added_flags.clone(),
             shell_command: None,
             wrapped_folder: None,
             source_names: names.chain(plan.spec.renames.notebook_names()).collect(),
@@ -145,6 +156,48 @@ impl Program {
             input,
             output,
         }
+    }
+
+    /// The part with this index, which `build` makes on the first call. `None` stands for the library.
+    pub fn part(
+        &self,
+        index: Option<usize>,
+        build: impl FnOnce() -> Result<Self, BuildError>,
+    ) -> Result<Self, BuildError> {
+        let slot = Arc::clone(self.parts.lock().entry(index).or_default());
+        slot.get_or_init(build).clone()
+    }
+
+    /// All that is in its folder. The files last as long as the program does.
+    pub fn built_files(&self) -> Result<Vec<SourceFile>, BuildError> {
+        let mut files = Vec::new();
+        for entry in WalkDir::new(&self.folder.path) {
+            let entry = entry.map_err(BuildError::internal)?;
+            if let (true, Ok(name)) = (
+                entry.file_type().is_file(),
+                entry.path().strip_prefix(&self.folder.path),
+            ) {
+                let data = Data::file(entry.path());
+                files.push(SourceFile {
+                    name: name.into(),
+                    data,
+                });
+            }
+        }
+        Ok(files)
+    }
+
+    /// `values` with the placeholders for the sizes that fit in the memory limit.
+    pub fn with_memory_sizes(&self, values: ShellValues, limits: Limits) -> ShellValues {
+        let sizes = self.placeholders(limits);
+        ["memory_mib", "heap_mib", "stack_mib", "stack_kib"]
+            .into_iter()
+            .fold(values, |values, name| {
+                values.with(
+                    name,
+                    sizes.value(name).unwrap_or_default().to_string_lossy(),
+                )
+            })
     }
 
     /// Whether `name` is only the name under which the build saw one of its sources.

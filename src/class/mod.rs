@@ -55,6 +55,8 @@ pub struct DiscoveryContext<'a> {
     pub other_problems: &'a [String],
     /// Those of `problems` whose solutions are whole projects.
     pub projects: &'a [String],
+    /// Each module that unit tests import, with the name of its problem.
+    pub modules: &'a [(String, String)],
     pub languages: &'a Languages,
     /// An empty private folder into which archives are unpacked. The sources found may be in it.
     pub scratch: &'a Path,
@@ -71,7 +73,9 @@ pub struct DiscoveryContext<'a> {
 /// student's files becomes a reason in that student's `missing`.
 pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> {
     let rules = NameRules::new(context.problems, context.other_problems, context.languages);
-    let rules = rules.with_projects(context.projects);
+    let rules = rules
+        .with_projects(context.projects)
+        .with_modules(context.modules);
     let zone = context.classroom.zone();
     let lists = read_lists(context.roster, context.teams, context.classroom)?;
     let mut notes = DiscoveryNotes::default();

@@ -65,6 +65,10 @@ fn list_problems(catalog: &Catalog) -> Vec<ListedProblem> {
             name: problem.name.clone(),
             format: Some(problem.package.format),
             tests: problem.tests.len(),
+            framework: problem
+                .unit_tests
+                .as_ref()
+                .map(|own| own.library.framework.id.clone()),
             time_limit_ms: is_time_stated.then_some(milliseconds(limits.time)),
             memory_limit_kib: Some(limits.memory / 1024),
             fault: None,

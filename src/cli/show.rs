@@ -52,12 +52,13 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut course = problem_flags.open()?;
     let paths = course.submission_paths(&arguments.from);
     let class = find_student(arguments, &course, &paths)?;
+    let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
+    course.list_unit_tests(&judge, &Bar::new())?;
     let requested_index = match (course.catalog.problems.first(), &arguments.test) {
         (Some(problem), Some(name)) => Some(find_test(problem, name)?),
         _ => None,
     };
 
-    let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
     let mut document = grade(&mut course, &judge, &class, None, &Bar::new())?;
     console::warn_all(&document.warnings);
     let status = Status::of(&document, true);

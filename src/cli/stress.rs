@@ -74,7 +74,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         course.catalog.problems.push(*problem);
     }
     let judge = course.judge(arguments.judging.options(interrupt), &[path])?;
-    course.derive_time_limits(&judge, |problem| !problem.tests.is_empty(), &Bar::new())?;
+    course.prepare(&judge, |problem| !problem.tests.is_empty(), &Bar::new())?;
     judge.scheduler.ensure_not_interrupted()?;
     console::warn_all(&course.catalog.warnings);
     let status = search_and_report(arguments, &course.catalog.problems[0], &judge, &source);

@@ -6,6 +6,7 @@
 mod check_settings;
 mod classroom;
 mod file;
+mod framework;
 mod language;
 mod problem;
 mod settings;
@@ -20,6 +21,7 @@ mod workspace;
 pub use check_settings::CheckSettings;
 pub use classroom::{Classroom, DateOrder, Extension, Moment};
 pub use file::SettingsError;
+pub use framework::{FrameworkSettings, ResultForm};
 pub use language::{CommandLine, LanguageSettings};
 pub use problem::ProblemSettings;
 pub use settings::{Convention, GroupSettings, Scoring, Settings};

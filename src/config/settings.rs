@@ -35,6 +35,8 @@ pub struct Settings {
     pub input_file: Option<FileName>,
     /// A file that the program may write instead of standard output.
     pub output_file: Option<FileName>,
+    /// The framework of the files in `unit_tests/`. Default: it is told from the files.
+    pub framework: Option<String>,
     /// A `sh` command that builds a solution, in a copy of its project.
     pub build: Option<String>,
     /// The `sh` command that starts the program of a project. A test's arguments follow it.
@@ -138,6 +140,7 @@ impl Settings {
             float_tolerance: own.float_tolerance.or(defaults.float_tolerance),
             ignore_case: own.ignore_case.or(defaults.ignore_case),
             ignore_prompts: own.ignore_prompts.or(defaults.ignore_prompts),
+            framework: own.framework.or(defaults.framework),
             build: own.build.or(defaults.build),
             run: own.run.or(defaults.run),
             allowed_languages: own.allowed_languages.or(defaults.allowed_languages),

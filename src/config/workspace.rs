@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::classroom::Classroom;
 use super::file::SettingsFile;
+use super::framework::FrameworkSettings;
 use super::language::LanguageSettings;
 use super::settings::Settings;
 use super::validate::{validate, validate_languages};
@@ -26,6 +27,8 @@ pub struct Workspace {
     pub defaults: Settings,
     /// Changes to the built-in languages, and new ones, by id.
     pub languages: BTreeMap<String, LanguageSettings>,
+    /// Changes to the built-in frameworks for unit tests, and new ones, by id.
+    pub frameworks: BTreeMap<String, FrameworkSettings>,
     /// The deadline, the late penalty and extensions.
     pub classroom: Classroom,
 }

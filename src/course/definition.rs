@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::paths;
 use super::regen_marker::set_aside_marked;
+use super::unit_tests::add_unit_tests;
 use crate::class::{self, Class};
 use crate::config::Workspace;
 use crate::judge::{Environment, Judge, JudgeOptions, Progress, TestData, derive_time_limit};
-use crate::language::Languages;
+use crate::language::{Framework, Languages};
 use crate::model::{Layout, milliseconds};
 use crate::problem::{self, Catalog, Problem};
 use crate::results::{Document, ProblemSummary, SubmissionResult, TestSummary};
@@ -56,6 +57,9 @@ impl Course {
     ) -> Result<Self> {
         let workspace = Workspace::open(workspace)?;
         let languages = Languages::new(&workspace.languages)?;
+        if !workspace.frameworks.is_empty() {
+            Framework::all(&workspace.frameworks)?;
+        }
         let languages = languages.with_encoding(workspace.classroom.encoding);
         let scratch = Arc::new(Scratch::new()?);
         let problems_folder = paths::problems_folder(&workspace, problems);
@@ -121,10 +125,20 @@ impl Course {
             [&options.roster, &options.teams].map(|path| Some(self.locate(path.as_ref()?)));
         let students = &options.students;
         let problems = self.catalog.problems.iter();
-        let projects = problems.filter(|problem| problem.building.project.is_some());
+        let projects = problems.filter(|problem| problem.takes_projects());
+        let mut modules = Vec::new();
+        for problem in &self.catalog.problems {
+            let names = problem
+                .unit_tests
+                .iter()
+                .flat_map(|own| &own.library.layout);
+            let stems = names.filter_map(|name| name.file_stem()?.to_str());
+            modules.extend(stems.map(|stem| (stem.to_owned(), problem.name.clone())));
+        }
         let context = class::DiscoveryContext {
             problems: &self.problem_names(),
             other_problems: &self.catalog.other_names,
+            modules: &modules,
             projects: &Vec::from_iter(projects.map(|problem| problem.name.clone())),
             languages: &self.languages,
             scratch: &unpacking_folder(&self.scratch, "submissions")?,
@@ -162,13 +176,26 @@ impl Course {
         Judge::new(options, environment)
     }
 
-    /// Derives the time limit of each problem that has none and for which `is_needed` holds.
-    pub fn derive_time_limits(
+    /// Gives each problem its unit tests, if it does not have them yet.
+    pub fn list_unit_tests(&mut self, judge: &Judge, progress: &dyn Progress) -> Result<()> {
+        let context = problem::DiscoveryContext {
+            workspace: &self.workspace,
+            languages: &self.languages,
+            scratch: self.scratch.path(),
+            wanted: &[],
+        };
+        add_unit_tests(&mut self.catalog, &context, judge, progress)
+    }
+
+    /// Lists the unit tests, and derives the time limit of each problem that has none and for which
+    /// `is_needed` holds.
+    pub fn prepare(
         &mut self,
         judge: &Judge,
         is_needed: impl Fn(&Problem) -> bool,
         progress: &dyn Progress,
     ) -> Result<()> {
+        self.list_unit_tests(judge, progress)?;
         for problem in &mut self.catalog.problems {
             if is_needed(problem) {
                 let provisional = problem.rules.limits.time;

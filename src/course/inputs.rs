@@ -165,6 +165,8 @@ fn problem_files(problem: &Problem) -> Vec<&Data> {
     let mut files = Vec::from_iter(sources.into_iter().flat_map(|source| &source.files));
     files.extend(problem.includes.iter().flat_map(|include| &include.files));
     files.extend(problem.tests.iter().flat_map(|test| &test.files));
+    let test_files = problem.unit_tests.iter().flat_map(|own| &own.files);
+    files.extend(test_files.flat_map(|own| &own.files));
     let tests = problem.tests.iter();
     let test_data = tests.flat_map(|test| {
         let effects = test.effects.contents();

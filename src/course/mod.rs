@@ -5,6 +5,7 @@ mod fingerprint;
 mod inputs;
 mod paths;
 mod regen_marker;
+mod unit_tests;
 
 pub use definition::{ClassOptions, Course};
 pub use fingerprint::fingerprint;

@@ -3,6 +3,7 @@
 mod probe;
 mod protections;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,8 +13,8 @@ pub use probe::Probe;
 
 use crate::build::SelfTest;
 use crate::config::Workspace;
-use crate::judge::{Environment, Judge, JudgeOptions, Progress, Worker};
-use crate::language::Languages;
+use crate::judge::{Environment, Judge, JudgeOptions, Progress, Worker, prepare_framework};
+use crate::language::{Framework, Languages};
 use crate::results::{Health, HealthCheck, HealthStatus};
 use crate::sandbox::Scratch;
 use protections::check_protections;
@@ -47,7 +48,33 @@ pub fn check_health(
             detail,
         }
     })?;
+    let frameworks = Framework::all(&workspace.frameworks)?;
+    progress.begin("trying the frameworks", frameworks.len());
+    let languages = Arc::new(languages.clone());
+    let mut framework_checks = judge.scheduler.map(&frameworks, |worker, framework| {
+        let (language, programs) = (&framework.language, &BTreeSet::new());
+        let prepared = prepare_framework(
+            &judge,
+            worker,
+            framework,
+            language,
+            &languages,
+            programs,
+            &[],
+        );
+        progress.step();
+        let advice = prepared.err().map(|error| error.to_string());
+        HealthCheck {
+            name: framework.id.clone(),
+            state: advice
+                .as_ref()
+                .map_or(HealthStatus::Ok, |_| HealthStatus::Absent),
+            detail: advice.iter().flat_map(|own| own.lines()).take(1).collect(),
+        }
+    })?;
+    framework_checks.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(Health {
+        frameworks: framework_checks,
         languages: language_checks,
         protections: check_protections(&judge, &scratch)?,
         machine: judge.machine(),

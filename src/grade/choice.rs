@@ -7,7 +7,7 @@ use crate::language::Languages;
 use crate::model::Source;
 use crate::problem::Problem;
 use crate::results::{Review, ReviewReason, SubmissionResult, UnmatchedFile, Verdict};
-use crate::submission::{Alternatives, driver_doubt, text_suffix_doubt};
+use crate::submission::{Alternatives, driver_doubt, library_doubt, text_suffix_doubt};
 
 /// The programs that a student may have meant for one problem.
 #[derive(Clone, Copy)]
@@ -58,6 +58,8 @@ impl<'a> Candidates<'a> {
         }
         let choice = self.is_in_doubt().then(|| self.describe_choice(graded));
         let choice = choice.or_else(|| driver_doubt(graded, &problem.includes, languages));
+        let library = problem.unit_tests.as_ref().map(|own| &own.library);
+        let choice = choice.or_else(|| library_doubt(graded, library?, languages));
         for message in choice.iter().chain(&self.alternatives.doubts) {
             result
                 .review

@@ -90,7 +90,7 @@ fn grade_class(
             student.submissions.contains_key(&problem.name) && is_selected(name, &problem.name)
         })
     };
-    course.derive_time_limits(judge, has_submissions, progress)?;
+    course.prepare(judge, has_submissions, progress)?;
     let problems = course.test_data(judge);
     let (mut requests, mut authors, mut results) = (Vec::new(), Vec::new(), Vec::new());
     let mut candidates = Vec::new();

@@ -20,6 +20,11 @@ pub fn rules_key(judge: &Judge, problem: &Problem) -> Result<Key> {
     let mut rules = problem.rules.clone();
     rules.limits.time = Duration::ZERO;
     let mut key = Key::builder().value((Fingerprint::of(&rules)?, processor_name()));
+    if let Some(unit_tests) = &problem.unit_tests {
+        key = key
+            .value(Fingerprint::of(unit_tests)?)
+            .key(unit_tests.library.framework.installation_key());
+    }
     // A build's key covers its toolchain, which a fingerprint does not.
     for program in rules.task.programs() {
         key = key.key(judge.builder.plan(&program.source)?.key);

@@ -12,15 +12,16 @@ use super::failure::Failure;
 use super::likely_cause;
 use super::retry::{RetryPolicy, is_near_a_limit};
 use super::scheduler::Worker;
-use crate::build::SelfTest;
+use super::unit::program_for;
+use crate::build::{BuildError, SelfTest};
 use crate::check;
 use crate::check::protocol::CheckerResult;
 use crate::model::milliseconds;
 use crate::problem::{Credit, Test};
-use crate::results::{TestResult, Verdict};
+use crate::results::{Evidence, TestResult, Verdict};
 use crate::sandbox::{RunOutcome, Shortage, find_shortage};
 use crate::syntax::called_programs;
-use crate::text::{MAX_TEXT_CHARS, shorten};
+use crate::text::{MAX_TEXT_CHARS, shorten, without_middle};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
@@ -37,6 +38,8 @@ pub struct CaseRun {
     pub failure: Option<Failure>,
     /// The start of the program's output.
     pub output_head: Vec<u8>,
+    /// A framework has reported that the test did not run.
+    pub was_skipped: bool,
     /// False if another run might give a different result.
     pub is_cacheable: bool,
 }
@@ -60,7 +63,16 @@ pub fn run_attempt(
     attempt: Attempt<'_>,
     retries: &RetryPolicy,
 ) -> Result<CaseRun> {
-    let evaluator = evaluator::for_grading(judge, worker, attempt.problem)?;
+    let Attempt { problem, case, .. } = attempt;
+    let program = match program_for(judge, worker, problem, attempt.program, case.test) {
+        Err(BuildError::Rejected(errors)) => return Ok(not_built(case.test, &errors)),
+        built => built?,
+    };
+    let attempt = Attempt {
+        program: &program,
+        ..attempt
+    };
+    let evaluator = evaluator::for_test(judge, worker, problem, case.test)?;
     let mut evaluate = || evaluator.evaluate(worker, attempt);
     let (mut outcome, mut assessment) =
         retries.run_with_retries(&judge.scheduler, &attempt.limits, &mut evaluate)?;
@@ -110,7 +122,7 @@ pub fn run_attempt(
         difference: assessment.difference.take().map(Box::new),
         ..TestResult::unmeasured(test.name.clone(), verdict, assessment.result.message.take())
     };
-    if verdict == Verdict::Wa {
+    if verdict == Verdict::Wa && test.unit.is_none() {
         result.output_digest = Some(check::output_digest(&assessment.output_head));
     }
     if attempt.detail == Detail::Full || !assessment.result.has_full_credit() {
@@ -121,8 +133,50 @@ pub fn run_attempt(
         credit: assessment.result.credit,
         failure,
         output_head: assessment.output_head,
+        was_skipped: assessment.was_skipped,
         is_cacheable: !is_near_a_limit(&outcome, &attempt.limits),
     })
+}
+
+/// The result of a unit test whose file does not build with the solution.
+fn not_built(test: &Test, errors: &str) -> CaseRun {
+    let message = format!(
+        "its file does not build with this code: {}",
+        first_error(errors)
+    );
+    let mut result = TestResult::unmeasured(test.name.clone(), Verdict::Ce, Some(message));
+    result.hidden = test.hidden;
+    result.evidence = Some(Box::new(Evidence {
+        log: Some(without_middle(errors)),
+        unit_test: true,
+        ..Evidence::default()
+    }));
+    CaseRun {
+        result,
+        credit: Credit::Share(0.0),
+        failure: None,
+        output_head: Vec::new(),
+        was_skipped: false,
+        // The builder keeps the errors that would be the same again.
+        is_cacheable: false,
+    }
+}
+
+/// The first line of a compiler's messages that names an error, with the symbol that javac puts below.
+fn first_error(errors: &str) -> String {
+    let is_error = |line: &&str| ["undefined", "error"].iter().any(|own| line.contains(own));
+    let first = errors
+        .lines()
+        .find(is_error)
+        .or(errors.lines().next())
+        .unwrap_or_default();
+    let symbol = errors
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("symbol:"));
+    let symbol = symbol
+        .filter(|_| first.contains("cannot find symbol"))
+        .unwrap_or_default();
+    shorten(format!("{first} {}", symbol.trim()).trim(), 300)
 }
 
 /// Fails if the teacher's command for this run calls a program that is not installed.

@@ -18,7 +18,7 @@ use crate::model::{Source, SourceFile};
 use crate::problem::Problem;
 use crate::results::Machine;
 use crate::sandbox::{self, Sandbox, Scratch};
-use crate::submission::{has_legacy_encoding, included_files};
+use crate::submission::{SolutionRules, has_legacy_encoding, included_files};
 
 /// What the user chose on the command line.
 #[derive(Clone, Debug)]
@@ -138,6 +138,16 @@ impl Judge {
         let mut plan = self
             .builder
             .plan_solution(&source, rules, languages, &building.programs)?;
+        if let Some(unit_tests) = problem.unit_tests.as_ref().filter(|own| !own.is_alone) {
+            let rules = SolutionRules {
+                library: Some(&unit_tests.library),
+                ..rules
+            };
+            let library =
+                self.builder
+                    .plan_solution(&source, rules, languages, &building.programs)?;
+            plan.set_library(&Arc::new(library));
+        }
         plan.runs = problem.tests.len();
         Ok(plan)
     }
@@ -161,7 +171,7 @@ impl Judge {
     /// The data files of a solution and of the problem's `include`, which win. A project has none,
     /// since it runs in a copy of all its files.
     pub fn data_files(&self, problem: &Problem, source: &Source) -> Vec<SourceFile> {
-        if problem.building.project.is_some() {
+        if problem.takes_projects() {
             return Vec::new();
         }
         let languages = self.languages_of(problem);
@@ -174,6 +184,16 @@ impl Judge {
         [files, included].concat()
     }
 
+    /// Where the program that is built once from `source` is kept.
+    pub(super) fn slot_for(&self, source: &Source) -> Arc<LazyProgram> {
+        let mut programs = self.setter_programs.lock();
+        // This runs for every test, so the source is copied only the first time.
+        match programs.get(source) {
+            Some(slot) => Arc::clone(slot),
+            None => Arc::clone(programs.entry(source.clone()).or_default()),
+        }
+    }
+
     /// Builds a checker, generator or the like, once. `role` names it in the error.
     pub fn setter_program(
         &self,
@@ -181,14 +201,7 @@ impl Judge {
         role: &str,
         source: &Source,
     ) -> Result<Program> {
-        let mut programs = self.setter_programs.lock();
-        // This runs for every test, so the source is copied only the first time.
-        let slot = match programs.get(source) {
-            Some(slot) => Arc::clone(slot),
-            None => Arc::clone(programs.entry(source.clone()).or_default()),
-        };
-        drop(programs);
-        build_once(&slot, role, source, || {
+        build_once(&self.slot_for(source), role, source, || {
             let plan = self.builder.plan(source)?;
             self.builder.build(&plan, &mut worker.runner)
         })

@@ -34,6 +34,8 @@ mod staging;
 mod test_data;
 mod time_limit;
 mod trial;
+mod unit;
+mod unit_listing;
 
 pub use cache_keys::{generator_key, reference_input_key};
 pub use case::{Case, open_answer, open_expected_file, open_input, read_answer, read_input};
@@ -53,3 +55,5 @@ pub use setter_run::SETTER_LIMITS;
 pub use test_data::TestData;
 pub use time_limit::derive_time_limit;
 pub use trial::best_source;
+pub use unit::prepare as prepare_framework;
+pub use unit_listing::{list_unit_tests, listing_key, try_reference};

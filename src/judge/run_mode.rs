@@ -12,6 +12,7 @@ use super::evaluator;
 use super::retry::RetryPolicy;
 use super::scheduler::Worker;
 use super::test_data::TestData;
+use super::unit::program_for;
 use crate::build::Program;
 use crate::sandbox::{ExitReason, Limit};
 
@@ -75,7 +76,8 @@ pub fn measure_time(
     limit: Duration,
 ) -> Result<Option<Duration>> {
     let case = data.case(worker, test)?;
-    let evaluator = evaluator::for_grading(data.judge, worker, data.problem)?;
+    let evaluator = evaluator::for_test(data.judge, worker, data.problem, case.test)?;
+    let program = &program_for(data.judge, worker, data.problem, program, case.test)?;
     let multiplier = program.toolchain.language.time_multiplier.unwrap_or(1.0);
     let mut attempt = Attempt::new(data.problem, program, &case)?;
     attempt.limits.time = limit.mul_f64(multiplier);

@@ -97,7 +97,7 @@ impl<'a> TestData<'a> {
     fn answer(&self, worker: &mut Worker, index: usize, input: &Data) -> Result<Option<Data>> {
         let test = &self.problem.tests[index];
         let task = &self.problem.rules.task;
-        if test.answer.is_some() {
+        if test.answer.is_some() || test.unit.is_some() {
             return Ok(test.answer.clone());
         }
         if self.problem.reference.is_some() && task.needs_answers() {

@@ -54,7 +54,7 @@ impl Placeholders<'_> {
         filled
     }
 
-    fn value(&self, name: &str) -> Option<OsString> {
+    pub fn value(&self, name: &str) -> Option<OsString> {
         let mib = self.memory / MIB;
         let heap = mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8);
         let number = |value: u64| value.to_string().into();

@@ -12,6 +12,7 @@ use super::installed::{
 };
 use super::placeholders::Placeholders;
 use super::registry::Languages;
+use super::shell_values::ShellValues;
 use super::tool::{SYSTEM_PATH, Tool};
 use crate::cache::{Cache, Key};
 
@@ -145,6 +146,13 @@ impl Toolchain {
         copy.language.fast_startup_flags.clear();
         copy.fingerprint = Key::builder().key(self.fingerprint).value(flags).finish();
         copy
+    }
+
+    /// `values` with this language's `{interpreter}` and `{flags}`, for a framework's commands.
+    pub fn shell_values(&self, values: &ShellValues) -> ShellValues {
+        let Language { run, flags, .. } = &self.language;
+        let values = values.clone().with("interpreter", &run[0]);
+        values.with_words("flags", flags.clone())
     }
 
     /// Says what to install, if one of the programs that a command calls is missing.

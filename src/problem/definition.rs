@@ -12,6 +12,7 @@ use super::expectation::Expectation;
 use super::scoring::Group;
 use super::task::{SetterProgram, Task};
 use super::test_case::Test;
+use super::unit_tests::UnitTests;
 use crate::language::Languages;
 use crate::model::{Fingerprint, Include, Limits, ProjectCommands, Source};
 use crate::submission::SolutionRules;
@@ -29,6 +30,7 @@ pub struct Problem {
     pub derived_time: Option<DerivedTime>,
     /// In running order. A test that several groups share is listed once.
     pub tests: Vec<Test>,
+    pub unit_tests: Option<UnitTests>,
     pub scoring: Group,
     pub checks: Vec<Check>,
     /// The points of the tests and of the checks.
@@ -127,6 +129,7 @@ impl Problem {
             rules: JudgingRules::default(),
             derived_time: None,
             tests: Vec::new(),
+            unit_tests: None,
             scoring: Group::default(),
             checks: Vec::new(),
             max_score: 100.0,
@@ -174,7 +177,18 @@ impl Problem {
             supported_languages: &self.supported_languages,
             allowed_languages: &self.building.allowed_languages,
             project: self.building.project.as_ref(),
+            library: self
+                .unit_tests
+                .as_ref()
+                .filter(|own| own.is_alone)
+                .map(|own| &*own.library),
         }
+    }
+
+    /// Whether a solution is all that is in its folder, and not one program with an entry point.
+    pub fn takes_projects(&self) -> bool {
+        let rules = self.solution_rules();
+        rules.project.is_some() || rules.library.is_some()
     }
 
     /// The names of the tests and then of the checks, as a result lists them.

@@ -15,7 +15,7 @@ use anyhow::Result;
 
 use super::reader::listing::FolderListing;
 use super::reader::{PackageFormat, ReadContext, build_settings, overrides, patterns, test_tables};
-use super::{DiscoveryContext, Problem};
+use super::{DiscoveryContext, ListedTest, Problem};
 use crate::config::ProblemSettings;
 
 /// Other tools' formats. The first that recognises a folder reads it. A folder that none of them
@@ -44,8 +44,29 @@ pub fn read(
     discovery: &DiscoveryContext,
     warnings: &mut Vec<String>,
 ) -> Result<Problem> {
-    let context = ReadContext::new(folder, discovery)?;
-    let mut problem = Problem::new(name, folder, "native");
+    read_with(name, ReadContext::new(folder, discovery)?, warnings)
+}
+
+/// Reads a problem again, now with the list of its unit tests.
+pub fn read_again(
+    problem: &Problem,
+    listed: &[ListedTest],
+    discovery: &DiscoveryContext,
+    warnings: &mut Vec<String>,
+) -> Result<Problem> {
+    let mut context = ReadContext::new(&problem.package.folder, discovery)?;
+    context.listed_tests = Some(listed);
+    let mut again = read_with(&problem.name, context, warnings)?;
+    again.package = problem.package.clone();
+    again
+        .building
+        .languages
+        .clone_from(&problem.building.languages);
+    Ok(again)
+}
+
+fn read_with(name: &str, context: ReadContext, warnings: &mut Vec<String>) -> Result<Problem> {
+    let mut problem = Problem::new(name, context.folder(), "native");
     let file = overrides::read_problem_toml(&context)?;
     let languages = build_settings::own_languages(&context, &file)?;
     let context = context.with_languages(languages.as_deref());

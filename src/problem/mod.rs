@@ -16,6 +16,7 @@ mod task;
 mod test_case;
 #[cfg(test)]
 mod test_package;
+mod unit_tests;
 
 pub use catalog::{BrokenProblem, Catalog, DiscoveryContext};
 pub use check::{Check, CheckRule};
@@ -23,9 +24,11 @@ pub use definition::{DerivedTime, Problem, Solution};
 pub use discovery::discover;
 pub use effects::Effects;
 pub use expectation::{Expectation, Requirement, Scope};
+pub use formats::read_again;
 pub use scoring::{
     Aggregation, CheckerPoints, Credit, Group, Member, ResultProvider, Scorecard, Stop,
     TestOutcome, VerdictRule, score_checks, score_tests,
 };
 pub use task::{Batch, MultiPass, Protocol, SetterProgram, Task};
 pub use test_case::{GeneratorCall, Test};
+pub use unit_tests::{ListedTest, StartUp, UnitTest, UnitTests};

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::effects::Effects;
+use super::unit_tests::UnitTest;
 use crate::model::{CompareMode, Comparison, Data, Limits, Source, SourceFile, serialize_files};
 
 /// Every field is part of the test's fingerprint unless it is marked `skip`, so skip only what
@@ -35,6 +36,8 @@ pub struct Test {
     pub memory_limit: Option<u64>,
     /// A `sh` command that runs in place of the program, in a copy of the built submission.
     pub command: Option<String>,
+    /// Present if a framework runs it, and decides it.
+    pub unit: Option<UnitTest>,
     /// The submission's command-line arguments.
     pub args: Vec<String>,
     /// Files to put into the submission's working folder.
@@ -73,7 +76,7 @@ impl Test {
 
     /// Whether it expects anything of a run without the help of a reference.
     pub fn has_expectation(&self) -> bool {
-        self.answer.is_some() || !self.effects.is_empty()
+        self.answer.is_some() || !self.effects.is_empty() || self.unit.is_some()
     }
 
     /// Whether `expected`, one of its files, is a pattern that no program could write anew.

@@ -31,6 +31,15 @@ pub fn sections<'a>(test: &TestResult, evidence: &'a Evidence) -> Vec<Section<'a
     if test.check {
         return sections;
     }
+    if evidence.unit_test {
+        let has_printed = !evidence.actual.text.trim().is_empty();
+        add(
+            "Output",
+            has_printed.then_some(Body::Lines(&evidence.actual)),
+        );
+        add("Standard error", text(&Some(evidence.stderr.clone())));
+        return sections;
+    }
     for file in &evidence.files {
         let title = format!("Given file {}", file.name);
         add(&title, Some(Body::Lines(&file.start)));

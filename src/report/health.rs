@@ -1,4 +1,4 @@
-//! The report of `grader doctor`: a table of languages and a table of sandbox protections.
+//! The report of `grader doctor`: tables of languages, frameworks and sandbox protections.
 
 use std::io::{self, Write};
 
@@ -16,6 +16,7 @@ pub fn health(health: &Health, options: &RenderOptions, out: &mut dyn Write) -> 
     write_screen(options, out, |screen| {
         screen.paragraph(PLAIN, summary);
         draw_checks("Language", &health.languages, screen);
+        draw_checks("Unit tests", &health.frameworks, screen);
         draw_checks("Protection", &health.protections, screen);
     })
 }

@@ -38,7 +38,11 @@ fn draw_problems(problems: &[ListedProblem], screen: &mut Screen) {
         let format = problem.format.unwrap_or("broken");
         let mut cells = vec![problem.name.clone(), format.into()];
         if problem.fault.is_none() {
-            cells.push(problem.tests.to_string());
+            cells.push(match (&problem.framework, problem.tests) {
+                (None, count) => count.to_string(),
+                (Some(framework), 0) => framework.clone(),
+                (Some(framework), count) => format!("{count} + {framework}"),
+            });
             cells.push(problem.time_limit_ms.map_or("derived".into(), time));
             cells.push(memory(problem.memory_limit_kib.unwrap_or(0)));
         }

@@ -8,6 +8,7 @@ use super::machine::Machine;
 pub struct Health {
     pub machine: Machine,
     pub languages: Vec<HealthCheck>,
+    pub frameworks: Vec<HealthCheck>,
     pub protections: Vec<HealthCheck>,
 }
 
@@ -23,7 +24,7 @@ pub struct HealthCheck {
 #[serde(rename_all = "lowercase")]
 pub enum HealthStatus {
     Ok,
-    /// The language is not installed.
+    /// The language or the framework is not installed.
     Absent,
     Fails,
 }

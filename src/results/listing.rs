@@ -20,7 +20,10 @@ pub struct Listing {
 pub struct ListedProblem {
     pub name: String,
     pub format: Option<&'static str>,
+    /// Without its unit tests, which only running their framework could count.
     pub tests: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub framework: Option<String>,
     /// The time limit, unless it is derived from the solutions' times.
     pub time_limit_ms: Option<f64>,
     pub memory_limit_kib: Option<u64>,

@@ -74,7 +74,10 @@ pub struct Evidence {
     /// What `expected` and `actual` are excerpts of, if that is not the output.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compared: Option<Compared>,
-    /// What the tool of a check printed.
+    /// It is about a unit test, which has no input and no expected output.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unit_test: bool,
+    /// What the tool of a check printed, or the whole message and the trace of a unit test.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log: Option<String>,
     /// The start of the input.

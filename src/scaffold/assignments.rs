@@ -18,13 +18,18 @@ pub enum Assignment {
     /// A C project that make builds, with marks for leaks and warnings
     #[value(alias = "make")]
     Makefile,
+    /// A Python function that unit tests call
+    Pytest,
+    /// A Java class that unit tests call
+    Junit,
 }
 
 impl Assignment {
     /// The language of its reference.
     pub fn language_id(self) -> &'static str {
         match self {
-            Self::Prompts | Self::Files => "python",
+            Self::Prompts | Self::Files | Self::Pytest => "python",
+            Self::Junit => "java",
             Self::Makefile => "c",
         }
     }
@@ -47,6 +52,16 @@ impl Assignment {
                 "problem.toml", "statement.md", "include/Makefile", "reference/main.c",
                 "solutions/wrong_answer/leaks/main.c",
                 "tests/three.in", "tests/three.out", "tests/twice.cmd", "tests/twice.out"
+            ),
+            Self::Pytest => example!("pytest":
+                "problem.toml", "statement.md", "reference/stats.py",
+                "solutions/wrong_answer/upper-middle.py",
+                "unit_tests/test_median.py", "unit_tests/test_edge_cases.py"
+            ),
+            Self::Junit => example!("junit":
+                "problem.toml", "statement.md", "reference/Total.java",
+                "solutions/wrong_answer/undoes-the-first.java",
+                "unit_tests/TotalTest.java", "unit_tests/UndoTest.java"
             ),
         }
     }

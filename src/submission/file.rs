@@ -209,7 +209,7 @@ impl<'a> SubmittedFile<'a> {
         {
             return Some(problem);
         }
-        self.rules.problem(self.stem())
+        self.rules.problem_of_file(self.stem())
     }
 
     /// The path of the enclosing folder or archive that is named after a problem, and the problem.

@@ -142,9 +142,9 @@ impl ProjectRules<'_> {
         let scripts = build_text(&files);
         let named = file_words(&scripts).filter(|word| is_usual_program(word));
         let project = ProjectSpec {
-            commands: self.commands.clone(),
             folders,
             programs: named.chain(["make", "ninja"]).map(Into::into).collect(),
+            ..ProjectSpec::of(self.commands.clone())
         };
         let spec = SourceSpec {
             language: self.language.id.clone(),

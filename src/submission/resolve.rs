@@ -3,6 +3,7 @@
 
 use super::executable::{resolve_build_scripts, resolve_executable};
 use super::includes::{included_files, with_includes};
+use super::library::{LibraryRules, resolve_library};
 use super::notebook::without_notebooks;
 use super::project_spec::{ProjectRules, resolve_project};
 use super::refusal::Refusal;
@@ -23,6 +24,8 @@ pub struct SolutionRules<'a> {
     /// The ids of the languages that the teacher accepts. Empty stands for all.
     pub allowed_languages: &'a [String],
     pub project: Option<&'a ProjectCommands>,
+    /// The solution is no program, but code for unit tests to call.
+    pub library: Option<&'a LibraryRules>,
 }
 
 pub fn resolve(
@@ -42,11 +45,23 @@ pub fn resolve(
         || source.is_reference
         || allows(&language.id)
         || language.fallback_language.as_ref().is_some_and(allows)
-        || (rules.project.is_some() && language.id == EXECUTABLE);
+        || ((rules.project.is_some() || rules.library.is_some()) && language.id == EXECUTABLE);
     if !is_allowed && may_be_c && allows(&"c".into()) {
         source.language = Some("c".into());
     } else if !is_allowed {
         return Err(refuse_language(language, rules, languages));
+    }
+    if let Some(library) = rules.library {
+        let mut in_language = Source::new("", Vec::new());
+        in_language.language = Some(library.language.clone());
+        let mut included = included_files(&in_language, rules.includes, languages).to_vec();
+        included.retain(|file| {
+            rules
+                .includes
+                .iter()
+                .all(|own| own.entry.as_ref() != Some(&file.name))
+        });
+        return resolve_library(&source, &included, library, toolchains);
     }
     let Some(commands) = rules.project else {
         return resolve_program(&source, rules, may_be_c, toolchains);

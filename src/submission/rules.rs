@@ -19,6 +19,7 @@ pub struct NameRules<'a> {
     pub projects: Vec<usize>,
     selected_count: usize,
     by_key: HashMap<String, usize>,
+    by_module: HashMap<String, usize>,
     /// The keys without separators, which match `CatchThatCow.java` to `catch-that-cow`. The value
     /// is `None` where two problems would share a key.
     by_joined_key: HashMap<String, Option<usize>>,
@@ -41,6 +42,7 @@ impl<'a> NameRules<'a> {
             projects: Vec::new(),
             selected_count: selected.len(),
             by_key,
+            by_module: HashMap::new(),
             by_joined_key,
         }
     }
@@ -52,6 +54,34 @@ impl<'a> NameRules<'a> {
             .filter_map(|name| self.problem_named(name))
             .collect();
         self
+    }
+
+    /// Lets a file be named after a module that a problem's unit tests import. `modules` has the name
+    /// of each with that of its problem. One that several problems have, or that is usual, names none.
+    pub fn with_modules(mut self, modules: &[(String, String)]) -> Self {
+        for (module, problem) in modules {
+            let is_shared = modules
+                .iter()
+                .any(|own| own.0 == *module && own.1 != *problem);
+            let is_usual =
+                is_main(module) || is_one_of(module, "lib mod index __init__ solution util utils");
+            if let Some(index) = self
+                .problem_named(problem)
+                .filter(|_| !is_shared && !is_usual)
+            {
+                self.by_module.insert(name_key(module), index);
+            }
+        }
+        self
+    }
+
+    /// The problem that the stem of a file's name names, which may be by one of its modules.
+    pub fn problem_of_file(&self, stem: &str) -> Option<usize> {
+        let base = split_copy_suffix(stem).map_or(stem, |(base, _)| base);
+        let by_module = |name: &str| self.by_module.get(&name_key(name)).copied();
+        self.problem(stem)
+            .or_else(|| by_module(stem))
+            .or_else(|| by_module(base))
     }
 
     /// The name of the problem, if it is selected for grading.

@@ -57,6 +57,19 @@ pub struct ProjectSpec {
     pub folders: Vec<PathBuf>,
     /// The usual tools that its build files may call.
     pub programs: BTreeSet<String>,
+    /// Multiplies the build's time limits.
+    pub time_factor: u32,
+}
+
+impl ProjectSpec {
+    pub fn of(commands: ProjectCommands) -> Self {
+        Self {
+            commands,
+            folders: Vec::new(),
+            programs: BTreeSet::new(),
+            time_factor: 1,
+        }
+    }
 }
 
 /// A binary or a `#!` script, with the files beside it.

@@ -31,7 +31,11 @@ pub fn duplicates(problem: &Problem, digests: impl Iterator<Item = Key>) -> Opti
         };
         let files = test.files.iter();
         let files = Vec::from_iter(files.map(|file| (&file.name, digest_of(&file.data))));
-        let call = (&test.args, &test.command);
+        let call = (
+            &test.args,
+            &test.command,
+            test.unit.as_ref().map(|own| (own.file, &own.id)),
+        );
         let content = (digest, group, files, secret, call, &test.checker_args);
         let first = *first_by_content.entry(content).or_insert(&test.name);
         if *first != test.name {

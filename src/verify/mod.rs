@@ -7,6 +7,7 @@ mod inputs;
 mod lint;
 mod solutions;
 mod timing;
+mod unit_tests;
 mod verifier;
 
 use anyhow::Result;
@@ -18,7 +19,7 @@ use crate::results::Document;
 use verifier::Verifier;
 
 pub fn verify(course: &mut Course, judge: &Judge, progress: &dyn Progress) -> Result<Document> {
-    course.derive_time_limits(judge, |_| true, progress)?;
+    course.prepare(judge, |_| true, progress)?;
     let problems = course.test_data(judge);
     let problems = Vec::from_iter(&problems);
     let mut verifier = Verifier::new(judge, &problems, progress);
@@ -28,6 +29,9 @@ pub fn verify(course: &mut Course, judge: &Judge, progress: &dyn Progress) -> Re
     let solutions = solutions::check(&mut verifier)?;
     if !judge.scheduler.is_interrupted() {
         timing::suggest_limits(&mut verifier, &solutions)?;
+        for data in &problems {
+            verifier.warnings.extend(unit_tests::warnings(data)?);
+        }
     }
     let results = solutions::into_results(solutions, &problems, &course.catalog.broken);
     let mut document = course.document(judge, results);

@@ -52,5 +52,6 @@ mod standard_library;
 mod stress;
 mod test_expectations;
 mod time_budget;
+mod unit_tests;
 mod unusual_usage;
 mod verify;

@@ -21,6 +21,7 @@ fn run_commands(workspace: &Workspace, block: &str) -> usize {
             ("grader", args) => workspace.command(args),
             (program, args) => workspace.command_for(program, args),
         };
+        prefer_python_with_pytest(&mut command);
         let printed = run(&mut command, status.parse().unwrap()).stdout;
         let is_printed = |shown| printed.lines().any(|line| line == shown);
         assert!(shown.lines().all(is_printed), "{step}\nprinted:\n{printed}");
@@ -40,6 +41,12 @@ fn each_recipe_for_an_assignment_works() {
     follow(include_str!("../../docs/recipes.md"));
 }
 
+#[test]
+fn each_recipe_for_a_framework_works() {
+    require!("pytest", "javac", "g++", "rustc", "go", "node");
+    follow(include_str!("../../docs/frameworks.md"));
+}
+
 fn follow(guide: &str) {
     let workspace = empty_folder();
     let mut commands = 0;
@@ -56,7 +63,7 @@ fn follow(guide: &str) {
             .rsplit_once('`')
             .unwrap();
         let before = if lead.ends_with("add to ") {
-            workspace.read(path)
+            fs::read_to_string(workspace.path(path)).unwrap_or_default()
         } else {
             String::new()
         };

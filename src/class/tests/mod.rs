@@ -83,6 +83,7 @@ impl Course {
             problems: &self.problems,
             other_problems: &self.other_problems,
             projects: &[],
+            modules: &[],
             languages: &Languages::builtin().unwrap(),
             scratch: &scratch,
             roster: roster.exists().then_some(&roster),

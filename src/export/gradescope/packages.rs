@@ -64,6 +64,16 @@ pub fn required_packages(
         );
         packages.extend(building.project.as_ref().map(|_| "make"));
     }
+    for unit_tests in course
+        .catalog
+        .problems
+        .iter()
+        .flat_map(|problem| &problem.unit_tests)
+    {
+        let rules = &unit_tests.library;
+        packages.extend(course.languages.by_id(&rules.language).and_then(package_of));
+        packages.extend(rules.framework.packages.iter().map(String::as_str));
+    }
     Ok(packages.into_iter().map(String::from).collect())
 }
 

@@ -15,6 +15,7 @@ use crate::judge::attempt::Attempt;
 use crate::judge::evaluator;
 use crate::judge::scheduler::Worker;
 use crate::judge::test_data::TestData;
+use crate::judge::unit::program_for;
 use crate::model::MIB;
 use crate::sandbox::ExitReason;
 
@@ -89,15 +90,16 @@ fn run_tests(
 ) -> Result<Option<(usize, MemoryError)>> {
     let data = subject.data;
     let TestData { judge, problem, .. } = data;
-    // A script manages no memory itself.
-    let Some(program) = judge.builder.wrap(program, prefix)? else {
-        return Ok(None);
-    };
-    let evaluator = evaluator::for_grading(judge, worker, problem)?;
     let mut has_run = false;
     for index in subject.passed_tests() {
         judge.scheduler.ensure_not_interrupted()?;
         let case = data.case(worker, index)?;
+        let program = program_for(judge, worker, problem, program, case.test)?;
+        // A script manages no memory itself.
+        let Some(program) = judge.builder.wrap(&program, prefix)? else {
+            return Ok(None);
+        };
+        let evaluator = evaluator::for_test(judge, worker, problem, case.test)?;
         let mut attempt = Attempt::new(problem, &program, &case)?;
         let plain_time = Duration::from_secs_f64(subject.tests[index].cpu_ms / 1000.0);
         attempt.limits.time = START_TIME + plain_time.mul_f64(SLOWDOWN);

@@ -53,7 +53,7 @@ impl Subject<'_> {
         flags_for: impl Fn(&Language) -> Vec<String>,
     ) -> Result<Result<Program, BuildError>> {
         let TestData { judge, problem, .. } = self.data;
-        let plan = self.built_plan(worker)?.with_flags(flags_for);
+        let plan = self.built_plan(worker)?.with_flags(&flags_for);
         let built = judge.builder.build(&plan, &mut worker.runner);
         Ok(built.and_then(|own| own.with_data(judge.data_files(problem, self.source))))
     }

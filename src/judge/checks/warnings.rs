@@ -14,7 +14,7 @@ pub fn find_warning(subject: &Subject<'_>, worker: &mut Worker) -> Result<Option
     let Some(CodePattern(pattern)) = &plan.toolchain.language.warning_pattern else {
         return Ok(None);
     };
-    let strict = plan.with_flags(|language| language.warning_flags.clone());
+    let strict = plan.with_flags(&|language| language.warning_flags.clone());
     let (log, has_succeeded) = subject
         .data
         .judge

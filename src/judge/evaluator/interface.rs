@@ -40,6 +40,8 @@ pub struct Assessment {
     pub difference: Option<Difference>,
     /// The looser settings under which a rejected output would be accepted.
     pub accepted_by: Vec<Box<str>>,
+    /// A framework has reported that the test did not run.
+    pub was_skipped: bool,
     /// What only the evaluator can show. The caller adds the input and standard error.
     pub evidence: Evidence,
     /// The input of another pass, if the checker or interactor asked for one.
@@ -54,6 +56,7 @@ impl Assessment {
             output_head: Vec::new(),
             difference: None,
             accepted_by: Vec::new(),
+            was_skipped: false,
             evidence: Evidence::default(),
             next_input: None,
         }

@@ -10,6 +10,7 @@ mod multi_pass;
 mod prompts;
 mod transcript;
 mod typist;
+mod unit;
 
 use anyhow::Result;
 
@@ -19,15 +20,29 @@ use super::checker::Checker;
 use super::context::Judge;
 use super::scheduler::Worker;
 use crate::check::protocol::Role;
-use crate::problem::{Problem, Task};
+use crate::problem::{Problem, Task, Test};
 use batch::BatchEvaluator;
 use interactive::InteractiveEvaluator;
 use multi_pass::MultiPassEvaluator;
 use prompts::Feeding;
 use typist::Typing;
+use unit::UnitEvaluator;
+
+/// The evaluator of a unit test, or else that of the problem's task.
+pub fn for_test<'a>(
+    judge: &Judge,
+    worker: &mut Worker,
+    problem: &'a Problem,
+    test: &'a Test,
+) -> Result<Box<dyn Evaluator + 'a>> {
+    match (&problem.unit_tests, &test.unit) {
+        (Some(unit_tests), Some(test)) => Ok(Box::new(UnitEvaluator { unit_tests, test })),
+        _ => for_grading(judge, worker, problem),
+    }
+}
 
 /// The evaluator of the problem's task, with its checkers and interactor built.
-pub fn for_grading<'a>(
+fn for_grading<'a>(
     judge: &Judge,
     worker: &mut Worker,
     problem: &'a Problem,

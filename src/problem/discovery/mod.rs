@@ -203,7 +203,7 @@ impl Discovery<'_> {
         if folder.is_in_archive() {
             problem.package.writable = false;
         }
-        if !problem.tests.is_empty() {
+        if !problem.tests.is_empty() || problem.unit_tests.is_some() {
             return self.catalog.problems.push(problem);
         }
         let mut reason = format!("{} has no tests; add some", folder.shown.display());

@@ -142,7 +142,7 @@ fn holds_description(listing: &FolderListing, depth: usize) -> bool {
 }
 
 fn is_certainly_problem(listing: &FolderListing) -> bool {
-    has_description(listing) || listing.has_folder("tests")
+    has_description(listing) || listing.has_folder("tests") || listing.has_folder("unit_tests")
 }
 
 fn is_problem(listing: &FolderListing) -> bool {
@@ -150,6 +150,7 @@ fn is_problem(listing: &FolderListing) -> bool {
         return true;
     }
     let looks_like_problem = listing.folders().any(is_test_folder)
+        || listing.has_folder("unit_tests")
         || listing.files().any(is_statement_or_reference)
         || !pair_files(listing.files()).pairs.is_empty();
     // A contest may have a problem called `sample`, or a stray input among its problems.

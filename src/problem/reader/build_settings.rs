@@ -44,7 +44,10 @@ pub fn apply(
         run: settings.run.clone(),
     });
     if let (Some(_), None) = (&settings.build, &settings.run)
-        && let Some(test) = problem.tests.iter().find(|test| test.command.is_none())
+        && let Some(test) = problem
+            .tests
+            .iter()
+            .find(|test| test.command.is_none() && test.unit.is_none())
     {
         let cause = format!(
             "test {} has no .cmd, so say which program the build makes, as in run = \"./calc\"",

@@ -1,14 +1,15 @@
 //! The interface of a package format's reader: what it provides, and what it is given.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::listing::FolderListing;
-use crate::config::Settings;
-use crate::language::Languages;
-use crate::problem::{DiscoveryContext, Problem};
+use crate::config::{FrameworkSettings, Settings};
+use crate::language::{Framework, Languages};
+use crate::problem::{DiscoveryContext, ListedTest, Problem};
 
 /// Another tool's package format.
 pub struct PackageFormat {
@@ -29,6 +30,9 @@ pub struct ReadContext<'a> {
     pub languages: &'a Languages,
     /// A private folder to unpack archives into. It outlives the problem.
     pub scratch: &'a Path,
+    /// The problem's unit tests, once their framework has listed them.
+    pub listed_tests: Option<&'a [ListedTest]>,
+    framework_settings: &'a BTreeMap<String, FrameworkSettings>,
     warnings: RefCell<Vec<String>>,
 }
 
@@ -39,6 +43,8 @@ impl<'a> ReadContext<'a> {
             defaults: &discovery.workspace.defaults,
             languages: discovery.languages,
             scratch: discovery.scratch,
+            listed_tests: None,
+            framework_settings: &discovery.workspace.frameworks,
             warnings: RefCell::default(),
         })
     }
@@ -47,6 +53,10 @@ impl<'a> ReadContext<'a> {
     pub fn with_languages(self, own: Option<&'a Languages>) -> Self {
         let languages = own.unwrap_or(self.languages);
         Self { languages, ..self }
+    }
+
+    pub fn frameworks(&self) -> Result<Vec<Framework>> {
+        Framework::all(self.framework_settings)
     }
 
     pub fn folder(&self) -> &Path {

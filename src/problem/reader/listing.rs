@@ -18,7 +18,8 @@ const FOLDER_COST: usize = 10;
 const SYSTEM_FILES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 
 /// The folders of a problem that hold no tests.
-pub const PROGRAM_FOLDERS: [&str; 14] = [
+pub const PROGRAM_FOLDERS: [&str; 15] = [
+    "unit_tests",
     "solutions",
     "submissions",
     "reference",

@@ -11,7 +11,8 @@ pub fn check_patterns(problem: &Problem, file: &ProblemSettings) -> Result<(), S
         .tests
         .iter()
         .filter(|_| problem.rules.task.uses_comparison());
-    let mut tests = tests.filter(|test| test.comparison.mode == CompareMode::Regex);
+    let mut tests =
+        tests.filter(|test| test.comparison.mode == CompareMode::Regex && test.unit.is_none());
     match tests.find_map(|test| fault_of(test, problem)) {
         Some(cause) => Err(file.error_at(&["compare"], &cause)),
         None => Ok(()),

@@ -16,4 +16,4 @@ pub use random::Random;
 pub use results::{array, by_student, scores, string, verdicts};
 pub(crate) use skip::require;
 pub use skip::{is_installed, report_skip};
-pub use workspace::{Workspace, search_path_with};
+pub use workspace::{Workspace, prefer_python_with_pytest, search_path_with};

@@ -172,3 +172,13 @@ impl Workspace {
 pub fn search_path_with(folder: &Path) -> String {
     format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())
 }
+
+/// Makes `python3` the one for which pytest is installed, if there is one.
+pub fn prefer_python_with_pytest(command: &mut Command) {
+    let search_path = std::env::var_os("PATH").unwrap();
+    if let Some(folder) =
+        std::env::split_paths(&search_path).find(|own| own.join("pytest").is_file())
+    {
+        command.env("PATH", search_path_with(&folder));
+    }
+}

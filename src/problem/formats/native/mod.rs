@@ -5,9 +5,11 @@ mod companion_files;
 mod groups;
 mod includes;
 mod programs;
+mod reference_layout;
 mod test_files;
 #[cfg(test)]
 mod tests;
+mod unit_tests;
 
 use anyhow::Result;
 
@@ -21,11 +23,18 @@ pub fn read(context: &ReadContext, file: &ProblemSettings, problem: &mut Problem
         problem.max_score = points;
     }
     programs::add_programs(context, settings.protocol, problem)?;
-    includes::add_includes(context, settings.describes_project(), problem)?;
     let links = test_files::add_tests(context, &settings, problem)?;
+    unit_tests::add_unit_tests(context, file, &settings, problem)?;
+    let has_only_unit_tests = problem.unit_tests.as_ref().is_some_and(|own| own.is_alone);
+    includes::add_includes(
+        context,
+        settings.describes_project() || has_only_unit_tests,
+        problem,
+    )?;
     overrides::apply(problem, &settings);
     build_settings::apply(context, file, &settings, problem)?;
-    if !problem.tests.is_empty() {
+    let is_listed = problem.unit_tests.as_ref().is_none_or(|own| own.is_listed);
+    if !problem.tests.is_empty() && is_listed {
         overrides::check_hidden_names(problem, file)?;
         groups::build_scoring(context, &settings, file, links, problem)?;
         test_tables::add_checks(&settings, file, problem)?;

@@ -73,7 +73,9 @@ fn find_entries(context: &ReadContext, settings: &Settings) -> Result<Vec<Folder
     if let Some(tests) = context.listing.folder("tests") {
         return walk(tests, &may_hold_tests);
     }
-    if settings.generate.iter().flatten().next().is_some() {
+    if settings.generate.iter().flatten().next().is_some()
+        || context.listing.has_folder("unit_tests")
+    {
         return Ok(Vec::new());
     }
     let mut entries = walk(context.folder(), &|folder| {

@@ -1,0 +1,10 @@
+//! Builds, lists and runs a problem's unit tests.
+//!
+//! There are three builds, each a command of the framework's table: `prepare` once, `compile` for each
+//! solution, and `build` for each of its test files. Each test then runs in a fresh copy of the last.
+
+mod builds;
+mod run;
+
+pub use builds::{prepare, program_for, program_for_file};
+pub use run::{UnitRun, run_command};
