@@ -33,7 +33,7 @@ pub fn is_meant_as_program(source: &str, language: &Language) -> bool {
 
 /// Searches the source without its comments, and with only the interpolated code of its strings. A
 /// string stays whole if the pattern spells it out, as Python's entry point does with `__main__`.
-fn code_matches(source: &str, language: &Language, pattern: Option<&CodePattern>) -> bool {
+pub fn code_matches(source: &str, language: &Language, pattern: Option<&CodePattern>) -> bool {
     let Some(CodePattern(regex)) = pattern else {
         return false;
     };

@@ -2,6 +2,7 @@ import java.lang.reflect.Modifier;
 import org.junit.runner.*;
 import org.junit.runner.manipulation.Filter;
 import org.junit.runner.notification.*;
+import org.junit.runners.model.TestClass;
 
 /** Lists the JUnit 4 tests of one class, or runs one of them. */
 public final class GraderJUnit4 extends RunListener {
@@ -12,11 +13,18 @@ public final class GraderJUnit4 extends RunListener {
     public static void main(String[] arguments) throws Exception {
         GraderJUnit4 adapter = new GraderJUnit4();
         Class<?> tests = GraderEvents.classOf(arguments[0]);
-        if (!Modifier.isAbstract(tests.getModifiers())) {
+        if (holdsTests(tests)) {
             Request all = Request.aClass(tests);
             adapter.visit(all.getRunner().getDescription(), all, arguments.length > 1 ? arguments[1] : null);
         }
         adapter.events.finish();
+    }
+
+    /** A helper or a base class may be named as a test is. */
+    private static boolean holdsTests(Class<?> tests) {
+        boolean isMarked = tests.isAnnotationPresent(RunWith.class) || junit.framework.TestCase.class.isAssignableFrom(tests);
+        return !Modifier.isAbstract(tests.getModifiers())
+            && (isMarked || !new TestClass(tests).getAnnotatedMethods(org.junit.Test.class).isEmpty());
     }
 
     private void visit(Description test, Request all, String selected) {

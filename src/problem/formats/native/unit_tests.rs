@@ -15,7 +15,7 @@ use crate::problem::reader::programs::source_text;
 use crate::problem::unit_tests::{ListedTest, TestFile, UnitTest, UnitTests};
 use crate::problem::{Problem, Test};
 use crate::submission::{Code, mark_needed};
-use crate::syntax::file_words;
+use crate::syntax::{code_matches, file_words};
 use crate::text::{natural_order, one_line, shorten};
 
 const FOLDER: &str = "unit_tests";
@@ -144,12 +144,13 @@ fn is_test_file(file: &SourceFile, framework: &Framework, languages: &Languages)
         let ids = [Some(&own.id), own.fallback_language.as_ref()];
         ids.contains(&Some(&framework.language))
     });
-    let holds_tests = |CodePattern(pattern): &CodePattern| pattern.is_match(&source_text(file));
+    let language = languages.for_reading(&file.name);
+    let holds_tests = |pattern| code_matches(&source_text(file), language, Some(pattern));
     let is_named = framework.is_named_as_test(&file.name);
     match &framework.holds_tests {
         _ if framework.is_shared(&file.name) || is_library(&file.name, languages) => false,
         // Go has helpers that are named as tests are.
-        Some(pattern) if languages.for_reading(&file.name).finds_other_folders => {
+        Some(pattern) if language.finds_other_folders => {
             is_named && holds_tests(pattern)
         }
         pattern => is_named || (in_language && pattern.as_ref().is_some_and(holds_tests)),
