@@ -172,11 +172,14 @@ impl Builder {
         self.compiler.header.enable();
     }
 
-    /// If the fallbacks fail too, the error is that of the first attempt.
+    /// If the fallbacks are rejected too, the error is that of the first attempt.
     pub fn build(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<Program, BuildError> {
         match (self.build_once(plan, runner), &plan.fallback) {
             (Err(error @ BuildError::Rejected(_)), Some(fallback)) => {
-                self.build(fallback, runner).map_err(|_| error)
+                match self.build(fallback, runner) {
+                    Err(BuildError::Rejected(_)) => Err(error),
+                    built => built,
+                }
             }
             (built, _) => built,
         }

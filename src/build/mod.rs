@@ -22,6 +22,7 @@ mod wrapped;
 pub use builder::{Builder, ProjectBuild};
 pub use compiler_job::{LIMITS as COMPILER_LIMITS, describe_exceeded};
 pub use error::BuildError;
+pub use executable_file::write_executable;
 pub use plan::BuildPlan;
 pub use program::Program;
 pub use self_test::SelfTest;

@@ -9,6 +9,8 @@ use crate::language::{CodePattern, Framework};
 
 /// How much of the start of an output, and again of its end, is searched for results.
 const MAX_SEARCHED_BYTES: usize = 256 << 10;
+const MAX_TAP_LINES: usize = 10_000;
+const MAX_TAP_LINE_BYTES: usize = 1000;
 
 /// Where several are reported for one test, the greatest counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +74,23 @@ impl UnitReport {
         if printed.len() > 2 * MAX_SEARCHED_BYTES {
             let ends = [MAX_SEARCHED_BYTES, printed.len() - MAX_SEARCHED_BYTES];
             let [start, end] = ends.map(|offset| printed.floor_char_boundary(offset));
-            printed.replace_range(start..end, "\n…\n");
+            // TAP has one line for each test, wherever the tested code's own output ends.
+            let is_result = |line: &&str| {
+                framework.results == ResultForm::Tap
+                    && (line.starts_with("ok ") || line.starts_with("not ok "))
+            };
+            let [start, end] = [start, end].map(|offset| {
+                printed[..offset]
+                    .rfind('\n')
+                    .filter(|own| offset - own < MAX_TAP_LINE_BYTES)
+                    .unwrap_or(offset)
+            });
+            let results = printed[start..end.max(start)]
+                .lines()
+                .filter(is_result)
+                .take(MAX_TAP_LINES);
+            let middle = format!("\n…\n{}", Vec::from_iter(results).join("\n"));
+            printed.replace_range(start..end.max(start), &middle);
         }
         match framework.results {
             ResultForm::Events => {}

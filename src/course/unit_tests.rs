@@ -5,6 +5,7 @@ use anyhow::Result;
 use crate::cache::EntryKind;
 use crate::config::SettingsError;
 use crate::judge::{Judge, Progress, list_unit_tests, listing_key, try_reference};
+use crate::model::Fingerprint;
 use crate::problem::{BrokenProblem, Catalog, DiscoveryContext, ListedTest, Problem, read_again};
 
 /// A problem whose tests cannot be listed, or whose reference fails one, becomes a broken one.
@@ -54,21 +55,28 @@ fn completed(
         .cache
         .text(EntryKind::Output, key)
         .filter(|_| judge.options.reuse_results);
-    let listed: Vec<ListedTest> = match stored.and_then(|json| serde_json::from_str(&json).ok()) {
-        Some(listed) => listed,
-        None => {
-            progress.begin(&format!("listing the unit tests of {}", problem.name), 1);
-            judge.cache.remove(EntryKind::Output, key);
-            let mut listed = list_unit_tests(judge, problem, unit_tests)?;
-            let with_all = read_again(problem, &listed, context, &mut Vec::new())?;
-            try_reference(judge, &with_all, &mut listed)?;
-            judge.scheduler.ensure_not_interrupted()?;
-            judge
-                .cache
-                .store_text(EntryKind::Output, key, &serde_json::to_string(&listed)?);
-            progress.step();
-            listed
-        }
+    // Which tests are hidden decides which data each run gets, so the reference is then tried again.
+    let files_of = |complete: &Problem| {
+        Fingerprint::of(&complete.unit_tests.as_ref().map(|own| &own.files))
+            .map(|own| format!("{own:?}"))
     };
-    read_again(problem, &listed, context, warnings).map(Some)
+    if let Some((files, listed)) =
+        stored.and_then(|json| serde_json::from_str::<(String, Vec<ListedTest>)>(&json).ok())
+    {
+        let complete = read_again(problem, &listed, context, warnings)?;
+        if files_of(&complete)? == files {
+            return Ok(Some(complete));
+        }
+    }
+    progress.begin(&format!("listing the unit tests of {}", problem.name), 1);
+    judge.cache.remove(EntryKind::Output, key);
+    let mut listed = list_unit_tests(judge, problem, unit_tests)?;
+    let with_all = read_again(problem, &listed, context, &mut Vec::new())?;
+    try_reference(judge, &with_all, &mut listed)?;
+    judge.scheduler.ensure_not_interrupted()?;
+    progress.step();
+    let complete = read_again(problem, &listed, context, warnings)?;
+    let json = serde_json::to_string(&(files_of(&complete)?, &listed))?;
+    judge.cache.store_text(EntryKind::Output, key, &json);
+    Ok(Some(complete))
 }

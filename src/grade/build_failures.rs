@@ -1,5 +1,5 @@
-//! Warns where the set-up may be the cause of build errors: nearly the whole class has the same
-//! one, or an older compiler was used.
+//! Warns where the set-up may be the cause of build errors or failed checks: nearly the whole class
+//! has the same one, or an older compiler was used.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -58,6 +58,29 @@ pub fn shared_build_errors(results: &[SubmissionResult]) -> Vec<String> {
         }
     }
     warnings
+}
+
+/// One warning for each check whose command fails all submissions with the same output.
+pub fn shared_check_failures(results: &[SubmissionResult]) -> Vec<String> {
+    let mut by_check: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+    for result in results {
+        for test in result.tests.iter().filter(|test| test.check) {
+            let evidence = test.evidence.as_ref().filter(|own| own.command.is_some());
+            let log = evidence.and_then(|own| own.log.as_deref());
+            by_check
+                .entry((&result.problem, &test.name))
+                .or_default()
+                .insert(&result.path, log);
+        }
+    }
+    let warnings = by_check.into_iter().filter_map(|((problem, check), logs)| {
+        let log = (*logs.values().next()?)?;
+        (logs.len() >= MIN_SUBMISSIONS && logs.values().all(|own| *own == Some(log))).then(|| {
+            let log = shorten(&one_line(log), MAX_ERROR_CHARS);
+            format!("{problem}: every submission fails {check} with the same output, so its command is the likely cause: {log}")
+        })
+    });
+    warnings.collect()
 }
 
 /// One warning for each language that has build errors and whose preferred tools are not installed.

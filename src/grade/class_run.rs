@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::build_failures::{errors_of_older_tools, shared_build_errors};
+use super::build_failures::{errors_of_older_tools, shared_build_errors, shared_check_failures};
 use super::choice::{Candidates, choose_programs};
 use super::source_text::record_source;
 use super::unfinished::{Tracker, score_so_far};
@@ -207,6 +207,9 @@ fn with_class(mut document: Document, class: &Class) -> Document {
     document
         .warnings
         .extend(shared_build_errors(&document.results));
+    document
+        .warnings
+        .extend(shared_check_failures(&document.results));
     document
 }
 

@@ -138,7 +138,11 @@ impl Judge {
         let mut plan = self
             .builder
             .plan_solution(&source, rules, languages, &building.programs)?;
-        if let Some(unit_tests) = problem.unit_tests.as_ref().filter(|own| !own.is_alone) {
+        if let Some(unit_tests) = problem
+            .unit_tests
+            .as_ref()
+            .filter(|own| !own.are_only_tests)
+        {
             let rules = SolutionRules {
                 library: Some(&unit_tests.library),
                 ..rules

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::attempt::Attempt;
 use super::case::open_input;
-use crate::build::{Program, copy_into};
+use crate::build::{Program, copy_into, write_executable};
 use crate::problem::Batch;
 use crate::sandbox::Runner;
 
@@ -29,7 +29,17 @@ impl Staged {
         runner.clean()?;
         let mut staged = Self::default();
         for file in &attempt.case.test.files {
-            staged.write(runner, &file.name, file.data.open()?)?;
+            if attempt.case.test.command.is_some() {
+                // The command may start it.
+                write_executable(
+                    &runner.stage_path(&file.name)?,
+                    &mut file.data.open()?,
+                    None,
+                )?;
+                staged.names.push(file.name.clone());
+            } else {
+                staged.write(runner, &file.name, file.data.open()?)?;
+            }
         }
         if let Some(name) = batch.and_then(|task| task.input_file.as_ref()) {
             let input = open_input(attempt.problem, &attempt.case.input)?;

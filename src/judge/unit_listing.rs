@@ -130,18 +130,22 @@ fn list_file(
         };
     }
     let mut seen = HashSet::new();
+    let is_all_skipped = report
+        .entries
+        .iter()
+        .all(|own| own.id.is_empty() && own.status == Status::Skipped);
     let entries = report
         .entries
         .into_iter()
-        .filter(|own| !own.id.is_empty() && seen.insert(own.id.clone()));
+        .filter(|own| (is_all_skipped || !own.id.is_empty()) && seen.insert(own.id.clone()));
     let test = |own: Entry| ListedTest {
         file,
         id: own.id,
-        name: own.name,
+        name: if is_all_skipped { "*".into() } else { own.name },
         points: own.points,
         hidden: own.hidden,
         start_up,
-        is_skipped: false,
+        is_skipped: is_all_skipped,
     };
     Ok(entries.map(test).collect())
 }

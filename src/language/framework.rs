@@ -137,12 +137,10 @@ impl Framework {
             .is_some_and(|name| matches_any(&self.shared_files, name.as_ref()))
     }
 
-    /// Whether a student's file could break or change the grading.
+    /// Whether a student's file could break or change the grading, whatever it holds.
     pub fn leaves_out(&self, path: &Path) -> bool {
-        self.is_named_as_test(path)
-            || path
-                .iter()
-                .any(|part| matches_any(&self.left_out, part.as_ref()))
+        path.iter()
+            .any(|part| matches_any(&self.left_out, part.as_ref()))
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &String> {

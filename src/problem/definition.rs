@@ -180,7 +180,7 @@ impl Problem {
             library: self
                 .unit_tests
                 .as_ref()
-                .filter(|own| own.is_alone)
+                .filter(|own| own.are_only_tests)
                 .map(|own| &*own.library),
         }
     }

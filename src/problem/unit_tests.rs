@@ -1,6 +1,7 @@
 //! A problem's unit tests. Only running the framework shows which tests its files hold, so a problem
 //! is first read without them, and then again with their list.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,14 +21,17 @@ pub struct UnitTests {
     pub files: Vec<TestFile>,
     /// The teacher's jars and headers, which may be the framework itself.
     #[serde(serialize_with = "serialize_files")]
-    pub libraries: Vec<SourceFile>,
+    pub jars_and_headers: Vec<SourceFile>,
     /// The problem has no other tests, so a solution need not be a program.
-    pub is_alone: bool,
+    pub are_only_tests: bool,
     #[serde(skip)]
     pub is_listed: bool,
     /// The names of the tests that are skipped for the reference, and so left out.
     #[serde(skip)]
     pub skipped: Vec<String>,
+    /// The data of hidden tests that a visible one may need too, since it lists a folder.
+    #[serde(skip)]
+    pub exposed_data: BTreeSet<String>,
 }
 
 /// A file of tests, which is built and run apart from the others.

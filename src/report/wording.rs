@@ -119,7 +119,11 @@ fn first_error(message: &str) -> &str {
     let marked = lines.iter().find(|line| is_error(line));
     // Go does not mark its errors, and puts a line `# package` above them.
     let first = lines.iter().find(|line| !line.starts_with('#'));
-    marked.or(first).copied().unwrap_or(message)
+    // make prints the commands that it runs before any complaint.
+    let of_shell = lines
+        .iter()
+        .find(|line| line.contains("not found") || line.contains("***"));
+    marked.or(of_shell).or(first).copied().unwrap_or(message)
 }
 
 /// Describes a late result, as in `3 h 5 min late, 20% off: 100 → 80`.

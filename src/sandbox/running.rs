@@ -120,7 +120,7 @@ impl<'a> Running<'a> {
     }
 
     /// Leaves out of its wall time some that it has spent waiting for the caller.
-    pub fn excuse(&mut self, time: Duration) {
+    pub fn exclude_wall_time(&mut self, time: Duration) {
         self.wall_clock.exclude(time);
     }
 

@@ -102,6 +102,9 @@ impl<'a> Inputs<'a> {
     pub fn limitation(&self) -> Option<String> {
         let name = &self.data.problem.name;
         Some(match self.seed_count() {
+            0 if self.data.problem.solution_rules().library.is_some() => {
+                format!("{name} has only unit tests, so look at each survivor yourself")
+            }
             0 if self.expects_patterns() => {
                 format!("the answers of {name} are written by hand, so only its tests were tried")
             }

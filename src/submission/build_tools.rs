@@ -23,7 +23,7 @@ const BUILD_FILES: [(&str, &str); 10] = [
 const MAKEFILES: &str = "Makefile GNUmakefile";
 /// The programs that a student's build file may expect on any machine that is set up for a course.
 const USUAL_PROGRAMS: &str = "ar as bison c++ cargo cc clang clang++ cmake flex g++ gcc gfortran \
-    ghc go jar java javac kotlinc ld lex make nasm ninja node ocaml pkg-config python python3 rustc \
+    ghc go jar java javac kotlinc ld lex make nasm ninja node ocaml pkg-config python rustc \
     yacc";
 /// The first bytes of programs and libraries for Linux, macOS and Windows.
 const BINARY_SIGNATURES: [&[u8]; 6] = [
@@ -57,7 +57,11 @@ pub fn is_read_by(name: &str, programs: &[String]) -> bool {
 }
 
 pub fn is_usual_program(name: &str) -> bool {
-    USUAL_PROGRAMS.split_whitespace().any(|own| own == name)
+    // A version may follow, as in `gcc-9` and `python3.12`.
+    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
+    USUAL_PROGRAMS
+        .split_whitespace()
+        .any(|own| own == unversioned)
 }
 
 /// Whether a build on the student's own machine made the file, which a tool would take for current.

@@ -60,7 +60,7 @@ pub use library::{LibraryRules, library_doubt, package_of};
 pub use listing::Lister;
 pub use notebook::without_notebooks;
 pub use notes::{DiscoveryNotes, Warning};
-pub use reachable::{Code, mark_needed};
+pub use reachable::{Code, Reach, mark_needed};
 pub use refusal::{Fault, Refusal};
 pub use renames::Renames;
 pub use resolve::{SolutionRules, resolve};

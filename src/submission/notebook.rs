@@ -17,9 +17,13 @@ pub fn is_notebook(name: &Path) -> bool {
 }
 
 pub fn read_notebook(name: &Path, data: &Data, languages: &Languages) -> Result<String, Refusal> {
-    let bytes = data
-        .head(MAX_NOTEBOOK_MIB * MIB)
-        .map_err(Refusal::internal)?;
+    if data.size().map_err(Refusal::internal)? > MAX_NOTEBOOK_MIB * MIB {
+        let name = name.display();
+        return Err(Refusal::invalid(format!(
+            "{name} is larger than {MAX_NOTEBOOK_MIB} MiB; clear its outputs"
+        )));
+    }
+    let bytes = data.read().map_err(Refusal::internal)?;
     let rules = &languages.for_reading(name).lexical;
     notebook_program(&name.to_string_lossy(), &decode(&bytes), rules).map_err(Refusal::invalid)
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use super::file_name::name_of;
 use super::source_text::text_of;
 use crate::language::{Language, Languages};
 use crate::model::SourceFile;
@@ -18,8 +19,17 @@ pub struct Code<'a> {
     pub language: &'a Language,
     pub is_header: bool,
     pub is_needed: bool,
-    /// It is not needed merely for being in the same package as another.
-    pub is_alone: bool,
+    pub reach: Reach,
+}
+
+/// What can make a source needed. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Reach {
+    Import,
+    /// It defines a name that needed code lacks, or implements a needed header.
+    Name,
+    /// It is in the package of a needed source, in a language that builds whole packages.
+    Package,
 }
 
 impl<'a> Code<'a> {
@@ -33,12 +43,16 @@ impl<'a> Code<'a> {
             language,
             is_header,
             is_needed: false,
-            is_alone: false,
+            reach: Reach::Package,
         })
     }
 
     /// The names by which an import may refer to it.
-    fn module_names(&self) -> impl Iterator<Item = String> {
+    fn import_names(&self) -> Vec<String> {
+        let is_module = !self.language.is_compiled_together() || self.language.finds_other_folders;
+        if self.is_header || !is_module {
+            return vec![name_of(&self.name)];
+        }
         let stem = self.name.with_extension("");
         let is_package = ["__init__", "mod", "index"]
             .iter()
@@ -53,61 +67,65 @@ impl<'a> Code<'a> {
             .rev()
             .take(count)
             .map(|part| part.to_string_lossy().into());
-        Vec::from_iter(parts).into_iter()
+        parts.collect()
     }
 
     /// What it defines for other files to use without an import.
     fn linked_names(&self) -> impl Iterator<Item = &String> {
-        let is_linked = self.language.is_compiled_together();
+        let is_linked = self.language.is_compiled_together() && self.reach >= Reach::Name;
         let defined = self.outline.names().defined.iter();
         defined.filter(move |name| is_linked && !name.eq_ignore_ascii_case("main"))
+    }
+
+    fn implements(&self, header: &Self) -> bool {
+        let is_pair =
+            header.is_header && !self.is_header && header.name.file_stem() == self.name.file_stem();
+        is_pair && self.reach >= Reach::Name
+    }
+
+    fn shares_package_with(&self, other: &Self) -> bool {
+        self.reach == Reach::Package
+            && self.language.finds_other_folders
+            && self.name.parent() == other.name.parent()
     }
 }
 
 /// Marks all that the needed `files` need. `outside` are the words of other code that uses them.
 pub fn mark_needed(files: &mut [Code<'_>], outside: &HashSet<String>) {
-    let count = files.len().min(MAX_SOURCES);
-    // One file is added at a time, so that of two that define the same names only the first is.
-    while let Some(index) = (0..count).find(|&own| is_wanted(&files[own], files, outside)) {
+    let (mut waiting, mut unneeded): (Vec<usize>, Vec<usize>) =
+        (0..files.len()).partition(|&own| files[own].is_needed);
+    unneeded.truncate(MAX_SOURCES);
+    let import_names = Vec::from_iter(files.iter().map(Code::import_names));
+    let mut is_referred_to = Vec::from_iter(
+        import_names
+            .iter()
+            .map(|names| names.iter().any(|name| outside.contains(name))),
+    );
+    let (mut used, mut defined) = (outside.clone(), HashSet::new());
+    loop {
+        for user in waiting.drain(..).map(|index| &files[index]) {
+            used.extend(user.outline.names().used.iter().cloned());
+            defined.extend(user.linked_names().cloned());
+            for &index in &unneeded {
+                is_referred_to[index] = is_referred_to[index]
+                    || import_names[index]
+                        .iter()
+                        .any(|name| user.outline.imports(name))
+                    || files[index].implements(user)
+                    || files[index].shares_package_with(user);
+            }
+        }
+        let is_lacking = |name: &String| used.contains(name) && !defined.contains(name);
+        let is_wanted = |&index: &usize| {
+            is_referred_to[index]
+                || (!files[index].is_header && files[index].linked_names().any(is_lacking))
+        };
+        // One file is added at a time, so that of two that define the same names only the first is.
+        let Some(position) = unneeded.iter().position(is_wanted) else {
+            return;
+        };
+        let index = unneeded.remove(position);
         files[index].is_needed = true;
+        waiting.push(index);
     }
-}
-
-fn is_wanted(file: &Code<'_>, all: &[Code<'_>], outside: &HashSet<String>) -> bool {
-    if file.is_needed {
-        return false;
-    }
-    let mut users = all.iter().filter(|own| own.is_needed);
-    let is_module = file.is_header
-        || !file.language.is_compiled_together()
-        || file.language.finds_other_folders;
-    let file_name = file.name.file_name().unwrap_or_default().to_string_lossy();
-    let is_imported = |name: String| {
-        outside.contains(&name) || users.clone().any(|own| own.outline.imports(&name))
-    };
-    let is_lacking = |name: &String| {
-        let is_used = outside.contains(name)
-            || users
-                .clone()
-                .any(|own| own.outline.names().used.contains(name));
-        is_used
-            && !users
-                .clone()
-                .any(|own| own.linked_names().any(|other| other == name))
-    };
-    let is_lacking = !file.is_header && file.linked_names().any(is_lacking);
-    let is_imported = match file.is_header || !is_module {
-        true => is_imported(file_name.into()),
-        false => file.module_names().any(is_imported),
-    };
-    is_imported
-        || is_lacking
-        || users.any(|own| {
-            let implements =
-                own.is_header && !file.is_header && own.name.file_stem() == file.name.file_stem();
-            let shares_package = !file.is_alone
-                && file.language.finds_other_folders
-                && own.name.parent() == file.name.parent();
-            implements || shares_package
-        })
 }

@@ -25,6 +25,6 @@ pub use notebook::{Cells, notebook_program};
 pub use outline::Outline;
 pub use patterns::{code_matches, has_entry_point, is_meant_as_program, is_unit_test};
 pub use python::is_python_2;
-pub use shell::{called_programs, file_words};
+pub use shell::{bash_only_command, called_programs, file_words};
 pub use token::{Token, TokenKind, is_word_char};
 pub use usage::Usage;

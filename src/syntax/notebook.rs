@@ -12,8 +12,9 @@ const NOTEBOOK_MARK: &str = "# Notebook ";
 const CELL_MARK: &str = "# Notebook cell ";
 /// The cell magics whose body is Python.
 const PYTHON_CELL_MAGICS: [&str; 4] = ["%%time", "%%timeit", "%%capture", "%%prun"];
-/// Deciding whether a line starts a statement reads the cell again, so it is done only so often.
-const MAX_MAGICS_PER_CELL: usize = 200;
+/// Deciding whether a line starts a statement reads the cell again. This bounds the sum for a notebook.
+const MAX_REREAD_BYTES: usize = 16 << 20;
+const FUTURE_IMPORT: &str = "from __future__ import ";
 
 #[derive(Deserialize)]
 struct Notebook {
@@ -38,7 +39,8 @@ enum CellText {
 pub fn notebook_program(name: &str, json: &str, rules: &LexicalRules) -> Result<String, String> {
     let notebook: Notebook = serde_json::from_str(json)
         .map_err(|error| format!("{name} is no notebook ({error}); save it again from Jupyter"))?;
-    let mut program = format!("{NOTEBOOK_MARK}{}\n", one_line(name));
+    let mut header = format!("{NOTEBOOK_MARK}{}\n", one_line(name));
+    let (mut program, mut reread) = (String::new(), 0);
     for (index, cell) in notebook.cells.into_iter().enumerate() {
         let text = match cell.source {
             Some(CellText::Whole(text)) => text,
@@ -48,13 +50,25 @@ pub fn notebook_program(name: &str, json: &str, rules: &LexicalRules) -> Result<
         let first_word = text.split_whitespace().next().unwrap_or_default();
         let is_python = !first_word.starts_with("%%") || PYTHON_CELL_MAGICS.contains(&first_word);
         if cell.cell_type == "code" && is_python {
-            program += &format!("{CELL_MARK}{}\n{}", index + 1, without_magics(&text, rules));
+            program += &format!("{CELL_MARK}{}\n", index + 1);
+            for line in without_magics(&text, rules, &mut reread).split_inclusive('\n') {
+                // Any cell may start with this, but a program may have it only at its own start.
+                if line.starts_with(FUTURE_IMPORT) && !line.contains(['(', '\\']) {
+                    header += line;
+                    program.push('\n');
+                } else {
+                    program += line;
+                }
+            }
         }
     }
-    Ok(program)
+    if program.contains("display(") {
+        header += "display = print\n";
+    }
+    Ok(header + &program)
 }
 
-fn without_magics(cell: &str, rules: &LexicalRules) -> String {
+fn without_magics(cell: &str, rules: &LexicalRules, reread: &mut usize) -> String {
     // IPython removes the indentation of a cell's first line from all its lines.
     let first = cell
         .lines()
@@ -66,15 +80,15 @@ fn without_magics(cell: &str, rules: &LexicalRules) -> String {
     } else {
         margin
     };
-    let (mut code, mut checks, mut is_continued) = (String::new(), 0, false);
+    let (mut code, mut is_continued) = (String::new(), false);
     for line in cell
         .lines()
         .map(|line| line.strip_prefix(margin).unwrap_or(line))
     {
         let statement = line.trim_start();
         let replacement = python_for(statement).filter(|_| {
-            checks += 1;
-            checks <= MAX_MAGICS_PER_CELL && is_complete(&code, rules)
+            *reread += code.len();
+            *reread <= MAX_REREAD_BYTES && is_complete(&code, rules)
         });
         match &replacement {
             _ if is_continued => {}
@@ -171,7 +185,7 @@ mod tests {
             ("%time f()\nx = !ls", "f()\nx = None\n"),
             ("  a = 1\n  b = 2", "a = 1\nb = 2\n"),
         ] {
-            assert_eq!(without_magics(cell, rules), expected, "{cell}");
+            assert_eq!(without_magics(cell, rules, &mut 0), expected, "{cell}");
         }
     }
 }

@@ -22,8 +22,12 @@ pub fn warnings(data: &TestData<'_>) -> Result<Vec<String>> {
             unit_tests.skipped.clone(),
         ),
         (
-            "a student's code can read the hidden tests in a file that also has visible ones; move them out of",
+            "a student's code can read the hidden tests in a file that visible ones are in or use; keep them apart in",
             shared_files(problem, unit_tests),
+        ),
+        (
+            "a visible test lists a folder with hidden tests' data, which a student's code can then read; move elsewhere",
+            Vec::from_iter(unit_tests.exposed_data.iter().cloned()),
         ),
         (
             "an empty submission earns the points of",

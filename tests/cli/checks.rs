@@ -190,3 +190,59 @@ fn a_command_sees_the_whole_submission_and_a_missing_tool_is_a_judge_error() {
         assert_eq!(verdicts(&workspace.json("run", 3)), "ada=JE bo=JE");
     }
 }
+
+#[test]
+fn a_command_that_cannot_work_costs_no_student_points() {
+    require!("python3");
+    let workspace = Workspace::new("");
+    workspace.add_test("1", "1\n", "2\n");
+    for name in ["a.py", "b.py", "c.py"] {
+        workspace.submit(name, format!("print(2) # {name}"));
+    }
+    let set = |command: &str| {
+        workspace.write(
+            "problems/double/problem.toml",
+            format!("checks.style = {{ command = '{command}' }}"),
+        )
+    };
+    for (command, cause) in [
+        ("if true; then :", "not valid"),
+        ("[[ -f a ]]", "has no `[[`"),
+    ] {
+        assert_contains(
+            set(command).grader("run", 2).stderr,
+            &["problem.toml:1", cause],
+        );
+    }
+    assert_contains(
+        set("grep --no-such-flag").grader("run", 0).stderr,
+        &["every submission fails checks/style"],
+    );
+    workspace.write(
+        "problems/double/include/style.sh",
+        "no-such-linter | grep -q fine",
+    );
+    assert_eq!(
+        verdicts(&set("sh style.sh").json("run", 3)),
+        "a=JE b=JE c=JE"
+    );
+}
+
+#[test]
+fn a_draft_beside_a_script_project_is_no_part_of_its_code() {
+    require!("python3");
+    let workspace =
+        Workspace::new("run = 'python3 main.py'\nchecks.own = { forbid = ['eval'], points = 1 }");
+    workspace.add_test("1", "1\n", "2\n");
+    let submissions = "
+--- draft/double/main.py
+print(2)
+--- draft/double/old.py
+eval('2')
+--- uses/double/main.py
+import part
+--- uses/double/part.py
+print(eval('2'))";
+    workspace.write_all("submissions", submissions);
+    assert_eq!(workspace.verdicts(), "draft=AC uses=WA");
+}

@@ -126,3 +126,43 @@ fn the_references_prompts_are_not_stored() {
     );
     workspace.grader("regen --check", 0);
 }
+
+#[test]
+fn several_prompts_for_one_line_and_an_unanswered_last_one_are_dropped() {
+    require!("gcc");
+    let workspace = adding();
+    workspace.add_test("1", "40 2\n", "42\n");
+    let sum = r#"int a, b; printf("a: "); scanf("%d", &a); printf("b: "); scanf("%d", &b); printf("%d\n", a + b);"#;
+    workspace
+        .submit("each.c", c_main(sum))
+        .submit(
+            "key.c",
+            c_main(&format!(r#"{sum} printf("Press any key"); getchar();"#)),
+        )
+        .submit(
+            "x-more.c",
+            c_main(&format!(r#"{sum} printf("7"); getchar();"#)),
+        );
+    assert_eq!(workspace.verdicts(), "each=AC key=AC x-more=WA");
+}
+
+#[test]
+fn output_between_reads_is_kept_for_a_student_and_for_the_reference() {
+    require!("python3");
+    let workspace = Workspace::empty();
+    let streams = "for _ in range(int(input('n: '))): print(2 * int(input()), end=' ')";
+    workspace
+        .write("problems/double/problem.toml", "ignore_prompts = true")
+        .write("problems/double/reference.py", streams)
+        .write("problems/double/tests/1.in", "3\n1\n2\n3\n")
+        .submit(
+            "once.py",
+            "print(*[2 * int(input('x: ')) for _ in range(int(input()))])",
+        )
+        .submit("streams.py", streams)
+        .submit(
+            "x-last.py",
+            "print([2 * int(input()) for _ in range(int(input()))][-1])",
+        );
+    assert_eq!(workspace.verdicts(), "once=AC streams=AC x-last=WA");
+}

@@ -13,6 +13,8 @@ use crate::model::{CompareMode, Comparison, Tolerance};
 use crate::results::Difference;
 
 const MINUS_SIGN: char = '\u{2212}';
+/// These may stand between a minus sign and its digits, as in `-$5`.
+const CURRENCY_SIGNS: [char; 4] = ['$', '€', '£', '¥'];
 /// The scripts from here on put no spaces between words, so each character counts as one.
 const FIRST_IDEOGRAPH: char = '\u{2e80}';
 
@@ -34,7 +36,9 @@ impl Item<'_> {
     }
 
     fn number_text(&self) -> String {
-        self.text.replace(MINUS_SIGN, "-")
+        self.text
+            .replace(MINUS_SIGN, "-")
+            .replace(CURRENCY_SIGNS, "")
     }
 }
 
@@ -84,7 +88,8 @@ fn number_length(before: &str, rest: &str) -> usize {
     let is_attached = before.ends_with(|c: char| c.is_alphanumeric() && !is_ideograph(c));
     let mut tail = rest;
     if !is_attached {
-        tail = tail.strip_prefix(['-', MINUS_SIGN]).unwrap_or(tail);
+        let unsigned = tail.strip_prefix(['-', MINUS_SIGN]);
+        tail = unsigned.map_or(tail, |own| own.strip_prefix(CURRENCY_SIGNS).unwrap_or(own));
     }
     let whole = digits(tail);
     tail = &tail[whole..];

@@ -6,6 +6,10 @@ cd "$(dirname "$0")"
 export DEBIAN_FRONTEND=noninteractive
 apt-get update
 apt-get install -y @PACKAGES@
+if grep -rqs --include='*.py' gradescope_utils workspace; then
+    apt-get install -y python3-pip
+    PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install gradescope-utils
+fi
 
 chmod +x grader
 if ! ./grader --version; then

@@ -38,6 +38,14 @@ pub fn find_failure(
         .run_command(command, &files, &plan.toolchain, runner)?;
     let folder = format!("{}/", runner.folder().display());
     let log = escape_invalid(&outcome.stderr).replace(&folder, "");
+    // A script goes on after a program that it calls is not found.
+    let mut missing = plan.toolchain.missing_programs.iter();
+    if let Some(name) = missing.find(|name| {
+        log.contains(&format!(": {name}: not found"))
+            || log.contains(&format!(": {name}: command not found"))
+    }) {
+        bail!("the command needs {name}, which was not found; install it");
+    }
     let status = match outcome.exit_reason {
         ExitReason::Exited(0) => return Ok(None),
         _ if let Some(shortage) =

@@ -59,6 +59,9 @@ pub fn find_error(subject: &Subject<'_>, worker: &mut Worker) -> Result<Option<V
         // A project's own flags, such as `-static`, may rule the sanitizer out.
         && let Ok(program) = match subject.rebuild(worker, |own| own.sanitizer_flags.clone())? {
             Err(error @ BuildError::Internal(_)) => bail!(error),
+            Err(BuildError::Rejected(log)) if log.contains("cannot find") && log.contains("asan") => {
+                bail!("`memory = true` needs the compiler's AddressSanitizer library; install it: {log}")
+            }
             built => built,
         }
     {

@@ -7,6 +7,8 @@ use super::own_code::{CodeFile, build_text, own_code};
 use super::subject::{Subject, Violation};
 use crate::build::executables;
 use crate::judge::scheduler::Worker;
+use crate::judge::test_data::TestData;
+use crate::judge::unit::program_for;
 use crate::syntax::Usage;
 
 pub fn find_missing(
@@ -64,7 +66,13 @@ pub fn find_forbidden(
                 || usage.first_line_of(&format!("__builtin_{name}")).is_some()
                 || (has_assembly && file.text.contains(*name))
         };
-        build_text.contains(&format!("={name}")) || usages.iter().any(is_hidden)
+        let is_macro_value = |word: &str| {
+            let definition = word
+                .split_once("-D")
+                .and_then(|(_, own)| own.split_once('='));
+            definition.is_some_and(|(_, value)| value.trim_matches(['"', '\'', ')']) == **name)
+        };
+        build_text.split_whitespace().any(is_macro_value) || usages.iter().any(is_hidden)
     };
     let suspects = Vec::from_iter(names.iter().filter(is_suspected));
     if suspects.is_empty() {
@@ -92,6 +100,16 @@ fn linked_symbols(subject: &Subject<'_>, worker: &mut Worker) -> Result<Vec<Stri
     let program = subject.rebuild(worker, |language| {
         language.debug_flags.clone().unwrap_or_default()
     })??;
+    let TestData { judge, problem, .. } = subject.data;
+    // Code that is no program is linked only with a test.
+    let program = match problem
+        .tests
+        .first()
+        .filter(|_| problem.solution_rules().library.is_some())
+    {
+        Some(test) => program_for(judge, worker, problem, &program, test)?.into_owned(),
+        None => program,
+    };
     let mut executables = executables(&program)?;
     let run = program.project.iter().flat_map(|project| &project.run);
     if let Some(started) = run.flat_map(|line| line.split_whitespace()).next()
@@ -117,5 +135,7 @@ fn stands_for(symbol: &str, name: &str) -> bool {
     let plain = plain
         .trim_start_matches("__isoc99_")
         .trim_start_matches("__isoc23_");
-    plain == name || (symbol.starts_with("_Z") && symbol.contains(&format!("{}{name}", name.len())))
+    let mangled = format!("{}{name}", name.len());
+    let starts_part = |(start, _)| !symbol[..start].ends_with(|c: char| c.is_ascii_digit());
+    plain == name || (symbol.starts_with("_Z") && symbol.match_indices(&mangled).any(starts_part))
 }

@@ -1,6 +1,7 @@
 //! Finds the code that a student wrote and that their program consists of. A draft or a test that
 //! lies beside it is no part of it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,9 +9,8 @@ use anyhow::Result;
 use super::subject::Subject;
 use crate::build::BuildPlan;
 use crate::language::Language;
-use crate::model::SourceFile;
-use crate::submission::is_build_script;
-use crate::syntax::{Names, Outline};
+use crate::submission::{Code, Reach, is_build_script, mark_needed};
+use crate::syntax::file_words;
 use crate::text::{decode, is_one_of};
 
 pub struct CodeFile<'a> {
@@ -24,65 +24,99 @@ pub struct CodeFile<'a> {
 /// Every source and header of the student's.
 pub fn own_code<'a>(subject: &Subject<'_>, plan: &'a BuildPlan) -> Result<Vec<CodeFile<'a>>> {
     let languages = &plan.toolchain.languages;
-    let language = &plan.toolchain.language;
-    let mut units = Vec::from_iter(plan.compile_units());
-    // A script or a class is a part of the program only if another part names it.
-    if !language.is_compiled_together() || language.has_main_class() {
-        units.truncate(1);
-    }
-    let build_text = build_text(subject, plan)?;
-    let mut files = Vec::new();
-    for SourceFile { name, data } in plan.sources() {
-        let is_source = languages.of_file(&name).is_some();
-        let is_unit = units.contains(&name);
-        if is_source || is_unit || languages.is_header(&name) {
-            let is_built = units.is_empty() && is_source && may_be_built(&name, &build_text);
+    let own = subject.own_files(plan);
+    let is_own = |name: &Path| own.iter().any(|other| other.name == name);
+    let units = Vec::from_iter(plan.compile_units());
+    let (mut files, mut parsed) = (Vec::new(), Vec::new());
+    for mut file in plan.sources() {
+        let name = file.name.clone();
+        // A script that is the whole program may have no extension.
+        if units.contains(&name) && languages.of_file(&name).is_none() {
+            file.name.add_extension(
+                plan.toolchain
+                    .language
+                    .extensions
+                    .first()
+                    .map_or("h", String::as_str),
+            );
+        }
+        if let Some(code) = Code::of(&file, languages) {
+            parsed.push(code);
             files.push(CodeFile {
-                text: decode(&data.read()?),
+                text: decode(&file.data.read()?),
                 language: languages.for_reading(&name),
-                is_used: is_unit || is_built,
+                is_used: false,
                 name,
             });
         }
     }
-    let mut waiting = Vec::from_iter((0..files.len()).filter(|&index| files[index].is_used));
-    while let Some(user) = waiting.pop() {
-        let outline = Outline::new(files[user].text.clone(), files[user].language);
-        for (index, file) in files
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, file)| !file.is_used)
-        {
-            let stem = file.name.with_extension("");
-            let is_package =
-                stem.ends_with("__init__") || stem.ends_with("mod") || stem.ends_with("index");
-            let parts = if is_package || file.language.finds_other_folders {
-                2
-            } else {
-                1
-            };
-            let mut names = stem
-                .iter()
-                .rev()
-                .take(parts)
-                .map(|part| part.to_string_lossy());
-            let is_named_class = || {
-                let defined = Names::new(&file.text, &file.language.lexical).defined;
-                defined
-                    .iter()
-                    .any(|name| name != "main" && outline.names().used.contains(name))
-            };
-            if names.any(|name| outline.imports(&name))
-                || (language.has_main_class() && is_named_class())
-            {
-                file.is_used = true;
-                waiting.push(index);
-            }
-        }
+    let starts = starting_files(
+        subject,
+        plan,
+        &Vec::from_iter(files.iter().map(|file| &*file.name)),
+    )?;
+    for (code, file) in parsed.iter_mut().zip(&files) {
+        code.is_needed = starts.contains(&file.name) || !is_own(&file.name);
+        code.reach = if code.language.has_main_class() {
+            Reach::Name
+        } else {
+            Reach::Import
+        };
     }
-    let own = subject.own_files(plan);
-    files.retain(|file| own.iter().any(|other| other.name == file.name));
+    mark_needed(&mut parsed, &HashSet::new());
+    for (file, code) in files.iter_mut().zip(parsed) {
+        file.is_used = code.is_needed;
+    }
+    files.retain(|file| is_own(&file.name));
     Ok(files)
+}
+
+/// Those of `names` that are a part of the program even if no other source names them.
+fn starting_files(
+    subject: &Subject<'_>,
+    plan: &BuildPlan,
+    names: &[&Path],
+) -> Result<Vec<PathBuf>> {
+    let (problem, language) = (subject.data.problem, &plan.toolchain.language);
+    // A script or a class is a part of the program only if another part names it.
+    let loads_on_demand = !language.is_compiled_together() || language.has_main_class();
+    let select = |is_selected: &dyn Fn(&Path) -> bool| {
+        Vec::from_iter(
+            names
+                .iter()
+                .filter(|name| is_selected(name))
+                .map(|name| name.to_path_buf()),
+        )
+    };
+    let units =
+        Vec::from_iter(
+            plan.compile_units()
+                .take(if loads_on_demand { 1 } else { usize::MAX }),
+        );
+    if !units.is_empty() {
+        return Ok(units);
+    }
+    // The code for unit tests has lost its drafts already.
+    if problem.solution_rules().library.is_some() {
+        return Ok(select(&|_| true));
+    }
+    let build_text = build_text(subject, plan)?;
+    let commands = problem
+        .tests
+        .iter()
+        .filter_map(|test| test.command.as_deref());
+    let words = commands.chain([&*build_text]).flat_map(file_words);
+    let words: HashSet<&str> = words.flat_map(|word| word.split(['/', '.'])).collect();
+    let named = select(&|name| {
+        let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+        words.contains(&*stem) || stem == "__main__"
+    });
+    if loads_on_demand && language.manifest.is_none() && !named.is_empty() {
+        return Ok(named);
+    }
+    Ok(select(&|name| {
+        plan.toolchain.languages.of_file(name).is_some() && may_be_built(name, &build_text)
+    }))
 }
 
 /// The student's and the teacher's build files, and the teacher's commands.

@@ -1,6 +1,7 @@
 //! The check that a submission builds without a warning about its own files.
 
 use anyhow::{Result, ensure};
+use regex_lite::Regex;
 
 use super::subject::{Subject, Violation, file_called};
 use crate::judge::scheduler::Worker;
@@ -20,6 +21,9 @@ pub fn find_warning(subject: &Subject<'_>, worker: &mut Worker) -> Result<Option
         .judge
         .builder
         .log(&strict, &mut worker.runner)?;
+    // A build file may ask for colour.
+    let colour = Regex::new(r"\x1b\[[\d;]*[mK]").expect("the pattern is valid");
+    let log = colour.replace_all(&log, "");
     let files = subject.own_files(plan);
     let mut warnings = Vec::new();
     for found in pattern.captures_iter(&log) {

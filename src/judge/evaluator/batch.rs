@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use super::comparison::{accept_any, compare};
 use super::effects::assess_effects;
 use super::interface::{Assessment, Evaluator};
-use super::prompts::{Feeding, Run, best_run};
-use super::typist::run_typed;
+use super::prompts::{InputMode, Run, best_run, better_mode_for_answer};
+use super::terminal_driver::run_on_terminal;
 use crate::check::protocol::{CheckerResult, OUTPUT};
 use crate::judge::attempt::Attempt;
 use crate::judge::case::{Case, open_input};
@@ -33,7 +33,7 @@ pub struct BatchEvaluator<'a> {
     pub task: &'a Batch,
     pub checkers: Vec<Checker>,
     /// How the first run on each test gets its input.
-    pub feeding: Feeding,
+    pub input_mode: InputMode,
 }
 
 impl Evaluator for BatchEvaluator<'_> {
@@ -42,9 +42,9 @@ impl Evaluator for BatchEvaluator<'_> {
         worker: &mut Worker,
         attempt: Attempt<'_>,
     ) -> Result<(RunOutcome, Assessment)> {
-        let run = |feeding| self.evaluate_once(worker, attempt, feeding);
+        let run = |input_mode| self.evaluate_once(worker, attempt, input_mode);
         let is_accepted = |run: &Run<Assessment>| run.value.result.verdict == Verdict::Ac;
-        let mut best = best_run(attempt, self.feeding, run, is_accepted)?;
+        let mut best = best_run(attempt, self.input_mode, run, is_accepted)?;
         let session = best.session.filter(|own| own.has_prompt);
         best.value.evidence.dialogue =
             session.map(|own| without_middle(&escape_invalid(&own.transcript)));
@@ -57,23 +57,26 @@ impl Evaluator for BatchEvaluator<'_> {
         attempt: Attempt<'_>,
         scratch: &Scratch,
     ) -> Result<(RunOutcome, Data)> {
-        let mut run = |feeding| {
+        let mut run = |input_mode| {
             let staged = Staged::new(attempt, Some(self.task), &mut worker.runner)?;
             let consume = |output: &mut dyn Read| capture(scratch, output);
             self.run(
                 &mut worker.runner,
                 staged.apply_to(attempt),
-                feeding,
+                input_mode,
                 consume,
             )
         };
-        let mut best = best_run(attempt, self.feeding, &mut run, |_| true)?;
-        if best
+        let mut best = best_run(attempt, self.input_mode, &mut run, |_| true)?;
+        if let Some(mode) = best
             .session
             .as_ref()
-            .is_some_and(|own| own.has_cut_buffer && !own.has_prompt)
+            .and_then(|own| better_mode_for_answer(self.input_mode, own))
         {
-            best = run(Feeding::File)?;
+            let again = best_run(attempt, mode, &mut run, |_| true)?;
+            if attempt.ended_well(&again.outcome) {
+                best = again;
+            }
         }
         Ok((best.outcome, best.value))
     }
@@ -84,14 +87,14 @@ impl BatchEvaluator<'_> {
         &self,
         worker: &mut Worker,
         attempt: Attempt<'_>,
-        feeding: Feeding,
+        input_mode: InputMode,
     ) -> Result<Run<Assessment>> {
         let staged = Staged::new(attempt, Some(self.task), &mut worker.runner)?;
         let attempt = staged.apply_to(attempt);
         let mut run = if self.checkers.is_empty() || attempt.case.answer.is_none() {
-            self.run_and_compare(worker, attempt, feeding)?
+            self.run_and_compare(worker, attempt, input_mode)?
         } else {
-            self.run_and_check(worker, attempt, feeding)?
+            self.run_and_check(worker, attempt, input_mode)?
         };
         let (assessment, folder) = (&mut run.value, worker.runner.folder());
         let verdict = assessment.result.verdict;
@@ -114,7 +117,7 @@ impl BatchEvaluator<'_> {
         &self,
         worker: &mut Worker,
         attempt: Attempt<'_>,
-        feeding: Feeding,
+        input_mode: InputMode,
     ) -> Result<Run<Assessment>> {
         let Case { test, answer, .. } = attempt.case;
         ensure!(
@@ -124,7 +127,7 @@ impl BatchEvaluator<'_> {
         self.run(
             &mut worker.runner,
             attempt,
-            feeding,
+            input_mode,
             |output| match answer {
                 Some(answer) => compare(attempt, answer, output),
                 None => accept_any(attempt, output),
@@ -136,7 +139,7 @@ impl BatchEvaluator<'_> {
         &self,
         worker: &mut Worker,
         attempt: Attempt<'_>,
-        feeding: Feeding,
+        input_mode: InputMode,
     ) -> Result<Run<Assessment>> {
         let (runner, checker_runner) = worker.runners()?;
         if attempt.is_first_pass {
@@ -145,7 +148,7 @@ impl BatchEvaluator<'_> {
         let save = |output: &mut dyn Read| checker_folder::write(checker_runner, OUTPUT, output);
         let Run {
             outcome, session, ..
-        } = self.run(runner, attempt, feeding, save)?;
+        } = self.run(runner, attempt, input_mode, save)?;
         let output = Data::file(checker_runner.folder().join(OUTPUT));
         let mut assessment = Assessment::new(CheckerResult::rejected(None));
         assessment.output_head = output.head(CHECKED_OUTPUT_HEAD_BYTES)?;
@@ -166,18 +169,18 @@ impl BatchEvaluator<'_> {
         &self,
         runner: &mut Runner,
         attempt: Attempt<'_>,
-        feeding: Feeding,
+        input_mode: InputMode,
         mut consume: impl FnMut(&mut dyn Read) -> io::Result<T>,
     ) -> Result<Run<T>> {
-        let (mut value, mut outcome, session) = match feeding {
-            Feeding::File => {
+        let (mut value, mut outcome, session) = match input_mode {
+            InputMode::File => {
                 let mut input = open_input(attempt.problem, &attempt.case.input)?;
                 let mut running =
                     attempt.start(runner, Input::Bytes(&mut input), Output::Stream)?;
                 (consume(&mut running)?, running.finish()?, None)
             }
-            Feeding::Typed(typing) => {
-                let (outcome, mut session) = run_typed(runner, attempt, typing)?;
+            InputMode::Terminal(mode) => {
+                let (outcome, mut session) = run_on_terminal(runner, attempt, mode)?;
                 let output = std::mem::take(&mut session.output);
                 (consume(&mut &output[..])?, outcome, Some(session))
             }

@@ -11,7 +11,7 @@ use crate::check;
 use crate::check::protocol::CheckerResult;
 use crate::judge::attempt::Attempt;
 use crate::judge::case::{is_binary, open_expected_file};
-use crate::model::SourceFile;
+use crate::model::{CompareMode, SourceFile};
 use crate::results::{Compared, Verdict};
 use crate::sandbox::{ExitReason, Limit, RunOutcome, open_untrusted_in};
 use crate::text::one_line;
@@ -31,7 +31,15 @@ pub fn assess_effects(
             return Ok(None);
         }
         let printed = attempt.program.without_folder(&outcome.stderr);
-        let assessment = compare(attempt, expected, &mut &printed[..])?;
+        let mut assessment = compare(attempt, expected, &mut &printed[..])?;
+        // A message without numbers would otherwise equal no message at all.
+        if assessment.result.verdict == Verdict::Ac
+            && attempt.case.test.comparison.mode == CompareMode::Numbers
+            && printed.trim_ascii().is_empty()
+            && !expected.read()?.trim_ascii().is_empty()
+        {
+            assessment = rejection("expected a message, got none".into());
+        }
         if assessment.result.verdict != Verdict::Ac {
             return Ok(Some(about(Compared::Stderr, assessment)));
         }

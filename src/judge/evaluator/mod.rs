@@ -8,8 +8,8 @@ mod interactive;
 mod interface;
 mod multi_pass;
 mod prompts;
+mod terminal_driver;
 mod transcript;
-mod typist;
 mod unit;
 
 use anyhow::Result;
@@ -24,8 +24,8 @@ use crate::problem::{Problem, Task, Test};
 use batch::BatchEvaluator;
 use interactive::InteractiveEvaluator;
 use multi_pass::MultiPassEvaluator;
-use prompts::Feeding;
-use typist::Typing;
+use prompts::InputMode;
+use terminal_driver::TerminalMode;
 use unit::UnitEvaluator;
 
 /// The evaluator of a unit test, or else that of the problem's task.
@@ -74,13 +74,13 @@ fn for_task<'a>(
         Task::Batch(task) => Box::new(BatchEvaluator {
             task,
             checkers,
-            feeding: if task.ignores_prompts {
-                Feeding::Typed(Typing {
+            input_mode: if task.ignores_prompts {
+                InputMode::Terminal(TerminalMode {
                     when_idle: !judge.scheduler.sandbox.sees_blocked_readers(),
-                    ..Typing::default()
+                    ..TerminalMode::default()
                 })
             } else {
-                Feeding::File
+                InputMode::File
             },
         }),
         Task::Interactive(task) => Box::new(InteractiveEvaluator {

@@ -73,8 +73,16 @@ impl UnitEvaluator<'_> {
             reported.filter(|own| !is_stopped && (has_ended_well || own.status != Status::Passed));
         let Some(entry) = reported else {
             // The caller replaces this if the run crashed or exceeded a limit.
-            let mut result =
-                CheckerResult::rejected(Some("the program ended before the test did".into()));
+            let cause = match framework.results == ResultForm::Events
+                && report.is_complete
+                && !is_stopped
+            {
+                true => {
+                    "the framework found no test of this name; names must be the same in every run"
+                }
+                false => "the program ended before the test did",
+            };
+            let mut result = CheckerResult::rejected(Some(cause.into()));
             result.verdict = Verdict::Re;
             return Assessment::new(result);
         };

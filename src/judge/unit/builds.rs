@@ -54,7 +54,7 @@ pub fn program_for_file(
             &rules.language,
             languages,
             programs,
-            &unit_tests.libraries,
+            &unit_tests.jars_and_headers,
         )?;
         let mut files = Source::new("", library.built_files()?);
         let mut own = prepared.built_files()?;
@@ -94,7 +94,7 @@ pub fn prepare(
     language: &str,
     languages: &Arc<Languages>,
     programs: &BTreeSet<String>,
-    libraries: &[SourceFile],
+    jars_and_headers: &[SourceFile],
 ) -> Result<Program, BuildError> {
     let toolchain = judge
         .builder
@@ -108,7 +108,7 @@ pub fn prepare(
         .prepare
         .as_ref()
         .map(|own| format!("{}\n# {}", values.fill(own), framework.installation_key()));
-    let files = [&framework.adapter_files()[..], libraries].concat();
+    let files = [&framework.adapter_files()[..], jars_and_headers].concat();
     let source = Source::new(
         format!("{} {command:?}", toolchain.fingerprint),
         files.clone(),

@@ -7,13 +7,12 @@ use anyhow::Result;
 
 use crate::build::{Program, copy_into};
 use crate::check::UnitReport;
-use crate::model::{Limits, MIB};
+use crate::model::Limits;
 use crate::problem::{StartUp, UnitTests};
 use crate::sandbox::{Input, Output, RunOutcome, Runner, open_untrusted};
 
 /// A framework's start may take this many times as long as it did when it was measured.
 const START_UP_MARGIN: u32 = 2;
-const MAX_RESULT_FILE_BYTES: u64 = 4 * MIB;
 
 /// One run of `list` or `run`.
 pub struct UnitRun<'a> {
@@ -82,7 +81,7 @@ pub fn run_command(runner: &mut Runner, run: UnitRun<'_>) -> Result<(RunOutcome,
     outcome.memory = outcome.memory.saturating_sub(start_up.memory);
     let mut written = Vec::new();
     if let Some(file) = open_untrusted(&runner.folder().join(results))? {
-        file.take(MAX_RESULT_FILE_BYTES).read_to_end(&mut written)?;
+        file.take(limits.output).read_to_end(&mut written)?;
     }
     let folder = format!("{}/", runner.folder().display());
     let errors = String::from_utf8_lossy(&outcome.stderr).replace(&folder, "");

@@ -5,12 +5,20 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 
 static char token[100];
 
 // This runs before the constructors of the tested code.
 __attribute__((constructor(101))) static void take_token() {
     if (read(STDIN_FILENO, token, sizeof token - 1) < 0) _exit(1);
+}
+
+// GoogleTest captures output in a file of /tmp, where the sandbox lets no program write.
+extern "C" __attribute__((weak)) int mkstemp(char *name) {
+    if (std::strncmp(name, "/tmp/", 5) == 0) std::memmove(name, name + 5, std::strlen(name) - 4);
+    return mkostemp(name, 0);
 }
 
 int main(int count, char **arguments) {

@@ -64,6 +64,9 @@ def main() -> None:
         open_project()
         module = import_file(events.file)
         suite = unittest.defaultTestLoader.loadTestsFromModule(module)
+    except unittest.SkipTest as reason:
+        events.emit(status="skipped", message=reason)
+        events.finish()
     except BaseException as error:
         events.emit_failure(error, False)
         events.finish()

@@ -1,13 +1,17 @@
 //! Applies the settings that say how solutions are built: `[languages]`, `allowed_languages`,
 //! `build` and `run`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::context::ReadContext;
+use super::programs::source_text;
+use super::shell_syntax::check_syntax;
 use crate::config::{ProblemSettings, Settings, SettingsError, closest_match};
 use crate::language::{Language, Languages};
 use crate::model::ProjectCommands;
 use crate::problem::Problem;
+use crate::syntax::called_programs;
 
 /// The problem's own languages, if its settings change the workspace's.
 pub fn own_languages(
@@ -54,6 +58,16 @@ pub fn apply(
             test.name
         );
         return Err(file.error_at(&["build"], &cause));
+    }
+    for (key, command) in [("build", &settings.build), ("run", &settings.run)] {
+        let checked = command.as_deref().map_or(Ok(()), check_syntax);
+        checked.map_err(|cause| file.error_at(&[key], &cause))?;
+    }
+    let included = problem.includes.iter().flat_map(|own| &own.files);
+    let files = included.chain(problem.tests.iter().flat_map(|test| &test.files));
+    let scripts = files.filter(|file| file.name.extension().is_some_and(|own| own == "sh"));
+    for script in BTreeSet::from_iter(scripts.map(source_text)) {
+        building.programs.extend(called_programs(&script));
     }
     let of_tests = problem.tests.iter().flat_map(|test| &test.command);
     let commands = settings.build.iter().chain(&settings.run).chain(of_tests);

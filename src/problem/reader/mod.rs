@@ -9,6 +9,7 @@ pub mod pairing;
 pub mod patterns;
 pub mod program_language;
 pub mod programs;
+pub mod shell_syntax;
 pub mod test_file_name;
 pub mod test_tables;
 pub mod values;

@@ -1,6 +1,7 @@
 //! Applies the `[tests."<pattern>"]` and `[checks.<name>]` tables to a problem of any format.
 
 use super::name_pattern::{NamePattern, ancestors};
+use super::shell_syntax::check_syntax;
 use crate::config::{
     CheckSettings, ProblemSettings, Settings, SettingsError, TestSettings, closest_match,
 };
@@ -46,7 +47,10 @@ pub fn add_checks(
             check.points = table.points.map_or(check.points, |points| points.0);
         }
         match &check.rule {
-            CheckRule::Command(command) => problem.building.add_command(command),
+            CheckRule::Command(command) => {
+                check_syntax(command).map_err(|cause| file.error_at(&["checks", name], &cause))?;
+                problem.building.add_command(command);
+            }
             CheckRule::Memory => problem.building.add_command("valgrind"),
             _ => {}
         }

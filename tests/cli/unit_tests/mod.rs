@@ -1,9 +1,11 @@
 //! Tests of grading with the teacher's unit tests, each with the real framework.
 
 mod compiled;
+mod hidden;
 mod java;
 mod node;
 mod python;
+mod student_files;
 
 use serde_json::Value;
 

@@ -3,6 +3,7 @@
 
 mod companion_files;
 mod groups;
+mod hidden_unit_tests;
 mod includes;
 mod programs;
 mod reference_layout;
@@ -25,7 +26,10 @@ pub fn read(context: &ReadContext, file: &ProblemSettings, problem: &mut Problem
     programs::add_programs(context, settings.protocol, problem)?;
     let links = test_files::add_tests(context, &settings, problem)?;
     unit_tests::add_unit_tests(context, file, &settings, problem)?;
-    let has_only_unit_tests = problem.unit_tests.as_ref().is_some_and(|own| own.is_alone);
+    let has_only_unit_tests = problem
+        .unit_tests
+        .as_ref()
+        .is_some_and(|own| own.are_only_tests);
     includes::add_includes(
         context,
         settings.describes_project() || has_only_unit_tests,
@@ -38,6 +42,7 @@ pub fn read(context: &ReadContext, file: &ProblemSettings, problem: &mut Problem
         overrides::check_hidden_names(problem, file)?;
         groups::build_scoring(context, &settings, file, links, problem)?;
         test_tables::add_checks(&settings, file, problem)?;
+        hidden_unit_tests::protect_hidden_tests(problem, context.languages);
     }
     Ok(())
 }

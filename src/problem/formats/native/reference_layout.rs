@@ -12,17 +12,18 @@ use crate::problem::Problem;
 use crate::problem::reader::ReadContext;
 use crate::problem::reader::programs::source_text;
 use crate::submission::{LibraryRules, package_of};
-use crate::syntax::JvmOutline;
+use crate::syntax::{JvmOutline, file_words};
 
-/// `test_words` are those of the tests' code, and `test_file` is one of their files.
+/// `test_sources` are the tests and their helpers, and `test_file` is one of them.
 pub fn library_rules(
     context: &ReadContext,
     framework: &Framework,
-    test_words: &HashSet<String>,
+    test_sources: Vec<SourceFile>,
     test_file: &Path,
     problem: &Problem,
 ) -> Result<LibraryRules> {
     let languages = context.languages;
+    let test_words = &words_of(&test_sources);
     // The extension may have been given to a stand-in, as `.py` to PyPy.
     let stand_in = languages
         .of_file(test_file)
@@ -39,6 +40,7 @@ pub fn library_rules(
     let is_code = |file: &&SourceFile| {
         (context.is_source(&file.name) || languages.is_header(&file.name))
             && !framework.leaves_out(&file.name)
+            && !framework.is_named_as_test(&file.name)
     };
     let code = Vec::from_iter(files.iter().filter(is_code));
     let module = problem.name.replace(|c: char| !c.is_alphanumeric(), "_");
@@ -76,6 +78,7 @@ pub fn library_rules(
             .first()
             .filter(|_| has_packages && packages.len() == 1)
             .cloned(),
+        test_sources,
         test_words: test_words.clone(),
         values: cargo_values(
             &cargo
@@ -125,4 +128,23 @@ fn cargo_values(manifest: &toml::Table, default_name: &str) -> ShellValues {
             "features",
             features.map(|own| format!("--cfg=feature=\"{own}\"")),
         )
+}
+
+/// The names in the sources, and the paths with their last parts.
+fn words_of(sources: &[SourceFile]) -> HashSet<String> {
+    let mut words = HashSet::new();
+    for text in sources.iter().map(source_text) {
+        let paths = BTreeSet::from_iter(file_words(&text));
+        words.extend(
+            paths
+                .iter()
+                .filter_map(|path| path.rsplit('/').next())
+                .map(String::from),
+        );
+        let names = paths
+            .iter()
+            .flat_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words.extend(names.map(String::from));
+    }
+    words
 }

@@ -14,7 +14,7 @@ use crate::problem::reader::ReadContext;
 use crate::problem::reader::programs::source_text;
 use crate::problem::unit_tests::{ListedTest, TestFile, UnitTest, UnitTests};
 use crate::problem::{Problem, Test};
-use crate::submission::{Code, mark_needed};
+use crate::submission::{Code, Reach, mark_needed};
 use crate::syntax::{code_matches, file_words};
 use crate::text::{natural_order, one_line, shorten};
 
@@ -82,15 +82,15 @@ pub fn add_unit_tests(
             });
         }
     }
-    let is_library = |own: &&SourceFile| is_library(&own.name, context.languages);
-    let libraries = Vec::from_iter(files.iter().filter(is_library).cloned());
+    let is_jar_or_header = |own: &&SourceFile| is_jar_or_header(&own.name, context.languages);
+    let jars_and_headers = Vec::from_iter(files.iter().filter(is_jar_or_header).cloned());
     let own_code = files
         .iter()
-        .filter(|own| context.is_source(&own.name) && !is_library(own));
+        .filter(|own| context.is_source(&own.name) && !is_jar_or_header(own));
     let library = library_rules(
         context,
         framework,
-        &words_of(own_code),
+        own_code.cloned().collect(),
         &test_files[0].path,
         problem,
     )?;
@@ -101,10 +101,11 @@ pub fn add_unit_tests(
         library: Arc::new(library),
         framework_settings: format!("{framework:?}"),
         files: test_files,
-        libraries,
-        is_alone: problem.tests.is_empty(),
+        jars_and_headers,
+        are_only_tests: problem.tests.is_empty(),
         is_listed: context.listed_tests.is_some(),
         skipped: Vec::new(),
+        exposed_data: BTreeSet::new(),
     };
     if let Some(listed) = context.listed_tests {
         add_listed(listed, &mut unit_tests, problem);
@@ -148,16 +149,14 @@ fn is_test_file(file: &SourceFile, framework: &Framework, languages: &Languages)
     let holds_tests = |pattern| code_matches(&source_text(file), language, Some(pattern));
     let is_named = framework.is_named_as_test(&file.name);
     match &framework.holds_tests {
-        _ if framework.is_shared(&file.name) || is_library(&file.name, languages) => false,
+        _ if framework.is_shared(&file.name) || is_jar_or_header(&file.name, languages) => false,
         // Go has helpers that are named as tests are.
-        Some(pattern) if language.finds_other_folders => {
-            is_named && holds_tests(pattern)
-        }
+        Some(pattern) if language.finds_other_folders => is_named && holds_tests(pattern),
         pattern => is_named || (in_language && pattern.as_ref().is_some_and(holds_tests)),
     }
 }
 
-fn is_library(name: &Path, languages: &Languages) -> bool {
+fn is_jar_or_header(name: &Path, languages: &Languages) -> bool {
     let is_jar = name.extension().is_some_and(|own| own == "jar");
     is_jar || languages.is_header(name) || name.ends_with("catch_amalgamated.cpp")
 }
@@ -180,8 +179,7 @@ fn place_of(framework: &Framework, files: &[SourceFile], languages: &Languages) 
     }
 }
 
-/// A test file with the sources that it needs, and all data but what only other sources name. So a
-/// hidden test's code and data are absent from the runs of visible ones.
+/// A test file with the sources that it needs, and all headers and data.
 fn files_for(
     test: &Path,
     files: &[SourceFile],
@@ -191,49 +189,56 @@ fn files_for(
 ) -> Vec<SourceFile> {
     for own in code.iter_mut() {
         own.is_needed = own.name == test || framework.is_shared(&own.name);
-        own.is_alone = files
+        let is_test = files
             .iter()
             .any(|file| file.name == own.name && is_test_file(file, framework, languages));
+        own.reach = if is_test { Reach::Name } else { Reach::Package };
     }
     mark_needed(code, &HashSet::new());
     let is_wanted = |file: &&SourceFile| match code.iter().find(|own| own.name == file.name) {
         Some(own) => {
             (own.is_needed || own.is_header) && !file.name.ends_with("catch_amalgamated.cpp")
         }
-        None => {
-            let name = file.name.file_name().unwrap_or_default().to_string_lossy();
-            let mut users = code
-                .iter()
-                .filter(|own| own.outline.may_contain(&name))
-                .peekable();
-            users.peek().is_none() || users.any(|own| own.is_needed)
-        }
+        None => true,
     };
     files.iter().filter(is_wanted).cloned().collect()
 }
 
-/// The names in the sources, and the paths with their last parts.
-fn words_of<'a>(sources: impl Iterator<Item = &'a SourceFile>) -> HashSet<String> {
-    let mut words = HashSet::new();
-    for text in sources.map(source_text) {
-        let paths = BTreeSet::from_iter(file_words(&text));
-        words.extend(
-            paths
-                .iter()
-                .filter_map(|path| path.rsplit('/').next())
-                .map(String::from),
-        );
-        let names = paths
-            .iter()
-            .flat_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_'));
-        words.extend(names.map(String::from));
+/// A file that uses a helper from another test file, or that is a suite, lists that file's tests too.
+/// Returns each test once, in the file that defines it.
+fn without_repeats<'a>(listed: &'a [ListedTest], files: &[TestFile]) -> Vec<&'a ListedTest> {
+    let mut listers: HashMap<&str, Vec<usize>> = HashMap::new();
+    for test in listed {
+        listers.entry(&test.id).or_default().push(test.file);
     }
-    words
+    let source_in = |user: usize, used: usize| {
+        files[user]
+            .files
+            .iter()
+            .find(|own| own.name == files[used].path)
+    };
+    // Where two files use each other, only the text tells.
+    let rank = |file: usize, id: &str| {
+        let has_id = source_in(file, file)
+            .is_some_and(|own| file_words(&source_text(own)).any(|word| word == id));
+        (files[file].files.len(), !has_id, file)
+    };
+    let is_repeat = |test: &ListedTest| {
+        let mut others = listers[&*test.id]
+            .iter()
+            .filter(|&&other| other != test.file);
+        others.any(|&other| {
+            source_in(test.file, other).is_some()
+                && rank(other, &test.id) < rank(test.file, &test.id)
+        })
+    };
+    listed.iter().filter(|test| !is_repeat(test)).collect()
 }
 
 fn add_listed(listed: &[ListedTest], unit_tests: &mut UnitTests, problem: &mut Problem) {
+    let listed = without_repeats(listed, &unit_tests.files);
     let mut counts: HashMap<&str, usize> = HashMap::new();
-    for test in listed {
+    for test in &listed {
         *counts.entry(&test.name).or_default() += 1;
     }
     // On Gradescope, a test without a weight earns nothing.

@@ -18,6 +18,12 @@ const MAX_WAIT_FOR_OTHER_THREADS: Duration = Duration::from_millis(50);
 const MAX_LINE_BYTES: usize = 2000;
 /// An unfinished line after this much new output may be only the end of a full buffer.
 const MIN_BUFFER_BYTES: usize = 2048;
+/// After this many lines without a prompt, all but the last as many are typed at once.
+const LINES_TYPED_APART: usize = 1000;
+/// Idleness takes far longer to see.
+const LINES_TYPED_APART_WHEN_IDLE: usize = 20;
+const PROMPT_ENDINGS: &[u8] = b":?>=";
+const MAX_EXIT_PROMPT_BYTES: usize = 80;
 /// How often Enter is pressed after the input's end.
 const ENTER_PRESSES: usize = 3;
 const MAX_TRANSCRIPT_BYTES: usize = 64 << 10;
@@ -25,15 +31,21 @@ const MAX_TRANSCRIPT_BYTES: usize = 64 << 10;
 /// input and of the answer, up to its limit again.
 const TIME_PER_BYTE: Duration = Duration::from_micros(3);
 
-/// How a program is given its input.
+/// How the terminal treats the cases that are open to doubt.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Typing {
+pub struct TerminalMode {
     /// A program that is merely idle counts as asking, as one does that polls its input.
     pub when_idle: bool,
     /// After the input's end, this many requests get the end of the file, and the next few Enter.
     pub enter_after: Option<usize>,
     /// An unfinished line is kept if the input has ended.
     pub keeps_last_line: bool,
+    /// Each word is typed apart, for a program that asks for the values of one line one by one.
+    pub by_word: bool,
+    /// After the first request, only text that ends as a prompt does is dropped.
+    pub keeps_plain_text: bool,
+    /// A last, unfinished line such as "Press any key" is dropped although nothing waited for it.
+    pub drops_exit_prompt: bool,
 }
 
 /// What happened in one run.
@@ -49,15 +61,23 @@ pub struct Session {
     /// Something was dropped that may be the end of a full buffer.
     pub has_cut_buffer: bool,
     pub has_prompt_after_end: bool,
+    /// Some dropped text came first or ended as a prompt does, and some did neither.
+    pub has_likely_prompt: bool,
+    pub has_dropped_plain_text: bool,
+    /// Some of the latter had no letter.
+    pub has_dropped_values: bool,
+    pub has_exit_prompt: bool,
+    /// A line of several words was typed.
+    pub has_several_words: bool,
     pub requests_after_end: usize,
     /// The run ended while the program was idle and had not been given all of the input.
     pub was_left_idle: bool,
 }
 
-pub fn run_typed(
+pub fn run_on_terminal(
     runner: &mut Runner,
     attempt: Attempt<'_>,
-    typing: Typing,
+    mode: TerminalMode,
 ) -> Result<(RunOutcome, Session)> {
     let input = read_input(attempt.problem, &attempt.case.input)?;
     let terminal =
@@ -84,9 +104,9 @@ pub fn run_typed(
     attempt.limits.time += allowance.min(attempt.limits.time);
     let output = variables.map_or(Output::Terminal, |_| Output::Stream);
     let mut running = attempt.start(runner, Input::Descriptor(terminal.program_end()), output)?;
-    let typist = Typist {
+    let driver = TerminalDriver {
         terminal,
-        typing,
+        mode,
         untyped: &input,
         is_at_start: true,
         is_within_line: false,
@@ -94,13 +114,13 @@ pub fn run_typed(
         recorded: 0,
         session: Session::default(),
     };
-    let session = typist.serve(&mut running)?;
+    let session = driver.serve(&mut running)?;
     Ok((running.finish()?, session))
 }
 
-struct Typist<'a> {
+struct TerminalDriver<'a> {
     terminal: Terminal,
-    typing: Typing,
+    mode: TerminalMode,
     untyped: &'a [u8],
     is_at_start: bool,
     /// Only a part of a long line has been typed, so the next request is for no new line.
@@ -111,7 +131,7 @@ struct Typist<'a> {
     session: Session,
 }
 
-impl<'a> Typist<'a> {
+impl<'a> TerminalDriver<'a> {
     fn serve(mut self, running: &mut Running<'_>) -> Result<Session> {
         let (mut pending, mut pause): (&[u8], _) = (&[], MIN_PAUSE);
         let (mut typed_at, mut looked_at, mut blocked_since) =
@@ -127,12 +147,12 @@ impl<'a> Typist<'a> {
                     break;
                 }
                 if !self.untyped.is_empty() {
-                    let since = if self.typing.when_idle {
+                    let since = if self.mode.when_idle {
                         typed_at
                     } else {
                         previous_look
                     };
-                    running.excuse(since.elapsed());
+                    running.exclude_wall_time(since.elapsed());
                 }
                 self.drop_prompt();
                 pending = self.next_piece()?;
@@ -145,6 +165,12 @@ impl<'a> Typist<'a> {
         self.session.was_left_idle =
             running.is_idle_since(typed_at) && self.session.requests_after_end == 0;
         self.record_output();
+        let output = &mut self.session.output;
+        let finished = memchr::memrchr(b'\n', output).map_or(0, |index| index + 1);
+        self.session.has_exit_prompt = is_exit_prompt(&output[finished..]);
+        if self.session.has_exit_prompt && self.mode.drops_exit_prompt {
+            output.truncate(finished);
+        }
         Ok(self.session)
     }
 
@@ -159,7 +185,7 @@ impl<'a> Typist<'a> {
         if self.terminal.has_unread_input()? {
             return Ok(false);
         }
-        if self.typing.when_idle {
+        if self.mode.when_idle {
             return Ok(running.is_idle_since(typed_at));
         }
         if !self.terminal.has_blocked_reader() {
@@ -187,12 +213,25 @@ impl<'a> Typist<'a> {
         let is_after_end = self.untyped.is_empty();
         self.lines_without_prompt += 1;
         let is_last_line = is_after_end && session.requests_after_end == 0;
-        let is_kept = self.is_within_line || (is_last_line && self.typing.keeps_last_line);
+        let unfinished = new[finished..].trim_ascii_end();
+        let is_plain = !self.is_at_start
+            && !unfinished
+                .last()
+                .is_some_and(|last| PROMPT_ENDINGS.contains(last))
+            && !is_exit_prompt(unfinished);
+        let is_kept = self.is_within_line
+            || (is_plain && self.mode.keeps_plain_text)
+            || (is_last_line && self.mode.keeps_last_line);
         if finished < new.len() && !is_kept {
             let may_be_buffer = new.len() >= MIN_BUFFER_BYTES;
             session.has_cut_buffer |= may_be_buffer;
             session.has_prompt |= !may_be_buffer;
             session.has_first_prompt |= !may_be_buffer && self.is_at_start;
+            session.has_likely_prompt |= !is_plain && !may_be_buffer;
+            session.has_dropped_plain_text |= is_plain;
+            session.has_dropped_values |= is_plain
+                && unfinished.iter().any(u8::is_ascii_digit)
+                && !unfinished.iter().any(u8::is_ascii_alphabetic);
             session.has_prompt_after_end |= is_after_end;
             session.output.truncate(self.recorded + finished);
             if !may_be_buffer {
@@ -207,8 +246,11 @@ impl<'a> Typist<'a> {
         if self.untyped.is_empty() {
             return self.answer_after_end();
         }
-        // Idleness takes far longer to see.
-        let margin = if self.typing.when_idle { 20 } else { 1000 };
+        let margin = if self.mode.when_idle {
+            LINES_TYPED_APART_WHEN_IDLE
+        } else {
+            LINES_TYPED_APART
+        };
         let line_end =
             memchr::memchr(b'\n', self.untyped).map_or(self.untyped.len(), |index| index + 1);
         let mut end = line_end;
@@ -217,6 +259,11 @@ impl<'a> Typist<'a> {
             end = last_lines.map_or(end, |index| index + 1);
             self.lines_without_prompt = 0;
         }
+        let word_end = end_of_first_word(&self.untyped[..end])
+            .filter(|_| end == line_end && end <= MAX_LINE_BYTES);
+        self.session.has_several_words |= word_end.is_some();
+        let word_end = word_end.filter(|_| self.mode.by_word);
+        end = word_end.unwrap_or(end);
         let line = &self.untyped[..end];
         let is_plain = end == line_end
             && end <= MAX_LINE_BYTES
@@ -229,7 +276,7 @@ impl<'a> Typist<'a> {
         self.terminal.set_canonical(is_plain)?;
         let (piece, rest) = self.untyped.split_at(end);
         self.untyped = rest;
-        self.is_within_line = !rest.is_empty() && !piece.ends_with(b"\n");
+        self.is_within_line = !rest.is_empty() && !piece.ends_with(b"\n") && word_end.is_none();
         let transcript = &mut self.session.transcript;
         transcript.extend(
             piece
@@ -243,11 +290,27 @@ impl<'a> Typist<'a> {
         self.terminal.set_canonical(true)?;
         let request = self.session.requests_after_end;
         self.session.requests_after_end += 1;
-        let first_enter = self.typing.enter_after;
+        let first_enter = self.mode.enter_after;
         if first_enter.is_some_and(|first| (first..first + ENTER_PRESSES).contains(&request)) {
             self.session.transcript.push(b'\n');
             return Ok(b"\n");
         }
         Ok(&[Terminal::END_OF_FILE])
     }
+}
+
+/// Where the first word of a line ends, with the space after it, if another word follows.
+fn end_of_first_word(line: &[u8]) -> Option<usize> {
+    let start = line.len() - line.trim_ascii_start().len();
+    let length = line.trim_ascii().iter().position(u8::is_ascii_whitespace)?;
+    Some(start + length + 1)
+}
+
+fn is_exit_prompt(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    let starts_with = |verb: &str| {
+        line.get(..verb.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(verb.as_bytes()))
+    };
+    line.len() <= MAX_EXIT_PROMPT_BYTES && (starts_with("press ") || starts_with("hit "))
 }
