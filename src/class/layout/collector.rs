@@ -116,7 +116,11 @@ impl UploadCollector<'_> {
         let prefix = platform::clone_prefix(&students);
         for item in students {
             match &prefix {
-                Some(prefix) if item.is_folder() && item.name.starts_with(prefix) => {
+                Some(prefix)
+                    if item.is_folder()
+                        && item.name.starts_with(prefix)
+                        && item.name != *prefix =>
+                {
                     self.add_clone(item, prefix, context);
                 }
                 _ => self.add_student(item, context),
