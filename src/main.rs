@@ -6,6 +6,8 @@ mod cli;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 
+mod marking;
+
 mod report;
 
 mod cluster;
@@ -16,6 +18,7 @@ mod verify;
 
 mod doctor;
 mod grade;
+mod marks;
 mod regen;
 mod saved;
 mod scaffold;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::attempts::earlier_programs;
 use super::owner::{OwnedUpload, Owner, Platform};
 use super::platform::collapse_rename_marks;
 use super::roster::TimeCell;
+use crate::config::Attempt;
 use crate::results::Identity;
 use crate::submission::file_name::{split_bracketed_number, without_bracketed_number};
 use crate::submission::{
@@ -83,6 +85,7 @@ impl HandIn {
 
 pub fn from_uploads(
     uploads: Vec<OwnedUpload>,
+    attempt: Attempt,
     rules: &NameRules,
     lister: &mut Lister,
     notes: &mut DiscoveryNotes,
@@ -109,6 +112,9 @@ pub fn from_uploads(
             collapse_rename_marks(&mut uploads, rules);
         }
         hand_in.work = read_work(&hand_in.owner.name, &uploads, rules, lister, notes);
+        if attempt == Attempt::Best {
+            hand_in.work.earlier = earlier_programs(&hand_in.work, &uploads, rules, lister);
+        }
         by_name.entry(hand_in.name_key()).or_default().push(hand_in);
     }
     let mut hand_ins = Vec::new();

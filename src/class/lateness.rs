@@ -52,15 +52,17 @@ pub fn mark_late_work(
 ) {
     let zone = classroom.zone();
     let grants = grants_by_person(people, classroom, notes);
-    let has_policy = classroom.deadline.is_some() || classroom.penalty_percent(None) > 0.0;
+    let has_deadline = classroom.deadline.is_some() || !classroom.problem_deadlines.is_empty();
+    let has_policy = has_deadline || classroom.penalty_percent(None) > 0.0;
     let (mut undecided, mut excused) = (Vec::new(), Vec::new());
     for (index, person) in people.iter_mut().enumerate() {
         let row = person.row.as_ref();
-        let deadline = Deadline::new(classroom, &zone, grants.get(&index), row);
+        let grant = grants.get(&index);
         let is_marked_late = |own: &Program| own.chosen.record.marked_late == Some(true);
         let has_late_mark = person.programs.values().any(is_marked_late);
         let mut reviews = Vec::new();
         for (index, problem) in problems.iter().enumerate() {
+            let deadline = Deadline::new(classroom, problem, &zone, grant, row);
             let Some(program) = person.programs.get_mut(problem) else {
                 if !person.problems.contains(&index) {
                     reviews.push((problem, deadline.doubt_about_missing_work()));
@@ -80,6 +82,9 @@ pub fn mark_late_work(
             let (late, review) = deadline.assess(record, cell);
             let is_timed = deadline.times(record, cell).is_some();
             program.late = late;
+            for (earlier, late) in &mut program.earlier {
+                *late = deadline.assess(earlier.record, None).0;
+            }
             reviews.push((problem, review));
             if is_unused && !is_timed && deadline.due.is_some() && deadline.has_penalty() {
                 let review = Review::new(ReviewReason::Date, GRADE_SEPARATELY.to_owned());
@@ -99,10 +104,7 @@ pub fn mark_late_work(
             }
         }
     }
-    let cause = match classroom.deadline {
-        Some(_) => NO_TIME,
-        None => NO_DEADLINE,
-    };
+    let cause = if has_deadline { NO_TIME } else { NO_DEADLINE };
     warn_of_no_penalty(undecided, cause, notes);
     warn_of_no_penalty(excused, NO_TIME_FOR_EXTENSION, notes);
 }
@@ -111,6 +113,7 @@ impl<'a> Deadline<'a> {
     /// An extension in the settings takes the place of the platform's.
     fn new(
         classroom: &'a Classroom,
+        problem: &str,
         zone: &'a TimeZone,
         grant: Option<&Grant>,
         row: Option<&RosterRow>,
@@ -142,7 +145,7 @@ impl<'a> Deadline<'a> {
         Self {
             classroom,
             zone,
-            due: classroom.due(stated, zone).max(until),
+            due: classroom.due(problem, stated, zone).max(until),
             is_extended: stated.is_some() || listed.is_some(),
             doubt: doubt.map(|message| Review::new(ReviewReason::Extension, message)),
         }

@@ -32,8 +32,14 @@ const COMMAND_LINE_RULES: [Rule; 5] = [
     is_part_of_name,
     is_canvas_name,
 ];
-/// An extension changes a grade, so it needs a whole name or id.
+/// An extension or a mark changes a grade, so it needs a whole name or id.
 const EXTENSION_RULES: [Rule; 3] = [is_exact_name, is_any_name_or_id, is_reordered_name];
+const MARK_RULES: [Rule; 4] = [
+    is_exact_name,
+    is_any_name_or_id,
+    is_roster_login,
+    is_reordered_name,
+];
 
 /// The names of the `students` whom the command-line arguments `wanted` mean. One argument may mean
 /// several students, and it is an error if it means none.
@@ -64,6 +70,39 @@ pub fn find_students<'a>(
         names.extend(found.into_iter().map(|index| students[index].name.into()));
     }
     Ok(names)
+}
+
+/// For each of the `wanted` names or ids, the students whom it may mean. A part of a name is not enough.
+pub fn find_by_whole_names<'a>(
+    wanted: &[&str],
+    students: impl Iterator<Item = (&'a String, &'a Identity)>,
+    gradebook: Option<&Gradebook>,
+) -> Vec<Vec<String>> {
+    let rows = gradebook.into_iter().flat_map(rows_of);
+    let rows: HashMap<usize, RosterRow> = rows.map(|row| (row.index, row)).collect();
+    let mut known = Vec::new();
+    for (name, identity) in students {
+        let row = identity.gradebook_row.and_then(|index| rows.get(&index));
+        let listed = identity.roster_name.iter().chain(&identity.roster_id);
+        let others = Vec::from_iter(listed.chain(row.iter().flat_map(|own| &own.names)).cloned());
+        known.push((name, identity.id.as_deref(), others, row));
+    }
+    let students = known
+        .iter()
+        .map(|(name, id, other_names, roster_row)| KnownNames {
+            name,
+            id: *id,
+            other_names,
+            roster_row: *roster_row,
+        });
+    let students = Vec::from_iter(students);
+    let names = |text: &&str| {
+        look_up(text, &students, &MARK_RULES)
+            .into_iter()
+            .map(|index| students[index].name.into())
+            .collect()
+    };
+    wanted.iter().map(names).collect()
 }
 
 /// The positions among `owners` of those whom a key in `[classroom.extensions]` may mean.

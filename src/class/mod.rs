@@ -6,6 +6,7 @@
 //! each hand-in to `people` on the `roster`, and `lateness` checks the deadlines.
 
 mod archives;
+mod attempts;
 mod extensions;
 mod folder_name;
 mod hand_in;
@@ -37,7 +38,7 @@ use crate::submission::{DiscoveryNotes, Lister, NameRules};
 use archives::PossibleDownloads;
 use hand_in::HandIn;
 use identify::{ClassLists, identify};
-pub use lookup::find_students;
+pub use lookup::{find_by_whole_names, find_students};
 pub use owner::Platform;
 use people::Person;
 use roster::Roster;
@@ -85,7 +86,13 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
     let (uploads, layout) =
         layout::find_uploads(paths, stated, &rules, &zone, &mut lister, &mut notes)?;
     let possible_downloads = PossibleDownloads::among(&uploads);
-    let hand_ins = hand_in::from_uploads(uploads, &rules, &mut lister, &mut notes);
+    let hand_ins = hand_in::from_uploads(
+        uploads,
+        context.classroom.attempt,
+        &rules,
+        &mut lister,
+        &mut notes,
+    );
     archives::add_warnings(lister.take_warnings(), &hand_ins, &mut notes);
 
     let (mut people, enrolment) = identify(hand_ins, lists, context.problems, &mut notes)?;

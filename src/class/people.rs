@@ -36,6 +36,8 @@ pub struct Program {
     pub chosen: ChosenProgram,
     pub roster_time: RosterTime,
     pub late: Option<LatePenalty>,
+    /// The earlier attempts, each with its penalty.
+    pub earlier: Vec<(ChosenProgram, Option<LatePenalty>)>,
 }
 
 impl Person {
@@ -102,6 +104,14 @@ impl Person {
             chosen: program.clone(),
             roster_time: hand_in.roster_time.clone(),
             late: None,
+            earlier: hand_in
+                .work
+                .earlier
+                .get(problem)
+                .into_iter()
+                .flatten()
+                .map(|own| (own.clone(), None))
+                .collect(),
         };
         self.programs.insert(problem.into(), program);
     }

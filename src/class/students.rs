@@ -10,7 +10,7 @@ use super::lookup::find_students;
 use super::people::Person;
 use crate::model::Source;
 use crate::results::{Gradebook, Identity, LatePenalty, MissingReason, Review, UnmatchedFile};
-use crate::submission::{Alternatives, DiscoveryNotes, Fault, Warning};
+use crate::submission::{Alternatives, ChosenProgram, DiscoveryNotes, Fault, Warning};
 
 #[derive(Debug, Default)]
 pub struct Class {
@@ -54,6 +54,36 @@ pub struct Submission {
     pub late: Option<LatePenalty>,
     /// Other programs that may be the one that the student meant.
     pub alternatives: Alternatives,
+    /// The earlier attempts, the latest first, if the best attempt counts.
+    pub earlier: Vec<Submission>,
+}
+
+impl Submission {
+    fn new(program: ChosenProgram, late: Option<LatePenalty>) -> Self {
+        Self {
+            source: program.source,
+            late,
+            alternatives: program.alternatives,
+            earlier: Vec::new(),
+        }
+    }
+
+    /// This attempt, and then the earlier ones.
+    pub fn attempts(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.earlier)
+    }
+
+    /// The attempt that has the program with this label.
+    pub fn attempt_with(&self, label: Option<&String>) -> &Self {
+        let has_label = |own: &&Self| {
+            own.alternatives
+                .sources
+                .iter()
+                .chain([&own.source])
+                .any(|source| Some(&source.label) == label)
+        };
+        self.attempts().find(has_label).unwrap_or(self)
+    }
 }
 
 impl Class {
@@ -91,10 +121,13 @@ impl Class {
 fn named_student(person: Person) -> (String, Student) {
     let mut submissions = BTreeMap::new();
     for (problem, program) in person.programs {
+        let earlier = program
+            .earlier
+            .into_iter()
+            .map(|(own, late)| Submission::new(own, late));
         let submission = Submission {
-            source: program.chosen.source,
-            late: program.late,
-            alternatives: program.chosen.alternatives,
+            earlier: earlier.collect(),
+            ..Submission::new(program.chosen, program.late)
         };
         submissions.insert(problem, submission);
     }

@@ -7,8 +7,8 @@ use super::process::Interrupt;
 use super::reorder::with_command_first;
 use super::status::Status;
 use super::{
-    cache, completions, doctor, gradescope, init, list, man, new, regen, report, run, schema, show,
-    similarity, stress, verify, watch,
+    cache, completions, doctor, gradescope, handout, init, list, man, mark, new, regen, report,
+    run, schema, show, similarity, stress, verify, watch,
 };
 
 /// Grades programming submissions against test data, in a sandbox.
@@ -21,6 +21,8 @@ pub enum Command {
     Run(run::Arguments),
     /// Show why one submission got its verdict
     Show(show::Arguments),
+    /// Give marks and comments by hand, in a browser
+    Mark(mark::Arguments),
     /// List the problems and submissions that are found, and the files that are not matched
     List(list::Arguments),
     /// Make a workspace with an example problem
@@ -43,6 +45,8 @@ pub enum Command {
     Doctor(doctor::Arguments),
     /// Show or clear what is kept between runs
     Cache(cache::Arguments),
+    /// Pack the statements and the visible tests for students
+    Handout(handout::Arguments),
     /// Pack the problems as a Gradescope autograder
     Gradescope(gradescope::Arguments),
     /// Print the script that completes commands and flags in a shell
@@ -74,6 +78,8 @@ impl Command {
         match self {
             Self::Run(arguments) => run::execute(&arguments, interrupt),
             Self::Show(arguments) => show::execute(&arguments, interrupt),
+            Self::Mark(arguments) => mark::execute(&arguments, interrupt),
+            Self::Handout(arguments) => handout::execute(&arguments, interrupt),
             Self::List(arguments) => list::execute(&arguments),
             Self::Init(arguments) => init::execute(&arguments),
             Self::New(arguments) => new::execute(&arguments),

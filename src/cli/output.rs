@@ -36,7 +36,7 @@ pub struct OutputFlags {
     /// Write this report as well, such as class.html or canvas=grades.csv; may be repeated
     #[arg(long = "report", value_name = "[FORMAT=]FILE", value_parser = parse_report)]
     extra_reports: Vec<RequestedReport>,
-    /// Write a file of feedback for each student into this folder, and for Moodle the zip that it
+    /// Write each student's feedback, as text and as a page, into this folder, and for Moodle the zip that it
     /// takes back
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
@@ -124,8 +124,14 @@ impl OutputFlags {
         }
         if let Some(folder) = &self.feedback {
             let names = report::feedback_file_names(students.map(String::as_str));
-            for name in names.values().map(String::as_str).chain([MOODLE_ZIP]) {
-                let file = folder.join(name);
+            let pages = names.values().map(|name| report::feedback_page_name(name));
+            for name in names
+                .values()
+                .cloned()
+                .chain(pages)
+                .chain([MOODLE_ZIP.into()])
+            {
+                let file = folder.join(&name);
                 roster.ensure_spared(&file)?;
                 // The zip from an earlier run would be taken for an archive of submissions.
                 if name != MOODLE_ZIP {
@@ -323,6 +329,9 @@ fn write_feedback(document: &Document, folder: &Path) -> Result<()> {
     for (name, text) in report::feedback_files(document) {
         write_atomically(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
     }
+    report::for_each_feedback_page(document, |name, write| {
+        write_atomically(&folder.join(name), write)
+    })?;
     if let Some(zip) = report::moodle_feedback_zip(document)? {
         let path = folder.join(MOODLE_ZIP);
         write_atomically(&path, |out| out.write_all(&zip))?;

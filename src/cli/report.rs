@@ -5,15 +5,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use walkdir::WalkDir;
 
 use super::console;
 use super::flags::ClassFlags;
+use super::marks_flag::MarksFlag;
 use super::output::{OutputFlags, parse_percent};
 use super::status::Status;
 use crate::config::Workspace;
 use crate::course::Inputs;
+use crate::marks::{self, Replace, Scope};
 use crate::results::Document;
 use crate::saved::{self, SavedResults};
+
+/// How many folders down a problem may lie in `problems`.
+const MAX_PROBLEM_DEPTH: usize = 3;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -43,6 +49,8 @@ pub struct Arguments {
     #[command(flatten)]
     class: ClassFlags,
     #[command(flatten)]
+    marks: MarksFlag,
+    #[command(flatten)]
     output: OutputFlags,
 }
 
@@ -50,9 +58,10 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     let parts = arguments.read(&arguments.files)?;
     let has_shards = parts.iter().any(|part| part.document.shard.is_some());
     let mut document = arguments.merge(parts)?;
+    let marks_file = arguments.apply_marks(&mut document)?;
     let students = &arguments.class.students;
     saved::narrow(&mut document, &arguments.problems, students)?;
-    arguments.check_inputs(&document, has_shards)?;
+    arguments.check_inputs(&document, has_shards, marks_file)?;
     match &arguments.since {
         Some(old_file) => arguments.compare(old_file, &document)?,
         None => arguments.render(&document)?,
@@ -72,9 +81,38 @@ impl Arguments {
         files.iter().map(AsRef::as_ref).map(read).collect()
     }
 
+    /// Gives the results the marks in the file as it is now, and returns the file if it has any.
+    fn apply_marks(&self, document: &mut Document) -> Result<Option<PathBuf>> {
+        // Saved results must open even where the workspace's settings do not.
+        let workspace = match Workspace::open(self.workspace.as_deref()) {
+            Err(_) if !self.marks.is_named() && !Path::new("marks.csv").exists() => {
+                return Ok(None);
+            }
+            workspace => workspace?,
+        };
+        if document.is_verification() {
+            return Ok(None);
+        }
+        let folders = WalkDir::new(workspace.root.join("problems")).max_depth(MAX_PROBLEM_DEPTH);
+        let names = folders
+            .into_iter()
+            .flatten()
+            .filter_map(|own| Some(own.path().file_stem()?.to_string_lossy().into()));
+        let (marks, file) = self
+            .marks
+            .read(&workspace, || Scope::of_document(document, names.collect()))?;
+        marks::apply(document, &marks, Replace::MentionedProblems);
+        Ok(file)
+    }
+
     /// Saved results may be replaced only by JSON that holds all that they did. A shard's record is
     /// lost in a merge.
-    fn check_inputs(&self, document: &Document, has_shards: bool) -> Result<()> {
+    fn check_inputs(
+        &self,
+        document: &Document,
+        has_shards: bool,
+        marks_file: Option<PathBuf>,
+    ) -> Result<()> {
         let is_whole = self.problems.is_empty() && self.class.students.is_empty();
         let keeps_all = is_whole && !has_shards && self.since.is_none();
         let locate = |path: &PathBuf| match path == Path::new("-") {
@@ -85,7 +123,7 @@ impl Arguments {
         files.retain(|file| !(keeps_all && self.output.writes_json_to(file)));
         let teams = self.class.teams.iter().map(locate);
         self.output.check_inputs(
-            &Inputs::default().with(files).with(teams),
+            &Inputs::default().with(files).with(teams).with(marks_file),
             self.class.roster.as_ref().map(locate).as_deref(),
             document.gradebook.as_ref(),
             document.results.iter().map(|result| &result.student),

@@ -12,6 +12,7 @@ use super::deadline::stop_after;
 use super::duration::parse_duration;
 use super::empty_class::ensure_not_empty;
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
+use super::marks_flag::{MarksFlag, scope_of_run};
 use super::output::{OutputFlags, parse_percent};
 use super::process::Interrupt;
 use super::progress::Bar;
@@ -21,6 +22,7 @@ use crate::cluster::{grade_shard, slurm};
 use crate::course::Course;
 use crate::explain::explain;
 use crate::grade::{grade, grade_keeping_unfinished};
+use crate::marks::{self, Replace};
 use crate::results::{Document, refresh_consensus_warnings, withhold_shared_reviews};
 
 #[derive(Args, Clone, Debug)]
@@ -50,6 +52,8 @@ pub struct Arguments {
     problems: ProblemFlags,
     #[command(flatten)]
     class: ClassFlags,
+    #[command(flatten)]
+    marks: MarksFlag,
     #[command(flatten)]
     judging: JudgeFlags,
     #[command(flatten)]
@@ -83,8 +87,13 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
 
     output.check(class.gradebook.as_ref(), &course.problem_names())?;
     output.check_class(&class)?;
+    let scope = || scope_of_run(&course, &class, &paths, &arguments.class.students);
+    let (marks, marks_file) = arguments.marks.read(&course.workspace, scope)?;
     output.check_inputs(
-        &arguments.class.inputs(&course, &class, &paths),
+        &arguments
+            .class
+            .inputs(&course, &class, &paths)
+            .with(marks_file),
         arguments.class.located_roster(&course).as_deref(),
         class.gradebook.as_ref(),
         class.students.keys(),
@@ -94,6 +103,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     } else {
         grade_locally(arguments, &mut course, &class, &paths, started, interrupt)?
     };
+    marks::apply(&mut document, &marks, Replace::All);
     if !arguments.class.students.is_empty() {
         withhold_shared_reviews(&mut document);
     }

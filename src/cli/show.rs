@@ -7,12 +7,14 @@ use clap::Args;
 
 use super::console;
 use super::flags::{JudgeFlags, ProblemFlags};
+use super::marks_flag::{MarksFlag, scope_of_run};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
 use crate::class::Class;
 use crate::course::{ClassOptions, Course};
 use crate::grade::{Candidates, find_test, grade, inspect};
+use crate::marks::{self, Replace};
 use crate::model::Layout;
 use crate::report;
 use crate::results::Verdict;
@@ -43,6 +45,8 @@ pub struct Arguments {
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
+    marks: MarksFlag,
+    #[command(flatten)]
     judging: JudgeFlags,
 }
 
@@ -52,6 +56,15 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut course = problem_flags.open()?;
     let paths = course.submission_paths(&arguments.from);
     let class = find_student(arguments, &course, &paths)?;
+    let scope = || {
+        scope_of_run(
+            &course,
+            &class,
+            &paths,
+            std::slice::from_ref(&arguments.student),
+        )
+    };
+    let (marks, _) = arguments.marks.read(&course.workspace, scope)?;
     let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
     course.list_unit_tests(&judge, &Bar::new())?;
     let requested_index = match (course.catalog.problems.first(), &arguments.test) {
@@ -60,6 +73,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     };
 
     let mut document = grade(&mut course, &judge, &class, None, &Bar::new())?;
+    marks::apply(&mut document, &marks, Replace::All);
     console::warn_all(&document.warnings);
     let status = Status::of(&document, true);
     let mut result = document.results.pop().context("interrupted")?;
@@ -69,6 +83,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         && let Some(problem) = course.catalog.problems.first()
         && let Some(student) = class.students.values().next()
         && let Some(submission) = student.submissions.values().next()
+        && let submission = submission.attempt_with(result.path.as_ref())
         && let candidates = Candidates::new(&submission.source, &submission.alternatives)
         && let source = candidates.graded(&result)
         && let Some(test) = result.tests.get_mut(index)

@@ -12,11 +12,13 @@ use clap::Args;
 use super::console;
 use super::empty_class::ensure_not_empty;
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
+use super::marks_flag::{MarksFlag, scope_of_run};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
 use crate::files::snapshot;
 use crate::grade::grade;
+use crate::marks::{self, Replace};
 use crate::report::ReportFormat;
 use crate::results::Document;
 
@@ -37,6 +39,8 @@ pub struct Arguments {
     problems: ProblemFlags,
     #[command(flatten)]
     class: ClassFlags,
+    #[command(flatten)]
+    marks: MarksFlag,
     #[command(flatten)]
     judging: JudgeFlags,
 }
@@ -69,6 +73,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
 fn watched_paths(arguments: &Arguments) -> Result<Vec<PathBuf>> {
     let course = arguments.problems.open()?;
     let mut paths = course.submission_paths(&arguments.paths);
+    paths.push(arguments.marks.path(&course.workspace));
     paths.push(course.problems_folder);
     paths.push(course.workspace.root.join("grader.toml"));
     Ok(paths)
@@ -104,7 +109,10 @@ fn grade_and_print(
     if previous.is_some() {
         judge.builder.announce_rebuilds();
     }
-    let document = grade(&mut course, &judge, &class, previous, &Bar::new())?;
+    let scope = || scope_of_run(&course, &class, &paths, &arguments.class.students);
+    let (marks, _) = arguments.marks.read(&course.workspace, scope)?;
+    let mut document = grade(&mut course, &judge, &class, previous, &Bar::new())?;
+    marks::apply(&mut document, &marks, Replace::All);
     if !document.incomplete {
         console::warn_all(&document.warnings);
         console::print(|out| (arguments.format.write)(&document, &console::screen(), out))?;

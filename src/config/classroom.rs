@@ -30,6 +30,13 @@ pub struct Classroom {
     /// By a student's name or id: their own deadline, or extra time such as "2 days" or "36h".
     #[schemars(with = "BTreeMap<String, String>")]
     pub extensions: BTreeMap<String, Extension>,
+    /// Which of a student's attempts counts. Default: "latest".
+    pub attempt: Attempt,
+    /// Whether scores are scaled to the maximum of a gradebook's column. Default: true.
+    pub scale_grades: Option<bool>,
+    /// The problems' own deadlines, by their names.
+    #[serde(skip)]
+    pub problem_deadlines: BTreeMap<String, Moment>,
     /// For a name in the submissions, the student's name, id or login on the roster.
     pub aliases: BTreeMap<String, String>,
     /// How to read a date such as 03/04/2025 in the roster. By default its other dates decide.
@@ -40,6 +47,15 @@ pub struct Classroom {
     /// default Windows-1252.
     #[schemars(with = "Option<String>")]
     pub encoding: Option<crate::text::LegacyEncoding>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Attempt {
+    #[default]
+    Latest,
+    /// The one with the highest score after the late penalty.
+    Best,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -88,14 +104,25 @@ impl Classroom {
         (self.late_penalty.0 + self.late_penalty_per_day.0 * days as f64).min(100.0)
     }
 
-    /// Returns the deadline of a student with this `extension`. Extra days keep the local time of
-    /// day across a change to or from daylight saving time.
-    pub fn due(&self, extension: Option<&Extension>, zone: &TimeZone) -> Option<Timestamp> {
+    /// Returns the deadline on `problem` of a student with this `extension`. Extra days keep the local
+    /// time of day across a change to or from daylight saving time.
+    pub fn due(
+        &self,
+        problem: &str,
+        extension: Option<&Extension>,
+        zone: &TimeZone,
+    ) -> Option<Timestamp> {
+        let own = self.problem_deadlines.get(problem);
         match extension {
-            None => self.deadline.as_ref()?.in_zone(zone),
-            Some(Extension::Until(moment)) => moment.in_zone(zone),
+            None => own.or(self.deadline.as_ref())?.in_zone(zone),
+            // An extension on an early problem must not shorten the time for a later one.
+            Some(Extension::Until(moment)) => moment
+                .in_zone(zone)
+                .max(own.and_then(|own| own.in_zone(zone))),
             Some(Extension::By(span)) => {
-                let deadline = self.due(None, zone)?.to_zoned_datetime(zone.clone());
+                let deadline = self
+                    .due(problem, None, zone)?
+                    .to_zoned_datetime(zone.clone());
                 let extended = deadline.checked_add(*span);
                 Some(extended.map_or(Timestamp::MAX, |time| time.timestamp()))
             }
@@ -201,7 +228,7 @@ mod tests {
             toml::from_str(&format!("time_zone = 'UTC'\n{settings}")).unwrap();
         let paris = TimeZone::posix("CET-1CEST,M3.5.0,M10.5.0/3").unwrap();
         classroom
-            .due(classroom.extensions.get("ada"), &paris)
+            .due("", classroom.extensions.get("ada"), &paris)
             .unwrap()
             .to_string()
     }

@@ -19,7 +19,7 @@ mod values;
 mod workspace;
 
 pub use check_settings::CheckSettings;
-pub use classroom::{Classroom, DateOrder, Extension, Moment};
+pub use classroom::{Attempt, Classroom, DateOrder, Extension, Moment};
 pub use file::SettingsError;
 pub use framework::{FrameworkSettings, ResultForm};
 pub use language::{CommandLine, LanguageSettings};

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::check_settings::CheckSettings;
+use super::classroom::Moment;
 use super::language::LanguageSettings;
 use super::test_settings::TestTables;
 use super::values::{Argument, FileName, Fraction, Points, Selection, Size, TestName, Time};
@@ -49,6 +50,13 @@ pub struct Settings {
     pub protocol: Option<Convention>,
     /// Shared equally among the tests where no group has points. Default: 100.
     pub points: Option<Points>,
+    /// The items that are marked by hand, each with its most points. These add to the problem's.
+    pub rubric: Option<BTreeMap<String, Points>>,
+    /// The problem's factor in a student's total. Default: 1.
+    pub weight: Option<Points>,
+    /// The problem's own deadline, in place of that in [classroom].
+    #[schemars(with = "Option<String>")]
+    pub deadline: Option<Moment>,
     /// The tests hidden from students: true, or names of tests or groups, with `*` as a wildcard.
     pub hidden: Option<Selection>,
     /// The rules for the sub-folders of `tests/`.
@@ -150,6 +158,9 @@ impl Settings {
             output_file: own.output_file.or(defaults.output_file),
             protocol: own.protocol.or(defaults.protocol),
             points: own.points.or(defaults.points),
+            rubric: own.rubric.or(defaults.rubric),
+            weight: own.weight.or(defaults.weight),
+            deadline: own.deadline.or(defaults.deadline),
             hidden: own.hidden.or(defaults.hidden),
             groups: own.groups.or(defaults.groups),
             tests: merged(own.tests, defaults.tests, TestTables::after),

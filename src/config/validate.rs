@@ -9,6 +9,7 @@ use super::settings::{GroupSettings, Settings};
 use super::suggestion::closest_match;
 use super::values::Size;
 use crate::model::MIB;
+use crate::results::{ADJUST, OVERRIDE};
 use crate::text::name_key;
 
 /// Maximum number of test groups in one problem.
@@ -55,6 +56,15 @@ pub fn validate(
     }
     if let Some(languages) = &settings.languages {
         validate_languages(languages, error)?;
+    }
+    let mut items = HashSet::from(["", ADJUST, OVERRIDE].map(String::from));
+    for item in settings.rubric.iter().flat_map(BTreeMap::keys) {
+        if !items.insert(name_key(item)) {
+            return Err(error(
+                &["rubric", item],
+                "that name of an item is taken; choose another",
+            ));
+        }
     }
     let mut names = HashSet::new();
     for (index, test) in settings.generate.iter().flatten().enumerate() {

@@ -55,7 +55,7 @@ impl Course {
         problems: Option<&Path>,
         wanted: &[String],
     ) -> Result<Self> {
-        let workspace = Workspace::open(workspace)?;
+        let mut workspace = Workspace::open(workspace)?;
         let languages = Languages::new(&workspace.languages)?;
         if !workspace.frameworks.is_empty() {
             Framework::all(&workspace.frameworks)?;
@@ -77,6 +77,9 @@ impl Course {
         };
         let mut catalog = problem::discover(&problems_folder, &context)?;
         let languages = with_languages_of(&mut catalog.problems, languages);
+        let deadline_of = |own: &Problem| Some((own.name.clone(), own.marking.deadline.clone()?));
+        workspace.classroom.problem_deadlines =
+            catalog.problems.iter().filter_map(deadline_of).collect();
         let course = Self {
             workspace,
             languages,
@@ -235,6 +238,7 @@ impl Course {
             results,
             warnings: self.warnings(),
             problems: self.catalog.problems.iter().map(summary).collect(),
+            unscaled_grades: self.workspace.classroom.scale_grades == Some(false),
             ..Document::default()
         };
         document.sort();
@@ -297,7 +301,9 @@ fn summary(problem: &Problem) -> ProblemSummary {
         name: problem.name.clone(),
         time_limit_ms: milliseconds(problem.rules.limits.time),
         memory_limit_kib: problem.rules.limits.memory / 1024,
-        max_score: problem.max_score,
+        max_score: problem.max_score + problem.marking.rubric.values().sum::<f64>(),
+        rubric: problem.marking.rubric.clone(),
+        weight: problem.marking.weight,
         tests: tests.chain(checks).collect(),
     }
 }

@@ -27,6 +27,7 @@ pub fn fingerprint(course: &Course, class: &Class, fail_fast: bool) -> Result<Ru
             (
                 problem,
                 &work.late,
+                work.earlier.len(),
                 or_unreadable(Fingerprint::of(&(&work.source, &work.alternatives))),
             )
         });

@@ -55,6 +55,7 @@ pub fn explain(
                 && let Some(student) = class.students.get(&result.student)
                 && let Some(submission) = student.submissions.get(name)
             {
+                let submission = submission.attempt_with(result.path.as_ref());
                 let candidates = Candidates::new(&submission.source, &submission.alternatives);
                 failed.push(FailedSubmission {
                     source: candidates.graded(result),

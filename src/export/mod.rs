@@ -1,3 +1,4 @@
-//! Exports a workspace's problems in the form that another grading system takes.
+//! Exports a workspace's problems for another grading system, or for students.
 
 pub mod gradescope;
+pub mod handout;

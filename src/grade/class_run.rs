@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::best_attempt::keep_best_attempts;
 use super::build_failures::{errors_of_older_tools, shared_build_errors, shared_check_failures};
 use super::choice::{Candidates, choose_programs};
 use super::source_text::record_source;
@@ -10,7 +11,9 @@ use crate::class::{Class, Student, student_warnings};
 use crate::course::Course;
 use crate::judge::{FirstTest, Graded, GradingRequest, Judge, Progress, TestData, grade_all};
 use crate::problem::Problem;
-use crate::results::{Document, Identity, LatePenalty, SubmissionResult, TestResult, Verdict};
+use crate::results::{
+    Document, Identity, LatePenalty, SubmissionResult, TestResult, UnmatchedFile, Verdict,
+};
 
 /// The maximum score that is assumed for a problem that could not be read.
 const BROKEN_PROBLEM_SCORE: f64 = 100.0;
@@ -104,14 +107,14 @@ fn grade_class(
                 results.push(missing(name, student, problem));
                 continue;
             };
-            let mut request = GradingRequest::new(data, &submission.source);
-            request.first_test = previous.and_then(|old| last_failure(old, name, data, progress));
-            requests.push(request);
-            authors.push((name, &submission.late));
-            candidates.push(Candidates::new(
-                &submission.source,
-                &submission.alternatives,
-            ));
+            for attempt in submission.attempts() {
+                let mut request = GradingRequest::new(data, &attempt.source);
+                request.first_test =
+                    previous.and_then(|old| last_failure(old, name, data, progress));
+                requests.push(request);
+                authors.push((name, &attempt.late));
+                candidates.push(Candidates::new(&attempt.source, &attempt.alternatives));
+            }
         }
         let broken = course
             .catalog
@@ -178,6 +181,7 @@ fn grade_class(
 }
 
 fn with_class(mut document: Document, class: &Class) -> Document {
+    keep_best_attempts(&mut document.results);
     for (name, student) in &class.students {
         if student.identity != Identity::default() {
             document
@@ -197,7 +201,20 @@ fn with_class(mut document: Document, class: &Class) -> Document {
             .extend_from_slice(student.reviews_of(&result.problem));
         result.review.extend(class.layout.doubt.clone());
         if let Some(submission) = student.submissions.get(&result.problem) {
-            let candidates = Candidates::new(&submission.source, &submission.alternatives);
+            let attempt = submission.attempt_with(result.path.as_ref());
+            let (graded, latest) = (&attempt.source.label, &submission.source.label);
+            if graded != latest {
+                document
+                    .unmatched
+                    .retain(|file| ![graded, latest].contains(&&file.path));
+                let reason =
+                    format!("the earlier attempt {graded} scores higher, and counts instead");
+                document.unmatched.push(UnmatchedFile {
+                    path: latest.clone(),
+                    reason,
+                });
+            }
+            let candidates = Candidates::new(&attempt.source, &attempt.alternatives);
             candidates.correct_unmatched(&mut document.unmatched, result);
         }
     }

@@ -1,5 +1,6 @@
 //! Grades a class, for `grader run` and `grader show`.
 
+mod best_attempt;
 mod build_failures;
 mod choice;
 mod class_run;

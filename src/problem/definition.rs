@@ -1,6 +1,6 @@
 //! The `Problem` type: what every package format is read into.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use super::scoring::Group;
 use super::task::{SetterProgram, Task};
 use super::test_case::Test;
 use super::unit_tests::UnitTests;
+use crate::config::Moment;
 use crate::language::Languages;
 use crate::model::{Fingerprint, Include, Limits, ProjectCommands, Source};
 use crate::submission::SolutionRules;
@@ -44,6 +45,17 @@ pub struct Problem {
     pub reference: Option<Source>,
     #[serde(skip)]
     pub authoring: Authoring,
+    #[serde(skip)]
+    pub marking: Marking,
+}
+
+/// How a problem counts towards a grade, besides by its tests.
+#[derive(Clone, Debug, Default)]
+pub struct Marking {
+    /// The most points of each item that is marked by hand.
+    pub rubric: BTreeMap<String, f64>,
+    pub weight: Option<f64>,
+    pub deadline: Option<Moment>,
 }
 
 /// What the teacher has set about how solutions are built.
@@ -137,6 +149,7 @@ impl Problem {
             supported_languages: Vec::new(),
             building: Building::default(),
             reference: None,
+            marking: Marking::default(),
             authoring: Authoring {
                 stress_args: vec!["{seed}".into()],
                 ..Authoring::default()

@@ -13,6 +13,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::definition::Marking;
 use super::reader::listing::FolderListing;
 use super::reader::{PackageFormat, ReadContext, build_settings, overrides, patterns, test_tables};
 use super::{DiscoveryContext, ListedTest, Problem};
@@ -71,6 +72,17 @@ fn read_with(name: &str, context: ReadContext, warnings: &mut Vec<String>) -> Re
     let languages = build_settings::own_languages(&context, &file)?;
     let context = context.with_languages(languages.as_deref());
     problem.building.languages.clone_from(&languages);
+    let settings = file.own.or(context.defaults);
+    problem.marking = Marking {
+        rubric: settings
+            .rubric
+            .into_iter()
+            .flatten()
+            .map(|(item, points)| (item, points.0))
+            .collect(),
+        weight: settings.weight.map(|own| own.0),
+        deadline: settings.deadline,
+    };
     let result = match format_of(&context.listing) {
         Some(format) => read_foreign(format, &context, &file, &mut problem),
         None => native::read(&context, &file, &mut problem),

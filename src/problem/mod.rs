@@ -12,6 +12,7 @@ mod expectation;
 mod formats;
 mod reader;
 mod scoring;
+mod stored_listing;
 mod task;
 mod test_case;
 #[cfg(test)]
@@ -29,6 +30,7 @@ pub use scoring::{
     Aggregation, CheckerPoints, Credit, Group, Member, ResultProvider, Scorecard, Stop,
     TestOutcome, VerdictRule, score_checks, score_tests,
 };
+pub use stored_listing::{LISTING_FILE, StoredListing};
 pub use task::{Batch, MultiPass, Protocol, SetterProgram, Task};
 pub use test_case::{GeneratorCall, Test};
-pub use unit_tests::{ListedTest, StartUp, UnitTest, UnitTests};
+pub use unit_tests::{ListedTest, StartUp, TestFile, UnitTest, UnitTests};

@@ -2,6 +2,7 @@
 //! problem.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use crate::results::{Document, SubmissionResult};
 use crate::text::natural_order;
@@ -11,12 +12,15 @@ pub struct ClassGrid<'a> {
     pub problems: Vec<&'a str>,
     /// The students' rows, in natural order of their names.
     pub rows: Vec<StudentRow<'a>>,
+    /// Each problem's factor in a total.
+    weights: Rc<[f64]>,
 }
 
 pub struct StudentRow<'a> {
     pub student: &'a str,
     /// One cell for each problem. A shard or an interrupted run leaves some empty.
     pub cells: Vec<Option<&'a SubmissionResult>>,
+    weights: Rc<[f64]>,
 }
 
 impl<'a> ClassGrid<'a> {
@@ -31,18 +35,24 @@ impl<'a> ClassGrid<'a> {
         problems.sort_by(|a, b| natural_order(a, b));
 
         let columns: BTreeMap<&str, usize> = problems.iter().copied().zip(0..).collect();
+        let weights = Rc::<[f64]>::from_iter(problems.iter().map(|name| document.weight_of(name)));
         let mut rows = BTreeMap::new();
         for result in results {
             let student = result.student.as_str();
             let row = rows.entry(student).or_insert_with(|| StudentRow {
                 student,
                 cells: vec![None; problems.len()],
+                weights: Rc::clone(&weights),
             });
             row.cells[columns[result.problem.as_str()]] = Some(result);
         }
         let mut rows = Vec::from_iter(rows.into_values());
         rows.sort_by(|a, b| natural_order(a.student, b.student));
-        Self { problems, rows }
+        Self {
+            problems,
+            rows,
+            weights,
+        }
     }
 
     pub fn students(&self) -> Vec<&'a str> {
@@ -71,7 +81,9 @@ impl<'a> ClassGrid<'a> {
 
     pub fn max_total(&self) -> f64 {
         let problems = 0..self.problems.len();
-        problems.map(|problem| self.max_score(problem)).sum()
+        problems
+            .map(|problem| self.max_score(problem) * self.weights[problem])
+            .sum()
     }
 }
 
@@ -80,12 +92,17 @@ impl<'a> StudentRow<'a> {
         self.cells.iter().flatten().copied()
     }
 
-    /// The sum of the scores, or `None` unless every problem has a score.
+    /// The weighted sum of the scores, or `None` unless every problem has a score.
     pub fn total(&self) -> Option<f64> {
         self.cells
             .iter()
-            .map(|&cell| cell?.score_unless_judge_error())
+            .zip(&*self.weights)
+            .map(|(&cell, weight)| Some(cell?.score_unless_judge_error()? * weight))
             .sum()
+    }
+
+    pub fn awaits_marks(&self) -> bool {
+        self.results().any(SubmissionResult::awaits_marks)
     }
 
     /// Converts each cell. An empty one gives the default value, such as the empty string.

@@ -45,7 +45,13 @@ pub fn diff_lines(expected: &Excerpt, actual: &Excerpt) -> Vec<DiffLine> {
             parts,
         });
     };
-    for (expected_index, actual_index) in pair_lines(&expected_lines, &actual_lines) {
+    let mut pairs = pair_lines(&expected_lines, &actual_lines);
+    // A line whose counterpart may lie past the end of the other excerpt is not known to differ.
+    let is_past_end = |pair: &mut LinePair| {
+        (pair.0.is_none() && expected.cut) || (pair.1.is_none() && actual.cut)
+    };
+    while pairs.pop_if(is_past_end).is_some() {}
+    for (expected_index, actual_index) in pairs {
         let expected_line = expected_index.map(|index| expected_lines[index]);
         let actual_line = actual_index.map(|index| actual_lines[index]);
         let is_same = expected_line == actual_line;
@@ -192,6 +198,17 @@ mod tests {
             diff("1\n2\n3\n", "Enter:\n1\n2\n3\n")[..2],
             ["Actual 11 Enter:||", "Both 11 1||"]
         );
+    }
+
+    #[test]
+    fn a_line_past_the_end_of_an_excerpt_is_not_missing() {
+        let cut = |text| Excerpt {
+            cut: true,
+            ..Excerpt::whole(text)
+        };
+        let lines = diff_lines(&cut("1\n2\n3\n4\n"), &cut("x\n1\n2\n3\n"));
+        let sides = Vec::from_iter(lines.iter().map(|line| format!("{:?}", line.side)));
+        assert_eq!(sides, ["Actual", "Both", "Both", "Both"]);
     }
 
     #[test]

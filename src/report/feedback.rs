@@ -1,18 +1,18 @@
-//! The files of `--feedback`: a text for each student, and the zip of them to upload to Moodle.
+//! The files of `--feedback`: a text and a page for each student, and the zip of texts to upload to Moodle.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Write};
 
 use anyhow::Result;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::class_grid::{ClassGrid, StudentRow};
-use super::redact;
 use super::submission::{draw_explanation, draw_other_hints, draw_overview, draw_test};
 use super::terminal::plain_text;
 use super::terminal::style::{BOLD, PLAIN};
 use super::wording::{INCOMPLETE, out_of};
+use super::{feedback_page, redact};
 use crate::results::Document;
 use crate::text::name_key;
 
@@ -48,6 +48,31 @@ pub fn feedback_files(document: &Document) -> impl Iterator<Item = (String, Stri
         let name = names[row.student].clone();
         let addressee = addressee(row.student, document);
         (name, feedback_text(&row, &addressee, max_total, document))
+    })
+}
+
+/// The name of the page that goes with the text of this name.
+pub fn feedback_page_name(text_name: &str) -> String {
+    format!(
+        "{}.html",
+        text_name.strip_suffix(".txt").unwrap_or(text_name)
+    )
+}
+
+/// Calls `save` with the name of each student's page, and with a function that writes it.
+pub fn for_each_feedback_page(
+    document: &Document,
+    save: impl Fn(String, &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()>,
+) -> Result<()> {
+    let class = ClassGrid::new(document);
+    let max_total = class.max_total();
+    let names = feedback_file_names(class.rows.iter().map(|row| row.student));
+    class.rows.iter().try_for_each(|row| {
+        let title = format!("Feedback for {}", addressee(row.student, document));
+        let total = total_sentence(row, max_total, document);
+        save(feedback_page_name(&names[row.student]), &|out| {
+            feedback_page::write(row, &title, &total, document, out)
+        })
     })
 }
 
@@ -93,12 +118,20 @@ fn addressee(student: &str, document: &Document) -> String {
     }
 }
 
-fn feedback_text(row: &StudentRow, addressee: &str, max_total: f64, document: &Document) -> String {
-    let total = match row.total() {
+fn total_sentence(row: &StudentRow, max_total: f64, document: &Document) -> String {
+    match row.total() {
+        Some(total) if row.awaits_marks() => format!(
+            "Total so far, before all is marked: {}",
+            out_of(Some(total), max_total)
+        ),
         Some(total) => format!("Total: {}", out_of(Some(total), max_total)),
         None if document.incomplete => INCOMPLETE.into(),
         None => "There is no total yet, because some of the work could not be graded.".into(),
-    };
+    }
+}
+
+fn feedback_text(row: &StudentRow, addressee: &str, max_total: f64, document: &Document) -> String {
+    let total = total_sentence(row, max_total, document);
     plain_text(|screen| {
         screen.paragraph(BOLD, format!("Feedback for {addressee}"));
         screen.paragraph(PLAIN, total);

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::changes::ScoreChange;
 use super::gradebook::GradebookFormat;
+use super::marks::unmarked_notice;
 use super::options::RenderOptions;
 use super::wording::{INCOMPLETE, failure_reason, not_graded};
 use crate::results::{Document, Verdict};
@@ -67,6 +68,7 @@ impl ReportFormat {
             None => Vec::new(),
         };
         if self.cannot_show_warnings {
+            warnings.extend(unmarked_notice(document).filter(|_| self.platform.is_none()));
             if document.incomplete {
                 warnings.push(INCOMPLETE.into());
             }

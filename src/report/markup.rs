@@ -7,6 +7,8 @@ use maud::{Markup, html};
 
 use crate::text::printable;
 
+pub const BASE_STYLE: &str = include_str!("base.css");
+
 /// Makes finished HTML or XML safe for a terminal and a CI log, and valid as XML.
 ///
 /// Control characters are written as escapes. The second character of `::` and `##`, which start
@@ -29,9 +31,11 @@ pub fn sanitize(markup: &str) -> String {
 /// A self-contained HTML page. It is written piece by piece, since it can be tens of megabytes.
 pub struct Page<'a> {
     pub title: &'a str,
-    pub style: &'static str,
+    pub style: &'a str,
     /// The page's script. If there is none, the browser is told to run no script at all.
-    pub script: Option<&'static str>,
+    pub script: Option<&'a str>,
+    /// Whether the script may send requests to the page's own server.
+    pub may_connect: bool,
 }
 
 impl Page<'_> {
@@ -40,6 +44,9 @@ impl Page<'_> {
         let mut policy = String::from("default-src 'none'; style-src 'unsafe-inline'");
         if self.script.is_some() {
             policy += "; script-src 'unsafe-inline'";
+        }
+        if self.may_connect {
+            policy += "; connect-src 'self'";
         }
         let head = html! {
             meta charset="utf-8";

@@ -15,6 +15,7 @@ mod diff;
 mod evidence;
 mod excerpt;
 mod feedback;
+mod feedback_page;
 #[cfg(test)]
 mod fixtures;
 mod format;
@@ -24,6 +25,7 @@ mod health;
 mod hints;
 mod json_writer;
 mod listing;
+mod marks;
 mod markup;
 mod mistakes;
 mod options;
@@ -39,9 +41,12 @@ mod wording;
 
 pub use annotations::annotations;
 pub use changes::score_changes;
-pub use feedback::{feedback_file_names, feedback_files, moodle_feedback_zip};
+pub use feedback::{
+    feedback_file_names, feedback_files, feedback_page_name, for_each_feedback_page,
+    moodle_feedback_zip,
+};
 pub use format::ReportFormat;
-pub use formats::{FORMATS, format_of_path};
+pub use formats::{FORMATS, format_of_path, marking_states, write_marking_page};
 pub use gradebook::ROSTER_FITS_NO_ONE;
 pub use health::health;
 pub use json_writer::write_json;

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::evidence::{Body, Section, sections};
 use super::excerpt::{DIFF_HEADING, draw_diff, draw_excerpt, draw_verbatim};
 use super::hints::hints;
+use super::marks::mark_texts;
 use super::options::RenderOptions;
 use super::terminal::style::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW};
 use super::terminal::{COLUMN_GAP, Line, Screen, Table, short_names, write_screen};
@@ -54,6 +55,9 @@ fn draw_title(result: &SubmissionResult, screen: &mut Screen) {
     screen.line(verdict_with_name(result.verdict).with(BOLD, score_of(result)));
     if let Some(lateness) = lateness(result) {
         screen.paragraph(YELLOW, lateness);
+    }
+    for line in mark_texts(result).iter().flat_map(|text| text.lines()) {
+        screen.paragraph(PLAIN, line);
     }
     for review in &result.review {
         screen.paragraph(YELLOW, format!("To review: {}", review.message));

@@ -1,6 +1,6 @@
 //! How scores, times, verdicts and reasons are put into words, so that all reports agree.
 
-use crate::results::{SubmissionResult, TestResult, UnmatchedFile, Verdict};
+use crate::results::{OVERRIDE, SubmissionResult, TestResult, UnmatchedFile, Verdict};
 use crate::text::abbreviated_list;
 
 pub const INCOMPLETE: &str =
@@ -137,7 +137,7 @@ pub fn lateness(result: &SubmissionResult) -> Option<String> {
         Some(minutes @ ..DAY) => format!("{} h {} min late", minutes / HOUR, minutes % HOUR),
         Some(minutes) => format!("{} d {} h late", minutes / DAY, minutes % DAY / HOUR),
     };
-    if late.penalty_percent == 0.0 {
+    if late.penalty_percent == 0.0 || result.points_of(OVERRIDE).is_some() {
         return Some(format!("{delay}, no penalty"));
     }
     let mut text = format!("{delay}, {}% off", points(late.penalty_percent));

@@ -52,6 +52,9 @@ pub struct Document {
     /// The table given with `--roster`, kept so that it can be filled in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gradebook: Option<Gradebook>,
+    /// Scores go into a gradebook as they are, and not scaled to its maximum.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unscaled_grades: bool,
     /// What `verify` found in each problem besides its solutions' verdicts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub verifications: Vec<Verification>,
@@ -85,6 +88,7 @@ impl Default for Document {
             machines: Vec::new(),
             students: BTreeMap::new(),
             gradebook: None,
+            unscaled_grades: false,
             verifications: Vec::new(),
             mutations: Vec::new(),
             shard: None,
@@ -101,6 +105,13 @@ impl Document {
 
     pub fn problem(&self, name: &str) -> Option<&ProblemSummary> {
         self.problems.iter().find(|problem| problem.name == name)
+    }
+
+    /// The factor of a problem in a student's total.
+    pub fn weight_of(&self, problem: &str) -> f64 {
+        self.problem(problem)
+            .and_then(|own| own.weight)
+            .unwrap_or(1.0)
     }
 
     pub fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &SubmissionResult> {

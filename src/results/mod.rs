@@ -8,6 +8,7 @@ mod document;
 mod health;
 mod listing;
 mod machine;
+mod mark;
 mod missing;
 mod mutation;
 mod privacy;
@@ -29,6 +30,7 @@ pub use document::{Document, SCHEMA_VERSION, StudentWarning};
 pub use health::{Health, HealthCheck, HealthStatus};
 pub use listing::{ListedProblem, ListedSubmission, Listing};
 pub use machine::Machine;
+pub use mark::{ADJUST, Mark, OVERRIDE, SourceLine};
 pub use missing::MissingReason;
 pub use mutation::{MutationSummary, SurvivingMutant};
 pub use privacy::{

@@ -28,6 +28,8 @@ pub enum ReviewReason {
     Date,
     /// An extension could not be read, or has not ended yet.
     Extension,
+    /// The source has changed since it was marked by hand, or teammates' marks differ.
+    Marks,
 }
 
 impl Review {

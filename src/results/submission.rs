@@ -5,6 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::mark::{Mark, OVERRIDE};
 use super::missing::MissingReason;
 use super::review::Review;
 use super::test_result::TestResult;
@@ -18,7 +19,8 @@ pub struct SubmissionResult {
     pub problem: String,
     pub language: Option<String>,
     pub verdict: Verdict,
-    /// The score after any late penalty. It is null for `JE`.
+    /// What has been earned so far, with marks and after any late penalty. It is null for a `JE` that
+    /// no mark overrides.
     pub score: Option<f64>,
     /// For `JE`, the points of the tests that could be judged, after any late penalty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -56,6 +58,12 @@ pub struct SubmissionResult {
     /// The name of the team whose work this is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
+    /// Each item of the rubric, and the other marks and comments that were given by hand.
+    #[serde(default)]
+    pub marks: Vec<Mark>,
+    /// Where there are marks, the points of the tests and checks alone, before any late penalty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test_score: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -134,6 +142,8 @@ impl SubmissionResult {
             explanation: None,
             review: Vec::new(),
             team: None,
+            marks: Vec::new(),
+            test_score: None,
         }
     }
 
@@ -152,10 +162,10 @@ impl SubmissionResult {
         }
     }
 
-    /// The score, which is `None` for `JE` even if an edited document gives one.
+    /// The score, which is `None` for `JE` even if an edited document gives one, unless a mark sets it.
     pub fn score_unless_judge_error(&self) -> Option<f64> {
         match self.verdict {
-            Verdict::Je => None,
+            Verdict::Je => self.points_of(OVERRIDE),
             _ => self.score,
         }
     }
@@ -164,6 +174,33 @@ impl SubmissionResult {
         let score = self.score_unless_judge_error()?;
         let before = self.late.as_ref().and_then(|late| late.score_before);
         Some(before.unwrap_or(score))
+    }
+
+    /// The points of the tests and checks alone, before any late penalty.
+    pub fn score_of_tests(&self) -> Option<f64> {
+        if self.marks.is_empty() {
+            self.score_before_penalty()
+        } else {
+            self.test_score
+        }
+    }
+
+    /// The points that were given by hand for an item.
+    pub fn points_of(&self, item: &str) -> Option<f64> {
+        self.marks.iter().find(|mark| mark.item == item)?.points
+    }
+
+    pub fn has_given_marks(&self) -> bool {
+        self.marks
+            .iter()
+            .any(|mark| mark.points.is_some() || mark.comment.is_some())
+    }
+
+    /// Whether work was handed in whose score is not final, because an item is unmarked.
+    pub fn awaits_marks(&self) -> bool {
+        self.verdict != Verdict::Missing
+            && self.points_of(OVERRIDE).is_none()
+            && self.marks.iter().any(Mark::is_unmarked)
     }
 
     /// The score in percent of the maximum. A problem without points gives 100 if it is accepted.

@@ -67,6 +67,7 @@ fn append(merged: &mut Document, part: Document) {
         machines,
         students,
         gradebook,
+        unscaled_grades,
         verifications,
         mutations,
     } = part;
@@ -78,6 +79,7 @@ fn append(merged: &mut Document, part: Document) {
     merged.verifications.extend(verifications);
     merged.mutations.extend(mutations);
     merged.incomplete |= incomplete;
+    merged.unscaled_grades |= unscaled_grades;
     merged.gradebook = merged.gradebook.take().or(gradebook);
     for (name, identity) in students {
         let known = merged.students.entry(name).or_default();

@@ -35,6 +35,7 @@ fn ranked(
         student.submissions.insert(
             "task".into(),
             Submission {
+                earlier: Vec::new(),
                 alternatives: Default::default(),
                 source: Source::new("", vec![file]),
                 late: None,

@@ -13,6 +13,8 @@ use crate::results::MissingReason;
 pub struct Work {
     /// The programs to grade, by the problem's name.
     pub programs: BTreeMap<String, ChosenProgram>,
+    /// Those of earlier attempts, if the best attempt counts.
+    pub earlier: BTreeMap<String, Vec<ChosenProgram>>,
     /// The indices of all problems for which there is a program, selected or not.
     pub problems: HashSet<usize>,
     /// Why a problem may have no program.

@@ -23,6 +23,7 @@ pub const FORMAT: ReportFormat = ReportFormat {
 const GRADEBOOK: GradebookFormat = GradebookFormat {
     recognises: is_canvas_export,
     choose_columns,
+    comment_column: None,
 };
 
 /// The titles of the columns that describe a student.

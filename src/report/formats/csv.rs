@@ -8,6 +8,7 @@ use crate::report::changes::ScoreChange;
 use crate::report::class_grid::{ClassGrid, StudentRow};
 use crate::report::csv_writer::{text_cell, write_csv};
 use crate::report::format::ReportFormat;
+use crate::report::marks::mark_texts;
 use crate::report::options::RenderOptions;
 use crate::report::wording::points_or_blank;
 use crate::results::{Document, Identity, Verdict};
@@ -36,6 +37,10 @@ fn student_rows(document: &Document) -> Vec<Vec<String>> {
         .any(|identity| identity.shown_id().is_some());
     let has_late_work = document.results.iter().any(|result| result.late.is_some());
     let has_reviews = document.needs_review();
+    let has_marks = document
+        .results
+        .iter()
+        .any(|result| !result.marks.is_empty());
     let problem_titles = |suffix: &'static str| {
         let problems = class.problems.iter();
         problems.map(move |problem| text_cell(&format!("{problem}{suffix}")))
@@ -53,6 +58,9 @@ fn student_rows(document: &Document) -> Vec<Vec<String>> {
     }
     if has_reviews {
         header.push("review".into());
+    }
+    if has_marks {
+        header.extend(problem_titles(" marks"));
     }
 
     let mut rows = vec![header];
@@ -72,6 +80,13 @@ fn student_rows(document: &Document) -> Vec<Vec<String>> {
         }
         if has_reviews {
             cells.push(review_cell(row));
+        }
+        if has_marks {
+            cells.extend(
+                row.map_cells(|result| {
+                    text_cell(&mark_texts(result).join(" | ").replace('\n', " "))
+                }),
+            );
         }
         rows.push(cells);
     }

@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::report::format::ReportFormat;
 use crate::report::hints::hints;
 use crate::report::json_writer::write_json;
+use crate::report::marks::mark_texts;
 use crate::report::options::RenderOptions;
 use crate::report::redact;
 use crate::report::submission::{draw_explanation, draw_test};
@@ -117,7 +118,15 @@ fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<
     let mut cases = Vec::new();
     for result in results {
         let redacted = redact::for_students(result, document);
-        cases.extend(submission_cases(&redacted, document));
+        let weight = document.weight_of(&result.problem);
+        cases.extend(
+            cases_with_marks(redacted, document)
+                .into_iter()
+                .map(|case| {
+                    let (score, max_score) = (case.score * weight, case.max_score * weight);
+                    case.scored(score, max_score)
+                }),
+        );
     }
     for result in document.with_verdict(Verdict::Je) {
         let cause = failure_reason(&redact::for_ci(result, document));
@@ -127,7 +136,10 @@ fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<
     }
     let notices = notices(document);
     let report = Report {
-        score: results.iter().map(shown_score).fold(0.0, |a, b| a + b),
+        score: results
+            .iter()
+            .map(|own| shown_score(own) * document.weight_of(&own.problem))
+            .fold(0.0, |a, b| a + b),
         output: notices.iter().map(|text| one_line(text) + "\n").collect(),
         visibility: Visibility::Visible,
         stdout_visibility: Visibility::Hidden,
@@ -170,6 +182,32 @@ fn notices(document: &Document) -> Vec<String> {
 /// Whether a judge error has a cause other than the end of the run.
 fn has_other_error(result: &SubmissionResult) -> bool {
     !result.unfinished || result.tests.iter().any(|test| test.verdict == Verdict::Je)
+}
+
+/// The cases of the tests alone, and then one for all that was given by hand.
+fn cases_with_marks(mut result: SubmissionResult, document: &Document) -> Vec<TestCase> {
+    if result.marks.is_empty() {
+        return submission_cases(&result, document);
+    }
+    let (score, max_points) = (
+        shown_score(&result),
+        result.marks.iter().filter_map(|mark| mark.max_points).sum(),
+    );
+    let by_hand = TestCase::new(&result, "marked by hand", &mark_texts(&result).join("\n"));
+    let by_hand = by_hand.passed_if(!result.awaits_marks());
+    let penalty = result
+        .late
+        .as_ref()
+        .map_or(0.0, |late| late.penalty_percent);
+    result.score = result.test_score.map(|own| own * (100.0 - penalty) / 100.0);
+    if let Some(late) = &mut result.late {
+        late.score_before = result.test_score;
+    }
+    result.max_score -= max_points;
+    result.marks.clear();
+    let mut cases = submission_cases(&result, document);
+    cases.push(by_hand.scored(score - shown_score(&result), max_points));
+    cases
 }
 
 fn submission_cases(result: &SubmissionResult, document: &Document) -> Vec<TestCase> {

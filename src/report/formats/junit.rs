@@ -9,6 +9,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
 use crate::report::format::ReportFormat;
+use crate::report::marks::mark_texts;
 use crate::report::markup::sanitize;
 use crate::report::options::RenderOptions;
 use crate::report::redact;
@@ -99,7 +100,12 @@ fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<
     xml.write_event(Event::Start(root))?;
     for result in &document.results {
         let name = format!("{}/{}", result.student, result.problem);
-        let output = format!("{} {}", result.verdict, score_of(result));
+        let output = [
+            vec![format!("{} {}", result.verdict, score_of(result))],
+            mark_texts(result),
+        ]
+        .concat()
+        .join("\n");
         write_suite(xml, &name, &cases_of(result), &output)?;
         flush(xml, out)?;
     }

@@ -9,6 +9,7 @@ use maud::html;
 use crate::report::changes::ScoreChange;
 use crate::report::class_grid::{ClassGrid, StudentRow};
 use crate::report::format::ReportFormat;
+use crate::report::marks::{marked_results, unmarked_notice};
 use crate::report::markup::sanitize;
 use crate::report::options::RenderOptions;
 use crate::report::redact;
@@ -67,6 +68,12 @@ fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<
         lateness(result).map(|late| format!("{}, {}: {late}", result.student, result.problem))
     });
     text += &list("Late", late_work);
+    text += &list(
+        "Marks",
+        unmarked_notice(document)
+            .into_iter()
+            .chain(marked_results(document)),
+    );
     text += &list("Not graded", document.unmatched.iter());
     Ok(out.write_all(text.as_bytes())?)
 }

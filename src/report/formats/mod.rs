@@ -19,6 +19,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::format::ReportFormat;
+pub use html::{marking_states, write_marking_page};
 
 /// Every format, in the order of `--help`.
 pub const FORMATS: &[ReportFormat] = &[

@@ -22,6 +22,7 @@ const GRADEBOOK: GradebookFormat = GradebookFormat {
     // No title is the same in every language, so any table may be a worksheet.
     recognises: |_| true,
     choose_columns,
+    comment_column: Some(comment_column),
 };
 
 /// Titles of the grade's column, for a worksheet whose contents do not show which column it is.
@@ -38,6 +39,19 @@ const GRADE_IN_OTHER_LANGUAGES: [&str; 12] = [
     "評点",
     "成绩",
     "성적",
+];
+
+/// Parts of the title of the column for comments, in several languages.
+const COMMENT_WORDS: [&str; 9] = [
+    "feedback",
+    "comment",
+    "coment",
+    "komment",
+    "koment",
+    "отзыв",
+    "コメント",
+    "评语",
+    "피드백",
 ];
 
 fn choose_columns(sheet: Option<Sheet>, _: &[&str], wanted: Option<&str>) -> Result<Targets> {
@@ -65,6 +79,16 @@ fn choose_columns(sheet: Option<Sheet>, _: &[&str], wanted: Option<&str>) -> Res
     let maximum = constant_number(sheet, named_maximum.unwrap_or(next_column));
     let maximum = maximum.unwrap_or_default().into();
     Ok(Targets::Total(TargetColumn::Existing(column, maximum)))
+}
+
+/// An assignment has this column only if its feedback comments are turned on.
+fn comment_column(sheet: Sheet) -> Option<usize> {
+    let is_comment = |title: &String| {
+        COMMENT_WORDS
+            .iter()
+            .any(|word| title.to_lowercase().contains(word))
+    };
+    sheet.header.iter().rposition(is_comment)
 }
 
 /// The columns that may be the grade's. Of three searches, the first that finds exactly one

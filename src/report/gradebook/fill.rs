@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
+use maud::html;
 
 use super::canvas_layout::{add_column, has_assignment_id, new_gradebook};
 use super::numbers::{format_grade, parse_number};
 use super::sheet::Sheet;
 use crate::report::class_grid::{ClassGrid, StudentRow};
 use crate::report::csv_writer::{text_cell, write_rows};
+use crate::report::marks::mark_texts;
+use crate::report::markup::sanitize;
 use crate::report::options::RenderOptions;
 use crate::results::{Document, Gradebook, MissingReason, ReviewReason, SubmissionResult, Verdict};
 use crate::text::one_line;
@@ -29,6 +32,8 @@ pub struct GradebookFormat {
     /// Whether a roster is a gradebook of this platform.
     pub recognises: fn(Sheet) -> bool,
     pub choose_columns: ChooseColumns,
+    /// Finds the column for comments, if the platform has one.
+    pub comment_column: Option<fn(Sheet) -> Option<usize>>,
 }
 
 /// The columns to fill in.
@@ -93,6 +98,9 @@ impl GradebookFormat {
                 (_, None) => {
                     "has work that could not be graded, so its cell in the gradebook stays as it was"
                 }
+                _ if row.awaits_marks() => {
+                    "has work that is not fully marked, so its cell in the gradebook stays as it was"
+                }
                 _ => continue,
             };
             warnings.push(format!("{} {warning}", row.student));
@@ -118,7 +126,15 @@ impl GradebookFormat {
         let titles = editor.header().iter();
         let mut student_columns = titles.take_while(|title| !has_assignment_id(title)).count();
         for (column, problem) in targets {
-            student_columns = student_columns.min(editor.fill_column(column, problem, &class));
+            student_columns = student_columns.min(editor.fill_column(
+                column,
+                problem,
+                &class,
+                document.unscaled_grades,
+            ));
+        }
+        if let Some((find, sheet)) = self.comment_column.zip(roster.and_then(Sheet::new)) {
+            editor.fill_comments(find(sheet), &class);
         }
         editor.escape_first_columns(student_columns);
         Ok(editor)
@@ -198,6 +214,7 @@ impl GradebookEditor {
         column: TargetColumn,
         problem: Option<usize>,
         class: &ClassGrid,
+        is_unscaled: bool,
     ) -> usize {
         let max_score = problem.map_or(class.max_total(), |index| class.max_score(index));
         let (column, points_possible) = match column {
@@ -219,8 +236,17 @@ impl GradebookEditor {
             let score = problem.map_or(row.total(), |index| {
                 row.cells[index]?.score_unless_judge_error()
             });
-            let Some(score) = score else { continue };
-            let grade = format_grade(score, max_score, &points_possible);
+            let awaits_marks = problem.map_or(row.awaits_marks(), |index| {
+                row.cells[index].is_some_and(SubmissionResult::awaits_marks)
+            });
+            let Some(score) = score.filter(|_| !awaits_marks) else {
+                continue;
+            };
+            let grade = format_grade(
+                score,
+                Some(max_score).filter(|_| !is_unscaled),
+                &points_possible,
+            );
             let old = &mut cells[column];
             if is_in_doubt(row, problem) && !is_safe_in_doubt(old, &grade) {
                 withheld.push(row.student);
@@ -233,6 +259,44 @@ impl GradebookEditor {
         }
         self.warn_of_cells(column, &changed, &withheld);
         column
+    }
+
+    /// Writes the marks of each student who has been given some. Moodle reads the cell as HTML.
+    fn fill_comments(&mut self, column: Option<usize>, class: &ClassGrid) {
+        let mut replaced = Vec::new();
+        for (row, &index) in class.rows.iter().zip(&self.row_indexes) {
+            let marked = Vec::from_iter(row.results().filter(|result| result.has_given_marks()));
+            let Some(index) = index.filter(|_| !marked.is_empty() && !row.awaits_marks()) else {
+                continue;
+            };
+            let Some(column) = column else {
+                let warning = "the worksheet has no column for feedback comments, so it gets none; turn them on in the assignment";
+                return self.warnings.push(warning.into());
+            };
+            let comment = html! {
+                @for result in marked {
+                    p {
+                        @if class.problems.len() > 1 { b { (result.problem) } br; }
+                        @for (number, line) in mark_texts(result).iter().flat_map(|text| text.lines()).enumerate() {
+                            @if number > 0 { br; }
+                            (line)
+                        }
+                    }
+                }
+            };
+            let cells = &mut self.gradebook.rows[index];
+            cells.resize(cells.len().max(column + 1), String::new());
+            let old = std::mem::replace(&mut cells[column], sanitize(&comment.into_string()));
+            if !old.trim().is_empty() && old != cells[column] {
+                replaced.push(row.student);
+            }
+        }
+        if !replaced.is_empty() {
+            self.warnings.push(format!(
+                "this replaces the feedback comments of: {}",
+                replaced.join("; ")
+            ));
+        }
     }
 
     fn warn_of_cells(&mut self, column: usize, changed: &[String], withheld: &[&str]) {
@@ -268,7 +332,9 @@ impl GradebookEditor {
 
 /// Whether the student has no submission for the problem or, without one, for any problem.
 fn submitted_nothing(row: &StudentRow, problem: Option<usize>) -> bool {
-    let is_missing = |result: &SubmissionResult| result.verdict == Verdict::Missing;
+    let is_missing = |result: &SubmissionResult| {
+        result.verdict == Verdict::Missing && result.marks.iter().all(|mark| mark.points.is_none())
+    };
     match problem {
         Some(index) => row.cells[index].is_none_or(is_missing),
         None => row.results().all(is_missing),

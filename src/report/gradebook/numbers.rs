@@ -13,11 +13,12 @@ pub fn parse_number(text: &str) -> Option<f64> {
     format!("{whole}.{fraction}").parse().ok()
 }
 
-/// Writes a score scaled to the gradebook's points possible, with the same decimal mark as those.
-pub fn format_grade(mut score: f64, max_score: f64, points_possible: &str) -> String {
+/// Writes a score with the decimal mark of the gradebook's points possible, and scaled to those if
+/// there is a `max_score`.
+pub fn format_grade(mut score: f64, max_score: Option<f64>, points_possible: &str) -> String {
     if let Some(possible) = parse_number(points_possible)
         && possible > 0.0
-        && max_score > 0.0
+        && let Some(max_score) = max_score.filter(|&own| own > 0.0)
     {
         score = score / max_score * possible;
     }

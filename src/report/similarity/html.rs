@@ -22,6 +22,7 @@ const PAGE: Page = Page {
     title: "Similar submissions",
     style: include_str!("style.css"),
     script: None,
+    may_connect: false,
 };
 
 pub fn write(ranking: &SimilarityRanking, out: &mut dyn Write) -> io::Result<()> {
@@ -30,7 +31,7 @@ pub fn write(ranking: &SimilarityRanking, out: &mut dyn Write) -> io::Result<()>
     write_html(introduction, out)?;
     for (index, pair) in ranking.pairs.iter().enumerate() {
         write_html(
-            html! { details open[index == 0] { (pair_view(pair)) } },
+            html! { details open[index == 0] { (pair_view(pair, &format!("pair-{}", index + 1))) } },
             out,
         )?;
     }
@@ -47,24 +48,27 @@ pub fn write(ranking: &SimilarityRanking, out: &mut dyn Write) -> io::Result<()>
     PAGE.write_end(out)
 }
 
-fn pair_view(pair: &SimilarPair) -> Markup {
+/// A browser unfolds the pair whose `id` is in the address.
+fn pair_view(pair: &SimilarPair, id: &str) -> Markup {
     let [first, second] = &pair.students;
     let highlight = (pair.similarity >= HIGH_SIMILARITY).then_some("high");
     let tokens = count(pair.shared_tokens, "shared token");
     let regions = count(pair.regions.len(), "region");
+    let names = html! { thead { tr { th { bdi { (first) } } th { bdi { (second) } } } } };
     html! {
         summary {
             b class=[highlight] { (percent(pair)) }
             " " bdi { (first) } " and " bdi { (second) } " "
             small { bdi { (pair.problem) } " · " (tokens) " in " (regions) }
+            " " a href={ "#" (id) } { "link" }
         }
-        table {
-            tr { th { bdi { (first) } } th { bdi { (second) } } }
+        table #(id) {
+            (names)
             @for row in region_rows(pair) { tr { (row) } }
         }
         details {
             summary { "Both in full, with the regions marked" }
-            table { tr { @for side in 0..2 { td { (whole_sources(pair, side)) } } } }
+            table { (names) tr { @for side in 0..2 { td { (whole_sources(pair, side)) } } } }
         }
     }
 }

@@ -8,19 +8,20 @@ use anyhow::{Context, Result};
 
 use crate::language::{Framework, Language, ShellValues};
 use crate::model::SourceFile;
-use crate::problem::Problem;
 use crate::problem::reader::ReadContext;
 use crate::problem::reader::programs::source_text;
 use crate::submission::{LibraryRules, package_of};
 use crate::syntax::{JvmOutline, file_words};
 
-/// `test_sources` are the tests and their helpers, and `test_file` is one of them.
+/// `test_sources` are the tests and their helpers, and `test_file` is one of them. `files` are the
+/// reference's, and `problem` is a name.
 pub fn library_rules(
     context: &ReadContext,
     framework: &Framework,
     test_sources: Vec<SourceFile>,
     test_file: &Path,
-    problem: &Problem,
+    files: &[SourceFile],
+    problem: &str,
 ) -> Result<LibraryRules> {
     let languages = context.languages;
     let test_words = &words_of(&test_sources);
@@ -36,14 +37,13 @@ pub fn library_rules(
                 framework.id, framework.language
             )
         })?;
-    let files = problem.reference.as_ref().map_or(&[][..], |own| &own.files);
     let is_code = |file: &&SourceFile| {
         (context.is_source(&file.name) || languages.is_header(&file.name))
             && !framework.leaves_out(&file.name)
             && !framework.is_named_as_test(&file.name)
     };
     let code = Vec::from_iter(files.iter().filter(is_code));
-    let module = problem.name.replace(|c: char| !c.is_alphanumeric(), "_");
+    let module = problem.replace(|c: char| !c.is_alphanumeric(), "_");
     let name_of = |file: &&SourceFile| match &framework.library_file {
         Some(name) if code.len() == 1 => name.into(),
         _ if file
@@ -52,12 +52,7 @@ pub fn library_rules(
             .as_os_str()
             .eq_ignore_ascii_case("reference") =>
         {
-            lone_name(
-                file,
-                language,
-                &[&problem.name, &module, "solution"],
-                test_words,
-            )
+            lone_name(file, language, &[problem, &module, "solution"], test_words)
         }
         _ => file.name.clone(),
     };

@@ -12,11 +12,12 @@ use crate::language::{CodePattern, Framework, Languages};
 use crate::model::{Source, SourceFile};
 use crate::problem::reader::ReadContext;
 use crate::problem::reader::programs::source_text;
+use crate::problem::stored_listing::{LISTING_FILE, StoredListing};
 use crate::problem::unit_tests::{ListedTest, TestFile, UnitTest, UnitTests};
 use crate::problem::{Problem, Test};
 use crate::submission::{Code, Reach, mark_needed};
 use crate::syntax::{code_matches, file_words};
-use crate::text::{natural_order, one_line, shorten};
+use crate::text::{natural_order, one_line, read_text, shorten};
 
 const FOLDER: &str = "unit_tests";
 const MAX_NAME_CHARS: usize = 200;
@@ -87,12 +88,22 @@ pub fn add_unit_tests(
     let own_code = files
         .iter()
         .filter(|own| context.is_source(&own.name) && !is_jar_or_header(own));
+    let stored = stored_listing(context)
+        .transpose()?
+        .filter(|_| problem.reference.is_none());
+    let reference = problem.reference.as_ref().map(|own| own.files.clone());
+    let reference = reference
+        .or(stored.as_ref().map(StoredListing::layout))
+        .unwrap_or_default();
+    let stored = stored.map(|own| own.tests_in(&test_files));
+    let listed = context.listed_tests.or(stored.as_deref());
     let library = library_rules(
         context,
         framework,
         own_code.cloned().collect(),
         &test_files[0].path,
-        problem,
+        &reference,
+        &problem.name,
     )?;
     framework
         .commands()
@@ -103,11 +114,11 @@ pub fn add_unit_tests(
         files: test_files,
         jars_and_headers,
         are_only_tests: problem.tests.is_empty(),
-        is_listed: context.listed_tests.is_some(),
+        is_listed: listed.is_some(),
         skipped: Vec::new(),
         exposed_data: BTreeSet::new(),
     };
-    if let Some(listed) = context.listed_tests {
+    if let Some(listed) = listed {
         add_listed(listed, &mut unit_tests, problem);
         ensure!(
             !problem.tests.is_empty(),
@@ -117,6 +128,14 @@ pub fn add_unit_tests(
     }
     problem.unit_tests = Some(unit_tests);
     Ok(())
+}
+
+fn stored_listing(context: &ReadContext) -> Option<Result<StoredListing>> {
+    let path = Some(context.folder().join(LISTING_FILE)).filter(|own| own.is_file())?;
+    let read = || Ok(serde_json::from_str(&read_text(&path)?)?);
+    Some(Result::<_>::with_context(read(), || {
+        format!("{} is damaged; unpack the handout again", path.display())
+    }))
 }
 
 /// The first candidate that the files show a sign of. If the teacher has named them, any will do.

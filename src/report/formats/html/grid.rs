@@ -1,9 +1,8 @@
 //! The page's class grid and its search box. `grid.js` adds searching, sorting and the keyboard.
 
-use std::collections::BTreeSet;
-
 use maud::{Markup, html};
 
+use super::links::ResultIndexes;
 use crate::report::class_grid::{ClassGrid, StudentRow};
 use crate::report::wording::{points, points_or_blank};
 use crate::results::{SubmissionResult, Verdict};
@@ -15,15 +14,14 @@ const CELLS_PER_BATCH: usize = 1_500;
 const MIN_ROWS_PER_BATCH: usize = 50;
 
 /// `first_title` is the title of the column of names.
-pub fn section(class: &ClassGrid, first_title: &str) -> Markup {
+pub fn section(class: &ClassGrid, first_title: &str, indexes: &ResultIndexes) -> Markup {
     let titles = [&[first_title], &class.problems[..], &["Total"]].concat();
     let rows_per_batch = (CELLS_PER_BATCH / titles.len()).max(MIN_ROWS_PER_BATCH);
-    let mut result_indexes = 0..;
     html! {
         section .class {
             div .tools {
                 input #search type="search" aria-label="Search"
-                    placeholder="Search by name, verdict or language  ( / )";
+                    placeholder="Name, id, problem, verdict or language  ( / )";
                 span #found .muted role="status" {}
             }
             noscript { style { "#grid tr[hidden] { display: table-row }" } }
@@ -32,8 +30,8 @@ pub fn section(class: &ClassGrid, first_title: &str) -> Markup {
                     thead { tr { @for title in titles { th scope="col" { button { (title) } } } } }
                     tbody {
                         @for (index, row) in class.rows.iter().enumerate() {
-                            tr data-words=(search_words(row)) hidden[index >= rows_per_batch] {
-                                (row_cells(row, &mut result_indexes))
+                            tr hidden[index >= rows_per_batch] {
+                                (row_cells(row, indexes))
                             }
                         }
                     }
@@ -43,30 +41,13 @@ pub fn section(class: &ClassGrid, first_title: &str) -> Markup {
     }
 }
 
-/// The verdicts and languages by which the search finds a row, and `late` and `review`.
-fn search_words(row: &StudentRow) -> String {
-    let mut words = BTreeSet::new();
-    for result in row.results() {
-        let language = result.language.as_deref().unwrap_or_default();
-        let late = if result.late.is_some() { " late" } else { "" };
-        let review = if result.review.is_empty() {
-            ""
-        } else {
-            " review"
-        };
-        words.insert(format!("{} {language}{late}{review}", result.verdict));
-    }
-    Vec::from_iter(words).join(" ")
-}
-
-/// Each result takes the next of `result_indexes`, by which the page finds its details.
-fn row_cells(row: &StudentRow, result_indexes: &mut impl Iterator<Item = usize>) -> Markup {
+fn row_cells(row: &StudentRow, indexes: &ResultIndexes) -> Markup {
     let total = row.total();
     html! {
         th scope="row" { (row.student) }
         @for cell in &row.cells {
             @match cell {
-                Some(result) => (result_cell(result, result_indexes.next().unwrap_or_default())),
+                Some(result) => (result_cell(result, indexes.get(&result.student, &result.problem))),
                 None => td {},
             }
         }
@@ -86,9 +67,10 @@ fn result_cell(result: &SubmissionResult, index: usize) -> Markup {
                     @if before_penalty.is_some() && before_penalty != result.score {
                         s title="before the late penalty" { (points_or_blank(before_penalty)) } " "
                     }
-                    @if result.verdict != Verdict::Missing { (score) }
+                    @if result.verdict != Verdict::Missing || score != "0" { (score) }
                     @if result.is_unexpected() { " unexpected" }
                     @if !result.review.is_empty() { " review" }
+                    @if result.awaits_marks() { " unmarked" }
                 }
             }
         }

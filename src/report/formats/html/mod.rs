@@ -3,7 +3,9 @@
 
 mod details;
 mod grid;
+mod links;
 mod plots;
+mod state;
 #[cfg(test)]
 mod tests;
 
@@ -14,14 +16,17 @@ use maud::{Markup, html};
 
 use crate::report::class_grid::ClassGrid;
 use crate::report::format::ReportFormat;
+use crate::report::marks::unmarked_notice;
 use crate::report::markup::{Page, write_html};
 use crate::report::mistakes::shared_mistakes;
 use crate::report::options::RenderOptions;
 use crate::report::review::{self, review_groups};
 use crate::report::roster_names::with_roster_names;
-use crate::report::wording::{INCOMPLETE, count, failure_reason, full_list, out_of};
+use crate::report::wording::{INCOMPLETE, count, failure_reason, out_of};
 use crate::results::{Document, Verdict, consensus_warnings};
 use crate::text::abbreviated_list;
+use links::ResultIndexes;
+pub use state::marking_states;
 
 pub const FORMAT: ReportFormat = ReportFormat {
     extensions: &["html", "htm"],
@@ -37,25 +42,73 @@ const MAX_MISTAKES: usize = 20;
 /// The most problems that the title names.
 const MAX_PROBLEMS_IN_TITLE: usize = 3;
 
+macro_rules! joined_files {
+    ($start:literal, $($name:literal),+) => { concat!($start, $(include_str!($name)),+) };
+}
+
+const STYLE: &str = joined_files!(
+    "",
+    "../../base.css",
+    "styles/page.css",
+    "styles/dialog.css",
+    "styles/print.css"
+);
+/// Each file may use those before it.
+const SCRIPT: &str = joined_files!(
+    "\"use strict\";\n",
+    "scripts/dom.js",
+    "scripts/results.js",
+    "scripts/address.js",
+    "scripts/search.js",
+    "scripts/grid.js",
+    "scripts/source.js",
+    "scripts/evidence.js",
+    "scripts/saving.js",
+    "scripts/form.js",
+    "scripts/dialog.js",
+    "scripts/page.js"
+);
+
 fn write(document: &Document, _: &RenderOptions, out: &mut dyn Write) -> Result<()> {
-    let document = &*with_roster_names(document);
+    write_page(document, false, out)
+}
+
+/// The same page, with the form that sends marks to the server that it came from.
+pub fn write_marking_page(document: &Document, out: &mut dyn Write) -> Result<()> {
+    write_page(document, true, out)
+}
+
+fn write_page(original: &Document, is_marking: bool, out: &mut dyn Write) -> Result<()> {
+    let document = &*with_roster_names(original);
     let class = ClassGrid::new(document);
+    let indexes = ResultIndexes::of(document);
     let title = match class.problems[..] {
         [] => "Results".into(),
         _ => abbreviated_list(&class.problems, MAX_PROBLEMS_IN_TITLE),
     };
     let page = Page {
         title: &title,
-        style: include_str!("report.css"),
-        script: Some(concat!(include_str!("details.js"), include_str!("grid.js"))),
+        style: STYLE,
+        script: Some(SCRIPT),
+        may_connect: is_marking,
     };
     page.write_start(out)?;
-    write_html(body(&title, document, &class), out)?;
-    details::write(&class, out)?;
+    let header = html! {
+        header {
+            h1 { (title) }
+            @if is_marking { button #next-unmarked .plain {} }
+            button #anonymous .plain { "Hide names" }
+            button #theme .plain { "Light / dark" }
+        }
+        @if let Some(notice) = unmarked_notice(document).filter(|_| !is_marking) { p .alert { (notice) } }
+    };
+    write_html(header, out)?;
+    write_html(body(document, &class, &indexes), out)?;
+    details::write(document, original, &indexes, is_marking, out)?;
     Ok(page.write_end(out)?)
 }
 
-fn body(title: &str, document: &Document, class: &ClassGrid) -> Markup {
+fn body(document: &Document, class: &ClassGrid, indexes: &ResultIndexes) -> Markup {
     let row_noun = if document.is_verification() {
         "Solution"
     } else {
@@ -63,14 +116,13 @@ fn body(title: &str, document: &Document, class: &ClassGrid) -> Markup {
     };
     let warnings = Vec::from_iter(document.warnings_except_consensus());
     html! {
-        header { h1 { (title) } button #theme .plain { "Light / dark" } }
         p .muted .figures { (key_figures(document, class, row_noun)) }
         @for alert in alerts(document) { p .alert { (alert) } }
         main {
             (list_section(review::TITLE, &review_groups(document)))
             div .columns {
-                (grid::section(class, row_noun))
-                aside { (plots::score_section(class)) (mistakes_section(document)) }
+                (grid::section(class, row_noun, indexes))
+                aside { (plots::score_section(class)) (mistakes_section(document, indexes)) }
             }
             (plots::problem_sections(document, class))
             (list_section("Not graded", &document.unmatched))
@@ -111,7 +163,7 @@ fn alerts(document: &Document) -> Vec<String> {
     alerts
 }
 
-fn mistakes_section(document: &Document) -> Markup {
+fn mistakes_section(document: &Document, indexes: &ResultIndexes) -> Markup {
     let mistakes = shared_mistakes(document);
     if mistakes.is_empty() {
         return Markup::default();
@@ -128,7 +180,12 @@ fn mistakes_section(document: &Document) -> Markup {
                             " · " (mistake.example.problem) " · " (mistake.describe())
                         }
                         p { (failure_reason(mistake.example)) }
-                        p .muted { (full_list(&mistake.students)) }
+                        p {
+                            @for (number, student) in mistake.students.iter().enumerate() {
+                                @if number > 0 { ", " }
+                                (indexes.link(student, &mistake.example.problem))
+                            }
+                        }
                     }
                 }
                 @if omitted > 0 { p .muted { "and " (count(omitted, "further group")) } }
@@ -140,7 +197,7 @@ fn mistakes_section(document: &Document) -> Markup {
 fn list_section(title: &str, items: &[impl ToString]) -> Markup {
     html! {
         @if !items.is_empty() {
-            section {
+            section .identifying {
                 h2 { (title) }
                 ul .scroll { @for item in items { li { (item.to_string()) } } }
             }

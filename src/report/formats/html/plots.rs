@@ -1,4 +1,4 @@
-//! The page's bar plots: of the totals, and for each problem of the pass rate by test and of the
+//! The page's bar plots: of the totals, and for each problem of the failure rate by test and of the
 //! times against the limit.
 
 use std::collections::HashMap;
@@ -13,6 +13,8 @@ use crate::results::{Document, SubmissionResult, Verdict};
 const BINS: usize = 10;
 /// A plot with more bars than this has no room for their labels.
 const MAX_LABELLED_BARS: usize = 12;
+/// How many of the tests that are failed most are named under their plot.
+const MAX_NAMED_TESTS: usize = 3;
 
 struct Bar {
     /// The height as a share of the plot's, from 0 to 1.
@@ -20,6 +22,8 @@ struct Bar {
     label: String,
     tooltip: String,
     is_red: bool,
+    /// The problem and the test whose failures a click lists.
+    test: Option<(String, String)>,
 }
 
 /// A histogram of the students' totals, or nothing if no one has a total.
@@ -52,7 +56,7 @@ pub fn problem_sections(document: &Document, class: &ClassGrid) -> Markup {
                 @if !tested.is_empty() {
                     section {
                         h2 { (name) }
-                        (pass_rate_plot(&tested))
+                        (failure_plot(name, &tested))
                         (time_plot(&tested, limit_ms.filter(|&limit| limit > 0.0)))
                     }
                 }
@@ -61,7 +65,7 @@ pub fn problem_sections(document: &Document, class: &ClassGrid) -> Markup {
     }
 }
 
-fn pass_rate_plot(results: &[&SubmissionResult]) -> Markup {
+fn failure_plot(problem: &str, results: &[&SubmissionResult]) -> Markup {
     let mut names = Vec::new();
     let mut passed_and_run: HashMap<&str, (usize, usize)> = HashMap::new();
     for test in results.iter().flat_map(|result| &result.tests) {
@@ -75,17 +79,25 @@ fn pass_rate_plot(results: &[&SubmissionResult]) -> Markup {
     let mut bars = Vec::new();
     for name in &names {
         let (passed, run) = passed_and_run[name];
-        let rate = passed as f64 / run.max(1) as f64;
+        let rate = (run - passed) as f64 / run.max(1) as f64;
         bars.push(Bar {
             height: rate,
             label: format!("{:.0}%", 100.0 * rate),
-            tooltip: format!("{name}: {passed} of {run} passed"),
-            is_red: rate < 0.5,
+            tooltip: format!("{name}: {} of {run} failed", run - passed),
+            is_red: rate > 0.5,
+            test: Some((problem.into(), (*name).into())),
         });
     }
     let first = names.first().unwrap_or(&"");
     let last = names.last().unwrap_or(&"");
-    plot("Pass rate by test", &bars, first, last)
+    let mut worst = Vec::from_iter(bars.iter().zip(&names).filter(|(bar, _)| bar.height > 0.0));
+    worst.sort_by(|a, b| b.0.height.total_cmp(&a.0.height));
+    html! {
+        (plot("Failure rate by test", &bars, first, last))
+        @for (bar, name) in worst.iter().take(MAX_NAMED_TESTS) {
+            p { button .link data-problem=(problem) data-test=(name) { (bar.tooltip) } }
+        }
+    }
 }
 
 /// A histogram of each submission's slowest test, with an extra bar for those that timed out. The
@@ -133,6 +145,7 @@ fn histogram(counts: &[usize], noun: &str, describe_bin: impl Fn(usize) -> Strin
         },
         tooltip: format!("{}: {}", describe_bin(bin), count(number, noun)),
         is_red: false,
+        test: None,
     };
     counts.iter().enumerate().map(bar).collect()
 }
@@ -144,7 +157,8 @@ fn plot(caption: &str, bars: &[Bar], axis_start: &str, axis_end: &str) -> Markup
             figcaption { (caption) }
             div .bars .dense[is_dense] {
                 @for bar in bars {
-                    div role="img" title=(bar.tooltip) {
+                    @let (problem, test) = bar.test.clone().unzip();
+                    div role="img" title=(bar.tooltip) data-problem=[problem] data-test=[test] {
                         @if !is_dense { (bar.label) }
                         i class=[bar.is_red.then_some("bad")]
                             style=(format!("--height:{:.3}", bar.height)) {}

@@ -14,6 +14,7 @@ use anyhow::Result;
 
 use crate::report::class_grid::ClassGrid;
 use crate::report::format::ReportFormat;
+use crate::report::marks::{marked_results, unmarked_notice};
 use crate::report::mistakes::shared_mistakes;
 use crate::report::options::RenderOptions;
 use crate::report::review::{self, review_groups};
@@ -54,6 +55,11 @@ fn draw(document: &Document, screen: &mut Screen) {
             failures::draw(&class, screen);
             draw_shared_mistakes(document, screen);
             draw_late_work(&class, screen);
+            screen.list("Marks", &marked_results(document));
+            if let Some(notice) = unmarked_notice(document) {
+                screen.blank_line();
+                screen.paragraph(PLAIN, notice);
+            }
         }
     }
     for mutation in &document.mutations {
