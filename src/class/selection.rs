@@ -39,7 +39,8 @@ pub fn student_warnings(class: &Class) -> Vec<StudentWarning> {
 /// Keeps these students, and only the warnings and the ungraded files that are theirs.
 pub fn keep_students(class: &mut Class, names: &[String]) {
     let warnings = student_warnings(class);
-    class.students.retain(|name, _| names.contains(name));
+    let everyone = std::mem::take(&mut class.students).into_iter();
+    (class.students, class.unselected) = everyone.partition(|(name, _)| names.contains(name));
     let own = OwnUploads::new(class.students.values().flat_map(|student| &student.uploads));
     class.unmatched.retain(|file| own.contain(&file.path));
     let mut notes = DiscoveryNotes::default();

@@ -16,6 +16,8 @@ use crate::submission::{Alternatives, ChosenProgram, DiscoveryNotes, Fault, Warn
 pub struct Class {
     /// Everyone who submitted anything or is on the roster, each under a unique name.
     pub students: BTreeMap<String, Student>,
+    /// Those whom the user has left out by choosing others.
+    pub unselected: BTreeMap<String, Student>,
     pub unmatched: Vec<UnmatchedFile>,
     pub warnings: Vec<Warning>,
     pub gradebook: Option<Gradebook>,
@@ -97,6 +99,7 @@ impl Class {
         unmatched.dedup();
         Self {
             students: people.into_iter().map(named_student).collect(),
+            unselected: BTreeMap::new(),
             unmatched,
             layout: LayoutReading::default(),
             warnings: notes.warnings,

@@ -52,7 +52,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         arguments.marks.path(&course.workspace),
         course.workspace.classroom.encoding,
     );
-    let scope = scope_of_run(&course, &class, &paths, &arguments.class.students);
+    let scope = scope_of_run(&course, &class, &paths);
     let sheet = Sheet::read(&path, encoding)?;
     let sheet = sheet.with_context(|| {
         format!(
@@ -87,12 +87,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         std::thread::spawn(move || opener.status());
     }
     server.serve(
-        &mut Session {
-            document,
-            scope,
-            path,
-            encoding,
-        },
+        &mut Session::new(document, scope, path, encoding),
         interrupt,
     )?;
     Ok(Status::Interrupted)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
+use super::console;
 use crate::class::Class;
 use crate::config::Workspace;
 use crate::course::Course;
@@ -33,7 +34,7 @@ impl MarksFlag {
         }
     }
 
-    /// Returns the entries, and the file if it holds marks.
+    /// Returns the entries, and the file if there is one.
     pub fn read(
         &self,
         workspace: &Workspace,
@@ -50,29 +51,33 @@ impl MarksFlag {
             !is_named || sheet.is_some(),
             "{shown} has no column `item`; its columns must be student, problem, item, points, comment"
         );
-        match sheet.filter(|own| !own.rows.is_empty()) {
-            Some(sheet) => Ok((Entries::read(&sheet, &scope())?, Some(path))),
-            None => Ok((Entries::default(), None)),
-        }
+        let Some(sheet) = sheet.filter(|_| path.exists()) else {
+            return Ok((Entries::default(), None));
+        };
+        let entries = Entries::read(&sheet, &scope())?;
+        entries
+            .warning
+            .iter()
+            .for_each(|warning| console::warn(warning));
+        Ok((entries, Some(path)))
     }
 }
 
-/// The rows of other students are passed over if some `students` are chosen, or if the `paths` are
-/// only a part of the class: single sources, or what lies inside `submissions/`.
-pub fn scope_of_run(
-    course: &Course,
-    class: &Class,
-    paths: &[PathBuf],
-    students: &[String],
-) -> Scope {
-    let whole = course.workspace.root.join("submissions");
-    let is_part = |path: &PathBuf| {
-        let is_inside = |own: &Path| own.starts_with(&whole) && own != whole;
-        course.languages.of_file(path).is_some()
-            || path.canonicalize().is_ok_and(|own| is_inside(&own))
-    };
+pub fn scope_of_run(course: &Course, class: &Class, paths: &[PathBuf]) -> Scope {
     Scope {
-        is_partial: !students.is_empty() || paths.iter().all(is_part),
+        is_partial: is_part_of_class(course, class, paths),
         ..Scope::of_class(course, class)
     }
+}
+
+/// Whether the `paths` are single sources, or each is one student's work inside `submissions/`.
+pub fn is_part_of_class(course: &Course, class: &Class, paths: &[PathBuf]) -> bool {
+    let whole = course.workspace.root.join("submissions");
+    let is_inside = |path: &Path| {
+        path.starts_with(&whole) && path != whole && class.students.len() <= paths.len()
+    };
+    paths.iter().all(|path| {
+        course.languages.of_file(path).is_some()
+            || path.canonicalize().is_ok_and(|real| is_inside(&real))
+    })
 }

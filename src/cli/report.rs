@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use walkdir::WalkDir;
 
 use super::console;
 use super::flags::ClassFlags;
@@ -13,13 +12,10 @@ use super::marks_flag::MarksFlag;
 use super::output::{OutputFlags, parse_percent};
 use super::status::Status;
 use crate::config::Workspace;
-use crate::course::Inputs;
-use crate::marks::{self, Replace, Scope};
+use crate::course::{Course, Inputs};
+use crate::marks::{self, Replace, Scope, default_path};
 use crate::results::Document;
 use crate::saved::{self, SavedResults};
-
-/// How many folders down a problem may lie in `problems`.
-const MAX_PROBLEM_DEPTH: usize = 3;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -84,24 +80,29 @@ impl Arguments {
     /// Gives the results the marks in the file as it is now, and returns the file if it has any.
     fn apply_marks(&self, document: &mut Document) -> Result<Option<PathBuf>> {
         // Saved results must open even where the workspace's settings do not.
-        let workspace = match Workspace::open(self.workspace.as_deref()) {
-            Err(_) if !self.marks.is_named() && !Path::new("marks.csv").exists() => {
-                return Ok(None);
-            }
+        let root = self.workspace.as_deref();
+        let has_marks =
+            self.marks.is_named() || default_path(root.unwrap_or(Path::new("."))).exists();
+        let workspace = match Workspace::open(root) {
+            Err(_) if !has_marks => return Ok(None),
+            _ if document.is_verification() => return Ok(None),
             workspace => workspace?,
         };
-        if document.is_verification() {
-            return Ok(None);
-        }
-        let folders = WalkDir::new(workspace.root.join("problems")).max_depth(MAX_PROBLEM_DEPTH);
-        let names = folders
-            .into_iter()
-            .flatten()
-            .filter_map(|own| Some(own.path().file_stem()?.to_string_lossy().into()));
+        let problems = || {
+            Course::open(root, None, &[])
+                .map(|course| course.problem_names())
+                .unwrap_or_default()
+        };
         let (marks, file) = self
             .marks
-            .read(&workspace, || Scope::of_document(document, names.collect()))?;
-        marks::apply(document, &marks, Replace::MentionedProblems);
+            .read(&workspace, || Scope::of_document(document, problems()))?;
+        let kept = Vec::from_iter(marks::apply(document, &marks, Replace::WhereKnown)).join(", ");
+        if let Some(file) = file.as_ref().filter(|_| !kept.is_empty()) {
+            let file = file.display();
+            console::warn(&format!(
+                "the saved marks for {kept} are kept, since {file} has no row for that or for a teammate; to drop them, grade again"
+            ));
+        }
         Ok(file)
     }
 

@@ -12,7 +12,7 @@ use super::deadline::stop_after;
 use super::duration::parse_duration;
 use super::empty_class::ensure_not_empty;
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
-use super::marks_flag::{MarksFlag, scope_of_run};
+use super::marks_flag::{MarksFlag, is_part_of_class, scope_of_run};
 use super::output::{OutputFlags, parse_percent};
 use super::process::Interrupt;
 use super::progress::Bar;
@@ -87,7 +87,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
 
     output.check(class.gradebook.as_ref(), &course.problem_names())?;
     output.check_class(&class)?;
-    let scope = || scope_of_run(&course, &class, &paths, &arguments.class.students);
+    let scope = || scope_of_run(&course, &class, &paths);
     let (marks, marks_file) = arguments.marks.read(&course.workspace, scope)?;
     output.check_inputs(
         &arguments
@@ -103,6 +103,8 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     } else {
         grade_locally(arguments, &mut course, &class, &paths, started, interrupt)?
     };
+    document.partial_class =
+        !class.unselected.is_empty() || is_part_of_class(&course, &class, &paths);
     marks::apply(&mut document, &marks, Replace::All);
     if !arguments.class.students.is_empty() {
         withhold_shared_reviews(&mut document);

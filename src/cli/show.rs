@@ -56,14 +56,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut course = problem_flags.open()?;
     let paths = course.submission_paths(&arguments.from);
     let class = find_student(arguments, &course, &paths)?;
-    let scope = || {
-        scope_of_run(
-            &course,
-            &class,
-            &paths,
-            std::slice::from_ref(&arguments.student),
-        )
-    };
+    let scope = || scope_of_run(&course, &class, &paths);
     let (marks, _) = arguments.marks.read(&course.workspace, scope)?;
     let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
     course.list_unit_tests(&judge, &Bar::new())?;

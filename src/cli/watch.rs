@@ -109,7 +109,7 @@ fn grade_and_print(
     if previous.is_some() {
         judge.builder.announce_rebuilds();
     }
-    let scope = || scope_of_run(&course, &class, &paths, &arguments.class.students);
+    let scope = || scope_of_run(&course, &class, &paths);
     let (marks, _) = arguments.marks.read(&course.workspace, scope)?;
     let mut document = grade(&mut course, &judge, &class, previous, &Bar::new())?;
     marks::apply(&mut document, &marks, Replace::All);

@@ -40,6 +40,8 @@ impl<'a> Inputs<'a> {
         let mut paths = course.submission_paths(&[]);
         paths.push(course.problems_folder.clone());
         paths.push(course.workspace.root.join("grader.toml"));
+        paths
+            .extend(Some(course.workspace.root.join("marks.csv")).filter(|path| holds_marks(path)));
         let problems = course.catalog.problems.iter();
         paths.extend(problems.map(|problem| problem.package.folder.clone()));
         Self {
@@ -174,4 +176,11 @@ fn problem_files(problem: &Problem) -> Vec<&Data> {
     });
     let contents = files.into_iter().map(|file| &file.data);
     contents.chain(test_data).collect()
+}
+
+/// A `marks.csv` without an `item` column may be an earlier report.
+fn holds_marks(path: &Path) -> bool {
+    let text = crate::text::read_text(path).unwrap_or_default();
+    text.split([',', ';', '\t', '\n', '"'])
+        .any(|cell| cell.trim().eq_ignore_ascii_case("item"))
 }

@@ -3,7 +3,7 @@
 use crate::results::{SubmissionResult, Verdict};
 
 /// `results` are sorted, with the latest of a student's attempts first. Of equal scores, the latest
-/// counts. An attempt that could not be judged may be the best, unless another has full marks.
+/// counts. If one is `JE` and none has full marks, the best is unknown, so the `JE` is kept.
 pub fn keep_best_attempts(results: &mut Vec<SubmissionResult>) {
     let rank = |own: &SubmissionResult| {
         (

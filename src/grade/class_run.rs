@@ -190,6 +190,7 @@ fn with_class(mut document: Document, class: &Class) -> Document {
         }
     }
     document.unmatched = class.unmatched.clone();
+    let mut overtaken = Vec::new();
     for result in &mut document.results {
         let Some(student) = class.students.get(&result.student) else {
             continue;
@@ -204,6 +205,7 @@ fn with_class(mut document: Document, class: &Class) -> Document {
             let attempt = submission.attempt_with(result.path.as_ref());
             let (graded, latest) = (&attempt.source.label, &submission.source.label);
             if graded != latest {
+                overtaken.push([graded, latest]);
                 document
                     .unmatched
                     .retain(|file| ![graded, latest].contains(&&file.path));
@@ -219,8 +221,19 @@ fn with_class(mut document: Document, class: &Class) -> Document {
         }
     }
     document.gradebook = class.gradebook.clone();
-    document.warnings.extend(class.warning_messages());
+    // What discovery has said about two attempts no longer holds if the earlier one counts.
+    let holds = |message: &String| {
+        !overtaken
+            .iter()
+            .any(|labels| labels.iter().all(|label| message.contains(*label)))
+    };
+    document
+        .warnings
+        .extend(class.warning_messages().into_iter().filter(holds));
     document.student_warnings = student_warnings(class);
+    document
+        .student_warnings
+        .retain(|warning| holds(&warning.message));
     document
         .warnings
         .extend(shared_build_errors(&document.results));

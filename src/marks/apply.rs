@@ -1,8 +1,8 @@
 //! Gives each result its marks, and works out its score from them.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
-use super::entries::{Entries, Entry};
+use super::entries::{Entries, Entry, have_several_addressees};
 use super::scope::Rubric;
 use crate::results::{ADJUST, Document, Mark, OVERRIDE, Review, ReviewReason, SubmissionResult};
 
@@ -12,107 +12,53 @@ const SOURCE_HAS_CHANGED: &str = "the source has changed since it was marked; co
 #[derive(Clone, Copy, PartialEq)]
 pub enum Replace {
     All,
-    /// Saved results keep their marks for a problem that the file has no row for.
-    MentionedProblems,
+    /// Saved results keep their marks for a problem that the file has no row for. So does a team's
+    /// result if the teammates, whose rows may count, are not known.
+    WhereKnown,
 }
 
-pub fn apply(document: &mut Document, entries: &Entries, replace: Replace) {
-    if document.is_verification() {
-        return;
-    }
-    let teams = Teams::of(document);
+/// Returns the problems on which some result has kept marks that it had been given.
+pub fn apply(document: &mut Document, entries: &Entries, replace: Replace) -> BTreeSet<String> {
+    let mut kept = BTreeSet::new();
     for result in &mut document.results {
-        let is_kept = replace == Replace::MentionedProblems
-            && !entries.mention(&result.problem)
-            && !result.marks.is_empty();
-        let summary = document
+        let is_known =
+            entries.mention(&result.problem) && !(document.partial_class && result.team.is_some());
+        if replace == Replace::WhereKnown && !is_known && result.has_given_marks() {
+            kept.insert(result.problem.clone());
+        } else if let Some(problem) = document
             .problems
             .iter()
-            .find(|own| own.name == result.problem);
-        let Some(summary) = summary.filter(|_| !is_kept) else {
-            continue;
-        };
-        let own = entries.of_result(result, teams.members(result));
-        if own.is_empty() && summary.rubric.is_empty() && result.marks.is_empty() {
-            continue;
-        }
-        let test_score = result.score_of_tests();
-        result
-            .review
-            .retain(|review| review.reason != ReviewReason::Marks);
-        result.marks = combine(&own, &summary.rubric, entries, result);
-        result.test_score = test_score.filter(|_| !result.marks.is_empty());
-        result.max_score = summary.max_score;
-        set_score(result, test_score);
-        let digest = source_digest(result);
-        if own
-            .iter()
-            .any(|entry| !entry.source.is_empty() && entry.source != digest)
+            .find(|problem| problem.name == result.problem)
         {
-            result
-                .review
-                .push(Review::new(ReviewReason::Marks, SOURCE_HAS_CHANGED));
-        }
-    }
-}
-
-/// The students who share a result, by problem, team and path.
-pub struct Teams(HashMap<(String, String, Option<String>), Vec<String>>);
-
-impl Teams {
-    pub fn of(document: &Document) -> Self {
-        let mut members: HashMap<_, Vec<String>> = HashMap::new();
-        for result in &document.results {
-            if let Some(key) = Self::key(result) {
-                members.entry(key).or_default().push(result.student.clone());
+            let counted = entries.of_result(result);
+            if !(counted.is_empty() && problem.rubric.is_empty() && result.marks.is_empty()) {
+                result.max_score = problem.max_score;
+                set_marks(result, &counted, &problem.rubric);
             }
         }
-        Self(members)
     }
-
-    pub fn members(&self, result: &SubmissionResult) -> &[String] {
-        Self::key(result)
-            .and_then(|key| self.0.get(&key))
-            .map_or(&[], Vec::as_slice)
-    }
-
-    fn key(result: &SubmissionResult) -> Option<(String, String, Option<String>)> {
-        Some((
-            result.problem.clone(),
-            result.team.clone()?,
-            result.path.clone(),
-        ))
-    }
+    kept
 }
 
-/// A short hash of the source that a marker sees. The prefix keeps a spreadsheet from reading a number.
-pub fn source_digest(result: &SubmissionResult) -> String {
-    let mut hasher = blake3::Hasher::new();
-    for line in result.sources.iter().flat_map(|source| source.text.lines()) {
-        hasher.update(line.as_bytes()).update(b"\n");
-    }
-    format!("src-{}", &hasher.finalize().to_hex()[..10])
-}
-
-/// One mark for each item and for each line: the rubric first, and the comments last.
-fn combine(
-    own: &[&Entry],
-    rubric: &Rubric,
-    entries: &Entries,
-    result: &mut SubmissionResult,
-) -> Vec<Mark> {
+fn set_marks(result: &mut SubmissionResult, entries: &[&Entry], rubric: &Rubric) {
+    let test_score = result.score_of_tests();
+    result.review.retain(|review| {
+        !matches!(
+            review.reason,
+            ReviewReason::StaleMarks | ReviewReason::TeamMarks
+        )
+    });
+    result.marks.clear();
     let items = rubric
         .keys()
         .map(String::as_str)
         .chain([ADJUST, OVERRIDE, ""]);
-    let mut keys = Vec::from_iter(items.map(|item| (item, None)));
-    let mut lines = Vec::from_iter(own.iter().filter_map(|entry| entry.mark.line.as_ref()));
-    lines.sort();
-    lines.dedup();
-    keys.extend(lines.into_iter().map(|line| ("", Some(line))));
-    let mut marks = Vec::new();
-    for (item, line) in keys {
-        let mut matching = own.to_vec();
+    let lines = BTreeSet::from_iter(entries.iter().filter_map(|entry| entry.mark.line.as_ref()));
+    for (item, line) in items
+        .map(|item| (item, None))
+        .chain(lines.into_iter().map(|line| ("", Some(line))))
+    {
+        let mut matching = entries.to_vec();
         matching.retain(|entry| entry.mark.item == item && entry.mark.line.as_ref() == line);
         let mut comments = Vec::from_iter(
             matching
@@ -120,36 +66,48 @@ fn combine(
                 .filter_map(|entry| entry.mark.comment.as_deref()),
         );
         comments.dedup();
-        matching.retain(|entry| entry.mark.points.is_some());
-        let given = Vec::from_iter(matching.iter().filter_map(|entry| entry.mark.points));
-        let is_shared = entries.have_several_addressees(&result.problem, &matching);
-        if is_shared && given.iter().any(|own| *own != given[0]) {
-            let message = format!(
-                "teammates have different points for `{item}`, and the highest count; add a row for this student"
-            );
-            result
-                .review
-                .push(Review::new(ReviewReason::Marks, message));
-        }
-        let join = |a: f64, b: f64| {
-            if item == ADJUST && !is_shared {
-                a + b
-            } else {
-                a.max(b)
-            }
-        };
+        let (points, doubt) = combined_points(item, matching);
         let mark = Mark {
             item: item.into(),
-            points: given.into_iter().reduce(join),
+            points,
             max_points: rubric.get(item).copied(),
             comment: (!comments.is_empty()).then(|| comments.join("\n")),
             line: line.cloned(),
         };
         if mark.points.or(mark.max_points).is_some() || mark.comment.is_some() {
-            marks.push(mark);
+            result.marks.push(mark);
         }
+        result.review.extend(doubt);
     }
-    marks
+    result.test_score = test_score.filter(|_| !result.marks.is_empty());
+    set_score(result, test_score);
+    if entries
+        .iter()
+        .any(|entry| !entry.source.is_empty() && entry.source != result.source_digest())
+    {
+        result
+            .review
+            .push(Review::new(ReviewReason::StaleMarks, SOURCE_HAS_CHANGED));
+    }
+}
+
+/// One student's adjustments add up. Of several teammates' points, the highest count.
+fn combined_points(item: &str, mut entries: Vec<&Entry>) -> (Option<f64>, Option<Review>) {
+    entries.retain(|entry| entry.mark.points.is_some());
+    let given = entries.iter().filter_map(|entry| entry.mark.points);
+    let is_shared = have_several_addressees(&entries);
+    let points = given.clone().reduce(|a, b| {
+        if item == ADJUST && !is_shared {
+            a + b
+        } else {
+            a.max(b)
+        }
+    });
+    let doubt = (is_shared && given.into_iter().any(|each| Some(each) != points)).then(|| {
+        let message = format!("teammates have different points for `{item}`, and the highest count; give this student their own");
+        Review::new(ReviewReason::TeamMarks, message)
+    });
+    (points, doubt)
 }
 
 /// The late penalty is a share of the tests' and the rubric's points, and leaves an adjustment whole.

@@ -1,11 +1,12 @@
 //! The marks that a teacher gives by hand, which live in `marks.csv`.
 //!
-//! `sheet` reads and writes the file. `entries` finds the student, the problem and the item of each
-//! row, and `apply` gives them to the results. `edit` changes the rows for `grader mark`.
+//! `sheet` reads and writes the file. `row` finds the student, the problem and the item of a row,
+//! `entries` those that count for a result, and `apply` its score. `edit` changes the rows for `grader mark`.
 
 mod apply;
 mod edit;
 mod entries;
+mod row;
 mod scope;
 mod sheet;
 

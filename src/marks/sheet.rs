@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use crate::files::write_atomically;
-use crate::text::{LegacyEncoding, decode_as, read_small_file};
+use crate::text::{LegacyEncoding, decode_as, is_one_of, read_small_file};
 
 const FILE_NAME: &str = "marks.csv";
 const TITLES: [&str; 5] = ["student", "problem", "item", "points", "comment"];
@@ -99,6 +99,17 @@ impl Sheet {
                 TITLES.join(", ")
             );
         }
+        for title in TITLES {
+            let count = sheet
+                .header()
+                .iter()
+                .filter(|cell| is_title(cell, title))
+                .count();
+            ensure!(
+                count <= 1,
+                "{shown} has {count} columns `{title}`; rename or remove all but one"
+            );
+        }
         sheet.check_cells(&text)?;
         Ok(Some(sheet))
     }
@@ -124,6 +135,7 @@ impl Sheet {
                 .iter()
                 .filter(|cell| cell.contains('\n'))
                 .all(is_closed)
+                || self.holds_another_row(row)
             {
                 bail!(self.error_at(
                     row.line,
@@ -131,9 +143,11 @@ impl Sheet {
                 ));
             }
             let extra = row.cells.get(self.header().len()..).unwrap_or_default();
-            let has_split_number =
-                !extra.is_empty() && self.cell(row, "comment").parse::<u32>().is_ok();
-            if has_split_number || extra.iter().any(|cell| !cell.trim().is_empty()) {
+            let is_whole = |title| self.cell(row, title).parse::<i32>().is_ok();
+            if self.delimiter == b',' && is_whole("points") && is_whole("comment") {
+                bail!(self.error_at(row.line, "its comment may be the decimals of its points; write those as 12.5, or add a word to the comment"));
+            }
+            if extra.iter().any(|cell| !cell.trim().is_empty()) {
                 let delimiter = char::from(self.delimiter);
                 let cause = format!(
                     "it has more cells than the header; put quotation marks around a cell that holds {delimiter:?}"
@@ -142,6 +156,22 @@ impl Sheet {
             }
         }
         Ok(())
+    }
+
+    /// Whether a cell has a line that would be a row with points, as between two stray quotes.
+    fn holds_another_row(&self, row: &Row) -> bool {
+        let mut lines = row.cells.iter().flat_map(|cell| cell.lines().skip(1));
+        lines.any(|line| {
+            let cells = line
+                .split(char::from(self.delimiter))
+                .map(Into::into)
+                .collect();
+            let inner = Row { line: 0, cells };
+            inner.cells.len() >= self.header().len().min(TITLES.len())
+                && self.cell(&inner, "points").parse::<f64>().is_ok()
+                && (is_one_of(self.cell(&inner, "item"), "adjust override")
+                    || self.cell(&inner, "item") == self.cell(row, "item"))
+        })
     }
 
     /// The message for a fault of the row on this line.
@@ -162,9 +192,10 @@ impl Sheet {
     }
 
     /// Adds a row with these titles and texts, and any column that it needs.
-    pub fn insert(&mut self, index: usize, cells: &[(&str, &str)]) {
+    pub fn insert(&mut self, index: usize, cells: &[(&str, String)]) {
         let mut row = Row::default();
-        for &(title, text) in cells.iter().filter(|(_, text)| !text.is_empty()) {
+        for (title, text) in cells.iter().filter(|(_, text)| !text.is_empty()) {
+            let title = *title;
             let column = self.column(title).unwrap_or(self.header().len());
             if let Some(header) = self.head.last_mut().filter(|own| own.cells.len() == column) {
                 header.cells.push(title.into());

@@ -1,4 +1,4 @@
-//! What a handout has in place of the reference, without which unit tests cannot be listed.
+//! The list of unit tests that a handout carries, since listing them needs the reference.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

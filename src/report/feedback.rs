@@ -1,4 +1,4 @@
-//! The files of `--feedback`: a text and a page for each student, and the zip of texts to upload to Moodle.
+//! The files of `--feedback`: a text and a page for each student, and the zip of them to upload to Moodle.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Cursor, Write};
@@ -92,6 +92,18 @@ pub fn moodle_feedback_zip(document: &Document) -> Result<Option<Vec<u8>>> {
             let team = row.results().find_map(|result| result.team.clone());
             let addressee = team.unwrap_or_else(|| addressee(row.student, document));
             zip.write_all(feedback_text(row, &addressee, max_total, document).as_bytes())?;
+            zip.start_file(
+                format!("{folder}/feedback.html"),
+                SimpleFileOptions::default(),
+            )?;
+            let total = total_sentence(row, max_total, document);
+            feedback_page::write(
+                row,
+                &format!("Feedback for {addressee}"),
+                &total,
+                document,
+                &mut zip,
+            )?;
         }
     }
     if folders.is_empty() {
@@ -220,7 +232,7 @@ mod tests {
         identity.feedback_folder = Some("Bö_7_assignsubmission_file_".into());
         let bytes = moodle_feedback_zip(&class).unwrap().unwrap();
         let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
-        assert_eq!(zip.len(), 1);
+        assert_eq!(zip.len(), 2);
         let file = zip.by_name("Bö_7_assignsubmission_file_/feedback.txt");
         let text = std::io::read_to_string(file.unwrap()).unwrap();
         assert!(text.starts_with("Feedback for bo\n"));

@@ -52,6 +52,9 @@ pub struct Document {
     /// The table given with `--roster`, kept so that it can be filled in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gradebook: Option<Gradebook>,
+    /// Only some of the students were chosen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial_class: bool,
     /// Scores go into a gradebook as they are, and not scaled to its maximum.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unscaled_grades: bool,
@@ -88,6 +91,7 @@ impl Default for Document {
             machines: Vec::new(),
             students: BTreeMap::new(),
             gradebook: None,
+            partial_class: false,
             unscaled_grades: false,
             verifications: Vec::new(),
             mutations: Vec::new(),

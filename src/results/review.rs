@@ -28,8 +28,10 @@ pub enum ReviewReason {
     Date,
     /// An extension could not be read, or has not ended yet.
     Extension,
-    /// The source has changed since it was marked by hand, or teammates' marks differ.
-    Marks,
+    /// The source has changed since it was marked by hand.
+    StaleMarks,
+    /// The marks of a student's teammates differ.
+    TeamMarks,
 }
 
 impl Review {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mark::{Mark, OVERRIDE};
 use super::missing::MissingReason;
-use super::review::Review;
+use super::review::{Review, ReviewReason};
 use super::test_result::TestResult;
 use super::verdict::Verdict;
 
@@ -188,6 +188,21 @@ impl SubmissionResult {
     /// The points that were given by hand for an item.
     pub fn points_of(&self, item: &str) -> Option<f64> {
         self.marks.iter().find(|mark| mark.item == item)?.points
+    }
+
+    /// A short hash of the source that a marker sees. Its prefix keeps a spreadsheet from reading a number.
+    pub fn source_digest(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for line in self.sources.iter().flat_map(|source| source.text.lines()) {
+            hasher.update(line.as_bytes()).update(b"\n");
+        }
+        format!("src-{}", &hasher.finalize().to_hex()[..10])
+    }
+
+    pub fn has_stale_marks(&self) -> bool {
+        self.review
+            .iter()
+            .any(|review| review.reason == ReviewReason::StaleMarks)
     }
 
     pub fn has_given_marks(&self) -> bool {

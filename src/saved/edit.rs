@@ -34,6 +34,7 @@ pub fn narrow(document: &mut Document, problems: &[String], students: &[String])
     document.mutations.retain(|own| has_problem(&own.problem));
     document.students.retain(|name, _| has_student(name));
     if !students.is_empty() {
+        document.partial_class = true;
         withhold_classmates(document);
     }
     if !(students.is_empty() && problems.is_empty()) {

@@ -67,6 +67,7 @@ fn append(merged: &mut Document, part: Document) {
         machines,
         students,
         gradebook,
+        partial_class,
         unscaled_grades,
         verifications,
         mutations,
@@ -79,6 +80,7 @@ fn append(merged: &mut Document, part: Document) {
     merged.verifications.extend(verifications);
     merged.mutations.extend(mutations);
     merged.incomplete |= incomplete;
+    merged.partial_class |= partial_class;
     merged.unscaled_grades |= unscaled_grades;
     merged.gradebook = merged.gradebook.take().or(gradebook);
     for (name, identity) in students {

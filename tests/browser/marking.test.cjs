@@ -30,6 +30,7 @@ test("marks are given by keyboard and by group, and survive a restart", async (c
   await page.click(".source [data-number='1']");
   await page.keyboard.type("Print only the numbers.\n");
   await page.locator(".source .comment").waitFor();
+  page.once("dialog", (question) => question.accept());
   await page.getByText("with the same mistake").click();
   await page.getByText("Copied.").waitFor();
   await screenshot(page, "marking");
@@ -66,8 +67,28 @@ test("an edit in a spreadsheet or in a second tab is not lost", async (context) 
   await second.keyboard.press("Enter");
   await second.getByText("It is now: 12.5").waitFor();
   assert.match(course.read("marks.csv"), /^Week 1.*\n.*\nzed;count;style;2,5;;Kim;\nada;count;style;12,5;/);
-  await second.keyboard.press("Enter");
+  await second.getByText("Next (j)").click();
+  await second.waitForTimeout(300);
+  await scoreIs(second, "92.5/100");
+  await second.press("[aria-label='style: points']", "Enter");
   await scoreIs(second, "87/100");
+});
+
+test("one member of a team can be marked alone, and Back keeps a refused mark on the screen", async (context) => {
+  const course = workspace(context);
+  course.write("teams.csv", "Student,Team\nada,Owls\ncy,Owls\n");
+  course.write("marks.csv", "student,problem,item,points,comment\nada,count,style,10,\n");
+  const page = await openPage(context, (await course.serve("--roster", "teams.csv", "--teams", "teams.csv")).address);
+  await page.click("#grid tr:has(th:text-is('cy')) button");
+  await page.getByText("for this student alone").click();
+  await page.fill("[aria-label='style: points']", "99");
+  await page.goBack();
+  await page.getByText("more than the 20 points").waitFor();
+  await page.waitForURL(/student=cy/);
+  await page.fill("[aria-label='style: points']", "5");
+  await page.keyboard.press("Enter");
+  await scoreIs(page, "85/100");
+  assert.match(course.read("marks.csv"), /ada,count,style,10,,,\ncy,count,style,5,,yes,src-/);
 });
 
 test("the server answers only its own page", async (context) => {

@@ -29,8 +29,8 @@ function workspace(context) {
   for (const count of [1, 2, 3, 4, 5]) write(`problems/count/tests/${count}.in`, `${60 * count}\n${"0\n".repeat(40)}`);
   for (const [student, source] of Object.entries(SUBMISSIONS)) write(`submissions/${student}/count.py`, source);
   const options = { cwd: root, env: { ...process.env, GRADER_CACHE_DIR: file("cache") }, stdio: ["ignore", "pipe", "ignore"] };
-  async function serve() {
-    const server = spawn(process.env.GRADER, ["mark", "--no-browser"], options);
+  async function serve(...flags) {
+    const server = spawn(process.env.GRADER, ["mark", "--no-browser", ...flags], options);
     context.after(() => server.kill());
     const [line] = await once(server.stdout, "data");
     const stop = () => server.kill("SIGINT") && once(server, "exit");

@@ -38,6 +38,10 @@ checks.closed = { forbid = ['x7013'], hidden = true }
 generate = [{ name = 'made', args = [4] }, { name = 'big2', args = [7013] }]
 --- problems/double/statement.md
 Double it.
+--- problems/double/statement.solution.md
+7013
+--- problems/double/files/secret/answers.txt
+7013
 --- problems/double/notes.md
 7013
 --- problems/double/reference.py
@@ -82,6 +86,11 @@ fn visible_unit_tests_run_without_the_reference() {
             "def same(x): return x # 7013",
         )
         .write("problems/lab/unit_tests/test_a.py", test(SECRET))
+        .write("problems/lab/unit_tests/test_a.py~", test(SECRET))
+        .write(
+            "problems/lab/unit_tests/stats.py",
+            "def same(x): return x # 7013",
+        )
         .write("problems/lab/unit_tests/test_b.py", test("1"));
     hand_out(&workspace);
     workspace

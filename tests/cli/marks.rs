@@ -86,7 +86,12 @@ fn a_row_that_is_not_understood_stops_the_run_at_its_line() {
         ("ada,double,style,-1,", "negative"),
         ("ada,double,style,nan,", "not a number"),
         ("ada,double,,5,", "no item"),
-        ("ada,double,style,12,5,", "more cells"),
+        ("ada,double,style,12,5", "decimals"),
+        ("ada,double,style,12,good, but short", "more cells"),
+        (
+            "ada,double,style,5,\"open\nbo,double,adjust,1,\"",
+            "never closed",
+        ),
         (
             "ada,double,style,5,\"open\nbo,double,adjust,1,",
             "never closed",
@@ -100,6 +105,7 @@ fn a_row_that_is_not_understood_stops_the_run_at_its_line() {
         );
     }
     mark(&workspace, "bo,double,style,1,");
+    workspace.grader("handout -o marks.csv", 2);
     assert_contains(
         workspace.grader("run -o marks.csv", 2).stderr,
         &["would be destroyed"],
@@ -135,6 +141,15 @@ fn a_team_shares_its_marks_unless_a_member_has_their_own() {
     let rows = "ada,double,style,10,\nOwls,double,adjust,2,\ndee,double,adjust,-30,";
     let document = mark(&workspace, rows).json("run --roster roster.csv --teams roster.csv", 0);
     assert_eq!(scores(&document), "ada=AC:92 bo=WA:0 cy=AC:92 dee=AC:60");
+    let teams = "--roster roster.csv --teams roster.csv";
+    workspace.grader(&format!("run {teams} -s cy -o cy.json"), 0);
+    assert_eq!(scores(&workspace.json("report cy.json", 0)), "cy=AC:92");
+    workspace.write("marks.csv", "student,item,points,alone\nada,override,0,yes");
+    workspace.grader(&format!("run {teams} -o all.json"), 0);
+    assert_eq!(
+        scores(&workspace.json("report all.json", 0)),
+        "ada=AC:0 bo=WA:0 cy=AC:80 dee=AC:80"
+    );
 }
 
 #[test]

@@ -12,8 +12,8 @@ use crate::model::{Data, SourceFile};
 use crate::problem::{LISTING_FILE, Problem, StoredListing, Test, TestFile, UnitTests};
 use crate::text::{abbreviated_list, decode, is_one_of};
 
-/// A test in a folder of such a name is left out even if the settings do not hide it.
-const SECRET_FOLDERS: &str = "secret secrets hidden private";
+/// What is in a folder of such a name is left out, even if the settings do not hide it.
+const SECRET_FOLDERS: &str = "secret secrets hidden private solutions";
 const STATEMENT_EXTENSIONS: &str = "md pdf html txt tex docx odt";
 const IMAGE_EXTENSIONS: &str = "png jpg jpeg gif svg";
 const MAX_NAMED_FILES: usize = 30;
@@ -37,26 +37,27 @@ impl ProblemFiles {
             !problem.is_foreign(),
             "it is another tool's package, which does not say what is public; choose the others with -p"
         );
-        let mut own = Self::default();
-        own.add_statement(&problem.package.folder)?;
+        let mut chosen = Self::default();
+        chosen.add_statement(&problem.package.folder)?;
         let mut public = Vec::from_iter(0..problem.tests.len());
         public.retain(|&index| is_public(&problem.tests[index], problem));
-        (own.test_count, own.left_out_count) = (public.len(), problem.tests.len() - public.len());
+        (chosen.test_count, chosen.left_out_count) =
+            (public.len(), problem.tests.len() - public.len());
         if public.is_empty() {
-            return Ok(own);
+            return Ok(chosen);
         }
         let tests = Vec::from_iter(public.iter().map(|&index| &problem.tests[index]));
-        own.add_text("problem.toml", settings::of_problem(problem, &tests, root)?);
+        chosen.add_text("problem.toml", settings::of_problem(problem, &tests, root)?);
         public.retain(|&index| problem.tests[index].unit.is_none());
         for case in judge
             .scheduler
             .map(&public, |worker, &index| data.case(worker, index))?
         {
             let case = case?;
-            own.add_test(case.test, case.input, case.answer)?;
+            chosen.add_test(case.test, case.input, case.answer)?;
         }
         if let Some(unit_tests) = &problem.unit_tests {
-            own.add_unit_tests(unit_tests, &tests, problem)?;
+            chosen.add_unit_tests(unit_tests, &tests, problem)?;
         }
         let programs = problem
             .rules
@@ -64,9 +65,18 @@ impl ProblemFiles {
             .programs()
             .flat_map(|program| &program.source.files);
         for file in programs.chain(problem.includes.iter().flat_map(|include| &include.files)) {
-            own.add_setters_file(file, problem)?;
+            chosen.add_setters_file(file, problem)?;
         }
-        Ok(own)
+        let shared = problem
+            .authoring
+            .test_defaults
+            .files
+            .iter()
+            .filter(|file| !is_in_secret_folder(&file.name));
+        chosen
+            .setters_files
+            .extend(shared.map(|file| format!("files/{}", file.name.display())));
+        Ok(chosen)
     }
 
     pub fn describe(&self) -> String {
@@ -84,7 +94,7 @@ impl ProblemFiles {
         if !self.setters_files.is_empty() {
             let names = Vec::from_iter(self.setters_files.iter().map(String::as_str));
             text += &format!(
-                "; the tests need these files of yours, so check that they hold no secret: {}",
+                "; the tests may need these files of yours, so check that they hold no secret: {}",
                 abbreviated_list(&names, MAX_NAMED_FILES)
             );
         }
@@ -116,7 +126,7 @@ impl ProblemFiles {
         {
             let name = path.strip_prefix(folder)?;
             if is_one_of(
-                name.to_string_lossy().split('.').next().unwrap_or_default(),
+                &name.with_extension("").to_string_lossy(),
                 "statement problem",
             ) {
                 text += &decode(&Data::file(path).read()?);
@@ -129,7 +139,7 @@ impl ProblemFiles {
             .filter(|path| has_extension(path, IMAGE_EXTENSIONS))
         {
             let name = path.strip_prefix(folder)?;
-            if text.contains(&*name.to_string_lossy()) {
+            if text.contains(&*name.to_string_lossy()) && !is_in_secret_folder(name) {
                 self.files.insert(name.into(), Data::file(path));
             }
         }
@@ -157,11 +167,9 @@ impl ProblemFiles {
             self.add_text(path("cmd"), format!("{command}\n"));
         }
         for (extension, files) in [("files", &test.files), ("expected-files", &effects.files)] {
-            self.files.extend(
-                files
-                    .iter()
-                    .map(|file| (path(extension).join(&file.name), file.data.clone())),
-            );
+            let public = files.iter().filter(|file| !is_in_secret_folder(&file.name));
+            self.files
+                .extend(public.map(|file| (path(extension).join(&file.name), file.data.clone())));
         }
         Ok(())
     }
@@ -180,19 +188,28 @@ impl ProblemFiles {
         if indexes.is_empty() {
             return Ok(());
         }
+        // An editor's backup of a test file, such as `test_a.py~`, counts as data.
+        let is_backup = |name: &Path| {
+            let starts_with = |test: &TestFile| {
+                name.to_string_lossy()
+                    .starts_with(&*test.path.to_string_lossy())
+                    && name != test.path
+            };
+            unit_tests.files.iter().any(starts_with)
+        };
         let needed = indexes
             .iter()
             .flat_map(|&index| &unit_tests.files[index].files);
-        for file in needed.chain(&unit_tests.jars_and_headers) {
-            let is_used = |&index: &usize| {
-                unit_tests.files[index]
-                    .files
-                    .iter()
-                    .any(|own| own.name == file.name)
-            };
-            if indexes.iter().any(is_used) || file.name.ends_with("catch_amalgamated.cpp") {
-                self.add_setters_file(file, problem)?;
-            }
+        // The framework's own source is built once, and so is with no test file.
+        let framework = unit_tests
+            .jars_and_headers
+            .iter()
+            .filter(|file| file.name.ends_with("catch_amalgamated.cpp"));
+        for file in needed
+            .chain(framework)
+            .filter(|file| !is_backup(&file.name) && !is_in_secret_folder(&file.name))
+        {
+            self.add_setters_file(file, problem)?;
         }
         self.add_text(
             LISTING_FILE,
@@ -236,35 +253,33 @@ impl ProblemFiles {
     }
 }
 
+fn is_in_secret_folder(name: &Path) -> bool {
+    name.iter()
+        .rev()
+        .skip(1)
+        .any(|folder| is_one_of(&folder.to_string_lossy(), SECRET_FOLDERS))
+}
+
 fn is_public(test: &Test, problem: &Problem) -> bool {
-    let is_secret = |test: &Test| {
-        test.hidden
-            || test
-                .name
-                .split('/')
-                .rev()
-                .skip(1)
-                .any(|folder| is_one_of(folder, SECRET_FOLDERS))
-    };
-    let Some((unit, all)) = test.unit.as_ref().zip(problem.unit_tests.as_ref()) else {
+    let is_secret = |test: &Test| test.hidden || is_in_secret_folder(Path::new(&*test.name));
+    let Some((unit, unit_tests)) = test.unit.as_ref().zip(problem.unit_tests.as_ref()) else {
         return !is_secret(test);
     };
-    // A unit test comes with its whole file, and with all that the file uses.
-    let has = |other: &TestFile| {
-        all.files[unit.file]
-            .files
-            .iter()
-            .any(|own| own.name == other.path)
+    // A unit test comes with its whole file and all that this uses, so none of that may be secret.
+    let used = &unit_tests.files[unit.file].files;
+    let is_used = |file: usize| {
+        used.iter()
+            .any(|other| other.name == unit_tests.files[file].path)
     };
-    let mut secret = problem
+    let mut secret_tests = problem
         .tests
         .iter()
-        .filter(|own| is_secret(own))
-        .filter_map(|own| own.unit.as_ref());
-    let mut names = all.files[unit.file]
-        .files
-        .iter()
-        .map(|own| own.name.display().to_string());
-    !secret.any(|own| has(&all.files[own.file]))
-        && !names.any(|name| all.exposed_data.contains(&name))
+        .filter(|other| is_secret(other))
+        .filter_map(|other| other.unit.as_ref());
+    let has_secret_data = used.iter().any(|file| {
+        unit_tests
+            .exposed_data
+            .contains(&file.name.display().to_string())
+    });
+    !secret_tests.any(|other| is_used(other.file)) && !has_secret_data
 }

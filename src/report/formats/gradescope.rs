@@ -189,7 +189,7 @@ fn cases_with_marks(mut result: SubmissionResult, document: &Document) -> Vec<Te
     if result.marks.is_empty() {
         return submission_cases(&result, document);
     }
-    let (score, max_points) = (
+    let (score, max_points): (_, f64) = (
         shown_score(&result),
         result.marks.iter().filter_map(|mark| mark.max_points).sum(),
     );
@@ -206,7 +206,8 @@ fn cases_with_marks(mut result: SubmissionResult, document: &Document) -> Vec<Te
     result.max_score -= max_points;
     result.marks.clear();
     let mut cases = submission_cases(&result, document);
-    cases.push(by_hand.scored(score - shown_score(&result), max_points));
+    // Adding zero turns the -0 of an empty sum into 0.
+    cases.push(by_hand.scored(score - shown_score(&result), max_points + 0.0));
     cases
 }
 

@@ -101,6 +101,9 @@ impl GradebookFormat {
                 _ if row.awaits_marks() => {
                     "has work that is not fully marked, so its cell in the gradebook stays as it was"
                 }
+                _ if row.results().any(SubmissionResult::has_stale_marks) => {
+                    "has marks for a source that has changed since; look at them again"
+                }
                 _ => continue,
             };
             warnings.push(format!("{} {warning}", row.student));

@@ -97,7 +97,7 @@ pub fn add_unit_tests(
         .unwrap_or_default();
     let stored = stored.map(|own| own.tests_in(&test_files));
     let listed = context.listed_tests.or(stored.as_deref());
-    let library = library_rules(
+    let mut library = library_rules(
         context,
         framework,
         own_code.cloned().collect(),
@@ -105,6 +105,18 @@ pub fn add_unit_tests(
         &reference,
         &problem.name,
     )?;
+    // A copy of the solution among the tests would be tested in place of each student's.
+    let layout = library.layout.clone();
+    let is_solution = |file: &SourceFile| {
+        let has_its_name = layout
+            .iter()
+            .any(|name| *name == file.name || place.join(name) == file.name);
+        has_its_name && !context.languages.is_header(&file.name) && !framework.is_shared(&file.name)
+    };
+    library.test_sources.retain(|file| !is_solution(file));
+    for test_file in &mut test_files {
+        test_file.files.retain(|file| !is_solution(file));
+    }
     framework
         .commands()
         .for_each(|command| problem.building.add_command(command));

@@ -46,6 +46,7 @@ pub fn write(
             "key": printable(&own.student),
             "aliases": aliases.join(" "),
             "problem": printable(&result.problem),
+            "team": result.team,
             "verdict": result.verdict,
             "language": result.language,
         })
@@ -63,7 +64,7 @@ pub fn write(
         "class",
         json!({"results": results, "groups": Value::from_iter(groups), "isMarking": is_marking}),
     )?;
-    embed("states", marking_states(document))?;
+    embed("states", marking_states(document).into())?;
     for (index, result) in document.results.iter().enumerate() {
         embed(&format!("entry-{index}"), submission_json(result))?;
     }

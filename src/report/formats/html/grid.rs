@@ -21,7 +21,7 @@ pub fn section(class: &ClassGrid, first_title: &str, indexes: &ResultIndexes) ->
         section .class {
             div .tools {
                 input #search type="search" aria-label="Search"
-                    placeholder="Name, id, problem, verdict or language  ( / )";
+                    placeholder="Name, problem, verdict or language  ( / )";
                 span #found .muted role="status" {}
             }
             noscript { style { "#grid tr[hidden] { display: table-row }" } }
@@ -70,7 +70,7 @@ fn result_cell(result: &SubmissionResult, index: usize) -> Markup {
                     @if result.verdict != Verdict::Missing || score != "0" { (score) }
                     @if result.is_unexpected() { " unexpected" }
                     @if !result.review.is_empty() { " review" }
-                    @if result.awaits_marks() { " unmarked" }
+                    @if result.awaits_marks() { " (unmarked)" }
                 }
             }
         }

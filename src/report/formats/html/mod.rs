@@ -53,7 +53,7 @@ const STYLE: &str = joined_files!(
     "styles/dialog.css",
     "styles/print.css"
 );
-/// Each file may use those before it.
+/// The files share one scope, and each uses only names from those before it.
 const SCRIPT: &str = joined_files!(
     "\"use strict\";\n",
     "scripts/dom.js",

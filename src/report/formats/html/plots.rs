@@ -83,7 +83,7 @@ fn failure_plot(problem: &str, results: &[&SubmissionResult]) -> Markup {
         bars.push(Bar {
             height: rate,
             label: format!("{:.0}%", 100.0 * rate),
-            tooltip: format!("{name}: {} of {run} failed", run - passed),
+            tooltip: format!("Test {name}: {} of {run} failed", run - passed),
             is_red: rate > 0.5,
             test: Some((problem.into(), (*name).into())),
         });

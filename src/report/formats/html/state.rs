@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use crate::report::class_grid::ClassGrid;
 use crate::report::marks::mark_title;
 use crate::report::wording::{lateness, points, score_of};
-use crate::results::{Document, ReviewReason, SubmissionResult};
+use crate::results::{Document, SubmissionResult};
 
 /// One state for each of the document's results, in their order.
-pub fn marking_states(document: &Document) -> Value {
+pub fn marking_states(document: &Document) -> Vec<Value> {
     let class = ClassGrid::new(document);
     let totals =
         HashMap::<_, _>::from_iter(class.rows.iter().map(|row| (row.student, row.total())));
@@ -22,11 +22,11 @@ pub fn marking_states(document: &Document) -> Value {
             "total": totals[&*result.student].map(points),
             "late": lateness(result),
             "reviews": Value::from_iter(result.review.iter().map(|own| &*own.message)),
-            "hasStaleMarks": result.review.iter().any(|own| own.reason == ReviewReason::Marks),
+            "hasStaleMarks": result.has_stale_marks(),
             "unmarked": result.awaits_marks(),
             "marks": result.marks,
             "markTitles": Value::from_iter(result.marks.iter().map(mark_title)),
         })
     };
-    Value::from_iter(document.results.iter().map(state))
+    document.results.iter().map(state).collect()
 }

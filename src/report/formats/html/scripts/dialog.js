@@ -45,8 +45,12 @@ async function mayLeave() {
 
 async function move(find) {
   const wasTyping = document.activeElement.matches("input, textarea");
-  if (!(await mayLeave()) || find() === undefined) return;
-  openResult(find());
+  // What is typed for the next student must not reach this one's form.
+  const form = shown?.form?.view ?? {};
+  form.inert = true;
+  const target = (await mayLeave()) ? find() : undefined;
+  form.inert = false;
+  if (target !== undefined) openResult(target);
   if (wasTyping) focusForm();
 }
 
@@ -55,7 +59,7 @@ async function leave() {
 }
 
 function focusForm() {
-  shown.form?.view.querySelector("input, textarea").focus();
+  shown.form?.view.querySelector(".mark :is(input, textarea)").focus();
 }
 
 // Draws what a mark can change.
@@ -99,7 +103,10 @@ function drawDialog(index, { anonymous, test }) {
 function showAddressedResult(address) {
   const index = addressedResult();
   if (index === (shown?.index ?? -1) && (index < 0 || shown.anonymous === address.anonymous)) return;
-  if (shown?.form) shown.form.saveAll();
+  if (shown?.form?.isEdited()) {
+    const left = shown.index;
+    return mayLeave().then((isSaved) => navigate(isSaved ? {} : keysOfResult(left), !isSaved));
+  }
   if (index >= 0) return drawDialog(index, address);
   const closed = shown.index;
   shown = null;
@@ -124,7 +131,7 @@ dialog.addEventListener("click", (event) => {
 });
 dialog.addEventListener("close", () => shown && !dialog.open && closeResult());
 document.addEventListener("keydown", (event) => {
-  if (!shown || event.altKey) return;
+  if (!shown || event.altKey || shown.form?.view.inert) return;
   const hasModifier = event.ctrlKey || event.metaKey;
   const isCommand = !hasModifier && !isTyping(event);
   const chosen = isCommand && MOVES.find(({ key }) => key === event.key);

@@ -31,7 +31,7 @@ function failureView([name, verdict, , , message, evidence], isOpen, call) {
     element("summary", {}, `Test ${name} `, badge(verdict)),
     [message, evidence?.hint].map((text) => text && element("p", {}, text)),
     evidence?.sections.map(sectionView),
-    (!evidence || isCut) && element("p", { className: "muted" }, `${reason} `, element("span", { className: "identifying" }, "To see more, run ", command)));
+    (!evidence || isCut) && element("p", { className: "muted" }, `${reason} `, element("span", { className: "identifying" }, "To see more, run ", command, ", with --from for a download.")));
 }
 
 function failureViews(tests, call, firstName) {

@@ -12,7 +12,7 @@ function earlierComments(index) {
 
 // The fields of one item, or of the comment on one line. `show` fills them with the saved values, and
 // `save` resolves to whether they are saved.
-function markFields(index, { item, line, title, maximum }) {
+function markFields(index, { item, line, title, maximum }, isAlone) {
   const points = item && element("input", { className: "points", inputMode: "decimal", ariaLabel: `${title}: points` });
   const comment = element("textarea", { rows: item ? 1 : 2, placeholder: "Comment", ariaLabel: item ? `${title}: comment` : title });
   const reuse = element("select", { className: "reuse", ariaLabel: `${title}: reuse a comment`, title: "Reuse a comment" });
@@ -21,6 +21,8 @@ function markFields(index, { item, line, title, maximum }) {
   const view = element("div", { className: "mark" }, heading, element("div", { className: "item" }, comment, reuse), error);
   const typed = () => JSON.stringify([points ? points.value : "", comment.value]);
   let seen;
+  // What was typed when someone else's value was found. Only Enter or a new change replaces that value.
+  let conflictingText = null;
   let shownText = typed();
   const isEdited = () => typed() !== shownText;
   function show() {
@@ -30,19 +32,20 @@ function markFields(index, { item, line, title, maximum }) {
     comment.value = seen.comment ?? "";
     shownText = typed();
   }
-  async function save() {
+  async function save(isConfirmed = false) {
     await lastRequest;
     if (!isEdited()) return !(error.textContent = "");
     const sent = typed();
+    if (sent === conflictingText && !isConfirmed) return false;
     const edit = editOf(index, { item, line, points: points ? points.value : "", comment: comment.value }, seen);
     // A second call may have queued the same change.
-    const cause = await sendEdits(() => (sent === shownText ? [] : [edit]));
+    const cause = await sendEdits(() => (sent === shownText ? [] : [{ ...edit, alone: isAlone() }]));
     const now = findMark(index, item, line);
     const isConflict = cause && (now.points !== seen.points || now.comment !== seen.comment);
     const theirs = isConflict ? `. It is now: ${[now.points, now.comment].filter((own) => own !== null).join(", ") || "empty"}. Press Enter to replace that.` : "";
     error.textContent = cause ? `Not saved: ${cause}${theirs}` : "";
     seen = now;
-    view.dataset.conflict = isConflict ? "true" : "";
+    conflictingText = isConflict ? sent : null;
     if (!cause) shownText = sent;
     return !cause;
   }
@@ -59,38 +62,53 @@ function markFields(index, { item, line, title, maximum }) {
   view.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey || event.target === reuse) return;
     event.preventDefault();
-    save();
+    save(typed() === conflictingText);
   });
   show();
-  // Only Enter or a new change replaces what someone else has saved.
-  return { view, line, comment, show, isEdited, save: () => (view.dataset.conflict && isEdited() ? false : save()) };
+  return { view, line, comment, show, isEdited, save };
 }
 
-function groupAction(index, saveAll, status) {
+// A final score and a comment on a line are for one submission alone.
+function groupAction(index, saveAll, status, hidesNames) {
   const others = groups.find((group) => group.includes(index))?.filter((own) => own !== index);
   const copy = async () => {
     if (!(await saveAll())) return;
-    const marks = states[index].marks.filter((mark) => !mark.line && (mark.points !== null || mark.comment));
+    const isShared = (mark) => !mark.line && mark.item !== "override" && (mark.points !== null || mark.comment);
+    const marks = states[index].marks.filter(isShared);
+    const texts = marks.map((mark) => [mark.item, mark.points, mark.comment].filter((part) => part || part === 0).join(" "));
+    const names = others.map((other) => shownName(results[other].student, hidesNames));
+    if (!marks.length || !confirm(`Give this to ${names.join(", ")}?\n\n${texts.join("\n")}`)) return;
     const cause = await sendEdits(() => others.flatMap((other) => marks.map((mark) => editOf(other, mark))));
     status.textContent = cause ? `Not saved: ${cause}` : "Copied. Marks that the others had already are kept.";
   };
-  return others && actionButton(`Give these marks to the ${others.length} with the same mistake`, copy);
+  return others && actionButton(`Give these marks to all with the same mistake (${others.length} more)`, copy);
+}
+
+function teamChoice(index, hidesNames) {
+  const { team, problem } = results[index];
+  const members = results.filter((other) => team && other.team === team && other.problem === problem);
+  const box = element("input", { type: "checkbox" });
+  const view = team && element("div", {},
+    element("p", { className: "alert" }, `Marks count for the whole team: ${members.map(({ student }) => shownName(student, hidesNames)).join(", ")}`),
+    element("label", {}, box, " What I enter now is for this student alone"));
+  return { view, isAlone: () => box.checked };
 }
 
 function markingForm(index, sources, hidesNames) {
+  const team = teamChoice(index, hidesNames);
   const rubric = states[index].marks.filter((mark) => mark.max_points !== null);
   const fields = [
     ...rubric.map(({ item, max_points: maximum }) => ({ item, title: item, maximum })),
     { item: "", title: "General comment" },
     { item: "adjust", title: "Adjust by" },
     { item: "override", title: "Final score" },
-  ].map((own) => markFields(index, own));
+  ].map((own) => markFields(index, own, team.isAlone));
   const onLines = element("div", {});
   const fileTitle = (name) => (hidesNames ? `File ${sources.findIndex(([own]) => own === name) + 1}` : name);
   function fieldsOfLine(line) {
     const known = fields.find((own) => own.line?.file === line.file && own.line?.number === line.number);
     if (known) return known;
-    fields.push(markFields(index, { item: "", line, title: `${fileTitle(line.file)} line ${line.number}` }));
+    fields.push(markFields(index, { item: "", line, title: `${fileTitle(line.file)} line ${line.number}` }, team.isAlone));
     onLines.append(fields.at(-1).view);
     return fields.at(-1);
   }
@@ -116,7 +134,7 @@ function markingForm(index, sources, hidesNames) {
   }
   show();
   const view = element("aside", { className: "marking", ariaLabel: "Marks" },
-    fields.filter((own) => !own.line).map((own) => own.view), onLines, sources.length > 0 && addLine,
-    confirmButton, groupAction(index, saveAll, status), status);
+    team.view, fields.filter((own) => !own.line).map((own) => own.view), onLines, sources.length > 0 && addLine,
+    confirmButton, groupAction(index, saveAll, status, hidesNames), status);
   return { view, show, saveAll, commentOnLine, isEdited: () => fields.some((own) => own.isEdited()) };
 }

@@ -85,7 +85,7 @@ function redrawCell(index) {
   const shownScore = results[index].verdict === "MISSING" && score === "0" ? "" : (score ?? "");
   button.lastChild.replaceWith(element("span", {},
     isPenalised && [element("s", { title: "before the late penalty" }, beforePenalty), " "],
-    shownScore, reviews.length > 0 && " review", unmarked && " unmarked"));
+    shownScore, reviews.length > 0 && " review", unmarked && " (unmarked)"));
   button.parentElement.dataset.score = score ?? "";
   const totalCell = button.closest("tr").lastChild;
   totalCell.dataset.score = total ?? "";

@@ -2,7 +2,7 @@
 
 const readJson = (id) => JSON.parse(document.getElementById(id).textContent);
 const { results, groups, isMarking } = readJson("class");
-let states = readJson("states");
+const states = readJson("states");
 
 // Details are parsed only when they are needed, which keeps a large page quick to open.
 function detailsOf(index) {

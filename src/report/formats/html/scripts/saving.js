@@ -1,20 +1,21 @@
-// Sends changed marks to `grader mark`, one request at a time, and takes back the marks of the whole class.
+// Sends changed marks to `grader mark`, one request at a time, and takes back all that have changed.
 
 let lastRequest = Promise.resolve(true);
 let pendingRequests = 0;
+let revision = 0;
 
 // `makeEdits` is called when the request's turn has come. Resolves to the cause of a failure, or to null.
 function sendEdits(makeEdits) {
   pendingRequests += 1;
   lastRequest = lastRequest.then(async () => {
     try {
-      const body = JSON.stringify({ edits: makeEdits() });
+      const body = JSON.stringify({ edits: makeEdits(), revision });
       const response = await fetch(location.pathname + location.search, { method: "POST", body });
       if (!response.ok) return await response.text();
       const answer = await response.json();
-      const changed = [...results.keys()].filter((index) => JSON.stringify(states[index]) !== JSON.stringify(answer.states[index]));
-      states = answer.states;
-      changed.forEach(redrawCell);
+      revision = answer.revision;
+      Object.assign(states, answer.changed);
+      Object.keys(answer.changed).map(Number).forEach(redrawCell);
       window.dispatchEvent(new Event("markschange"));
       return answer.error;
     } catch {
