@@ -162,7 +162,7 @@ fn the_teachers_reports_list_the_marks_and_the_feedback_does_not() {
     let texts = feedback.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
     let texts = Vec::from_iter(texts);
     assert!(
-        texts.len() == 3 && !texts.concat().contains("layout"),
+        texts.len() == 6 && !texts.concat().contains("layout"),
         "{texts:?}"
     );
 }
