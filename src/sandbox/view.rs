@@ -67,7 +67,10 @@ impl View {
             let child = entry.path();
             match fs::read_link(&child) {
                 Ok(target) => self.record_link(&child, &target),
-                Err(_) => self.grant(&child, hidden),
+                Err(error) if error.raw_os_error() == Some(libc::EINVAL) => {
+                    self.grant(&child, hidden)
+                }
+                Err(_) => {}
             }
         }
     }

@@ -2,7 +2,8 @@
 //! must be the true one or `JE`, and the next run, which shares the cache, must be exactly right.
 //!
 //! `strace` does the injecting. It follows only the grader's first thread, which does all the work
-//! under `-j 1`. By default a seeded sample of the calls fails. `FAULT_INJECTIONS=all` tries each.
+//! under `-j 1`. By default a seeded sample of the calls fails. `FAULT_INJECTIONS=all` tries each, and
+//! a list such as `FAULT_INJECTIONS=open,read` each of those.
 
 use std::{env, fs};
 
@@ -120,6 +121,15 @@ fn a_failed_system_call_gives_the_true_result_or_a_judge_error_and_poisons_nothi
         injections =
             Vec::from_iter((0..DEFAULT_INJECTIONS).map(|_| injections[random.pick(&all)].clone()));
     }
+    if let Ok(calls) = env::var("FAULT_INJECTIONS")
+        && calls != "all"
+    {
+        injections.retain(|injection| {
+            calls
+                .split(',')
+                .any(|call| injection.contains(&format!("={call}:")))
+        });
+    }
     let mut faults = Vec::new();
     for injection in &injections {
         let faulty = grade_under_strace(&workspace, injection)
@@ -131,6 +141,7 @@ fn a_failed_system_call_gives_the_true_result_or_a_judge_error_and_poisons_nothi
         {
             let trace = workspace.read("../trace");
             let call = trace.lines().find(|line| line.contains("INJECTED"));
+            println!("{injection}: {call:?} gave {faulty}, then {next}");
             faults.push(format!(
                 "{injection}\n  {}\n  gave {faulty}\n  then {next}",
                 call.unwrap_or_default()

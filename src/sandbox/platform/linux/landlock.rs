@@ -102,28 +102,38 @@ pub fn build(version: u32, view: &View, folder: &Path) -> Result<OwnedFd> {
         ruleset = ruleset.scope(Scope::from_all(abi))?;
     }
     let mut ruleset = ruleset.create()?;
-    let mut allow = |path: &Path, mut rights: BitFlags<AccessFs>| -> Result<()> {
-        let file = match open_path(path) {
-            Err(Errno::NOENT | Errno::ACCESS) => return Ok(()),
-            other => other?,
+    let mut allow =
+        |path: &Path, mut rights: BitFlags<AccessFs>, tolerated: &[Errno]| -> Result<()> {
+            let file = match open_path(path) {
+                Err(error) if tolerated.contains(&error) => return Ok(()),
+                other => other?,
+            };
+            // The kernel refuses a rule for a file that has rights which only folders can have.
+            if !FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode).is_dir() {
+                rights &= AccessFs::from_file(abi);
+            }
+            (&mut ruleset).add_rule(PathBeneath::new(file, rights))?;
+            Ok(())
         };
-        // The kernel refuses a rule for a file that has rights which only folders can have.
-        if !FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode).is_dir() {
-            rights &= AccessFs::from_file(abi);
-        }
-        (&mut ruleset).add_rule(PathBeneath::new(file, rights))?;
-        Ok(())
-    };
-    let proc_files = READABLE_PROC_FILES.iter().map(Path::new);
-    for path in view.readable.iter().map(Path::new).chain(proc_files) {
-        allow(path, AccessFs::from_read(abi))?;
+    // A rule that is silently left out would make a right program fail.
+    for path in &view.readable {
+        allow(Path::new(path), AccessFs::from_read(abi), &[Errno::NOENT])?;
+    }
+    // A container may mask these files and devices.
+    let masked = [Errno::NOENT, Errno::ACCESS];
+    for path in READABLE_PROC_FILES {
+        allow(Path::new(path), AccessFs::from_read(abi), &masked)?;
     }
     let read_write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
     for device in DEVICES {
-        allow(Path::new(device), read_write & AccessFs::from_all(abi))?;
+        allow(
+            Path::new(device),
+            read_write & AccessFs::from_all(abi),
+            &masked,
+        )?;
     }
     let make_devices = AccessFs::MakeChar | AccessFs::MakeBlock;
-    allow(folder, AccessFs::from_all(abi) & !make_devices)?;
+    allow(folder, AccessFs::from_all(abi) & !make_devices, &[])?;
     Option::from(ruleset).context("the kernel made no ruleset")
 }
 
