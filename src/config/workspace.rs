@@ -1,6 +1,7 @@
 //! Finds the workspace's root folder and reads its `grader.toml`.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -65,8 +66,13 @@ impl Workspace {
     }
 }
 
-/// A dangling symbolic link counts as a file, so that it is reported rather than ignored.
+/// A dangling symbolic link, and a path that cannot be looked at, count as a file, so that they are
+/// reported rather than ignored.
 fn find_settings_file(folder: &Path) -> Option<PathBuf> {
     let mut paths = FILE_NAMES.iter().map(|name| folder.join(name));
-    paths.find(|path| path.symlink_metadata().is_ok())
+    paths.find(|path| {
+        !path
+            .symlink_metadata()
+            .is_err_and(|error| error.kind() == ErrorKind::NotFound)
+    })
 }

@@ -1,5 +1,6 @@
 //! `marks.csv` as rows of cells. Writing it back keeps the teacher's other rows and columns.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -46,7 +47,9 @@ pub fn default_path(root: &Path) -> PathBuf {
 impl Sheet {
     /// A file that is absent or blank has no rows. The result is `None` if it has no `item` column.
     pub fn read(path: &Path, encoding: Option<LegacyEncoding>) -> Result<Option<Self>> {
-        let exists = path.symlink_metadata().is_ok();
+        let exists = !path
+            .symlink_metadata()
+            .is_err_and(|error| error.kind() == ErrorKind::NotFound);
         let text = if exists {
             decode_as(&read_small_file(path)?, encoding)
         } else {

@@ -39,17 +39,26 @@ pub fn open_untrusted_in(folder: &Path, name: &Path) -> io::Result<Option<File>>
 
 /// The bytes that a folder's contents take up, or `u64::MAX` if they cannot be measured.
 pub fn disk_use(folder: &Path) -> u64 {
+    // A folder that cannot be listed could hide any amount. One refusal may be the machine's fault.
+    measure(folder)
+        .or_else(|| measure(folder))
+        .unwrap_or(u64::MAX)
+}
+
+/// `None` if some folder may not be listed.
+fn measure(folder: &Path) -> Option<u64> {
     let mut bytes = 0;
     for (index, entry) in WalkDir::new(folder).min_depth(1).into_iter().enumerate() {
         match entry {
-            Ok(entry) if index >= MAX_ENTRIES || entry.depth() >= MAX_DEPTH => return u64::MAX,
+            Ok(entry) if index >= MAX_ENTRIES || entry.depth() >= MAX_DEPTH => {
+                return Some(u64::MAX);
+            }
             Ok(entry) => bytes += entry.metadata().map_or(0, |file| file.blocks() * 512),
-            // A folder that cannot be listed could hide any amount.
-            Err(error) if is_permission_denied(&error) => return u64::MAX,
+            Err(error) if is_permission_denied(&error) => return None,
             Err(_) => {}
         }
     }
-    bytes
+    Some(bytes)
 }
 
 fn is_permission_denied(error: &walkdir::Error) -> bool {
