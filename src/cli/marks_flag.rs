@@ -8,7 +8,7 @@ use clap::Args;
 use super::console;
 use crate::class::Class;
 use crate::config::Workspace;
-use crate::course::Course;
+use crate::course::{Course, locate};
 use crate::marks::{Entries, Scope, Sheet, default_path};
 
 #[derive(Args, Clone, Debug, Default)]
@@ -26,10 +26,7 @@ impl MarksFlag {
 
     pub fn path(&self, workspace: &Workspace) -> PathBuf {
         match &self.marks {
-            Some(path) if !path.exists() && workspace.root.join(path).exists() => {
-                workspace.root.join(path)
-            }
-            Some(path) => path.clone(),
+            Some(path) => locate(workspace, path),
             None => default_path(&workspace.root),
         }
     }

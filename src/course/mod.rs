@@ -10,5 +10,6 @@ mod unit_tests;
 pub use definition::{ClassOptions, Course};
 pub use fingerprint::fingerprint;
 pub use inputs::{Inputs, is_same_file};
+pub use paths::locate;
 pub use paths::problems_folder;
 pub use regen_marker::{RegenMarker, UNFINISHED_REGEN};

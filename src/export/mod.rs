@@ -2,3 +2,4 @@
 
 pub mod gradescope;
 pub mod handout;
+mod settings_table;

@@ -9,8 +9,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::class::Class;
 use crate::course::{Course, fingerprint};
+use crate::export::settings_table::read_table;
 use crate::problem::Problem;
-use crate::text::read_text;
 
 /// Makes a workspace at `destination`. `zip` is the autograder's own file, which is left out if an
 /// earlier one lies in a problem's folder.
@@ -44,13 +44,7 @@ pub fn copy_workspace(course: &Course, destination: &Path, zip: &Path) -> Result
 /// The text of `grader.toml` without `[classroom]`, which names students. Gradescope has deadlines
 /// of its own.
 fn exported_settings(root: &Path) -> Result<String> {
-    let names = fs::read_dir(root)?.flatten().map(|entry| entry.file_name());
-    let spellings = names.filter(|name| name.eq_ignore_ascii_case("grader.toml"));
-    // Of several spellings, the one in lower case sorts last.
-    let Some(name) = spellings.max() else {
-        return Ok(String::new());
-    };
-    let mut settings: toml::Table = toml::from_str(&read_text(&root.join(name))?)?;
+    let mut settings = read_table(root, "grader.toml")?;
     settings.remove("classroom");
     Ok(toml::to_string(&settings)?)
 }

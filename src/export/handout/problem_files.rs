@@ -200,7 +200,7 @@ impl ProblemFiles {
         let needed = indexes
             .iter()
             .flat_map(|&index| &unit_tests.files[index].files);
-        // The framework's own source is built once, and so is with no test file.
+        // The framework's own source is built once for all tests, so no test file lists it.
         let framework = unit_tests
             .jars_and_headers
             .iter()

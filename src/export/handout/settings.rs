@@ -1,14 +1,13 @@
 //! Writes the settings of a handout. Only known keys are copied, and no comments.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
 use toml::{Table, Value};
 
+use crate::export::settings_table::read_table;
 use crate::model::MIB;
 use crate::problem::{Problem, Test};
-use crate::text::read_text;
 
 /// The keys that say how a program is built, run and compared.
 const PUBLIC_KEYS: [&str; 16] = [
@@ -106,16 +105,4 @@ fn table_of(test: &Test) -> Option<Table> {
 fn public_part(mut settings: Table) -> Table {
     settings.retain(|key, _| PUBLIC_KEYS.contains(&key));
     settings
-}
-
-/// The file may have its name in any letter case, or be absent.
-fn read_table(folder: &Path, name: &str) -> Result<Table> {
-    let names = fs::read_dir(folder)?
-        .flatten()
-        .map(|entry| entry.file_name());
-    // Of several spellings, the one in lower case sorts last.
-    match names.filter(|own| own.eq_ignore_ascii_case(name)).max() {
-        Some(name) => Ok(toml::from_str(&read_text(&folder.join(name))?)?),
-        None => Ok(Table::new()),
-    }
 }

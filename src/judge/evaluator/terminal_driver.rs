@@ -55,16 +55,18 @@ pub struct Session {
     pub output: Vec<u8>,
     /// The start of the output with the prompts and the input.
     pub transcript: Vec<u8>,
-    /// Something that can only be a prompt was dropped: in all, and before any input was read.
+    /// Something that can only be a prompt was dropped.
     pub has_prompt: bool,
+    /// Such a prompt was dropped before any input was read.
     pub has_first_prompt: bool,
     /// Something was dropped that may be the end of a full buffer.
     pub has_cut_buffer: bool,
     pub has_prompt_after_end: bool,
-    /// Some dropped text came first or ended as a prompt does, and some did neither.
+    /// Some dropped text came before any input, or looked like a prompt, as in `n:`.
     pub has_likely_prompt: bool,
+    /// Some dropped text came later and did not look like a prompt, so it may be output.
     pub has_dropped_plain_text: bool,
-    /// Some of the latter had no letter.
+    /// Some of that plain text had digits and no letter.
     pub has_dropped_values: bool,
     pub has_exit_prompt: bool,
     /// A line of several words was typed.
