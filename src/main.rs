@@ -23,6 +23,7 @@ mod regen;
 mod saved;
 mod scaffold;
 mod similarity;
+mod statement;
 mod stress;
 
 mod authoring;

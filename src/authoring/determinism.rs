@@ -52,7 +52,7 @@ fn rerun(
             Key::builder().key(generator_key(&program, call)?)
         }
         Producer::Reference(data, test, input) => {
-            let program = data.reference(worker)?;
+            let program = data.solver(worker, test)?;
             Key::builder()
                 .key(program.key)
                 .key(reference_input_key(test, input)?)

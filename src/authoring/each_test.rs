@@ -1,10 +1,13 @@
 //! Does the same work for every test of several problems, on all workers.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 
 use crate::judge::{Judge, Progress, TestData, Worker};
+use crate::model::Source;
+use crate::problem::Test;
 use crate::results::Finding;
 
 /// What the work gave for one problem.
@@ -63,29 +66,47 @@ pub fn build_programs(
     problems: &[&TestData<'_>],
     progress: &dyn Progress,
 ) -> Result<()> {
-    // `None` stands for the reference, which is built with the problem's included files.
     let mut programs = Vec::new();
     for &data in problems {
         let problem = data.problem;
-        for validator in &problem.authoring.validators {
-            programs.push((data, Some(&validator.source)));
-        }
-        if problem.package.writable {
-            let call = problem
-                .tests
-                .iter()
-                .find_map(|test| test.generator.as_ref());
-            programs.extend(call.map(|call| (data, Some(&*call.source))));
-            programs.extend(problem.reference.as_ref().map(|_| (data, None)));
+        let tools = problem
+            .rules
+            .task
+            .programs()
+            .chain(&problem.authoring.validators);
+        programs.extend(tools.map(|tool| (data, Build::Tool(&tool.source))));
+        let mut seen = HashSet::new();
+        // A foreign package's stored files are taken as they are, unless they are being made anew.
+        let is_remade = problem.package.writable;
+        for test in &problem.tests {
+            let call = test
+                .generator
+                .as_ref()
+                .filter(|_| is_remade || test.input.is_none());
+            if let Some(call) = call.filter(|call| seen.insert(&call.source.label)) {
+                programs.push((data, Build::Tool(&call.source)));
+            }
+            let solver = data
+                .solver_source(test)
+                .filter(|_| is_remade || test.answer.is_none());
+            if solver.is_some_and(|source| seen.insert(&source.label)) {
+                programs.push((data, Build::SolverOf(test)));
+            }
         }
     }
     progress.begin("building", programs.len());
-    judge.scheduler.map(&programs, |worker, (data, source)| {
-        match source {
-            Some(source) => drop(judge.setter_program(worker, "program", source)),
-            None => drop(data.reference(worker)),
+    judge.scheduler.map(&programs, |worker, (data, build)| {
+        match build {
+            Build::Tool(source) => drop(judge.setter_program(worker, "program", source)),
+            Build::SolverOf(test) => drop(data.solver(worker, test)),
         }
         progress.step();
     })?;
     Ok(())
+}
+
+enum Build<'a> {
+    Tool(&'a Source),
+    /// The solution that answers this test. It is built with the problem's included files.
+    SolverOf(&'a Test),
 }

@@ -222,7 +222,7 @@ fn messages(plan: &BuildPlan, printed: &[u8], runner: &Runner) -> String {
     text.replace(&folder, ".").trim_end().into()
 }
 
-fn with_edition(command: &[String], spec: &SourceSpec) -> Vec<String> {
+pub(super) fn with_edition(command: &[String], spec: &SourceSpec) -> Vec<String> {
     let edition = spec.edition.as_deref().unwrap_or(DEFAULT_EDITION);
     let fill = |word: &String| word.replace("{edition}", edition);
     command.iter().map(fill).collect()

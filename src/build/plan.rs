@@ -65,7 +65,8 @@ impl BuildPlan {
                 let sources = SourceSpec::single(EXECUTABLE, spec.files, spec.entry_point);
                 (sources, spec.interpreter)
             }
-            ProgramSpec::BuildScripts(files) => {
+            ProgramSpec::BuildScripts(files, tools) => {
+                programs.extend(tools);
                 (SourceSpec::single(SCRIPT, files, "run".into()), None)
             }
             ProgramSpec::WithFallback(first, fallback) => {

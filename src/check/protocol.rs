@@ -10,9 +10,6 @@ pub const INPUT: &str = "input";
 pub const OUTPUT: &str = "output";
 pub const ANSWER: &str = "answer";
 pub const FEEDBACK: &str = "feedback/";
-/// The FIFOs of a CMS manager.
-pub const FROM_PROGRAM: &str = "from-program";
-pub const TO_PROGRAM: &str = "to-program";
 
 /// A checker's message is cut to this many characters.
 const MAX_MESSAGE_CHARS: usize = 500;
@@ -39,6 +36,8 @@ pub struct CheckerResult {
     pub verdict: Verdict,
     pub credit: Credit,
     pub message: Option<String>,
+    /// Present if `message` is for judges only: what students are told, which may be nothing.
+    pub student_message: Option<String>,
 }
 
 impl CheckerResult {
@@ -46,6 +45,7 @@ impl CheckerResult {
         verdict: Verdict::Ac,
         credit: Credit::Share(1.0),
         message: None,
+        student_message: None,
     };
 
     pub fn rejected(message: Option<String>) -> Self {
@@ -53,6 +53,7 @@ impl CheckerResult {
             verdict: Verdict::Wa,
             credit: Credit::Share(0.0),
             message,
+            student_message: None,
         }
     }
 
@@ -69,15 +70,17 @@ impl Role {
         }
     }
 
-    /// The files that it takes as arguments, in order.
+    /// The files that it takes as arguments, in order. A CMS manager takes only its pipes.
     pub fn arguments(self, protocol: Protocol, has_answer: bool) -> &'static [&'static str] {
         match (protocol, self) {
             (Protocol::Kattis, _) => &[INPUT, ANSWER, FEEDBACK],
             (Protocol::Cms, Self::Checker) => &[INPUT, ANSWER, OUTPUT],
-            (Protocol::Cms, Self::Interactor) => &[FROM_PROGRAM, TO_PROGRAM],
+            (Protocol::Cms, Self::Interactor) => &[],
             (Protocol::Dmoj, Self::Interactor) => &[INPUT, ANSWER],
             (Protocol::Testlib, Self::Interactor) if !has_answer => &[INPUT, OUTPUT],
-            (Protocol::Testlib | Protocol::Dmoj, _) => &[INPUT, OUTPUT, ANSWER],
+            (Protocol::Testlib | Protocol::Dmoj | Protocol::LibraryChecker, _) => {
+                &[INPUT, OUTPUT, ANSWER]
+            }
         }
     }
 }
@@ -91,13 +94,14 @@ impl Reply<'_> {
 
 /// The error says how the reply breaks the protocol.
 pub fn interpret(protocol: Protocol, reply: &Reply<'_>) -> Result<CheckerResult, String> {
-    match (credit(protocol, reply), message(protocol, reply)) {
-        (Ok(Some(credit)), message) => Ok(CheckerResult {
-            verdict: Verdict::Ac,
-            credit,
+    let (message, student_message) = messages(protocol, reply);
+    match (credit(protocol, reply), message) {
+        (Ok(credit), message) => Ok(CheckerResult {
+            verdict: credit.map_or(Verdict::Wa, |_| Verdict::Ac),
+            credit: credit.unwrap_or(Credit::Share(0.0)),
             message,
+            student_message,
         }),
-        (Ok(None), message) => Ok(CheckerResult::rejected(message)),
         (Err(violation), Some(message)) => Err(format!("{violation}: {message}")),
         (Err(violation), None) => Err(violation),
     }
@@ -108,25 +112,37 @@ pub fn valid_status(protocol: Protocol) -> i32 {
     if protocol == Protocol::Kattis { 42 } else { 0 }
 }
 
-fn message(protocol: Protocol, reply: &Reply<'_>) -> Option<String> {
-    let written = match protocol {
-        Protocol::Kattis => reply
-            .file("judgemessage.txt")
-            .or_else(|| reply.file("teammessage.txt")),
-        _ => None,
+/// The message for the teacher and, if that is not for students, the one for them.
+fn messages(protocol: Protocol, reply: &Reply<'_>) -> (Option<String>, Option<String>) {
+    let tidy = |text: &str| {
+        // CMS marks its standard messages for translation.
+        let untagged = text.trim().trim_start_matches("translate:");
+        shorten(&one_line(untagged), MAX_MESSAGE_CHARS)
     };
-    let text = written.as_deref().unwrap_or(reply.stderr).trim();
-    // CMS marks its standard messages for translation.
-    let untagged = text.trim_start_matches("translate:");
-    (!text.is_empty()).then(|| shorten(&one_line(untagged), MAX_MESSAGE_CHARS))
+    let file = |name| {
+        Some(tidy(
+            &reply.file(name).filter(|_| protocol == Protocol::Kattis)?,
+        ))
+    };
+    match (file("judgemessage.txt"), file("teammessage.txt")) {
+        (Some(judge), Some(team)) => (
+            Some(format!("{judge}; the student reads: {team}")),
+            Some(team),
+        ),
+        (Some(judge), None) => (Some(judge), Some(String::new())),
+        (None, Some(team)) => (Some(team), None),
+        (None, None) => (
+            Some(tidy(reply.stderr)).filter(|text| !text.is_empty()),
+            None,
+        ),
+    }
 }
 
 /// `None` if the output is rejected.
 fn credit(protocol: Protocol, reply: &Reply<'_>) -> Result<Option<Credit>, String> {
     match (protocol, reply.status) {
-        (Protocol::Testlib | Protocol::Dmoj, 0) => Ok(Some(Credit::Share(1.0))),
-        (Protocol::Testlib | Protocol::Dmoj, 1 | 2) => Ok(None),
-        (Protocol::Testlib | Protocol::Dmoj, 7) => testlib_points(reply.stderr).map(Some),
+        (Protocol::Testlib | Protocol::Dmoj, _) => testlib_credit(reply),
+        (Protocol::LibraryChecker, status) => Ok((status == 0).then_some(Credit::Share(1.0))),
         (Protocol::Kattis, _) => kattis_credit(reply),
         (Protocol::Cms, 0) => {
             let share = fraction(reply.stdout)?;
@@ -134,6 +150,44 @@ fn credit(protocol: Protocol, reply: &Reply<'_>) -> Result<Option<Credit>, Strin
         }
         (_, status) => Err(format!("ended with status {status}")),
     }
+}
+
+fn testlib_credit(reply: &Reply<'_>) -> Result<Option<Credit>, String> {
+    let says = |words| reply.stderr.lines().any(|line| line.starts_with(words));
+    match (partial_percent(reply), reply.status) {
+        (Some(0), _) => Ok(None),
+        (Some(percent @ ..=100), _) => Ok(Some(Credit::Share(f64::from(percent) / 100.0))),
+        (Some(percent), _) => Err(format!("gave {percent} percent")),
+        (None, 0) => Ok(Some(Credit::Share(1.0))),
+        (None, 1 | 2) => Ok(None),
+        // These are the statuses for leftover output in older versions, and for an early end.
+        (None, 4) if says("wrong output format") => Ok(None),
+        (None, 8) if says("unexpected eof") => Ok(None),
+        (None, 7) => testlib_points(reply.stderr).map(Some),
+        (None, status) => Err(format!("ended with status {status}")),
+    }
+}
+
+/// The n of `quitf(_pc(n), …)`, which exits with n or 50 + n, and so looks like any other verdict.
+/// A rejection may quote the program's output, and must not be turned into credit by it.
+fn partial_percent(reply: &Reply<'_>) -> Option<u32> {
+    const MARKER: &str = "partially correct (";
+    let (before, after) = reply.stderr.rsplit_once(MARKER)?;
+    let percent: u32 = after.split_once(')')?.0.parse().ok()?;
+    let fits_status = [0, 50]
+        .iter()
+        .any(|base| (percent % 256 + base) % 256 == reply.status as u32);
+    let other_verdict = match reply.status {
+        1 => "wrong answer ",
+        2 => "wrong output format ",
+        3 => "FAIL ",
+        7 => "points ",
+        _ => {
+            return (fits_status || before.is_empty() || before.ends_with('\n')).then_some(percent);
+        }
+    };
+    let is_quoted = before.lines().any(|line| line.starts_with(other_verdict));
+    (fits_status && !is_quoted).then_some(percent)
 }
 
 fn testlib_points(stderr: &str) -> Result<Credit, String> {
@@ -202,6 +256,32 @@ mod tests {
     }
 
     #[test]
+    fn partially_correct_is_a_percentage_whatever_the_status() {
+        let share = |status, text| match credit(Protocol::Testlib, status, text) {
+            Some(Credit::Share(share)) => Some(share),
+            _ => None,
+        };
+        for percent in 0..=100 {
+            let text = format!("a trace\npartially correct ({percent}) so far");
+            for status in [percent, percent + 50, 0] {
+                let share = credit(Protocol::Testlib, status, &text);
+                assert_eq!(
+                    share,
+                    Some(Credit::Share(f64::from(percent) / 100.0)),
+                    "{status}"
+                );
+            }
+        }
+        assert_eq!(share(200, "partially correct (200)"), None);
+        assert_eq!(share(1, "partially correct (100) is no number"), Some(0.0));
+        assert_eq!(
+            share(1, "wrong answer found\npartially correct (1)"),
+            Some(0.0)
+        );
+        assert_eq!(share(8, "unexpected eof Unexpected end of file"), Some(0.0));
+    }
+
+    #[test]
     fn each_protocol_gives_partial_credit_in_its_own_way() {
         assert_eq!(
             credit(Protocol::Testlib, 7, "points 2.5 close"),
@@ -219,7 +299,7 @@ mod tests {
     }
 
     #[test]
-    fn a_reply_outside_the_protocol_is_no_interpret() {
+    fn a_reply_outside_the_protocol_is_an_error() {
         let broken = [
             (Protocol::Testlib, 3, "FAIL"),
             (Protocol::Testlib, 7, "points nan"),

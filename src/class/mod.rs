@@ -34,7 +34,7 @@ use crate::config::Classroom;
 use crate::language::Languages;
 use crate::model::Layout;
 use crate::results::Identity;
-use crate::submission::{DiscoveryNotes, Lister, NameRules};
+use crate::submission::{DiscoveryNotes, Lister, NameRules, OutputNames};
 use archives::PossibleDownloads;
 use hand_in::HandIn;
 use identify::{ClassLists, identify};
@@ -56,6 +56,8 @@ pub struct DiscoveryContext<'a> {
     pub other_problems: &'a [String],
     /// Those of `problems` whose solutions are whole projects.
     pub projects: &'a [String],
+    /// Those of `problems` for which outputs are handed in, with the names that these may have.
+    pub output_only: &'a [(String, OutputNames)],
     /// Each module that unit tests import, with the name of its problem.
     pub modules: &'a [(String, String)],
     pub languages: &'a Languages,
@@ -76,6 +78,7 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
     let rules = NameRules::new(context.problems, context.other_problems, context.languages);
     let rules = rules
         .with_projects(context.projects)
+        .with_output_only(context.output_only)
         .with_modules(context.modules);
     let zone = context.classroom.zone();
     let lists = read_lists(context.roster, context.teams, context.classroom)?;

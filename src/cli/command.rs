@@ -7,8 +7,8 @@ use super::process::Interrupt;
 use super::reorder::with_command_first;
 use super::status::Status;
 use super::{
-    cache, completions, doctor, gradescope, handout, init, list, man, mark, new, regen, report,
-    run, schema, show, similarity, stress, verify, watch,
+    cache, completions, doctor, export, gradescope, handout, init, list, man, mark, new, regen,
+    report, run, schema, show, similarity, statement, stress, verify, watch,
 };
 
 /// Grades programming submissions against test data, in a sandbox.
@@ -45,6 +45,10 @@ pub enum Command {
     Doctor(doctor::Arguments),
     /// Show or clear what is kept between runs
     Cache(cache::Arguments),
+    /// Write the statements as a page, with their limits and samples
+    Statement(statement::Arguments),
+    /// Write a problem as a package for a contest system
+    Export(export::Arguments),
     /// Pack the statements and the visible tests for students
     Handout(handout::Arguments),
     /// Pack the problems as a Gradescope autograder
@@ -80,6 +84,8 @@ impl Command {
             Self::Show(arguments) => show::execute(&arguments, interrupt),
             Self::Mark(arguments) => mark::execute(&arguments, interrupt),
             Self::Handout(arguments) => handout::execute(&arguments, interrupt),
+            Self::Statement(arguments) => statement::execute(&arguments, interrupt),
+            Self::Export(arguments) => export::execute(&arguments, interrupt),
             Self::List(arguments) => list::execute(&arguments),
             Self::Init(arguments) => init::execute(&arguments),
             Self::New(arguments) => new::execute(&arguments),

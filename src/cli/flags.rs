@@ -8,9 +8,10 @@ use clap::Args;
 
 use super::process::Interrupt;
 use crate::class::Class;
-use crate::course::{ClassOptions, Course, Inputs};
+use crate::config::{Overrides, Quantity, Size, Time};
+use crate::course::{ClassOptions, Course, CourseOptions, Inputs};
 use crate::judge::JudgeOptions;
-use crate::model::Layout;
+use crate::model::{Layout, MIB};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Problems")]
@@ -24,6 +25,17 @@ pub struct ProblemFlags {
     /// Only this problem; may be repeated
     #[arg(short = 'p', long = "problem", value_name = "NAME")]
     pub wanted: Vec<String>,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Problems")]
+pub struct LimitFlags {
+    /// CPU seconds for each test, in place of the problem's limit
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Time>,
+    /// MiB for each test, in place of the problem's limit
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory_limit: Option<Size>,
 }
 
 #[derive(Args, Clone, Debug)]
@@ -62,13 +74,48 @@ pub struct JudgeFlags {
 
 impl ProblemFlags {
     pub fn open(&self) -> Result<Course> {
-        let workspace = self.workspace.as_deref();
-        Course::open(workspace, self.folder.as_deref(), &self.wanted)
+        self.open_with(Overrides::default())
+    }
+
+    pub fn open_with(&self, overrides: Overrides) -> Result<Course> {
+        Course::open(&CourseOptions {
+            overrides,
+            ..self.options()
+        })
     }
 
     pub fn open_for_regen(&self) -> Result<Course> {
-        let workspace = self.workspace.as_deref();
-        Course::open_for_regen(workspace, self.folder.as_deref(), &self.wanted)
+        Course::open_for_regen(&self.options())
+    }
+
+    fn options(&self) -> CourseOptions {
+        CourseOptions {
+            workspace: self.workspace.clone(),
+            problems: self.folder.clone(),
+            wanted: self.wanted.clone(),
+            overrides: Overrides::default(),
+        }
+    }
+}
+
+impl LimitFlags {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            ..Overrides::default()
+        }
+    }
+}
+
+fn parse_time(text: &str) -> Result<Time, String> {
+    Quantity::Text(text.into()).try_into()
+}
+
+fn parse_memory(text: &str) -> Result<Size, String> {
+    match Quantity::Text(text.into()).try_into()? {
+        Size(..MIB) => Err("no program fits in less than 1 MiB; write MiB, such as 256".into()),
+        size => Ok(size),
     }
 }
 

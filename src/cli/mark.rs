@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::console;
 use super::empty_class::ensure_not_empty;
-use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
+use super::flags::{ClassFlags, JudgeFlags, LimitFlags, ProblemFlags};
 use super::marks_flag::{MarksFlag, scope_of_run};
 use super::process::Interrupt;
 use super::progress::Bar;
@@ -36,6 +36,8 @@ pub struct Arguments {
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
     class: ClassFlags,
     #[command(flatten)]
     marks: MarksFlag,
@@ -44,7 +46,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let mut course = arguments.problems.open()?;
+    let mut course = arguments.problems.open_with(arguments.limits.overrides())?;
     let paths = course.submission_paths(&arguments.paths);
     let class = arguments.class.find(&course, &paths)?;
     ensure_not_empty(&class, &paths)?;

@@ -27,7 +27,7 @@ pub struct Arguments {
     /// The language of its programs [default: the first of these that is installed]
     #[arg(long, value_enum)]
     language: Option<Template>,
-    /// A kind of course assignment to start from, in place of a contest problem
+    /// The kind of problem or assignment to start from [default: a plain contest problem]
     #[arg(long, value_enum, conflicts_with = "language")]
     template: Option<Assignment>,
     /// The workspace [default: the nearest grader.toml upward, else here]

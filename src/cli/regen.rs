@@ -21,6 +21,7 @@ const MAX_PRINTED_ERRORS: usize = 30;
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
 Each [[generate]] entry is run, each input validated, and each answer made by the reference.
+A generated test that no entry names any more is removed.
 A problem in which any of that fails is left as it is.
 
 Examples:

@@ -89,7 +89,7 @@ impl Arguments {
             workspace => workspace?,
         };
         let problems = || {
-            Course::open(root, None, &[])
+            Course::open_workspace(root)
                 .map(|course| course.problem_names())
                 .unwrap_or_default()
         };

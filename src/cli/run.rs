@@ -11,7 +11,7 @@ use super::cluster::ClusterFlags;
 use super::deadline::stop_after;
 use super::duration::parse_duration;
 use super::empty_class::ensure_not_empty;
-use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
+use super::flags::{ClassFlags, JudgeFlags, LimitFlags, ProblemFlags};
 use super::marks_flag::{MarksFlag, is_part_of_class, scope_of_run};
 use super::output::{OutputFlags, parse_percent};
 use super::process::Interrupt;
@@ -30,6 +30,7 @@ use crate::results::{Document, refresh_consensus_warnings, withhold_shared_revie
 Examples:
   grader run                              grade submissions/
   grader run sum.cpp                      grade one file, and see each test
+  grader run sol.py --time-limit 1        in a folder with 1.in and 1.out, try a solution
   grader run --fail-under 100 -o out.xml  fail a CI job unless all is accepted")]
 pub struct Arguments {
     /// Folders, archives or single files [default: submissions/]
@@ -51,6 +52,8 @@ pub struct Arguments {
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
     class: ClassFlags,
     #[command(flatten)]
     marks: MarksFlag,
@@ -71,9 +74,10 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         "a shard has only part of each student's marks; save it with -o FILE.json, \
          and merge with `grader report`"
     );
-    let mut course = arguments.problems.open()?;
+    let mut course = arguments.problems.open_with(arguments.limits.overrides())?;
     let paths = course.submission_paths(&arguments.paths);
     let class = arguments.class.find(&course, &paths)?;
+    course.allow_unanswered_tests(&class);
     if !output.allows_empty_class() || arguments.fail_under.is_some() {
         ensure_not_empty(&class, &paths)?;
     }

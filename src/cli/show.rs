@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::console;
-use super::flags::{JudgeFlags, ProblemFlags};
+use super::flags::{JudgeFlags, LimitFlags, ProblemFlags};
 use super::marks_flag::{MarksFlag, scope_of_run};
 use super::process::Interrupt;
 use super::progress::Bar;
@@ -45,6 +45,8 @@ pub struct Arguments {
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
     marks: MarksFlag,
     #[command(flatten)]
     judging: JudgeFlags,
@@ -53,9 +55,10 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let mut problem_flags = arguments.problems.clone();
     problem_flags.wanted = vec![arguments.problem.clone()];
-    let mut course = problem_flags.open()?;
+    let mut course = problem_flags.open_with(arguments.limits.overrides())?;
     let paths = course.submission_paths(&arguments.from);
     let class = find_student(arguments, &course, &paths)?;
+    course.allow_unanswered_tests(&class);
     let scope = || scope_of_run(&course, &class, &paths);
     let (marks, _) = arguments.marks.read(&course.workspace, scope)?;
     let judge = course.judge(arguments.judging.options(interrupt), &paths)?;
@@ -82,6 +85,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         && let Some(test) = result.tests.get_mut(index)
         && test.verdict != Verdict::Je
         && !test.check
+        && !source.holds_outputs
     {
         let rerun = inspect(&judge, problem, source, index)?;
         match test.verdict {

@@ -8,12 +8,13 @@ use clap::Args;
 
 use super::console;
 use super::duration::parse_duration;
-use super::flags::{JudgeFlags, ProblemFlags};
+use super::flags::{JudgeFlags, LimitFlags, ProblemFlags};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
 use super::summary::SummaryFlags;
 use crate::build::BuildError;
+use crate::config::Overrides;
 use crate::course;
 use crate::grade::find_test;
 use crate::judge::Judge;
@@ -27,10 +28,17 @@ use crate::stress::{Inputs, StressOptions, ensure_writable, stress};
 Examples:
   grader stress mine.cpp -p sum                  the smallest input on which mine.cpp fails
   grader stress mine.cpp -p sum --budget 2m      search for longer
-  grader stress mine.cpp -p sum --save           keep what is found as a test")]
+  grader stress mine.cpp -p sum --save           keep what is found as a test
+  grader stress sol.py --generator gen.py --reference slow.py    in any folder")]
 pub struct Arguments {
     /// A source, a folder of sources or an executable
     file: PathBuf,
+    /// A program that prints an input for the seed that it is given, in place of the problem's
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// A right solution that answers those inputs, in place of the problem's
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
     /// The generator's first seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -49,13 +57,26 @@ pub struct Arguments {
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
     judging: JudgeFlags,
     #[command(flatten)]
     output: SummaryFlags,
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
-    let mut course = arguments.problems.open()?;
+    for path in arguments.generator.iter().chain(&arguments.reference) {
+        ensure!(
+            path.exists(),
+            "there is no {}; give the path of a program",
+            path.display()
+        );
+    }
+    let mut course = arguments.problems.open_with(Overrides {
+        generator: arguments.generator.clone(),
+        reference: arguments.reference.clone(),
+        ..arguments.limits.overrides()
+    })?;
     let names = course.problem_names();
     if names.len() != 1 {
         bail!("choose one problem with -p: {}", names.join(", "));
@@ -92,7 +113,7 @@ fn search_and_report(
     let inputs = Inputs::new(judge, problem, arguments.seed);
     ensure!(
         !problem.tests.is_empty() || inputs.seed_count() > 0,
-        "{} has no inputs to try; add tests, or generator.<ext> and reference.<ext>",
+        "{} has no inputs to try; add tests, or give --generator and --reference",
         problem.name
     );
     let label = &source.label;

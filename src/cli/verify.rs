@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::console;
 use super::duration::parse_duration;
-use super::flags::{JudgeFlags, ProblemFlags};
+use super::flags::{JudgeFlags, LimitFlags, ProblemFlags};
 use super::output::OutputFlags;
 use super::process::Interrupt;
 use super::progress::Bar;
@@ -32,6 +32,8 @@ pub struct Arguments {
     mutation: MutateFlags,
     #[command(flatten)]
     problems: ProblemFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
     #[command(flatten)]
     judging: JudgeFlags,
     #[command(flatten)]
@@ -59,7 +61,7 @@ struct MutateFlags {
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let output = &arguments.output;
     let mutation = &arguments.mutation;
-    let mut course = arguments.problems.open()?;
+    let mut course = arguments.problems.open_with(arguments.limits.overrides())?;
     // What could not be written afterwards is refused before anything is run.
     output.check(None, &course.problem_names())?;
     output.check_inputs(&Inputs::of_course(&course), None, None, [].iter())?;

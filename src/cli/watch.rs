@@ -11,7 +11,7 @@ use clap::Args;
 
 use super::console;
 use super::empty_class::ensure_not_empty;
-use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
+use super::flags::{ClassFlags, JudgeFlags, LimitFlags, ProblemFlags};
 use super::marks_flag::{MarksFlag, scope_of_run};
 use super::process::Interrupt;
 use super::progress::Bar;
@@ -37,6 +37,8 @@ pub struct Arguments {
     format: ReportFormat,
     #[command(flatten)]
     problems: ProblemFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
     #[command(flatten)]
     class: ClassFlags,
     #[command(flatten)]
@@ -71,7 +73,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
 }
 
 fn watched_paths(arguments: &Arguments) -> Result<Vec<PathBuf>> {
-    let course = arguments.problems.open()?;
+    let course = arguments.problems.open_with(arguments.limits.overrides())?;
     let mut paths = course.submission_paths(&arguments.paths);
     paths.push(arguments.marks.path(&course.workspace));
     paths.push(course.problems_folder);
@@ -101,10 +103,11 @@ fn grade_and_print(
     if std::io::stdout().is_terminal() && previous.is_some() {
         console::print(|out| Ok(out.write_all(CLEAR_SCREEN)?))?;
     }
-    let mut course = arguments.problems.open()?;
+    let mut course = arguments.problems.open_with(arguments.limits.overrides())?;
     let paths = course.submission_paths(&arguments.paths);
     let class = arguments.class.find(&course, &paths)?;
     ensure_not_empty(&class, &paths)?;
+    course.allow_unanswered_tests(&class);
     let judge = course.judge(arguments.judging.options(cancelled), &paths)?;
     if previous.is_some() {
         judge.builder.announce_rebuilds();

@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::authoring::{Generate, SolutionSettings};
 use super::check_settings::CheckSettings;
 use super::classroom::Moment;
 use super::language::LanguageSettings;
 use super::test_settings::TestTables;
-use super::values::{Argument, FileName, Fraction, Points, Selection, Size, TestName, Time};
+use super::values::{Argument, FileName, Fraction, Points, Selection, Size, Time};
 use crate::model::{CompareMode, Comparison, Limits, Tolerance};
 
 /// How a problem is judged.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table of settings")]
 pub struct Settings {
+    /// The name that statements and exported packages show. Default: the statement's heading.
+    pub title: Option<String>,
     /// CPU seconds for one test, all threads and children together. Default: 2.
     pub time_limit: Option<Time>,
     /// MiB really used, the stack included. Default: 256.
@@ -36,6 +39,8 @@ pub struct Settings {
     pub input_file: Option<FileName>,
     /// A file that the program may write instead of standard output.
     pub output_file: Option<FileName>,
+    /// Whether students hand in `<test>.out` for each test in place of a program. Default: false.
+    pub output_only: Option<bool>,
     /// The framework of the files in `unit_tests/`. Default: it is told from the files.
     pub framework: Option<String>,
     /// A `sh` command that builds a solution, in a copy of its project.
@@ -69,6 +74,8 @@ pub struct Settings {
     pub generate: Option<Vec<Generate>>,
     /// The generator's arguments in a search for failing inputs. Default: ["{seed}"].
     pub stress_args: Option<Vec<Argument>>,
+    /// What holds for the setter's solutions whose paths match a pattern.
+    pub solutions: Option<BTreeMap<String, SolutionSettings>>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
@@ -114,6 +121,8 @@ pub struct GroupSettings {
     pub needs: Vec<String>,
     /// Whether its tests are hidden from students. Default: false.
     pub hidden: Option<bool>,
+    /// The validator's arguments for its tests.
+    pub validator_args: Option<Vec<Argument>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -125,22 +134,14 @@ pub enum Scoring {
     Each,
 }
 
-/// One generated test.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a [[generate]] table")]
-pub struct Generate {
-    /// The test's name.
-    pub name: TestName,
-    /// The generator's arguments.
-    #[serde(default)]
-    pub args: Vec<Argument>,
-}
-
 impl Settings {
     /// Returns these settings, with the values of `defaults` for the keys that are not set.
     pub fn or(&self, defaults: &Self) -> Self {
         let (own, defaults) = (self.clone(), defaults.clone());
         Self {
+            title: own.title,
+            output_only: own.output_only.or(defaults.output_only),
+            solutions: own.solutions.or(defaults.solutions),
             time_limit: own.time_limit.or(defaults.time_limit),
             memory_limit: own.memory_limit.or(defaults.memory_limit),
             output_limit: own.output_limit.or(defaults.output_limit),

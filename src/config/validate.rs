@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::authoring::{Generate, INDEX_PLACEHOLDER, MAX_GENERATED_TESTS};
 use super::file::{SettingsError, SettingsFile};
 use super::language::LanguageSettings;
 use super::settings::{GroupSettings, Settings};
@@ -66,14 +67,7 @@ pub fn validate(
             ));
         }
     }
-    let mut names = HashSet::new();
-    for (index, test) in settings.generate.iter().flatten().enumerate() {
-        let name = &test.name.0;
-        if !names.insert(name.to_lowercase()) {
-            let cause = format!("an earlier entry is named {name:?} too; give each its own name");
-            return Err(error(&["generate", &index.to_string(), "name"], &cause));
-        }
-    }
+    validate_generated(settings.generate.as_deref().unwrap_or_default(), error)?;
     match &settings.groups {
         Some(groups) => validate_groups(groups, error),
         None => Ok(()),
@@ -97,6 +91,34 @@ pub fn validate_languages(
         ] {
             if command.as_ref().is_some_and(|line| line.words().is_none()) {
                 return error(key, "a quote in the command is not closed");
+            }
+        }
+    }
+    Ok(())
+}
+
+fn validate_generated(
+    entries: &[Generate],
+    error: impl Fn(&[&str], &str) -> SettingsError,
+) -> Result<(), SettingsError> {
+    let (mut names, mut total) = (HashSet::new(), 0);
+    for (index, entry) in entries.iter().enumerate() {
+        let error = |key, cause: &str| Err(error(&["generate", &index.to_string(), key], cause));
+        let count = entry.count.unwrap_or(1);
+        total += u64::from(count);
+        if count == 0 || total > MAX_GENERATED_TESTS {
+            let cause = format!("write a count from 1, and at most {MAX_GENERATED_TESTS} in all");
+            return error("count", &cause);
+        }
+        if count > 1 && !entry.name.0.contains(INDEX_PLACEHOLDER) {
+            let cause = "all its tests would have this name; put {i} in it, as in \"random/{i}\"";
+            return error("name", cause);
+        }
+        for (name, _) in entry.tests() {
+            if !names.insert(name.to_lowercase()) {
+                let cause =
+                    format!("an earlier entry is named {name:?} too; give each its own name");
+                return error("name", &cause);
             }
         }
     }

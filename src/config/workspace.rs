@@ -12,6 +12,7 @@ use super::classroom::Classroom;
 use super::file::SettingsFile;
 use super::framework::FrameworkSettings;
 use super::language::LanguageSettings;
+use super::overrides::Overrides;
 use super::settings::Settings;
 use super::validate::{validate, validate_languages};
 
@@ -24,6 +25,8 @@ pub struct Workspace {
     /// The canonical path of the root folder.
     #[serde(skip)]
     pub root: PathBuf,
+    #[serde(skip)]
+    pub overrides: Overrides,
     /// The settings of every problem that does not give its own.
     pub defaults: Settings,
     /// Changes to the built-in languages, and new ones, by id.

@@ -9,13 +9,14 @@ use super::paths;
 use super::regen_marker::set_aside_marked;
 use super::unit_tests::add_unit_tests;
 use crate::class::{self, Class};
-use crate::config::Workspace;
+use crate::config::{Overrides, Workspace};
 use crate::judge::{Environment, Judge, JudgeOptions, Progress, TestData, derive_time_limit};
 use crate::language::{Framework, Languages};
 use crate::model::{Layout, milliseconds};
-use crate::problem::{self, Catalog, Problem};
+use crate::problem::{self, BrokenProblem, Catalog, Problem};
 use crate::results::{Document, ProblemSummary, SubmissionResult, TestSummary};
 use crate::sandbox::Scratch;
+use crate::submission::OutputNames;
 use crate::text::name_key;
 
 pub struct Course {
@@ -23,7 +24,20 @@ pub struct Course {
     pub languages: Languages,
     pub catalog: Catalog,
     pub problems_folder: PathBuf,
+    /// There is no `problems/`, and the workspace's own folder is the problem.
+    is_one_problem: bool,
     pub scratch: Arc<Scratch>,
+}
+
+/// What the command line says about the problems.
+#[derive(Clone, Default)]
+pub struct CourseOptions {
+    pub workspace: Option<PathBuf>,
+    /// A folder of problems, or one problem.
+    pub problems: Option<PathBuf>,
+    /// The only problems to read. Empty reads all.
+    pub wanted: Vec<String>,
+    pub overrides: Overrides,
 }
 
 /// What the command line says about the class.
@@ -37,35 +51,42 @@ pub struct ClassOptions {
 }
 
 impl Course {
-    /// Reads the problems in `wanted`, or all if that is empty. Fails if there is no problem, or
-    /// one of those names does not exist.
-    pub fn open(
-        workspace: Option<&Path>,
-        problems: Option<&Path>,
-        wanted: &[String],
-    ) -> Result<Self> {
-        let mut course = Self::open_for_regen(workspace, problems, wanted)?;
+    /// Fails if there is no problem, or one that is wanted does not exist.
+    pub fn open(options: &CourseOptions) -> Result<Self> {
+        let mut course = Self::open_for_regen(options)?;
         set_aside_marked(&mut course.catalog);
         Ok(course)
     }
 
+    /// Opens every problem of the workspace in `folder`, or else of the nearest one.
+    pub fn open_workspace(folder: Option<&Path>) -> Result<Self> {
+        Self::open(&CourseOptions {
+            workspace: folder.map(Into::into),
+            ..CourseOptions::default()
+        })
+    }
+
     /// As [`Self::open`], but a problem whose tests are only partly written is not taken for broken.
-    pub fn open_for_regen(
-        workspace: Option<&Path>,
-        problems: Option<&Path>,
-        wanted: &[String],
-    ) -> Result<Self> {
-        let mut workspace = Workspace::open(workspace)?;
+    pub fn open_for_regen(options: &CourseOptions) -> Result<Self> {
+        let (problems, wanted) = (options.problems.as_deref(), &options.wanted[..]);
+        let mut workspace = Workspace::open(options.workspace.as_deref())?;
+        workspace.overrides = options.overrides.clone();
         let languages = Languages::new(&workspace.languages)?;
         if !workspace.frameworks.is_empty() {
             Framework::all(&workspace.frameworks)?;
         }
         let languages = languages.with_encoding(workspace.classroom.encoding);
         let scratch = Arc::new(Scratch::new()?);
-        let problems_folder = paths::problems_folder(&workspace, problems);
+        let mut problems_folder = paths::problems_folder(&workspace, problems);
+        let is_one_problem = problems.is_none() && !problems_folder.exists();
+        if is_one_problem {
+            problems_folder = paths::root_folder(&workspace);
+        }
         ensure!(
-            problems.is_some() || problems_folder.exists(),
-            "there are no problems: {} does not exist; \
+            !is_one_problem
+                || options.overrides.generator.is_some()
+                || problem::is_problem_folder(&problems_folder),
+            "there are no problems: {} does not exist, and no tests lie here; \
              run `grader init`, or give a folder with --problems",
             workspace.root.join("problems").display()
         );
@@ -75,7 +96,10 @@ impl Course {
             scratch: &unpacking_folder(&scratch, "problems")?,
             wanted,
         };
-        let mut catalog = problem::discover(&problems_folder, &context)?;
+        let mut catalog = match is_one_problem {
+            true => problem::discover_one(&problems_folder, &context)?,
+            false => problem::discover(&problems_folder, &context)?,
+        };
         let languages = with_languages_of(&mut catalog.problems, languages);
         let deadline_of = |own: &Problem| Some((own.name.clone(), own.marking.deadline.clone()?));
         workspace.classroom.problem_deadlines =
@@ -85,6 +109,7 @@ impl Course {
             languages,
             catalog,
             problems_folder,
+            is_one_problem,
             scratch,
         };
         let names = course.problem_names();
@@ -109,6 +134,16 @@ impl Course {
         usable.chain(broken).cloned().collect()
     }
 
+    /// For a command that would otherwise leave a problem out.
+    pub fn ensure_none_broken(&self) -> Result<()> {
+        match self.catalog.broken.first() {
+            Some(BrokenProblem { name, reason, .. }) => {
+                bail!("{name} cannot be judged: {reason}; mend it, or choose the others with -p")
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The paths that were given, or else the workspace's `submissions`.
     pub fn submission_paths(&self, given: &[PathBuf]) -> Vec<PathBuf> {
         match given {
@@ -129,6 +164,12 @@ impl Course {
         let students = &options.students;
         let problems = self.catalog.problems.iter();
         let projects = problems.filter(|problem| problem.takes_projects());
+        let output_only = self
+            .catalog
+            .problems
+            .iter()
+            .filter(|own| own.is_output_only);
+        let output_names = |own: &Problem| (own.name.clone(), OutputNames::new(own.test_names()));
         let mut modules = Vec::new();
         for problem in &self.catalog.problems {
             let names = problem
@@ -142,6 +183,7 @@ impl Course {
             problems: &self.problem_names(),
             other_problems: &self.catalog.other_names,
             modules: &modules,
+            output_only: &Vec::from_iter(output_only.map(output_names)),
             projects: &Vec::from_iter(projects.map(|problem| problem.name.clone())),
             languages: &self.languages,
             scratch: &unpacking_folder(&self.scratch, "submissions")?,
@@ -156,6 +198,17 @@ impl Course {
             class::keep_students(&mut class, &selected);
         }
         Ok(class)
+    }
+
+    /// Where someone tries their own program beside its samples, lets an input without an answer
+    /// run all the same.
+    pub fn allow_unanswered_tests(&mut self, class: &Class) {
+        if self.is_one_problem && class.students.len() + class.unselected.len() == 1 {
+            self.catalog
+                .problems
+                .iter_mut()
+                .for_each(Problem::run_unanswered_tests);
+        }
     }
 
     /// A judge that hides the problems and `submissions` from every program.

@@ -13,9 +13,11 @@ use anyhow::{Result, ensure};
 use super::definition::Course;
 use crate::archive::is_archive;
 use crate::class::Class;
+use crate::files::in_any_case;
 use crate::language::Languages;
 use crate::model::{Data, Source};
 use crate::problem::Problem;
+use crate::text::{is_one_of, read_text};
 
 /// The extensions of settings, test files and students' documents.
 const INPUT_EXTENSIONS: [&str; 13] = [
@@ -40,8 +42,9 @@ impl<'a> Inputs<'a> {
         let mut paths = course.submission_paths(&[]);
         paths.push(course.problems_folder.clone());
         paths.push(course.workspace.root.join("grader.toml"));
-        paths
-            .extend(Some(course.workspace.root.join("marks.csv")).filter(|path| holds_marks(path)));
+        paths.extend(
+            Some(in_any_case(&course.workspace.root, "marks.csv")).filter(|path| holds_marks(path)),
+        );
         let problems = course.catalog.problems.iter();
         paths.extend(problems.map(|problem| problem.package.folder.clone()));
         Self {
@@ -148,6 +151,7 @@ fn is_no_report(path: &Path, languages: &Languages) -> bool {
         || (extension == "out" && path.with_extension("in").exists())
         || (extension.is_empty() && is_executable())
         || path.ends_with("problem.xml")
+        || path.ends_with("statement.md")
         || is_archive(path)
         || languages.of_file(path).is_some()
         || languages.is_header(path)
@@ -180,7 +184,7 @@ fn problem_files(problem: &Problem) -> Vec<&Data> {
 
 /// A `marks.csv` without an `item` column may be an earlier report.
 fn holds_marks(path: &Path) -> bool {
-    let text = crate::text::read_text(path).unwrap_or_default();
+    let text = read_text(path).unwrap_or_default();
     text.split([',', ';', '\t', '\n', '"'])
-        .any(|cell| cell.trim().eq_ignore_ascii_case("item"))
+        .any(|cell| is_one_of(cell.trim(), "item items"))
 }

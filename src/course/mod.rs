@@ -7,7 +7,7 @@ mod paths;
 mod regen_marker;
 mod unit_tests;
 
-pub use definition::{ClassOptions, Course};
+pub use definition::{ClassOptions, Course, CourseOptions};
 pub use fingerprint::fingerprint;
 pub use inputs::{Inputs, is_same_file};
 pub use paths::locate;

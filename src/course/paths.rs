@@ -21,6 +21,11 @@ pub fn default_folder(workspace: &Workspace, name: &str) -> PathBuf {
     workspace.root.join(name)
 }
 
+/// As [`default_folder`], for the workspace's own folder.
+pub fn root_folder(workspace: &Workspace) -> PathBuf {
+    default_folder(workspace, ".").components().collect()
+}
+
 /// A path is taken from the current folder or, if it exists only there, from the workspace.
 pub fn locate(workspace: &Workspace, path: &Path) -> PathBuf {
     let inside = workspace.root.join(path);

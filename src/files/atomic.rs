@@ -1,9 +1,11 @@
 //! Writes a user's file atomically: whenever the grader is killed, the file is either the old one
 //! or the complete new one.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -16,6 +18,25 @@ pub fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     replace(path, write).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes `path` a relative symbolic link to `target`, in place of whatever it is. Both must be given
+/// from the same folder.
+pub fn link_atomically(path: &Path, target: &Path) -> Result<()> {
+    let link = || {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let shared = folder
+            .iter()
+            .zip(target)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let upward = folder.iter().skip(shared).map(|_| OsStr::new(".."));
+        let relative = PathBuf::from_iter(upward.chain(target.iter().skip(shared)));
+        fs::create_dir_all(folder)?;
+        let temporary = tempfile::Builder::new().make_in(folder, |own| symlink(&relative, own))?;
+        io::Result::Ok(temporary.persist(path)?)
+    };
+    link().with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -1,8 +1,10 @@
-//! Writes files atomically, and detects changes to them.
+//! Finds files, writes them atomically, and detects changes to them.
 
+mod any_case;
 mod atomic;
 mod snapshot;
 mod temp_file;
 
-pub use atomic::write_atomically;
+pub use any_case::in_any_case;
+pub use atomic::{link_atomically, write_atomically};
 pub use snapshot::snapshot;

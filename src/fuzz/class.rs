@@ -28,6 +28,7 @@ pub fn names(input: &[u8], languages: &Languages) {
         problems: &problems(),
         other_problems: &[],
         projects: &[],
+        output_only: &[],
         modules: &[],
         languages,
         scratch: scratch.path(),

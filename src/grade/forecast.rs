@@ -4,7 +4,7 @@ use super::choice::Candidates;
 use crate::build::BuildError;
 use crate::class::Submission;
 use crate::judge::Judge;
-use crate::problem::Problem;
+use crate::problem::{AnswerSource, GeneratorCall, Problem};
 
 /// Why no submission to the problem can be judged.
 pub fn problem_error(judge: &Judge, problem: &Problem) -> Option<String> {
@@ -17,7 +17,11 @@ pub fn problem_error(judge: &Judge, problem: &Problem) -> Option<String> {
         if let Err(error) = test.effects.exit_status() {
             return Some(error.to_string());
         }
-        if test.answer.is_some() || generator.is_some_and(|call| call.answer_on_stderr) {
+        let has_own_source = !matches!(test.answer_source, AnswerSource::Reference);
+        if test.answer.is_some()
+            || has_own_source
+            || generator.is_some_and(GeneratorCall::may_make_answer)
+        {
             continue;
         }
         reference = problem.reference.as_ref().filter(|_| task.needs_answers());

@@ -118,6 +118,8 @@ pub fn run_attempt(
         wall_ms: milliseconds(outcome.wall),
         memory_kib: outcome.memory / 1024,
         hidden: test.hidden,
+        unchecked: test.is_unchecked,
+        student_message: assessment.result.student_message.take().map(Into::into),
         accepted_by: std::mem::take(&mut assessment.accepted_by),
         difference: assessment.difference.take().map(Box::new),
         ..TestResult::unmeasured(test.name.clone(), verdict, assessment.result.message.take())
@@ -125,7 +127,10 @@ pub fn run_attempt(
     if verdict == Verdict::Wa && test.unit.is_none() {
         result.output_digest = Some(check::output_digest(&assessment.output_head));
     }
-    if attempt.detail == Detail::Full || !assessment.result.has_full_credit() {
+    if test.is_unchecked && verdict == Verdict::Ac {
+        result.message = Some("it has no expected output, so the output is not checked".into());
+    }
+    if attempt.detail == Detail::Full || !assessment.result.has_full_credit() || test.is_unchecked {
         result.evidence = Some(Box::new(evidence(attempt, &outcome, &mut assessment)?));
     }
     Ok(CaseRun {

@@ -17,7 +17,8 @@ use crate::problem::{Problem, Protocol, SetterProgram};
 use crate::sandbox::{ExitReason, Input, Job, Output, RunOutcome, Runner, Running, open_untrusted};
 use crate::text::escape_invalid;
 
-/// A checker gets these limits, or twice the problem's time limit if that is longer.
+/// A checker gets these limits, or twice the problem's time limit if that is longer, unless its
+/// package sets others.
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(10),
     memory: 2048 * MIB,
@@ -44,7 +45,9 @@ impl Checker {
         spec: &SetterProgram,
     ) -> Result<Self> {
         let mut limits = LIMITS;
-        if problem.derived_time.is_none() {
+        if let Some(stated) = problem.rules.checker_limits {
+            (limits.time, limits.memory) = (stated.time, stated.memory);
+        } else if problem.derived_time.is_none() {
             limits.time = limits.time.max(problem.rules.limits.time * 2);
         }
         let program = judge.setter_program(worker, role.name(), &spec.source)?;
@@ -73,7 +76,10 @@ impl Checker {
         // The paths are absolute, since a `run` script may change its working folder.
         let path_of = |name| folder.join(name).to_string_lossy().into_owned();
         let mut args: Vec<_> = files.iter().map(path_of).collect();
-        args.extend_from_slice(&case.test.checker_args);
+        // A testlib interactor would take the name of a group for that of a report file.
+        if (self.role, self.protocol) != (Role::Interactor, Protocol::Testlib) {
+            args.extend_from_slice(&case.test.checker_args);
+        }
         let mut job = self.program.job(folder, &args, self.limits, input, output);
         job.wall_time = self.limits.time + Duration::from_secs(2);
         job

@@ -14,7 +14,7 @@ use super::scheduler::{Scheduler, Worker};
 use crate::build::{BuildError, BuildPlan, Builder, Program};
 use crate::cache::{Cache, EntryKind, Key};
 use crate::language::{Languages, Toolchains};
-use crate::model::{Source, SourceFile};
+use crate::model::{MIB, Source, SourceFile};
 use crate::problem::Problem;
 use crate::results::Machine;
 use crate::sandbox::{self, Sandbox, Scratch};
@@ -75,6 +75,10 @@ impl Judge {
             scratch: Arc::clone(scratch),
             setter_programs: Mutex::default(),
         })
+    }
+
+    pub fn scratch(&self) -> &Scratch {
+        &self.scratch
     }
 
     /// Evicts old entries from the cache. Returns a warning if the cache could not be written.
@@ -181,7 +185,9 @@ impl Judge {
         let languages = self.languages_of(problem);
         let mut included = included_files(source, &problem.includes, languages).to_vec();
         included.retain(|file| {
-            languages.of_file(&file.name).is_none() && !languages.is_header(&file.name)
+            let is_data =
+                languages.of_file(&file.name).is_none() && !languages.is_header(&file.name);
+            is_data || problem.building.stages_all_includes
         });
         let mut files = source.data_files.clone();
         files.retain(|own| !included.iter().any(|file| file.clashes_with(&own.name)));
@@ -223,10 +229,35 @@ pub(super) fn build_once<'a>(
     match slot.get_or_init(|| build().map_err(|error| error.to_string())) {
         Ok(program) => Ok(program),
         Err(message) => Err(anyhow!(
-            "the {role} {} does not build: {message}",
-            source.label
+            "the {role} {} does not build{}: {message}",
+            source.label,
+            advice_on_testlib(source).unwrap_or_default()
         )),
     }
+}
+
+/// Setters expect `testlib.h` to be there, but it is no part of any compiler.
+fn advice_on_testlib(source: &Source) -> Option<String> {
+    let files = &source.files;
+    let names_it = |file: &SourceFile| {
+        let text = file.data.head(MIB).unwrap_or_default();
+        memchr::memmem::find(&text, b"testlib.h").is_some()
+    };
+    let is_lacking =
+        files.iter().any(names_it) && !files.iter().any(|file| file.name.ends_with("testlib.h"));
+    let folder = Path::new(&source.label);
+    let folder = if folder.is_dir() {
+        folder
+    } else {
+        folder.parent()?
+    };
+    is_lacking.then(|| {
+        let path = folder.join("testlib.h");
+        format!(
+            " (it needs testlib.h; get that from the testlib project, and save it as {})",
+            path.display()
+        )
+    })
 }
 
 /// As many as were asked for, but no more than the machine has cores, memory, disk and tasks for.

@@ -18,18 +18,15 @@ use super::request::{Graded, GradingRequest};
 use super::result_cache::ResultCache;
 use super::retry::RetryPolicy;
 use super::scheduler::Worker;
-use super::setter_run::run_for_output;
+use super::setter_run::run_custom_grader;
 use super::test_data::TestData;
 use crate::build::{BuildError, BuildPlan, Program};
 use crate::model::Source;
 use crate::problem::{Credit, ResultProvider, Scorecard, TestOutcome, score_checks, score_tests};
 use crate::results::{TestResult, Verdict};
-use crate::text::escape_invalid;
 
 /// Evidence is kept for this many of a submission's visible failures, and as many hidden ones.
 const MAX_FAILURES_WITH_EVIDENCE: usize = 3;
-/// How much is read of a custom grader's output.
-const MAX_GRADER_OUTPUT_BYTES: u64 = 4096;
 
 /// A submission while it is being graded.
 pub struct Grading<'a> {
@@ -233,7 +230,8 @@ impl<'a> Grading<'a> {
                 &mut visible_failures
             };
             *failures += usize::from(result.verdict.is_failure());
-            if !result.verdict.is_failure() || *failures > MAX_FAILURES_WITH_EVIDENCE {
+            let is_shown = result.verdict.is_failure() && *failures <= MAX_FAILURES_WITH_EVIDENCE;
+            if !is_shown && !test.is_unchecked {
                 result.evidence = None;
             }
             results.push(result);
@@ -275,13 +273,6 @@ impl ResultProvider for ScoringWalk<'_, '_> {
         flags: &[String],
         input: &str,
     ) -> Result<String, String> {
-        let judge = self.grading.data.judge;
-        let mut run = || {
-            let program = judge.setter_program(self.worker, "grader", source)?;
-            let input = &mut input.as_bytes();
-            let printed = run_for_output(judge, self.worker, &program, &[], flags, input)?;
-            anyhow::Ok(escape_invalid(&printed.head(MAX_GRADER_OUTPUT_BYTES)?))
-        };
-        run().map_err(|error| format!("{error:#}"))
+        run_custom_grader(self.grading.data.judge, self.worker, source, flags, input)
     }
 }

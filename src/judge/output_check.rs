@@ -8,8 +8,18 @@ use super::checker_folder;
 use super::scheduler::Worker;
 use super::test_data::TestData;
 use crate::check::compare;
-use crate::check::protocol::{CheckerResult, OUTPUT};
+use crate::check::protocol::{CheckerResult, OUTPUT, Role};
 use crate::model::Data;
+
+/// Builds the problem's checkers and its interactor. Fails if one does not build.
+pub fn build_checkers(data: &TestData<'_>, worker: &mut Worker) -> Result<()> {
+    let TestData { judge, problem, .. } = data;
+    Checker::build_all(judge, worker, problem)?;
+    if let Some(interactor) = problem.rules.task.interactor() {
+        Checker::build(judge, worker, problem, Role::Interactor, interactor)?;
+    }
+    Ok(())
+}
 
 /// Uses the problem's checkers or, if it has none, the built-in comparison.
 pub fn check_output(

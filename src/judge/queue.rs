@@ -11,6 +11,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::context::Judge;
 use super::grading::Grading;
+use super::output_only::grade_outputs;
 use super::request::{Graded, GradingRequest};
 use super::scheduler::Worker;
 use crate::submission::language_of;
@@ -79,6 +80,9 @@ impl<'a> Queue<'a> {
             return None;
         }
         let source = request.source.snapshot();
+        if source.holds_outputs {
+            return Some(grade_outputs(request.data, worker, source));
+        }
         let grading = match Grading::start(worker, request, source.clone()) {
             Ok(grading) => Arc::new(grading),
             Err(error) => {

@@ -34,7 +34,7 @@ pub fn ensure_repeatable(
     }
     data.check_answer_once(index, |answered_at| {
         let judge = data.judge;
-        let parts = (data.reference(worker)?.key, data.rules_key()?);
+        let parts = (data.solver(worker, case.test)?.key, data.rules_key()?);
         let key = Key::builder().value(parts).key(data.case_key(index, case)?);
         let key = key.bytes("repeatable").finish();
         let check = || {

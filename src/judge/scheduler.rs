@@ -15,6 +15,8 @@ pub struct Worker {
     pub runner: Runner,
     /// Runs checkers and interactors, in a separate folder because that holds the answer.
     checker_runner: Option<Runner>,
+    /// Run the further copies of a solution that a CMS manager talks to.
+    extra_runners: Vec<Runner>,
     sandbox: Arc<Sandbox>,
 }
 
@@ -33,17 +35,36 @@ impl Worker {
         Self {
             runner,
             checker_runner: None,
+            extra_runners: Vec::new(),
             sandbox: Arc::clone(sandbox),
         }
     }
 
     /// The solution's runner and the checker's, which is started on first use.
     pub(super) fn runners(&mut self) -> Result<(&mut Runner, &mut Runner)> {
+        let (mut own, checker_runner) = self.runners_for_copies(1)?;
+        Ok((own.remove(0), checker_runner))
+    }
+
+    /// A runner for each of `count` copies of a solution, and the checker's.
+    pub(super) fn runners_for_copies(
+        &mut self,
+        count: usize,
+    ) -> Result<(Vec<&mut Runner>, &mut Runner)> {
+        while self.extra_runners.len() + 1 < count {
+            self.extra_runners.push(self.sandbox.new_runner()?);
+        }
         let checker_runner = match self.checker_runner.take() {
             Some(runner) => runner,
             None => self.sandbox.new_runner()?,
         };
-        Ok((&mut self.runner, self.checker_runner.insert(checker_runner)))
+        let own = [&mut self.runner]
+            .into_iter()
+            .chain(&mut self.extra_runners);
+        Ok((
+            own.take(count).collect(),
+            self.checker_runner.insert(checker_runner),
+        ))
     }
 }
 

@@ -11,8 +11,9 @@ use super::failure::Failure;
 use super::scheduler::Worker;
 use crate::build::Program;
 use crate::cache::{EntryKind, Key};
-use crate::model::{Data, Limits, MIB};
+use crate::model::{Data, Limits, MIB, Source};
 use crate::sandbox::{Input, Output, Scratch};
+use crate::text::escape_invalid;
 
 /// The limits of generators, validators and custom graders.
 pub const SETTER_LIMITS: Limits = Limits {
@@ -20,6 +21,8 @@ pub const SETTER_LIMITS: Limits = Limits {
     memory: 2048 * MIB,
     output: 1024 * MIB,
 };
+/// How much is read of a custom grader's output.
+const MAX_GRADER_OUTPUT_BYTES: u64 = 4096;
 /// A larger output is kept in a scratch file.
 const MAX_BYTES_IN_MEMORY: u64 = 64 << 10;
 
@@ -47,6 +50,22 @@ pub fn run_for_output(
         Some(failure) => bail!("{failure}"),
         None => Ok(printed),
     }
+}
+
+/// What a Kattis package's own grader prints for this input, or why it failed.
+pub fn run_custom_grader(
+    judge: &Judge,
+    worker: &mut Worker,
+    source: &Source,
+    flags: &[String],
+    input: &str,
+) -> Result<String, String> {
+    let mut run = || {
+        let program = judge.setter_program(worker, "grader", source)?;
+        let printed = run_for_output(judge, worker, &program, &[], flags, &mut input.as_bytes())?;
+        anyhow::Ok(escape_invalid(&printed.head(MAX_GRADER_OUTPUT_BYTES)?))
+    };
+    run().map_err(|error| format!("{error:#}"))
 }
 
 /// The output that is cached under `key`, or else what `produce` gives, which is then cached.

@@ -1,25 +1,26 @@
 //! Supplies the inputs and answers of a problem's tests. What is not stored is made on first use,
 //! by the generator or the reference, and then shared by all submissions.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::attempt::Attempt;
 use super::cache_keys::{case_key, reference_input_key, rules_key};
 use super::case::Case;
 use super::context::{Judge, LazyProgram, build_once};
 use super::evaluator;
-use super::generator::{Caching, generate_with_answer};
+use super::generator::{Caching, generate_files};
 use super::retry::RetryPolicy;
 use super::scheduler::Worker;
 use super::setter_run::{SETTER_LIMITS, cached_output};
 use crate::build::Program;
 use crate::cache::Key;
 use crate::model::{Data, Source};
-use crate::problem::{Problem, Test};
+use crate::problem::{ANSWER_FILE, AnswerSource, INPUT_FILE, Problem, Test};
 use crate::sandbox::{RunOutcome, find_shortage};
 
 /// The reference of another tool's package gets this many times the time limit. That limit was set
@@ -70,11 +71,22 @@ impl<'a> TestData<'a> {
         get_or_compute(&lazy.input, || match (&test.input, &test.generator) {
             (Some(input), _) => Ok(input.clone()),
             (None, Some(call)) => {
-                let (input, answer) = generate_with_answer(self.judge, worker, call)?;
-                if answer.is_some() && test.answer.is_none() {
-                    lazy.answer.get_or_init(|| Ok(answer));
+                let mut files = generate_files(self.judge, worker, call, Caching::Allowed)?;
+                if let Some(settings) = files.get("yaml") {
+                    let text = String::from_utf8_lossy(&settings.read()?).into_owned();
+                    ensure!(
+                        !text.lines().any(|line| line.starts_with("args")
+                            || line.starts_with("output_validator_args")),
+                        "the generator of test {} writes its arguments; run `grader regen` first",
+                        test.name
+                    );
                 }
-                Ok(input)
+                if let (Some(answer), None) = (files.remove(ANSWER_FILE), &test.answer) {
+                    lazy.answer.get_or_init(|| Ok(Some(answer)));
+                }
+                files
+                    .remove(INPUT_FILE)
+                    .context("the generator made no input")
             }
             (None, None) => bail!("test {} has no input", test.name),
         })
@@ -100,7 +112,10 @@ impl<'a> TestData<'a> {
         if test.answer.is_some() || test.unit.is_some() {
             return Ok(test.answer.clone());
         }
-        if self.problem.reference.is_some() && task.needs_answers() {
+        if let AnswerSource::Empty = test.answer_source {
+            return Ok(Some(Vec::new().into()));
+        }
+        if self.solver_source(test).is_some() && task.needs_answers() {
             let answer = self.solve(worker, test, input, Caching::Allowed)?;
             self.tests[index].answered_at.get_or_init(SystemTime::now);
             return Ok(Some(answer));
@@ -138,6 +153,25 @@ impl<'a> TestData<'a> {
         build_once(&self.reference, "reference", source, build)
     }
 
+    /// The solution that supplies the test's answer, if any does.
+    pub fn solver_source<'t>(&'t self, test: &'t Test) -> Option<&'t Source> {
+        match &test.answer_source {
+            AnswerSource::Reference => self.problem.reference.as_ref(),
+            AnswerSource::Solution(source) => Some(source),
+            AnswerSource::Empty | AnswerSource::Nothing => None,
+        }
+    }
+
+    /// The solution that the test names for its answer, or else the reference.
+    pub fn solver(&self, worker: &mut Worker, test: &Test) -> Result<Cow<'_, Program>> {
+        let AnswerSource::Solution(source) = &test.answer_source else {
+            return self.reference(worker).map(Cow::Borrowed);
+        };
+        let build = || self.judge.build_solution(worker, self.problem, source);
+        let program = build_once(&self.judge.slot_for(source), "solution", source, build).cloned();
+        program.map(Cow::Owned)
+    }
+
     fn reference_source(&self) -> Result<&'a Source> {
         let Problem {
             name, reference, ..
@@ -155,7 +189,7 @@ impl<'a> TestData<'a> {
         input: &Data,
         caching: Caching,
     ) -> Result<Data> {
-        let program = self.reference(worker)?;
+        let program = &*self.solver(worker, test)?;
         let case = Case {
             test,
             input: input.clone(),
@@ -183,7 +217,7 @@ impl<'a> TestData<'a> {
     }
 
     pub(super) fn reference_failed_on(&self, test: &Test) -> String {
-        let label = self.problem.reference.as_ref().map_or("", |own| &own.label);
+        let label = self.solver_source(test).map_or("", |own| &own.label);
         format!("the reference {label} failed on test {}", test.name)
     }
 
@@ -200,6 +234,9 @@ impl<'a> TestData<'a> {
         attempt.limits.output = attempt.limits.output.max(SETTER_LIMITS.output);
         if self.problem.is_foreign() {
             attempt.limits.time *= FOREIGN_TIME_FACTOR;
+        }
+        if self.problem.derived_time.is_some() {
+            attempt.limits.time = attempt.limits.time.max(SETTER_LIMITS.time);
         }
         let evaluator = evaluator::for_answers(self.judge, worker, self.problem)?;
         let run = || evaluator.record_answer(worker, attempt, scratch);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use crate::files::write_atomically;
+use crate::files::{in_any_case, write_atomically};
 use crate::text::{LegacyEncoding, decode_as, is_one_of, read_small_file};
 
 const FILE_NAME: &str = "marks.csv";
@@ -33,15 +33,7 @@ pub struct Row {
 
 /// The workspace's `marks.csv` in any letter case, whether it exists or not.
 pub fn default_path(root: &Path) -> PathBuf {
-    let entries = std::fs::read_dir(root).into_iter().flatten().flatten();
-    let names = entries.map(|entry| entry.file_name());
-    // Of several spellings, the one in lower case sorts last.
-    root.join(
-        names
-            .filter(|name| name.eq_ignore_ascii_case(FILE_NAME))
-            .max()
-            .unwrap_or(FILE_NAME.into()),
-    )
+    in_any_case(root, FILE_NAME)
 }
 
 impl Sheet {

@@ -41,6 +41,10 @@ pub struct Source {
     pub keeps_encoding: bool,
     /// It supplies the answers, and so may be in any language.
     pub is_reference: bool,
+    /// Words that its package adds to the compile command.
+    pub flags: Vec<String>,
+    /// It is no program, but the outputs for an output-only problem, each named after its test.
+    pub holds_outputs: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -100,6 +104,8 @@ impl Source {
             has_driver: false,
             keeps_encoding: false,
             is_reference: false,
+            flags: Vec::new(),
+            holds_outputs: false,
         }
     }
 

@@ -9,8 +9,8 @@ use crate::judge::{NoProgress, Progress, RunMode, Worker};
 use crate::results::SurvivingMutant;
 use crate::stress::{Deadline, FailingRun, Inputs, Search, reduce, save_as_test};
 
-/// Every survivor is tried on the first 3 generated inputs, then up to the 30th, and so on.
-const ROUNDS: [usize; 4] = [3, 30, 300, 3000];
+/// The most inputs that one survivor is tried on before the others have their turn.
+const MAX_ROUND_INPUTS: usize = 200;
 
 /// A mutant that passes every test.
 pub struct LiveMutant {
@@ -23,26 +23,34 @@ pub struct LiveMutant {
 /// A shrunk input on which some mutant fails, and the path at which it was saved.
 type Proof = (FailingRun, Option<String>);
 
-/// Tries the survivors on generated inputs, and sets the `failure` of each that fails.
+/// Tries the survivors on generated inputs in turn, and sets the `failure` of each that fails.
+/// Once one has failed, the search ends at `early_deadline`, so that time is left for shrinking.
+/// Returns how many inputs all the others were tried on.
 pub fn search(
     inputs: &Inputs<'_>,
     survivors: &mut [LiveMutant],
-    deadline: Deadline,
+    [early_deadline, deadline]: [Deadline; 2],
     progress: &dyn Progress,
-) -> Result<()> {
-    progress.begin("searching for holes", survivors.len() * ROUNDS.len());
-    let mut start = 0;
-    for end in ROUNDS {
-        for survivor in &mut *survivors {
-            if survivor.failure.is_none() {
-                let search = Search::new(inputs, &survivor.program, &NoProgress);
-                survivor.failure = search.among_generated(start..end, deadline)?;
+) -> Result<usize> {
+    progress.begin("searching for holes", 0);
+    let mut tried = 0;
+    while tried < inputs.seed_count() && survivors.iter().any(|own| own.failure.is_none()) {
+        let has_hole = survivors.iter().any(|own| own.failure.is_some());
+        let deadline = if has_hole { early_deadline } else { deadline };
+        let end = inputs
+            .seed_count()
+            .min(tried + (tried / 2).clamp(4, MAX_ROUND_INPUTS));
+        for survivor in survivors.iter_mut().filter(|own| own.failure.is_none()) {
+            let search = Search::new(inputs, &survivor.program, &NoProgress);
+            survivor.failure = search.among_generated(tried..end, deadline)?;
+            if deadline.has_passed() {
+                return Ok(tried);
             }
             progress.step();
         }
-        start = end;
+        tried = end;
     }
-    Ok(())
+    Ok(tried)
 }
 
 /// Shrinks each survivor's failing input and adds it to its report. An input that was already

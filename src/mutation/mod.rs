@@ -22,10 +22,9 @@ use mutant::{Mutant, mutants};
 use test_order::TestSuite;
 
 /// The fraction of the budget for running mutants on the tests.
-const TESTING_SHARE: f64 = 0.7;
-/// The fraction for trying survivors on generated inputs. It is capped because survivors that are
-/// equivalent to the reference would use up any budget. Shrinking gets what is left.
-const SEARCH_SHARE: f64 = 0.25;
+const TESTING_SHARE: f64 = 0.6;
+/// The fraction that is kept for shrinking, once there is an input to shrink.
+const SHRINKING_SHARE: f64 = 0.2;
 
 pub struct MutationOptions {
     /// The time to spend on each problem.
@@ -120,12 +119,14 @@ fn test_mutants(
     }
     // A compile that ran past the deadline does not shorten the time for the survivors.
     let spent = started.elapsed().min(testing_time);
+    let (left, reserve) = (
+        options.budget - spent,
+        options.budget.mul_f64(SHRINKING_SHARE),
+    );
     let search_started = Instant::now();
-    let deadline = Deadline::after(options.budget.mul_f64(SEARCH_SHARE));
-    holes::search(inputs, &mut survivors, deadline, progress)?;
-    let time_left = options
-        .budget
-        .saturating_sub(spent + search_started.elapsed());
+    let deadlines = [left.saturating_sub(reserve), left].map(Deadline::after);
+    mutation.inputs_tried = holes::search(inputs, &mut survivors, deadlines, progress)?;
+    let time_left = left.saturating_sub(search_started.elapsed()).max(reserve);
     holes::shrink_counterexamples(inputs, &mut survivors, time_left, options.save, progress)?;
     let mut reports = Vec::from_iter(survivors.into_iter().map(|survivor| survivor.report));
     reports.sort_by_key(|report| (report.hole.is_none(), report.file.clone(), report.line));

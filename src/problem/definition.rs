@@ -15,7 +15,7 @@ use super::test_case::Test;
 use super::unit_tests::UnitTests;
 use crate::config::Moment;
 use crate::language::Languages;
-use crate::model::{Fingerprint, Include, Limits, ProjectCommands, Source};
+use crate::model::{Data, Fingerprint, Include, Limits, ProjectCommands, Source};
 use crate::submission::SolutionRules;
 use crate::syntax::file_words;
 
@@ -26,7 +26,11 @@ pub struct Problem {
     pub name: String,
     #[serde(skip)]
     pub package: Package,
+    #[serde(skip)]
+    pub title: Option<String>,
     pub rules: JudgingRules,
+    /// Students hand in the outputs for its tests, and no program.
+    pub is_output_only: bool,
     /// Set if the package has no time limit, and one must be derived from its solutions.
     pub derived_time: Option<DerivedTime>,
     /// In running order. A test that several groups share is listed once.
@@ -71,6 +75,8 @@ pub struct Building {
     pub project: Option<ProjectCommands>,
     /// The words of the problem's commands that may name installed programs.
     pub programs: BTreeSet<String>,
+    /// Included sources and headers lie in the working folder too, and not only included data.
+    pub stages_all_includes: bool,
 }
 
 /// Where a problem was read from.
@@ -91,6 +97,8 @@ pub struct JudgingRules {
     pub limits: Limits,
     /// Test files are used byte for byte. Otherwise their encoding and line ends are normalized.
     pub binary: bool,
+    /// The limits of checkers and interactors, if the package sets them.
+    pub checker_limits: Option<Limits>,
 }
 
 /// What only the setter's commands use: `verify`, `regen` and `stress`.
@@ -100,6 +108,10 @@ pub struct Authoring {
     /// The generator that `stress` uses, with `stress_args` as its arguments.
     pub generator: Option<Arc<Source>>,
     pub stress_args: Vec<String>,
+    /// The names of the tests that `[[generate]]` entries describe.
+    pub generated_tests: HashSet<String>,
+    /// Present if another tool's package describes how its test files are made.
+    pub generation: Option<GenerationPlan>,
     /// The settings that all tests share, for judging an input that belongs to no test.
     pub test_defaults: Test,
     pub solutions: Vec<Solution>,
@@ -109,6 +121,17 @@ pub struct Authoring {
     pub stray_files: Vec<PathBuf>,
     /// The unused files that reading has warned of already, so that `verify` need not.
     pub reported_files: HashSet<PathBuf>,
+}
+
+/// The files that `regen` writes into another tool's package.
+#[derive(Clone, Debug, Default)]
+pub struct GenerationPlan {
+    /// Each has a recipe, and its stored input and answer if those exist. Not all are graded.
+    pub tests: Vec<Test>,
+    /// The other files, such as the settings of groups.
+    pub files: Vec<(PathBuf, Data)>,
+    /// The file that lists the SHA-256 of each input and answer, if the format has one.
+    pub checksums: Option<PathBuf>,
 }
 
 /// The time limit is the slowest accepted solution's time × `multiplier`, rounded up to a multiple
@@ -138,7 +161,9 @@ impl Problem {
                 format,
                 writable: false,
             },
+            title: None,
             rules: JudgingRules::default(),
+            is_output_only: false,
             derived_time: None,
             tests: Vec::new(),
             unit_tests: None,
@@ -208,6 +233,61 @@ impl Problem {
     pub fn test_names(&self) -> impl Iterator<Item = &str> {
         let tests = self.tests.iter().map(|test| &*test.name);
         tests.chain(self.checks.iter().map(|check| &*check.name))
+    }
+
+    /// Its solutions, and its reference, which must reproduce the stored answers.
+    pub fn solutions_with_reference(&self) -> Vec<Solution> {
+        let mut solutions = self.authoring.solutions.clone();
+        if let Some(source) = &self.reference
+            && solutions
+                .iter()
+                .all(|other| other.source.label != source.label)
+        {
+            let path = Path::new(&source.label);
+            let name = path.strip_prefix(&self.package.folder).unwrap_or(path);
+            let reference = Solution {
+                name: name.display().to_string(),
+                source: source.clone(),
+                expectation: Expectation::accepted("the reference to reproduce the stored answers"),
+            };
+            solutions.insert(0, reference);
+        }
+        solutions
+    }
+
+    /// The indexes of the tests that a statement shows.
+    pub fn samples(&self) -> Vec<usize> {
+        let is_sample = |test: &Test| {
+            let name = test.name.to_lowercase();
+            let is_named = ["sample", "example"]
+                .iter()
+                .any(|word| name.starts_with(word))
+                && !name
+                    .split('/')
+                    .any(|part| ["secret", "hidden", "private"].contains(&part));
+            !test.hidden && test.unit.is_none() && (is_named || self.is_foreign())
+        };
+        let indexes = 0..self.tests.len();
+        indexes
+            .filter(|&index| is_sample(&self.tests[index]))
+            .collect()
+    }
+
+    /// Lets a test that has no expected output run all the same. It then earns no points.
+    pub fn run_unanswered_tests(&mut self) {
+        if self.reference.is_some() || self.rules.task.is_interactive() || self.is_foreign() {
+            return;
+        }
+        for test in &mut self.tests {
+            test.is_unchecked = !test.has_expectation();
+        }
+        let (unchecked, checked): (Vec<_>, Vec<_>) =
+            (0..self.tests.len()).partition(|&index| self.tests[index].is_unchecked);
+        if !unchecked.is_empty() {
+            let mut scoring = Group::each("", checked, self.max_score);
+            scoring.add_tests(unchecked, 0.0);
+            self.set_scoring(scoring);
+        }
     }
 
     /// The highest memory limit of any test.

@@ -42,6 +42,8 @@ pub enum Requirement {
     Score(f64, f64),
     /// The score is not this one, which is the best possible.
     NotBestScore(f64),
+    /// The score is above 0.
+    SomePoints,
     /// The checker's message for some test contains this text.
     Message(String),
 }
@@ -192,10 +194,12 @@ impl SolutionRun<'_> {
             &NotBestScore(best) if same_score(score, best) => {
                 Err(format!("it has the best score, {best}"))
             }
+            SomePoints if score <= 0.0 => Err("it has no points".into()),
             Message(text) if !verdicts.any(|(test, _)| self.message_contains(test, text)) => {
                 Err(format!("no checker's message{within} holds `{text}`"))
             }
-            Any(_) | Overall(_) | Package(_) | Score(..) | NotBestScore(_) | Message(_) => Ok(()),
+            Any(_) | Overall(_) | Package(_) | Score(..) | NotBestScore(_) | SomePoints
+            | Message(_) => Ok(()),
         }
     }
 

@@ -5,6 +5,7 @@
 mod cms;
 mod dmoj;
 mod kattis;
+mod library_checker;
 mod native;
 mod polygon;
 mod unsupported;
@@ -15,9 +16,11 @@ use anyhow::Result;
 
 use super::definition::Marking;
 use super::reader::listing::FolderListing;
-use super::reader::{PackageFormat, ReadContext, build_settings, overrides, patterns, test_tables};
-use super::{DiscoveryContext, ListedTest, Problem};
-use crate::config::ProblemSettings;
+use super::reader::{
+    PackageFormat, ReadContext, build_settings, overrides, patterns, solution_tables, test_tables,
+};
+use super::{DiscoveryContext, ListedTest, Problem, Task};
+use crate::config::{ProblemSettings, SettingsError};
 
 /// Other tools' formats. The first that recognises a folder reads it. A folder that none of them
 /// recognises is read by `native`.
@@ -26,6 +29,7 @@ const FORMATS: &[PackageFormat] = &[
     kattis::FORMAT,
     dmoj::FORMAT,
     cms::FORMAT,
+    library_checker::FORMAT,
     unsupported::FORMAT,
 ];
 
@@ -76,21 +80,42 @@ fn read_with(name: &str, context: ReadContext, warnings: &mut Vec<String>) -> Re
     problem.marking = Marking {
         rubric: settings
             .rubric
+            .clone()
             .into_iter()
             .flatten()
             .map(|(item, points)| (item, points.0))
             .collect(),
         weight: settings.weight.map(|own| own.0),
-        deadline: settings.deadline,
+        deadline: settings.deadline.clone(),
     };
     let result = match format_of(&context.listing) {
         Some(format) => read_foreign(format, &context, &file, &mut problem),
         None => native::read(&context, &file, &mut problem),
     };
+    let result = result.and_then(|()| {
+        solution_tables::apply(&context, &settings, &file, &mut problem)?;
+        overrides::apply_command_line(&context, &mut problem)
+    });
     warnings.extend(context.into_warnings());
     result?;
+    check_output_only(&problem, &file)?;
     patterns::check_patterns(&problem, &file)?;
     Ok(problem)
+}
+
+/// Refuses what only a run of a program could decide.
+fn check_output_only(problem: &Problem, file: &ProblemSettings) -> Result<(), SettingsError> {
+    let needs_program = !matches!(problem.rules.task, Task::Batch(_))
+        || problem.takes_projects()
+        || problem.unit_tests.is_some()
+        || !problem.checks.is_empty()
+        || problem.tests.iter().any(|test| !test.effects.is_empty());
+    if problem.is_output_only && needs_program {
+        let cause = "nothing runs in such a problem, so it can have no interactor, build, checks, \
+                     unit tests, or expected files and statuses; remove them, or this key";
+        return Err(file.error_at(&["output_only"], cause));
+    }
+    Ok(())
 }
 
 /// Reads another tool's package, and then applies any `problem.toml` that lies in it.

@@ -10,6 +10,7 @@ mod discovery;
 mod effects;
 mod expectation;
 mod formats;
+mod generation;
 mod reader;
 mod scoring;
 mod stored_listing;
@@ -21,16 +22,21 @@ mod unit_tests;
 
 pub use catalog::{BrokenProblem, Catalog, DiscoveryContext};
 pub use check::{Check, CheckRule};
-pub use definition::{DerivedTime, Problem, Solution};
-pub use discovery::discover;
+pub use definition::{DerivedTime, GenerationPlan, Problem, Solution};
+pub use discovery::{discover, discover_one, is_problem_folder};
 pub use effects::Effects;
 pub use expectation::{Expectation, Requirement, Scope};
 pub use formats::read_again;
+pub use generation::{
+    ANSWER_FILE, AnswerSource, GeneratorCall, GeneratorOutput, IMAGE_EXTENSIONS, INPUT_FILE,
+    Recipe, TEXT_EXTENSIONS, TestFiles, stored_file,
+};
+pub use reader::yaml::canonical_form;
 pub use scoring::{
     Aggregation, CheckerPoints, Credit, Group, Member, ResultProvider, Scorecard, Stop,
     TestOutcome, VerdictRule, score_checks, score_tests,
 };
 pub use stored_listing::{LISTING_FILE, StoredListing};
-pub use task::{Batch, MultiPass, Protocol, SetterProgram, Task};
-pub use test_case::{GeneratorCall, Test};
+pub use task::{Batch, Interactive, MultiPass, Protocol, SetterProgram, Task};
+pub use test_case::Test;
 pub use unit_tests::{ListedTest, StartUp, TestFile, UnitTest, UnitTests};

@@ -30,6 +30,10 @@ pub struct Batch {
 #[derive(Clone, Debug, Serialize)]
 pub struct Interactive {
     pub interactor: SetterProgram,
+    /// How many copies of the program a CMS manager talks to.
+    pub processes: usize,
+    /// A CMS manager's pipes are the program's arguments, and not its standard streams.
+    pub names_pipes: bool,
     /// They judge the file that the interactor writes, as in testlib. There may be none.
     pub checkers: Vec<SetterProgram>,
 }
@@ -59,6 +63,8 @@ pub enum Protocol {
     /// DMOJ's bridged `default` and `coci` types. They follow testlib, except that an interactor's
     /// arguments are `INPUT ANSWER` and partial credit is written `partial X/Y`.
     Dmoj,
+    /// A checker is called as in testlib, and any exit status but 0 rejects the output.
+    LibraryChecker,
 }
 
 impl SetterProgram {
@@ -79,6 +85,8 @@ impl Task {
         match interactor {
             Some(interactor) => Self::Interactive(Interactive {
                 interactor,
+                processes: 1,
+                names_pipes: false,
                 checkers,
             }),
             None => Self::Batch(Batch {

@@ -7,8 +7,9 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::effects::Effects;
+use super::generation::{AnswerSource, GeneratorCall, Recipe};
 use super::unit_tests::UnitTest;
-use crate::model::{CompareMode, Comparison, Data, Limits, Source, SourceFile, serialize_files};
+use crate::model::{CompareMode, Comparison, Data, Limits, SourceFile, serialize_files};
 
 /// Every field is part of the test's fingerprint unless it is marked `skip`, so skip only what
 /// cannot change the result of a program on the test's input.
@@ -21,6 +22,13 @@ pub struct Test {
     pub generator: Option<GeneratorCall>,
     /// The expected output. Absent if the reference supplies it, or none is needed.
     pub answer: Option<Data>,
+    /// What supplies the answer if it is absent.
+    pub answer_source: AnswerSource,
+    /// Present in a package that describes its test files in its own way.
+    #[serde(skip)]
+    pub recipe: Option<Arc<Recipe>>,
+    /// It has no expected output, so whatever the program prints is shown, and not checked.
+    pub is_unchecked: bool,
     pub effects: Effects,
     pub comparison: Comparison,
     /// Students see only its name and verdict.
@@ -76,7 +84,10 @@ impl Test {
 
     /// Whether it expects anything of a run without the help of a reference.
     pub fn has_expectation(&self) -> bool {
-        self.answer.is_some() || !self.effects.is_empty() || self.unit.is_some()
+        self.answer.is_some()
+            || self.is_unchecked
+            || !self.effects.is_empty()
+            || self.unit.is_some()
     }
 
     /// Whether `expected`, one of its files, is a pattern that no program could write anew.
@@ -105,29 +116,5 @@ impl Test {
             runs.push(&self.validator_args);
         }
         runs
-    }
-}
-
-/// The run of a generator that makes a test's input.
-#[derive(Clone, Debug, Serialize)]
-pub struct GeneratorCall {
-    pub source: Arc<Source>,
-    pub args: Vec<String>,
-    /// The file to which the generator writes the input, if it does not print it.
-    pub output_file: Option<String>,
-    pub stdin: Option<Data>,
-    /// What the generator prints on standard error is the test's answer (DMOJ).
-    pub answer_on_stderr: bool,
-}
-
-impl GeneratorCall {
-    pub fn new(source: Arc<Source>, args: Vec<String>) -> Self {
-        Self {
-            source,
-            args,
-            output_file: None,
-            stdin: None,
-            answer_on_stderr: false,
-        }
     }
 }

@@ -3,8 +3,12 @@
 //! Everything is made and checked before anything is written, and a problem with any fault is
 //! left as it is.
 
+mod checksums;
+mod manifest;
 mod regenerated;
 mod store;
+mod target;
+mod test_file;
 
 use anyhow::{Result, ensure};
 
@@ -12,17 +16,24 @@ use crate::authoring::{
     NONDETERMINISTIC_GENERATOR, Producer, build_programs, for_each_test, rerun_all,
 };
 use crate::course::Course;
-use crate::judge::{Judge, Progress, TestData};
-use crate::problem::Problem;
+use crate::judge::{Judge, Progress, TestData, build_checkers};
+use crate::problem::{Problem, Task};
 use crate::results::{Finding, Regeneration};
 use crate::text::abbreviated_list;
 use regenerated::RegeneratedTest;
+use target::Target;
+use test_file::TestFile;
 
 const NONDETERMINISTIC_REFERENCE: &str =
     "the reference gives different output when it is run twice";
 
 /// A problem with its regenerated tests.
-type Regenerated<'a> = (&'a TestData<'a>, Vec<RegeneratedTest<'a>>);
+struct Regenerated<'a> {
+    target: &'a Target,
+    data: &'a TestData<'a>,
+    tests: Vec<RegeneratedTest<'a>>,
+    checksums: Option<TestFile>,
+}
 
 /// Unless `write` is set, it only reports what would change.
 pub fn regen(
@@ -40,30 +51,53 @@ pub fn regen(
         let finding = Finding::broken(&broken.name, None, &broken.reason);
         report.findings.push(finding);
     }
-    let all = course.test_data(judge);
-    let (problems, read_only): (Vec<_>, Vec<_>) =
-        all.iter().partition(|data| data.problem.package.writable);
+    let (mut targets, mut read_only) = (Vec::new(), Vec::new());
+    for problem in &course.catalog.problems {
+        match Target::of(problem) {
+            Ok(Some(target)) => targets.push(target),
+            Ok(None) => read_only.push(&*problem.name),
+            Err(error) => report
+                .findings
+                .push(Finding::broken(&problem.name, None, error)),
+        }
+    }
+    report
+        .warnings
+        .extend(targets.iter().filter_map(|target| target.warning.clone()));
     if !read_only.is_empty() {
-        let names = Vec::from_iter(read_only.iter().map(|data| &*data.problem.name));
         let refusal = format!(
-            "{}: left as it is; regen writes only into problems that have tests/NAME.in, never \
-             into an archive or another tool's package, which `grader verify` can check",
-            abbreviated_list(&names, 5)
+            "{}: left as it is; regen writes only into problems that have tests/NAME.in, a \
+             generators.yaml or an info.toml, and never into an archive; `grader verify` can check it",
+            abbreviated_list(&read_only, 5)
         );
-        ensure!(!problems.is_empty() || !report.findings.is_empty(), refusal);
+        ensure!(!targets.is_empty() || !report.findings.is_empty(), refusal);
         report.warnings.push(refusal);
     }
-    let mut regenerated = regenerate(judge, &problems, &mut report, progress)?;
+    let all = Vec::from_iter(targets.iter().map(|own| TestData::new(judge, &own.problem)));
+    let mut regenerated = regenerate(
+        judge,
+        &targets,
+        &Vec::from_iter(&all),
+        &mut report,
+        progress,
+    )?;
     check_determinism(judge, &mut regenerated, &mut report, progress)?;
     check_effects(judge, &regenerated, &mut report)?;
-    for (data, tests) in &regenerated {
+    for Regenerated {
+        target,
+        data,
+        tests,
+        checksums,
+    } in regenerated
+    {
         judge.scheduler.ensure_not_interrupted()?;
         let name = &data.problem.name;
         if report.findings.iter().all(|found| found.problem != *name) {
-            if let Err(error) = store::store(data.problem, tests, &mut report) {
+            if let Err(error) = store::store(target, &tests, checksums, &mut report) {
                 report.findings.push(Finding::broken(name, None, error));
             }
-            check_reference(data.problem, tests, &mut report);
+            check_reference(data.problem, &tests, &mut report);
+            report.warnings.extend(checker_warning(data, &tests)?);
         }
     }
     report.warnings.extend(judge.trim_cache());
@@ -73,6 +107,7 @@ pub fn regen(
 /// Returns the problems all of whose tests could be made, and reports the others.
 fn regenerate<'a>(
     judge: &Judge,
+    targets: &'a [Target],
     problems: &[&'a TestData<'a>],
     report: &mut Regeneration,
     progress: &dyn Progress,
@@ -83,11 +118,24 @@ fn regenerate<'a>(
     };
     let all = for_each_test(judge, problems, "making tests", progress, make)?;
     let mut regenerated = Vec::new();
-    for (&data, tests) in problems.iter().zip(all) {
+    for ((target, &data), tests) in targets.iter().zip(problems).zip(all) {
         let findings = tests.values.iter().filter_map(|test| test.finding.clone());
         let findings: Vec<_> = findings.chain(tests.error).collect();
         if findings.is_empty() {
-            regenerated.push((data, tests.values));
+            let plan = data.problem.authoring.generation.as_ref();
+            let checksums = match plan.and_then(|plan| plan.checksums.as_ref()) {
+                Some(path) => Some(TestFile::at(
+                    path,
+                    checksums::checksum_file(judge, &tests.values)?,
+                )),
+                None => None,
+            };
+            regenerated.push(Regenerated {
+                target,
+                data,
+                tests: tests.values,
+                checksums,
+            });
         }
         report.findings.extend(findings);
     }
@@ -102,7 +150,23 @@ fn check_determinism(
     progress: &dyn Progress,
 ) -> Result<()> {
     let (mut runs, mut origins) = (Vec::new(), Vec::new());
-    for (problem, (data, tests)) in problems.iter().enumerate() {
+    for (
+        problem,
+        Regenerated {
+            data,
+            tests,
+            checksums,
+            ..
+        },
+    ) in problems.iter().enumerate()
+    {
+        // Matching checksums show that an earlier run gave the same.
+        if checksums
+            .as_ref()
+            .is_some_and(|own| own.is_unchanged(data.problem).unwrap_or(false))
+        {
+            continue;
+        }
         for (index, test) in tests.iter().enumerate() {
             for run @ (producer, _) in test.producers(data) {
                 runs.push(run);
@@ -115,7 +179,7 @@ fn check_determinism(
         let Some(second) = second.transpose() else {
             continue;
         };
-        let (data, tests) = &mut problems[problem];
+        let Regenerated { data, tests, .. } = &mut problems[problem];
         let (name, test) = (&data.problem.name, &tests[index].test.name);
         let is_harmless = second.and_then(|second| {
             Ok(!is_generator && tests[index].accepts_alternative(data, &second)?)
@@ -146,7 +210,7 @@ fn check_effects(
     problems: &[Regenerated<'_>],
     report: &mut Regeneration,
 ) -> Result<()> {
-    for (data, tests) in problems {
+    for Regenerated { data, tests, .. } in problems {
         let unmet = |worker: &mut _, test: &RegeneratedTest<'_>| {
             let (problem, name) = (&data.problem.name, &test.test.name);
             Some(match test.unmet_effect(data, worker).transpose()? {
@@ -163,10 +227,28 @@ fn check_effects(
     Ok(())
 }
 
+/// Says so if the checker or the interactor does not build, or if a new answer is not accepted.
+fn checker_warning(data: &TestData<'_>, tests: &[RegeneratedTest<'_>]) -> Result<Option<String>> {
+    let (scheduler, problem) = (&data.judge.scheduler, data.problem);
+    if let Err(error) = scheduler.with_worker(|worker| build_checkers(data, worker))? {
+        return Ok(Some(format!("{}: {error:#}", problem.name)));
+    }
+    if !matches!(&problem.rules.task, Task::Batch(batch) if !batch.checkers.is_empty()) {
+        return Ok(None);
+    }
+    let faults = scheduler.map(tests, |worker, test| test.checker_fault(data, worker))?;
+    let mut faults = faults.into_iter().flatten();
+    Ok(faults.next().map(|first| match faults.count() {
+        0 => format!("{}: {first}", problem.name),
+        more => format!("{}: {first} (and {more} more)", problem.name),
+    }))
+}
+
 /// Reports a reference that is missing, or that printed nothing on every test.
 fn check_reference(problem: &Problem, tests: &[RegeneratedTest<'_>], report: &mut Regeneration) {
     let name = &problem.name;
-    let answers = Vec::from_iter(tests.iter().filter_map(|test| test.answer.as_ref()));
+    let solved = tests.iter().filter(|test| test.is_solved);
+    let answers = Vec::from_iter(solved.filter_map(|test| test.answer.as_ref()));
     let has_effects = tests.iter().any(|test| test.observed.is_some());
     if !has_effects
         && !answers.is_empty()
@@ -176,7 +258,7 @@ fn check_reference(problem: &Problem, tests: &[RegeneratedTest<'_>], report: &mu
             .warnings
             .push(format!("{name}: the reference printed nothing on any test"));
     }
-    if problem.reference.is_some() || problem.rules.task.is_interactive() {
+    if problem.reference.is_some() || problem.rules.task.is_interactive() || problem.is_foreign() {
         return;
     }
     let path = problem.package.folder.join("reference.<ext>");

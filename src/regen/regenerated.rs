@@ -1,15 +1,15 @@
 //! One test as its generator and the reference make it now, before it is written to disk.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use crate::authoring::{Producer, validate_cached};
+use crate::authoring::{Producer, rejection_of_answer, validate_cached};
 use crate::cache::Key;
 use crate::judge::{
-    Caching, Case, RunMode, TestData, Worker, check_output, generate, open_input, run_case,
+    Caching, Case, RunMode, TestData, Worker, check_output, generate_files, open_input, run_case,
     with_observed_effects,
 };
 use crate::model::Data;
-use crate::problem::{Problem, Test};
+use crate::problem::{ANSWER_FILE, AnswerSource, INPUT_FILE, Problem, Test, TestFiles};
 use crate::results::Finding;
 
 pub struct RegeneratedTest<'a> {
@@ -17,6 +17,10 @@ pub struct RegeneratedTest<'a> {
     pub input: Data,
     /// Absent if the stored answer is kept, or none is needed.
     pub answer: Option<Data>,
+    /// The answer is what a solution printed, and was not given or made by the generator.
+    pub is_solved: bool,
+    /// The test's further files in another tool's package.
+    pub other_files: TestFiles,
     /// The test with the effects that the reference has now, if it expects any.
     pub observed: Option<Test>,
     /// Why the test must not be written.
@@ -27,15 +31,22 @@ impl<'a> RegeneratedTest<'a> {
     pub fn new(data: &TestData<'a>, worker: &mut Worker, index: usize) -> Result<Self> {
         let problem = data.problem;
         let test = &problem.tests[index];
-        let input = match &test.generator {
-            Some(call) => generate(data.judge, worker, call, Caching::Allowed)?,
+        let mut files = match &test.generator {
+            Some(call) => generate_files(data.judge, worker, call, Caching::Allowed)?,
+            None => TestFiles::new(),
+        };
+        files.extend(test.recipe.iter().flat_map(|recipe| recipe.given.clone()));
+        let input = match files.remove(INPUT_FILE) {
+            Some(input) => input,
             None => data.input(worker, index)?,
         };
         let failed = |message: &str| Some(Finding::failed(&problem.name, &test.name, message));
         let mut new = Self {
             test,
             input,
-            answer: None,
+            answer: files.remove(ANSWER_FILE),
+            is_solved: false,
+            other_files: files,
             observed: None,
             finding: None,
         };
@@ -45,11 +56,18 @@ impl<'a> RegeneratedTest<'a> {
                 return Ok(new);
             }
         }
-        if !problem.rules.task.needs_answers() {
+        if let AnswerSource::Empty = test.answer_source {
+            new.answer.get_or_insert(Vec::new().into());
+        }
+        if new.answer.is_some() || !problem.rules.task.needs_answers() {
             return Ok(new);
         }
-        if problem.reference.is_some() {
+        if data.solver_source(test).is_some() {
             new.ask_reference(data, worker)?;
+        } else if test.recipe.is_some() {
+            if !test.skips_validation {
+                bail!("it has no answer; give it `ans` or a `solution` in generators.yaml");
+            }
         } else if test.input.is_some()
             && test.has_expectation()
             && !new.input_is_unchanged(problem)?
@@ -80,7 +98,7 @@ impl<'a> RegeneratedTest<'a> {
                     Finding::failed(&data.problem.name, &test.name, message)
                 });
             }
-            _ => self.answer = Some(output),
+            _ => (self.answer, self.is_solved) = (Some(output), true),
         }
         if !test.effects.is_empty() {
             self.observed = Some(observed);
@@ -91,10 +109,15 @@ impl<'a> RegeneratedTest<'a> {
     /// The runs that made the input and the answer, each with its output.
     pub fn producers<'b>(&'b self, data: &'b TestData<'b>) -> Vec<(Producer<'b>, &'b Data)> {
         let mut runs = Vec::new();
-        if let Some(call) = &self.test.generator {
+        let is_given = self
+            .test
+            .recipe
+            .as_ref()
+            .is_some_and(|own| own.given.contains_key(INPUT_FILE));
+        if let (Some(call), false) = (&self.test.generator, is_given) {
             runs.push((Producer::Generator(call), &self.input));
         }
-        if let Some(answer) = &self.answer {
+        if let (Some(answer), true) = (&self.answer, self.is_solved) {
             let test = self.observed.as_ref().unwrap_or(self.test);
             runs.push((Producer::Reference(data, test, &self.input), answer));
         }
@@ -136,6 +159,22 @@ impl<'a> RegeneratedTest<'a> {
             self.answer = None;
         }
         Ok(is_accepted)
+    }
+
+    /// What is wrong if the checker does not accept the answer that a solution gave.
+    pub fn checker_fault(&self, data: &TestData<'_>, worker: &mut Worker) -> Option<String> {
+        let case = Case {
+            test: self.test,
+            input: self.input.clone(),
+            answer: self.answer.clone().filter(|_| self.is_solved),
+        };
+        let name = &self.test.name;
+        match rejection_of_answer(data, worker, &case) {
+            Ok(why) => {
+                why.map(|why| format!("the checker rejects the new answer of test {name}{why}"))
+            }
+            Err(error) => Some(format!("given the new answer of test {name}, {error:#}")),
+        }
     }
 
     /// Whether the new input equals the one on disk.

@@ -1,16 +1,17 @@
 //! Compares the regenerated tests with the files on disk, and writes those that differ.
 
 use std::collections::HashMap;
+use std::fs;
 use std::io::{self, Read};
-use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::manifest::Manifest;
 use super::regenerated::RegeneratedTest;
-use crate::cache::Key;
+use super::target::Target;
+use super::test_file::{FileKind, TestFile, files_of};
 use crate::course::{RegenMarker, UNFINISHED_REGEN};
-use crate::files::write_atomically;
-use crate::judge::{open_answer, open_expected_file, open_input};
+use crate::files::{link_atomically, write_atomically};
 use crate::model::{Data, MIB};
 use crate::problem::Problem;
 use crate::results::{FileChange, Finding, Regeneration};
@@ -20,120 +21,165 @@ const MAX_DIFFS: usize = 10;
 /// A difference that lies further into a file is listed, but not shown.
 const MAX_DIFFED_BYTES: u64 = 16 * MIB;
 
-/// An input file, or a file that holds what a test expects.
-struct TestFile<'a> {
-    path: PathBuf,
-    is_input: bool,
-    old: Option<&'a Data>,
-    new: &'a Data,
-    /// Reads either version as a run would see it, so that a BOM or CRLF is no difference.
-    open: fn(&Problem, &Data) -> io::Result<Box<dyn Read>>,
-}
-
+/// `checksums` is the package's list of them, if it has one.
 pub fn store(
-    problem: &Problem,
+    target: &Target,
     tests: &[RegeneratedTest<'_>],
+    checksums: Option<TestFile>,
     report: &mut Regeneration,
 ) -> Result<()> {
+    let problem = &target.problem;
+    let mut files = Vec::from_iter(tests.iter().flat_map(|test| files_of(problem, test)));
+    if !report.written && checksums.as_ref().is_some_and(|own| own.old.is_some()) {
+        // Such a package keeps only its checksums under version control.
+        files.retain(|file| file.old.is_some());
+    }
+    let others = problem
+        .authoring
+        .generation
+        .iter()
+        .flat_map(|plan| &plan.files);
+    files.extend(others.map(|(path, data)| TestFile::at(path, data.clone())));
+    files.extend(checksums);
+    let changed = changed_files(problem, files, report)?;
+    let marker = RegenMarker::of(problem);
+    let has_input = changed.iter().any(|file| file.kind == FileKind::Input);
+    if report.written && changed.len() > 1 && has_input {
+        marker.set()?;
+    }
+    let manifest = new_manifest(target, tests)?;
+    for file in changed {
+        let change = store_file(problem, &file, report)?;
+        report.changes.push(change);
+    }
+    for path in &target.stale_files {
+        if report.written {
+            fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        report.changes.push(FileChange {
+            path: path.display().to_string(),
+            new: false,
+            removed: true,
+            versions: None,
+        });
+    }
+    if report.written {
+        if manifest != target.manifest {
+            manifest.write(problem)?;
+        }
+        marker.clear()?;
+    } else if marker.is_set() {
+        report.findings.push(Finding {
+            judge_error: false,
+            ..Finding::broken(&problem.name, None, UNFINISHED_REGEN)
+        });
+    }
+    Ok(())
+}
+
+/// Counts the others as unchanged.
+fn changed_files(
+    problem: &Problem,
+    files: Vec<TestFile>,
+    report: &mut Regeneration,
+) -> Result<Vec<TestFile>> {
     let mut changed = Vec::new();
     let mut digest_by_target = HashMap::new();
-    for file in tests.iter().flat_map(|test| files_of(problem, test)) {
-        let digest = |data| Key::of_stream((file.open)(problem, data)?);
-        let (new, path) = (digest(file.new)?, file.path.display());
+    for file in files {
+        let path = file.path.display();
         ensure!(
             file.path.is_file() || !file.path.exists(),
             "{path} is not a regular file; remove it"
         );
         let target = file.path.canonicalize().unwrap_or(file.path.clone());
-        if let Some(other) = digest_by_target.insert(target, new) {
-            ensure!(
-                other == new,
-                "{path} is linked to another test's file, but must differ; remove the link"
-            );
-        } else if file.old.map(digest).transpose()? == Some(new) {
-            report.unchanged += 1;
+        let is_current = if problem.authoring.generation.is_some() {
+            // The package's description says which files are links, and to which.
+            let original = file
+                .original
+                .as_ref()
+                .and_then(|own| own.canonicalize().ok());
+            let is_wrong_link = file.path.is_symlink() && original.is_some_and(|own| own != target);
+            !is_wrong_link && file.is_unchanged(problem)?
         } else {
-            changed.push(file);
+            let new = file.digest(problem, &file.new)?;
+            if let Some(other) = digest_by_target.insert(target, new) {
+                ensure!(
+                    other == new,
+                    "{path} is linked to another test's file, but must differ; remove the link"
+                );
+                continue;
+            }
+            file.old
+                .as_ref()
+                .map(|old| file.digest(problem, old))
+                .transpose()?
+                == Some(new)
+        };
+        match is_current {
+            true => report.unchanged += 1,
+            false => changed.push(file),
         }
     }
-    let marker = RegenMarker::of(problem);
-    if report.written && changed.len() > 1 && changed.iter().any(|file| file.is_input) {
-        marker.set()?;
-    }
-    let changes = report.changes.iter();
-    let mut diffs = changes.filter(|change| change.versions.is_some()).count();
-    for file in changed {
-        let head = |data| {
-            let mut bytes = Vec::new();
-            let mut reader = (file.open)(problem, data)?.take(MAX_DIFFED_BYTES);
-            reader.read_to_end(&mut bytes).map(|_| bytes)
-        };
-        let mut versions = None;
-        if report.written {
+    Ok(changed)
+}
+
+/// Writes the file or, under `--check`, keeps what a diff needs.
+fn store_file(problem: &Problem, file: &TestFile, report: &Regeneration) -> Result<FileChange> {
+    let head = |data: &Data| {
+        let mut bytes = Vec::new();
+        let mut reader = file.open(problem, data)?.take(MAX_DIFFED_BYTES);
+        reader.read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let mut diffs = report
+        .changes
+        .iter()
+        .filter(|change| change.versions.is_some());
+    let mut versions = None;
+    match (&file.original, &file.old) {
+        (Some(original), _) if report.written => link_atomically(&file.path, original)?,
+        _ if report.written => {
+            if problem.authoring.generation.is_some() && file.path.is_symlink() {
+                fs::remove_file(&file.path)?;
+            }
             write_atomically(&file.path, |out| {
                 io::copy(&mut file.new.open()?, out).map(drop)
             })?;
-        } else if let Some(old) = file.old
-            && diffs < MAX_DIFFS
-        {
-            versions = Some([head(old)?, head(file.new)?]);
-            diffs += 1;
         }
-        report.changes.push(FileChange {
-            path: file.path.display().to_string(),
-            new: file.old.is_none(),
-            versions,
-        });
+        (_, Some(old)) if diffs.nth(MAX_DIFFS - 1).is_none() => {
+            versions = Some([head(old)?, head(&file.new)?])
+        }
+        _ => {}
     }
-    if report.written {
-        marker.clear()?;
-    } else if marker.is_set() {
-        let finding = Finding {
-            judge_error: false,
-            ..Finding::broken(&problem.name, None, UNFINISHED_REGEN)
-        };
-        report.findings.push(finding);
-    }
-    Ok(())
+    Ok(FileChange {
+        path: file.path.display().to_string(),
+        new: file.old.is_none(),
+        removed: false,
+        versions,
+    })
 }
 
-/// The files that `regen` is responsible for: a generated input, and what the reference gives.
-fn files_of<'a>(problem: &Problem, regenerated: &'a RegeneratedTest<'_>) -> Vec<TestFile<'a>> {
-    let test = regenerated.test;
-    let file = |old: &'a Option<Data>, new, extension, open| {
-        // A file that exists keeps its name.
-        let path = match old.as_ref().and_then(Data::path) {
-            Some(path) => path.into(),
-            None => problem
-                .package
-                .folder
-                .join(format!("tests/{}.{extension}", test.name)),
-        };
-        TestFile {
-            path,
-            is_input: extension == "in",
-            old: old.as_ref(),
-            new,
-            open,
+fn new_manifest(target: &Target, tests: &[RegeneratedTest<'_>]) -> Result<Manifest> {
+    let problem = &target.problem;
+    let mut manifest = Manifest::default();
+    for new in tests
+        .iter()
+        .filter(|new| problem.authoring.generated_tests.contains(&*new.test.name))
+    {
+        for file in files_of(problem, new)
+            .iter()
+            .filter(|file| file.kind != FileKind::Other)
+        {
+            manifest.record(problem, &file.path, &file.new)?;
         }
-    };
-    let mut files = Vec::new();
-    if test.generator.is_some() {
-        files.push(file(&test.input, &regenerated.input, "in", open_input));
+        for path in new
+            .test
+            .input
+            .iter()
+            .chain(&new.test.answer)
+            .filter_map(Data::path)
+        {
+            manifest.keep(problem, path, &target.manifest);
+        }
     }
-    if let Some(answer) = &regenerated.answer {
-        files.push(file(&test.answer, answer, "out", open_answer));
-    }
-    let observed = regenerated.observed.iter();
-    let new_effects = observed.flat_map(|observed| observed.effects.contents());
-    for (old, new) in test.effects.contents().zip(new_effects) {
-        files.extend(old.path().map(|path| TestFile {
-            path: path.into(),
-            is_input: false,
-            old: Some(old),
-            new,
-            open: open_expected_file,
-        }));
-    }
-    files
+    Ok(manifest)
 }

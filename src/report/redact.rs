@@ -38,6 +38,8 @@ pub fn for_ci(result: &SubmissionResult, document: &Document) -> SubmissionResul
     for test in &mut redacted.tests {
         if test.hidden || hidden_names.contains(&*test.name) {
             *test = name_and_verdict_only(test);
+        } else if let Some(message) = test.student_message.take() {
+            test.message = Some(message).filter(|text| !text.is_empty());
         }
     }
     // The cause of a judge error may quote a test even if none has run.

@@ -18,6 +18,8 @@ const MAX_CONTEXT_BYTES: usize = 1000;
 pub fn regeneration(regeneration: &Regeneration, screen: &mut Screen) {
     for change in &regeneration.changes {
         let status = match (regeneration.written, change.new) {
+            (true, _) if change.removed => Line::new(YELLOW, "removed  "),
+            (false, _) if change.removed => Line::new(RED, "stale    "),
             (true, true) => Line::new(GREEN, "created  "),
             (true, false) => Line::new(YELLOW, "updated  "),
             (false, true) => Line::new(RED, "missing  "),
@@ -39,7 +41,18 @@ fn draw_summary(regeneration: &Regeneration, screen: &mut Screen) {
     } else if regeneration.changes.is_empty() {
         screen.paragraph(GREEN, format!("{unchanged} up to date"));
     } else if regeneration.written {
-        let summary = format!("{changed} written, {unchanged} already up to date");
+        let removed = regeneration
+            .changes
+            .iter()
+            .filter(|change| change.removed)
+            .count();
+        let written = count(regeneration.changes.len() - removed, "file");
+        let removed = if removed > 0 {
+            format!("{removed} removed, ")
+        } else {
+            String::new()
+        };
+        let summary = format!("{written} written, {removed}{unchanged} already up to date");
         screen.paragraph(GREEN, summary);
     } else {
         let summary = format!("{changed} out of date (- stored, + made now); run `grader regen`");

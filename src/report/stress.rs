@@ -86,8 +86,16 @@ fn draw_mutant_counts(mutation: &MutationSummary, screen: &mut Screen) {
     }
     screen.paragraph(PLAIN, counts);
     match mutation.holes() {
-        0 => screen.paragraph(GREEN, "No hole was proven."),
+        0 if mutation.survivors.is_empty() => screen.paragraph(GREEN, "No hole was proven."),
+        0 => screen.paragraph(YELLOW, "No hole was proven."),
         holes => screen.paragraph(RED, count(holes, "proven hole")),
+    }
+    if mutation.holes() < mutation.survivors.len() {
+        let inputs = count(mutation.inputs_tried, "generated input");
+        screen.paragraph(
+            PLAIN,
+            format!("The survivors that prove none were tried on {inputs}."),
+        );
     }
 }
 

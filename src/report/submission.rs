@@ -77,6 +77,30 @@ pub fn draw_overview(result: &SubmissionResult, screen: &mut Screen) {
     }
 }
 
+fn test_verdict(test: &TestResult) -> Line {
+    match test.verdict {
+        Verdict::Ac if test.unchecked => Line::new(YELLOW, "ran"),
+        verdict => Line::verdict(verdict),
+    }
+}
+
+/// Draws the overview, the output of each unchecked test, and the first failure unless it is hidden.
+pub fn draw_with_first_failure(result: &SubmissionResult, screen: &mut Screen) {
+    draw_overview(result, screen);
+    let unchecked = result
+        .tests
+        .iter()
+        .filter(|test| test.unchecked && test.verdict == Verdict::Ac);
+    let failure = result
+        .deciding_test()
+        .filter(|test| test.verdict.is_failure());
+    for test in unchecked.chain(failure) {
+        if !test.hidden && test.evidence.is_some() {
+            draw_test(test, screen);
+        }
+    }
+}
+
 fn draw_test_table(tests: &[TestResult], screen: &mut Screen) {
     let names: Vec<&str> = tests.iter().map(|test| &*test.name).collect();
     let mut table = Table::new(&["Test", "Verdict", "Time", "Memory"]).align_right(&[2, 3]);
@@ -86,7 +110,7 @@ fn draw_test_table(tests: &[TestResult], screen: &mut Screen) {
         } else {
             Default::default()
         };
-        table.push([Line::plain(name), Line::verdict(test.verdict), time, memory]);
+        table.push([Line::plain(name), test_verdict(test), time, memory]);
     }
     for (line, test) in table.draw_titles(screen).into_iter().zip(tests) {
         let message = non_blank(&test.message).unwrap_or_default();
@@ -100,8 +124,7 @@ fn draw_test_table(tests: &[TestResult], screen: &mut Screen) {
 /// Draws one test with its usage, its whole message and its evidence.
 pub fn draw_test(test: &TestResult, screen: &mut Screen) {
     screen.blank_line();
-    let title =
-        Line::new(BOLD, format!("Test {}  ", test.name)).append(Line::verdict(test.verdict));
+    let title = Line::new(BOLD, format!("Test {}  ", test.name)).append(test_verdict(test));
     let mut usage = String::new();
     if test.is_measured() {
         let [cpu, wall] = [test.cpu_ms, test.wall_ms].map(time);

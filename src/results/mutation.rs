@@ -17,6 +17,8 @@ pub struct MutationSummary {
     pub not_compiled: usize,
     /// How many mutants were not run because the time budget ran out.
     pub untried: usize,
+    /// How many generated inputs each survivor that proves no hole was tried on.
+    pub inputs_tried: usize,
     /// The mutants that pass every test. Those that prove a hole in the tests come first.
     pub survivors: Vec<SurvivingMutant>,
 }

@@ -20,6 +20,9 @@ pub struct FileChange {
     pub path: String,
     /// The file did not exist.
     pub new: bool,
+    /// The file belongs to a generated test that no entry names any more.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub removed: bool,
     /// The start of the stored contents and of the regenerated ones, if a diff is to be shown.
     #[serde(skip)]
     pub versions: Option<[Vec<u8>; 2]>,

@@ -21,6 +21,12 @@ pub struct TestResult {
     /// Why the test failed. It may quote the test's data, so students never see it if the test is
     /// hidden.
     pub message: Option<Box<str>>,
+    /// Present if `message` is for judges only: what students read in its place, which may be empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_message: Option<Box<str>>,
+    /// The test has no expected output, so what the program printed was not checked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
     /// Students may not see the test's data.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
@@ -156,6 +162,8 @@ impl TestResult {
             memory_kib: 0,
             cached: false,
             message: message.map(Into::into),
+            student_message: None,
+            unchecked: false,
             hidden: false,
             hint: None,
             check: false,

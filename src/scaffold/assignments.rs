@@ -1,4 +1,4 @@
-//! The examples of the kinds of assignment that courses set.
+//! The examples of the kinds of problem and assignment that people set.
 
 use clap::ValueEnum;
 
@@ -11,6 +11,13 @@ macro_rules! example {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Assignment {
+    /// A contest problem in which several outputs are right
+    Checker,
+    /// A contest problem in which the program talks to the judge
+    #[value(alias = "interactive")]
+    Interactor,
+    /// A contest problem whose groups of tests have points
+    Subtasks,
     /// A program that asks for its input
     Prompts,
     /// A program that reads and writes files, and reports errors
@@ -29,6 +36,7 @@ impl Assignment {
     pub fn language_id(self) -> &'static str {
         match self {
             Self::Prompts | Self::Files | Self::Pytest => "python",
+            Self::Checker | Self::Interactor | Self::Subtasks => "python",
             Self::Junit => "java",
             Self::Makefile => "c",
         }
@@ -36,6 +44,20 @@ impl Assignment {
 
     pub fn files(self) -> &'static [(&'static str, &'static str)] {
         match self {
+            Self::Checker => example!("checker":
+                "problem.toml", "statement.md", "reference.py", "checker.py", "validator.py",
+                "solutions/accepted/larger-first.py", "solutions/wrong_answer/always-two.py",
+                "tests/sample/1.in", "tests/sample/1.out", "tests/square.in", "tests/square.out"
+            ),
+            Self::Interactor => example!("interactor":
+                "problem.toml", "statement.md", "reference.py", "interactor.py", "validator.py",
+                "solutions/wrong_answer/counts-up.py",
+                "tests/sample/1.in", "tests/highest.in", "tests/lowest.in"
+            ),
+            Self::Subtasks => example!("subtasks":
+                "problem.toml", "statement.md", "reference.py", "generator.py", "validator.py",
+                "solutions/partially_accepted/adds-up.py", "tests/sample/1.in", "tests/sample/1.out"
+            ),
             Self::Prompts => example!("prompts":
                 "problem.toml", "statement.md", "reference.py", "solutions/wrong_answer/no-tip.py",
                 "tests/four.in", "tests/four.out", "tests/free.in", "tests/free.out"

@@ -109,10 +109,12 @@ impl<'a> Inputs<'a> {
                 format!("the answers of {name} are written by hand, so only its tests were tried")
             }
             0 if !self.can_answer() => {
-                format!("{name} has no reference to answer new inputs; add reference.<ext>")
+                format!(
+                    "{name} has no reference to answer new inputs; add reference.<ext>, or give --reference"
+                )
             }
             0 => format!(
-                "{name} has no generator, so only its tests were tried; add generator.<ext>"
+                "{name} has no generator, so only its tests were tried; add generator.<ext>, or give --generator"
             ),
             1 => format!(
                 "the `stress_args` of {name} hold no {{seed}}, so only one input was generated"

@@ -12,6 +12,7 @@ use super::doubts::{doubts, lost_part};
 use super::file::{FileRef, Pool, SubmittedFile};
 use super::listing::Lister;
 use super::notes::DiscoveryNotes;
+use super::output_choice::choose_outputs;
 use super::project_candidates::as_projects;
 use super::ranking::Ranking;
 use super::refusal::Fault;
@@ -39,7 +40,26 @@ pub fn read_work(
         notes,
         work: Work::default(),
     };
-    for (problem, candidates) in chooser.candidates_by_problem() {
+    let mut by_problem = chooser.candidates_by_problem();
+    for (problem, names) in &rules.output_only {
+        let programs = by_problem.remove(problem).unwrap_or_default();
+        let programs = Vec::from_iter(programs.into_iter().flat_map(|own| own.needed));
+        let reason = format!(
+            "{} takes the outputs for its tests, and no program",
+            rules.problems[*problem]
+        );
+        chooser.notes.refuse(&programs, &reason);
+        if let Some(outputs) =
+            choose_outputs(*problem, names, &chooser.files, rules, &mut chooser.notes)
+        {
+            chooser.work.problems.insert(*problem);
+            chooser
+                .work
+                .programs
+                .insert(rules.problems[*problem].into(), outputs);
+        }
+    }
+    for (problem, candidates) in by_problem {
         chooser.choose(problem, candidates);
     }
     let mut work = chooser.work;

@@ -12,6 +12,7 @@ use super::rules::NameRules;
 use super::ungraded::report_ungraded;
 use super::upload::Upload;
 use super::work::Work;
+use crate::results::MissingReason;
 use crate::text::abbreviated_list;
 
 /// What has become of each of one student's files, while their programs are being chosen.
@@ -22,6 +23,7 @@ pub struct ChoiceNotes<'a> {
     notes: &'a mut DiscoveryNotes,
     /// The reason for which a file was considered but not graded, by its id.
     rejected: HashMap<usize, String>,
+    refusals: Vec<MissingReason>,
     /// The ids of the files that are graded, or that belong to a problem that is not selected.
     used: HashSet<usize>,
     /// Each program that a later copy replaces, with that copy.
@@ -41,6 +43,7 @@ impl<'a> ChoiceNotes<'a> {
             rules,
             notes,
             rejected: HashMap::new(),
+            refusals: Vec::new(),
             used: HashSet::new(),
             older_copies: Vec::new(),
         }
@@ -116,11 +119,22 @@ impl<'a> ChoiceNotes<'a> {
         }
     }
 
+    /// As [`Self::reject`], and the reason also explains a missing result.
+    pub fn refuse(&mut self, files: &[FileRef], reason: &str) {
+        self.reject(files, reason);
+        let missing = |file: &FileRef| MissingReason::UnusableFile {
+            path: file.label.clone(),
+            reason: reason.into(),
+        };
+        self.refusals.extend(files.first().map(missing));
+    }
+
     /// Accounts for the files that are not graded.
     pub fn finish(mut self, uploads: &[Upload], work: &mut Work) {
         for (copy, latest) in std::mem::take(&mut self.older_copies) {
             self.warn_of_several(&copy.name, &latest.label, &[&copy.label]);
         }
+        work.missing.append(&mut self.refusals);
         let mut ungraded: Vec<FileRef> = self.files.iter().collect();
         ungraded.retain(|file| !self.used.contains(&file.id));
         // Files of an earlier attempt may still explain why a problem has no program.

@@ -3,12 +3,14 @@
 
 use std::io;
 
+use super::build_tools::is_usual_program;
 use super::entry_point;
 use super::refusal::Refusal;
-use super::source_text::{MAX_SOURCE_MIB, read_normalized};
+use super::source_text::{MAX_SOURCE_MIB, read_normalized, text_of};
 use super::spec::{ExecutableSpec, ProgramSpec};
 use crate::language::interpreter_of;
 use crate::model::{MIB, Source, SourceFile};
+use crate::syntax::file_words;
 
 /// Maximum bytes at the start of a file that are searched for its `#!` line.
 const MAX_SHEBANG_BYTES: u64 = 256;
@@ -16,7 +18,15 @@ const MAX_SHEBANG_BYTES: u64 = 256;
 pub fn resolve_build_scripts(source: &Source) -> Result<ProgramSpec, Refusal> {
     let mut files = source.files.clone();
     normalize_scripts(&mut files).map_err(Refusal::internal)?;
-    Ok(ProgramSpec::BuildScripts(files))
+    let scripts = files
+        .iter()
+        .filter(|file| file.name == *"build" || file.name == *"run");
+    let text = Vec::from_iter(scripts.map(text_of)).join("\n");
+    let tools = file_words(&text).filter(|word| is_usual_program(word));
+    Ok(ProgramSpec::BuildScripts(
+        files,
+        tools.map(Into::into).collect(),
+    ))
 }
 
 pub fn resolve_executable(source: &Source) -> Result<ProgramSpec, Refusal> {

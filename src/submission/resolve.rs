@@ -34,6 +34,12 @@ pub fn resolve(
     toolchains: &Toolchains,
 ) -> Result<ProgramSpec, Refusal> {
     let languages = toolchains.languages();
+    if source.holds_outputs {
+        return Err(Refusal::invalid(format!(
+            "{} holds outputs, and no program",
+            source.label
+        )));
+    }
     let mut source = without_notebooks(source, languages)?;
     let language = language_of(&source, languages)?;
     // `.C` means C++ to a compiler, but it may be C from a system that ignores letter case.

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::build_tools::is_build_file;
 use super::file_name::{is_main, is_tool_folder, split_copy_suffix, split_extension};
+use super::outputs::OutputNames;
 use super::upload::UploadOrigin;
 use crate::language::{Language, Languages};
 use crate::text::{is_one_of, name_key};
@@ -17,6 +18,8 @@ pub struct NameRules<'a> {
     pub problems: Vec<&'a str>,
     /// The problems whose solutions are whole projects.
     pub projects: Vec<usize>,
+    /// The problems for which outputs are handed in, and no program.
+    pub output_only: Vec<(usize, OutputNames)>,
     selected_count: usize,
     by_key: HashMap<String, usize>,
     by_module: HashMap<String, usize>,
@@ -40,6 +43,7 @@ impl<'a> NameRules<'a> {
             languages,
             problems,
             projects: Vec::new(),
+            output_only: Vec::new(),
             selected_count: selected.len(),
             by_key,
             by_module: HashMap::new(),
@@ -54,6 +58,31 @@ impl<'a> NameRules<'a> {
             .filter_map(|name| self.problem_named(name))
             .collect();
         self
+    }
+
+    /// Names the problems for which outputs are handed in.
+    pub fn with_output_only(mut self, problems: &[(String, OutputNames)]) -> Self {
+        let indexed = |(name, outputs): &(String, OutputNames)| {
+            Some((self.problem_named(name)?, outputs.clone()))
+        };
+        self.output_only = problems.iter().filter_map(indexed).collect();
+        self
+    }
+
+    /// The only problem that has an output of this name.
+    pub fn problem_of_output(&self, folders: &[String], name: &str) -> Option<usize> {
+        let mut fitting = self
+            .output_only
+            .iter()
+            .filter(|(_, own)| own.find(folders, name).is_some());
+        let (problem, _) = fitting.next()?;
+        fitting.next().is_none().then_some(*problem)
+    }
+
+    pub fn is_output(&self, name: &str) -> bool {
+        self.output_only
+            .iter()
+            .any(|(_, own)| own.find(&[], name).is_some())
     }
 
     /// Lets a file be named after a module that a problem's unit tests import. `modules` has the name

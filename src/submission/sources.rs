@@ -103,6 +103,7 @@ fn as_written(
     }
     let mut spec = SourceSpec::single(&language.id, files, texts[0].name.clone());
     spec.main_class = main_class;
+    spec.flags.clone_from(&source.flags);
     spec.renames = renames(&texts, &original_names);
     if texts.len() > 1 {
         spec.compile_units

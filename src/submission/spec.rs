@@ -9,8 +9,9 @@ use crate::model::{ProjectCommands, SourceFile};
 pub enum ProgramSpec {
     Sources(SourceSpec),
     Executable(ExecutableSpec),
-    /// A folder with a `run` script, and perhaps a `build` script that makes it.
-    BuildScripts(Vec<SourceFile>),
+    /// A folder with a `run` script, and perhaps a `build` script that makes it, with the usual
+    /// tools that these may call.
+    BuildScripts(Vec<SourceFile>, BTreeSet<String>),
     /// Files that the teacher's command builds. They have no entry point and no compile units.
     Project(SourceSpec, ProjectSpec),
     /// The second program is built if the compiler rejects the first.

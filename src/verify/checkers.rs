@@ -6,14 +6,14 @@ use std::io::{BufReader, Read};
 use anyhow::{Context, Result};
 
 use super::verifier::Verifier;
-use crate::authoring::for_each_test;
+use crate::authoring::{earns_points, for_each_test, rejection_of_answer};
 use crate::judge::{
-    Case, RunMode, TestData, Worker, check_output, open_answer, read_answer, run_case,
+    Case, RunMode, TestData, Worker, build_checkers, check_output, open_answer, read_answer,
+    run_case,
 };
 use crate::language::EXECUTABLE;
 use crate::model::{Source, SourceFile};
-use crate::problem::Credit;
-use crate::results::{Finding, Verdict};
+use crate::results::Finding;
 use crate::text::shorten;
 
 /// Where empty output may be right for some tests, this many are tried for one that rejects it.
@@ -32,6 +32,13 @@ pub fn check(verifier: &mut Verifier<'_>) -> Result<()> {
     // checker needs to know, and an empty output may be right. Those are only sampled.
     let (mut strict, mut sampled) = (Vec::new(), Vec::new());
     for (index, data) in problems.iter().enumerate() {
+        if let Err(error) = judge
+            .scheduler
+            .with_worker(|worker| build_checkers(data, worker))?
+        {
+            verifier.fail(index, Finding::broken(&data.problem.name, None, error));
+            continue;
+        }
         match &data.problem.rules.task {
             task if task.uses_comparison() => {}
             task if task.is_interactive() || data.problem.is_foreign() => sampled.push(index),
@@ -97,14 +104,8 @@ fn try_checker(data: &TestData<'_>, worker: &mut Worker, index: usize) -> Result
         return Ok(findings);
     };
     let failed = |message: &str| Finding::failed(&data.problem.name, &case.test.name, message);
-    let answer = read_answer(data.problem, answer)?;
-    let is_blank = answer.trim_ascii().is_empty();
-    let result = check_output(data, worker, case, &answer.into());
-    let result = result.context("given the stored answer")?;
-    if !earns_points(result.verdict, result.credit) {
-        let why = result
-            .message
-            .map_or(String::new(), |why| format!(": {why}"));
+    let is_blank = read_answer(data.problem, answer)?.trim_ascii().is_empty();
+    if let Some(why) = rejection_of_answer(data, worker, case).context("given the stored answer")? {
         findings.push(failed(&format!(
             "the checker rejects the stored answer{why}"
         )));
@@ -151,9 +152,4 @@ fn always_accepts_empty_output(data: &TestData<'_>, worker: &mut Worker) -> Resu
         was_accepted = true;
     }
     Ok(was_accepted)
-}
-
-fn earns_points(verdict: Verdict, credit: Credit) -> bool {
-    let (Credit::Share(amount) | Credit::Points(amount)) = credit;
-    verdict == Verdict::Ac && amount > 0.0
 }

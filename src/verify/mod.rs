@@ -29,6 +29,11 @@ pub fn verify(course: &mut Course, judge: &Judge, progress: &dyn Progress) -> Re
     let solutions = solutions::check(&mut verifier)?;
     if !judge.scheduler.is_interrupted() {
         timing::suggest_limits(&mut verifier, &solutions)?;
+        verifier.warnings.extend(
+            solutions
+                .iter()
+                .filter_map(|own| timing::doubt(own, problems[own.problem].problem)),
+        );
         for data in &problems {
             verifier.warnings.extend(unit_tests::warnings(data)?);
         }

@@ -1,12 +1,10 @@
 //! Checks that each of the setter's solutions gets the result that it is filed under.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::verifier::Verifier;
 use crate::judge::{Graded, GradingRequest, TestData, grade_all};
-use crate::problem::{BrokenProblem, Expectation, Problem, Solution, Test};
+use crate::problem::{BrokenProblem, Expectation, Solution, Test};
 use crate::results::{SubmissionResult, Verdict};
 
 pub struct CheckedSolution {
@@ -27,7 +25,7 @@ pub fn check(verifier: &mut Verifier<'_>) -> Result<Vec<CheckedSolution>> {
     } = *verifier;
     let mut solutions = Vec::new();
     for (index, data) in problems.iter().enumerate() {
-        let own = solutions_of(data.problem);
+        let own = data.problem.solutions_with_reference();
         if own.is_empty() {
             let name = &data.problem.name;
             let warning =
@@ -94,26 +92,6 @@ pub fn into_results(
         results.push(result);
     }
     results
-}
-
-/// The problem's solutions, and its reference, which must reproduce the stored answers.
-fn solutions_of(problem: &Problem) -> Vec<Solution> {
-    let mut solutions = problem.authoring.solutions.clone();
-    if let Some(source) = &problem.reference
-        && solutions
-            .iter()
-            .all(|other| other.source.label != source.label)
-    {
-        let path = Path::new(&source.label);
-        let name = path.strip_prefix(&problem.package.folder).unwrap_or(path);
-        let reference = Solution {
-            name: name.display().to_string(),
-            source: source.clone(),
-            expectation: Expectation::accepted("the reference to reproduce the stored answers"),
-        };
-        solutions.insert(0, reference);
-    }
-    solutions
 }
 
 /// Whether the result is as expected. If not, the reason becomes its message, unless it has one.

@@ -10,9 +10,9 @@ use super::verifier::Verifier;
 use crate::judge::{TestData, Worker, measure_time};
 use crate::model::milliseconds;
 use crate::problem::Requirement::{Any, Every, Overall, Package};
-use crate::problem::{Expectation, Scope};
+use crate::problem::{Expectation, Problem, Scope};
 use crate::results::SolutionTime;
-use crate::results::Verdict::{Ac, Partial, Tle, Wa};
+use crate::results::Verdict::{self, Ac, Partial, Tle, Wa};
 
 /// At most this many of a solution's time-outs run again under a longer limit.
 const MAX_RETIMED_TESTS: usize = 3;
@@ -130,6 +130,35 @@ fn slowest_test(
         longest,
         is_too_slow && timeouts.len() > MAX_RETIMED_TESTS,
     )
+}
+
+/// A warning if a solution that must be too slow says little about the time limit.
+pub fn doubt(checked: &CheckedSolution, problem: &Problem) -> Option<String> {
+    let CheckedSolution {
+        solution, graded, ..
+    } = checked;
+    if !must_be_too_slow(&solution.expectation) {
+        return None;
+    }
+    let subject = format!("{}: {} is filed as too slow", problem.name, solution.name);
+    if let Some(wrong) = graded
+        .tests
+        .iter()
+        .find(|test| matches!(test.verdict, Wa | Verdict::Re))
+    {
+        let (test, verdict) = (&wrong.name, wrong.verdict);
+        return Some(format!(
+            "{subject}, but is also {verdict} on test {test}; correct it, so that only its time keeps it from passing"
+        ));
+    }
+    let is_on_time = graded.tests.iter().all(|test| test.verdict != Tle);
+    (is_on_time && graded.verdict == Ac && graded.language.as_deref() == Some("pypy")).then(|| {
+        format!(
+            "{subject}, but passes on PyPy; to run it on CPython, put language = \"python\" under \
+             [solutions.\"{}\"] in problem.toml",
+            solution.name
+        )
+    })
 }
 
 fn must_be_accepted(expectation: &Expectation) -> bool {

@@ -5,17 +5,22 @@
 mod property_test;
 mod support;
 
+mod authoring;
 mod built_projects;
 mod caching;
 mod checkers;
 mod checks;
 mod classmates;
+mod cms_tasks;
+mod competitor;
 mod containment;
 mod crash_safety;
 mod explain;
+mod export;
 mod fault_injection;
 mod fuzzed_results;
 mod generated_classes;
+mod generated_packages;
 mod github_action;
 mod gradescope;
 mod grading;

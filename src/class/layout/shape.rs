@@ -78,7 +78,9 @@ impl NameCounts {
         let mut classified = Vec::new();
         let mut unclassified = Vec::new();
         for &file in &files {
-            if !file.is_program() && rules.language(&file.name).is_none() {
+            if rules.is_output(&file.name) {
+                counts.typical += 1;
+            } else if !file.is_program() && rules.language(&file.name).is_none() {
                 continue;
             } else if file.named_problem().is_some() {
                 counts.named += 1;
@@ -177,6 +179,7 @@ pub fn may_run_alone(program: FileRef) -> bool {
 /// A link or a FIFO counts by its name, so that its owner gets a row in the results.
 pub fn may_be_program(item: &Item, rules: &NameRules) -> bool {
     rules.language(&item.name).is_some()
+        || rules.is_output(&item.name)
         || without_text_suffix(&item.name).is_some_and(|name| rules.language(name).is_some())
         || matches!(FileKind::of(item, rules), FileKind::Executable)
 }

@@ -83,6 +83,7 @@ impl Course {
             problems: &self.problems,
             other_problems: &self.other_problems,
             projects: &[],
+            output_only: &[],
             modules: &[],
             languages: &Languages::builtin().unwrap(),
             scratch: &scratch,

@@ -6,7 +6,7 @@ mod workspace_copy;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
@@ -14,10 +14,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipArchive};
 
+use super::bundle::{Zip, write_zip};
 use crate::course::{Course, Inputs};
-use crate::files::write_atomically;
 use crate::model::Data;
 use packages::required_packages;
 use workspace_copy::copy_workspace;
@@ -29,8 +29,6 @@ const SCRIPTS: [(&str, &str); 2] = [
 
 /// How long the grader may overrun its budget before the script kills it.
 const GRACE_PERIOD: Duration = Duration::from_secs(20);
-
-type Zip = ZipWriter<BufWriter<File>>;
 
 pub struct AutograderOptions<'a> {
     /// The zip to write.
@@ -69,14 +67,9 @@ pub fn write_autograder(course: &Course, options: &AutograderOptions<'_>) -> Res
     let staging = course.scratch.fresh_folder("autograder")?;
     copy_workspace(course, &staging.join("workspace"), options.output)?;
 
-    // The zip writer needs a file in which it can seek, and the output may be a pipe.
-    let temporary = course.scratch.fresh_path("zip");
-    let mut zip = ZipWriter::new(BufWriter::new(File::create(&temporary)?));
-    add_programs(&mut zip, options, &packages)?;
-    add_folder(&mut zip, &staging)?;
-    zip.finish()?.flush()?;
-    write_atomically(options.output, |out| {
-        io::copy(&mut File::open(&temporary)?, out).map(drop)
+    write_zip(options.output, &course.scratch, |zip| {
+        add_programs(zip, options, &packages)?;
+        add_folder(zip, &staging)
     })?;
     Ok(Autograder { packages, warnings })
 }

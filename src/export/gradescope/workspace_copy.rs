@@ -38,7 +38,7 @@ pub fn copy_workspace(course: &Course, destination: &Path, zip: &Path) -> Result
         copy_folder(&problem.package.folder, &copy, &excluded)
             .with_context(|| format!("cannot pack the problem {}", problem.name))?;
     }
-    ensure_same_problems(course, &Course::open(Some(destination), None, &[])?)
+    ensure_same_problems(course, &Course::open_workspace(Some(destination))?)
 }
 
 /// The text of `grader.toml` without `[classroom]`, which names students. Gradescope has deadlines

@@ -4,19 +4,13 @@
 mod problem_files;
 mod settings;
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use anyhow::{Context, Result, ensure};
 
+use super::bundle::Bundle;
 use crate::course::{Course, Inputs};
-use crate::files::write_atomically;
 use crate::judge::{Judge, TestData};
-use crate::model::Data;
 use problem_files::ProblemFiles;
 
 /// `action` is the GitHub action for a workflow, if one is wanted. Returns what the teacher is told
@@ -28,71 +22,46 @@ pub fn write_handout(
     action: Option<&str>,
 ) -> Result<Vec<String>> {
     Inputs::of_course(course).ensure_spared(output)?;
-    if let Some(broken) = course.catalog.broken.first() {
-        bail!(
-            "{} cannot be judged: {}; mend it, or choose the others with -p",
-            broken.name,
-            broken.reason
-        );
-    }
-    let text = |text: &str| Data::from(text.as_bytes().to_vec());
-    let mut files = BTreeMap::from([
-        (PathBuf::from("README.md"), text(include_str!("README.md"))),
-        (
-            "grader.toml".into(),
-            text(&settings::of_workspace(&course.workspace.root)?),
-        ),
-        ("submissions/me/.gitkeep".into(), text("")),
-    ]);
+    course.ensure_none_broken()?;
+    let mut bundle = Bundle::default();
+    bundle.add_text("README.md", include_str!("README.md"));
+    bundle.add_text(
+        "grader.toml",
+        settings::of_workspace(&course.workspace.root)?,
+    );
+    bundle.add_text("submissions/me/.gitkeep", "");
     if let Some(action) = action {
         let workflow =
             include_str!("workflow.yml").replace("@ACTION@", &serde_json::to_string(action)?);
-        files.insert(".github/workflows/test.yml".into(), text(&workflow));
+        bundle.add_text(".github/workflows/test.yml", workflow);
     }
     let mut notes = Vec::new();
     for problem in &course.catalog.problems {
         let own = ProblemFiles::of(&TestData::new(judge, problem), &course.workspace.root);
         let own = own.with_context(|| format!("cannot hand out {}", problem.name))?;
         notes.push(format!("{}: {}", problem.name, own.describe()));
+        notes.extend_from_slice(&own.warnings);
         // A problem without tests would be a broken one.
-        let folder = Path::new(if own.test_count > 0 {
+        let folder = if own.test_count > 0 {
             "problems"
         } else {
             "statements"
-        })
-        .join(&problem.name);
-        files.extend(
-            own.files
-                .into_iter()
-                .map(|(name, data)| (folder.join(name), data)),
-        );
+        };
+        for (name, data) in own.files {
+            bundle.add(Path::new(folder).join(&problem.name).join(name), data);
+        }
     }
     judge.scheduler.ensure_not_interrupted()?;
-    ensure_usable(&files, &course.scratch.fresh_folder("handout")?)?;
-    // The zip writer needs a file in which it can seek, and the output may be a pipe.
-    let temporary = course.scratch.fresh_path("zip");
-    let mut zip = ZipWriter::new(BufWriter::new(File::create(&temporary)?));
-    for (name, data) in &files {
-        let options = SimpleFileOptions::default().large_file(data.size()? > i32::MAX as u64);
-        zip.start_file(name.to_string_lossy(), options)?;
-        io::copy(&mut data.open()?, &mut zip)?;
-    }
-    zip.finish()?.flush()?;
-    write_atomically(output, |out| {
-        io::copy(&mut File::open(&temporary)?, out).map(drop)
-    })?;
+    ensure_usable(&bundle, &course.scratch.fresh_path("handout"))?;
+    bundle.write_zip(output, &course.scratch)?;
     Ok(notes)
 }
 
-/// Opens the files as a student would, in the empty `folder`.
-fn ensure_usable(files: &BTreeMap<PathBuf, Data>, folder: &Path) -> Result<()> {
-    for (name, data) in files {
-        let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        io::copy(&mut data.open()?, &mut File::create(path)?)?;
-    }
+/// Opens the files as a student would, in the new `folder`.
+fn ensure_usable(bundle: &Bundle, folder: &Path) -> Result<()> {
+    bundle.write_folder(folder)?;
     if folder.join("problems").exists() {
-        let copy = Course::open(Some(folder), None, &[]).context("the handout would not work")?;
+        let copy = Course::open_workspace(Some(folder)).context("the handout would not work")?;
         ensure!(
             copy.catalog.broken.is_empty(),
             "the handout would not work: {}",

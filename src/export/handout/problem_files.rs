@@ -10,12 +10,14 @@ use super::settings;
 use crate::judge::TestData;
 use crate::model::{Data, SourceFile};
 use crate::problem::{LISTING_FILE, Problem, StoredListing, Test, TestFile, UnitTests};
+use crate::statement::{Statement, find_statement, page};
 use crate::text::{abbreviated_list, decode, is_one_of};
 
 /// What is in a folder of such a name is left out, even if the settings do not hide it.
 const SECRET_FOLDERS: &str = "secret secrets hidden private solutions";
 const STATEMENT_EXTENSIONS: &str = "md pdf html txt tex docx odt";
 const IMAGE_EXTENSIONS: &str = "png jpg jpeg gif svg";
+const PAGE: &str = "statement.html";
 const MAX_NAMED_FILES: usize = 30;
 
 #[derive(Default)]
@@ -23,6 +25,9 @@ pub struct ProblemFiles {
     /// By their paths in the problem's folder.
     pub files: BTreeMap<PathBuf, Data>,
     pub test_count: usize,
+    pub warnings: Vec<String>,
+    /// How many inputs of an output-only problem it has. Their answers would be the solution.
+    input_count: usize,
     left_out_count: usize,
     has_statement: bool,
     /// The setter's programs and data, without which the tests cannot run.
@@ -39,7 +44,28 @@ impl ProblemFiles {
         );
         let mut chosen = Self::default();
         chosen.add_statement(&problem.package.folder)?;
+        // A page that the teacher has made takes the place of this one.
+        if find_statement(problem).is_some() && !chosen.files.contains_key(Path::new(PAGE)) {
+            let mut statement = Statement::read(data)?;
+            if problem.is_output_only {
+                statement.samples.clear();
+            }
+            let page = page(&[statement], &mut chosen.warnings)?;
+            chosen.add_text(PAGE, page);
+        }
         let mut public = Vec::from_iter(0..problem.tests.len());
+        if problem.is_output_only {
+            let inputs = judge
+                .scheduler
+                .map(&public, |worker, &index| data.input(worker, index))?;
+            for (test, input) in problem.tests.iter().zip(inputs) {
+                chosen
+                    .files
+                    .insert(format!("inputs/{}.in", test.name).into(), input?);
+            }
+            chosen.input_count = public.len();
+            return Ok(chosen);
+        }
         public.retain(|&index| is_public(&problem.tests[index], problem));
         (chosen.test_count, chosen.left_out_count) =
             (public.len(), problem.tests.len() - public.len());
@@ -80,6 +106,12 @@ impl ProblemFiles {
     }
 
     pub fn describe(&self) -> String {
+        if self.input_count > 0 {
+            return format!(
+                "all {} inputs and no answers, since it is output-only",
+                self.input_count
+            );
+        }
         let mut text = format!(
             "{} of {} tests",
             self.test_count,

@@ -10,7 +10,8 @@ use crate::model::MIB;
 use crate::problem::{Problem, Test};
 
 /// The keys that say how a program is built, run and compared.
-const PUBLIC_KEYS: [&str; 16] = [
+const PUBLIC_KEYS: [&str; 17] = [
+    "title",
     "time_limit",
     "memory_limit",
     "output_limit",

@@ -8,7 +8,6 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
-use std::path::Path;
 use std::sync::OnceLock;
 use std::thread;
 use std::time::Instant;
@@ -16,30 +15,25 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{CWD, FileType, Mode, OFlags};
 
 use super::interface::Assessment;
 use super::transcript::Transcript;
-use crate::check::protocol::{CheckerResult, FROM_PROGRAM, INPUT, TO_PROGRAM};
+use crate::check::protocol::CheckerResult;
 use crate::judge::attempt::{Attempt, Detail};
 use crate::judge::checker::Checker;
-use crate::problem::Protocol;
 use crate::results::Verdict;
 use crate::sandbox::{ExitReason, Input, Output, RunOutcome, Runner};
 
 /// The interactor may wait for this many times the program's wall-clock limit, so that the
 /// program's own limit always comes first, however far a busy machine extends it.
-const WALL_TIME_FACTOR: u32 = 20;
+pub(super) const WALL_TIME_FACTOR: u32 = 20;
 
 struct Dialogue<'a> {
     attempt: Attempt<'a>,
     interactor: &'a Checker,
-    /// A CMS manager opens FIFOs by name. Other interactors use standard input and output.
-    uses_fifos: bool,
     from_program: Channel,
     to_program: Channel,
-    /// When the program ended, and whether it succeeded.
-    program_end: OnceLock<(Instant, bool)>,
+    program_end: OnceLock<Instant>,
     /// Set when the interactor ends: whether it accepted.
     interactor_accepted: OnceLock<bool>,
 }
@@ -57,17 +51,11 @@ pub fn run(
     attempt: Attempt<'_>,
     interactor: &Checker,
 ) -> Result<(RunOutcome, Assessment)> {
-    let uses_fifos = interactor.protocol == Protocol::Cms;
-    let channel = |name| match uses_fifos {
-        true => Channel::fifo(&interactor_runner.folder().join(name)),
-        false => Channel::pipe(),
-    };
     let dialogue = Dialogue {
         attempt,
         interactor,
-        uses_fifos,
-        from_program: channel(FROM_PROGRAM)?,
-        to_program: channel(TO_PROGRAM)?,
+        from_program: Channel::pipe()?,
+        to_program: Channel::pipe()?,
         program_end: OnceLock::new(),
         interactor_accepted: OnceLock::new(),
     };
@@ -75,7 +63,7 @@ pub fn run(
     let (mut outcome, result) = thread::scope(|scope| {
         // Moved here so that an early return closes the pipes, which ends the relay threads.
         let dialogue = dialogue;
-        if attempt.detail == Detail::Full && !uses_fifos {
+        if attempt.detail == Detail::Full {
             let channels = [(&dialogue.from_program, "> "), (&dialogue.to_program, "< ")];
             for (channel, prefix) in channels {
                 let mut writer = channel.writer.lock();
@@ -88,11 +76,7 @@ pub fn run(
     })?;
     // The program sleeps while the interactor waits for a core, so its own times hide that wait.
     outcome.waited_for_cpu = true;
-    let overrides_exit_reason = result
-        .as_ref()
-        .is_some_and(|result| result.verdict != Verdict::Ac);
-    let mut assessment = Assessment::new(result.unwrap_or(CheckerResult::rejected(None)));
-    assessment.overrides_exit_reason = overrides_exit_reason;
+    let mut assessment = Assessment::of_interactor(result);
     assessment.evidence.transcript = transcript.into_text();
     Ok((outcome, assessment))
 }
@@ -112,12 +96,10 @@ impl Dialogue<'_> {
                 result
             })?;
             let outcome = self.run_program(runner);
-            let succeeded = outcome.as_ref().is_ok_and(RunOutcome::succeeded);
-            self.program_end.get_or_init(|| (Instant::now(), succeeded));
-            // A manager that has yet to open its FIFO would wait for a writer for ever.
-            if succeeded && !self.uses_fifos {
+            if outcome.as_ref().is_ok_and(RunOutcome::succeeded) {
                 self.from_program.close();
             }
+            self.program_end.get_or_init(Instant::now);
             let result = interactor
                 .join()
                 .map_err(|_| anyhow!("the interactor's thread failed"))?;
@@ -146,13 +128,8 @@ impl Dialogue<'_> {
     /// `None` if the interactor was still waiting for a program that had failed.
     fn run_interactor(&self, runner: &mut Runner) -> Result<Option<CheckerResult>> {
         let writer = self.to_program.writer()?;
-        let mut test_input = File::open(runner.folder().join(INPUT))?;
-        let (input, output) = if self.uses_fifos {
-            (Input::Bytes(&mut test_input), Output::Stream)
-        } else {
-            let input = Input::Descriptor(self.from_program.reader.as_fd());
-            (input, Output::Descriptor(writer.as_fd()))
-        };
+        let input = Input::Descriptor(self.from_program.reader.as_fd());
+        let output = Output::Descriptor(writer.as_fd());
         let mut job = self
             .interactor
             .job(runner.folder(), self.attempt.case, input, output);
@@ -161,18 +138,14 @@ impl Dialogue<'_> {
         let started = Instant::now();
         let mut running = runner.start(job)?;
         drop(writer);
-        if !self.uses_fifos {
-            self.to_program.close();
-        }
+        self.to_program.close();
         while !running.step()? {
-            let Some(&(program_ended, succeeded)) = self.program_end.get() else {
+            let Some(&program_ended) = self.program_end.get() else {
                 continue;
             };
             self.to_program.discard()?;
-            match running.is_idle_since(program_ended) {
-                true if succeeded => self.from_program.close(),
-                true => running.stop(),
-                false => {}
+            if running.is_idle_since(program_ended) && !self.from_program.is_closed() {
+                running.stop();
             }
             ensure!(
                 program_ended.max(started).elapsed() < own_wall_time,
@@ -193,24 +166,10 @@ impl Dialogue<'_> {
 impl Channel {
     fn pipe() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        Ok(Self::new(reader.into(), writer.into()))
-    }
-
-    fn fifo(path: &Path) -> io::Result<Self> {
-        rustix::fs::mknodat(CWD, path, FileType::Fifo, Mode::RUSR | Mode::WUSR, 0)?;
-        // Opening the reader would block until there is a writer.
-        let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let reader = rustix::fs::open(path, flags, Mode::empty())?;
-        rustix::fs::fcntl_setfl(&reader, OFlags::empty())?;
-        let writer = File::options().write(true).open(path)?;
-        Ok(Self::new(reader, writer.into()))
-    }
-
-    fn new(reader: OwnedFd, writer: OwnedFd) -> Self {
-        Self {
-            reader: reader.into(),
-            writer: Mutex::new(Some(writer)),
-        }
+        Ok(Self {
+            reader: OwnedFd::from(reader).into(),
+            writer: Mutex::new(Some(writer.into())),
+        })
     }
 
     /// A copy of the writing end, to give to a process.
@@ -225,6 +184,10 @@ impl Channel {
     /// Closes the grader's writing end, so that the reader can see the end of the stream.
     fn close(&self) {
         self.writer.lock().take();
+    }
+
+    fn is_closed(&self) -> bool {
+        self.writer.lock().is_none()
     }
 
     /// Drops what is waiting to be read, so that a writer whose reader has ended does not block.

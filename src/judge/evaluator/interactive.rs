@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::dialogue;
 use super::interface::{Assessment, Evaluator};
+use super::{communication, dialogue};
 use crate::check::protocol::OUTPUT;
 use crate::judge::attempt::Attempt;
 use crate::judge::checker::{Checker, run_checkers};
@@ -12,15 +12,17 @@ use crate::judge::scheduler::Worker;
 use crate::judge::setter_run::capture;
 use crate::judge::staging::Staged;
 use crate::model::Data;
+use crate::problem::{Interactive, Protocol};
 use crate::results::Verdict;
-use crate::sandbox::{RunOutcome, Scratch, open_untrusted};
+use crate::sandbox::{RunOutcome, Runner, Scratch, open_untrusted};
 
-pub struct InteractiveEvaluator {
+pub struct InteractiveEvaluator<'a> {
+    pub task: &'a Interactive,
     pub interactor: Checker,
     pub checkers: Vec<Checker>,
 }
 
-impl Evaluator for InteractiveEvaluator {
+impl Evaluator for InteractiveEvaluator<'_> {
     fn evaluate(
         &self,
         worker: &mut Worker,
@@ -61,18 +63,24 @@ impl Evaluator for InteractiveEvaluator {
     }
 }
 
-impl InteractiveEvaluator {
+impl InteractiveEvaluator<'_> {
     fn interact(
         &self,
         worker: &mut Worker,
         attempt: Attempt<'_>,
     ) -> Result<(RunOutcome, Assessment)> {
-        let (runner, checker_runner) = worker.runners()?;
+        let (mut runners, checker_runner) = worker.runners_for_copies(self.task.processes)?;
         if attempt.is_first_pass {
             checker_folder::stage(checker_runner, attempt.problem, attempt.case)?;
         }
-        let staged = Staged::new(attempt, None, runner)?;
-        let attempt = staged.apply_to(attempt);
+        let stage = |runner: &mut &mut Runner| Staged::new(attempt, None, runner);
+        let staged: Vec<_> = runners.iter_mut().map(stage).collect::<Result<_>>()?;
+        let attempts = staged.iter().map(|own| own.apply_to(attempt));
+        let mut copies = Vec::from_iter(runners.into_iter().zip(attempts));
+        if self.interactor.protocol == Protocol::Cms {
+            return communication::run(self.task, copies, checker_runner, &self.interactor);
+        }
+        let (runner, attempt) = copies.remove(0);
         dialogue::run(runner, checker_runner, attempt, &self.interactor)
     }
 }

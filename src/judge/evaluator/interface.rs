@@ -62,6 +62,16 @@ impl Assessment {
         }
     }
 
+    /// `result` is absent if the interactor was still waiting for a program that had failed.
+    pub fn of_interactor(result: Option<CheckerResult>) -> Self {
+        Self {
+            overrides_exit_reason: result
+                .as_ref()
+                .is_some_and(|own| own.verdict != Verdict::Ac),
+            ..Self::new(result.unwrap_or(CheckerResult::rejected(None)))
+        }
+    }
+
     /// Sets `next_input` from the checker's folder.
     pub fn take_next_input(&mut self, checker_runner: &Runner) -> Result<()> {
         self.next_input = checker_folder::take_next_input(checker_runner)?;

@@ -1,12 +1,14 @@
 //! One evaluator for each kind of task. It runs a program on a test and judges what it did.
 
 mod batch;
+mod communication;
 mod comparison;
 mod dialogue;
 mod effects;
 mod interactive;
 mod interface;
 mod multi_pass;
+mod named_pipe;
 mod prompts;
 mod terminal_driver;
 mod transcript;
@@ -84,6 +86,7 @@ fn for_task<'a>(
             },
         }),
         Task::Interactive(task) => Box::new(InteractiveEvaluator {
+            task,
             interactor: Checker::build(judge, worker, problem, Role::Interactor, &task.interactor)?,
             checkers,
         }),

@@ -13,6 +13,7 @@ use super::{BrokenProblem, Catalog, DiscoveryContext, Problem, formats};
 use crate::archive::{Budget, unpack};
 use crate::config::SettingsError;
 use crate::text::{name_key, natural_order, shorten};
+pub use search::is_problem_folder;
 use search::{RootKind, is_package_archive, search};
 
 /// How many archives a problem may lie in. A contest's archive may hold its problems' archives.
@@ -25,18 +26,8 @@ pub fn discover(root: &Path, context: &DiscoveryContext) -> Result<Catalog> {
     if !root.exists() {
         bail!("there is no {shown}; make it, or give a folder with --problems");
     }
-    let mut discovery = Discovery {
-        context,
-        wanted: context.wanted.iter().map(|name| name_key(name)).collect(),
-        catalog: Catalog::default(),
-        claimed: HashMap::new(),
-        pending_archives: VecDeque::new(),
-    };
-    let location = Location {
-        path: root.into(),
-        shown: root.into(),
-        archive_depth: 0,
-    };
+    let mut discovery = Discovery::new(context);
+    let location = Location::on_disk(root);
     if root.is_dir() {
         discovery.read_folder(&location, &folder_name(root))?;
     } else if is_package_archive(root) {
@@ -56,6 +47,13 @@ pub fn discover(root: &Path, context: &DiscoveryContext) -> Result<Catalog> {
     } = &mut discovery.catalog;
     problems.sort_by(|a, b| natural_order(&a.name, &b.name));
     broken.sort_by(|a, b| natural_order(&a.name, &b.name));
+    Ok(discovery.catalog)
+}
+
+/// Reads `folder` as one problem, whatever it holds.
+pub fn discover_one(folder: &Path, context: &DiscoveryContext) -> Result<Catalog> {
+    let mut discovery = Discovery::new(context);
+    discovery.read_problem(folder_name(folder), &Location::on_disk(folder))?;
     Ok(discovery.catalog)
 }
 
@@ -79,6 +77,14 @@ struct Location {
 }
 
 impl Location {
+    fn on_disk(path: &Path) -> Self {
+        Self {
+            path: path.into(),
+            shown: path.into(),
+            archive_depth: 0,
+        }
+    }
+
     /// The location of `path`, which is this folder or lies below it.
     fn descendant(&self, path: PathBuf) -> Self {
         let relative = path.strip_prefix(&self.path).unwrap_or(&path);
@@ -102,7 +108,17 @@ impl Location {
     }
 }
 
-impl Discovery<'_> {
+impl<'a> Discovery<'a> {
+    fn new(context: &'a DiscoveryContext<'a>) -> Self {
+        Self {
+            context,
+            wanted: context.wanted.iter().map(|name| name_key(name)).collect(),
+            catalog: Catalog::default(),
+            claimed: HashMap::new(),
+            pending_archives: VecDeque::new(),
+        }
+    }
+
     /// `own_name` is the problem's name if the folder is itself a problem.
     fn read_folder(&mut self, folder: &Location, own_name: &str) -> Result<()> {
         let workspace_problems = self.context.workspace.root.join("problems");
@@ -202,6 +218,7 @@ impl Discovery<'_> {
     fn add_problem(&mut self, mut problem: Problem, folder: &Location) {
         if folder.is_in_archive() {
             problem.package.writable = false;
+            problem.authoring.generation = None;
         }
         if !problem.tests.is_empty() || problem.unit_tests.is_some() {
             return self.catalog.problems.push(problem);

@@ -64,15 +64,22 @@ pub struct SearchResult {
 pub fn search(root: &Path, kind: RootKind) -> Result<SearchResult> {
     let mut found = SearchResult::default();
     let listing = FolderListing::of(root)?;
-    // A repository has tests of its own, and may keep whole packages among them.
-    let is_loose_problem =
-        || kind == RootKind::Unknown && is_problem(&listing) && !holds_description(&listing, 1);
-    if has_description(&listing) || is_loose_problem() {
+    if has_description(&listing) || (kind == RootKind::Unknown && is_loose_problem(&listing)) {
         found.problems.push(root.into());
     } else {
         found.search_in(&listing, 1);
     }
     Ok(found)
+}
+
+/// Whether `folder` is itself a problem, and not a folder of problems.
+pub fn is_problem_folder(folder: &Path) -> bool {
+    FolderListing::of(folder).is_ok_and(|own| has_description(&own) || is_loose_problem(&own))
+}
+
+/// A repository has tests of its own, and may keep whole packages among them.
+fn is_loose_problem(listing: &FolderListing) -> bool {
+    is_problem(listing) && !holds_description(listing, 1)
 }
 
 /// Whether the file is an archive. Kattis calls its zip files `.kpp`.

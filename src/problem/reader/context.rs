@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::listing::FolderListing;
-use crate::config::{FrameworkSettings, Settings};
+use crate::config::{FrameworkSettings, Overrides, Settings};
 use crate::language::{Framework, Languages};
 use crate::problem::{DiscoveryContext, ListedTest, Problem};
 
@@ -27,6 +27,7 @@ pub struct ReadContext<'a> {
     pub listing: FolderListing,
     /// The workspace's `[defaults]`.
     pub defaults: &'a Settings,
+    pub overrides: &'a Overrides,
     pub languages: &'a Languages,
     /// A private folder to unpack archives into. It outlives the problem.
     pub scratch: &'a Path,
@@ -41,6 +42,7 @@ impl<'a> ReadContext<'a> {
         Ok(Self {
             listing: FolderListing::of(folder)?,
             defaults: &discovery.workspace.defaults,
+            overrides: &discovery.workspace.overrides,
             languages: discovery.languages,
             scratch: discovery.scratch,
             listed_tests: None,

@@ -18,7 +18,7 @@ const FOLDER_COST: usize = 10;
 const SYSTEM_FILES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 
 /// The folders of a problem that hold no tests.
-pub const PROGRAM_FOLDERS: [&str; 15] = [
+pub const PROGRAM_FOLDERS: [&str; 16] = [
     "unit_tests",
     "solutions",
     "submissions",
@@ -27,6 +27,7 @@ pub const PROGRAM_FOLDERS: [&str; 15] = [
     "interactor",
     "validator",
     "generator",
+    "generators",
     "include",
     "files",
     "statement",

@@ -1,7 +1,14 @@
 //! Applies the user's settings from `problem.toml` and `[defaults]` to a problem of any format.
 
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
 use super::context::ReadContext;
+use super::listing::FolderListing;
 use super::name_pattern::{NamePattern, ancestors};
+use super::programs::source_with_headers;
 use crate::config::{Argument, ProblemSettings, Selection, Settings, SettingsError, closest_match};
 use crate::problem::Problem;
 use crate::text::name_key;
@@ -39,6 +46,8 @@ pub fn reject_package_keys(file: &ProblemSettings) -> Result<(), SettingsError> 
 
 /// Applies the keys that mean the same in every format, if they are set.
 pub fn apply(problem: &mut Problem, settings: &Settings) {
+    problem.title = settings.title.clone().or(problem.title.take());
+    problem.is_output_only = settings.output_only.unwrap_or(problem.is_output_only);
     let rules = &mut problem.rules;
     rules.limits = settings.limits(rules.limits);
     rules.binary = settings.binary.unwrap_or(rules.binary);
@@ -68,6 +77,38 @@ pub fn apply(problem: &mut Problem, settings: &Settings) {
             test.hidden |= hidden.iter().any(|pattern| pattern.matches(&key));
         }
     }
+}
+
+/// Applies the flags of the command line, which win over all settings.
+pub fn apply_command_line(context: &ReadContext, problem: &mut Problem) -> Result<()> {
+    let overrides = context.overrides;
+    if let Some(time) = overrides.time_limit {
+        (problem.rules.limits.time, problem.derived_time) = (time.0, None);
+        problem
+            .tests
+            .iter_mut()
+            .for_each(|test| test.time_limit = None);
+    }
+    if let Some(size) = overrides.memory_limit {
+        problem.rules.limits.memory = size.0;
+        problem
+            .tests
+            .iter_mut()
+            .for_each(|test| test.memory_limit = None);
+    }
+    let read = |path: &Path| {
+        let folder = FolderListing::of(Path::new(".").join(path).parent().unwrap_or(path))?;
+        source_with_headers(context, &folder, path)
+    };
+    if let Some(path) = &overrides.generator {
+        problem.authoring.generator = Some(Arc::new(read(path)?));
+        // The problem's own arguments are for its own generator.
+        problem.authoring.stress_args = vec!["{seed}".into()];
+    }
+    if let Some(path) = &overrides.reference {
+        problem.reference = Some(read(path)?);
+    }
+    Ok(())
 }
 
 /// Checks that each name in `hidden` matches a test. A misspelt name would show students the tests

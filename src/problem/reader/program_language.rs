@@ -11,12 +11,14 @@ use crate::syntax;
 /// The id under which a workspace can add Python 2.
 pub const PYTHON_2: &str = "python2";
 /// How other tools' names for languages start, and the ids here. The first that fits is used.
-const LANGUAGE_PREFIXES: [(&str, &str); 14] = [
+const LANGUAGE_PREFIXES: [(&str, &str); 16] = [
     ("python2", PYTHON_2),
     ("python.2", PYTHON_2),
     ("python.pypy2", PYTHON_2),
     ("python.pypy", "pypy"),
     ("python", "python"),
+    ("cpython", "python"),
+    ("pypy", "pypy"),
     ("cpp", "cpp"),
     ("c.", "c"),
     ("cgmp", "c"),

@@ -24,10 +24,20 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
 
 /// Reads a file whose values are looked at one by one. Only `true` and `false` are booleans here,
 /// so that `n` stays a word.
-pub fn read_untyped(path: &Path) -> Result<serde_json::Value> {
+pub fn read_untyped<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    parse_untyped(&read_text(path)?, path)
+}
+
+fn parse_untyped<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
     let mut options = limited_options();
     options.strict_booleans = true;
-    parse_with(&read_text(path)?, path, options)
+    parse_with(text, path, options)
+}
+
+/// A text that is equal for YAML or JSON files with equal values, unless `text` is neither.
+pub fn canonical_form(text: &str) -> Option<String> {
+    let value: serde_json::Value = parse_untyped(text, Path::new("")).ok()?;
+    Some(format!("{value:#}\n"))
 }
 
 /// `path` names the file in errors.

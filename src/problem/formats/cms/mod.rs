@@ -1,4 +1,4 @@
-//! Reads a CMS batch task in the Italian layout: `task.yaml`, `gen/GEN`, `input/`, `output/`,
+//! Reads a CMS task in the Italian layout: `task.yaml`, `gen/GEN`, `input/`, `output/`,
 //! `sol/` and `check/`.
 
 mod description;

@@ -1,4 +1,4 @@
-//! Reads a CMS task's checker, generator, validator and graders.
+//! Reads a CMS task's checker or manager, generator, validator and graders.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::problem::reader::ReadContext;
 use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::program_language::{ProgramKind, resolve_language};
 use crate::problem::reader::programs::{files_where, find_program, is_python};
-use crate::problem::{Batch, Problem, Protocol, SetterProgram, Task};
+use crate::problem::{Batch, Interactive, Problem, Protocol, SetterProgram, Task};
 
 /// The contents of `gen/`, of `sol/`, and of `check/` and `cor/` together.
 pub struct ProgramFolders<'a> {
@@ -31,44 +31,60 @@ impl<'a> ProgramFolders<'a> {
         };
         let checkers = &mut folders.checkers;
         checkers.entries.extend(task.subfolder("cor")?.entries);
-        let manager_stems = ["manager", "controller"];
-        if let Some(manager) = checkers.files().find(|file| file.has_stem(&manager_stems)) {
-            let path = manager.path.display();
-            bail!("{path}: communication tasks, which have a manager, are not supported");
+        if let Some(controller) = checkers.files().find(|file| file.has_stem(&["controller"])) {
+            let path = controller.path.display();
+            bail!("{path}: tasks with a controller are not supported; use a manager");
         }
         Ok(folders)
     }
 
     pub fn generator(&self) -> Result<Option<Arc<Source>>> {
-        let generator = self.find(&self.generators, ["generator", "generatore"])?;
+        let generator = self.find(&self.generators, &["generator", "generatore"])?;
         Ok(generator.map(Arc::new))
     }
 
     /// Sets the problem's task, and adds the validator and the graders.
     pub fn add_programs(&self, description: &Description, problem: &mut Problem) -> Result<()> {
-        let mut checkers = Vec::new();
-        if let Some(mut source) = self.find(&self.checkers, ["checker", "correttore"])? {
-            resolve_language(&mut source, ProgramKind::Tool, self.context.languages)?;
-            checkers.push(SetterProgram::new(source, Protocol::Cms));
-        }
-        problem.rules.task = Task::Batch(Batch {
-            input_file: description.input_file.clone(),
-            output_file: description.output_file.clone(),
-            checkers,
-            ignores_prompts: false,
-        });
-        if let Some(source) = self.find(&self.generators, ["validator", "valida"])? {
+        let manager = self.tool(&["manager"])?;
+        let driver = if manager.is_some() { "stub" } else { "grader" };
+        self.add_drivers(driver, &description.name, problem)?;
+        problem.rules.task = match manager {
+            Some(interactor) => Task::Interactive(Interactive {
+                interactor,
+                processes: description.processes,
+                names_pipes: description
+                    .names_pipes
+                    .unwrap_or(!problem.includes.is_empty()),
+                checkers: Vec::new(),
+            }),
+            None => Task::Batch(Batch {
+                input_file: description.input_file.clone(),
+                output_file: description.output_file.clone(),
+                checkers: Vec::from_iter(self.tool(&["checker", "correttore"])?),
+                ignores_prompts: false,
+            }),
+        };
+        if let Some(source) = self.find(&self.generators, &["validator", "valida"])? {
             problem.authoring.validators = vec![SetterProgram::new(source, Protocol::Testlib)];
         }
-        self.add_graders(&description.name, problem)
+        Ok(())
     }
 
-    /// A grader is a driver that calls the submission. Only languages that have one are allowed.
-    fn add_graders(&self, task_name: &str, problem: &mut Problem) -> Result<()> {
+    /// The checker or the manager.
+    fn tool(&self, names: &[&str]) -> Result<Option<SetterProgram>> {
+        let Some(mut source) = self.find(&self.checkers, names)? else {
+            return Ok(None);
+        };
+        resolve_language(&mut source, ProgramKind::Tool, self.context.languages)?;
+        Ok(Some(SetterProgram::new(source, Protocol::Cms)))
+    }
+
+    /// A grader or a stub is a driver that calls the submission. Only languages that have one are allowed.
+    fn add_drivers(&self, stem: &str, task_name: &str, problem: &mut Problem) -> Result<()> {
         let languages = self.context.languages;
         let headers = files_where(&self.solutions, |file| languages.is_header(&file.path));
         for file in self.solutions.files() {
-            if file.has_stem(&["grader"])
+            if file.has_stem(&[stem])
                 && let Some(language) = languages.of_file(&file.path)
             {
                 problem.includes.push(Include {
@@ -81,16 +97,16 @@ impl<'a> ProgramFolders<'a> {
             }
         }
         if problem.includes.is_empty()
-            && let Some(grader) = self.solutions.file("grader.pas")
+            && let Some(grader) = self.solutions.file(&format!("{stem}.pas"))
         {
             let grader = grader.display();
-            bail!("{grader}: a task whose only grader is in Pascal is not supported");
+            bail!("{grader}: a task whose only {stem} is in Pascal is not supported");
         }
         Ok(())
     }
 
     /// Finds a program by its English or its Italian name.
-    fn find(&self, folder: &FolderListing, names: [&str; 2]) -> Result<Option<Source>> {
+    fn find(&self, folder: &FolderListing, names: &[&str]) -> Result<Option<Source>> {
         for name in names {
             let Some(mut source) = find_program(self.context, folder, name)? else {
                 continue;

@@ -30,6 +30,7 @@ pub fn add_tests(
     for number in 0..count {
         let mut test = Test::named(format!("{number:03}"));
         test.answer = outputs.remove(&number).map(Data::file);
+        test.hidden = !description.public_tests.contain(number);
         test.comparison.mode = CompareMode::TokensByLine;
         // The validator takes the input's path and the subtask's number.
         test.validator_args.push("/dev/stdin".into());

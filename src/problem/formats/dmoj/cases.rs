@@ -120,6 +120,8 @@ impl CaseReader<'_> {
         }
         let index = self.problem.tests.len();
         let mut test = Test::named(name);
+        // DMOJ never shows a case's data.
+        test.hidden = true;
         let binary = case.flag("binary_data")?;
         // In DMOJ an interactor decides alone, whatever checker is named.
         let checker = if self.problem.rules.task.is_interactive() {

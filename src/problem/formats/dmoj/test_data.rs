@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::programs::ProgramReader;
 use crate::model::{Data, Source};
 use crate::problem::reader::yaml_table::YamlTable;
-use crate::problem::{GeneratorCall, Test};
+use crate::problem::{GeneratorCall, GeneratorOutput, Test};
 use crate::text::normalized_input;
 
 /// How many of the latest generators are searched for one that a case uses again.
@@ -56,7 +56,10 @@ impl<'a> DataReader<'a> {
         let generator = self.generator(description).context("generator")?;
         test.generator = Some(GeneratorCall {
             stdin,
-            answer_on_stderr: test.answer.is_none(),
+            output: match test.answer {
+                Some(_) => GeneratorOutput::Printed,
+                None => GeneratorOutput::AnswerOnStderr,
+            },
             ..GeneratorCall::new(generator, args)
         });
         Ok(())

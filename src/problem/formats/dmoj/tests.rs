@@ -150,7 +150,7 @@ fn programs_keep_their_protocols_flags_and_arguments() {
     assert_eq!(interactive.rules.task.checkers().len(), 0);
     let call = read("generator: x.cpp").tests.remove(0).generator.unwrap();
     assert_eq!(call.args.join(" "), "n 2");
-    assert!(call.answer_on_stderr);
+    assert!(call.may_make_answer());
     assert_eq!(
         read("signature_grader: {entry: x.cpp, header: x.h}").supported_languages,
         ["c", "cpp"]

@@ -7,13 +7,16 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::constants::Constants;
+use super::generators::Described;
 use super::loose_value::LooseValue;
-use crate::problem::reader::listing::{FolderEntry, FolderListing, walk};
-use crate::problem::reader::yaml;
+use super::names::{has_valid_name, warn_of_ignored};
+use crate::problem::Test;
+use crate::problem::reader::listing::{FolderEntry, walk};
+use crate::problem::reader::{ReadContext, yaml};
 use crate::text::read_text;
 
 /// The files of one test, by their extensions in lower case.
-pub type TestFiles = BTreeMap<String, PathBuf>;
+pub type TestPaths = BTreeMap<String, PathBuf>;
 
 #[derive(Default)]
 pub struct DataFolder {
@@ -22,7 +25,9 @@ pub struct DataFolder {
     pub settings_file: Option<PathBuf>,
     pub settings: DataSettings,
     /// The files in it, by their names without the extension.
-    pub files: BTreeMap<String, TestFiles>,
+    pub files: BTreeMap<String, TestPaths>,
+    /// The cases that `generators.yaml` describes in it, by the same names.
+    pub cases: BTreeMap<String, Test>,
     pub folders: BTreeMap<String, DataFolder>,
 }
 
@@ -81,18 +86,44 @@ impl DataSettings {
 }
 
 impl DataFolder {
-    pub fn read(package: &FolderListing, constants: &Constants) -> Result<Self> {
+    pub fn read(context: &ReadContext, constants: &Constants) -> Result<Self> {
         let mut root = Self::default();
-        let Some(data) = package.folder("data") else {
+        let Some(data) = context.listing.folder("data") else {
             return Ok(root);
         };
         for entry in walk(data, &holds_tests)? {
-            if !is_ignored(&entry) {
+            if has_valid_name(&entry) {
                 let (folder, file) = entry.name.rsplit_once('/').unwrap_or(("", &entry.name));
                 root.descendant(folder).add(file, entry.path, constants)?;
+            } else if entry.name.contains('/') && (entry.is_folder || entry.extension() == "in") {
+                warn_of_ignored(context, &entry);
             }
         }
         Ok(root)
+    }
+
+    /// Adds the graded cases of `generators.yaml`, and its settings where none are stored.
+    pub fn add_described(&mut self, described: &Described, constants: &Constants) -> Result<()> {
+        let is_graded =
+            |path: &str| matches!(path.split('/').next(), Some("" | "sample" | "secret"));
+        for case in described.cases.iter().filter(|case| is_graded(&case.name)) {
+            let (folder, stem) = case.name.rsplit_once('/').unwrap_or(("", &case.name));
+            self.descendant(folder)
+                .cases
+                .insert(stem.into(), case.clone());
+        }
+        for (group, text) in described
+            .group_settings
+            .iter()
+            .filter(|(own, _)| is_graded(own))
+        {
+            let folder = self.descendant(group);
+            if folder.settings_file.is_none() {
+                folder.settings = parse_settings(text, &described.path, constants)?;
+                folder.settings_file = Some(described.path.clone());
+            }
+        }
+        Ok(())
     }
 
     /// The folder at this path below the root. It is added if it is new.
@@ -115,7 +146,7 @@ impl DataFolder {
             // If a folder has both files of settings, the newer one counts.
             "testdata.yaml" if self.settings_file.is_some() => {}
             "testdata.yaml" | "test_group.yaml" => {
-                self.settings = read_settings(&path, constants)?;
+                self.settings = parse_settings(&read_text(&path)?, &path, constants)?;
                 self.settings_file = Some(path);
             }
             _ => {
@@ -144,18 +175,13 @@ impl DataFolder {
     }
 }
 
-/// The format ignores files and folders whose names start with `-`.
-fn is_ignored(entry: &FolderEntry) -> bool {
-    entry.name.rsplit('/').next().unwrap_or("").starts_with('-')
-}
-
 fn holds_tests(folder: &FolderEntry) -> bool {
     let is_test_data = folder.name.contains('/') || folder.is_named(&["sample", "secret"]);
-    is_test_data && !folder.name.ends_with(".files") && !is_ignored(folder)
+    is_test_data && !folder.name.ends_with(".files") && has_valid_name(folder)
 }
 
-fn read_settings(path: &Path, constants: &Constants) -> Result<DataSettings> {
-    let text = constants.substitute(read_text(path)?.as_bytes());
+fn parse_settings(text: &str, path: &Path, constants: &Constants) -> Result<DataSettings> {
+    let text = constants.substitute(text.as_bytes());
     let text = text.with_context(|| path.display().to_string())?;
     yaml::parse(str::from_utf8(&text)?, path)
 }

@@ -38,6 +38,15 @@ impl LooseValue {
         }
     }
 
+    /// A text, or that of a map by language which is in English, or else the first.
+    pub fn english_text(&self) -> Option<String> {
+        match self {
+            Self::Text(text) => Some(text.clone()).filter(|text| !text.is_empty()),
+            Self::List(_) => None,
+            Self::Map(map) => map.get("en").or(map.values().next())?.english_text(),
+        }
+    }
+
     /// Its words as numbers, if all of them are numbers. `inf` is one.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         let parse = |word: &String| word.parse().ok().filter(|number: &f64| !number.is_nan());

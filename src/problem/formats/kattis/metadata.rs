@@ -36,6 +36,7 @@ pub enum Version {
 pub struct Metadata {
     /// The path of `problem.yaml`, for messages. The file may not exist.
     pub path: PathBuf,
+    pub title: Option<String>,
     pub version: Version,
     pub is_scoring: bool,
     pub is_interactive: bool,
@@ -51,6 +52,10 @@ pub struct Metadata {
     pub lower_is_better: bool,
     pub pass_fail_points: f64,
     pub limits: Limits,
+    /// The limits of the output validators.
+    pub validation_limits: Limits,
+    /// An answer file is what a right solution prints (BAPCtools).
+    pub answer_is_output: bool,
     /// Set if no time limit is given.
     pub derived_time: Option<DerivedTime>,
     pub constants: Constants,
@@ -60,6 +65,8 @@ pub struct Metadata {
 #[derive(Default, Deserialize)]
 struct ProblemYaml {
     problem_format_version: Option<String>,
+    name: Option<LooseValue>,
+    ans_is_output: Option<bool>,
     #[serde(rename = "type")]
     kind: Option<LooseValue>,
     validation: Option<LooseValue>,
@@ -88,6 +95,8 @@ struct LimitKeys {
     memory: Option<f64>,
     output: Option<f64>,
     validation_passes: Option<f64>,
+    validation_time: Option<f64>,
+    validation_memory: Option<f64>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -143,6 +152,9 @@ impl Metadata {
         let flags = file.validator_flags.as_ref().map(LooseValue::words);
         Ok(Self {
             path,
+            title: file.name.as_ref().and_then(LooseValue::english_text),
+            validation_limits: keys.validation_limits()?,
+            answer_is_output: file.ans_is_output.unwrap_or(true),
             version,
             is_scoring: is("scoring"),
             is_interactive: is("interactive"),
@@ -212,6 +224,16 @@ impl LimitKeys {
         Ok(DerivedTime {
             multiplier: multiplier.unwrap_or(if version == Version::Legacy { 5.0 } else { 2.0 }),
             resolution: check_positive("time_resolution", self.time_resolution)?.unwrap_or(1.0),
+        })
+    }
+
+    fn validation_limits(&self) -> Result<Limits> {
+        let seconds = check_positive("validation_time", self.validation_time)?;
+        let mebibytes = check_positive("validation_memory", self.validation_memory)?;
+        Ok(Limits {
+            time: Duration::from_secs_f64(seconds.unwrap_or(60.0)),
+            memory: (mebibytes.unwrap_or(2048.0) * MIB as f64) as u64,
+            ..Limits::default()
         })
     }
 

@@ -4,12 +4,15 @@ mod constants;
 mod data_folder;
 mod domjudge;
 mod expectation_comments;
+mod generators;
 mod glob;
 mod legacy_scoring;
 mod loose_value;
 mod metadata;
 mod modern_scoring;
+mod names;
 mod programs;
+mod python;
 mod solutions;
 mod submission_rules;
 mod test_groups;
@@ -17,13 +20,13 @@ mod test_groups;
 mod tests;
 mod validator_flags;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::{PackageFormat, ReadContext};
 use crate::problem::{Aggregation, Group, Problem};
-use crate::text::read_text;
 use data_folder::DataFolder;
+use generators::Described;
 use metadata::{Metadata, Version};
 use programs::ProgramReader;
 use solutions::SolutionReader;
@@ -51,14 +54,17 @@ fn recognises(listing: &FolderListing) -> bool {
 fn read(context: &ReadContext, problem: &mut Problem) -> Result<()> {
     let metadata = &Metadata::read(context)?;
     let programs = ProgramReader { context, metadata };
+    problem.title.clone_from(&metadata.title);
     problem.rules.limits = metadata.limits;
+    problem.rules.checker_limits = Some(metadata.validation_limits);
+    problem.building.stages_all_includes = true;
     problem.supported_languages = metadata.languages.clone();
     programs.add_input_validators(problem)?;
     problem.includes = programs.includes()?;
     problem.rules.task = programs.task()?;
 
-    let data = DataFolder::read(&context.listing, &metadata.constants)?;
-    refuse_ungenerated_tests(&context.listing, &data)?;
+    let mut data = DataFolder::read(context, &metadata.constants)?;
+    let described = read_generators(programs, &mut data)?;
     let root = test_groups::add_tests(context, &data, metadata, problem)?;
     // Contests that moved to a newer version often kept their `testdata.yaml`.
     let version = if metadata.is_scoring && data.has_legacy_scoring() {
@@ -77,6 +83,7 @@ fn read(context: &ReadContext, problem: &mut Problem) -> Result<()> {
     };
     solutions.add_solutions(&submissions, problem)?;
     set_time_limit(context, metadata, problem);
+    problem.authoring.generation = described.map(|own| own.into_plan(problem));
     Ok(())
 }
 
@@ -120,20 +127,25 @@ fn set_time_limit(context: &ReadContext, metadata: &Metadata, problem: &mut Prob
     }
 }
 
-/// Refuses a BAPCtools package whose secret tests have not been generated. Grading on the samples
-/// alone would accept wrong programs.
-fn refuse_ungenerated_tests(package: &FolderListing, data: &DataFolder) -> Result<()> {
-    let Some(folder) = package.folder("generators") else {
-        return Ok(());
-    };
-    let path = folder.join("generators.yaml");
-    let secret = data.folders.get("secret");
-    let has_secret_tests = secret.is_some_and(DataFolder::has_inputs);
-    if !has_secret_tests && path.is_file() && read_text(&path)?.contains("secret") {
-        bail!(
-            "{}: tests described only in generators.yaml are not supported; run `bt generate`",
-            path.display()
-        );
+/// Adds the tests that `generators.yaml` describes. If it cannot be read, stored secret tests will
+/// do, but grading on the samples alone would accept wrong programs.
+fn read_generators(programs: ProgramReader, data: &mut DataFolder) -> Result<Option<Described>> {
+    let has_secret_tests = data
+        .folders
+        .get("secret")
+        .is_some_and(DataFolder::has_inputs);
+    match generators::read(programs) {
+        Ok(Some(described)) => {
+            data.add_described(&described, &programs.metadata.constants)?;
+            Ok(Some(described))
+        }
+        Err(error) if has_secret_tests => {
+            let message = format!("only the tests in data/ are used: {error:#}");
+            programs
+                .context
+                .warn_in(programs.context.folder(), &message);
+            Ok(None)
+        }
+        other => other,
     }
-    Ok(())
 }

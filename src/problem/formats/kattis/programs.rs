@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::metadata::{Metadata, Version};
+use super::names::{has_valid_name, is_valid_name, warn_of_ignored};
+use super::python;
+use crate::language::SCRIPT;
 use crate::model::{Include, MIB, Source, SourceFile};
 use crate::problem::reader::ReadContext;
 use crate::problem::reader::listing::{FolderEntry, FolderListing};
@@ -76,7 +79,11 @@ impl ProgramReader<'_> {
                 );
             }
             if metadata.validation_is("custom") {
-                warn("validation is `custom`, but there is no validator; using the default");
+                bail!(
+                    "{}: validation is `custom`, but there is no output validator; add it to \
+                     output_validators/, or set `validation: default`",
+                    metadata.path.display()
+                );
             }
             return Ok(Vec::new());
         }
@@ -143,6 +150,13 @@ impl ProgramReader<'_> {
     pub fn source(self, path: &Path) -> Result<Source> {
         let constants = &self.metadata.constants;
         let mut source = Source::read_following_links(path)?;
+        if path.is_dir() {
+            source.files.retain(|file| {
+                file.name
+                    .iter()
+                    .all(|part| is_valid_name(&part.to_string_lossy()))
+            });
+        }
         source.entry = self.source_with_stem(&source.files, "__main__");
         for file in &mut source.files {
             if !constants.is_empty() && file.data.size()? <= MAX_SOURCE_BYTES {
@@ -161,7 +175,11 @@ impl ProgramReader<'_> {
     pub fn candidates(self, folder: &FolderListing) -> impl Iterator<Item = &FolderEntry> {
         folder.entries.iter().filter(move |entry| {
             let is_header = !entry.is_folder && self.context.languages.is_header(&entry.path);
-            may_be_program(entry) && !is_header
+            let is_candidate = may_be_program(entry) && !is_header;
+            if is_candidate && !has_valid_name(entry) {
+                warn_of_ignored(self.context, entry);
+            }
+            is_candidate && has_valid_name(entry)
         })
     }
 
@@ -177,12 +195,7 @@ impl ProgramReader<'_> {
         if folder.files().any(|file| file.is_named(&SCRIPTS)) {
             return Ok(vec![self.tool(&folder.path, &[])]);
         }
-        let mut headers = Vec::new();
-        for file in folder.files() {
-            if self.context.languages.is_header(&file.path) {
-                headers.extend(self.source(&file.path)?.files);
-            }
-        }
+        let headers = self.headers_in(&folder)?;
         let mut tools = Vec::new();
         for entry in self.candidates(&folder) {
             let is_empty =
@@ -194,12 +207,51 @@ impl ProgramReader<'_> {
         Ok(tools)
     }
 
+    fn headers_in(self, folder: &FolderListing) -> Result<Vec<SourceFile>> {
+        let mut headers = Vec::new();
+        for file in folder.files() {
+            if self.context.languages.is_header(&file.path) {
+                headers.extend(self.source(&file.path)?.files);
+            }
+        }
+        Ok(headers)
+    }
+
+    /// Reads a program that `generators.yaml` calls `name`. It is made of `paths`, of which the
+    /// first has the entry point, and of the headers in `folder`.
+    pub fn generator(
+        self,
+        name: &Path,
+        paths: &[PathBuf],
+        folder: &FolderListing,
+    ) -> Result<Source> {
+        let mut source = self.tool(&paths[0], &self.headers_in(folder)?)?;
+        if paths.len() > 1 && paths[0].is_file() {
+            source.entry = paths[0].file_name().map(Into::into);
+        }
+        for path in &paths[1..] {
+            source.overlay(&self.source(path)?.files);
+        }
+        python::prefer_pypy(&mut source, self.context.languages);
+        // A program can see the name of its folder, and may take its seed from that.
+        if let (true, Some(own)) = (
+            name.is_dir() && source.language.as_deref() == Some("pypy"),
+            name.file_name(),
+        ) {
+            let names = source.files.iter_mut().map(|file| &mut file.name);
+            for name in names.chain(&mut source.entry) {
+                *name = Path::new(own).join(&name);
+            }
+        }
+        Ok(source)
+    }
+
     /// Reads a validator or grader. It also gets those of the `headers` beside it that it lacks.
     fn tool(self, path: &Path, headers: &[SourceFile]) -> Result<Source> {
         let mut source = self.source(path)?;
         let has_script = |name| contains_file(&source.files, name);
         if path.is_dir() && SCRIPTS.iter().any(has_script) {
-            source.language = Some("script".into());
+            source.language = Some(SCRIPT.into());
             source.entry = None;
             return Ok(source);
         }

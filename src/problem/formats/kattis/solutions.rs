@@ -6,15 +6,13 @@ use anyhow::{Result, bail};
 
 use super::expectation_comments::{add_expected_grades, stated_expectation};
 use super::programs::{ProgramReader, has_file_stem};
+use super::python::prefer_pypy;
 use super::submission_rules::{SubmissionRules, standard_folder_name};
 use super::test_groups::TestGroup;
-use crate::language::Languages;
-use crate::model::{Source, SourceFile};
+use crate::model::Source;
 use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::program_language::{ProgramKind, language_id, resolve_language};
-use crate::problem::reader::programs::source_text;
 use crate::problem::{Problem, Scope, Solution};
-use crate::syntax::tokens;
 
 /// In these folders, DOMjudge's comments do not replace what the folder's name expects.
 const STANDARD_FOLDERS: [&str; 4] = [
@@ -91,11 +89,10 @@ impl SolutionReader<'_> {
                 source.entry = entry_file(&source, entry_point).or(source.entry);
             }
         }
+        let has_stated_language = source.language.is_some();
         resolve_language(&mut source, ProgramKind::Solution, languages)?;
-        // Kattis and DOMjudge run Python on PyPy, and the setter chose the limits for that.
-        let needs_cpython = |file| uses_numpy(file, languages);
-        if is_in_python(&source, languages) && !source.files.iter().any(needs_cpython) {
-            source.language = Some("pypy".into());
+        if !has_stated_language {
+            prefer_pypy(&mut source, languages);
         }
         Ok(source)
     }
@@ -112,21 +109,6 @@ impl SolutionReader<'_> {
             && solution.expectation.timed.contains(&Scope::All)
             && !(metadata.is_scoring && metadata.validation_is("custom"))
     }
-}
-
-fn is_in_python(source: &Source, languages: &Languages) -> bool {
-    if let Some(id) = &source.language {
-        return id == "python";
-    }
-    let names = source.files.iter().map(|file| &file.name);
-    let used: Vec<_> = names.filter_map(|name| languages.of_file(name)).collect();
-    !used.is_empty() && used.iter().all(|language| language.id == "python")
-}
-
-/// A string counts too, because a module can be imported by its name.
-fn uses_numpy(file: &SourceFile, languages: &Languages) -> bool {
-    let rules = &languages.for_reading(&file.name).lexical;
-    tokens(&source_text(file), rules).any(|token| token.text.contains("numpy"))
 }
 
 /// The file for an entry point, which is a file's name, or for Java and Kotlin a class.

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::data_folder::{DataFolder, DataSettings, TestFiles};
+use super::data_folder::{DataFolder, DataSettings, TestPaths};
+use super::generators::has_input;
 use super::loose_value::words;
 use super::metadata::Metadata;
 use super::validator_flags;
 use crate::model::{Data, Source};
 use crate::problem::reader::listing::canonical_path;
 use crate::problem::reader::{ReadContext, yaml};
-use crate::problem::{Problem, Test};
+use crate::problem::{ANSWER_FILE, INPUT_FILE, Problem, Test};
+use crate::text::decode;
 
 /// A folder with tests in it or below it.
 pub struct TestGroup {
@@ -111,13 +113,14 @@ impl TestCollector<'_> {
     fn add_folder(&mut self, folder: &DataFolder, inherited: &DataSettings) -> Result<TestGroup> {
         let settings = folder.settings.clone().inherit(inherited);
         let mut children = Vec::new();
-        for stem in BTreeSet::from_iter(folder.files.keys().chain(folder.folders.keys())) {
+        let stems = folder.files.keys().chain(folder.cases.keys());
+        for stem in BTreeSet::from_iter(stems.chain(folder.folders.keys())) {
             // Files directly in `data/` are not tests: generators keep their raw material there.
-            if !folder.name.is_empty()
-                && let Some(files) = folder.files.get(stem)
-            {
+            if !folder.name.is_empty() {
+                let files = folder.files.get(stem).cloned().unwrap_or_default();
+                let case = folder.cases.get(stem).filter(|case| has_input(case));
                 let name = format!("{}/{stem}", folder.name);
-                let index = self.add_test(&name, files, &settings)?;
+                let index = self.add_test(&name, &files, case, &settings)?;
                 children.extend(index.map(|index| GroupChild::Test(name, index)));
             }
             if let Some(subfolder) = folder.folders.get(stem) {
@@ -135,14 +138,17 @@ impl TestCollector<'_> {
         })
     }
 
-    /// Returns the test's index, or `None` if the files include no input.
+    /// Returns the test's index, or `None` if it has no input. `case` is what `generators.yaml`
+    /// says of it, which supplies the files that are not stored.
     fn add_test(
         &mut self,
         name: &str,
-        files: &TestFiles,
+        files: &TestPaths,
+        case: Option<&Test>,
         inherited: &DataSettings,
     ) -> Result<Option<usize>> {
-        let Some(input) = files.get("in") else {
+        let recipe = case.and_then(|case| case.recipe.as_deref());
+        let Some(input) = files.get("in").or(recipe.map(|own| &own.input_path)) else {
             // A sample without an input is only shown in the statement.
             if !name.starts_with("sample/") {
                 let answer = files.get("ans").cloned();
@@ -150,22 +156,41 @@ impl TestCollector<'_> {
             }
             return Ok(None);
         };
-        let settings: DataSettings = match files.get("yaml") {
-            Some(path) => yaml::read(path)?,
-            None => DataSettings::default(),
+        let given = |extension| recipe.and_then(|own| own.given.get(extension)).cloned();
+        let settings: DataSettings = match (files.get("yaml"), given("yaml")) {
+            (Some(path), _) => yaml::read(path)?,
+            (None, Some(text)) => {
+                yaml::parse(&decode(&text.read()?), &input.with_extension("yaml"))?
+            }
+            (None, None) => DataSettings::default(),
         };
         let settings = settings.inherit(inherited);
         let test = self.configured_test(name, &settings);
         let mut test = test.with_context(|| input.display().to_string())?;
-        test.input = Some(Data::file(input));
-        test.answer = Some(match files.get("ans") {
-            Some(answer) => Data::file(answer),
-            None if self.metadata.is_interactive_or_multi_pass() => Vec::new().into(),
-            None => bail!(
+        let stored = |extension| files.get(extension).filter(|_| files.contains_key("in"));
+        let data = |extension| {
+            stored(extension)
+                .map(Data::file)
+                .or_else(|| given(extension))
+        };
+        (test.input, test.answer) = (data(INPUT_FILE), data(ANSWER_FILE));
+        match (case, &test.answer) {
+            (Some(case), _) => {
+                test.generator.clone_from(&case.generator);
+                test.recipe.clone_from(&case.recipe);
+                if test.answer.is_none() {
+                    test.answer_source = case.answer_source.clone();
+                }
+            }
+            (None, Some(_)) => {}
+            (None, None) if self.metadata.is_interactive_or_multi_pass() => {
+                test.answer = Some(Vec::new().into());
+            }
+            (None, None) => bail!(
                 "{} has no .ans file; add it, or run the package's generator",
                 input.display()
             ),
-        });
+        }
         if let Some(folder) = files.get("files") {
             test.files = Source::read_following_links(folder)?.files;
         }
@@ -179,7 +204,7 @@ impl TestCollector<'_> {
 
     /// The next free index, unless the test has one already. The subtasks of a scoring problem
     /// share their tests by links.
-    fn index_for(&mut self, test: &Test, files: &TestFiles, own: &DataSettings) -> Result<usize> {
+    fn index_for(&mut self, test: &Test, files: &TestPaths, own: &DataSettings) -> Result<usize> {
         let next = self.problem.tests.len();
         if !self.metadata.is_scoring {
             return Ok(next);
@@ -187,10 +212,14 @@ impl TestCollector<'_> {
         let paths = ["in", "ans", "files"]
             .iter()
             .filter_map(|&key| files.get(key));
-        let identity = TestIdentity {
-            canonical_paths: paths
+        let canonical_paths = match test.recipe.as_deref().filter(|_| !files.contains_key("in")) {
+            Some(recipe) => vec![recipe.original.clone().unwrap_or(recipe.input_path.clone())],
+            None => paths
                 .map(|path| canonical_path(path))
                 .collect::<Result<_>>()?,
+        };
+        let identity = TestIdentity {
+            canonical_paths,
             args: test.args.clone(),
             output_validator_args: words(own.output_validator_args.as_ref()),
         };

@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use super::test_files::Links;
 use crate::config::{
-    GroupSettings, ProblemSettings, Scoring, Settings, SettingsError, closest_match,
+    Argument, GroupSettings, ProblemSettings, Scoring, Settings, SettingsError, closest_match,
 };
 use crate::model::Data;
 use crate::problem::reader::name_pattern::ancestors;
-use crate::problem::reader::{ReadContext, test_tables};
+use crate::problem::reader::{ReadContext, test_tables, testlib};
 use crate::problem::scoring::round_score;
 use crate::problem::{Group, Member, Problem, Test};
 use crate::text::name_key;
@@ -65,9 +65,15 @@ pub fn build_scoring(
         tables.insert(name_key(name), GroupTable { name, settings });
     }
     if !tables.is_empty() {
-        apply_hidden(&tables, &mut problem.tests);
-        let hiding_only = take_hiding_only(&mut tables);
-        check_groups_have_tests(&problem.tests, &tables, &hiding_only, file)?;
+        apply_to_tests(&tables, &mut problem.tests);
+        let unscored = take_unscored(&mut tables);
+        check_groups_have_tests(&problem.tests, &tables, &unscored, file)?;
+    }
+    if testlib::checkers_take_group(&problem.rules.task) {
+        for test in &mut problem.tests {
+            let group = table_of(test, &tables).map(|table| table.name);
+            test.checker_args = testlib::group_args("tests", group);
+        }
     }
     test_tables::apply_to_tests(settings, &mut problem.tests);
     let has_own_points = problem.tests.iter().any(|test| test.points.is_some());
@@ -112,25 +118,30 @@ pub fn build_scoring(
     problem.scoring.order_by_needs()
 }
 
-/// The nearest folder that sets `hidden` decides. It overrides the problem's `hidden` list too.
-fn apply_hidden(tables: &GroupTables, tests: &mut [Test]) {
+/// The nearest folder that sets a key decides. Its `hidden` overrides the problem's list too.
+fn apply_to_tests(tables: &GroupTables, tests: &mut [Test]) {
     for test in tests {
         let key = name_key(&test.name);
         let hidden = folders_of(&key).find_map(|folder| tables.get(folder)?.settings.hidden);
         test.hidden = hidden.unwrap_or(test.hidden);
+        let args_of = |folder| tables.get(folder)?.settings.validator_args.as_deref();
+        test.validator_args =
+            Argument::words(folders_of(&key).find_map(args_of).unwrap_or_default());
     }
 }
 
-/// Takes out the tables that only hide their tests, because they leave the scoring alone.
-fn take_hiding_only<'a>(tables: &mut GroupTables<'a>) -> GroupTables<'a> {
+/// Takes out the tables that only hide or validate their tests, since those leave the scoring alone.
+fn take_unscored<'a>(tables: &mut GroupTables<'a>) -> GroupTables<'a> {
     let needs = tables.values().flat_map(|table| &table.settings.needs);
     let needed: HashSet<_> = needs.map(|need| name_key(need)).collect();
-    let only_hides = |key: &String, table: &mut GroupTable| {
+    let is_unscored = |key: &String, table: &mut GroupTable| {
         let group = table.settings;
         let scores = group.points.is_some() || group.scoring.is_some() || !group.needs.is_empty();
-        group.hidden.is_some() && !scores && !needed.contains(key)
+        (group.hidden.is_some() || group.validator_args.is_some())
+            && !scores
+            && !needed.contains(key)
     };
-    tables.extract_if(.., only_hides).collect()
+    tables.extract_if(.., is_unscored).collect()
 }
 
 /// The folders above a test, nearest first.
@@ -150,17 +161,17 @@ fn table_of<'a>(test: &Test, tables: &GroupTables<'a>) -> Option<GroupTable<'a>>
 fn check_groups_have_tests(
     tests: &[Test],
     tables: &GroupTables,
-    hiding_only: &GroupTables,
+    unscored: &GroupTables,
     file: &ProblemSettings,
 ) -> Result<(), SettingsError> {
     let folders = tests.iter().flat_map(|test| folders_of(&test.name));
     let mut folders = Vec::from_iter(HashSet::<&str>::from_iter(folders));
     let scoring = tests.iter().filter_map(|test| table_of(test, tables));
-    let hiding = folders
+    let others = folders
         .iter()
-        .filter_map(|folder| hiding_only.get(&name_key(folder)));
+        .filter_map(|folder| unscored.get(&name_key(folder)));
     let used: HashSet<_> = scoring
-        .chain(hiding.copied())
+        .chain(others.copied())
         .map(|table| table.name)
         .collect();
     let mut own_names = file.own.groups.iter().flatten().map(|(name, _)| name);
@@ -289,9 +300,14 @@ impl<'a> TestList<'a> {
             let settings = |test: &Test| (test.hidden, test.time_limit, test.memory_limit);
             first.runs_like(&test)
                 && first.effects == test.effects
+                && first.checker_args == test.checker_args
                 && settings(first) == settings(&test)
         };
         if first_group != group && is_same(&self.tests[index]) {
+            // It must be valid in each group.
+            let shared = &mut self.tests[index];
+            let both = [shared.validator_args.clone(), test.validator_args];
+            shared.validations.extend(both.map(|args| (0, args)));
             return index;
         }
         self.add(test)

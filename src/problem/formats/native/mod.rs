@@ -2,11 +2,13 @@
 //! their tests are named.
 
 mod companion_files;
+mod generators;
 mod groups;
 mod hidden_unit_tests;
 mod includes;
 mod programs;
 mod reference_layout;
+mod solutions;
 mod test_files;
 #[cfg(test)]
 mod tests;
@@ -24,7 +26,7 @@ pub fn read(context: &ReadContext, file: &ProblemSettings, problem: &mut Problem
         problem.max_score = points;
     }
     programs::add_programs(context, settings.protocol, problem)?;
-    let links = test_files::add_tests(context, &settings, problem)?;
+    let links = test_files::add_tests(context, &settings, file, problem)?;
     unit_tests::add_unit_tests(context, file, &settings, problem)?;
     let has_only_unit_tests = problem
         .unit_tests
@@ -44,5 +46,6 @@ pub fn read(context: &ReadContext, file: &ProblemSettings, problem: &mut Problem
         test_tables::add_checks(&settings, file, problem)?;
         hidden_unit_tests::protect_hidden_tests(problem, context.languages);
     }
+    problem.authoring.solutions = solutions::read_solutions(context, problem)?;
     Ok(())
 }

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::companion_files::Companion;
-use crate::config::{Argument, Settings};
+use super::generators::Generators;
+use crate::config::{ProblemSettings, Settings};
 use crate::model::{Data, Source};
 use crate::problem::reader::ReadContext;
 use crate::problem::reader::listing::{FolderEntry, PROGRAM_FOLDERS, is_any_of, walk};
@@ -30,6 +31,7 @@ pub enum Links {
 pub fn add_tests(
     context: &ReadContext,
     settings: &Settings,
+    file: &ProblemSettings,
     problem: &mut Problem,
 ) -> Result<Links> {
     let entries = find_entries(context, settings)?;
@@ -48,7 +50,7 @@ pub fn add_tests(
             links = Links::Present;
         }
     }
-    add_generated_tests(context, settings, &mut pairing, problem)?;
+    add_generated_tests(context, settings, file, &mut pairing, problem)?;
     sort_tests(context.folder(), &mut problem.tests)?;
     add_tests_without_input(context, &mut pairing, problem)?;
     if let Some(folder) = context.listing.folder("files") {
@@ -117,35 +119,44 @@ fn has_native_layout(context: &ReadContext, pairs: &[TestPair]) -> bool {
 fn add_generated_tests(
     context: &ReadContext,
     settings: &Settings,
+    file: &ProblemSettings,
     pairing: &mut Pairing,
     problem: &mut Problem,
 ) -> Result<()> {
+    let mut generators = Generators::new(context)?;
+    problem.authoring.generator = generators.default_generator()?;
     let Some(entries @ [_, ..]) = settings.generate.as_deref() else {
         return Ok(());
     };
-    let generator = &problem.authoring.generator;
     let names = problem.tests.iter().map(|test| test.name.clone());
     let index_by_name: HashMap<_, usize> = names.zip(0..).collect();
-    for entry in entries {
-        let name = entry.name.0.as_str();
-        let args = Argument::words(&entry.args);
-        let call = generator
-            .clone()
-            .map(|source| GeneratorCall::new(source, args));
-        if let Some(&index) = index_by_name.get(name) {
-            problem.tests[index].generator = call;
-            continue;
+    let mut lacks_generator = false;
+    for (number, entry) in entries.iter().enumerate() {
+        let generator = match &entry.generator {
+            Some(name) => Some(generators.of_entry(&name.0, number, file)?),
+            None => problem.authoring.generator.clone(),
+        };
+        lacks_generator |= generator.is_none();
+        for (name, args) in entry.tests() {
+            let call = generator.clone().map(|own| GeneratorCall::new(own, args));
+            if let Some(&index) = index_by_name.get(&*name) {
+                problem.tests[index].generator = call;
+            } else {
+                ensure!(
+                    call.is_some(),
+                    "test {name} is to be generated, but {} has no generator.<ext>; add one, or \
+                     name one of generators/ with `generator`",
+                    context.folder().display()
+                );
+                let mut test = Test::named(&*name);
+                test.generator = call;
+                test.answer = take_answer(pairing, &name);
+                problem.tests.push(test);
+            }
+            problem.authoring.generated_tests.insert(name);
         }
-        if call.is_none() {
-            let folder = context.folder().display();
-            bail!("test {name} is to be generated, but {folder} has no generator.<ext>; add one");
-        }
-        let mut test = Test::named(name);
-        test.generator = call;
-        test.answer = take_answer(pairing, name);
-        problem.tests.push(test);
     }
-    if generator.is_none() {
+    if lacks_generator {
         let fault = "has [[generate]] entries but no generator.<ext>; the stored inputs are used";
         context.warn_that(context.folder(), fault);
     }

@@ -88,7 +88,10 @@ fn what_a_standard_package_omits_is_generated() {
     assert_eq!(
         calls
             .iter()
-            .map(|call| call.output_file.as_deref())
+            .map(|call| match &call.output {
+                crate::problem::GeneratorOutput::File(name) => Some(&**name),
+                _ => None,
+            })
             .collect::<Vec<_>>(),
         [None, Some("3"), Some("last")]
     );

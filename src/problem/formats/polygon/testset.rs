@@ -10,8 +10,9 @@ use anyhow::{Context, Result, bail};
 use super::programs::ProgramReader;
 use super::xml::{Element, resolve_path};
 use crate::model::{Data, Limits};
+use crate::problem::reader::testlib;
 use crate::problem::reader::values::parse_in;
-use crate::problem::{GeneratorCall, Problem, Test};
+use crate::problem::{GeneratorCall, GeneratorOutput, Problem, Test};
 
 /// The largest `<test-count>` that is accepted.
 const MAX_TESTS: u64 = 100_000;
@@ -45,6 +46,7 @@ pub fn add_tests<'a>(
         *command_uses.entry(command).or_default() += 1;
     }
 
+    let checker_takes_group = testlib::checkers_take_group(&problem.rules.task);
     let mut scorings = Vec::new();
     for number in 1..=stated_count.max(elements.len()) {
         let element = elements.get(number - 1);
@@ -57,7 +59,11 @@ pub fn add_tests<'a>(
         let answer = answers.path(&problem.package.folder, number)?;
         let mut test = Test::named(input.file_name().unwrap_or_default().to_string_lossy());
         test.hidden = attribute("sample") != Some("true");
-        test.validator_args = validator_args(testset, group);
+        let name = testset.attribute("name").unwrap_or("tests");
+        test.validator_args = testlib::group_args(name, group);
+        if checker_takes_group {
+            test.checker_args = test.validator_args.clone();
+        }
         if input.exists() {
             test.input = Some(Data::file(input));
         } else if let Some(command) = attribute("cmd") {
@@ -80,16 +86,6 @@ pub fn add_tests<'a>(
         problem.tests.push(test);
     }
     Ok(scorings)
-}
-
-/// A testlib validator is told the testset and the group, whose constraints may differ.
-fn validator_args(testset: Element, group: Option<&str>) -> Vec<String> {
-    let name = testset.attribute("name").unwrap_or("tests");
-    let mut args = vec!["--testset".into(), name.into()];
-    if let Some(group) = group {
-        args.extend(["--group".into(), group.into()]);
-    }
-    args
 }
 
 /// The number in the child element with this name.
@@ -122,7 +118,7 @@ fn generator_call(
         bail!("from-file must be a plain file name");
     }
     let mut call = GeneratorCall::new(programs.generator(&name)?, words.collect());
-    call.output_file = output_file;
+    call.output = output_file.map_or(GeneratorOutput::Printed, GeneratorOutput::File);
     Ok(call)
 }
 

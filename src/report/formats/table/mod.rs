@@ -20,7 +20,7 @@ use crate::report::options::RenderOptions;
 use crate::report::review::{self, review_groups};
 use crate::report::roster_names::with_roster_names;
 use crate::report::stress::draw_mutation;
-use crate::report::submission::{draw_explanation, draw_overview};
+use crate::report::submission::{draw_explanation, draw_with_first_failure};
 use crate::report::terminal::style::{ALARM, BOLD, DIM, PLAIN};
 use crate::report::terminal::{Line, Screen, write_screen};
 use crate::report::wording::{INCOMPLETE, count, failure_reason, lateness};
@@ -47,7 +47,7 @@ fn draw(document: &Document, screen: &mut Screen) {
     match document.results.as_slice() {
         _ if document.is_verification() => verification::draw(document, screen),
         [] => screen.paragraph(PLAIN, "No submissions were graded."),
-        [only] => draw_overview(only, screen),
+        [only] => draw_with_first_failure(only, screen),
         _ => {
             let class = ClassGrid::new(document);
             grid::draw(&class, screen);

@@ -1,6 +1,7 @@
 //! Draws what `verify` found in each problem: its solutions' verdicts, its failed checks, and how
 //! well its time limit separates the solutions.
 
+use std::collections::HashSet;
 use std::mem;
 
 use anstyle::Style;
@@ -9,7 +10,7 @@ use super::test_matrix;
 use crate::report::terminal::style::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW};
 use crate::report::terminal::{Align, Line, Screen, Table, short_names};
 use crate::report::wording::{count, failure_reason, non_blank, rounded, score_of, time};
-use crate::results::{Document, Finding, SolutionTime, SubmissionResult, Verification};
+use crate::results::{Document, Finding, SolutionTime, SubmissionResult, Verdict, Verification};
 use crate::text::{abbreviated_list, natural_order};
 
 /// The most messages of failed checks that are shown for one problem.
@@ -47,7 +48,9 @@ fn draw_problem(document: &Document, problem: &str, screen: &mut Screen) {
     if solutions.is_empty() {
         screen.paragraph(BOLD, problem);
     } else {
-        draw_solutions(problem, &solutions, screen);
+        let findings = document.findings().filter(|own| own.problem == problem);
+        let explained = findings.map(|own| &*own.message).collect();
+        draw_solutions(problem, &solutions, explained, screen);
         test_matrix::draw(&solutions, screen);
     }
 
@@ -84,7 +87,13 @@ fn draw_summary(document: &Document, screen: &mut Screen) {
     screen.paragraph(if passes { GREEN } else { RED }, summary);
 }
 
-fn draw_solutions(problem: &str, solutions: &[&SubmissionResult], screen: &mut Screen) {
+/// A message that is among those `explained`, or that an earlier solution has, is not repeated.
+fn draw_solutions<'a>(
+    problem: &str,
+    solutions: &[&'a SubmissionResult],
+    mut explained: HashSet<&'a str>,
+    screen: &mut Screen,
+) {
     let names: Vec<&str> = solutions.iter().map(|result| &*result.student).collect();
     let name_width = screen.width.saturating_sub(WIDTH_BESIDE_NAMES);
     let names = short_names(&names, name_width.max(MIN_NAME_WIDTH));
@@ -104,7 +113,10 @@ fn draw_solutions(problem: &str, solutions: &[&SubmissionResult], screen: &mut S
             Some(false) => Line::new(RED.bold(), "NO"),
             None => Line::default(),
         };
-        table.push([Line::plain(name), verdict, score, slowest, as_expected]);
+        // The file's extension does not say this.
+        let is_pypy = result.language.as_deref() == Some("pypy");
+        let name = Line::plain(name).with(DIM, if is_pypy { " (PyPy)" } else { "" });
+        table.push([name, verdict, score, slowest, as_expected]);
     }
     for (line, result) in table.draw_titles(screen).into_iter().zip(solutions) {
         screen.line(line);
@@ -112,10 +124,15 @@ fn draw_solutions(problem: &str, solutions: &[&SubmissionResult], screen: &mut S
             continue;
         }
         let message = non_blank(&result.message).unwrap_or_default();
+        let is_judge_error = result.verdict == Verdict::Je;
+        if is_judge_error && !explained.insert(message) {
+            continue;
+        }
         for line in message.lines().take(MAX_MESSAGE_LINES) {
             screen.indented(4, RED, line);
         }
-        if result.deciding_test().is_some() {
+        let deciding = result.deciding_test();
+        if deciding.is_some_and(|test| test.message.as_deref() != Some(message)) {
             screen.indented(4, PLAIN, failure_reason(result));
         }
     }

@@ -1,0 +1,141 @@
+//! Renders a statement as the LaTeX that Kattis packages have. Their tools add limits and samples.
+
+use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
+
+use super::definition::Statement;
+use super::markdown::{Piece, pieces};
+
+/// The signs that are common in statements, and that pdfLaTeX knows only as commands.
+const MATH_SIGNS: [(char, &str); 14] = [
+    ('≤', r"\le"),
+    ('≥', r"\ge"),
+    ('≠', r"\ne"),
+    ('≈', r"\approx"),
+    ('×', r"\times"),
+    ('·', r"\cdot"),
+    ('−', "-"),
+    ('±', r"\pm"),
+    ('→', r"\to"),
+    ('←', r"\gets"),
+    ('∞', r"\infty"),
+    ('π', r"\pi"),
+    ('<', "<"),
+    ('>', ">"),
+];
+
+pub fn latex(statement: &Statement) -> String {
+    let mut writer = Writer {
+        text: format!("\\problemname{{{}}}\n\n", escaped(&statement.title)),
+        ..Writer::default()
+    };
+    for piece in pieces(&statement.body) {
+        match piece {
+            Piece::NextSample => writer.text += "\\nextsample\n\n",
+            Piece::RemainingSamples => writer.text += "\\remainingsamples\n\n",
+            Piece::Markup(event) => writer.event(event, statement),
+        }
+    }
+    writer.text.trim_end().to_owned() + "\n"
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    is_verbatim: bool,
+    /// The text is an image's description, which is not printed.
+    is_in_image: bool,
+    is_first_cell: bool,
+}
+
+impl Writer {
+    fn event(&mut self, event: Event, statement: &Statement) {
+        let text = match event {
+            Event::Start(tag) => self.start(tag, statement),
+            Event::End(tag) => self.end(tag).into(),
+            _ if self.is_in_image => String::new(),
+            Event::Text(text) if self.is_verbatim => {
+                text.replace(r"\end{verbatim}", r"\end {verbatim}")
+            }
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escaped(&text),
+            Event::Code(code) => format!(r"\texttt{{{}}}", escaped(&code)),
+            Event::InlineMath(formula) => format!("${formula}$"),
+            Event::DisplayMath(formula) => format!(r"\[{formula}\]"),
+            Event::SoftBreak => "\n".into(),
+            Event::HardBreak => "\\newline\n".into(),
+            _ => "\n\n".into(),
+        };
+        self.text += &text;
+    }
+
+    fn start(&mut self, tag: Tag, statement: &Statement) -> String {
+        match tag {
+            Tag::Heading {
+                level: HeadingLevel::H1 | HeadingLevel::H2,
+                ..
+            } => r"\section*{",
+            Tag::Heading { .. } => r"\subsection*{",
+            Tag::Emphasis => r"\emph{",
+            Tag::Strong => r"\textbf{",
+            Tag::BlockQuote(_) => "\\begin{quote}\n",
+            Tag::List(None) => "\\begin{itemize}\n",
+            Tag::List(Some(_)) => "\\begin{enumerate}\n",
+            Tag::Item => r"\item{} ",
+            Tag::CodeBlock(_) => {
+                self.is_verbatim = true;
+                "\\begin{verbatim}\n"
+            }
+            Tag::Table(columns) => {
+                return format!(
+                    "\\begin{{center}}\n\\begin{{tabular}}{{|{}}}\n\\hline\n",
+                    "l|".repeat(columns.len())
+                );
+            }
+            Tag::TableHead | Tag::TableRow => {
+                self.is_first_cell = true;
+                ""
+            }
+            Tag::TableCell if !std::mem::take(&mut self.is_first_cell) => " & ",
+            Tag::Image { dest_url, .. } if statement.image_path(&dest_url).is_some() => {
+                self.is_in_image = true;
+                return format!(r"\includegraphics[width=0.6\textwidth]{{{dest_url}}}");
+            }
+            _ => "",
+        }
+        .into()
+    }
+
+    fn end(&mut self, tag: TagEnd) -> &'static str {
+        match tag {
+            TagEnd::Paragraph | TagEnd::HtmlBlock => "\n\n",
+            TagEnd::Heading(_) => "}\n\n",
+            TagEnd::Emphasis | TagEnd::Strong => "}",
+            TagEnd::BlockQuote(_) => "\\end{quote}\n\n",
+            TagEnd::List(false) => "\\end{itemize}\n\n",
+            TagEnd::List(true) => "\\end{enumerate}\n\n",
+            TagEnd::Item => "\n",
+            TagEnd::CodeBlock => {
+                self.is_verbatim = false;
+                "\\end{verbatim}\n\n"
+            }
+            TagEnd::Table => "\\end{tabular}\n\\end{center}\n\n",
+            TagEnd::TableHead | TagEnd::TableRow => " \\\\ \\hline\n",
+            TagEnd::Image => {
+                self.is_in_image = false;
+                ""
+            }
+            _ => "",
+        }
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let escape = |c: char| match (c, MATH_SIGNS.iter().find(|(sign, _)| *sign == c)) {
+        (_, Some((_, command))) => format!("${command}$"),
+        ('\\', _) => r"\textbackslash{}".into(),
+        ('^', _) => r"\textasciicircum{}".into(),
+        ('~', _) => r"\textasciitilde{}".into(),
+        ('#' | '$' | '%' | '&' | '_' | '{' | '}', _) => format!(r"\{c}"),
+        _ => c.into(),
+    };
+    text.chars().map(escape).collect()
+}
