@@ -23,19 +23,55 @@ const MATH_SIGNS: [(char, &str); 14] = [
     ('>', ">"),
 ];
 
+/// problemtools does not have these commands, and puts every sample at the end.
+const SAMPLE_COMMANDS: &str =
+    "\\providecommand{\\nextsample}{}\n\\providecommand{\\remainingsamples}{}\n\n";
+
+/// A table's column with a longer text than this is wrapped, in characters.
+const LONGEST_UNWRAPPED_CELL: usize = 30;
+
 pub fn latex(statement: &Statement) -> String {
     let mut writer = Writer {
         text: format!("\\problemname{{{}}}\n\n", escaped(&statement.title)),
         ..Writer::default()
     };
-    for piece in pieces(&statement.body) {
+    writer.text += SAMPLE_COMMANDS;
+    let mut pieces = pieces(&statement.body).into_iter();
+    while let Some(piece) = pieces.next() {
         match piece {
+            Piece::Markup(Event::Start(Tag::Table(columns))) => {
+                writer.text += &table_start(columns.len(), pieces.as_slice());
+            }
             Piece::NextSample => writer.text += "\\nextsample\n\n",
             Piece::RemainingSamples => writer.text += "\\remainingsamples\n\n",
             Piece::Markup(event) => writer.event(event, statement),
         }
     }
     writer.text.trim_end().to_owned() + "\n"
+}
+
+/// `following` starts with the table's head.
+fn table_start(column_count: usize, following: &[Piece]) -> String {
+    let mut is_wrapped = vec![false; column_count];
+    let (mut cell, mut length) = (0, 0);
+    for piece in following {
+        match piece {
+            Piece::Markup(Event::End(TagEnd::Table)) => break,
+            Piece::Markup(Event::End(TagEnd::TableCell)) => {
+                is_wrapped[cell % column_count] |= length > LONGEST_UNWRAPPED_CELL;
+                (cell, length) = (cell + 1, 0);
+            }
+            Piece::Markup(Event::Text(text) | Event::Code(text)) => length += text.chars().count(),
+            _ => {}
+        }
+    }
+    let width = 0.6 / is_wrapped.iter().filter(|&&is| is).count().max(1) as f64;
+    let columns = is_wrapped.iter().map(|is| match is {
+        true => format!(r"p{{{width:.2}\textwidth}}|"),
+        false => "l|".into(),
+    });
+    let columns = String::from_iter(columns);
+    format!("\\begin{{center}}\n\\begin{{tabular}}{{|{columns}}}\n\\hline\n")
 }
 
 #[derive(Default)]
@@ -83,12 +119,6 @@ impl Writer {
             Tag::CodeBlock(_) => {
                 self.is_verbatim = true;
                 "\\begin{verbatim}\n"
-            }
-            Tag::Table(columns) => {
-                return format!(
-                    "\\begin{{center}}\n\\begin{{tabular}}{{|{}}}\n\\hline\n",
-                    "l|".repeat(columns.len())
-                );
             }
             Tag::TableHead | Tag::TableRow => {
                 self.is_first_cell = true;

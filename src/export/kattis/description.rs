@@ -91,13 +91,11 @@ fn uuid(statement: &Statement) -> String {
     )
 }
 
-/// Only the draft version's tools read Markdown.
+/// In LaTeX for every version: BAPCtools reads no Markdown, and problemtools fails on Markdown
+/// with a wide table or a place for samples.
 pub fn add_statement(statement: &Statement, version: Version, bundle: &mut Bundle) {
     let folder = Path::new(version.statement_folder());
-    match version {
-        Version::Draft => bundle.add_text(folder.join("problem.en.md"), &statement.body),
-        _ => bundle.add_text(folder.join("problem.en.tex"), latex(statement)),
-    }
+    bundle.add_text(folder.join("problem.en.tex"), latex(statement));
     for (name, path) in statement.images() {
         let name = Path::new(&name);
         if name.iter().all(|part| part != "..") {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::version::Version;
-use crate::model::CompareMode;
+use crate::model::{CompareMode, MIB};
 use crate::problem::{Problem, Task, Test};
 
 /// Names every feature that the package would have to do without.
@@ -107,6 +107,10 @@ pub fn differences(problem: &Problem, is_scoring: bool) -> Vec<&'static str> {
         (
             !building.allowed_languages.is_empty(),
             "`allowed_languages` is left out; set it in the contest system",
+        ),
+        (
+            problem.rules.limits.memory < 96 * MIB,
+            "PyPy may not start within so little memory, since some judges limit address space",
         ),
         (building.languages.is_some(), "[languages] is left out"),
         (!problem.marking.rubric.is_empty(), "the rubric is left out"),

@@ -86,7 +86,7 @@ fn a_broken_problem_does_not_affect_the_others_and_one_without_tests_is_kept_for
     assert_eq!(found(&package, "problems"), "test !bad !lc !new !odd");
     let broken = catalog(&package, "problems", &[]).unwrap().broken;
     assert!(broken[0].without_tests.is_none());
-    assert!(broken[1].reason.contains("Library Checker"));
+    assert!(broken[1].reason.contains("info.toml"));
     assert!(broken[2].reason.contains("no tests"));
     assert!(
         broken[2]

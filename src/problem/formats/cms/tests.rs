@@ -134,10 +134,10 @@ fn solutions_are_checked_against_their_comments() {
 
 #[test]
 fn what_is_not_supported_or_does_not_add_up_is_named() {
-    stored("output_only: True").assert_refused("output-only");
+    stored("output_only_testcases: '0'").assert_refused("output_only_testcases");
     stored("name: a")
-        .with("check/manager.cpp", "")
-        .assert_refused("communication");
+        .with("check/controller.cpp", "")
+        .assert_refused("controller");
     stored("name: a")
         .with("gen/cases.gen", "")
         .assert_refused("cases.gen");

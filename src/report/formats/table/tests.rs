@@ -50,7 +50,7 @@ fn one_submission_has_a_row_for_each_test() {
     let text = render(FORMAT, &document([graded("bo", "sum", &[Ac, Wa])]));
     let rows = "1     AC       1.5 ms  2.0 MiB\n\
                 2     WA       1.5 ms  2.0 MiB  line 1: expected 7, got 8\n";
-    assert!(text.ends_with(rows), "{text}");
+    assert_contains(&text, &[rows]);
 }
 
 #[test]

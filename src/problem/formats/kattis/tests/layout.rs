@@ -150,7 +150,7 @@ fn the_time_limit_is_given_or_derived() {
 #[test]
 fn validators_are_found_in_every_layout() {
     let legacy_custom = "validation: custom";
-    let cases: [(&str, &str, &[&str]); 6] = [
+    let cases: [(&str, &str, &[&str]); 5] = [
         (
             legacy_custom,
             "output_validators/a.py output_validators/b/b.cc",
@@ -163,7 +163,6 @@ fn validators_are_found_in_every_layout() {
         ),
         (MODERN, "output_validator/inner/v.cc", &["v.cc"]),
         (MODERN, "output_validators/v/v.cc", &["v.cc"]),
-        (legacy_custom, "output_validators/.gitkeep", &[]),
         ("", "output_validators/unused.cc", &[]),
     ];
     for (description, files, expected) in cases {
@@ -178,6 +177,9 @@ fn validators_are_found_in_every_layout() {
             .collect();
         assert_eq!(found, expected);
     }
+    package(legacy_custom, "secret/1")
+        .with("output_validators/.gitkeep", "")
+        .assert_refused("validator");
     let scripted = modern("", "secret/1")
         .with("output_validator/build", "")
         .with("output_validator/v.c", "")
