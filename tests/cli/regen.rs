@@ -190,7 +190,7 @@ fn another_tools_package_is_not_written_into() {
         .write("problems/p/data/secret/1.ans", "9\n");
     assert_contains(
         workspace.grader("regen", 2).stderr,
-        &["another tool's package"],
+        &["left as it is"],
     );
     assert_eq!(workspace.read("problems/p/data/secret/1.ans"), "9\n");
 }
