@@ -2,7 +2,7 @@
 //! or the complete new one.
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -18,6 +18,19 @@ pub fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     replace(path, write).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// As [`write_atomically`], but a symbolic link is itself replaced, and its target left alone.
+pub fn write_over_link(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    if !path.is_symlink() {
+        return write_atomically(path, write);
+    }
+    std::path::absolute(path)
+        .and_then(|path| rename_over(&path, None, write))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Makes `path` a relative symbolic link to `target`, in place of whatever it is. Both must be given
@@ -45,15 +58,24 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         return buffered(&File::options().write(true).open(path)?, write);
     }
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
+    rename_over(&path, old.map(|old| old.permissions()), write)
+}
+
+/// `path` must be absolute.
+fn rename_over(
+    path: &Path,
+    permissions: Option<Permissions>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let temporary = temp_file::create(folder, &path)?;
-    if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
+    let temporary = temp_file::create(folder, path)?;
+    if let Some(permissions) = permissions {
+        temporary.as_file().set_permissions(permissions)?;
     }
     buffered(temporary.as_file(), write)?;
     temporary.as_file().sync_data()?;
-    temporary.persist(&path)?;
+    temporary.persist(path)?;
     Ok(())
 }
 
@@ -66,6 +88,19 @@ fn buffered(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_link_is_replaced_only_by_a_complete_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
+        fs::write(&target, "old").unwrap();
+        symlink(&target, &link).unwrap();
+        assert!(write_over_link(&link, |_| Err(io::Error::other("full"))).is_err());
+        assert!(link.is_symlink());
+        write_over_link(&link, |out| out.write_all(b"new")).unwrap();
+        let texts = [link, target].map(|path| fs::read_to_string(path).unwrap());
+        assert_eq!(texts, ["new", "old"]);
+    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_no_temporary_file() {

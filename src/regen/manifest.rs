@@ -1,15 +1,14 @@
 //! The record of the files that `regen` has generated, which lets it remove those and no others.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::files::write_atomically;
 use crate::judge::open_answer;
 use crate::model::Data;
-use crate::problem::{Problem, Test};
+use crate::problem::Problem;
 use crate::text::read_text;
 
 const PATH: &str = "tests/.generated";
@@ -21,12 +20,15 @@ const HEADER: &str =
 pub struct Manifest(BTreeMap<PathBuf, String>);
 
 impl Manifest {
+    pub fn exists(problem: &Problem) -> bool {
+        problem.package.writable && problem.package.folder.join(PATH).exists()
+    }
+
     pub fn read(problem: &Problem) -> Result<Self> {
-        let path = problem.package.folder.join(PATH);
-        if !problem.package.writable || !path.exists() {
+        if !Self::exists(problem) {
             return Ok(Self::default());
         }
-        let text = read_text(&path)?;
+        let text = read_text(&problem.package.folder.join(PATH))?;
         let entries = text.lines().filter(|line| !line.starts_with('#'));
         let entries = entries.filter_map(|line| line.split_once(' '));
         Ok(Self(
@@ -36,24 +38,23 @@ impl Manifest {
         ))
     }
 
-    /// The files to remove of a test that was generated, and that no entry names now. A file that
-    /// someone has changed since is theirs, and so is the answer to such an input.
-    pub fn stale_files(&self, problem: &Problem, test: &Test) -> Vec<PathBuf> {
-        if problem.authoring.generated_tests.contains(&*test.name) {
-            return Vec::new();
-        }
-        let as_written = |data: &Option<Data>| {
-            let (data, path) = data.as_ref().and_then(|own| Some((own, own.path()?)))?;
-            let recorded = self.0.get(name_of(problem, path))?;
-            (*recorded == digest(problem, data).ok()?).then(|| path.to_path_buf())
-        };
-        match as_written(&test.input) {
-            Some(input) => [input]
-                .into_iter()
-                .chain(as_written(&test.answer))
-                .collect(),
-            None => Vec::new(),
-        }
+    pub fn lists(&self, problem: &Problem, path: &Path) -> bool {
+        self.0.contains_key(name_of(problem, path))
+    }
+
+    /// Whether `file` is listed, and nobody has changed it since it was generated.
+    pub fn is_unchanged(&self, problem: &Problem, file: &Data) -> bool {
+        let recorded = file
+            .path()
+            .and_then(|own| self.0.get(name_of(problem, own)));
+        recorded.is_some_and(|recorded| digest(problem, file).is_ok_and(|own| own == *recorded))
+    }
+
+    /// Its own records, and those of `new` for other files.
+    pub fn extended_by(&self, new: &Self) -> Self {
+        let mut records = new.0.clone();
+        records.extend(self.0.clone());
+        Self(records)
     }
 
     pub fn record(&mut self, problem: &Problem, path: &Path, contents: &Data) -> Result<()> {
@@ -70,13 +71,9 @@ impl Manifest {
         }
     }
 
+    /// An empty one is written too, since it shows that every input is hand-written.
     pub fn write(&self, problem: &Problem) -> Result<()> {
-        let path = problem.package.folder.join(PATH);
-        if self.0.is_empty() {
-            return fs::remove_file(&path)
-                .with_context(|| format!("cannot remove {}", path.display()));
-        }
-        write_atomically(&path, |out| {
+        write_atomically(&problem.package.folder.join(PATH), |out| {
             out.write_all(HEADER.as_bytes())?;
             self.0
                 .iter()

@@ -6,6 +6,7 @@
 mod checksums;
 mod manifest;
 mod regenerated;
+mod stale;
 mod store;
 mod target;
 mod test_file;
@@ -63,7 +64,7 @@ pub fn regen(
     }
     report
         .warnings
-        .extend(targets.iter().filter_map(|target| target.warning.clone()));
+        .extend(targets.iter().flat_map(|target| target.warnings.clone()));
     if !read_only.is_empty() {
         let refusal = format!(
             "{}: left as it is; regen writes only into problems that have tests/NAME.in, a \

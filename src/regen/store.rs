@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result, ensure};
 
@@ -11,7 +11,7 @@ use super::regenerated::RegeneratedTest;
 use super::target::Target;
 use super::test_file::{FileKind, TestFile, files_of};
 use crate::course::{RegenMarker, UNFINISHED_REGEN};
-use crate::files::{link_atomically, write_atomically};
+use crate::files::{link_atomically, write_atomically, write_over_link};
 use crate::model::{Data, MIB};
 use crate::problem::Problem;
 use crate::results::{FileChange, Finding, Regeneration};
@@ -42,12 +42,18 @@ pub fn store(
     files.extend(others.map(|(path, data)| TestFile::at(path, data.clone())));
     files.extend(checksums);
     let changed = changed_files(problem, files, report)?;
+    ensure_none_hand_written(target, &changed)?;
     let marker = RegenMarker::of(problem);
     let has_input = changed.iter().any(|file| file.kind == FileKind::Input);
     if report.written && changed.len() > 1 && has_input {
         marker.set()?;
     }
     let manifest = new_manifest(target, tests)?;
+    let interim = target.manifest.extended_by(&manifest);
+    if report.written && interim != target.manifest {
+        // If the writing is stopped, the next run must not take the new inputs for hand-written.
+        interim.write(problem)?;
+    }
     for file in changed {
         let change = store_file(problem, &file, report)?;
         report.changes.push(change);
@@ -64,7 +70,7 @@ pub fn store(
         });
     }
     if report.written {
-        if manifest != target.manifest {
+        if manifest != interim {
             manifest.write(problem)?;
         }
         marker.clear()?;
@@ -73,6 +79,24 @@ pub fn store(
             judge_error: false,
             ..Finding::broken(&problem.name, None, UNFINISHED_REGEN)
         });
+    }
+    Ok(())
+}
+
+/// Without a manifest, nothing tells a hand-written input from an outdated one.
+fn ensure_none_hand_written(target: &Target, changed: &[TestFile]) -> Result<()> {
+    let problem = &target.problem;
+    if problem.authoring.generation.is_some() || !Manifest::exists(problem) {
+        return Ok(());
+    }
+    for file in changed {
+        let is_replaced_input = file.kind == FileKind::Input && file.old.is_some();
+        ensure!(
+            !is_replaced_input || target.manifest.lists(problem, &file.path),
+            "a [[generate]] entry would replace {}, which regen did not generate; rename that test \
+             or the entry, or remove the file",
+            file.path.display()
+        );
     }
     Ok(())
 }
@@ -138,12 +162,12 @@ fn store_file(problem: &Problem, file: &TestFile, report: &Regeneration) -> Resu
     match (&file.original, &file.old) {
         (Some(original), _) if report.written => link_atomically(&file.path, original)?,
         _ if report.written => {
-            if problem.authoring.generation.is_some() && file.path.is_symlink() {
-                fs::remove_file(&file.path)?;
+            let write = |out: &mut dyn Write| io::copy(&mut file.new.open()?, out).map(drop);
+            // The package's description says which files are links.
+            match problem.authoring.generation {
+                Some(_) => write_over_link(&file.path, write)?,
+                None => write_atomically(&file.path, write)?,
             }
-            write_atomically(&file.path, |out| {
-                io::copy(&mut file.new.open()?, out).map(drop)
-            })?;
         }
         (_, Some(old)) if diffs.nth(MAX_DIFFS - 1).is_none() => {
             versions = Some([head(old)?, head(&file.new)?])

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::manifest::Manifest;
+use super::stale::StaleTests;
 use crate::problem::{Group, Problem};
 use crate::text::abbreviated_list;
 
@@ -13,7 +14,7 @@ pub struct Target {
     pub problem: Problem,
     pub manifest: Manifest,
     pub stale_files: Vec<PathBuf>,
-    pub warning: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Target {
@@ -26,7 +27,7 @@ impl Target {
             },
             manifest: Manifest::read(original)?,
             stale_files: Vec::new(),
-            warning: None,
+            warnings: Vec::new(),
         };
         let problem = &mut target.problem;
         if let Some(plan) = &original.authoring.generation {
@@ -35,17 +36,17 @@ impl Target {
             let described = HashSet::<_>::from_iter(plan.tests.iter().map(|test| &*test.name));
             let mut others = Vec::from_iter(original.tests.iter().map(|test| &*test.name));
             others.retain(|name| !described.contains(name));
-            target.warning = (!others.is_empty()).then(|| {
+            target.warnings.extend((!others.is_empty()).then(|| {
                 let (name, others) = (&problem.name, abbreviated_list(&others, 5));
                 format!("{name}: generators.yaml does not describe the tests {others}; remove them if they are outdated")
-            });
+            }));
             return Ok(Some(target));
         }
-        problem.tests.retain(|test| {
-            let stale = target.manifest.stale_files(original, test);
-            target.stale_files.extend_from_slice(&stale);
-            stale.is_empty()
-        });
+        let stale = StaleTests::of(original, &target.manifest);
+        problem
+            .tests
+            .retain(|test| !stale.names.contains(&*test.name));
+        (target.stale_files, target.warnings) = (stale.files, stale.warnings);
         Ok(original.package.writable.then_some(target))
     }
 }
