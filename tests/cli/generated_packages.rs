@@ -110,6 +110,40 @@ fn a_generators_yaml_that_cannot_be_read_never_leaves_only_the_samples() {
     }
 }
 
+#[test]
+fn stored_tests_replace_an_unusable_generators_yaml_only_if_they_are_complete() {
+    let workspace = Workspace::empty();
+    let description = "data: {secret: {data: [{a: [old]}, {g: {include: [a], data: {b: {generate: absent.py, count: 2}}}}]}}";
+    workspace
+        .write_all("problems/double", BAPC)
+        .write("problems/double/generators/generators.yaml", description)
+        .submit("ada.sh", DOUBLE_SH);
+    let path = |name: &str| format!("problems/double/data/secret/{name}");
+    let names = ["1-a", "1-g/1-a", "1-g/b-1", "1-g/b-2"];
+    for name in names {
+        workspace
+            .write(path(name) + ".in", "1\n")
+            .write(path(name) + ".ans", "2\n");
+    }
+    assert_contains(
+        workspace.grader("run", 0).stderr,
+        &["only the tests in data/"],
+    );
+    for name in names {
+        fs::remove_file(workspace.path(path(name) + ".in")).unwrap();
+        assert_contains(
+            workspace.grader("run", 3).stderr,
+            &["only some of the tests"],
+        );
+        workspace.write(path(name) + ".in", "1\n");
+    }
+    workspace.write("problems/double/generators/generators.yaml", "data: [");
+    assert_contains(
+        workspace.grader("run", 3).stderr,
+        &["only some of the tests"],
+    );
+}
+
 const LIBRARY: &str = r#"
 --- common/shared.h
 #include <cstdio>

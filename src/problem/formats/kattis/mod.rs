@@ -14,13 +14,14 @@ mod names;
 mod programs;
 mod python;
 mod solutions;
+mod stored_tests;
 mod submission_rules;
 mod test_groups;
 #[cfg(test)]
 mod tests;
 mod validator_flags;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::problem::reader::listing::FolderListing;
 use crate::problem::reader::{PackageFormat, ReadContext};
@@ -127,23 +128,30 @@ fn set_time_limit(context: &ReadContext, metadata: &Metadata, problem: &mut Prob
     }
 }
 
-/// Adds the tests that `generators.yaml` describes. If it cannot be read, stored secret tests will
-/// do, but grading on the samples alone would accept wrong programs.
+/// Adds the tests that `generators.yaml` describes. If it cannot be used, the stored tests will do
+/// only if they are complete, since grading on part of them would accept wrong programs.
 fn read_generators(programs: ProgramReader, data: &mut DataFolder) -> Result<Option<Described>> {
-    let has_secret_tests = data
-        .folders
-        .get("secret")
-        .is_some_and(DataFolder::has_inputs);
+    let context = programs.context;
     match generators::read(programs) {
         Ok(Some(described)) => {
             data.add_described(&described, &programs.metadata.constants)?;
             Ok(Some(described))
         }
-        Err(error) if has_secret_tests => {
+        Err(error)
+            if data
+                .folders
+                .get("secret")
+                .is_some_and(DataFolder::has_inputs) =>
+        {
+            let folder = context.listing.subfolder("generators")?;
+            let path = folder.file("generators.yaml");
+            ensure!(
+                path.is_some_and(|path| stored_tests::are_all_stored(path, data)),
+                "{error:#}. data/secret may hold only some of the tests; if it holds all, remove \
+                 generators.yaml"
+            );
             let message = format!("only the tests in data/ are used: {error:#}");
-            programs
-                .context
-                .warn_in(programs.context.folder(), &message);
+            context.warn_in(context.folder(), &message);
             Ok(None)
         }
         other => other,

@@ -19,7 +19,9 @@ use crate::problem::{
     INPUT_FILE, Problem, Recipe, TEXT_EXTENSIONS, Test, stored_file,
 };
 use case::{CaseRule, SolutionRule};
-use node::Node;
+pub use case::{count_values, is_case};
+pub use node::Node;
+pub use tree::children;
 
 /// What the file describes.
 #[derive(Default)]

@@ -237,7 +237,8 @@ fn is_numbered(group: &Node) -> bool {
     matches!(group.get("data"), Some(Node::List(_)))
 }
 
-fn children(group: &Node) -> impl Iterator<Item = &(Node, Node)> {
+/// The keys and values of a group's cases and inner groups.
+pub fn children(group: &Node) -> impl Iterator<Item = &(Node, Node)> {
     let items = group.value("data").map_or(&[][..], Node::items);
     items.iter().flat_map(Node::entries)
 }
