@@ -1,5 +1,6 @@
 //! The conventions of testlib, Kattis, CMS and DMOJ for checkers, interactors and validators:
 //! which arguments they take, and what their exit statuses and messages mean.
+//! `export/kattis/adapter.py` has the same rules, so change both together.
 
 use crate::problem::{Credit, Protocol};
 use crate::results::Verdict;
@@ -67,6 +68,14 @@ impl Role {
         match self {
             Self::Checker => "checker",
             Self::Interactor => "interactor",
+        }
+    }
+
+    /// What messages call it. CMS has its own word for an interactor.
+    pub fn name_in(self, protocol: Protocol) -> &'static str {
+        match (self, protocol) {
+            (Self::Interactor, Protocol::Cms) => "manager",
+            _ => self.name(),
         }
     }
 
@@ -142,6 +151,7 @@ fn messages(protocol: Protocol, reply: &Reply<'_>) -> (Option<String>, Option<St
 fn credit(protocol: Protocol, reply: &Reply<'_>) -> Result<Option<Credit>, String> {
     match (protocol, reply.status) {
         (Protocol::Testlib | Protocol::Dmoj, _) => testlib_credit(reply),
+        // The format makes testlib's FAIL a rejection too, and a checker may rely on that.
         (Protocol::LibraryChecker, status) => Ok((status == 0).then_some(Credit::Share(1.0))),
         (Protocol::Kattis, _) => kattis_credit(reply),
         (Protocol::Cms, 0) => {

@@ -50,7 +50,7 @@ impl Checker {
         } else if problem.derived_time.is_none() {
             limits.time = limits.time.max(problem.rules.limits.time * 2);
         }
-        let program = judge.setter_program(worker, role.name(), &spec.source)?;
+        let program = judge.setter_program(worker, role.name_in(spec.protocol), &spec.source)?;
         Ok(Self {
             protocol: spec.protocol,
             program,
@@ -102,7 +102,7 @@ impl Checker {
         stdout: &str,
         folder: &Path,
     ) -> Result<CheckerResult> {
-        let role = self.role.name();
+        let role = self.role.name_in(self.protocol);
         // Interpreters exit with 1 on an uncaught exception, and with 1 or 2 if they cannot start.
         let has_crashed =
             |status| matches!(status, 1 | 2) && has_uncaught_exception(outcome, &self.program);

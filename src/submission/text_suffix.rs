@@ -29,6 +29,10 @@ pub fn restore_sources(files: &mut [SubmittedFile<'_>]) {
 
 /// The message of a review mark, if a file of the program was handed in with the suffix.
 pub fn text_suffix_doubt(source: &Source) -> Option<String> {
+    // An output may end in `.txt`.
+    if source.holds_outputs {
+        return None;
+    }
     let is_text = |path: &Path| {
         path.extension()
             .is_some_and(|own| own.eq_ignore_ascii_case("txt"))

@@ -30,6 +30,11 @@ fn outputs_are_graded_as_people_save_them_and_no_program_runs() {
         results["cy"]["review"].to_string(),
         &["second.out is the output for no test"],
     );
+    assert!(
+        !results["bo"]["review"].to_string().contains(".txt"),
+        "{}",
+        results["bo"]
+    );
     assert_contains(results["dee"]["message"].to_string(), &["no program"]);
     assert_contains(
         workspace.grader("show cy double", 0).stdout,
@@ -85,6 +90,38 @@ fn a_manager_talks_to_several_copies_through_pipes_or_standard_streams() {
         );
         workspace.write("problems/double/check/manager", "#!/bin/sh\nexit 1\n");
         assert_eq!(verdicts(&workspace.json("run -s right", 3)), "right=JE");
+    }
+}
+
+#[test]
+fn a_crash_or_an_early_exit_decides_whichever_way_round_the_pipes_are_used() {
+    for (first, second) in [("$1", "$2"), ("$2", "$1")] {
+        let workspace = Workspace::empty();
+        let task = format!(
+            "\n--- task.yaml\ntime_limit: 1\nuser_io: fifo_io\n--- input/input0.txt\n21\n\
+             --- check/manager\n#!/bin/sh\nexec 4>{second} 3<{first}; cat input.txt >&4; exec 4>&-\n\
+             sleep 0.2; read a <&3; [ \"$a\" = 42 ] && echo 1 || echo 0\n"
+        );
+        workspace.write_all("problems/double", &task);
+        let open = format!("exec <{first} >{second}");
+        for (student, body) in [
+            ("right", format!("{open}; echo $((2 * $(cat)))")),
+            ("crash", format!("{open}; read n; kill -SEGV $$")),
+            ("early", "exit 0".into()),
+            ("failing", "exit 3".into()),
+        ] {
+            workspace.submit(&format!("{student}.sh"), format!("#!/bin/sh\n{body}\n"));
+        }
+        assert_eq!(
+            workspace.verdicts(),
+            "crash=RE early=WA failing=RE right=AC",
+            "{first}"
+        );
+        workspace.write("problems/double/check/manager", "#!/bin/sh\nexit 1\n");
+        assert_contains(
+            workspace.json("run -s early", 3).to_string(),
+            &["the manager ended with status 1"],
+        );
     }
 }
 

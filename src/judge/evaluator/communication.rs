@@ -2,15 +2,20 @@
 //!
 //! The verdict follows the rule of `dialogue`: the manager sees the end of a copy's output only if
 //! that copy succeeded. So the manager's own rejection or failure is never the result of a crash.
+//!
+//! Older tasks use the two pipes the other way round. So the grader holds both open, and lets go of
+//! one when the manager closes it as its writer. Without inotify, the documented order is assumed.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::io;
 use std::sync::OnceLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::close_watch::CloseWatch;
 use super::dialogue::WALL_TIME_FACTOR;
 use super::interface::Assessment;
 use super::named_pipe::NamedPipe;
@@ -38,6 +43,7 @@ struct Communication<'a> {
     task: &'a Interactive,
     manager: &'a Checker,
     copies: Vec<ProgramCopy<'a>>,
+    managers_files: Option<CloseWatch>,
     /// Set when the manager ends: whether it accepted.
     manager_accepted: OnceLock<bool>,
 }
@@ -62,6 +68,7 @@ pub fn run(
         task,
         manager,
         copies: Vec::new(),
+        managers_files: None,
         manager_accepted: OnceLock::new(),
     };
     let folder = manager_runner.folder();
@@ -71,12 +78,17 @@ pub fn run(
         let mut pipe = |own_name: &str, direction: &str| {
             let theirs = folder.join(format!("{direction}-program-{index}"));
             let private = runner.folder().with_extension(own_name);
-            let pipe = NamedPipe::new(private, [&runner.folder().join(own_name), &theirs]);
-            manager_args.push(OsString::from(theirs));
-            pipe
+            manager_args.push(OsString::from(&theirs));
+            NamedPipe::new(private, &runner.folder().join(own_name), theirs)
         };
         let (to_manager, from_manager) = (pipe(TO_MANAGER, "from")?, pipe(FROM_MANAGER, "to")?);
         to_manager.hold_open()?;
+        if index == 0 {
+            communication.managers_files = CloseWatch::beside(&to_manager.managers_path);
+        }
+        if communication.managers_files.is_some() {
+            from_manager.hold_open()?;
+        }
         communication.copies.push(ProgramCopy {
             attempt,
             from_manager,
@@ -145,9 +157,14 @@ impl Communication<'_> {
             printed.clear();
             match self.manager_accepted.get() {
                 Some(false) => running.stop(),
-                Some(true) => copy.to_manager.discard().and(copy.from_manager.end())?,
-                None if copy.from_manager.was_closed() => copy.from_manager.end()?,
-                None => {}
+                Some(true) => {
+                    copy.end_pipes()?;
+                    unblock_writer([&copy.to_manager, &copy.from_manager])?;
+                }
+                None => {
+                    let mut closed = copy.pipes().into_iter().filter(|own| own.was_closed());
+                    closed.try_for_each(NamedPipe::end)?;
+                }
             }
         }
         Ok(running.finish()?)
@@ -171,23 +188,24 @@ impl Communication<'_> {
         let started = Instant::now();
         let mut running = runner.start(job)?;
         while !running.step()? {
+            self.end_pipes_closed_by_manager()?;
             let ends = Vec::from_iter(self.copies.iter().map(|copy| copy.end.get().copied()));
             for (copy, end) in self.copies.iter().zip(&ends) {
                 let Some((time, succeeded)) = *end else {
                     continue;
                 };
-                copy.from_manager.discard()?;
                 if succeeded {
-                    copy.to_manager.end()?;
+                    copy.end_pipes()?;
                 } else if running.is_idle_since(time) {
                     running.stop();
                 }
+                unblock_writer([&copy.from_manager, &copy.to_manager])?;
             }
             if let Some(ends) = ends.into_iter().collect::<Option<Vec<_>>>() {
                 let last = ends.iter().fold(started, |last, (time, _)| last.max(*time));
                 ensure!(
                     last.elapsed() < own_wall_time,
-                    "the interactor did not end after the program had"
+                    "the manager did not end after the program had"
                 );
             }
         }
@@ -199,6 +217,29 @@ impl Communication<'_> {
             .result(&outcome, &stdout, runner.folder())
             .map(Some)
     }
+
+    fn end_pipes_closed_by_manager(&self) -> io::Result<()> {
+        let closed = Vec::from_iter(self.managers_files.iter().flat_map(CloseWatch::take_closed));
+        let pipes = self.copies.iter().flat_map(ProgramCopy::pipes);
+        let mut pipes = pipes.filter(|pipe| closed.contains(&pipe.managers_path));
+        pipes.try_for_each(NamedPipe::end)
+    }
+}
+
+impl ProgramCopy<'_> {
+    fn pipes(&self) -> [&NamedPipe; 2] {
+        [&self.from_manager, &self.to_manager]
+    }
+
+    fn end_pipes(&self) -> io::Result<()> {
+        self.pipes().into_iter().try_for_each(NamedPipe::end)
+    }
+}
+
+/// Lets one side write on after the other has ended. Its pipe is the first that has a writer.
+fn unblock_writer(pipes: [&NamedPipe; 2]) -> io::Result<()> {
+    let written = pipes.into_iter().find(|pipe| !pipe.was_closed());
+    written.map_or(Ok(()), NamedPipe::discard_if_full)
 }
 
 /// The outcome of the first copy that failed by itself, with the CPU time of all of them.

@@ -1,6 +1,7 @@
 //! One evaluator for each kind of task. It runs a program on a test and judges what it did.
 
 mod batch;
+mod close_watch;
 mod communication;
 mod comparison;
 mod dialogue;

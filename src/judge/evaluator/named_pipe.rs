@@ -13,15 +13,17 @@ use rustix::fs::{CWD, FileType, Mode, mknodat};
 pub struct NamedPipe {
     /// A name in a folder that neither side can change.
     path: PathBuf,
+    /// Its name in the manager's folder.
+    pub managers_path: PathBuf,
     reader: File,
     writer: Mutex<Option<File>>,
 }
 
 impl NamedPipe {
-    /// Makes the FIFO at `path`, and gives it the other `names` too.
-    pub fn new(path: PathBuf, names: [&Path; 2]) -> io::Result<Self> {
+    /// Makes the FIFO at `path`, and gives it the other two names too.
+    pub fn new(path: PathBuf, programs_path: &Path, managers_path: PathBuf) -> io::Result<Self> {
         mknodat(CWD, &path, FileType::Fifo, Mode::RUSR | Mode::WUSR, 0)?;
-        for name in names {
+        for name in [programs_path, &managers_path] {
             // An earlier run may have left anything under that name.
             let _ = fs::remove_file(name);
             fs::hard_link(&path, name)?;
@@ -33,6 +35,7 @@ impl NamedPipe {
                 .open(&path)?,
             writer: Mutex::new(None),
             path,
+            managers_path,
         })
     }
 
@@ -56,8 +59,13 @@ impl NamedPipe {
             && watched[0].revents().contains(PollFlags::HUP)
     }
 
-    /// Drops what is waiting to be read, so that a writer whose reader has ended does not block.
-    pub fn discard(&self) -> io::Result<()> {
+    /// Empties a full pipe, so that a writer whose reader has ended does not block.
+    pub fn discard_if_full(&self) -> io::Result<()> {
+        let writer = self.open_writer()?;
+        let mut watched = [PollFd::new(&writer, PollFlags::OUT)];
+        if poll(&mut watched, Some(&Timespec::default())) != Ok(0) {
+            return Ok(());
+        }
         match (&self.reader).read(&mut vec![0; 1 << 16]) {
             Err(error) if error.kind() != io::ErrorKind::WouldBlock => Err(error),
             _ => Ok(()),
