@@ -67,6 +67,8 @@ pub struct DiscoveryContext<'a> {
     pub teams: Option<&'a Path>,
     /// The layout that was stated on the command line.
     pub layout: Option<Layout>,
+    /// The workspace's folder, if that is itself the problem.
+    pub workspace_problem: Option<&'a Path>,
     pub classroom: &'a Classroom,
 }
 
@@ -86,8 +88,15 @@ pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> 
     let mut lister = Lister::new(context.scratch, &rules, platform::owner_key);
 
     let stated = context.layout.or(context.classroom.layout);
-    let (uploads, layout) =
-        layout::find_uploads(paths, stated, &rules, &zone, &mut lister, &mut notes)?;
+    let (uploads, layout) = layout::find_uploads(
+        paths,
+        stated,
+        context.workspace_problem,
+        &rules,
+        &zone,
+        &mut lister,
+        &mut notes,
+    )?;
     let possible_downloads = PossibleDownloads::among(&uploads);
     let hand_ins = hand_in::from_uploads(
         uploads,

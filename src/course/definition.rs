@@ -190,6 +190,7 @@ impl Course {
             roster: roster.as_deref(),
             teams: teams.as_deref(),
             layout: options.layout,
+            workspace_problem: self.is_one_problem.then_some(&self.workspace.root),
             classroom: &self.workspace.classroom,
         };
         let mut class = class::discover(paths, &context)?;

@@ -25,6 +25,7 @@ pub fn names(input: &[u8], languages: &Languages) {
     file_tree::write(&submissions, input);
     let scratch = tempfile::tempdir_in(&folder).unwrap();
     let context = DiscoveryContext {
+        workspace_problem: None,
         problems: &problems(),
         other_problems: &[],
         projects: &[],

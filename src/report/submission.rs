@@ -52,7 +52,13 @@ fn draw_title(result: &SubmissionResult, screen: &mut Screen) {
         title += &format!(" ({language})");
     }
     screen.paragraph(BOLD, title);
-    screen.line(verdict_with_name(result.verdict).with(BOLD, score_of(result)));
+    let is_unchecked = !result.tests.is_empty() && result.tests.iter().all(|test| test.unchecked);
+    screen.line(match result.verdict {
+        Verdict::Ac if is_unchecked => {
+            Line::new(YELLOW, "ran").with(DIM, " but no test has an expected output")
+        }
+        verdict => verdict_with_name(verdict).with(BOLD, score_of(result)),
+    });
     if let Some(lateness) = lateness(result) {
         screen.paragraph(YELLOW, lateness);
     }

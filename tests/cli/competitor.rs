@@ -58,3 +58,15 @@ fn stress_needs_only_a_generator_and_a_reference() {
         &["no tests lie here"],
     );
 }
+
+#[test]
+fn a_result_is_named_after_its_file_and_is_not_called_accepted_without_an_answer() {
+    let workspace = folder();
+    workspace.write("1.in", "2\n").write("mem.sh", DOUBLE_SH);
+    for name in ["sol", "mem"] {
+        let shown = workspace.grader(&format!("run {name}.sh"), 0).stdout;
+        assert!(shown.starts_with(&format!("{name} · course")), "{shown}");
+        assert!(!shown.contains("accepted"), "{shown}");
+        assert_contains(shown, &["no test has an expected output"]);
+    }
+}

@@ -1,6 +1,7 @@
 //! The `UploadCollector`: the uploads found so far, and the ways of giving an item to its owner.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use jiff::tz::TimeZone;
 
@@ -20,6 +21,8 @@ pub struct UploadCollector<'a> {
     pub rules: &'a NameRules<'a>,
     /// The layout that the user stated.
     pub stated: Option<Layout>,
+    /// The workspace's folder, if that is itself the problem.
+    pub workspace_problem: Option<&'a Path>,
     pub zone: &'a TimeZone,
     pub lister: &'a mut Lister,
     pub notes: &'a mut DiscoveryNotes,

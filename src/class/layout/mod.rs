@@ -13,7 +13,7 @@ mod stated;
 mod wrapper;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use jiff::tz::TimeZone;
@@ -27,6 +27,7 @@ pub use reading::LayoutReading;
 pub fn find_uploads(
     paths: &[PathBuf],
     stated: Option<Layout>,
+    workspace_problem: Option<&Path>,
     rules: &NameRules,
     zone: &TimeZone,
     lister: &mut Lister,
@@ -35,6 +36,7 @@ pub fn find_uploads(
     let mut collector = UploadCollector {
         rules,
         stated,
+        workspace_problem,
         zone,
         lister,
         notes,

@@ -141,6 +141,11 @@ fn visit_file(collector: &mut UploadCollector, file: Item) {
         None if counts.may_be_one_student() || is_in_class => folder.name.clone(),
         _ => return collector.add_student(file, context),
     };
+    // The folders around a problem's own tests name no student.
+    let owner = match collector.workspace_problem == Some(&folder.path) {
+        true => file.stem().into(),
+        false => owner,
+    };
     let owned = |item, role| OwnedUpload::new(Owner::named(&owner), item, role);
     for sibling in collector.lister.peek(&folder) {
         if sibling.is_file() && sibling.name != file.name {

@@ -78,6 +78,7 @@ impl Course {
         let scratch = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
         let roster = self.path("roster.csv");
         let context = DiscoveryContext {
+            workspace_problem: None,
             teams: None,
             layout: None,
             problems: &self.problems,
