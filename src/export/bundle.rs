@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -21,16 +21,32 @@ pub type Zip = ZipWriter<BufWriter<File>>;
 pub struct Bundle(BTreeMap<PathBuf, (Data, u32)>);
 
 impl Bundle {
-    pub fn add(&mut self, path: impl Into<PathBuf>, data: Data) {
-        self.0.insert(path.into(), (data, 0o644));
+    pub fn add(&mut self, path: impl Into<PathBuf>, data: Data) -> Result<()> {
+        self.insert(path.into(), data, 0o644)
     }
 
-    pub fn add_text(&mut self, path: impl Into<PathBuf>, text: impl Into<String>) {
-        self.add(path, text.into().into_bytes().into());
+    pub fn add_text(&mut self, path: impl Into<PathBuf>, text: impl Into<String>) -> Result<()> {
+        self.add(path, text.into().into_bytes().into())
     }
 
-    pub fn add_executable(&mut self, path: impl Into<PathBuf>, data: Data) {
-        self.0.insert(path.into(), (data, 0o755));
+    pub fn add_executable(&mut self, path: impl Into<PathBuf>, data: Data) -> Result<()> {
+        self.insert(path.into(), data, 0o755)
+    }
+
+    /// Refuses a path that could lead out of the folder to which the bundle is written or unpacked.
+    fn insert(&mut self, path: PathBuf, data: Data, mode: u32) -> Result<()> {
+        ensure!(
+            path.components()
+                .all(|part| matches!(part, Component::Normal(_))),
+            "{} would lie outside the export; move the file into the problem's folder",
+            path.display()
+        );
+        self.0.insert(path, (data, mode));
+        Ok(())
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &Data)> {
+        self.0.iter().map(|(path, (data, _))| (&**path, data))
     }
 
     /// Whether a file has this path, or lies in a folder that has.
@@ -46,8 +62,9 @@ impl Bundle {
         self.has(path) || self.0.keys().any(|own| own.with_extension("") == path)
     }
 
-    pub fn write_zip(&self, output: &Path, scratch: &Scratch) -> Result<()> {
+    pub fn write_zip(&self, output: &Path, comment: &str, scratch: &Scratch) -> Result<()> {
         write_zip(output, scratch, |zip| {
+            zip.set_comment(comment)?;
             for (name, (data, mode)) in &self.0 {
                 let options = SimpleFileOptions::default().unix_permissions(*mode);
                 let options = options.large_file(data.size()? > i32::MAX as u64);
@@ -93,4 +110,19 @@ pub fn write_zip(
     write_atomically(output, |out| {
         io::copy(&mut File::open(&temporary)?, out).map(drop)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_that_leads_outside_is_refused() {
+        let mut bundle = Bundle::default();
+        for path in ["/a.png", "../a.png", "statement/../../a.png"] {
+            assert!(bundle.add_text(path, "").is_err(), "{path}");
+        }
+        bundle.add_text("statement/a.png", "").unwrap();
+        assert_eq!(bundle.files().count(), 1);
+    }
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::check::Check;
 use super::expectation::Expectation;
 use super::scoring::Group;
+use super::secret_folders::is_secret_name;
 use super::task::{SetterProgram, Task};
 use super::test_case::Test;
 use super::unit_tests::UnitTests;
@@ -261,11 +262,9 @@ impl Problem {
             let name = test.name.to_lowercase();
             let is_named = ["sample", "example"]
                 .iter()
-                .any(|word| name.starts_with(word))
-                && !name
-                    .split('/')
-                    .any(|part| ["secret", "hidden", "private"].contains(&part));
-            !test.hidden && test.unit.is_none() && (is_named || self.is_foreign())
+                .any(|word| name.starts_with(word));
+            let is_secret = test.hidden || name.split('/').any(is_secret_name);
+            (is_named || test.is_marked_as_sample) && !is_secret && test.unit.is_none()
         };
         let indexes = 0..self.tests.len();
         indexes

@@ -13,6 +13,7 @@ mod formats;
 mod generation;
 mod reader;
 mod scoring;
+mod secret_folders;
 mod stored_listing;
 mod task;
 mod test_case;
@@ -36,6 +37,7 @@ pub use scoring::{
     Aggregation, CheckerPoints, Credit, Group, Member, ResultProvider, Scorecard, Stop,
     TestOutcome, VerdictRule, score_checks, score_tests,
 };
+pub use secret_folders::is_in_secret_folder;
 pub use stored_listing::{LISTING_FILE, StoredListing};
 pub use task::{Batch, Interactive, MultiPass, Protocol, SetterProgram, Task};
 pub use test_case::Test;

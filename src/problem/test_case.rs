@@ -33,6 +33,9 @@ pub struct Test {
     pub comparison: Comparison,
     /// Students see only its name and verdict.
     pub hidden: bool,
+    /// Its package says that the statement shows it, whatever its name.
+    #[serde(skip)]
+    pub is_marked_as_sample: bool,
     /// The teacher's advice to a student who fails it.
     #[serde(skip)]
     pub hint: Option<Arc<str>>,

@@ -1,9 +1,11 @@
 //! The `Statement` type, and where a problem keeps its text.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
+use percent_encoding::percent_decode_str;
 
+use super::comments::without_comments;
 use super::markdown;
 use super::samples::{self, Sample};
 use crate::files::in_any_case;
@@ -32,6 +34,13 @@ pub struct Statement<'a> {
     pub samples: Vec<Sample>,
 }
 
+/// A file that a statement shows as an image.
+pub struct Image {
+    /// A generated file name, which is safe in LaTeX and in a package.
+    pub name: String,
+    pub path: PathBuf,
+}
+
 impl<'a> Statement<'a> {
     /// Runs the generator and the reference, if a sample needs them.
     pub fn read(data: &TestData<'a>) -> Result<Self> {
@@ -42,8 +51,7 @@ impl<'a> Statement<'a> {
             .map(read_text)
             .transpose()?
             .unwrap_or_default();
-        let (heading, body) =
-            markdown::split_title(&markdown::without_comments(&text.replace("\r\n", "\n")));
+        let (heading, body) = markdown::split_title(&without_comments(&text.replace("\r\n", "\n")));
         Ok(Self {
             problem,
             title: problem
@@ -53,30 +61,38 @@ impl<'a> Statement<'a> {
                 .unwrap_or(problem.name.clone()),
             path,
             body,
-            samples: samples::read(data)?,
+            // The answers of an output-only problem are its solution.
+            samples: match problem.is_output_only {
+                true => Vec::new(),
+                false => samples::read(data)?,
+            },
         })
     }
 
-    /// The files that its text shows as images, each with the name under which the text knows it.
-    pub fn images(&self) -> Vec<(String, PathBuf)> {
-        let found = |name: String| Some((name.clone(), self.image_path(&name)?));
-        markdown::image_names(&self.body)
-            .into_iter()
-            .filter_map(found)
-            .collect()
+    /// Each file comes once, however the text spells its path.
+    pub fn images(&self) -> Vec<Image> {
+        let mut images: Vec<Image> = Vec::new();
+        let urls = markdown::image_names(&self.body);
+        for path in urls.iter().filter_map(|url| self.image_path(url)) {
+            if images.iter().all(|known| known.path != path) {
+                let extension = path.extension().unwrap_or_default().to_string_lossy();
+                let mut extension = extension.to_ascii_lowercase();
+                extension.retain(|c| c.is_ascii_alphanumeric());
+                let name = format!("image-{}.{extension}", images.len() + 1);
+                images.push(Image { name, path });
+            }
+        }
+        images
     }
 
-    /// `None` unless the file lies in the problem's folder.
-    pub(super) fn image_path(&self, name: &str) -> Option<PathBuf> {
-        let path = self
-            .path
-            .as_deref()
-            .and_then(Path::parent)?
-            .join(name)
-            .canonicalize()
-            .ok()?;
-        let is_inside = path.starts_with(self.problem.package.folder.canonicalize().ok()?);
-        (is_inside && path.is_file()).then_some(path)
+    /// `None` unless the file lies in the problem's folder. A `%` in `url` may also stand for itself.
+    pub(super) fn image_path(&self, url: &str) -> Option<PathBuf> {
+        let folder = self.path.as_deref()?.parent()?;
+        let root = self.problem.package.folder.canonicalize().ok()?;
+        [&*percent_decode_str(url).decode_utf8_lossy(), url]
+            .into_iter()
+            .filter_map(|name| folder.join(name).canonicalize().ok())
+            .find(|path| path.starts_with(&root) && path.is_file())
     }
 }
 

@@ -8,6 +8,7 @@ use pulldown_cmark::{CowStr, Event, Tag, TagEnd};
 
 use super::definition::Statement;
 use super::markdown::{Piece, pieces};
+use super::mathml::is_only_mathml;
 use super::samples::Sample;
 use crate::model::{Data, MIB};
 use crate::problem::{Problem, Task};
@@ -140,6 +141,10 @@ fn converted<'a>(
                 error.error_message()
             )
         })?;
+        ensure!(
+            is_only_mathml(&converted.mathml),
+            "the formula ${shown}$ cannot be shown; move any link, `<` or `&` out of it"
+        );
         Ok(Event::InlineHtml(converted.mathml.into()))
     };
     let mut event = event.clone();

@@ -1,8 +1,8 @@
 //! Renders a statement as the LaTeX that Kattis packages have. Their tools add limits and samples.
 
-use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
 
-use super::definition::Statement;
+use super::definition::{Image, Statement};
 use super::markdown::{Piece, pieces};
 
 /// The signs that are common in statements, and that pdfLaTeX knows only as commands.
@@ -27,16 +27,24 @@ const MATH_SIGNS: [(char, &str); 14] = [
 const SAMPLE_COMMANDS: &str =
     "\\providecommand{\\nextsample}{}\n\\providecommand{\\remainingsamples}{}\n\n";
 
+/// BAPCtools does not load `ulem`, which has this command.
+const STRIKE_COMMAND: &str = "\\providecommand{\\sout}[1]{[deleted: #1]}\n\n";
+
 /// A table's column with a longer text than this is wrapped, in characters.
 const LONGEST_UNWRAPPED_CELL: usize = 30;
 
 pub fn latex(statement: &Statement) -> String {
     let mut writer = Writer {
         text: format!("\\problemname{{{}}}\n\n", escaped(&statement.title)),
+        images: statement.images(),
         ..Writer::default()
     };
     writer.text += SAMPLE_COMMANDS;
     let mut pieces = pieces(&statement.body).into_iter();
+    let is_struck = |own: &Piece| matches!(own, Piece::Markup(Event::Start(Tag::Strikethrough)));
+    if pieces.as_slice().iter().any(is_struck) {
+        writer.text += STRIKE_COMMAND;
+    }
     while let Some(piece) = pieces.next() {
         match piece {
             Piece::Markup(Event::Start(Tag::Table(columns))) => {
@@ -77,6 +85,9 @@ fn table_start(column_count: usize, following: &[Piece]) -> String {
 #[derive(Default)]
 struct Writer {
     text: String,
+    images: Vec<Image>,
+    /// The target of the open link, which is printed after its text.
+    link_target: Option<String>,
     is_verbatim: bool,
     /// The text is an image's description, which is not printed.
     is_in_image: bool,
@@ -87,6 +98,10 @@ impl Writer {
     fn event(&mut self, event: Event, statement: &Statement) {
         let text = match event {
             Event::Start(tag) => self.start(tag, statement),
+            Event::End(TagEnd::Link) => match self.link_target.take() {
+                Some(url) => format!(r" (\texttt{{{}}})", escaped(&url)),
+                None => String::new(),
+            },
             Event::End(tag) => self.end(tag).into(),
             _ if self.is_in_image => String::new(),
             Event::Text(text) if self.is_verbatim => {
@@ -112,6 +127,16 @@ impl Writer {
             Tag::Heading { .. } => r"\subsection*{",
             Tag::Emphasis => r"\emph{",
             Tag::Strong => r"\textbf{",
+            Tag::Strikethrough => r"\sout{",
+            // The text of an autolink is its target.
+            Tag::Link {
+                link_type,
+                dest_url,
+                ..
+            } if !matches!(link_type, LinkType::Autolink | LinkType::Email) => {
+                self.link_target = Some(dest_url.into_string());
+                ""
+            }
             Tag::BlockQuote(_) => "\\begin{quote}\n",
             Tag::List(None) => "\\begin{itemize}\n",
             Tag::List(Some(_)) => "\\begin{enumerate}\n",
@@ -125,9 +150,14 @@ impl Writer {
                 ""
             }
             Tag::TableCell if !std::mem::take(&mut self.is_first_cell) => " & ",
-            Tag::Image { dest_url, .. } if statement.image_path(&dest_url).is_some() => {
+            Tag::Image { dest_url, .. } => {
+                let path = statement.image_path(&dest_url);
+                let mut images = self.images.iter();
+                let Some(image) = images.find(|own| Some(&own.path) == path.as_ref()) else {
+                    return String::new();
+                };
                 self.is_in_image = true;
-                return format!(r"\includegraphics[width=0.6\textwidth]{{{dest_url}}}");
+                return format!(r"\includegraphics[width=0.6\textwidth]{{{}}}", image.name);
             }
             _ => "",
         }
@@ -138,7 +168,7 @@ impl Writer {
         match tag {
             TagEnd::Paragraph | TagEnd::HtmlBlock => "\n\n",
             TagEnd::Heading(_) => "}\n\n",
-            TagEnd::Emphasis | TagEnd::Strong => "}",
+            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => "}",
             TagEnd::BlockQuote(_) => "\\end{quote}\n\n",
             TagEnd::List(false) => "\\end{itemize}\n\n",
             TagEnd::List(true) => "\\end{enumerate}\n\n",

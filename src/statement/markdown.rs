@@ -11,7 +11,7 @@ pub enum Piece<'a> {
     RemainingSamples,
 }
 
-fn parser(text: &str) -> Parser<'_> {
+pub fn parser(text: &str) -> Parser<'_> {
     Parser::new_ext(
         text,
         Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
@@ -42,26 +42,6 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
         pieces.push(place.unwrap_or(Piece::Markup(event)));
     }
     pieces
-}
-
-/// Removes the HTML comments, but not what only looks like one in a piece of code.
-pub fn without_comments(text: &str) -> String {
-    let (mut kept, mut position) = (String::new(), 0);
-    for (event, range) in parser(text).into_offset_iter() {
-        if !matches!(event, Event::Html(_) | Event::InlineHtml(_)) {
-            continue;
-        }
-        while let Some(html) = text.get(position.max(range.start)..range.end)
-            && let Some(offset) = html.find("<!--")
-        {
-            let start = range.end - html.len() + offset;
-            kept += &text[position..start];
-            position = text[start..]
-                .find("-->")
-                .map_or(text.len(), |end| start + end + "-->".len());
-        }
-    }
-    kept + &text[position..]
 }
 
 /// Takes off a top-level heading at the start.

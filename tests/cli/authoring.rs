@@ -44,7 +44,53 @@ fn regen_removes_only_the_generated_files_that_nobody_has_changed() {
     );
     assert_eq!(test_files(&workspace), before);
     workspace.grader("regen", 0);
-    assert_eq!(test_files(&workspace), "1.in 1.out g2.in g2.out g4.out");
+    assert_eq!(
+        test_files(&workspace),
+        ".generated 1.in 1.out g2.in g2.out g4.in g4.out"
+    );
+}
+
+fn numbered_entry(count: usize) -> String {
+    format!("[[generate]]\nname = 'g{{i}}'\nargs = ['1{{i}}']\ncount = {count}\n")
+}
+
+#[test]
+fn regen_never_replaces_a_hand_written_input() {
+    let workspace = with_programs(&numbered_entry(1));
+    workspace.add_test("g2", "5\n", "10\n").grader("regen", 0);
+    workspace.write("problems/double/problem.toml", numbered_entry(2));
+    assert_contains(
+        workspace.grader("regen", 3).stderr,
+        &["tests/g2.in, which regen did not generate", "rename"],
+    );
+    assert_eq!(workspace.read("problems/double/tests/g2.in"), "5\n");
+    // Without the list, the input may be an outdated one.
+    fs::remove_file(workspace.path("problems/double/tests/.generated")).unwrap();
+    workspace.grader("regen", 0);
+    assert_eq!(workspace.read("problems/double/tests/g2.in"), "12\n");
+}
+
+#[test]
+fn a_stale_test_with_an_added_file_or_a_link_to_it_is_kept_whole() {
+    let workspace = with_programs(&numbered_entry(4));
+    workspace.grader("regen", 0);
+    workspace
+        .write("problems/double/tests/g2.args", "-v\n")
+        .write("problems/double/tests/more/1.out", "26\n")
+        .write("problems/double/problem.toml", numbered_entry(1));
+    let link = workspace.path("problems/double/tests/more/1.in");
+    std::os::unix::fs::symlink("../g3.in", link).unwrap();
+    assert_contains(
+        workspace.grader("regen", 0).stderr,
+        &[
+            "test g2 now, but it has files",
+            "test g3 now, but a symbolic link",
+        ],
+    );
+    assert_eq!(
+        test_files(&workspace),
+        ".generated 1.in 1.out g1.in g1.out g2.args g2.in g2.out g3.in g3.out more"
+    );
 }
 
 #[test]
@@ -182,4 +228,45 @@ fn a_statement_has_formulas_limits_and_samples_and_no_markup_of_its_own() {
         assert!(!page.contains(absent), "{absent}");
     }
     workspace.grader("statement -o problems/double/Statement.MD", 2);
+}
+
+#[test]
+fn neither_the_page_nor_the_handout_has_a_comment_or_markup_from_a_formula() {
+    let workspace = with_programs("");
+    let text = "Print <!-- 7013\n\n7013 --> it. $\\operatorname{<script>}$ ![](my%20pic.png)\n\n\
+                $$\\sum_{i=1}^n \\left(\\frac{a_i}{2}\\right) < \\sqrt[3]{x} \\quad \\text{a < b} \
+                \\begin{cases} \\binom{n}{2} & \\hat{x} \\\\ \\operatorname{lcm} \\bmod \\mathbb{N} \\end{cases}$$\n";
+    workspace
+        .write("problems/double/statement.md", text)
+        .write("problems/double/my pic.png", "image");
+    let warnings = workspace.grader("statement", 0).stderr;
+    assert_eq!(warnings.matches("cannot be shown").count(), 1, "{warnings}");
+    let page = workspace.read("statement.html");
+    assert!(
+        !page.contains("7013") && !page.contains("<script"),
+        "{page}"
+    );
+    assert_contains(page, &["<mfrac>", "base64,aW1hZ2U="]);
+    workspace.grader("handout", 0);
+    let handout = fs::File::open(workspace.path("handout.zip")).unwrap();
+    let mut handout = zip::ZipArchive::new(handout).unwrap();
+    handout.extract(workspace.path("kit")).unwrap();
+    let text = workspace.read("kit/problems/double/statement.md");
+    assert!(text.starts_with("Print  it."), "{text}");
+    assert_eq!(workspace.read("kit/problems/double/my pic.png"), "image");
+}
+
+#[test]
+fn a_statement_shows_no_answer_that_is_public_only_as_feedback_or_is_the_solution() {
+    let workspace = Workspace::new("output_only = true\n");
+    workspace.add_test("sample/1", "1\n", "7013\n").write_all(
+        "problems",
+        "\n--- double/statement.md\nText\n--- cms/task.yaml\npublic_testcases: all\n\
+         --- cms/input/input0.txt\n1\n--- cms/output/output0.txt\n7013\n\
+         --- own/tests/sample/1.in\n1\n--- own/tests/sample/1.out\n4321\n\
+         --- own/tests/sample/solutions/1.in\n1\n--- own/tests/sample/solutions/1.out\n7013\n",
+    );
+    workspace.grader("statement", 0);
+    let page = workspace.read("statement.html");
+    assert!(page.contains("4321") && !page.contains("7013"), "{page}");
 }

@@ -1,5 +1,7 @@
 //! Tests that an exported package grades as the problem does, by reading it back.
 
+use std::fs::{self, File};
+
 use crate::support::*;
 
 const VERSIONS: [&str; 3] = ["legacy", "2023-07-draft", "2025-09"];
@@ -126,5 +128,119 @@ fn what_cannot_be_expressed_is_refused_by_name_and_nothing_is_replaced() {
     assert_contains(
         workspace.grader("export -o problems", 2).stderr,
         &["exists already"],
+    );
+}
+
+#[test]
+fn a_statement_keeps_its_images_links_and_struck_out_text() {
+    let workspace = Workspace::new("");
+    let image = workspace.path("problems/double/a.png");
+    let text = format!(
+        "![]({}) ![](../a.png) ![](my%20%7Dpic.PNG) [rules](https://example.org/a_b) ~~old~~\n",
+        image.display()
+    );
+    workspace
+        .write("problems/double/reference", DOUBLE_SH)
+        .write("problems/double/statement/statement.md", text)
+        .write("problems/double/statement/my }pic.PNG", "second")
+        .write(&image, "first");
+    workspace.grader("export --format-version 2025-09 -o out", 0);
+    assert_eq!(fs::read_to_string(image).unwrap(), "first");
+    let read = |name: &str| workspace.read(&format!("out/statement/{name}"));
+    assert_eq!(
+        [read("image-1.png"), read("image-2.png")],
+        ["first", "second"]
+    );
+    let latex = read("problem.en.tex");
+    assert_eq!(latex.matches("{image-1.png}").count(), 2, "{latex}");
+    assert_contains(
+        latex,
+        &[
+            "{image-2.png}",
+            r"rules (\texttt{https://example.org/a\_b})",
+            r"\sout{old}",
+        ],
+    );
+}
+
+#[test]
+fn only_an_unchanged_export_is_replaced_inside_the_problem() {
+    let workspace = Workspace::empty();
+    workspace
+        .write("tests/1.in", "1\n")
+        .write("tests/1.out", "2\n")
+        .write("reference", DOUBLE_SH);
+    workspace.grader("export -o a.zip", 0);
+    workspace.grader("export -o a.zip", 0);
+    let file = File::options()
+        .read(true)
+        .write(true)
+        .open(workspace.path("a.zip"));
+    let mut edited = zip::ZipWriter::new_append(file.unwrap()).unwrap();
+    edited
+        .start_file("notes.txt", zip::write::SimpleFileOptions::default())
+        .unwrap();
+    edited.finish().unwrap();
+    let foreign = zip_of(zip::CompressionMethod::Stored, [("problem.yaml", "")]);
+    workspace.write("b.zip", foreign);
+    for name in ["a.zip", "b.zip"] {
+        let refusal = workspace.grader(&format!("export -o {name}"), 2).stderr;
+        assert_contains(refusal, &["would be destroyed"]);
+    }
+}
+
+#[test]
+fn the_adapter_reads_a_testlib_reply_as_the_grader_does() {
+    require!("python3");
+    let workspace = Workspace::new("");
+    // The output is the checker's exit status and its message.
+    let checker =
+        "#!/bin/sh\ncmp -s $2 $3 && exit\nread status text <$2; echo \"$text\" >&2; exit $status\n";
+    workspace
+        .write("problems/double/reference.py", DOUBLE_PY)
+        .write("problems/double/checker", checker);
+    for (student, reply) in [
+        ("failed", "3 wrong output format"),
+        ("leftover", "4 wrong output format"),
+        ("little", "7 points 1"),
+        ("quoted", "0 ok not partially correct (5)"),
+    ] {
+        workspace.submit(
+            &format!("{student}.sh"),
+            format!("#!/bin/sh\necho '{reply}'\n"),
+        );
+    }
+    assert_eq!(
+        verdicts(&workspace.json("run", 3)),
+        "failed=JE leftover=WA little=PARTIAL quoted=AC"
+    );
+    workspace.grader("export", 0);
+    assert_eq!(
+        verdicts(&workspace.json("run --problems double.zip", 3)),
+        "failed=JE leftover=WA little=WA quoted=AC"
+    );
+}
+
+#[test]
+fn partial_scores_and_verdicts_that_the_package_lacks_are_warned_of() {
+    let workspace = Workspace::new("[groups.a]\npoints = 100\n");
+    workspace
+        .add_test("a/1", "1\n", "2\n")
+        .write("problems/double/reference", DOUBLE_SH)
+        .write("problems/double/checker", "#!/bin/sh\ncmp -s $2 $3\n")
+        .write_all(
+            "problems/cms",
+            "\n--- task.yaml\nname: cms\n--- sol/solution.sh\n#!/bin/sh\necho 2\n\
+             --- check/checker\n#!/bin/sh\necho 1\n\
+             --- input/input0.txt\n1\n--- output/output0.txt\n2\n\
+             --- input/input1.txt\n2\n--- output/output1.txt\n2\n",
+        );
+    assert_contains(
+        workspace.grader("export -p double", 0).stderr,
+        &["AC and not PARTIAL"],
+    );
+    assert_contains(
+        workspace.grader("export -p cms", 0).stderr,
+        &["it is pass-fail"],
     );
 }

@@ -188,10 +188,7 @@ fn another_tools_package_is_not_written_into() {
     workspace
         .write("problems/p/data/secret/1.in", "1\n")
         .write("problems/p/data/secret/1.ans", "9\n");
-    assert_contains(
-        workspace.grader("regen", 2).stderr,
-        &["left as it is"],
-    );
+    assert_contains(workspace.grader("regen", 2).stderr, &["left as it is"]);
     assert_eq!(workspace.read("problems/p/data/secret/1.ans"), "9\n");
 }
 

@@ -24,16 +24,16 @@ pub fn write_handout(
     Inputs::of_course(course).ensure_spared(output)?;
     course.ensure_none_broken()?;
     let mut bundle = Bundle::default();
-    bundle.add_text("README.md", include_str!("README.md"));
+    bundle.add_text("README.md", include_str!("README.md"))?;
     bundle.add_text(
         "grader.toml",
         settings::of_workspace(&course.workspace.root)?,
-    );
-    bundle.add_text("submissions/me/.gitkeep", "");
+    )?;
+    bundle.add_text("submissions/me/.gitkeep", "")?;
     if let Some(action) = action {
         let workflow =
             include_str!("workflow.yml").replace("@ACTION@", &serde_json::to_string(action)?);
-        bundle.add_text(".github/workflows/test.yml", workflow);
+        bundle.add_text(".github/workflows/test.yml", workflow)?;
     }
     let mut notes = Vec::new();
     for problem in &course.catalog.problems {
@@ -48,12 +48,12 @@ pub fn write_handout(
             "statements"
         };
         for (name, data) in own.files {
-            bundle.add(Path::new(folder).join(&problem.name).join(name), data);
+            bundle.add(Path::new(folder).join(&problem.name).join(name), data)?;
         }
     }
     judge.scheduler.ensure_not_interrupted()?;
     ensure_usable(&bundle, &course.scratch.fresh_path("handout"))?;
-    bundle.write_zip(output, &course.scratch)?;
+    bundle.write_zip(output, "", &course.scratch)?;
     Ok(notes)
 }
 

@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use percent_encoding::percent_decode_str;
 use walkdir::WalkDir;
 
 use super::settings;
 use crate::judge::TestData;
 use crate::model::{Data, SourceFile};
-use crate::problem::{LISTING_FILE, Problem, StoredListing, Test, TestFile, UnitTests};
-use crate::statement::{Statement, find_statement, page};
+use crate::problem::{
+    LISTING_FILE, Problem, StoredListing, Test, TestFile, UnitTests, is_in_secret_folder,
+};
+use crate::statement::{Statement, find_statement, page, without_comments};
 use crate::text::{abbreviated_list, decode, is_one_of};
 
-/// What is in a folder of such a name is left out, even if the settings do not hide it.
-const SECRET_FOLDERS: &str = "secret secrets hidden private solutions";
 const STATEMENT_EXTENSIONS: &str = "md pdf html txt tex docx odt";
 const IMAGE_EXTENSIONS: &str = "png jpg jpeg gif svg";
 const PAGE: &str = "statement.html";
@@ -46,11 +47,7 @@ impl ProblemFiles {
         chosen.add_statement(&problem.package.folder)?;
         // A page that the teacher has made takes the place of this one.
         if find_statement(problem).is_some() && !chosen.files.contains_key(Path::new(PAGE)) {
-            let mut statement = Statement::read(data)?;
-            if problem.is_output_only {
-                statement.samples.clear();
-            }
-            let page = page(&[statement], &mut chosen.warnings)?;
+            let page = page(&[Statement::read(data)?], &mut chosen.warnings)?;
             chosen.add_text(PAGE, page);
         }
         let mut public = Vec::from_iter(0..problem.tests.len());
@@ -133,7 +130,7 @@ impl ProblemFiles {
         text
     }
 
-    /// Adds `statement.*` or `problem.*`, and the images that they name.
+    /// Adds `statement.*` or `problem.*`, and the images that they name. Markdown loses its comments.
     fn add_statement(&mut self, folder: &Path) -> Result<()> {
         let entries = WalkDir::new(folder)
             .follow_links(true)
@@ -161,8 +158,15 @@ impl ProblemFiles {
                 &name.with_extension("").to_string_lossy(),
                 "statement problem",
             ) {
-                text += &decode(&Data::file(path).read()?);
-                self.files.insert(name.into(), Data::file(path));
+                let mut data = Data::file(path);
+                let mut own = decode(&data.read()?);
+                if has_extension(path, "md") && own.contains("<!--") {
+                    own = without_comments(&own);
+                    data = own.clone().into_bytes().into();
+                }
+                text += &own;
+                text += &percent_decode_str(&own).decode_utf8_lossy();
+                self.files.insert(name.into(), data);
                 self.has_statement = true;
             }
         }
@@ -283,13 +287,6 @@ impl ProblemFiles {
     fn add_text(&mut self, name: impl Into<PathBuf>, text: String) {
         self.files.insert(name.into(), text.into_bytes().into());
     }
-}
-
-fn is_in_secret_folder(name: &Path) -> bool {
-    name.iter()
-        .rev()
-        .skip(1)
-        .any(|folder| is_one_of(&folder.to_string_lossy(), SECRET_FOLDERS))
 }
 
 fn is_public(test: &Test, problem: &Problem) -> bool {

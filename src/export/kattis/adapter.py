@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import math
 import os
 import re
 import shutil
@@ -34,6 +35,16 @@ class Reply(NamedTuple):
     status: int
     stdout: str
     stderr: str
+
+
+class Credit(NamedTuple):
+    """What an output that was not rejected earns: a share from 0 to 1, or a number of points."""
+
+    amount: float
+    is_points: bool = False
+
+
+FULL_CREDIT = Credit(1)
 
 
 class Test(NamedTuple):
@@ -94,14 +105,24 @@ def run_manager(command: list[str], test: Test, work: Path, out: IO[bytes], erro
 
 
 def first_number(text: str) -> float:
-    try:
-        return float(text.split()[0])
-    except (IndexError, ValueError):
-        raise ProtocolError(f"it gave {text[:40]!r} where a score belongs") from None
+    with contextlib.suppress(IndexError, ValueError):
+        if math.isfinite(number := float(text.split()[0])):
+            return number
+    raise ProtocolError(f"it gave {text[:40]!r} where a score belongs")
 
 
-def share_of_points(points: float, test: Test) -> float:
-    worth = 100 if test.points_are_percent else test.points
+def fraction(share: float) -> Credit:
+    if not 0 <= share <= 1:
+        raise ProtocolError(f"it gave the score {share}, which is not from 0 to 1")
+    return Credit(share)
+
+
+def share_of(credit: Credit | None, test: Test) -> float:
+    if credit is None:
+        return 0
+    if not credit.is_points:
+        return credit.amount
+    points, worth = credit.amount, 100 if test.points_are_percent else test.points
     if points < 0:
         raise ProtocolError(f"it gave {points} points")
     if not worth:
@@ -109,58 +130,84 @@ def share_of_points(points: float, test: Test) -> float:
     return 1 if points >= worth - 1e-4 * min(worth, 1) else points / worth
 
 
-def testlib_share(reply: Reply, test: Test) -> float:
-    percents = re.findall(r"partially correct \((\d+)\)", reply.stderr)
-    other = OTHER_VERDICTS.get(reply.status)
-    if percents:
-        fits_status = (reply.status - int(percents[-1])) % 256 in (0, 50)
-        if other is None or (fits_status and not re.search(f"^{other}", reply.stderr, re.M)):
-            return int(percents[-1]) / 100
+def has_line(text: str, start: str) -> bool:
+    return any(line.startswith(start) for line in text.split("\n"))
+
+
+def partial_percent(reply: Reply) -> int | None:
+    """The n of `quitf(_pc(n), ...)`. A rejection that quotes the submission's output has none."""
+    before, marker, after = reply.stderr.rpartition("partially correct (")
+    stated = re.match(r"([0-9]+)\)", after)
+    if not marker or not stated:
+        return None
+    percent = int(stated[1])
+    fits_status = (reply.status - percent) % 256 in (0, 50)
+    if reply.status in OTHER_VERDICTS:
+        is_verdict = fits_status and not has_line(before, OTHER_VERDICTS[reply.status])
+    else:
+        is_verdict = fits_status or not before or before.endswith("\n")
+    return percent if is_verdict else None
+
+
+def testlib_credit(reply: Reply) -> Credit | None:
+    if (percent := partial_percent(reply)) is not None:
+        return fraction(percent / 100) if percent else None
     if reply.status == 0:
-        return 1
-    if reply.status in (1, 2) or re.search("^(wrong output format|unexpected eof)", reply.stderr, re.M):
-        return 0
+        return FULL_CREDIT
+    words = {4: "wrong output format", 8: "unexpected eof"}.get(reply.status)
+    if reply.status in (1, 2) or (words and has_line(reply.stderr, words)):
+        return None
     if reply.status != 7:
         raise ProtocolError(f"it ended with status {reply.status}")
-    if fraction := re.search(r"^\s*partial (\S+)/(\S+)", reply.stderr, re.M):
-        return first_number(fraction[1]) / first_number(fraction[2])
+    partial = re.findall(r"^\s*partial (.*)", reply.stderr, re.M)
+    if partial and "/" in partial[-1]:
+        part, whole = map(first_number, partial[-1].split("/", 1))
+        return fraction(part / whole if whole else math.inf)
     stated = re.findall(r"^\s*points (.*)", reply.stderr, re.M) or [reply.stderr]
-    return share_of_points(first_number(stated[-1]), test)
+    return Credit(first_number(stated[-1]), is_points=True)
 
 
-def kattis_share(reply: Reply, test: Test) -> float:
-    if reply.status not in (ACCEPTED, REJECTED):
+def take_score_file(name: str, test: Test) -> float | None:
+    """Removes the file, which the contest system would take for the adapter's own score."""
+    path = test.paths["feedback/"] / name
+    text = path.read_text(errors="replace") if path.exists() else ""
+    path.unlink(missing_ok=True)
+    return first_number(text) if text.strip() else None
+
+
+def kattis_credit(reply: Reply, test: Test) -> Credit | None:
+    score = take_score_file("score.txt", test)
+    multiplier = take_score_file("score_multiplier.txt", test)
+    if reply.status == REJECTED:
+        if multiplier if score is None else score:
+            raise ProtocolError("it rejected the output and yet wrote a score")
+        return None
+    if reply.status != ACCEPTED:
         raise ProtocolError(f"it ended with status {reply.status}")
-    share = 1.0
-    for name in ("score.txt", "score_multiplier.txt"):
-        path = test.paths["feedback/"] / name
-        if path.exists():
-            number = first_number(path.read_text().strip() or "1")
-            share = share_of_points(number, test) if name == "score.txt" else number
-            path.unlink()
-    return share if reply.status == ACCEPTED else 0
+    if score is None:
+        return FULL_CREDIT if multiplier is None else fraction(multiplier)
+    if multiplier is not None:
+        raise ProtocolError("it wrote both score.txt and score_multiplier.txt")
+    return Credit(score, is_points=True)
 
 
-def share_from(program: dict[str, Any], test: Test, is_interactor: bool) -> float:
-    """Runs a checker or an interactor, and returns its credit, from 0 to 1."""
+def credit_from(program: dict[str, Any], test: Test, is_interactor: bool) -> Credit | None:
+    """Runs a checker or an interactor. Returns `None` if it rejects the output."""
     reply = call(program, test, is_interactor)
     write_message(test, reply.stderr)
     has_crashed = reply.status in (1, 2) and any(words in reply.stderr for words in program["uncaught"])
     if reply.status < 0 or has_crashed:
         raise ProtocolError("it crashed")
     if program["protocol"] == "Kattis":
-        share = kattis_share(reply, test)
-    elif program["protocol"] == "LibraryChecker":
-        share = float(reply.status == 0)
-    elif program["protocol"] != "Cms":
-        share = testlib_share(reply, test)
-    elif reply.status == 0:
-        share = first_number(reply.stdout)
-    else:
+        return kattis_credit(reply, test)
+    if program["protocol"] == "LibraryChecker":
+        return FULL_CREDIT if reply.status == 0 else None
+    if program["protocol"] != "Cms":
+        return testlib_credit(reply)
+    if reply.status != 0:
         raise ProtocolError(f"it ended with status {reply.status}")
-    if not 0 <= share <= 1:
-        raise ProtocolError(f"it gave the score {share}, which is not from 0 to 1")
-    return share
+    share = first_number(reply.stdout)
+    return fraction(share) if share else None
 
 
 def write_message(test: Test, text: str) -> None:
@@ -168,17 +215,20 @@ def write_message(test: Test, text: str) -> None:
         messages.write(text)
 
 
-def judge(programs: dict[str, Any], test: Test) -> float:
-    share = 1.0
+def judge(programs: dict[str, Any], test: Test) -> Credit | None:
+    """The first checker without full credit decides, and otherwise the interactor."""
+    credit: Credit | None = FULL_CREDIT
     with test.paths["output"].open("wb") as output:
         if not programs["interactor"]:
             shutil.copyfileobj(sys.stdin.buffer, output)
     if programs["interactor"]:
-        share = share_from(programs["interactor"], test, is_interactor=True)
+        credit = credit_from(programs["interactor"], test, is_interactor=True)
+    if credit is None:
+        return None
     for checker in programs["checkers"]:
-        if share > 0:
-            share = min(share, share_from(checker, test, is_interactor=False))
-    return share
+        if (checked := credit_from(checker, test, is_interactor=False)) != FULL_CREDIT:
+            return checked
+    return credit
 
 
 def main() -> int:
@@ -188,9 +238,10 @@ def main() -> int:
     if arguments[:1] == ["--points"]:
         arguments, points = arguments[2:], float(arguments[1])
     paths = {"input": given, "answer": answer, "feedback/": feedback, "output": feedback / "output"}
-    test = Test(paths, arguments, points, programs["points_are_percent"])
+    worth = programs["test_points"] if points is None else points
+    test = Test(paths, arguments, worth, programs["points_are_percent"])
     try:
-        share = judge(programs, test)
+        share = share_of(judge(programs, test), test)
     except ProtocolError as error:
         write_message(test, f"The checker or interactor is broken: {error}\n")
         return BROKEN

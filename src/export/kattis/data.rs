@@ -41,7 +41,7 @@ impl<'a> DataWriter<'a> {
                     ("grader_flags", json!("first_error")),
                 ]);
             }
-            self.add_settings("data/sample".as_ref(), settings);
+            self.add_settings("data/sample".as_ref(), settings)?;
             folders.push((PathBuf::from("data/sample"), sample));
         }
         for folder in secret {
@@ -50,7 +50,7 @@ impl<'a> DataWriter<'a> {
             folders.extend(self.add_secret_folder(path, folder)?);
         }
         if *is_scoring {
-            self.add_totals(secret.iter().map(TestFolder::points).sum());
+            self.add_totals(secret.iter().map(TestFolder::points).sum())?;
         }
         self.add_tests(&folders)
     }
@@ -88,7 +88,7 @@ impl<'a> DataWriter<'a> {
                 return self.add_with_needs(&path, folder, &needed, settings);
             }
         }
-        self.add_settings(&path, settings);
+        self.add_settings(&path, settings)?;
         Ok(vec![(path, folder)])
     }
 
@@ -101,21 +101,21 @@ impl<'a> DataWriter<'a> {
         own: Settings,
     ) -> Result<Vec<(PathBuf, &'a TestFolder)>> {
         let points = folder.points();
-        self.add_settings(path, older_scoring(points, points, true));
+        self.add_settings(path, older_scoring(points, points, true))?;
         let mut folders = Vec::new();
         for &other in needed {
             let path = path.join(format!("needs-{}", other.name));
             let mut settings = self.arguments(other, points)?;
             settings.extend(older_scoring(points, points, true));
-            self.add_settings(&path, settings);
+            self.add_settings(&path, settings)?;
             folders.push((path, other));
         }
-        self.add_settings(&path.join("own"), own);
+        self.add_settings(&path.join("own"), own)?;
         folders.push((path.join("own"), folder));
         Ok(folders)
     }
 
-    fn add_totals(&mut self, total: f64) {
+    fn add_totals(&mut self, total: f64) -> Result<()> {
         if self.version == Version::Final {
             return self.add_settings("data/secret".as_ref(), vec![("max_score", number(total))]);
         }
@@ -133,8 +133,9 @@ impl<'a> DataWriter<'a> {
                 ("range", range(total)),
                 ("grader_flags", json!(flags)),
             ];
-            self.add_settings(path.as_ref(), settings);
+            self.add_settings(path.as_ref(), settings)?;
         }
+        Ok(())
     }
 
     /// `points` is what one of its tests is worth there.
@@ -177,7 +178,7 @@ impl<'a> DataWriter<'a> {
         Ok(settings)
     }
 
-    fn add_settings(&mut self, folder: &Path, settings: Settings) {
+    fn add_settings(&mut self, folder: &Path, settings: Settings) -> Result<()> {
         let name = if self.version == Version::Final {
             "test_group.yaml"
         } else {
@@ -188,8 +189,9 @@ impl<'a> DataWriter<'a> {
                 .iter()
                 .map(|(key, value)| format!("{key}: {value}\n"));
             self.bundle
-                .add_text(folder.join(name), String::from_iter(lines));
+                .add_text(folder.join(name), String::from_iter(lines))?;
         }
+        Ok(())
     }
 
     fn add_tests(&mut self, folders: &[(PathBuf, &TestFolder)]) -> Result<u64> {
@@ -218,7 +220,7 @@ impl<'a> DataWriter<'a> {
                 } else {
                     0
                 });
-                self.bundle.add(path.with_extension(extension), contents);
+                self.bundle.add(path.with_extension(extension), contents)?;
             }
         }
         Ok(largest)

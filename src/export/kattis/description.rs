@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use anyhow::Result;
 use serde_json::json;
 
 use super::names::short_name;
@@ -18,7 +19,7 @@ pub fn add_metadata(
     largest_answer: u64,
     version: Version,
     bundle: &mut Bundle,
-) {
+) -> Result<()> {
     let (problem, name) = (statement.problem, json!(statement.title));
     let (task, limits) = (&problem.rules.task, problem.rules.limits);
     let seconds = limits.time.as_secs_f64();
@@ -66,11 +67,12 @@ pub fn add_metadata(
         limits.memory.div_ceil(MIB),
         output.div_ceil(MIB)
     );
-    bundle.add_text("problem.yaml", text);
+    bundle.add_text("problem.yaml", text)?;
     // DOMjudge reads the limit from this file.
     if version != Version::Final {
-        bundle.add_text(".timelimit", format!("{seconds}\n"));
+        bundle.add_text(".timelimit", format!("{seconds}\n"))?;
     }
+    Ok(())
 }
 
 /// The same for every export of a problem, so that a contest system updates it.
@@ -93,21 +95,16 @@ fn uuid(statement: &Statement) -> String {
 
 /// In LaTeX for every version: BAPCtools reads no Markdown, and problemtools fails on Markdown
 /// with a wide table or a place for samples.
-pub fn add_statement(statement: &Statement, version: Version, bundle: &mut Bundle) {
+pub fn add_statement(statement: &Statement, version: Version, bundle: &mut Bundle) -> Result<()> {
     let folder = Path::new(version.statement_folder());
-    bundle.add_text(folder.join("problem.en.tex"), latex(statement));
-    for (name, path) in statement.images() {
-        let name = Path::new(&name);
-        if name.iter().all(|part| part != "..") {
-            bundle.add(
-                folder.join(name.strip_prefix(".").unwrap_or(name)),
-                Data::file(path),
-            );
-        }
+    bundle.add_text(folder.join("problem.en.tex"), latex(statement))?;
+    for image in statement.images() {
+        bundle.add(folder.join(image.name), Data::file(image.path))?;
     }
+    Ok(())
 }
 
-pub fn add_includes(problem: &Problem, bundle: &mut Bundle) {
+pub fn add_includes(problem: &Problem, bundle: &mut Bundle) -> Result<()> {
     let shared = problem.tests.first().map_or(&[][..], |test| &test.files);
     let mut folders = vec![("default", shared)];
     for include in &problem.includes {
@@ -123,7 +120,8 @@ pub fn add_includes(problem: &Problem, bundle: &mut Bundle) {
             bundle.add(
                 Path::new("include").join(folder).join(&file.name),
                 file.data.clone(),
-            );
+            )?;
         }
     }
+    Ok(())
 }

@@ -86,7 +86,8 @@ impl Layout {
     }
 }
 
-/// Equal points for every test are the default, and say nothing of what the setter wants.
+/// Whether it has groups or unequal points. Equal points are only the default, so such a problem
+/// is exported as pass-fail.
 fn is_scoring(root: &Group) -> bool {
     let has_group = root
         .members
@@ -113,7 +114,7 @@ fn secret_tests(problem: &Problem, samples: &[usize]) -> Vec<usize> {
 /// The root's groups, and a group for each run of its own tests. Samples earn nothing in the
 /// format, so one that has points, or that a group needs, is a secret test too.
 fn subtasks(root: &Group, samples: &[usize]) -> Result<Vec<Group>> {
-    let is_idle = |member: &Member| matches!(member, Member::Test { index, points } if *points == 0.0 && samples.contains(index));
+    let is_unscored_sample = |member: &Member| matches!(member, Member::Test { index, points } if *points == 0.0 && samples.contains(index));
     let all_groups = root.members.iter().filter_map(Member::as_group);
     let needed = HashSet::<_>::from_iter(all_groups.flat_map(|group| &group.needs));
     let mut groups = Vec::new();
@@ -136,7 +137,7 @@ fn subtasks(root: &Group, samples: &[usize]) -> Result<Vec<Group>> {
             );
         }
         if !needed.contains(&group.name) {
-            group.members.retain(|member| !is_idle(member));
+            group.members.retain(|member| !is_unscored_sample(member));
         }
         groups.push(group);
     }

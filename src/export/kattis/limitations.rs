@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::version::Version;
 use crate::model::{CompareMode, MIB};
-use crate::problem::{Problem, Task, Test};
+use crate::problem::{Aggregation, Problem, Protocol, Task, Test};
 
 /// Names every feature that the package would have to do without.
 pub fn ensure_expressible(problem: &Problem, version: Version) -> Result<()> {
@@ -93,8 +93,12 @@ pub fn differences(problem: &Problem, is_scoring: bool) -> Vec<&'static str> {
     let building = &problem.building;
     let differences = [
         (
-            !is_scoring && !problem.is_foreign(),
+            !is_scoring && has_partial_scores(problem),
             "it is pass-fail, since no group has points: a program must pass every test in full",
+        ),
+        (
+            is_scoring && has_partial_credit(task),
+            "a test with partial credit keeps its points, but its verdict there is AC and not PARTIAL",
         ),
         (
             has_files,
@@ -128,4 +132,19 @@ pub fn differences(problem: &Problem, is_scoring: bool) -> Vec<&'static str> {
         .filter(|(has, _)| *has)
         .map(|(_, text)| text)
         .collect()
+}
+
+/// Whether a program can score between nothing and full marks.
+fn has_partial_scores(problem: &Problem) -> bool {
+    match problem.scoring.aggregation {
+        Aggregation::PassFail(_) => false,
+        Aggregation::Min => has_partial_credit(&problem.rules.task),
+        _ => true,
+    }
+}
+
+/// Whether its checkers or its interactor can give part of a test's points.
+fn has_partial_credit(task: &Task) -> bool {
+    let mut programs = task.programs();
+    programs.any(|own| own.protocol != Protocol::LibraryChecker)
 }

@@ -1,6 +1,7 @@
 //! Writes a problem as a package in the Kattis format, which Kattis, DOMjudge and other contest
 //! systems import.
 
+mod checksum;
 mod data;
 mod description;
 mod layout;
@@ -10,11 +11,10 @@ mod solutions;
 mod validators;
 mod version;
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use zip::ZipArchive;
 
 use super::bundle::Bundle;
 use crate::authoring::{build_programs, validate_cached};
@@ -57,22 +57,22 @@ pub fn write_package(
     if statement.path.is_none() {
         warnings.push("there is no statement.md, so the package's statement is empty".into());
     }
-    description::add_statement(&statement, version, &mut bundle);
+    description::add_statement(&statement, version, &mut bundle)?;
     description::add_metadata(
         &statement,
         layout.is_scoring,
         largest_answer,
         version,
         &mut bundle,
-    );
-    description::add_includes(problem, &mut bundle);
+    )?;
+    description::add_includes(problem, &mut bundle)?;
     warnings.extend(
         limitations::differences(problem, layout.is_scoring)
             .into_iter()
             .map(Into::into),
     );
     match is_zip {
-        true => bundle.write_zip(output, &course.scratch)?,
+        true => bundle.write_zip(output, &checksum::comment_for(&bundle)?, &course.scratch)?,
         false => bundle.write_folder(output)?,
     }
     Ok(warnings)
@@ -89,17 +89,10 @@ fn ensure_free(course: &Course, output: &Path, is_zip: bool) -> Result<()> {
         );
         return Ok(());
     }
-    let zip = output
-        .is_file()
-        .then(|| ZipArchive::new(File::open(output).ok()?).ok())
-        .flatten();
-    let is_package = zip.is_some_and(|zip| zip.index_for_name("problem.yaml").is_some());
     // Where the workspace is itself the problem, an earlier export lies among the inputs.
-    if is_package
-        && course
-            .problems_folder
-            .canonicalize()
-            .is_ok_and(|own| own == course.workspace.root)
+    let problems = course.problems_folder.canonicalize();
+    if problems.is_ok_and(|own| own == course.workspace.root)
+        && checksum::is_unchanged_export(output)
     {
         return Ok(());
     }

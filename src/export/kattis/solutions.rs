@@ -64,7 +64,7 @@ pub fn add_solutions(
             name,
             &Path::new("submissions").join(folder),
             bundle,
-        );
+        )?;
     }
     ensure!(
         bundle.has("submissions/accepted".as_ref()),
@@ -138,7 +138,7 @@ fn files_of(data: &TestData<'_>, solution: &Solution) -> Result<Vec<SourceFile>>
     Ok(files)
 }
 
-fn add_files(files: &[SourceFile], name: &str, folder: &Path, bundle: &mut Bundle) {
+fn add_files(files: &[SourceFile], name: &str, folder: &Path, bundle: &mut Bundle) -> Result<()> {
     let own_name = Path::new(name).file_name().unwrap_or_default();
     let is_plain_file = matches!(files, [only] if only.name.file_name() == Some(own_name));
     let base = Path::new(name)
@@ -164,6 +164,7 @@ fn add_files(files: &[SourceFile], name: &str, folder: &Path, bundle: &mut Bundl
                 .with_added_extension(file.name.extension().unwrap_or_default()),
             false => folder.join(&stem).join(&file.name),
         };
-        bundle.add(path, file.data.clone());
+        bundle.add(path, file.data.clone())?;
     }
+    Ok(())
 }

@@ -12,7 +12,7 @@ use crate::build::{FOLDER, PortableProgram, portable};
 use crate::check::protocol::{Role, valid_status};
 use crate::export::bundle::Bundle;
 use crate::judge::TestData;
-use crate::problem::{CheckerPoints, Protocol, SetterProgram};
+use crate::problem::{CheckerPoints, Member, Protocol, SetterProgram};
 
 /// The languages in which every judge builds a validator without a script.
 const USUAL_LANGUAGES: [&str; 3] = ["c", "cpp", "python"];
@@ -24,13 +24,13 @@ pub fn add_input_validators(data: &TestData<'_>, bundle: &mut Bundle) -> Result<
         bundle.add_text(
             "input_validators/accept_all.py",
             "#!/usr/bin/env python3\nraise SystemExit(42)\n",
-        );
+        )?;
     }
     for (index, validator) in validators.iter().enumerate() {
         let folder = Path::new("input_validators").join(numbered("validator", index));
         let program = built(data, "validator", validator)?;
         if needs_no_script(validator, &program) {
-            add_files(&program, &folder, bundle);
+            add_files(&program, &folder, bundle)?;
             continue;
         }
         let path = if validator.protocol == Protocol::Cms {
@@ -76,13 +76,16 @@ pub fn add_output_validator(
     match &programs[..] {
         [] => return Ok(()),
         [(_, _, spec, only)] if !is_scoring && needs_no_script(spec, only) => {
-            add_files(only, folder, bundle);
+            add_files(only, folder, bundle)?;
             return Ok(());
         }
         _ => {}
     }
     let has_answer = task.needs_answers() || problem.tests.iter().all(|test| test.answer.is_some());
+    // In a scoring package, each folder's arguments give its tests' points instead.
+    let first = problem.scoring.members.first().filter(|_| !is_scoring);
     let mut calls = json!({
+        "test_points": first.map(Member::max_points),
         "interactor": Value::Null,
         "checkers": [],
         "points_are_percent": problem.scoring.checker_points == CheckerPoints::Percent,
@@ -102,8 +105,8 @@ pub fn add_output_validator(
         }
     }
     calls["checkers"] = checkers.into();
-    bundle.add_text(folder.join("programs.json"), format!("{calls:#}\n"));
-    bundle.add_text(folder.join("adapter.py"), include_str!("adapter.py"));
+    bundle.add_text(folder.join("programs.json"), format!("{calls:#}\n"))?;
+    bundle.add_text(folder.join("adapter.py"), include_str!("adapter.py"))?;
     let named = Vec::from_iter(
         programs
             .iter()
@@ -134,10 +137,11 @@ fn needs_no_script(spec: &SetterProgram, program: &PortableProgram) -> bool {
         && is_one_program
 }
 
-fn add_files(program: &PortableProgram, folder: &Path, bundle: &mut Bundle) {
+fn add_files(program: &PortableProgram, folder: &Path, bundle: &mut Bundle) -> Result<()> {
     for file in &program.files {
-        bundle.add(folder.join(&file.name), file.data.clone());
+        bundle.add(folder.join(&file.name), file.data.clone())?;
     }
+    Ok(())
 }
 
 /// `programs` are given with the names of their folders.
@@ -157,7 +161,7 @@ fn add_scripts(
                 path.to_string_lossy(),
             );
             let flat = file_name(&path.replace('/', "--"));
-            bundle.add(folder.join(&flat), file.data.clone());
+            bundle.add(folder.join(&flat), file.data.clone())?;
             let (parent, path) = (shlex::try_quote(&parent)?, shlex::try_quote(&path)?);
             build += &format!("mkdir -p {parent} && cp {flat} {path} && chmod +x {path}\n");
         }
@@ -166,8 +170,8 @@ fn add_scripts(
             build += &format!("(cd {name} && {command})\n");
         }
     }
-    bundle.add_executable(folder.join("build"), build.into_bytes().into());
-    bundle.add_executable(folder.join("run"), run.into_bytes().into());
+    bundle.add_executable(folder.join("build"), build.into_bytes().into())?;
+    bundle.add_executable(folder.join("run"), run.into_bytes().into())?;
     Ok(())
 }
 

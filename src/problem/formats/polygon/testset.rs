@@ -58,7 +58,8 @@ pub fn add_tests<'a>(
         let input = inputs.path(&problem.package.folder, number)?;
         let answer = answers.path(&problem.package.folder, number)?;
         let mut test = Test::named(input.file_name().unwrap_or_default().to_string_lossy());
-        test.hidden = attribute("sample") != Some("true");
+        test.is_marked_as_sample = attribute("sample") == Some("true");
+        test.hidden = !test.is_marked_as_sample;
         let name = testset.attribute("name").unwrap_or("tests");
         test.validator_args = testlib::group_args(name, group);
         if checker_takes_group {
