@@ -223,6 +223,7 @@ fn the_adapter_reads_a_testlib_reply_as_the_grader_does() {
 
 #[test]
 fn partial_scores_and_verdicts_that_the_package_lacks_are_warned_of() {
+    require!("python3");
     let workspace = Workspace::new("[groups.a]\npoints = 100\n");
     workspace
         .add_test("a/1", "1\n", "2\n")
@@ -230,7 +231,7 @@ fn partial_scores_and_verdicts_that_the_package_lacks_are_warned_of() {
         .write("problems/double/checker", "#!/bin/sh\ncmp -s $2 $3\n")
         .write_all(
             "problems/cms",
-            "\n--- task.yaml\nname: cms\n--- sol/solution.sh\n#!/bin/sh\necho 2\n\
+            "\n--- task.yaml\nname: cms\n--- sol/solution.py\nprint(2)\n\
              --- check/checker\n#!/bin/sh\necho 1\n\
              --- input/input0.txt\n1\n--- output/output0.txt\n2\n\
              --- input/input1.txt\n2\n--- output/output1.txt\n2\n",
