@@ -5,17 +5,30 @@ import sys
 import tempfile
 from pathlib import Path
 
+import classes
 import peers
 import speed
 import timing
+import unit_tests
 from workspace import Workspace
 
 WORKLOADS = [
     speed.spawn,
     peers.oj,
     peers.package_tools,
-    speed.cpp_class,
+    classes.python,
+    classes.debian_python,
+    classes.numpy,
+    classes.pandas,
+    classes.java,
+    classes.kotlin,
+    classes.go,
+    classes.cpp,
+    unit_tests.pytest,
+    unit_tests.junit,
+    unit_tests.googletest,
     speed.large_output,
+    speed.tolerance,
     speed.scale,
     speed.similarity,
     timing.under_load,

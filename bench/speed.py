@@ -8,19 +8,21 @@ from pathlib import Path
 from measure import Command, measure_interleaved, measure_once
 from workspace import ADD_CPP, ADD_STDIO, Workspace
 
-STUDENT_CPP = """#include <bits/stdc++.h>
-using namespace std;
-int main() {
-    long long a, b, sum = -NUMBER;
-    cin >> a >> b;
-    vector<long long> parts{a, b, NUMBER};
-    sort(parts.begin(), parts.end());
-    for (auto part : parts) sum += part;
-    cout << sum << "\\n";
+# Prints 10 million numbers with DIGITS digits after the point, of which each but the first six is a 4.
+NUMBERS_C = """#include <stdio.h>
+#include <string.h>
+int main(void) {
+    enum { WIDTH = 5 + DIGITS + 1 };
+    static char block[1000 * WIDTH + 1];
+    for (int line = 0; line < 1000; line++)
+        sprintf(block + line * WIDTH, "0000.%06d%.*s\\n", line * 997, DIGITS - 6, "444");
+    for (int round = 0; round < 10000; round++) {
+        char digits[5];
+        sprintf(digits, "%d", 1000 + round % 9000);
+        for (int line = 0; line < 1000; line++) memcpy(block + line * WIDTH, digits, 4);
+        fwrite(block, WIDTH, 1000, stdout);
+    }
 }
-"""
-GRADE_ONE_SH = """g++ -O2 -std=gnu++20 -o "$1.bin" "submissions/$1/add.cpp" || exit 255
-for input in problems/add/tests/*.in; do "./$1.bin" < "$input" | cmp -s - "${input%in}out" || exit 255; done
 """
 # Prints 20 million nine-digit lines, each of which ends with the string END.
 LARGE_OUTPUT_C = """#include <stdio.h>
@@ -50,19 +52,6 @@ def spawn(workspace: Workspace) -> Iterator[str]:
     yield f"2,000 tiny tests | {cost} | vfork, exec and wait {bare} | {cost.seconds / bare.seconds:.2f}× the time"
 
 
-def cpp_class(workspace: Workspace) -> Iterator[str]:
-    workspace.add_tests(20)
-    for number in range(60):
-        workspace.write(f"submissions/s{number}/add.cpp", STUDENT_CPP.replace("NUMBER", str(number)))
-    workspace.write("grade_one.sh", GRADE_ONE_SH)
-    script = Command(["sh", "-c", "ls submissions | xargs -n 1 -P 2 sh grade_one.sh"], workspace.root)
-    first, by_script = measure_interleaved([workspace.grade("-j", "2"), script], rounds=1, warm_up=False)
-    (again,) = measure_interleaved([workspace.grade("-j", "2")], rounds=5, warm_up=False)
-    ratio = by_script.seconds / first.seconds
-    yield f"60 C++ sources × 20 tests | {first} | g++, run and cmp {by_script} | {ratio:.1f}× faster"
-    yield f"the same again | {again} | the first run | {again.seconds / first.seconds:.2%} of the time"
-
-
 def large_output(workspace: Workspace) -> Iterator[str]:
     workspace.write("problems/add/tests/1.in", "\n")
     workspace.compile('#define END " \\n"\n' + LARGE_OUTPUT_C, "submissions/ada/add", "c")
@@ -72,6 +61,18 @@ def large_output(workspace: Workspace) -> Iterator[str]:
     cost, bare = measure_interleaved([workspace.grade("--no-cache"), piped], rounds=7)
     ratio = f"{cost.seconds / bare.seconds:.2f}× the time"
     yield f"200 MB, a space after each line | {cost}, {cost.peak_mib:.0f} MiB | exact, into cmp {bare} | {ratio}"
+
+
+def tolerance(workspace: Workspace) -> Iterator[str]:
+    workspace.write("problems/add/problem.toml", "float_tolerance = 1e-6\n")
+    workspace.write("problems/add/tests/1.in", "\n")
+    workspace.compile("#define DIGITS 9\n" + NUMBERS_C, "submissions/ada/add", "c")
+    workspace.compile("#define DIGITS 6\n" + NUMBERS_C, "exact", "c")
+    measure_once(Command(["sh", "-c", "./exact > problems/add/tests/1.out"], workspace.root))
+    piped = Command(["sh", "-c", "./exact | cmp - problems/add/tests/1.out"], workspace.root)
+    cost, bare = measure_interleaved([workspace.grade("--no-cache"), piped], rounds=7)
+    ratio = f"{cost.seconds / bare.seconds:.2f}× the time"
+    yield f"10 million numbers within a tolerance | {cost} | exact, into cmp {bare} | {ratio}"
 
 
 def scale(workspace: Workspace) -> Iterator[str]:

@@ -161,15 +161,20 @@ impl Builder {
     }
 
     /// Announces the sources that `jobs` workers are about to build, so that a header is
-    /// precompiled if that saves time.
+    /// precompiled, and a compiler kept running, if that saves time.
     pub fn announce_sources<'a>(&self, sources: impl Iterator<Item = &'a Source>, jobs: usize) {
         let languages = self.toolchains.languages();
-        self.compiler.header.enable_for(sources, jobs, languages);
+        let sources = Vec::from_iter(sources);
+        self.compiler.servers.enable_for(&sources, languages);
+        self.compiler
+            .header
+            .enable_for(sources.into_iter(), jobs, languages);
     }
 
     /// Announces that versions of one source will be built again and again.
     pub fn announce_rebuilds(&self) {
         self.compiler.header.enable();
+        self.compiler.servers.enable();
     }
 
     /// If the fallbacks are rejected too, the error is that of the first attempt.

@@ -8,6 +8,7 @@ use std::{fs, io};
 use anyhow::{Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
+use super::compile_server::CompileServers;
 use super::compiler_cache::CompilerCaches;
 use super::compiler_job::{CompilerJob, LIMITS, describe_exceeded, run_shell};
 use super::header::PrecompiledHeader;
@@ -23,7 +24,7 @@ use crate::submission::SourceSpec;
 use crate::text::escape_invalid;
 
 /// The number of runs from which a faster start is worth a slower link.
-const MIN_RUNS_FOR_QUICK_START: usize = 60;
+const MIN_RUNS_FOR_FAST_STARTUP: usize = 60;
 /// How much is kept of the messages of a build that a check has asked for.
 const KEPT_LOG_BYTES: u64 = 4 << 20;
 /// The edition of Rust for a program that names none.
@@ -58,6 +59,7 @@ pub struct Compiler {
     sandbox: Arc<Sandbox>,
     scratch: Arc<Scratch>,
     pub header: PrecompiledHeader,
+    pub servers: CompileServers,
     caches: CompilerCaches,
 }
 
@@ -67,6 +69,7 @@ impl Compiler {
             sandbox: Arc::clone(sandbox),
             scratch: Arc::clone(scratch),
             header: PrecompiledHeader::new(scratch, cache),
+            servers: CompileServers::new(sandbox, scratch),
             caches: CompilerCaches::new(scratch, cache),
         }
     }
@@ -81,6 +84,9 @@ impl Compiler {
         let language = &plan.toolchain.language;
         if !plan.has_build_step() {
             plan.write_files(|name| output.path_for(name))?;
+            return Ok(Compilation::Succeeded);
+        }
+        if (self.servers).compile(plan, |folder| collect_output(folder, language, output))? {
             return Ok(Compilation::Succeeded);
         }
         let shortage = |outcome: &RunOutcome| find_shortage(&self.scratch, outcome, &LIMITS, false);
@@ -177,7 +183,7 @@ impl Compiler {
             anyhow::Ok(outcome)
         };
         let mut linker_flags: Vec<String> = language.fast_link_flags.values().cloned().collect();
-        if plan.runs >= MIN_RUNS_FOR_QUICK_START {
+        if plan.runs >= MIN_RUNS_FOR_FAST_STARTUP {
             linker_flags.extend_from_slice(&language.fast_startup_flags);
         }
         let outcome = run_with(&linker_flags)?;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::quick_start::quick_start_of;
 use crate::language::{Placeholders, Toolchain};
 use crate::model::{Limits, MIB};
 use crate::sandbox::{Access, Input, Job, Limit, Output, RunOutcome, Runner, Sandbox};
@@ -84,6 +85,7 @@ impl<'a> CompilerJob<'a> {
             wall_time: WALL_TIME * self.time_factor,
             input: Input::Empty,
             output: Output::MergedIntoStderr,
+            quick_start: quick_start_of(&self.toolchain.language, self.command, None),
         };
         sandbox.run_shared(|| {
             let mut running = runner.start(job)?;

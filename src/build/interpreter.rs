@@ -34,6 +34,8 @@ pub fn with_interpreter(
             run: interpreter.language.run,
             environment: interpreter.language.environment,
             prompt_environment: interpreter.language.prompt_environment,
+            quick_start: interpreter.language.quick_start,
+            preloadable_modules: interpreter.language.preloadable_modules,
             uncaught: interpreter.language.uncaught,
             out_of_memory: interpreter.language.out_of_memory,
             ..base.language.clone()

@@ -5,6 +5,7 @@
 
 mod builder;
 mod compile;
+mod compile_server;
 mod compiler_cache;
 mod compiler_job;
 mod error;
@@ -16,6 +17,7 @@ mod portable;
 mod program;
 mod program_folder;
 mod project;
+mod quick_start;
 mod self_test;
 mod working_copy;
 mod wrapped;
@@ -27,6 +29,7 @@ pub use executable_file::write_executable;
 pub use plan::BuildPlan;
 pub use portable::{FOLDER, PortableProgram, portable};
 pub use program::Program;
+pub use quick_start::can_fork;
 pub use self_test::SelfTest;
-pub use working_copy::copy_into;
+pub use working_copy::{WorkingCopy, copy_into};
 pub use wrapped::executables;

@@ -12,10 +12,11 @@ use walkdir::WalkDir;
 use super::error::BuildError;
 use super::plan::BuildPlan;
 use super::program_folder::ProgramFolder;
+use super::quick_start::quick_start_of;
 use crate::cache::Key;
 use crate::language::{Placeholders, ShellValues, Toolchain};
 use crate::model::{Data, Fingerprint, Limits, ProjectCommands, SourceFile};
-use crate::sandbox::{Access, Input, Job, Output};
+use crate::sandbox::{Access, Input, Job, Output, QuickStart};
 use crate::submission::Renames;
 use crate::text::escape_invalid;
 
@@ -48,6 +49,7 @@ pub struct Program {
     /// The folder to which the wrappers in `folder` point, if it has any.
     pub(super) wrapped_folder: Option<Arc<ProgramFolder>>,
     pub(super) access: Arc<Access>,
+    quick_start: Option<Arc<QuickStart>>,
     entry_point: PathBuf,
     main_class: String,
     pub(super) renames: Renames,
@@ -64,7 +66,9 @@ impl Program {
         let names = plan.spec.files.iter().map(original_name);
         let mut files = plan.spec.files.iter();
         let entry = files.find(|file| file.name == plan.spec.entry_point);
+        let language = &plan.toolchain.language;
         Self {
+            quick_start: quick_start_of(language, &language.run, entry.map(|file| &file.data)),
             entry_source: entry.map(|file| file.data.clone()),
             data_files: Arc::default(),
             toolchain: Arc::clone(&plan.toolchain),
@@ -155,7 +159,16 @@ impl Program {
             wall_time: limits.wall_time(),
             input,
             output,
+            quick_start: (self.quick_start.clone()).filter(|_| self.shell_command.is_none()),
         }
+    }
+
+    /// The same program, of which each run starts an interpreter of its own.
+    pub fn without_quick_start(&self) -> Self {
+        let mut copy = self.clone();
+        copy.quick_start = None;
+        Arc::make_mut(&mut copy.toolchain).language.quick_start = None;
+        copy
     }
 
     /// The part with this index, which `build` makes on the first call. `None` stands for the library.

@@ -20,6 +20,8 @@ pub struct LanguageSettings {
     pub hello: Option<String>,
     /// More files and folders that the compiler and the program may read.
     pub readable: Option<Vec<String>>,
+    /// `false` starts the interpreter or the compiler anew each time, where one would be kept waiting.
+    pub quick_start: Option<bool>,
 }
 
 /// The words of a command. No shell ever sees them.

@@ -59,6 +59,7 @@ fn run_probe(worker: &mut Worker, probe: Probe, target: String) -> Result<ExitRe
         wall_time: limits.wall_time(),
         input: Input::Empty,
         output: Output::Stream,
+        quick_start: None,
     };
     Ok(worker.runner.start(job)?.finish()?.exit_reason)
 }

@@ -73,7 +73,13 @@ pub fn run_attempt(
         ..attempt
     };
     let evaluator = evaluator::for_test(judge, worker, problem, case.test)?;
-    let mut evaluate = || evaluator.evaluate(worker, attempt);
+    let mut evaluate = || match evaluator.evaluate(worker, attempt)? {
+        (outcome, _) if outcome.needs_plain_start => {
+            let program = &program.without_quick_start();
+            evaluator.evaluate(worker, Attempt { program, ..attempt })
+        }
+        evaluated => Ok(evaluated),
+    };
     let (mut outcome, mut assessment) =
         retries.run_with_retries(&judge.scheduler, &attempt.limits, &mut evaluate)?;
     if shortage(judge, attempt, &outcome, &assessment).is_some() {

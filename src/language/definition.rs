@@ -86,6 +86,11 @@ pub struct Language {
     pub any_encoding: bool,
     /// The language to use instead where a package asks for this one and it is not installed.
     pub fallback_language: Option<String>,
+    /// What is kept waiting, so that it need not start for each run or build.
+    pub quick_start: Option<QuickStartKind>,
+    /// The installed modules that a waiting interpreter may import for a program, since importing
+    /// them does nothing that a fork would spoil.
+    pub preloadable_modules: String,
     /// Flags with which a program is compiled once more if it is rejected.
     pub retry_flags: Vec<String>,
     /// Flags that make linking faster. Each one's key is the program that it needs.
@@ -125,6 +130,15 @@ pub struct PreferredTools {
     pub software: String,
     /// The package that holds the tools on Ubuntu.
     pub ubuntu_package: String,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum QuickStartKind {
+    /// A Python interpreter, which forks for each run.
+    ForkServer,
+    /// A Java virtual machine, which calls the compiler for each build.
+    CompileServer,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -237,6 +251,8 @@ impl Language {
             // Another compiler may not know the built-in flags.
             self.fast_link_flags.clear();
             self.fast_startup_flags.clear();
+            self.quick_start
+                .take_if(|own| *own == QuickStartKind::CompileServer);
         }
         if let Some(run) = &settings.run {
             let run = run.words().context(UNCLOSED_QUOTE)?;
@@ -257,6 +273,9 @@ impl Language {
                 "it has no compiler to take `flags`; write them into `run`"
             );
             self.flags.extend(flags.words().context(UNCLOSED_QUOTE)?);
+        }
+        if settings.quick_start == Some(false) {
+            self.quick_start = None;
         }
         self.time_multiplier = settings.time_multiplier.or(self.time_multiplier);
         self.hello = settings.hello.clone().or(self.hello.take());

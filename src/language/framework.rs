@@ -23,6 +23,8 @@ macro_rules! adapters {
 const ADAPTERS: &[(&str, &str)] = adapters!(
     "grader_events.py",
     "grader_pytest.py",
+    "grader_pytest_plugin.py",
+    "grader_pytest_session.py",
     "grader_unittest.py",
     "GraderEvents.java",
     "GraderJUnit4.java",
@@ -60,6 +62,13 @@ pub struct Framework {
     /// What joins the parts of a name in what it lists.
     pub separator: Option<String>,
     pub adapters: Vec<String>,
+    /// The adapter that a waiting Python interpreter imports.
+    pub preloaded: Option<String>,
+    /// The adapter that it imports instead, which also prepares for one test file. That adapter
+    /// finds the file's name in `test_name` and its text in `test_source`.
+    pub preloaded_for_file: Option<String>,
+    /// The names of the files that change how it starts, and so rule out `preloaded_for_file`.
+    pub configuration_files: Vec<String>,
     /// The system's files and folders that change when it is installed or removed.
     pub installed_in: Vec<String>,
     pub prepare: Option<String>,

@@ -12,7 +12,7 @@ mod tool;
 mod toolchain;
 mod toolchains;
 
-pub use definition::{CompilerCache, Language, Manifest};
+pub use definition::{CompilerCache, Language, Manifest, QuickStartKind};
 pub use framework::{ADAPTER_FOLDER, Framework};
 pub use lexical::{CodePattern, LexicalRules, RawStringStyle, StringStyle, Vocabulary};
 pub use placeholders::Placeholders;

@@ -81,6 +81,9 @@ pub trait Isolation: Copy + Debug + Serialize + DeserializeOwned {
     /// Whether programs are unable to change the permissions of the working folder itself.
     fn protects_folder_mode(self) -> bool;
 
+    /// A fork server whose children can enter this isolation, if there is one.
+    fn fork_server_files(self) -> Option<ServerFiles>;
+
     /// Copies a program's input into a seekable file that the program cannot alter.
     fn read_only_copy(self, input: &mut dyn Read) -> io::Result<File>;
 
@@ -129,6 +132,9 @@ pub trait Monitor {
     fn answer(&mut self, listener: &OwnedFd, folder: &Path) -> io::Result<()>;
 }
 
+/// The name and the text of each Python source of a fork server. The first one is run.
+pub type ServerFiles = &'static [(&'static str, &'static str)];
+
 /// The file access rules of one run, in whichever form the [`Spawner`] needs them.
 #[derive(Default)]
 pub struct AccessRules<'a> {
@@ -147,11 +153,13 @@ pub struct LauncherState<S> {
 }
 
 /// The session that a launcher leads. Confined programs cannot leave it, so all of its processes
-/// except the launcher's own belong to the run.
+/// except the launcher's own and its fork server belong to the run.
 #[derive(Clone, Copy, Default)]
 pub struct Session {
     pub id: i32,
     pub spawner_pid: i32,
+    /// The launcher's fork server, which is then the parent of the programs.
+    pub server_pid: Option<i32>,
     pub has_listener: bool,
 }
 

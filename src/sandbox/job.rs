@@ -26,6 +26,29 @@ pub struct Job<'a> {
     pub wall_time: Duration,
     pub input: Input<'a>,
     pub output: Output<'a>,
+    /// With this, the program is forked from a waiting interpreter where that is possible.
+    pub quick_start: Option<Arc<QuickStart>>,
+}
+
+/// Says that a command is a Python interpreter with options, followed by a script or `-c`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct QuickStart {
+    /// The index in the command of the script or `-c`.
+    pub script_position: usize,
+    /// The modules that the waiting interpreter imports.
+    pub modules: Vec<String>,
+    /// The name and contents of each file that it can import besides the installed ones. The
+    /// script's folder has the same files. None may be a student's.
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
+/// What a quick start spares a program, and what is therefore added to its figures.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SparedUsage {
+    pub cpu: Duration,
+    /// A forked process lacks the pages of libraries that it does not touch, but has the server's
+    /// own code, so this can be negative.
+    pub memory: i64,
 }
 
 /// What a program may read and execute, besides the system's libraries and its working folder.
@@ -35,13 +58,15 @@ pub struct Access {
     /// Each of its processes may read its own folder in `/proc`, and not only the first. That may
     /// show it the command lines of all others, so nothing that such a run prints may be shown.
     pub reads_processes: bool,
+    /// The folder of all built programs, which is otherwise hidden. Only a fork server has this.
+    pub(super) programs_folder: Option<PathBuf>,
 }
 
 impl Access {
     pub fn to(readable: Vec<PathBuf>) -> Self {
         Self {
             readable,
-            reads_processes: false,
+            ..Self::default()
         }
     }
 }
@@ -78,6 +103,8 @@ pub struct RunOutcome {
     /// The program spent a noticeable time waiting for a core. This is measured only for a run
     /// that reached its wall time limit.
     pub waited_for_cpu: bool,
+    /// It had a quick start, and the estimate of what that spared it could decide about a limit.
+    pub needs_plain_start: bool,
     pub demand: Demand,
 }
 

@@ -49,14 +49,19 @@ impl LauncherHandle {
         launcher.session = Session {
             id: launcher.process.id() as i32,
             spawner_pid: reply.map_err(anyhow::Error::msg)?,
+            server_pid: None,
             has_listener: launcher.listener.is_some(),
         };
         Ok(launcher)
     }
 
     /// Reads the report of a run. If the launcher has died instead, kills what is left of the run.
-    pub fn receive_report(&self) -> Report {
+    pub fn receive_report(&mut self) -> Report {
         match protocol::receive(&self.socket) {
+            Ok((Report::Serving(pid), _)) => {
+                self.session.server_pid = Some(pid);
+                Report::Serving(pid)
+            }
             Ok((report, _)) => report,
             Err(error) => {
                 Native::kill_orphans(self.session);
@@ -70,6 +75,8 @@ impl Drop for LauncherHandle {
     /// A closed socket makes the launcher end its run and exit.
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
+        // The launcher may be waiting for a fork server that waits for an answer on this.
+        self.listener = None;
         let _ = self.process.wait();
     }
 }

@@ -16,6 +16,8 @@
 //! 4. When the program's first process ends, the launcher kills and reaps its process group, and
 //!    reports what the group used. The runner turns the report into an [`RunOutcome`].
 //!
+//! A Python program may instead be forked from a waiting interpreter; see [`quick_start`].
+//!
 //! The files here use only the calls that Unix systems share. All else is behind the traits in
 //! [`backend`], and [`platform`] selects their implementation.
 
@@ -26,6 +28,7 @@ mod launcher_handle;
 mod pipes;
 mod platform;
 mod protocol;
+mod quick_start;
 mod rlimit;
 mod runner;
 mod running;
@@ -33,6 +36,7 @@ mod scratch;
 mod shortage;
 mod signals;
 mod spawn;
+mod starter;
 mod terminal;
 mod untrusted;
 mod view;
@@ -47,15 +51,17 @@ use anyhow::Result;
 use parking_lot::RwLock;
 
 use backend::{Backend, Isolation};
-pub use job::{Access, ExitReason, Input, Job, Limit, MAX_PROCESSES, Output, RunOutcome};
+pub use job::{
+    Access, ExitReason, Input, Job, Limit, MAX_PROCESSES, Output, QuickStart, RunOutcome,
+};
 pub use launcher::serve_if_launcher;
 use platform::{Native, NativeIsolation};
 pub use runner::Runner;
-use runner::RunnerConfig;
 pub use running::Running;
 pub use scratch::Scratch;
 pub use shortage::{Shortage, find_shortage, max_parallel_runs, standing_shortages};
 pub use signals::is_ignored;
+use starter::RunnerConfig;
 pub use terminal::Terminal;
 pub use untrusted::{clear_folder, open_untrusted, open_untrusted_in};
 

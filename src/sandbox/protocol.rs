@@ -1,13 +1,13 @@
 //! The messages between a runner and its launcher, and how they cross their Unix socket.
 //!
 //! The runner sends one [`Setup`] and receives a [`SetupReply`]. After that, each
-//! [`Request::Spawn`] is answered by one [`Report`]. A message is a length, a body and any number
-//! of descriptors.
+//! [`Request`] but `Stop` is answered by one [`Report`]. A message is a length, a body and any
+//! number of descriptors.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
@@ -43,12 +43,24 @@ pub type SetupReply = Result<i32, String>;
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     Spawn(SpawnRequest),
+    /// Starts a fork server, whose command gets the number of its socket at this position.
+    Serve {
+        request: SpawnRequest,
+        socket_position: usize,
+    },
+    /// Starts a program through the fork server, whose child reads `request`.
+    Fork {
+        request: Vec<u8>,
+        timeout: Duration,
+    },
     Stop,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Report {
     Ended(Usage),
+    /// The fork server with this id is ready.
+    Serving(i32),
     /// `exec` refused the file, with this `errno`.
     NotExecutable(i32),
     /// The sandbox itself failed. The text names the step and its error.
@@ -79,14 +91,25 @@ pub fn send(
     let length = u32::try_from(bytes.len() - LENGTH_BYTES).map_err(io::Error::other)?;
     bytes[..LENGTH_BYTES].copy_from_slice(&length.to_ne_bytes());
 
+    let sent = send_bytes(socket, &bytes, descriptors)?;
+    socket.write_all(&bytes[sent..])
+}
+
+/// Returns how many of the bytes were sent.
+pub fn send_bytes(
+    socket: impl AsFd,
+    bytes: &[u8],
+    descriptors: &[BorrowedFd<'_>],
+) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !descriptors.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(descriptors));
     }
-    let data = [IoSlice::new(&bytes)];
-    let sent = retry_on_intr(|| sendmsg(socket, &data, &mut control, Native::SEND_FLAGS))?;
-    socket.write_all(&bytes[sent..])
+    let data = [IoSlice::new(bytes)];
+    Ok(retry_on_intr(|| {
+        sendmsg(&socket, &data, &mut control, Native::SEND_FLAGS)
+    })?)
 }
 
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {

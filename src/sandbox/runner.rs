@@ -1,78 +1,47 @@
 //! A [`Runner`] owns a launcher and a working folder, and uses them for one run after another.
 
-use std::ffi::{CString, OsString};
-use std::fs::File;
-use std::io::{self, Read, Seek};
-use std::os::fd::AsFd;
-use std::os::unix::ffi::OsStringExt;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result};
-use rustix::process::Resource;
+use anyhow::Result;
 
-use super::backend::{AccessRules, Isolation, Monitor};
-use super::job::{Input, Job};
+use super::job::Job;
 use super::launcher_handle::LauncherHandle;
-use super::pipes::Pipes;
-use super::platform::{NativeIsolation, NativeMonitor};
-use super::protocol::{self, Request};
-use super::rlimit::hard_limit;
+use super::protocol::Request;
+use super::quick_start::ForkServers;
 use super::running::Running;
-use super::scratch::Scratch;
-use super::spawn::SpawnRequest;
-use super::view::View;
-use super::wall_clock::MAX_WALL_FACTOR;
-use super::work_folder::WorkFolder;
-use crate::model::MIB;
-
-/// Bytes by which the stack may exceed the memory limit, so that a stack overflow shows as too much
-/// memory and not as a crash.
-const STACK_HEADROOM: u64 = 32 * MIB;
-
-/// What all the runners of one sandbox have in common.
-#[derive(Clone)]
-pub struct RunnerConfig {
-    pub isolation: Option<NativeIsolation>,
-    pub scratch: Arc<Scratch>,
-    /// Programs can never read these paths, even inside a folder that they can read.
-    pub hidden: Vec<PathBuf>,
-    pub interrupt: Arc<AtomicBool>,
-}
+use super::starter::{RunnerConfig, Starter};
 
 pub struct Runner {
     /// This is `None` before the first run, and after a run that failed or was abandoned.
     launcher: Option<LauncherHandle>,
-    folder: WorkFolder,
-    rule_cache: <NativeIsolation as Isolation>::RuleCache,
-    config: RunnerConfig,
+    servers: ForkServers,
+    starter: Starter,
 }
 
 impl Runner {
     pub(super) fn new(config: RunnerConfig) -> Result<Self> {
         Ok(Self {
             launcher: None,
-            folder: WorkFolder::new(&config.scratch, config.isolation)?,
-            rule_cache: Default::default(),
-            config,
+            servers: ForkServers::default(),
+            starter: Starter::new(config)?,
         })
     }
 
     /// The working folder, with whatever the last run left in it.
     pub fn folder(&self) -> &Path {
-        &self.folder.path
+        &self.starter.folder.path
     }
 
     /// Empties the working folder. Files that are put there afterwards stay for the next run.
     pub fn clean(&mut self) -> Result<()> {
-        self.folder.clean()
+        self.starter.folder.clean()
     }
 
     /// Returns the path at which to write a file for the next run. `name` is relative to the
     /// working folder, and the folders above it are created.
     pub fn stage_path(&mut self, name: &Path) -> io::Result<PathBuf> {
-        self.folder.is_dirty = true;
+        self.starter.folder.is_dirty = true;
         let path = self.folder().join(name);
         if name.components().count() > 1 {
             std::fs::create_dir_all(path.parent().unwrap_or(self.folder()))?;
@@ -80,83 +49,15 @@ impl Runner {
         Ok(path)
     }
 
-    pub fn start(&mut self, mut job: Job<'_>) -> Result<Running<'_>> {
-        let input_file = self.open_input(&mut job.input);
-        let input_file = input_file.context("cannot prepare the input")?;
-        let pipes = Pipes::new(&job.output).context("cannot make a pipe")?;
-        self.start_launcher()?;
-        let launcher = self.launcher.as_ref().context("no launcher")?;
-
-        let cache = &mut self.rule_cache;
-        let hidden = &self.config.hidden;
-        let rules = match self.config.isolation {
-            Some(isolation) => isolation.rules(cache, job.access, &self.folder.path, hidden)?,
-            None => AccessRules::default(),
-        };
-        let request = Request::Spawn(spawn_request(&mut job, rules.view)?);
-        let stdin = match job.input {
-            Input::Descriptor(descriptor) => descriptor,
-            _ => input_file.as_ref().context("no input")?.as_fd(),
-        };
-        let [stdout, stderr] = pipes.program_ends(&job.output);
-        let mut descriptors = vec![stdin, stdout, stderr];
-        descriptors.extend(rules.descriptor);
-        if let Err(error) = protocol::send(&launcher.socket, &request, &descriptors) {
-            self.launcher = None;
-            return Err(error).context("cannot reach the launcher");
+    pub fn start(&mut self, job: Job<'_>) -> Result<Running<'_>> {
+        match self.servers.prepare(&job, &mut self.starter)? {
+            Some(fork) => fork.start(job, &mut self.starter),
+            None => self.starter.start(&mut self.launcher, job, Request::Spawn),
         }
-
-        self.folder.is_dirty = true;
-        let monitor = NativeMonitor::new(launcher.session, &job, input_file);
-        let launcher = &mut self.launcher;
-        let folder = &mut self.folder;
-        let interrupt = &self.config.interrupt;
-        let running = Running::new(launcher, folder, interrupt, &job, pipes, monitor);
-        Ok(running)
     }
 
     /// Starts the launcher, unless it is running already.
     pub(super) fn start_launcher(&mut self) -> Result<()> {
-        if self.launcher.is_none() {
-            self.launcher = Some(LauncherHandle::start(self.config.isolation, self.folder())?);
-        }
-        Ok(())
+        self.starter.fill(&mut self.launcher).map(drop)
     }
-
-    /// The file for the standard input, or `None` if the caller supplies a descriptor.
-    fn open_input(&self, input: &mut Input<'_>) -> io::Result<Option<File>> {
-        match input {
-            Input::Empty => File::open("/dev/null").map(Some),
-            Input::Bytes(bytes) => self.copy_input(bytes).map(Some),
-            Input::Descriptor(_) => Ok(None),
-        }
-    }
-
-    fn copy_input(&self, bytes: &mut dyn Read) -> io::Result<File> {
-        if let Some(isolation) = self.config.isolation {
-            return isolation.read_only_copy(bytes);
-        }
-        let mut file = tempfile::tempfile_in(self.config.scratch.path())?;
-        io::copy(bytes, &mut file)?;
-        file.rewind()?;
-        Ok(file)
-    }
-}
-
-/// Moves the job's command and environment into a request for the launcher.
-fn spawn_request(job: &mut Job<'_>, view: Option<View>) -> Result<SpawnRequest> {
-    Ok(SpawnRequest {
-        command: take_c_strings(&mut job.command)?,
-        environment: take_c_strings(&mut job.environment)?,
-        stack: job.limits.memory + STACK_HEADROOM,
-        file_size: (job.disk_limit() + MIB).min(hard_limit(Resource::Fsize)),
-        timeout: job.wall_time * (2 * MAX_WALL_FACTOR),
-        view,
-    })
-}
-
-fn take_c_strings(words: &mut Vec<OsString>) -> Result<Vec<CString>> {
-    let convert = |word: OsString| CString::new(word.into_vec());
-    let strings: Result<_, _> = words.drain(..).map(convert).collect();
-    strings.context("a command holds a NUL byte")
 }

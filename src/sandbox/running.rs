@@ -15,7 +15,7 @@ use rustix::io::Errno;
 use rustix::process::Resource;
 
 use super::backend::{Backend, Monitor, UsageSample};
-use super::job::{Demand, ExitReason, Job, Limit, MAX_PROCESSES, RunOutcome};
+use super::job::{Demand, ExitReason, Job, Limit, MAX_PROCESSES, RunOutcome, SparedUsage};
 use super::launcher_handle::LauncherHandle;
 use super::pipes::Pipes;
 use super::platform::{Native, NativeMonitor};
@@ -24,7 +24,7 @@ use super::rlimit::hard_limit;
 use super::scratch::free_space;
 use super::wall_clock::WallClock;
 use super::work_folder::WorkFolder;
-use crate::model::Limits;
+use crate::model::{Limits, MIB};
 
 /// The usual, the shortest and the longest time between two samples.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
@@ -36,6 +36,8 @@ const MAX_SAMPLE_DELAY: Duration = Duration::from_millis(100);
 const FIRST_READ_DELAY: Duration = Duration::from_millis(3);
 /// How long the pipes go unwatched while small writes keep coming.
 const READ_DELAY: Duration = Duration::from_millis(1);
+/// By how many bytes the memory of a run with a quick start may differ from that of a plain one.
+const MEMORY_ESTIMATE_ERROR: u64 = 8 * MIB;
 
 pub struct Running<'a> {
     /// Setting this to `None` ends the launcher, and the run with it.
@@ -51,6 +53,7 @@ pub struct Running<'a> {
     last_sample: UsageSample,
     next_sample_at: Instant,
     demand: Demand,
+    pub(super) spared: Option<SparedUsage>,
     has_waited: bool,
     /// Why the grader asked the launcher to stop the run, if it did.
     stop_reason: Option<ExitReason>,
@@ -80,6 +83,7 @@ impl<'a> Running<'a> {
             last_sample: UsageSample::default(),
             next_sample_at: Instant::now() + SAMPLE_INTERVAL,
             demand: Demand::default(),
+            spared: None,
             has_waited: false,
             stop_reason: None,
             report: None,
@@ -151,12 +155,23 @@ impl<'a> Running<'a> {
         let folder_bytes = self.folder.disk_use_after_run();
         let disk_use = self.record_disk_use(folder_bytes);
         self.demand.tasks = self.last_sample.tasks_wanted;
+        let mut needs_plain_start = false;
         let (exit_reason, usage) = match self.report {
             Some(Report::Ended(mut usage)) => {
                 usage.cpu = usage.cpu.max(self.last_sample.cpu);
                 usage.memory = usage.memory.max(self.last_sample.memory);
+                if let Some(spared) = self.spared {
+                    let (own_cpu, own_memory) = (usage.cpu, usage.memory);
+                    usage.cpu += spared.cpu;
+                    usage.wall += spared.cpu;
+                    usage.memory = own_memory.saturating_add_signed(spared.memory);
+                    needs_plain_start = (own_cpu..usage.cpu).contains(&self.limits.time)
+                        || own_memory.max(usage.memory) + MEMORY_ESTIMATE_ERROR
+                            > self.limits.memory;
+                }
                 (self.exit_reason(&usage, disk_use)?, usage)
             }
+            Some(Report::Serving(_)) => (ExitReason::Exited(0), Usage::default()),
             Some(Report::NotExecutable(errno)) => {
                 (ExitReason::NotExecutable(errno), Usage::default())
             }
@@ -170,6 +185,7 @@ impl<'a> Running<'a> {
             memory: usage.memory,
             stderr: self.pipes.take_stderr(),
             waited_for_cpu: self.wall_clock.waited_noticeably(),
+            needs_plain_start,
             demand: self.demand,
         })
     }
@@ -245,7 +261,7 @@ impl<'a> Running<'a> {
 
     /// With a `read_delay`, it sleeps for at most that long and does not wake up for output.
     fn poll_events(&mut self, read_delay: Option<Duration>) -> io::Result<()> {
-        let Some(launcher) = self.launcher.as_ref() else {
+        let Some(launcher) = self.launcher.as_mut() else {
             return fail("the launcher is gone");
         };
         let watch = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
@@ -262,6 +278,7 @@ impl<'a> Running<'a> {
             Err(error) => return Err(error.into()),
         }
 
+        let has_call = launcher.listener.is_some() && watched[1].revents().contains(PollFlags::IN);
         if !watched[0].revents().is_empty() {
             let report = launcher.receive_report();
             if matches!(report, Report::Failed(_)) {
@@ -271,7 +288,7 @@ impl<'a> Running<'a> {
             return Ok(());
         }
         if let Some(listener) = &launcher.listener
-            && watched[1].revents().contains(PollFlags::IN)
+            && has_call
         {
             self.monitor.answer(listener, &self.folder.path)?;
         }

@@ -1,7 +1,8 @@
 //! A runner's working folder. It tracks whether it needs emptying, since most runs write no file.
 
-use std::fs::File;
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rustix::fs::Dir;
@@ -41,6 +42,18 @@ impl WorkFolder {
         Ok(())
     }
 
+    /// Moves all that is in it to the folder `place`.
+    pub fn move_out(&self, place: &Path) -> io::Result<()> {
+        move_entries(&self.path, place)
+    }
+
+    /// Replaces all that is in it by what is in the folder `place`.
+    pub fn move_back(&mut self, place: &Path) -> Result<()> {
+        self.clean()?;
+        self.is_dirty = true;
+        Ok(move_entries(place, &self.path)?)
+    }
+
     /// The bytes that the folder's contents take up, or `None` if it is empty.
     pub fn disk_use(&mut self) -> Option<u64> {
         self.directory.rewind();
@@ -55,4 +68,13 @@ impl WorkFolder {
         self.is_dirty = bytes.is_some() || !self.is_mode_protected;
         bytes
     }
+}
+
+fn move_entries(source: &Path, target: &Path) -> io::Result<()> {
+    // The listing is finished before anything in it is moved.
+    for entry in Vec::from_iter(fs::read_dir(source)?) {
+        let entry = entry?;
+        fs::rename(entry.path(), target.join(entry.file_name()))?;
+    }
+    Ok(())
 }

@@ -1,10 +1,11 @@
 //! Speeds up the comparison by skipping the part of both outputs that certainly matches.
 //!
-//! It first skips bytes that are equal, and then bytes whose canonical forms are equal. It always
-//! stops at the end of a token, where the token-by-token comparison can take over.
+//! It skips bytes that are equal, then numbers that are close, and then bytes whose canonical forms
+//! are equal. It always stops at the end of a token, where the token-by-token comparison can take over.
 
 use super::bytes::{common_prefix_length, last_token_end};
 use super::canonical::{Canonicalizer, MAX_INPUT};
+use super::close_decimals;
 use super::simd::Kernel;
 use super::stream::Stream;
 use crate::model::{CompareMode, Comparison};
@@ -42,6 +43,12 @@ impl<'a> FastPath<'a> {
         expected.consume(matched);
         actual.consume(matched);
 
+        if let Some(tolerance) = &self.comparison.tolerance {
+            let (x, y) = (expected.buffered(), actual.buffered());
+            let lengths = close_decimals::skip(self.comparison.mode, tolerance, x, y);
+            expected.consume(lengths.0);
+            actual.consume(lengths.1);
+        }
         let is_byte_exact =
             self.comparison.mode == CompareMode::Exact && !self.comparison.ignore_case;
         if self.tokens_waited < self.backoff {

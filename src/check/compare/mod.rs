@@ -8,6 +8,7 @@
 
 mod bytes;
 mod canonical;
+mod close_decimals;
 mod fast_path;
 mod mismatch;
 #[cfg(any(test, fuzzing))]
@@ -57,7 +58,8 @@ pub fn compare(
     )
 }
 
-/// Like [`compare`], but numbers are compared by `number_rule` and not by the rules' tolerance.
+/// Like [`compare`], but numbers are compared by `number_rule`, which must accept at least what the
+/// comparison's own tolerance does.
 pub(super) fn compare_with(
     comparison: &Comparison,
     number_rule: Option<NumberRule>,

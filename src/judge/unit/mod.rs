@@ -4,6 +4,7 @@
 //! solution, and `build` for each of its test files. Each test then runs in a fresh copy of the last.
 
 mod builds;
+mod quick_start;
 mod run;
 
 pub use builds::{prepare, program_for, program_for_file};

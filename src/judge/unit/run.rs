@@ -5,6 +5,7 @@ use std::io::Read;
 
 use anyhow::Result;
 
+use super::quick_start::{ShellJob, start_quickly};
 use crate::build::{Program, copy_into};
 use crate::check::UnitReport;
 use crate::model::Limits;
@@ -61,17 +62,26 @@ pub fn run_command(runner: &mut Runner, run: UnitRun<'_>) -> Result<(RunOutcome,
         .with("results", &results);
     let command = program.with_memory_sizes(values, limits).fill(run.command);
     runner.clean()?;
-    let copy = copy_into(program, runner, Some(&command), &[], limits)?.program;
+    let copy = copy_into(program, runner, Some(&command), &[], limits)?;
     limits.time += start_up.cpu * START_UP_MARGIN;
     limits.memory += start_up.memory;
     let mut input = std::io::Cursor::new(format!("{token}\n"));
-    let job = copy.job(
+    let mut job = copy.program.job(
         runner.folder(),
         &[],
         limits,
         Input::Bytes(&mut input),
         Output::Stream,
     );
+    let shell = ShellJob {
+        framework: &rules.framework,
+        test_file: &unit_tests.files[run.file],
+        template: run.command,
+        command: &command,
+        copy: &copy,
+        folder: runner.folder(),
+    };
+    start_quickly(&mut job, shell)?;
     let mut running = runner.start(job)?;
     let mut output = Vec::new();
     running.read_to_end(&mut output)?;

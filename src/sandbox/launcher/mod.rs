@@ -5,6 +5,7 @@
 //! parent must be small. Confinement can be slow to set up, so that is done here once and
 //! inherited. And when the grader is killed, the launcher sees its socket close and ends the run.
 
+mod fork_server;
 mod reap;
 mod unconfined;
 
@@ -23,6 +24,7 @@ use super::job::MAX_OPEN_FILES;
 use super::protocol::{self, LAUNCHER_NAME, Report, Request, Setup, SetupReply};
 use super::spawn::{SpawnRequest, Spawned};
 use super::{rlimit, signals};
+use fork_server::ForkServer;
 
 /// Maximum bytes in a core dump. Unlike 0, it also stops a dump that is piped to a handler.
 const MAX_CORE_BYTES: u64 = 1;
@@ -58,13 +60,25 @@ fn serve_runs(socket: &UnixStream, state: Result<LauncherState<impl Spawner>>) -
     let reply = SetupReply::Ok(state.spawner_pid);
     protocol::send(socket, &reply, listener.as_slice())?;
     drop(state.listener);
+    let (spawner, mut server) = (&state.spawner, None);
     loop {
-        // A `Stop` that arrives now was meant for a run that has since ended.
-        if let (Request::Spawn(request), descriptors) = protocol::receive(socket)? {
-            let report = run(&state.spawner, &request, descriptors, socket)
-                .unwrap_or_else(|error| Report::Failed(format!("{error:#}")));
-            protocol::send(socket, &report, &[])?;
-        }
+        let (request, descriptors) = protocol::receive(socket)?;
+        let report = match request {
+            // It was meant for a run that has since ended.
+            Request::Stop => continue,
+            Request::Spawn(request) => run(spawner, &request, descriptors, socket),
+            Request::Serve {
+                request,
+                socket_position,
+            } => ForkServer::start(spawner, request, socket_position, &descriptors, socket)
+                .map(|started| Report::Serving(server.insert(started).pid.as_raw_pid())),
+            Request::Fork { request, timeout } => (server.as_ref())
+                .context("there is no fork server")
+                .and_then(|server| server.run(&request, timeout, descriptors, socket))
+                .map(Report::Ended),
+        };
+        let report = report.unwrap_or_else(|error| Report::Failed(format!("{error:#}")));
+        protocol::send(socket, &report, &[])?;
     }
 }
 
@@ -82,7 +96,7 @@ fn run(
         Spawned::Running { pid, setup_cpu } => (pid, setup_cpu),
         Spawned::NotExecutable(errno) => return Ok(Report::NotExecutable(errno)),
     };
-    let mut usage = reap::wait_for_end(leader, started, request.timeout, socket);
+    let mut usage = reap::wait_for_end(leader, started, request.timeout, socket, None);
     usage.wall = started.elapsed();
     spawner.kill_group(leader);
     reap::reap_group(leader, &mut usage)?;

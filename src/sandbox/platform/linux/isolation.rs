@@ -12,7 +12,7 @@ use super::landlock::{self, RulesetCache};
 use super::level::Level;
 use super::spawner::{self, ConfinedSpawner};
 use super::system_paths::system_view;
-use crate::sandbox::backend::{AccessRules, Isolation, LauncherState};
+use crate::sandbox::backend::{AccessRules, Isolation, LauncherState, ServerFiles};
 use crate::sandbox::job::Access;
 use crate::sandbox::view::View;
 
@@ -58,6 +58,14 @@ impl Isolation for Level {
         self != Self::Namespaces
     }
 
+    /// A program's own root folder takes capabilities, which a fork server must not pass on.
+    fn fork_server_files(self) -> Option<ServerFiles> {
+        (self != Self::Namespaces).then_some(&[
+            ("fork_server_main.py", include_str!("fork_server_main.py")),
+            ("fork_server.py", include_str!("fork_server.py")),
+        ])
+    }
+
     /// The seals hold even against a program that opens `/dev/stdin` for writing.
     fn read_only_copy(self, input: &mut dyn Read) -> io::Result<File> {
         let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
@@ -82,6 +90,8 @@ impl Isolation for Level {
         let mut view = || {
             let system = cache.system_view.get_or_insert_with(|| system_view(hidden));
             let mut view = system.with(&access.readable, hidden);
+            view.readable
+                .extend(access.programs_folder.iter().map(Into::into));
             if access.reads_processes && self != Self::Namespaces {
                 view.readable.push("/proc".into());
             }

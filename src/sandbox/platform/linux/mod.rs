@@ -12,6 +12,8 @@
 //! Under namespaces the launcher forks once during its set-up. The new process is process 1 of the
 //! PID namespace and does the launcher's work, while the old one only waits for it.
 //!
+//! Under Landlock a launcher's child may be a fork server, which is then the programs' parent.
+//!
 //! With `--no-sandbox`, only the functions in this file and the samples of `/proc` are used.
 
 mod account;

@@ -134,6 +134,10 @@ impl ProcMonitor {
     }
 
     fn read_processes(&mut self) -> Vec<Process> {
+        if self.session.server_pid.is_some() && !self.supervisor.has_forked {
+            self.pids = Vec::from_iter(self.supervisor.server_child);
+            return Vec::from_iter(self.supervisor.server_child.and_then(Process::read));
+        }
         // Listing `/proc` is slow, and needless while the supervisor has seen no fork.
         if !self.session.has_listener || self.supervisor.has_forked || self.pids.is_empty() {
             self.pids = procfs::run_processes(self.session);
@@ -141,7 +145,7 @@ impl ProcMonitor {
         let pids = self.pids.iter().copied();
         let mut processes: Vec<_> = pids.filter_map(Process::read).collect();
         // Without isolation, an earlier run's orphans stay in the session until they are reaped.
-        let spawner = self.session.spawner_pid;
+        let spawner = self.session.server_pid.unwrap_or(self.session.spawner_pid);
         let child = processes.iter().find(|process| process.parent == spawner);
         let group = child.map(|child| child.group);
         processes.retain(|process| Some(process.group) == group);

@@ -96,6 +96,11 @@ fn add_process_rules(filter: &mut Filter, task_action: Action) {
     filter.when(SYS_rt_sigaction, &[equals(0, SIGCHLD)], task_action);
     filter.always(&[SYS_rt_sigaction], Allow);
     // A run is found by its session and killed by its process group, so it must stay in both.
+    // Only the child of a fork server, which has no token, is let into a group of its own.
+    if matches!(task_action, Notify) {
+        filter.when(SYS_setpgid, &[equals(1, 0)], FakeSuccess);
+        filter.when(SYS_setpgid, &[equals(0, 0)], Notify);
+    }
     filter.always(&[SYS_setsid, SYS_setpgid], FakeSuccess);
     // These calls, and `prlimit` with a process id, can aim at any process of the same user.
     filter.always(SCHEDULING_CALLS, FakeSuccess);

@@ -13,7 +13,8 @@ const PF_FORKNOEXEC: u64 = 0x40;
 
 /// Whether a process is in the launcher's session, and is not one of the launcher's own.
 pub fn is_in_run(session: Session, pid: i32) -> bool {
-    let is_launcher = pid == session.id || pid == session.spawner_pid;
+    let is_launcher =
+        [session.id, session.spawner_pid].contains(&pid) || session.server_pid == Some(pid);
     // SAFETY: `getsid` takes any number and touches no memory.
     pid > 0 && !is_launcher && unsafe { libc::getsid(pid) } == session.id
 }

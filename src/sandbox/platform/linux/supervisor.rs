@@ -28,6 +28,8 @@ pub struct Supervisor {
     /// The highest `task_bound` so far.
     pub most_tasks: usize,
     pub has_forked: bool,
+    /// The fork server's child, once it has been let into a process group of its own.
+    pub server_child: Option<i32>,
     /// The program has told the kernel to reap its children, whose CPU time it then discards.
     pub auto_reaps_children: bool,
     pub tracer: Option<Tracer>,
@@ -37,6 +39,14 @@ impl Supervisor {
     pub fn decide(&mut self, call: &Call, session: Session, folder: &Path) -> Answer {
         self.cloning_threads.retain(|&thread| thread != call.thread);
         match call.number {
+            // That is the start of the run, and not a task of it.
+            _ if session.server_pid == Some(call.thread) => Answer::Continue,
+            // The child calls this before it opens the program, so no program can be the first.
+            libc::SYS_setpgid if session.server_pid.is_some() && self.server_child.is_none() => {
+                self.server_child = Some(call.thread);
+                Answer::Continue
+            }
+            libc::SYS_setpgid => Answer::Success,
             libc::SYS_rt_sigaction => self.set_sigchld_action(call, session),
             libc::SYS_clone => self.start_task(call, session),
             number if LEGACY.fork.contains(&number) => self.start_task(call, session),

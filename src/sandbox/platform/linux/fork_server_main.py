@@ -1,0 +1,40 @@
+"""Starts a fork server. Its arguments are a socket and the modules to import.
+
+It prints `ready`, the CPU time and the memory that a plain start takes, and the names that the imports looked for. So
+that these figures are right, it is small, and loads the server itself only afterwards.
+"""
+
+import sys
+import time
+
+
+class ImportRecorder:
+    """Notes the name of each module that is looked for, since a program's own file of that name would be found."""
+
+    def __init__(self) -> None:
+        self.names: set[str] = set()
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        self.names.add(name.partition(".")[0])
+
+
+def own_status(field: bytes) -> int:
+    with open("/proc/self/status", "rb") as status:
+        return int(status.read().partition(field)[2].split()[0])
+
+
+recorder = ImportRecorder()
+sys.meta_path.insert(0, recorder)
+for module in sys.argv[2:]:
+    __import__(module)
+sys.meta_path.remove(recorder)
+if own_status(b"\nThreads:") > 1:
+    sys.exit("a module has started a thread, which a child would lack")
+with open(1, "w", closefd=False) as output:
+    print("ready", time.process_time_ns(), own_status(b"\nVmHWM:") << 10, *recorder.names, end="", file=output)
+
+plain_modules = set(sys.modules)
+server = __import__("fork_server")
+for module in set(sys.modules) - plain_modules:
+    del sys.modules[module]
+server.main(int(sys.argv[1]))
