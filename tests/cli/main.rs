@@ -44,6 +44,7 @@ mod problem_formats;
 mod program_choice;
 mod projects;
 mod prompts;
+mod quick_start;
 mod regen;
 mod reports;
 mod review;
