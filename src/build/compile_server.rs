@@ -28,10 +28,10 @@ use crate::sandbox::{Access, Input, Job, Output, Runner, Running, Sandbox, Scrat
 const MAX_SERVERS: usize = 4;
 /// With fewer programs than this, a server costs more than it saves.
 const MIN_PROGRAMS: usize = 3;
-/// Servers are given up for a toolchain once this many have ended or been too slow.
+/// Servers are given up for a toolchain once this many in a row have ended or been too slow.
 const MAX_FAILURES: usize = 3;
 const BUILD_TIME: Duration = Duration::from_secs(25);
-/// A server is replaced after this long.
+/// A server ends after this long, and the next build starts another.
 const LIFETIME: Duration = Duration::from_secs(3600);
 /// The flags with which a compiler could load code or read further arguments.
 const UNSUITABLE_FLAGS: &[&str] = &[
@@ -136,6 +136,7 @@ impl CompileServers {
             pool.failures.fetch_add(1, Ordering::Relaxed);
             return Ok(false);
         };
+        pool.failures.store(0, Ordering::Relaxed);
         if has_succeeded {
             collect(&server.folder)?;
         }

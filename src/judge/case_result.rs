@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Detail};
 use super::context::Judge;
-use super::evaluator::{self, Assessment};
+use super::evaluator::{self, Assessment, Evaluator};
 use super::evidence::evidence;
 use super::failure::Failure;
 use super::likely_cause;
@@ -16,6 +16,7 @@ use super::unit::program_for;
 use crate::build::{BuildError, SelfTest};
 use crate::check;
 use crate::check::protocol::CheckerResult;
+use crate::language::QuickStartKind;
 use crate::model::milliseconds;
 use crate::problem::{Credit, Test};
 use crate::results::{Evidence, TestResult, Verdict};
@@ -56,6 +57,26 @@ impl CaseResult {
     }
 }
 
+/// A plain start decides where a quick one has failed, or has come too near a limit for its estimates.
+pub fn evaluate_or_start_plainly(
+    evaluator: &dyn Evaluator,
+    worker: &mut Worker,
+    attempt: Attempt<'_>,
+) -> Result<(RunOutcome, Assessment)> {
+    let evaluated = evaluator.evaluate(worker, attempt);
+    let needs_plain_start = match &evaluated {
+        Ok((outcome, _)) => outcome.needs_plain_start,
+        Err(_) => {
+            attempt.program.toolchain.language.quick_start == Some(QuickStartKind::ForkServer)
+        }
+    };
+    if !needs_plain_start {
+        return evaluated;
+    }
+    let program = &attempt.program.without_quick_start();
+    evaluator.evaluate(worker, Attempt { program, ..attempt })
+}
+
 /// An error is a fault of the problem, the machine or the grader, and must become `JE`.
 pub fn run_attempt(
     judge: &Judge,
@@ -73,13 +94,7 @@ pub fn run_attempt(
         ..attempt
     };
     let evaluator = evaluator::for_test(judge, worker, problem, case.test)?;
-    let mut evaluate = || match evaluator.evaluate(worker, attempt)? {
-        (outcome, _) if outcome.needs_plain_start => {
-            let program = &program.without_quick_start();
-            evaluator.evaluate(worker, Attempt { program, ..attempt })
-        }
-        evaluated => Ok(evaluated),
-    };
+    let mut evaluate = || evaluate_or_start_plainly(&*evaluator, worker, attempt);
     let (mut outcome, mut assessment) =
         retries.run_with_retries(&judge.scheduler, &attempt.limits, &mut evaluate)?;
     if shortage(judge, attempt, &outcome, &assessment).is_some() {

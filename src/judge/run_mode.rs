@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::attempt::{Attempt, Detail};
 use super::case::Case;
-use super::case_result::{CaseRun, run_attempt};
+use super::case_result::{CaseRun, evaluate_or_start_plainly, run_attempt};
 use super::evaluator;
 use super::retry::RetryPolicy;
 use super::scheduler::Worker;
@@ -82,7 +82,8 @@ pub fn measure_time(
     let mut attempt = Attempt::new(data.problem, program, &case)?;
     attempt.limits.time = limit.mul_f64(multiplier);
     let sandbox = &data.judge.scheduler.sandbox;
-    let (outcome, _) = sandbox.run_shared(|| evaluator.evaluate(worker, attempt))?;
+    let (outcome, _) =
+        sandbox.run_shared(|| evaluate_or_start_plainly(&*evaluator, worker, attempt))?;
     Ok(match outcome.exit_reason {
         ExitReason::Exceeded(Limit::Cpu | Limit::Wall) => None,
         _ => Some(outcome.cpu.div_f64(multiplier)),

@@ -40,7 +40,7 @@ pub fn run_for_output(
     runner.clean()?;
     let input = Input::Bytes(input);
     let mut job = program.job(runner.folder(), args, SETTER_LIMITS, input, Output::Stream);
-    job.command.splice(..0, wrapper.iter().map(Into::into));
+    job.prefix_command(wrapper.iter().map(Into::into));
     let (outcome, printed) = judge.scheduler.sandbox.run_shared(|| {
         let mut running = runner.start(job)?;
         let printed = capture(&judge.scratch, &mut running)?;

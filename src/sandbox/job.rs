@@ -143,6 +143,13 @@ pub enum Limit {
 }
 
 impl Job<'_> {
+    /// Has the command started by the one that these words begin, if there are any.
+    pub fn prefix_command(&mut self, words: impl IntoIterator<Item = OsString>) {
+        let length = self.command.len();
+        self.command.splice(0..0, words);
+        self.quick_start.take_if(|_| self.command.len() > length);
+    }
+
     /// Maximum bytes in all the files that the program writes. It leaves room for an output that
     /// goes to a named file.
     pub(super) fn disk_limit(&self) -> u64 {

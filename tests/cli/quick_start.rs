@@ -73,6 +73,11 @@ class Node:
 nodes: List[Node] = []
 output = open(1, "w")
 output.write("kept")
+--- frozen/double.py
+import gc
+output = open(1, "w", closefd=False)
+output.write("frozen")
+gc.freeze()
 --- finalizer/double.py
 class Last:
     def __del__(self): print("freed", WORD)

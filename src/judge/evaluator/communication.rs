@@ -139,12 +139,14 @@ impl Communication<'_> {
     fn run_copy(&self, index: usize, runner: &mut Runner) -> Result<RunOutcome> {
         let copy = &self.copies[index];
         let mut job = copy.attempt.job(runner, Input::Empty, Output::Stream);
+        // The copies' times are added up, and estimates of their starts must not decide a verdict.
+        job.quick_start = None;
         if self.task.names_pipes {
             let path_of = |name| runner.folder().join(name).into();
             job.command
                 .extend([FROM_MANAGER, TO_MANAGER].map::<_, OsString>(path_of));
         } else {
-            job.command.splice(..0, REDIRECT.map(Into::into));
+            job.prefix_command(REDIRECT.map(Into::into));
         }
         if self.copies.len() > 1 {
             job.command.push(index.to_string().into());

@@ -94,7 +94,7 @@ impl<'a, S: Spawner> ForkServer<'a, S> {
 
     fn receive_pid(&self) -> Result<Pid> {
         let pid = self.receive().map(i32::from_ne_bytes);
-        let pid = pid.and_then(|pid| Pid::from_raw(pid.max(0)));
+        let pid = pid.filter(|&pid| pid > 1).and_then(Pid::from_raw);
         pid.context("the fork server could not start a process")
     }
 

@@ -34,7 +34,10 @@ with open(1, "w", closefd=False) as output:
     print("ready", time.process_time_ns(), own_status(b"\nVmHWM:") << 10, *recorder.names, end="", file=output)
 
 plain_modules = set(sys.modules)
+# With -I, the script's folder is not on the path.
+sys.path.insert(0, __file__.rpartition("/")[0])
 server = __import__("fork_server")
+del sys.path[0]
 for module in set(sys.modules) - plain_modules:
     del sys.modules[module]
 server.main(int(sys.argv[1]))

@@ -63,6 +63,11 @@ impl Isolation for Level {
         (self != Self::Namespaces).then_some(&[
             ("fork_server_main.py", include_str!("fork_server_main.py")),
             ("fork_server.py", include_str!("fork_server.py")),
+            ("fork_server_ffi.py", include_str!("fork_server_ffi.py")),
+            (
+                "fork_server_program.py",
+                include_str!("fork_server_program.py"),
+            ),
         ])
     }
 

@@ -96,7 +96,8 @@ fn add_process_rules(filter: &mut Filter, task_action: Action) {
     filter.when(SYS_rt_sigaction, &[equals(0, SIGCHLD)], task_action);
     filter.always(&[SYS_rt_sigaction], Allow);
     // A run is found by its session and killed by its process group, so it must stay in both.
-    // Only the child of a fork server, which has no token, is let into a group of its own.
+    // A fork server's child needs a group of its own, and asks the supervisor with `setpgid(0, pid)`.
+    // It cannot be given the bypass token, since the program would find that in its memory.
     if matches!(task_action, Notify) {
         filter.when(SYS_setpgid, &[equals(1, 0)], FakeSuccess);
         filter.when(SYS_setpgid, &[equals(0, 0)], Notify);

@@ -145,7 +145,8 @@ impl Spawner for ConfinedSpawner {
 
     fn kill_group(&self, leader: Pid) {
         let arguments = [-leader.as_raw_pid() as usize, libc::SIGKILL as usize];
-        // SAFETY: `kill` touches no memory. The leader is an unreaped child, so never process 1.
+        // SAFETY: `kill` touches no memory. The leader is an unreaped child of this process or of its
+        // fork server, and never process 1.
         let _ = unsafe { self.token.syscall(libc::SYS_kill, &arguments) };
     }
 }

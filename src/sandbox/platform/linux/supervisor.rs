@@ -39,7 +39,7 @@ impl Supervisor {
     pub fn decide(&mut self, call: &Call, session: Session, folder: &Path) -> Answer {
         self.cloning_threads.retain(|&thread| thread != call.thread);
         match call.number {
-            // That is the start of the run, and not a task of it.
+            // The server's fork starts the run, so it is not counted as a task.
             _ if session.server_pid == Some(call.thread) => Answer::Continue,
             // The child calls this before it opens the program, so no program can be the first.
             libc::SYS_setpgid if session.server_pid.is_some() && self.server_child.is_none() => {
