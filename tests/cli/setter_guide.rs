@@ -36,8 +36,14 @@ fn the_guide_leads_from_an_empty_folder_to_a_verified_problem() {
 }
 
 #[test]
+fn the_teachers_guide_leads_from_an_empty_folder_to_a_gradebook() {
+    require!("python3");
+    follow(include_str!("../../docs/teaching.md"));
+}
+
+#[test]
 fn each_recipe_for_an_assignment_works() {
-    require!("python3", "gcc", "make", "valgrind");
+    require!("python3", "gcc", "make", "valgrind", "pytest");
     follow(include_str!("../../docs/recipes.md"));
 }
 
