@@ -25,6 +25,16 @@ inputs:
 runs:
   using: composite
   steps:
+    - id: release
+      shell: bash
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+      run: |
+        files=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$ACTION_REF
+        if [[ $ACTION_REF == v* ]] && bash "$GITHUB_ACTION_PATH/action/download.sh" "$files" "$RUNNER_TEMP/grader/bin"; then
+          echo "found=true" >> "$GITHUB_OUTPUT"
+        fi
     - id: sources
       shell: bash
       run: |
@@ -32,15 +42,16 @@ runs:
         hash=$(find Cargo.toml Cargo.lock build.rs src -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum)
         echo "key=grader-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-${hash%% *}" >> "$GITHUB_OUTPUT"
     - id: cache
+      if: steps.release.outputs.found != 'true'
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/grader
         key: ${{ steps.sources.outputs.key }}
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: cd "$GITHUB_ACTION_PATH" && cargo install --locked --path . --root "$RUNNER_TEMP/grader"
     # Saved here, since a job whose tests fail would not save it at its end.
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/grader

@@ -50,7 +50,7 @@ pub struct ClassFlags {
     /// Who is in which team: a table with the columns Student and Team, or a platform's group export
     #[arg(long, value_name = "FILE")]
     pub teams: Option<PathBuf>,
-    /// How the submissions are laid out [default: worked out from their names]
+    /// How the submissions are laid out [default: detected from the names of the files]
     #[arg(long, value_enum)]
     pub layout: Option<Layout>,
 }
@@ -58,10 +58,10 @@ pub struct ClassFlags {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Running")]
 pub struct JudgeFlags {
-    /// How many programs run at once [default and most: the usable cores]
+    /// How many programs run at once [default: the number of usable cores, which is also the maximum]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Run every test anew
+    /// Run every test again, even if its result is cached
     #[arg(long)]
     pub no_cache: bool,
     /// Skip a submission's remaining tests after its first failure

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::console;
@@ -33,8 +33,7 @@ pub struct Arguments {
     /// How long to grade one upload. Keep it a minute below the assignment's autograder timeout
     #[arg(long, value_name = "TIME", default_value = "9m", value_parser = parse_duration)]
     budget: Duration,
-    /// Grade there without a sandbox, so that an upload can read the answers and write its own
-    /// score
+    /// Use no sandbox on Gradescope. An upload can then read the answers and write its own score
     #[arg(long)]
     no_sandbox: bool,
     #[command(flatten)]
@@ -44,6 +43,10 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     let course = arguments.problems.open()?;
     let binary = arguments.binary.clone();
+    ensure!(
+        binary.is_some() || cfg!(all(target_os = "linux", target_arch = "x86_64")),
+        "Gradescope runs x86-64 Linux, and this build is for another system; name a build for it with --binary"
+    );
     let options = AutograderOptions {
         output: &arguments.output,
         binary: &binary.map_or_else(std::env::current_exe, Ok)?,

@@ -19,7 +19,7 @@ Examples:
   grader init                             make a workspace here
   grader init course --language cpp       make one in a new folder, with the example in C++")]
 pub struct Arguments {
-    /// The folder, which is made if need be [default: here]
+    /// The folder, which is created if it does not exist [default: the current one]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
     /// Start in this folder instead of the current one

@@ -36,8 +36,8 @@ pub struct OutputFlags {
     /// Write this report as well, such as class.html or canvas=grades.csv; may be repeated
     #[arg(long = "report", value_name = "[FORMAT=]FILE", value_parser = parse_report)]
     extra_reports: Vec<RequestedReport>,
-    /// Write each student's feedback, as text and as a page, into this folder, and for Moodle the zip that it
-    /// takes back
+    /// Write each student's feedback, as text and as a page, into this folder, and for Moodle a zip
+    /// to upload
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
     /// The column of a Canvas or Moodle gradebook that takes the total

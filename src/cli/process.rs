@@ -17,6 +17,9 @@ use crate::sandbox::is_ignored;
 /// sends its signal twice: to the grader, and to the whole process group.
 const DUPLICATE_SIGNAL_WINDOW: Duration = Duration::from_millis(300);
 
+/// macOS reports no hard limit on open files, but refuses a soft one above this.
+const MAX_OPEN_FILES_ON_MACOS: u64 = 10240;
+
 /// A flag that asks the running command to stop. Ctrl-C, SIGTERM and SIGHUP set it.
 pub type Interrupt = Arc<AtomicBool>;
 
@@ -37,7 +40,7 @@ pub fn prepare(interrupt: &Interrupt) -> Result<()> {
     }
 
     let mut open_files = getrlimit(Resource::Nofile);
-    open_files.current = open_files.maximum;
+    open_files.current = open_files.maximum.or(Some(MAX_OPEN_FILES_ON_MACOS));
     let _ = setrlimit(Resource::Nofile, open_files);
     Ok(())
 }

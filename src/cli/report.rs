@@ -30,13 +30,13 @@ pub struct Arguments {
     /// Show only the scores that differ from these earlier results
     #[arg(long, value_name = "OLD.json", conflicts_with = "feedback")]
     since: Option<PathBuf>,
-    /// Exit with 1 if any result scores less than this, a missing one included
+    /// Exit with 1 if any result scores less than this. A missing submission scores 0
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     fail_under: Option<f64>,
     /// Exit with 1 if any result is marked for review
     #[arg(long)]
     strict: bool,
-    /// Where to look for a file that is not here
+    /// The workspace in which to look for a file that is not in the current folder
     #[arg(short = 'C', value_name = "DIR")]
     workspace: Option<PathBuf>,
     /// Only this problem; may be repeated

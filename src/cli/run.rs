@@ -36,16 +36,16 @@ pub struct Arguments {
     /// Folders, archives or single files [default: submissions/]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Exit with 1 if any result scores less than this, a missing one included
+    /// Exit with 1 if any result scores less than this. A missing submission scores 0
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     fail_under: Option<f64>,
     /// Exit with 1 if any result is marked for review
     #[arg(long)]
     strict: bool,
-    /// Add to each failure a small input that shows it and, for a C or C++ crash, the line
+    /// For each failure, look for a small failing input. For a C or C++ crash, also find the line of code
     #[arg(long)]
     explain: bool,
-    /// Stop after this long. What is unfinished is JE, and keeps the tests that were run
+    /// Stop after this long. An unfinished submission gets JE, with the results of the tests that did run
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     #[arg(conflicts_with_all = ["shard", "slurm"])]
     budget: Option<Duration>,

@@ -26,9 +26,11 @@ Examples:
   grader show ada sum sample/1            one test
   grader show ada sum --from week1.zip    a student in a download")]
 pub struct Arguments {
+    /// The student's name or id
     student: String,
+    /// The problem's name
     problem: String,
-    /// [default: the first that fails]
+    /// The test's name [default: the first that fails]
     test: Option<String>,
     /// Where the submissions are [default: submissions/]
     #[arg(long, value_name = "PATH")]
@@ -39,7 +41,7 @@ pub struct Arguments {
     /// Who is in which team, if the work was graded with this
     #[arg(long, value_name = "FILE")]
     teams: Option<PathBuf>,
-    /// How the submissions are laid out [default: worked out from their names]
+    /// How the submissions are laid out [default: detected from the names of the files]
     #[arg(long, value_enum)]
     layout: Option<Layout>,
     #[command(flatten)]

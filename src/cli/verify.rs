@@ -20,7 +20,7 @@ use crate::verify::verify;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
-It validates the inputs, tries the checker, holds the reference and each solution to its
+It validates the inputs, tries the checker, checks that each solution gets its expected
 verdict, shows which test catches which solution, and suggests a time limit.
 
 Examples:
@@ -53,7 +53,7 @@ struct MutateFlags {
     /// The generator's first seed
     #[arg(long, value_name = "N", default_value_t = 1, requires = "mutate")]
     seed: u64,
-    /// Keep the inputs that prove holes as tests in tests/holes/
+    /// Save the inputs that expose a mistake which the tests miss, as new tests in tests/holes/
     #[arg(long, requires = "mutate")]
     save: bool,
 }

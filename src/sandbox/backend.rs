@@ -34,7 +34,7 @@ pub trait Backend {
     const MAX_RSS_UNIT: u64;
     /// Flags for `sendmsg` that suppress `SIGPIPE`.
     const SEND_FLAGS: SendFlags;
-    /// Flags for `recvmsg` that mark the received descriptors close-on-exec.
+    /// Flags for `recvmsg` that mark the received descriptors close-on-exec, if there are any.
     const RECEIVE_FLAGS: RecvFlags;
 
     /// A path to the running binary, if possible one that survives an upgrade of the binary.

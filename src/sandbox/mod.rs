@@ -21,7 +21,11 @@
 //! The files here use only the calls that Unix systems share. All else is behind the traits in
 //! [`backend`], and [`platform`] selects their implementation.
 
+// The portable backend has no use for the parts that serve confinement.
+#![cfg_attr(any(not(target_os = "linux"), feature = "portable"), allow(dead_code))]
+
 mod backend;
+mod fifo;
 mod job;
 mod launcher;
 mod launcher_handle;
@@ -51,6 +55,7 @@ use anyhow::Result;
 use parking_lot::RwLock;
 
 use backend::{Backend, Isolation};
+pub use fifo::make_fifo;
 pub use job::{
     Access, ExitReason, Input, Job, Limit, MAX_PROCESSES, Output, QuickStart, RunOutcome,
 };

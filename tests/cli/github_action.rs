@@ -50,3 +50,27 @@ fn the_action_never_interprets_its_inputs_as_shell_code() {
     workspace.write("problems/double/reference.py", "print(1)");
     run_action(&workspace, &[("COMMAND", "regen"), ("ARGS", "--check")], 1);
 }
+
+#[test]
+fn a_released_binary_is_used_only_if_its_checksum_is_right() {
+    require!("curl");
+    let workspace = Workspace::empty();
+    workspace.write("release/grader", "the binary");
+    let pack = "cd release && tar -czf grader-$(uname -m)-linux.tar.gz grader && sha256sum *.gz > SHA256SUMS";
+    run(workspace.command_for("sh", "-c").arg(pack), 0);
+    let download = |folder, status| {
+        let mut command = workspace.command_for("bash", "");
+        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/action/download.sh"));
+        let files = format!("file://{}", workspace.path("release").display());
+        run(command.args([&files, folder]), status);
+        workspace.path(folder).join("grader").exists()
+    };
+    assert!(download("good", 0));
+    run(
+        workspace
+            .command_for("sh", "-c")
+            .arg("echo >> $(ls release/*.gz)"),
+        0,
+    );
+    assert!(!download("damaged", 1));
+}

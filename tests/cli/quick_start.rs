@@ -134,7 +134,9 @@ fn without_measurements(value: &mut Value) {
 fn assert_alike_both_ways(workspace: &Workspace) -> Value {
     let [quick, plain] = ["", PLAIN].map(|settings| {
         workspace.write("grader.toml", settings);
-        let mut document = workspace.json("run -j 1", 0);
+        let mut command = workspace.command("run -j 1 --format json");
+        prefer_python_with_pytest(&mut command);
+        let mut document = run(&mut command, 0).json();
         without_measurements(&mut document);
         document
     });
@@ -178,6 +180,28 @@ fn a_python_program_behaves_as_after_a_plain_start() {
             "TLE",
         ],
     );
+}
+
+#[test]
+fn a_pytest_test_ends_as_after_a_plain_start() {
+    require!("pytest");
+    let workspace = Workspace::empty();
+    let files = "
+--- problems/double/unit_tests/test_double.py
+from double import double
+def test_one(): assert double(1) == 2
+--- problems/double/reference/double.py
+def double(n): return 2 * n
+--- submissions/depth/double.py
+def double(n):
+    try: return double(n + 1)
+    except RecursionError: return n
+--- submissions/raises/double.py
+1 / 0
+--- submissions/right/double.py
+def double(n): return n + n";
+    let document = assert_alike_both_ways(workspace.write_all(".", files));
+    assert_eq!(verdicts(&document), "depth=WA raises=RE right=AC");
 }
 
 #[test]

@@ -13,7 +13,7 @@ fi
 
 chmod +x grader
 if ! ./grader --version; then
-    echo "The grader does not run on this image. Choose a newer base image, or pack another build with --binary." >&2
+    echo "The grader does not run on this image. Choose a newer base image, or pack the static build with --binary." >&2
     exit 1
 fi
 

@@ -21,7 +21,8 @@ import threading
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-HERE = Path(__file__).resolve().parent
+# BAPCtools builds in a folder of links to the package, so links must not be followed.
+HERE = Path(__file__).absolute().parent
 ACCEPTED, REJECTED, BROKEN = 42, 43, 1
 # The verdicts of testlib that have the same exit status as some `partially correct (n)`.
 OTHER_VERDICTS = {1: "wrong answer ", 2: "wrong output format ", 3: "FAIL ", 7: "points "}

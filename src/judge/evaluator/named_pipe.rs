@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{CWD, FileType, Mode, mknodat};
+
+use crate::sandbox::make_fifo;
 
 /// The grader keeps a reading end, so a writer neither blocks in `open` nor gets `SIGPIPE`.
 pub struct NamedPipe {
@@ -22,7 +23,7 @@ pub struct NamedPipe {
 impl NamedPipe {
     /// Makes the FIFO at `path`, and gives it the other two names too.
     pub fn new(path: PathBuf, programs_path: &Path, managers_path: PathBuf) -> io::Result<Self> {
-        mknodat(CWD, &path, FileType::Fifo, Mode::RUSR | Mode::WUSR, 0)?;
+        make_fifo(&path)?;
         for name in [programs_path, &managers_path] {
             // An earlier run may have left anything under that name.
             let _ = fs::remove_file(name);

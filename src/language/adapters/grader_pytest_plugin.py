@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Generator
 from typing import Any
 
@@ -78,14 +77,10 @@ def options(configuration: str) -> list[str]:
 
 def main() -> None:
     events = Events()
-    if prepared := sys.modules.get("grader_pytest_session"):
-        open_project()
-        status = prepared.run(Plugin(events))
-    else:
-        folder = os.path.dirname(events.file)
-        paths = (os.path.join(place, name) for place in (folder, "") for name in CONFIGURATION_FILES)
-        configuration = next(filter(os.path.exists, paths), os.devnull)
-        status = pytest.main([*options(configuration), events.file], plugins=[Plugin(events)])
+    folder = os.path.dirname(events.file)
+    paths = (os.path.join(place, name) for place in (folder, "") for name in CONFIGURATION_FILES)
+    configuration = next(filter(os.path.exists, paths), os.devnull)
+    status = pytest.main([*options(configuration), events.file], plugins=[Plugin(events)])
     if status in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
         raise SystemExit(status)
     events.finish()

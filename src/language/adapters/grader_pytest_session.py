@@ -8,16 +8,14 @@ from __future__ import annotations
 
 import faulthandler
 import os
-import sys
-import traceback
 import warnings
 from pathlib import Path
 from typing import Any
 
+import _pytest.config
 import pytest
 from _pytest.assertion import rewrite
-from _pytest.config import _prepareconfig
-from _pytest.main import _main
+from grader_events import open_project
 from grader_pytest_plugin import options
 
 FILE = Path(__file__).with_name("test_name").read_text()
@@ -36,26 +34,40 @@ def compile_tests_once() -> None:
     rewrite._rewrite_test = compile_others  # type: ignore[assignment]
 
 
-def run(plugin: object) -> int:
-    """Runs in a forked process, and returns what `pytest.main` would."""
+def resume(arguments: object, plugins: list[object], **others: object) -> pytest.Config:
+    """Stands in for the first step of `pytest.main`, in a forked process. It makes the steps that are done do nothing.
+
+    All else runs as usual, so the tested code has the same stack beneath it, and its errors are handled alike.
+    """
     if faulthandler.is_enabled():
         # It was given a copy of the waiting interpreter's standard error.
         faulthandler.enable(os.dup(2))
-    config.pluginmanager.register(plugin)
-    try:
-        return _main(config, session) or pytest.ExitCode.OK
-    except pytest.UsageError as error:
-        print(f"ERROR: {error}", file=sys.stderr)
-        return pytest.ExitCode.USAGE_ERROR
-    except (KeyboardInterrupt, pytest.exit.Exception, session.Failed):
-        return pytest.ExitCode.INTERRUPTED
-    except BaseException:
-        traceback.print_exc()
-        return pytest.ExitCode.INTERNAL_ERROR
+    _pytest.config._prepareconfig = prepare_config
+    open_project()
+    for plugin in plugins:
+        config.pluginmanager.register(plugin)
+    answer_once(pytest.Session, "from_config", session)
+    answer_once(config, "_do_configure", None)
+    answer_once(config.hook, "pytest_sessionstart", None)
+    # The process ends right after the test, and this would first collect all garbage several times.
+    config._ensure_unconfigure = lambda: None  # type: ignore[method-assign]
+    return config
 
 
-config = _prepareconfig([*options(os.devnull), FILE])
+def answer_once(owner: object, name: str, result: object) -> None:
+    original = getattr(owner, name)
+
+    def answer(*arguments: object, **keywords: object) -> object:
+        setattr(owner, name, original)
+        return result
+
+    setattr(owner, name, answer)
+
+
+prepare_config = _pytest.config._prepareconfig
+config = prepare_config([*options(os.devnull), FILE])
 session = pytest.Session.from_config(config)
 config._do_configure()
 config.hook.pytest_sessionstart(session=session)
 compile_tests_once()
+_pytest.config._prepareconfig = resume  # type: ignore[assignment]

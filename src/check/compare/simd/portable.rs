@@ -34,18 +34,25 @@ pub fn classify(source: &[Block], rewrite: Rewrite, out: &mut [Block], masks: &m
     use crate::check::compare::bytes::{is_blank, is_space};
 
     for ((source, out), masks) in source.iter().zip(out).zip(masks) {
-        *out = source.map(|byte| match byte {
-            b'\n' if rewrite.newlines_to_space => b' ',
-            _ if rewrite.blanks_to_space && is_blank(byte) => b' ',
-            _ if rewrite.lowercase => byte.to_ascii_lowercase(),
-            _ => byte,
-        });
-        *masks = Masks::EMPTY;
-        for (bit, &byte) in source.iter().enumerate() {
-            masks.spaces |= u64::from(is_space(byte)) << bit;
-            masks.newlines |= u64::from(byte == b'\n') << bit;
+        // These loops have no branches, so the compiler makes vector code of them, such as NEON.
+        for (&byte, rewritten) in source.iter().zip(out) {
+            let becomes_space = (rewrite.newlines_to_space & (byte == b'\n'))
+                | (rewrite.blanks_to_space & is_blank(byte));
+            let case_bit = u8::from(rewrite.lowercase & byte.is_ascii_uppercase()) << 5;
+            *rewritten = if becomes_space { b' ' } else { byte | case_bit };
         }
+        masks.spaces = mask_of(source.map(|byte| is_space(byte).into()));
+        masks.newlines = mask_of(source.map(|byte| (byte == b'\n').into()));
     }
+}
+
+/// Packs bytes that are 0 or 1 into bits. The product gathers eight of them in its highest byte.
+#[cfg(any(test, not(target_arch = "x86_64")))]
+fn mask_of(flags: Block) -> u64 {
+    let pack =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let chunks = flags.as_chunks().0.iter().rev();
+    chunks.fold(0, |mask, eight| mask << 8 | pack(eight))
 }
 
 pub fn compact(bytes: &mut [u8], kept: &[u64]) -> usize {
