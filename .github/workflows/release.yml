@@ -27,7 +27,7 @@ jobs:
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - run: cargo test --locked --test without_sandbox
       - if: runner.os == 'Linux'
-        run: cargo test --locked --test cli -- containment:: limits:: grading::
+        run: cargo test --locked --test cli -- containment limits grading
       - run: pip install maturin
       - run: maturin build --release --compatibility manylinux2014 --out dist
       - name: Install the wheel, and grade with it

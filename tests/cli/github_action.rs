@@ -58,11 +58,11 @@ fn a_released_binary_is_used_only_if_its_checksum_is_right() {
     workspace.write("release/grader", "the binary");
     let pack = "cd release && tar -czf grader-$(uname -m)-linux.tar.gz grader && sha256sum *.gz > SHA256SUMS";
     run(workspace.command_for("sh", "-c").arg(pack), 0);
-    let download = |folder, status| {
+    let download = |folder: &str, status| {
         let mut command = workspace.command_for("bash", "");
         command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/action/download.sh"));
         let files = format!("file://{}", workspace.path("release").display());
-        run(command.args([&files, folder]), status);
+        run(command.arg(files).arg(folder), status);
         workspace.path(folder).join("grader").exists()
     };
     assert!(download("good", 0));

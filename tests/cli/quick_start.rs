@@ -107,6 +107,7 @@ print(random.OWN)
 OWN = "own"
 --- shadows_indirectly/double.py
 import statistics
+if not statistics: import fractions
 --- shadows_indirectly/fractions.py
 print("own fractions")
 --- memory/double.py
@@ -166,20 +167,10 @@ fn a_python_program_behaves_as_after_a_plain_start() {
         .write_all("submissions", OBSERVERS)
         .write("problems/double/tests/1.args", "a 'b c'");
     let results = assert_alike_both_ways(&workspace).to_string();
-    assert_contains(
-        results,
-        &[
-            "first last",
-            "late",
-            "kept",
-            "freed word",
-            "closed",
-            "wrapped",
-            "own fractions",
-            "MLE",
-            "TLE",
-        ],
-    );
+    for word in "first late kept frozen freed closed wrapped own".split(' ') {
+        assert_contains(&results, &[&format!("expected 42, got {word}")]);
+    }
+    assert_contains(results, &["MLE", "TLE"]);
 }
 
 #[test]
