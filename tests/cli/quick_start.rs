@@ -167,10 +167,10 @@ fn a_python_program_behaves_as_after_a_plain_start() {
         .write_all("submissions", OBSERVERS)
         .write("problems/double/tests/1.args", "a 'b c'");
     let results = assert_alike_both_ways(&workspace).to_string();
-    for word in "first late kept frozen freed closed wrapped own".split(' ') {
+    for word in "first late kept frozen freed closed wrapped".split(' ') {
         assert_contains(&results, &[&format!("expected 42, got {word}")]);
     }
-    assert_contains(results, &["MLE", "TLE"]);
+    assert_contains(results, &["own fractions\\n", "MLE", "TLE"]);
 }
 
 #[test]
