@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import Command, measure_interleaved, measure_once
+from measure import Command, Cost, measure_interleaved, measure_once
 from workspace import ADD_CPP, ADD_STDIO, Workspace
 
 # Prints 10 million numbers with DIGITS digits after the point, of which each but the first six is a 4.
@@ -52,27 +52,27 @@ def spawn(workspace: Workspace) -> Iterator[str]:
     yield f"2,000 tiny tests | {cost} | vfork, exec and wait {bare} | {cost.seconds / bare.seconds:.2f}× the time"
 
 
-def large_output(workspace: Workspace) -> Iterator[str]:
+def against_cmp(workspace: Workspace, source: str, exact_source: str) -> tuple[Cost, str]:
+    """Returns the cost of grading the C program `source`, and the table's last two cells."""
     workspace.write("problems/add/tests/1.in", "\n")
-    workspace.compile('#define END " \\n"\n' + LARGE_OUTPUT_C, "submissions/ada/add", "c")
-    workspace.compile('#define END "\\n"\n' + LARGE_OUTPUT_C, "exact", "c")
+    workspace.compile(source, "submissions/ada/add", "c")
+    workspace.compile(exact_source, "exact", "c")
     measure_once(Command(["sh", "-c", "./exact > problems/add/tests/1.out"], workspace.root))
     piped = Command(["sh", "-c", "./exact | cmp - problems/add/tests/1.out"], workspace.root)
     cost, bare = measure_interleaved([workspace.grade("--no-cache"), piped], rounds=7)
-    ratio = f"{cost.seconds / bare.seconds:.2f}× the time"
-    yield f"200 MB, a space after each line | {cost}, {cost.peak_mib:.0f} MiB | exact, into cmp {bare} | {ratio}"
+    return cost, f"exact, into cmp {bare} | {cost.seconds / bare.seconds:.2f}× the time"
+
+
+def large_output(workspace: Workspace) -> Iterator[str]:
+    spaced, exact = '#define END " \\n"\n', '#define END "\\n"\n'
+    cost, cells = against_cmp(workspace, spaced + LARGE_OUTPUT_C, exact + LARGE_OUTPUT_C)
+    yield f"200 MB, a space after each line | {cost}, {cost.peak_mib:.0f} MiB | {cells}"
 
 
 def tolerance(workspace: Workspace) -> Iterator[str]:
     workspace.write("problems/add/problem.toml", "float_tolerance = 1e-6\n")
-    workspace.write("problems/add/tests/1.in", "\n")
-    workspace.compile("#define DIGITS 9\n" + NUMBERS_C, "submissions/ada/add", "c")
-    workspace.compile("#define DIGITS 6\n" + NUMBERS_C, "exact", "c")
-    measure_once(Command(["sh", "-c", "./exact > problems/add/tests/1.out"], workspace.root))
-    piped = Command(["sh", "-c", "./exact | cmp - problems/add/tests/1.out"], workspace.root)
-    cost, bare = measure_interleaved([workspace.grade("--no-cache"), piped], rounds=7)
-    ratio = f"{cost.seconds / bare.seconds:.2f}× the time"
-    yield f"10 million numbers within a tolerance | {cost} | exact, into cmp {bare} | {ratio}"
+    cost, cells = against_cmp(workspace, "#define DIGITS 9\n" + NUMBERS_C, "#define DIGITS 6\n" + NUMBERS_C)
+    yield f"10 million numbers within a tolerance | {cost} | {cells}"
 
 
 def scale(workspace: Workspace) -> Iterator[str]:

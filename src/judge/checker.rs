@@ -85,6 +85,19 @@ impl Checker {
         job
     }
 
+    /// As [`Self::result`], but there is none if the grader stopped it, even if it exited just then.
+    pub fn result_unless_stopped(
+        &self,
+        outcome: &RunOutcome,
+        stdout: &str,
+        folder: &Path,
+    ) -> Result<Option<CheckerResult>> {
+        if outcome.exit_reason == ExitReason::Stopped {
+            return Ok(None);
+        }
+        self.result(outcome, stdout, folder).map(Some)
+    }
+
     /// Waits for a started checker. Returns how it ended and the start of its standard output.
     pub fn wait(mut running: Running<'_>) -> Result<(RunOutcome, String)> {
         let mut stdout = Vec::new();

@@ -2,7 +2,7 @@
 //!
 //! A server has a launcher of its own. It starts in an empty working folder, and is told nothing of
 //! the programs. Its child enters the same rules as a plainly started program, within the wider
-//! ones of the server. A job that no server can start as a plain start would is started plainly.
+//! ones of the server. A job gets a new interpreter wherever a server would change its behaviour.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -40,7 +40,7 @@ pub struct ForkServers {
     failed: Vec<Settings>,
 }
 
-/// All of a job that the start of an interpreter depends on.
+/// The parts of a job that affect how an interpreter starts. Jobs that agree in them share a server.
 #[derive(PartialEq)]
 struct Settings {
     quick_start: Arc<QuickStart>,
@@ -48,7 +48,7 @@ struct Settings {
     environment: Vec<OsString>,
     /// What the job may read outside the scratch folder.
     readable: Vec<PathBuf>,
-    /// It sets the size of the stack.
+    /// The memory limit, which sets the size of the stack.
     memory: u64,
     disk_limit: u64,
 }

@@ -212,12 +212,8 @@ impl Communication<'_> {
             }
         }
         let (outcome, stdout) = Checker::wait(running)?;
-        if outcome.exit_reason == ExitReason::Stopped {
-            return Ok(None);
-        }
         self.manager
-            .result(&outcome, &stdout, runner.folder())
-            .map(Some)
+            .result_unless_stopped(&outcome, &stdout, runner.folder())
     }
 
     fn end_pipes_closed_by_manager(&self) -> io::Result<()> {

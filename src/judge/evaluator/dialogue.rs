@@ -22,7 +22,7 @@ use crate::check::protocol::CheckerResult;
 use crate::judge::attempt::{Attempt, Detail};
 use crate::judge::checker::Checker;
 use crate::results::Verdict;
-use crate::sandbox::{ExitReason, Input, Output, RunOutcome, Runner};
+use crate::sandbox::{Input, Output, RunOutcome, Runner};
 
 /// The interactor may wait for this many times the program's wall-clock limit, so that the
 /// program's own limit always comes first, however far a busy machine extends it.
@@ -153,13 +153,9 @@ impl Dialogue<'_> {
             );
         }
         let (outcome, stdout) = Checker::wait(running)?;
-        // It may have exited just as it was stopped, but it was idle, so it had nothing to reject.
-        if outcome.exit_reason == ExitReason::Stopped {
-            return Ok(None);
-        }
+        // It is stopped only when it is idle, and it then has nothing to reject.
         self.interactor
-            .result(&outcome, &stdout, runner.folder())
-            .map(Some)
+            .result_unless_stopped(&outcome, &stdout, runner.folder())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Has a Python framework's command forked from an interpreter that has loaded the framework.
+//! Runs a Python framework's commands in forks of an interpreter that has already loaded it.
 
 use std::ffi::OsString;
 use std::io;
@@ -81,7 +81,7 @@ pub fn start_quickly(job: &mut Job<'_>, shell: ShellJob<'_>) -> io::Result<()> {
     Ok(())
 }
 
-/// Sets what the shell would have.
+/// Sets `PATH` and `PWD` to the values that they have when a shell starts the command.
 fn set_shell_variables(environment: &mut Vec<OsString>, program: &Program, folder: &Path) {
     environment.retain(|own| !own.as_bytes().starts_with(b"PATH="));
     let (folder, path) = (folder.display(), &program.toolchain.search_path);

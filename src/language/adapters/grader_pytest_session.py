@@ -35,7 +35,7 @@ def compile_tests_once() -> None:
 
 
 def resume(arguments: object, plugins: list[object], **others: object) -> pytest.Config:
-    """Stands in for the first step of `pytest.main`, in a forked process. It makes the steps that are done do nothing.
+    """Replaces the first step of `pytest.main` in a forked process, and skips the set-up that is already done.
 
     All else runs as usual, so the tested code has the same stack beneath it, and its errors are handled alike.
     """

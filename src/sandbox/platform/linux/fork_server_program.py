@@ -22,7 +22,7 @@ fflush, leave_recursive_call = c_function("fflush"), c_function("Py_LeaveRecursi
 
 
 def reset_interpreter(import_folder: str, arguments: list[str]) -> None:
-    """Makes it what it would be, had it been started with these arguments."""
+    """Sets `sys.argv`, `sys.path` and `__main__` as a new interpreter would for these arguments."""
     is_text = arguments[0] == "-c"
     if hasattr(sys, "orig_argv"):
         sys.orig_argv[-len(sys.argv) :] = arguments
