@@ -69,7 +69,8 @@ impl<'a> Statement<'a> {
         })
     }
 
-    /// Each file comes once, however the text spells its path.
+    /// Each file comes once, however the text spells its path. They are renamed `image-1.png` and
+    /// so on, which are valid names in a Kattis package.
     pub fn images(&self) -> Vec<Image> {
         let mut images: Vec<Image> = Vec::new();
         let urls = markdown::image_names(&self.body);

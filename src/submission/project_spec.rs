@@ -125,6 +125,7 @@ impl ProjectRules<'_> {
         }
         let renames = self.name_only_source(&mut files);
         let is_replaced = |own: &SourceFile, by: &SourceFile| {
+            // `make` would read a student's `GNUmakefile` or `makefile` before the teacher's `Makefile`.
             let both_makefiles = [own, by]
                 .iter()
                 .all(|file| is_makefile(&name_of(&file.name)));
