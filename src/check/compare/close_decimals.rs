@@ -1,6 +1,7 @@
 //! Skips plain decimal numbers that are certainly within the tolerance.
 //!
-//! It reads eight digits at a time into a double, and allows for all the error that this can make.
+//! Two numbers that start with enough equal digits are close without being read. Of any others, it
+//! reads eight digits at a time into a double, and allows for all the error that this can make.
 //! Any other token, and any pair near the edge of the tolerance, is left to the exact comparison.
 
 use super::bytes::is_space;
@@ -14,6 +15,9 @@ const MAX_GAP: usize = 8;
 const ERROR: f64 = 2e-15;
 const POWERS_OF_TEN: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
 
+/// How many bytes at the start of two windows are compared at once.
+const COMPARED_BYTES: usize = 16;
+
 type Window = [u8; WINDOW];
 
 struct Decimal {
@@ -23,26 +27,94 @@ struct Decimal {
     end: usize,
 }
 
-/// Returns how many bytes to skip of each text. Both must start at the end of a token, or at the
-/// start of the output, and the skipped parts end at the end of one.
-pub fn skip(
+pub struct CloseDecimals<'a> {
     mode: CompareMode,
-    tolerance: &Tolerance,
-    expected: &[u8],
-    actual: &[u8],
-) -> (usize, usize) {
-    let (mut left, mut right) = (0, 0);
-    while let (Some(x), Some(y)) = (
-        expected[left..].first_chunk(),
-        actual[right..].first_chunk(),
-    ) && let Some((x_start, y_start)) = skip_gaps(mode, x, y)
-        && let (Some(x), Some(y)) = (parse(x, x_start), parse(y, y_start))
-        && is_close(&x, &y, tolerance)
-    {
-        left += x.end;
-        right += y.end;
+    tolerance: &'a Tolerance,
+    /// How many equal digits after the point make two numbers close, by the number of equal digits
+    /// before it. A lone 0 counts as none.
+    needed_places: [usize; 9],
+}
+
+impl<'a> CloseDecimals<'a> {
+    pub fn new(mode: CompareMode, tolerance: &'a Tolerance) -> Self {
+        let needed_places = std::array::from_fn(|whole_digits| {
+            let above = 10_f64.powi(whole_digits as i32);
+            let least = if whole_digits == 0 { 0.0 } else { above / 10.0 };
+            let error = ERROR * (1.0 + 2.0 * above);
+            let allowed = tolerance.absolute.max(tolerance.relative * (least - error));
+            let is_enough = |&places: &usize| 10_f64.powi(-(places as i32)) + error < allowed;
+            (1..COMPARED_BYTES)
+                .find(is_enough)
+                .unwrap_or(COMPARED_BYTES)
+        });
+        Self {
+            mode,
+            tolerance,
+            needed_places,
+        }
     }
-    (left, right)
+
+    /// Returns how many bytes to skip of each text. Both must start at the end of a token, or at the
+    /// start of the output, and the skipped parts end at the end of one.
+    pub fn skip(&self, expected: &[u8], actual: &[u8]) -> (usize, usize) {
+        let (mut left, mut right) = (0, 0);
+        while let (Some(x), Some(y)) = (
+            expected[left..].first_chunk(),
+            actual[right..].first_chunk(),
+        ) && let Some(ends) = self
+            .ends_if_alike(x, y)
+            .or_else(|| self.ends_if_close(x, y))
+        {
+            left += ends.0;
+            right += ends.1;
+        }
+        (left, right)
+    }
+
+    /// The ends of two numbers that follow one equal byte of white space, and start alike.
+    #[inline(always)]
+    fn ends_if_alike(&self, x: &Window, y: &Window) -> Option<(usize, usize)> {
+        let first = 1 + usize::from(x[1] == b'-');
+        let whole_digits = digit_count(x, first)?;
+        let fraction = first + whole_digits + 1;
+        let significant = whole_digits.checked_sub(usize::from(x[first] == b'0'))?;
+        let needed_end = fraction + self.needed_places[significant];
+        let start = |window: &Window| window.first_chunk().copied().map(u128::from_le_bytes);
+        let equal_bytes = (start(x)? ^ start(y)?).trailing_zeros() as usize / 8;
+        let is_plain = whole_digits == 1 || (whole_digits > 1 && x[first] != b'0');
+        if !(is_space(x[0]) && is_plain && x[fraction - 1] == b'.' && equal_bytes >= needed_end) {
+            return None;
+        }
+        let ends = (token_end(x, fraction)?, token_end(y, fraction)?);
+        (ends.0 >= needed_end).then_some(ends)
+    }
+
+    #[inline(always)]
+    fn ends_if_close(&self, x: &Window, y: &Window) -> Option<(usize, usize)> {
+        let (x_start, y_start) = skip_gaps(self.mode, x, y)?;
+        let (x, y) = (parse(x, x_start)?, parse(y, y_start)?);
+        is_close(&x, &y, self.tolerance).then_some((x.end, y.end))
+    }
+}
+
+/// How many of the eight bytes from `start` on are digits, up to the first that is none.
+#[inline(always)]
+fn digit_count(window: &Window, start: usize) -> Option<usize> {
+    Some(leading_digits(u64::from_le_bytes(*window.get(start..)?.first_chunk()?)).1)
+}
+
+/// The end of a token, if it has only digits from `start` on, and at most 24 of them.
+#[inline(always)]
+fn token_end(window: &Window, start: usize) -> Option<usize> {
+    let mut end = start;
+    for _ in 0..3 {
+        let count = digit_count(window, end)?;
+        end += count;
+        if count < 8 {
+            break;
+        }
+    }
+    is_space(*window.get(end)?).then_some(end)
 }
 
 #[inline]
@@ -137,7 +209,7 @@ mod tests {
 
     fn skipped(expected: &str, actual: &str, tolerance: &Tolerance) -> (usize, usize) {
         let [x, y] = [expected, actual].map(|token| format!(" {token} {}", "x".repeat(WINDOW)));
-        skip(CompareMode::Lines, tolerance, x.as_bytes(), y.as_bytes())
+        CloseDecimals::new(CompareMode::Lines, tolerance).skip(x.as_bytes(), y.as_bytes())
     }
 
     #[test]
@@ -159,7 +231,7 @@ mod tests {
 
         #[test]
         fn only_what_the_exact_comparison_accepts_is_skipped(
-            start in "-?[09]{0,17}[0-9]?\\.?[019]{0,18}",
+            start in "-?[09]{0,17}[0-9]?\\.?[019]{0,18}|-?[019]{1,3}\\.[09]{0,7}",
             ends in ["[0-9]{0,8}[.e:/-]?", "[0-9]{0,8}"],
             exponents in [-20..2, -20..2],
             integers_exact: bool,

@@ -5,7 +5,7 @@
 
 use super::bytes::{common_prefix_length, last_token_end};
 use super::canonical::{Canonicalizer, MAX_INPUT};
-use super::close_decimals;
+use super::close_decimals::CloseDecimals;
 use super::simd::Kernel;
 use super::stream::Stream;
 use crate::model::{CompareMode, Comparison};
@@ -17,6 +17,7 @@ const MAX_BACKOFF: u32 = 255;
 
 pub struct FastPath<'a> {
     comparison: &'a Comparison,
+    close_decimals: Option<CloseDecimals<'a>>,
     /// One for each stream. They are large, so they are allocated only when first needed.
     canonicalizers: Option<Box<[Canonicalizer; 2]>>,
     /// How many tokens must pass before the next attempt to canonicalize. It doubles while the
@@ -27,8 +28,10 @@ pub struct FastPath<'a> {
 
 impl<'a> FastPath<'a> {
     pub fn new(comparison: &'a Comparison) -> Self {
+        let tolerance = comparison.tolerance.as_ref();
         Self {
             comparison,
+            close_decimals: tolerance.map(|own| CloseDecimals::new(comparison.mode, own)),
             canonicalizers: None,
             backoff: 0,
             tokens_waited: 0,
@@ -43,9 +46,8 @@ impl<'a> FastPath<'a> {
         expected.consume(matched);
         actual.consume(matched);
 
-        if let Some(tolerance) = &self.comparison.tolerance {
-            let (x, y) = (expected.buffered(), actual.buffered());
-            let lengths = close_decimals::skip(self.comparison.mode, tolerance, x, y);
+        if let Some(close_decimals) = &self.close_decimals {
+            let lengths = close_decimals.skip(expected.buffered(), actual.buffered());
             expected.consume(lengths.0);
             actual.consume(lengths.1);
         }
