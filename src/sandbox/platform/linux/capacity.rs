@@ -34,7 +34,7 @@ pub fn available_tasks() -> Option<u64> {
 
 /// How many processes the kernel has killed for lack of memory since it started.
 pub fn out_of_memory_kills() -> Option<u64> {
-    let text = fs::read_to_string("/proc/vmstat").ok()?;
+    let text = String::from_utf8(procfs::read("/proc/vmstat")?).ok()?;
     let count = text
         .lines()
         .find_map(|line| line.strip_prefix("oom_kill "))?;

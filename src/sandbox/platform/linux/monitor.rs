@@ -139,7 +139,11 @@ impl ProcMonitor {
             return Vec::from_iter(self.supervisor.server_child.and_then(Process::read));
         }
         // Listing `/proc` is slow, and needless while the supervisor has seen no fork.
-        if !self.session.has_listener || self.supervisor.has_forked || self.pids.is_empty() {
+        let is_one_process = self.session.has_listener && !self.supervisor.has_forked;
+        if is_one_process && self.pids.is_empty() {
+            self.pids = procfs::children(self.session.spawner_pid);
+        }
+        if !is_one_process || self.pids.is_empty() {
             self.pids = procfs::run_processes(self.session);
         }
         let pids = self.pids.iter().copied();

@@ -1,6 +1,7 @@
 //! Finds the processes of a run in `/proc`, and reads what each has used. See proc_pid_stat(5).
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -23,6 +24,20 @@ pub fn run_processes(session: Session) -> Vec<i32> {
     all_processes()
         .filter(|&pid| is_in_run(session, pid))
         .collect()
+}
+
+/// The children of a process that has one thread. It is empty if the kernel does not list them.
+pub fn children(pid: i32) -> Vec<i32> {
+    let list = read(&format!("/proc/{pid}/task/{pid}/children")).unwrap_or_default();
+    let list = String::from_utf8_lossy(&list);
+    list.split_whitespace().flat_map(str::parse).collect()
+}
+
+/// Reads a file in `/proc`. It has no size, so `fs::read` would start with many tiny reads.
+pub fn read(path: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(8 << 10);
+    let mut file = File::open(path).ok()?.take(u64::MAX);
+    file.read_to_end(&mut bytes).ok().map(|_| bytes)
 }
 
 pub fn all_processes() -> impl Iterator<Item = i32> {
@@ -64,7 +79,7 @@ impl Process {
     }
 
     fn parse(pid: i32, path: &str) -> Option<Self> {
-        let bytes = fs::read(path).ok()?;
+        let bytes = read(path)?;
         // Field 2 is the program's name in parentheses, and may hold anything.
         let after_name = bytes.rsplit(|&byte| byte == b')').next()?;
         let text = str::from_utf8(after_name).ok()?;
