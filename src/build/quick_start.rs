@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::language::{Language, QuickStartKind};
 use crate::model::Data;
-use crate::sandbox::QuickStart;
+use crate::sandbox::{Preparation, QuickStart};
+use crate::syntax::leading_imports;
 
 /// How much of a program is searched for the imports at its start.
 const MAX_SCANNED_BYTES: u64 = 16 << 10;
@@ -27,18 +28,15 @@ pub fn quick_start_of(
         .ok()?;
     let head = String::from_utf8_lossy(head.as_deref().unwrap_or_default());
     let allowed = Vec::from_iter(language.preloadable_modules.split_whitespace());
-    let modules = leading_imports(&head)
+    let modules = leading_imports(&head, &language.lexical)
         .into_iter()
-        .filter(|name| !LOADED_MODULES.contains(name))
-        .take_while(|name| allowed.contains(name));
+        .filter(|name| !LOADED_MODULES.contains(&name.as_str()))
+        .take_while(|name| allowed.contains(&name.as_str()));
+    // In one order, so that more programs share an interpreter.
+    let modules = BTreeSet::from_iter(modules).into_iter().collect();
     Some(Arc::new(QuickStart {
         script_position,
-        // In one order, so that more programs share an interpreter.
-        modules: BTreeSet::from_iter(modules)
-            .into_iter()
-            .map(Into::into)
-            .collect(),
-        files: Vec::new(),
+        preparation: Preparation::Imports(modules),
     }))
 }
 
@@ -63,65 +61,5 @@ fn script_position(language: &Language, command: &[String]) -> Option<usize> {
             option if SIMPLE_OPTIONS.contains(&option) => 1,
             _ => return None,
         };
-    }
-}
-
-/// The modules that a program imports before it does anything else. Once it has run a statement of
-/// its own, it may have changed what an import does.
-fn leading_imports(source: &str) -> Vec<&str> {
-    let mut modules = Vec::new();
-    let mut rest = source.trim_start_matches('\u{feff}');
-    loop {
-        rest = rest.trim_start();
-        let line = rest.lines().next().unwrap_or_default();
-        let statement = line.split(['#', ';']).next().unwrap_or_default();
-        let after = |end: &str, from: usize| Some(from + rest[from..].find(end)? + end.len());
-        let length = match statement.split_once([' ', '\t']) {
-            _ if line.starts_with('#') => Some(line.len()),
-            _ if line.starts_with("\"\"\"") || line.starts_with("'''") => after(&line[..3], 3),
-            Some(("import", names)) => {
-                modules.extend(
-                    names
-                        .split(',')
-                        .filter_map(|own| own.split_whitespace().next()),
-                );
-                Some(statement.len())
-            }
-            Some(("from", names)) => {
-                modules.extend(names.split_whitespace().next());
-                match statement.contains('(') {
-                    true => after(")", 0),
-                    false => Some(statement.len()),
-                }
-            }
-            _ => None,
-        };
-        let Some(length) = length else { return modules };
-        rest = rest[length..].trim_start_matches(';');
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_imports_before_any_other_statement_count() {
-        for (source, expected) in [
-            (
-                "#!x\n\"\"\"import a\n\"\"\"\r\nimport b as c, d.e # f\nfrom g import h",
-                "b d.e g",
-            ),
-            (
-                "from a import (b,\n  c)\nimport d; import e; x = 1; import f",
-                "a d e",
-            ),
-            ("import os\nos.environ['A'] = '1'\nimport numpy", "os"),
-            ("try:\n  import a\nexcept: pass", ""),
-            ("\"\"\"unclosed\nimport a", ""),
-            ("", ""),
-        ] {
-            assert_eq!(leading_imports(source).join(" "), expected, "{source}");
-        }
     }
 }

@@ -22,6 +22,8 @@ pub struct WorkingCopy {
     pub program: Program,
     /// The files that were copied.
     pub names: Vec<PathBuf>,
+    /// Whether its command adds folders to the path of shared libraries.
+    pub sets_library_path: bool,
 }
 
 /// `command` is a test's own, and without one the project's `run` is used. No file is written
@@ -68,6 +70,7 @@ pub fn copy_into(
         }
     }
     let mut line = library_path_of(&names)?;
+    let sets_library_path = !line.is_empty();
     let start = start_line(program, limits);
     match command {
         Some(command) => {
@@ -82,7 +85,11 @@ pub fn copy_into(
     }
     let mut program = program.clone();
     program.shell_command = Some(line);
-    Ok(WorkingCopy { program, names })
+    Ok(WorkingCopy {
+        program,
+        names,
+        sets_library_path,
+    })
 }
 
 /// The `sh` command that starts the program with the shell's own arguments.

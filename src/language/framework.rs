@@ -23,8 +23,6 @@ macro_rules! adapters {
 const ADAPTERS: &[(&str, &str)] = adapters!(
     "grader_events.py",
     "grader_pytest.py",
-    "grader_pytest_plugin.py",
-    "grader_pytest_session.py",
     "grader_unittest.py",
     "GraderEvents.java",
     "GraderJUnit4.java",
@@ -62,13 +60,11 @@ pub struct Framework {
     /// What joins the parts of a name in what it lists.
     pub separator: Option<String>,
     pub adapters: Vec<String>,
-    /// The adapter that a waiting Python interpreter imports.
-    pub preloaded: Option<String>,
-    /// The adapter that it imports instead, which also prepares for one test file. That adapter
-    /// finds the file's name in `test_name` and its text in `test_source`.
-    pub preloaded_for_file: Option<String>,
-    /// The names of the files that change how it starts, and so rule out `preloaded_for_file`.
-    pub configuration_files: Vec<String>,
+    /// Whether a fork server can run its adapter up to the point where the tested code is needed.
+    pub has_fork_point: bool,
+    /// The names of the files, in a test file's folder or above it, whose presence changes how it
+    /// starts. If there are any such names, each test file gets a fork server of its own.
+    pub start_up_files: Vec<String>,
     /// The system's files and folders that change when it is installed or removed.
     pub installed_in: Vec<String>,
     pub prepare: Option<String>,

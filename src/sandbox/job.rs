@@ -35,11 +35,32 @@ pub struct Job<'a> {
 pub struct QuickStart {
     /// The index in the command of the script or `-c`.
     pub script_position: usize,
-    /// The modules that the waiting interpreter imports.
-    pub modules: Vec<String>,
-    /// The name and contents of each file that it can import besides the installed ones. The
-    /// script's folder has the same files. None may be a student's.
-    pub files: Vec<(String, Vec<u8>)>,
+    pub preparation: Preparation,
+}
+
+/// What the waiting interpreter does before it forks. No part of it may come from a student.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Preparation {
+    /// It imports these installed modules.
+    Imports(Vec<String>),
+    /// It runs the job's own script, until that calls the `wait_for_run` in its `__main__`.
+    Script {
+        /// The script's name, and the arguments that it has until then.
+        arguments: Vec<String>,
+        /// The name and contents of the script, and of each module that is beside it.
+        files: Vec<(String, Vec<u8>)>,
+        /// What is in the working folder until then.
+        working_files: Vec<(PathBuf, Vec<u8>)>,
+    },
+}
+
+impl Preparation {
+    pub(super) fn files(&self) -> &[(String, Vec<u8>)] {
+        match self {
+            Self::Imports(_) => &[],
+            Self::Script { files, .. } => files,
+        }
+    }
 }
 
 /// What a quick start spares a program, and what is therefore added to its figures.

@@ -57,10 +57,12 @@ use parking_lot::RwLock;
 use backend::{Backend, Isolation};
 pub use fifo::make_fifo;
 pub use job::{
-    Access, ExitReason, Input, Job, Limit, MAX_PROCESSES, Output, QuickStart, RunOutcome,
+    Access, ExitReason, Input, Job, Limit, MAX_PROCESSES, Output, Preparation, QuickStart,
+    RunOutcome,
 };
 pub use launcher::serve_if_launcher;
 use platform::{Native, NativeIsolation};
+pub use quick_start::MAX_FORK_SERVERS;
 pub use runner::Runner;
 pub use running::Running;
 pub use scratch::Scratch;

@@ -1,7 +1,7 @@
 //! Starts Python programs from fork servers: interpreters that wait, and fork for each run.
 //!
-//! A server has a launcher of its own. It starts in an empty working folder, and is told nothing of
-//! the programs. Its child enters the same rules as a plainly started program, within the wider
+//! A server has a launcher of its own. Its working folder has no file of a program's, and it is told
+//! nothing of them. Its child enters the same rules as a plainly started program, within the wider
 //! ones of the server. A job gets a new interpreter wherever a server would change its behaviour.
 
 use std::collections::HashSet;
@@ -16,7 +16,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::backend::{Isolation, ServerFiles};
-use super::job::{Access, ExitReason, Input, Job, Output, QuickStart, SparedUsage};
+use super::job::{Access, ExitReason, Input, Job, Output, Preparation, QuickStart, SparedUsage};
 use super::launcher_handle::LauncherHandle;
 use super::protocol::Request;
 use super::running::Running;
@@ -24,7 +24,7 @@ use super::starter::Starter;
 use crate::model::Limits;
 
 /// How many servers one runner keeps.
-const MAX_SERVERS: usize = 6;
+pub const MAX_FORK_SERVERS: usize = 8;
 /// The longest request that a server's child reads, in bytes.
 const MAX_REQUEST_BYTES: usize = 64 << 10;
 /// The time within which a server must be ready.
@@ -94,7 +94,7 @@ impl ForkServers {
                 }
             },
         };
-        if self.ready.len() == MAX_SERVERS {
+        if self.ready.len() == MAX_FORK_SERVERS {
             self.ready.remove(0);
         }
         let (_, server) = self.ready.push_mut(entry);
@@ -185,16 +185,12 @@ impl Script {
                 (path, real.parent()?.into())
             }
         };
+        let own_files = settings.quick_start.preparation.files();
         let mut neighbours = HashSet::new();
         for entry in fs::read_dir(working_folder.join(&folder)).ok()? {
             let name = entry.ok()?.file_name();
             let name = name.to_string_lossy();
-            if !settings
-                .quick_start
-                .files
-                .iter()
-                .any(|(own, _)| *own == name)
-            {
+            if !own_files.iter().any(|(own, _)| *own == name) {
                 neighbours.insert(name.split('.').next()?.into());
             }
         }
@@ -234,11 +230,8 @@ impl Server {
         for (name, text) in sources {
             fs::write(folder.join(name), text)?;
         }
-        for (name, contents) in &settings.quick_start.files {
-            fs::write(folder.join(name), contents)?;
-        }
         let mut arguments = vec![folder.join(sources[0].0).into()];
-        arguments.extend(settings.quick_start.modules.iter().map(Into::into));
+        arguments.extend(stage(&settings.quick_start.preparation, &folder, starter)?);
         // A child's rules can only narrow these.
         let access = Arc::new(Access {
             readable: settings.readable.clone(),
@@ -275,7 +268,8 @@ impl Server {
         Ok(server)
     }
 
-    /// Runs a script that only exits, and returns its peak memory.
+    /// Runs a script that only checks that no frame of the server's is beneath the program, and
+    /// returns its peak memory.
     fn try_out(
         &mut self,
         folder: &Path,
@@ -285,7 +279,10 @@ impl Server {
     ) -> Result<u64> {
         let path = folder.join("trial.py");
         let source = format!(
-            "import os, sys\nos._exit({TRIAL_STATUS} if sys._getframe().f_back is None else 1)"
+            "import os, sys\n\
+             frame = sys._getframe()\n\
+             while frame.f_back: frame = frame.f_back\n\
+             os._exit({TRIAL_STATUS} if frame.f_globals is vars(sys.modules['__main__']) else 1)"
         );
         fs::write(&path, source)?;
         let access = Arc::new(Access::to(
@@ -301,5 +298,28 @@ impl Server {
         let outcome = fork.start(job, starter)?.finish()?;
         ensure!(outcome.exit_reason == ExitReason::Exited(TRIAL_STATUS));
         Ok(outcome.memory)
+    }
+}
+
+/// Writes the files of a preparation, and returns the server's arguments for it. `folder` is the
+/// server's own.
+fn stage(preparation: &Preparation, folder: &Path, starter: &mut Starter) -> Result<Vec<OsString>> {
+    match preparation {
+        Preparation::Imports(modules) => Ok(modules.iter().map(Into::into).collect()),
+        Preparation::Script {
+            arguments,
+            files,
+            working_files,
+        } => {
+            for (name, contents) in files {
+                fs::write(folder.join(name), contents)?;
+            }
+            for (name, contents) in working_files {
+                fs::write(starter.folder.stage_path(name)?, contents)?;
+            }
+            let (script, rest) = arguments.split_first().context("no script")?;
+            let start = ["--".into(), folder.join(script).into()].into_iter();
+            Ok(start.chain(rest.iter().map(Into::into)).collect())
+        }
     }
 }

@@ -41,12 +41,7 @@ impl Runner {
     /// Returns the path at which to write a file for the next run. `name` is relative to the
     /// working folder, and the folders above it are created.
     pub fn stage_path(&mut self, name: &Path) -> io::Result<PathBuf> {
-        self.starter.folder.is_dirty = true;
-        let path = self.folder().join(name);
-        if name.components().count() > 1 {
-            std::fs::create_dir_all(path.parent().unwrap_or(self.folder()))?;
-        }
-        Ok(path)
+        self.starter.folder.stage_path(name)
     }
 
     pub fn start(&mut self, job: Job<'_>) -> Result<Running<'_>> {

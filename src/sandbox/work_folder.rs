@@ -42,6 +42,16 @@ impl WorkFolder {
         Ok(())
     }
 
+    /// The path for a new file with this relative name. The folders above it are created.
+    pub fn stage_path(&mut self, name: &Path) -> io::Result<PathBuf> {
+        self.is_dirty = true;
+        let path = self.path.join(name);
+        if name.components().count() > 1 {
+            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
+        }
+        Ok(path)
+    }
+
     /// Moves all that is in it to the folder `place`.
     pub fn move_out(&self, place: &Path) -> io::Result<()> {
         move_entries(&self.path, place)

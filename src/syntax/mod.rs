@@ -24,7 +24,7 @@ pub use names::{Names, declared_names};
 pub use notebook::{Cells, notebook_program};
 pub use outline::Outline;
 pub use patterns::{code_matches, has_entry_point, is_meant_as_program, is_unit_test};
-pub use python::is_python_2;
+pub use python::{is_python_2, leading_imports};
 pub use shell::{bash_only_command, called_programs, file_words};
 pub use token::{Token, TokenKind, is_word_char};
 pub use usage::Usage;

@@ -173,14 +173,11 @@ fn a_python_program_behaves_as_after_a_plain_start() {
     assert_contains(results, &["own fractions\\n", "MLE", "TLE"]);
 }
 
+/// Each layout has pytest need the tested code at another moment of its start.
 #[test]
 fn a_pytest_test_ends_as_after_a_plain_start() {
     require!("pytest");
-    let workspace = Workspace::empty();
-    let files = "
---- problems/double/unit_tests/test_double.py
-from double import double
-def test_one(): assert double(1) == 2
+    let programs = "
 --- problems/double/reference/double.py
 def double(n): return 2 * n
 --- submissions/depth/double.py
@@ -190,9 +187,50 @@ def double(n):
 --- submissions/raises/double.py
 1 / 0
 --- submissions/right/double.py
-def double(n): return n + n";
-    let document = assert_alike_both_ways(workspace.write_all(".", files));
-    assert_eq!(verdicts(&document), "depth=WA raises=RE right=AC");
+def double(n): return n + n
+--- submissions/sees/double.py
+import logging, os, sys, warnings
+def double(n):
+    warnings.warn('old', DeprecationWarning)
+    logging.warning('logged')
+    print(sys.argv, [os.path.basename(own) for own in sys.path], sorted(os.listdir()), sys.stdin.read())
+--- submissions/shadows/double.py
+from code import double
+--- submissions/shadows/code.py
+def double(n): return n * 2";
+    let tests = "from double import double\ndef test_one(): assert double(1) == 2";
+    let fixture =
+        "import double, pytest\n@pytest.fixture(autouse=True)\ndef own(): double.double(0)";
+    let many = Vec::from_iter((0..8).map(|number| format!("test_{number}.py")));
+    let layouts = [
+        vec![],
+        vec![("conftest.py", fixture)],
+        vec![("pytest.ini", "[pytest]\nxfail_strict = true")],
+        vec![("unit/__init__.py", ""), ("unit/test_more.py", tests)],
+        Vec::from_iter(many.iter().map(|name| (&**name, tests))),
+    ];
+    for layout in layouts {
+        let workspace = Workspace::empty();
+        workspace.write_all(".", programs);
+        workspace.write("problems/double/unit_tests/test_double.py", tests);
+        for (name, text) in &layout {
+            workspace.write(&format!("problems/double/unit_tests/{name}"), text);
+        }
+        // Plain starts of that many files would take long.
+        if layout.len() < many.len() {
+            let document = assert_alike_both_ways(&workspace);
+            let expected = "depth=WA raises=RE right=AC sees=WA shadows=AC";
+            assert_eq!(verdicts(&document), expected, "{layout:?}");
+        }
+        if has_quick_start() {
+            let source = "def double(n): return 2 * (b'fork_server' in open('/proc/self/cmdline', 'rb').read())";
+            workspace.write("grader.toml", "");
+            workspace.write("detector/double.py", source);
+            let mut command = workspace.command("run detector/double.py --fail-under 100");
+            prefer_python_with_pytest(&mut command);
+            run(&mut command, 0);
+        }
+    }
 }
 
 #[test]

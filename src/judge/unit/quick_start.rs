@@ -3,13 +3,13 @@
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::build::{Program, WorkingCopy, can_fork};
-use crate::language::{ADAPTER_FOLDER, Framework};
-use crate::problem::TestFile;
-use crate::sandbox::{Job, QuickStart};
+use crate::language::ADAPTER_FOLDER;
+use crate::problem::{TestFile, UnitTests};
+use crate::sandbox::{Job, MAX_FORK_SERVERS, Preparation, QuickStart};
 
 /// The words of a command whose `template` only has the shell start an adapter.
 fn adapter_command(template: &str, filled: &str) -> Option<Vec<String>> {
@@ -21,7 +21,7 @@ fn adapter_command(template: &str, filled: &str) -> Option<Vec<String>> {
 
 /// A job that has a shell run one of a framework's commands.
 pub struct ShellJob<'a> {
-    pub framework: &'a Framework,
+    pub unit_tests: &'a UnitTests,
     pub test_file: &'a TestFile,
     /// The command before and after its placeholders were filled.
     pub template: &'a str,
@@ -32,53 +32,60 @@ pub struct ShellJob<'a> {
 
 /// Changes `job` to do without the shell, if it can then have a quick start.
 pub fn start_quickly(job: &mut Job<'_>, shell: ShellJob<'_>) -> io::Result<()> {
-    let ShellJob {
-        framework,
-        test_file,
-        copy: WorkingCopy { program, names },
-        folder,
-        ..
-    } = shell;
+    let (framework, copy) = (&shell.unit_tests.library.framework, shell.copy);
     let Some(command) = adapter_command(shell.template, shell.command) else {
         return Ok(());
     };
-    // For shared libraries, the shell sets a path that an interpreter reads only as it starts.
-    let has_library = names
-        .iter()
-        .any(|name| name.extension() == Some("so".as_ref()));
-    let can_fork = can_fork(&program.toolchain.language, &command[0]) && !has_library;
-    let Some(mut module) = framework.preloaded.as_ref().filter(|_| can_fork) else {
+    let script = command[1].rsplit('/').next().unwrap_or_default().to_owned();
+    // An interpreter reads the path of shared libraries only as it starts.
+    if !framework.has_fork_point
+        || !framework.adapters.contains(&script)
+        || !can_fork(&copy.program.toolchain.language, &command[0])
+        || copy.sets_library_path
+    {
         return Ok(());
-    };
+    }
     let mut files = Vec::new();
     for file in framework.adapter_files() {
         let name = file.name.file_name().unwrap_or_default().to_string_lossy();
         files.push((name.into(), file.data.read()?));
     }
-    let mut configuration_files = framework.configuration_files.iter();
-    let is_configured = configuration_files.any(|own| names.iter().any(|name| name.ends_with(own)));
-    if let Some(prepared) = framework
-        .preloaded_for_file
-        .as_ref()
-        .filter(|_| !is_configured)
-        && let Some(name) = command.get(2)
-        && let Some(source) = test_file
-            .files
-            .iter()
-            .find(|own| own.name == test_file.path)
-    {
-        module = prepared;
-        files.push(("test_name".into(), name.clone().into()));
-        files.push(("test_source".into(), source.data.read()?));
+    let working_files = working_files(&shell)?;
+    let mut arguments = vec![script];
+    if !working_files.is_empty() {
+        arguments.extend(command.get(2).cloned());
     }
     job.quick_start = Some(Arc::new(QuickStart {
         script_position: 1,
-        modules: vec![module.clone()],
-        files,
+        preparation: Preparation::Script {
+            arguments,
+            files,
+            working_files,
+        },
     }));
     job.command = command.into_iter().map(Into::into).collect();
-    set_shell_variables(&mut job.environment, program, folder);
+    set_shell_variables(&mut job.environment, &copy.program, shell.folder);
     Ok(())
+}
+
+/// The test file, and an empty file for each that changes how the framework starts. It is empty if
+/// all test files share one fork server.
+fn working_files(shell: &ShellJob<'_>) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+    let start_up_files = &shell.unit_tests.library.framework.start_up_files;
+    let TestFile { path, files, .. } = shell.test_file;
+    // With more files than this, each student's tests would have to start the servers again.
+    let has_few_files = shell.unit_tests.files.len() < MAX_FORK_SERVERS;
+    let source = files.iter().find(|own| own.name == *path);
+    let Some(source) = source.filter(|_| has_few_files && !start_up_files.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let mut found = vec![(path.clone(), source.data.read()?)];
+    for folder in path.ancestors().skip(1) {
+        let names = start_up_files.iter().map(|name| folder.join(name));
+        let present = names.filter(|name| name != path && shell.copy.names.contains(name));
+        found.extend(present.map(|name| (name, Vec::new())));
+    }
+    Ok(found)
 }
 
 /// Sets `PATH` and `PWD` to the values that they have when a shell starts the command.

@@ -74,7 +74,7 @@ pub fn run_command(runner: &mut Runner, run: UnitRun<'_>) -> Result<(RunOutcome,
         Output::Stream,
     );
     let shell = ShellJob {
-        framework: &rules.framework,
+        unit_tests,
         test_file: &unit_tests.files[run.file],
         template: run.command,
         command: &command,

@@ -1,6 +1,7 @@
 """What the adapters for unittest and pytest share: the lines that they print, and Gradescope's decorators.
 
 An adapter is given a test file. With a second argument it runs the test of that id, and without one it lists them all.
+A fork server runs an adapter up to `Events.start`, and may give it no arguments until then.
 """
 
 from __future__ import annotations
@@ -13,6 +14,8 @@ from typing import Any, NoReturn
 
 ROOT = os.getcwd()
 MAX_FRAMES = 10
+# The function that a fork server puts into `__main__`. It returns in each run's own process.
+FORK_POINT = "wait_for_run"
 
 
 class EmptyInput(io.RawIOBase):
@@ -34,9 +37,16 @@ class EmptyInput(io.RawIOBase):
 
 
 class Events:
-    """Takes the token and a copy of standard output, before any tested code can."""
+    has_started = False
+    file = sys.argv[1] if len(sys.argv) > 1 else ""
 
-    def __init__(self) -> None:
+    def start(self) -> None:
+        """Takes the token and a copy of standard output. Call it before any tested code can run."""
+        if self.has_started:
+            return
+        self.has_started = True
+        if is_fork_server():
+            vars(sys.modules["__main__"]).pop(FORK_POINT)()
         self.token = os.read(0, 100).decode().strip()
         self.output = os.dup(1)
         self.pid = os.getpid()
@@ -88,6 +98,10 @@ class Events:
             if stream and not stream.closed:
                 stream.flush()
         os._exit(0)
+
+
+def is_fork_server() -> bool:
+    return hasattr(sys.modules["__main__"], FORK_POINT)
 
 
 def own_frames(frames: traceback.StackSummary) -> list[traceback.FrameSummary]:

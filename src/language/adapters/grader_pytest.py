@@ -1,5 +1,152 @@
-"""Lists the pytest tests of one file, or runs one of them. It is compiled for every test, so the code is elsewhere."""
+"""Lists the pytest tests of one file, or runs one of them, and reports the outcome.
 
-from grader_pytest_plugin import main
+pytest does as much as it can before it needs the tested code, since a fork server does that part only once. A fork
+server has the test file, and an empty file in place of each that `start_up_files` in frameworks.toml names.
+"""
 
-main()
+from __future__ import annotations
+
+import faulthandler
+import os
+import sys
+import warnings
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+from _pytest.assertion import rewrite
+from grader_events import Events, is_fork_server, open_project
+
+CONFIGURATION_FILES = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+BROKEN = (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR)
+
+
+class Plugin:
+    def __init__(self, events: Events, is_configured: bool) -> None:
+        self.events = events
+        self.is_configured = is_configured
+        self.is_project_open = False
+        self.has_passed = False
+        self.status: int = pytest.ExitCode.USAGE_ERROR
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: Any) -> None:
+        if self.is_configured or any((folder / "conftest.py").exists() for folder in Path(self.events.file).parents):
+            self.open_project(early_config)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collectstart(self, collector: Any) -> None:
+        if isinstance(collector, pytest.Module):
+            self.open_project(collector.config)
+
+    def open_project(self, config: Any) -> None:
+        if self.is_project_open:
+            return
+        self.is_project_open = True
+        if is_fork_server():
+            compile_once(Path(self.events.file).absolute(), config)
+            self.events.start()
+            if faulthandler.is_enabled():
+                # It was given a copy of the fork server's standard error.
+                faulthandler.enable(os.dup(2))
+        self.events.start()
+        open_project()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, name: str) -> list[Any] | None:
+        """Collecting the other tests of the file would take longer than running this one."""
+        if self.events.selected is None or name in self.events.selected.partition("::")[2]:
+            return None
+        return []
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        self.events.input.importing = None
+        for item in items if self.events.selected is None else []:
+            path, bracket, parameters = item.nodeid.partition("::")[2].partition("[")
+            name = path.replace("::", "/") + bracket + parameters
+            self.events.emit_listed(item.nodeid, name, getattr(item, "obj", None))
+        items[:] = [item for item in items if item.nodeid == self.events.selected]
+
+    def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        if call.when == "collect":
+            error = call.excinfo.value
+            self.events.emit_failure(
+                error.__cause__ if isinstance(error, node.CollectError) and error.__cause__ else error, False
+            )
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.skipped:
+            self.events.emit(status="skipped", message=report.longrepr[2])
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        function = getattr(item, "obj", None)
+        if report.failed and call.excinfo:
+            is_assertion = call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
+            self.events.emit_failure(call.excinfo.value, is_assertion, function)
+        elif report.failed:
+            self.events.emit(status="failed", message=report.longrepr)
+        elif report.skipped:
+            self.events.emit(status="skipped", message=call.excinfo.value if call.excinfo else "")
+        elif call.when == "call":
+            self.has_passed = True
+        # A subtest is reported as a call too, so a pass counts only once the test is over.
+        if call.when == "teardown":
+            self.events.emit_partial_credit(function)
+            if self.has_passed:
+                self.events.emit(status="passed")
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        self.status = exitstatus
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_unconfigure(self) -> None:
+        """After this hook, pytest would only collect all garbage, several times over."""
+        if self.events.has_started and self.status not in BROKEN:
+            self.events.finish()
+
+
+def compile_once(path: Path, config: Any) -> None:
+    """Compiles the test file now, and has pytest use that code. This relies on a private function of pytest."""
+    compile_tests = getattr(rewrite, "_rewrite_test", None)
+    if compile_tests is None:
+        return
+    with warnings.catch_warnings(record=True):
+        compiled = compile_tests(path, config)
+
+    def compile_others(other: Path, config: Any) -> Any:
+        return compiled if other == path else compile_tests(other, config)
+
+    rewrite._rewrite_test = compile_others  # type: ignore[assignment]
+
+
+def options(configuration: str) -> list[str]:
+    places = ["-c", configuration, "--rootdir=.", "--confcutdir=.", "--basetemp=.pytest", "-p", "no:cacheprovider"]
+    # What pytest itself prints would bury what the tested code prints.
+    return [*places, "-s", "-qq", "--tb=no", "--no-header", "--no-summary", "-o", "console_output_style=classic"]
+
+
+def main() -> None:
+    events = Events()
+    if len(sys.argv) == 1:
+        events.start()
+    folder = os.path.dirname(events.file)
+    paths = (os.path.join(place, name) for place in (folder, "") for name in CONFIGURATION_FILES)
+    configuration = next(filter(os.path.exists, paths), os.devnull)
+    # A configuration file can load any code, and change where pytest looks for it.
+    is_configured = configuration != os.devnull
+    if is_configured:
+        events.start()
+    status = pytest.main([*options(configuration), events.file], plugins=[Plugin(events, is_configured)])
+    # A fork server that gets this far has not seen the tested code, so its outcome says nothing.
+    if status in BROKEN or is_fork_server():
+        raise SystemExit(status)
+    events.start()
+    events.finish()
+
+
+if __name__ == "__main__":
+    main()

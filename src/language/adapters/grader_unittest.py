@@ -60,6 +60,7 @@ def cases_in(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
 
 def main() -> None:
     events = Events()
+    events.start()
     try:
         open_project()
         module = import_file(events.file)

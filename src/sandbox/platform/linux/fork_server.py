@@ -10,7 +10,11 @@ import posix
 import sys
 
 from fork_server_ffi import NULL, Long, c_function
-from fork_server_program import older_collections, reset_interpreter, start_program
+from fork_server_program import older_collections, reset_main, set_arguments, start_program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 # These numbers are the same on x86-64 and AArch64, except for that of waitid.
 SYS_LANDLOCK_ADD_RULE, SYS_LANDLOCK_RESTRICT_SELF = 445, 446
@@ -64,26 +68,61 @@ def enter_sandbox(descriptors: "memoryview") -> None:
         posix.close(descriptor)
 
 
-def main(socket: int) -> None:
-    launcher = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, socket)
-    gc.collect()
-    collections = older_collections()
+def receive_run(launcher: "_socket.socket") -> list[bytes]:
+    """Returns only in a child, which is confined by then, with the script's path and the arguments."""
     launcher.send(posix.getpid().to_bytes(4, sys.byteorder))
     serve(launcher)
-
     request, ((_, _, descriptors),), _, _ = launcher.recvmsg(
         MAX_REQUEST_BYTES, _socket.CMSG_SPACE(4 * DESCRIPTOR_COUNT)
     )
     enter_sandbox(memoryview(descriptors).cast("i"))
-    import_folder, script, *arguments = request.decode(sys.getfilesystemencoding(), "surrogateescape").split("\0")
-    reset_interpreter(import_folder, arguments)
-    _, path, _, *texts = request.split(b"\0")
-    if not script:
-        function, call = run_text, [texts[0], NULL]
-    elif file := fopen(path, b"rbe"):
-        function, call = run_file, [Long(file), path, 1, NULL]
-    else:
-        raise OSError("cannot open the program")
+    import_folder, _, *arguments = request.decode(sys.getfilesystemencoding(), "surrogateescape").split("\0")
+    set_arguments(import_folder, arguments)
+    return request.split(b"\0")[1:]
+
+
+def connect(socket: int) -> "_socket.socket":
+    gc.collect()
+    return _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, socket)
+
+
+def report_child(launcher: "_socket.socket") -> None:
     launcher.send(posix.getpid().to_bytes(4, sys.byteorder))
     launcher.close()
+
+
+def file_arguments(path: bytes) -> list[object]:
+    """The arguments with which `run_file` runs this script."""
+    if not (file := fopen(path, b"rbe")):
+        raise OSError("cannot open the program")
+    return [Long(file), path, 1, NULL]
+
+
+def serve_programs(socket: int) -> None:
+    """Each child starts the program that it is sent."""
+    launcher = connect(socket)
+    collections = older_collections()
+    path, _, *texts = receive_run(launcher)
+    reset_main()
+    function, call = (run_file, file_arguments(path)) if path else (run_text, [texts[0], NULL])
+    report_child(launcher)
     start_program(function, call, collections)
+
+
+def serve_script(socket: int, arguments: list[str], report_start: "Callable[[], None]") -> None:
+    """Starts a script, and forks where that calls `wait_for_run`. Each child goes on with its own arguments."""
+    own_path = arguments[0].encode(sys.getfilesystemencoding(), "surrogateescape")
+
+    def wait_for_run() -> None:
+        report_start()
+        launcher = connect(socket)
+        path, *_ = receive_run(launcher)
+        report_child(launcher)
+        # The only other script is the one with which a new server is tried.
+        if path.rpartition(b"/")[2] != own_path.rpartition(b"/")[2]:
+            run_file(*file_arguments(path))
+
+    set_arguments(sys.path[0], arguments)
+    reset_main()
+    vars(sys.modules["__main__"])["wait_for_run"] = wait_for_run
+    start_program(run_file, file_arguments(own_path), [])

@@ -1,11 +1,15 @@
-"""Starts a fork server. Its arguments are a socket and the modules to import.
+"""Starts a fork server. Its arguments are a socket, and then the modules to import, or `--` and a script to run.
 
 It prints `ready`, the CPU time and the memory that a plain start takes, and the names that the imports looked for. So
-that these figures are right, it is small, and loads the server itself only afterwards.
+that these figures are right, it is small, and loads the server itself as late as it can.
 """
 
 import sys
 import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
 
 
 class ImportRecorder:
@@ -23,21 +27,32 @@ def own_status(field: bytes) -> int:
         return int(status.read().partition(field)[2].split()[0])
 
 
+def report_start(recorder: ImportRecorder) -> None:
+    sys.meta_path.remove(recorder)
+    if own_status(b"\nThreads:") > 1:
+        sys.exit("a module has started a thread, which a child would lack")
+    with open(1, "w", closefd=False) as output:
+        print("ready", time.process_time_ns(), own_status(b"\nVmHWM:") << 10, *recorder.names, end="", file=output)
+
+
+def load_server() -> "ModuleType":
+    """Leaves no trace in `sys.modules`."""
+    plain_modules = set(sys.modules)
+    # With -I, the script's folder is not on the path.
+    sys.path.insert(0, __file__.rpartition("/")[0])
+    server = __import__("fork_server")
+    del sys.path[0]
+    for module in set(sys.modules) - plain_modules:
+        del sys.modules[module]
+    return server
+
+
 recorder = ImportRecorder()
 sys.meta_path.insert(0, recorder)
-for module in sys.argv[2:]:
+socket, words = int(sys.argv[1]), sys.argv[2:]
+if words[:1] == ["--"]:
+    load_server().serve_script(socket, words[1:], lambda: report_start(recorder))
+for module in words:
     __import__(module)
-sys.meta_path.remove(recorder)
-if own_status(b"\nThreads:") > 1:
-    sys.exit("a module has started a thread, which a child would lack")
-with open(1, "w", closefd=False) as output:
-    print("ready", time.process_time_ns(), own_status(b"\nVmHWM:") << 10, *recorder.names, end="", file=output)
-
-plain_modules = set(sys.modules)
-# With -I, the script's folder is not on the path.
-sys.path.insert(0, __file__.rpartition("/")[0])
-server = __import__("fork_server")
-del sys.path[0]
-for module in set(sys.modules) - plain_modules:
-    del sys.modules[module]
-server.main(int(sys.argv[1]))
+report_start(recorder)
+load_server().serve_programs(socket)

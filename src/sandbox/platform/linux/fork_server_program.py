@@ -21,21 +21,24 @@ ENCLOSING_CALLS = 3
 fflush, leave_recursive_call = c_function("fflush"), c_function("Py_LeaveRecursiveCall")
 
 
-def reset_interpreter(import_folder: str, arguments: list[str]) -> None:
-    """Sets `sys.argv`, `sys.path` and `__main__` as a new interpreter would for these arguments."""
+def set_arguments(import_folder: str, arguments: list[str]) -> None:
+    """Sets `sys.argv`, `sys.path` and the random seeds as a new interpreter would for these arguments."""
     is_text = arguments[0] == "-c"
     if hasattr(sys, "orig_argv"):
         sys.orig_argv[-len(sys.argv) :] = arguments
     sys.argv[:] = ["-c", *arguments[2:]] if is_text else arguments
-    if sys.path[0] == __file__.rpartition("/")[0]:
-        sys.path[0] = import_folder
+    own_folder = __file__.rpartition("/")[0]
+    sys.path[:] = [import_folder if folder == own_folder else folder for folder in sys.path]
+    # Python's own `random` does this by itself after a fork.
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
+
+
+def reset_main() -> None:
     old = vars(sys.modules["__main__"])
     main = sys.modules["__main__"] = type(sys)("__main__")
     main.__loader__ = sys.__loader__
     vars(main).update({name: old[name] for name in ("__annotations__", "__builtins__") if name in old})
-    # Python's own `random` does this by itself after a fork.
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed()
 
 
 def has_nothing_to_finalize(collections: "list[int]") -> bool:
