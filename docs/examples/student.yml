@@ -1,4 +1,5 @@
 # .github/workflows/grade.yml in a student's repository: each push is graded on the course's public tests.
+# OWNER/course is a public repository that holds only the files of `grader handout`.
 name: Grade
 on: push
 permissions:

@@ -42,6 +42,12 @@ fn the_teachers_guide_leads_from_an_empty_folder_to_a_gradebook() {
 }
 
 #[test]
+fn the_commands_of_the_guide_to_ci_work() {
+    require!("python3");
+    follow(include_str!("../../docs/ci.md"));
+}
+
+#[test]
 fn each_recipe_for_an_assignment_works() {
     require!("python3", "gcc", "make", "valgrind", "pytest");
     follow(include_str!("../../docs/recipes.md"));
