@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use serde::Serialize;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_width::UnicodeWidthChar;
 
 use crate::results::Excerpt;
@@ -84,7 +83,7 @@ fn split_lines<'a>(expected: &'a str, actual: &'a str) -> [Vec<&'a str>; 2] {
     })
 }
 
-/// Pairs lines by position, unless Myers' diff gives fewer changed lines. Answers repeat (`YES`,
+/// Pairs lines by position, unless a shortest diff gives fewer changed lines. Answers repeat (`YES`,
 /// `0`), so a diff alone would find shifts that are not there.
 fn pair_lines(expected: &[&str], actual: &[&str]) -> Vec<LinePair> {
     let by_position = pair_in_order(0..expected.len(), 0..actual.len());
@@ -93,9 +92,19 @@ fn pair_lines(expected: &[&str], actual: &[&str]) -> Vec<LinePair> {
 
     let mut by_diff = Vec::new();
     let mut changed_by_diff = 0;
-    for operation in capture_diff_slices(Algorithm::Myers, expected, actual) {
-        let pairs = pair_in_order(operation.old_range(), operation.new_range());
-        if operation.tag() != DiffTag::Equal {
+    let (mut left, mut right) = (0..0, 0..0);
+    let is_equal = |step: &diff::Result<_>| matches!(step, diff::Result::Both(..));
+    for steps in diff::slice(expected, actual).chunk_by(|a, b| is_equal(a) == is_equal(b)) {
+        let removed = steps
+            .iter()
+            .filter(|step| !matches!(step, diff::Result::Right(_)));
+        let added = steps
+            .iter()
+            .filter(|step| !matches!(step, diff::Result::Left(_)));
+        left = left.end..left.end + removed.count();
+        right = right.end..right.end + added.count();
+        let pairs = pair_in_order(left.clone(), right.clone());
+        if !is_equal(&steps[0]) {
             changed_by_diff += pairs.len();
         }
         by_diff.extend(pairs);
