@@ -56,6 +56,8 @@ pub struct DiscoveryContext<'a> {
     pub other_problems: &'a [String],
     /// Those of `problems` whose solutions are whole projects.
     pub projects: &'a [String],
+    /// The names of the files that those problems ask for, with `*` as a wildcard.
+    pub project_files: &'a [String],
     /// Those of `problems` for which outputs are handed in, with the names that these may have.
     pub output_only: &'a [(String, OutputNames)],
     /// Each module that unit tests import, with the name of its problem.
@@ -79,7 +81,7 @@ pub struct DiscoveryContext<'a> {
 pub fn discover(paths: &[PathBuf], context: &DiscoveryContext) -> Result<Class> {
     let rules = NameRules::new(context.problems, context.other_problems, context.languages);
     let rules = rules
-        .with_projects(context.projects)
+        .with_projects(context.projects, context.project_files)
         .with_output_only(context.output_only)
         .with_modules(context.modules);
     let zone = context.classroom.zone();

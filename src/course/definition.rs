@@ -184,6 +184,7 @@ impl Course {
             other_problems: &self.catalog.other_names,
             modules: &modules,
             output_only: &Vec::from_iter(output_only.map(output_names)),
+            project_files: &Vec::from_iter(projects.clone().flat_map(problem::project_files)),
             projects: &Vec::from_iter(projects.map(|problem| problem.name.clone())),
             languages: &self.languages,
             scratch: &unpacking_folder(&self.scratch, "submissions")?,

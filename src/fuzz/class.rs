@@ -29,6 +29,7 @@ pub fn names(input: &[u8], languages: &Languages) {
         problems: &problems(),
         other_problems: &[],
         projects: &[],
+        project_files: &[],
         output_only: &[],
         modules: &[],
         languages,

@@ -11,6 +11,7 @@ mod effects;
 mod expectation;
 mod formats;
 mod generation;
+mod project_files;
 mod reader;
 mod scoring;
 mod secret_folders;
@@ -32,6 +33,7 @@ pub use generation::{
     ANSWER_FILE, AnswerSource, GeneratorCall, GeneratorOutput, IMAGE_EXTENSIONS, INPUT_FILE,
     Recipe, TEXT_EXTENSIONS, TestFiles, stored_file,
 };
+pub use project_files::project_files;
 pub use reader::yaml::canonical_form;
 pub use scoring::{
     Aggregation, CheckerPoints, Credit, Group, Member, ResultProvider, Scorecard, Stop,

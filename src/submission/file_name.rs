@@ -9,6 +9,7 @@ use crate::text::{escape_invalid, is_one_of};
 /// The reason that is given for leaving out a build artifact.
 pub const ARTIFACT_REASON: &str = "left by an editor or a build";
 pub const ARCHIVE_EXTENSIONS: &str = "zip tar tgz tar.gz";
+pub const UNREAD_ARCHIVE_EXTENSIONS: &str = "rar 7z gz xz bz2 zst";
 const ARTIFACT_EXTENSIONS: &str = "o obj so a class pyc pyo iml pdb ilk gch swp bak orig tmp";
 const EXTENSIONS_BEFORE_TXT: &str = "c cc cpp cs go ipynb java js kt py rs";
 const ARTIFACT_FILES: &str = "thumbs.db desktop.ini gradlew mvnw";

@@ -6,8 +6,12 @@ use super::build_tools::is_build_file;
 use super::candidates::{Candidate, MAX_CANDIDATES, Rank};
 use super::data_files::{DataFiles, is_document};
 use super::file::FileRef;
+use super::file_name::{UNREAD_ARCHIVE_EXTENSIONS, has_extension};
 use super::project::root_depth;
 use super::upload::UploadRole;
+
+/// Notes and screenshots.
+const STRAY_EXTENSIONS: &str = "txt text log png jpg jpeg gif heic pages";
 
 /// One candidate for each project in `pool` that is for `problem`. `found` are the programs that
 /// were found for it there. `is_default` says whether a file that names no problem counts for it.
@@ -42,7 +46,7 @@ pub fn as_projects<'a>(
     let is_for_problem = |file: &&FileRef| is_default || file.problem() == Some(problem);
     let own_files = files
         .iter()
-        .filter(|file| !is_document(file) && !file.is_build_output());
+        .filter(|file| !is_document(file) && !is_stray(file) && !file.is_build_output());
     let any_file = own_files
         .filter(is_for_problem)
         .take(roots.is_empty().into());
@@ -81,6 +85,13 @@ pub fn as_projects<'a>(
     };
     let candidates = roots.into_iter().take(MAX_CANDIDATES).map(to_candidate);
     candidates.filter(|own| !own.files.is_empty()).collect()
+}
+
+/// Whether the file makes no project by itself, unless the teacher's build or tests ask for it.
+fn is_stray(file: FileRef) -> bool {
+    let has = |extensions| has_extension(&file.name, extensions);
+    (has(STRAY_EXTENSIONS) || has(UNREAD_ARCHIVE_EXTENSIONS))
+        && !file.rules.is_project_file(&file.name)
 }
 
 /// The folders, other than a project's own, in which the student has run CMake.

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::iter;
 use std::path::Path;
 
+use wildmatch::WildMatch;
+
 use super::build_tools::is_build_file;
 use super::file_name::{is_main, is_tool_folder, split_copy_suffix, split_extension};
 use super::outputs::OutputNames;
@@ -20,6 +22,7 @@ pub struct NameRules<'a> {
     pub projects: Vec<usize>,
     /// The problems for which outputs are handed in, and no program.
     pub output_only: Vec<(usize, OutputNames)>,
+    project_files: Vec<WildMatch>,
     selected_count: usize,
     by_key: HashMap<String, usize>,
     by_module: HashMap<String, usize>,
@@ -44,6 +47,7 @@ impl<'a> NameRules<'a> {
             problems,
             projects: Vec::new(),
             output_only: Vec::new(),
+            project_files: Vec::new(),
             selected_count: selected.len(),
             by_key,
             by_module: HashMap::new(),
@@ -51,8 +55,9 @@ impl<'a> NameRules<'a> {
         }
     }
 
-    /// Names the problems whose solutions are whole projects.
-    pub fn with_projects(mut self, names: &[String]) -> Self {
+    /// Names the problems whose solutions are whole projects, and the files that these ask for.
+    pub fn with_projects(mut self, names: &[String], files: &[String]) -> Self {
+        self.project_files = files.iter().map(|own| WildMatch::new(own)).collect();
         self.projects = names
             .iter()
             .filter_map(|name| self.problem_named(name))
@@ -167,6 +172,11 @@ impl<'a> NameRules<'a> {
         };
         let copy = if original == stem { 0 } else { copy };
         (format!("{original}{extension}"), copy)
+    }
+
+    /// Whether a problem that takes projects asks for a file of this name.
+    pub fn is_project_file(&self, name: &str) -> bool {
+        self.project_files.iter().any(|own| own.matches(name))
     }
 
     pub fn language(&self, file_name: &str) -> Option<&'a Language> {

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::file::{FileKind, FileRef};
-use super::file_name::{ARTIFACT_REASON, split_extension};
+use super::file_name::{ARTIFACT_REASON, UNREAD_ARCHIVE_EXTENSIONS, split_extension};
 use super::notes::DiscoveryNotes;
 use super::refusal::Fault;
 use super::work::Work;
 use crate::results::MissingReason;
+use crate::text::is_one_of;
 
 /// Maximum number of ungraded files that are listed for one student.
 const MAX_LISTED_FILES: usize = 200;
@@ -114,7 +115,7 @@ fn reason_for_extension(extension: &str) -> String {
     match extension.as_str() {
         "" => "not a source, a Linux executable or a script with #!".into(),
         ".exe" => "a Windows program; hand in its source".into(),
-        ".rar" | ".7z" | ".gz" | ".xz" | ".bz2" => {
+        _ if is_one_of(extension.trim_start_matches('.'), UNREAD_ARCHIVE_EXTENSIONS) => {
             format!("{extension} archives are not read; use zip or tar.gz")
         }
         _ => format!("not a program: no language has the extension {extension}"),

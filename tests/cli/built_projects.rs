@@ -216,3 +216,29 @@ fn a_flag_that_the_compiler_does_not_know_is_nobodys_zero() {
         &["`flags`", "-Wal"],
     );
 }
+
+#[test]
+fn a_stray_file_is_no_project_unless_the_problem_asks_for_it() {
+    let workspace = Workspace::new("run = 'cat answer.txt'");
+    for path in [
+        "asked/answer.txt",
+        "notes/notes.txt",
+        "rar/lab.rar",
+        "seven/double.7z",
+    ] {
+        workspace.write(format!("submissions/{path}"), "42\n");
+    }
+    let document = workspace.json("run", 0);
+    assert_eq!(
+        verdicts(&document),
+        "asked=AC notes=MISSING rar=MISSING seven=MISSING"
+    );
+    assert_contains(
+        message_of(&document, "rar"),
+        &[".rar archives are not read"],
+    );
+    assert_contains(
+        message_of(&document, "notes"),
+        &["notes.txt: not a program"],
+    );
+}

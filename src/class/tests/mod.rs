@@ -84,6 +84,7 @@ impl Course {
             problems: &self.problems,
             other_problems: &self.other_problems,
             projects: &[],
+            project_files: &[],
             output_only: &[],
             modules: &[],
             languages: &Languages::builtin().unwrap(),

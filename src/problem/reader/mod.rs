@@ -19,3 +19,4 @@ pub mod yaml;
 pub mod yaml_table;
 
 pub use context::{PackageFormat, ReadContext};
+pub use programs::source_text;
