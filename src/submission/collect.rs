@@ -12,7 +12,7 @@ use super::listing::Lister;
 use super::quota::Quota;
 use super::refusal::{Fault, Refusal};
 use super::rules::NameRules;
-use super::text_suffix::restore_sources;
+use super::text_suffix::{restore_build_files, restore_sources};
 use super::upload::{Upload, UploadOrigin, UploadRole};
 use crate::archive::Budget;
 
@@ -86,6 +86,7 @@ pub fn collect_files<'a>(
         }
     }
     restore_sources(&mut files);
+    restore_build_files(&mut files);
     files
 }
 

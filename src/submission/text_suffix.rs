@@ -1,10 +1,12 @@
-//! Finds the sources to which an editor has added `.txt`, as Notepad does to `sum.py`.
+//! Finds the sources and build files to which an editor has added `.txt`, as Notepad does to `sum.py`.
 
 use std::path::Path;
 
+use super::build_tools::is_build_file;
 use super::file::{FileKind, SubmittedFile};
-use super::file_name::without_text_suffix;
+use super::file_name::{name_of, without_text_suffix};
 use crate::model::Source;
+use crate::text::is_one_of;
 
 /// Gives such a file its own name back, unless the student has a real source that may be meant
 /// instead. It may also be data, so beside other sources it must name a problem.
@@ -27,18 +29,39 @@ pub fn restore_sources(files: &mut [SubmittedFile<'_>]) {
     }
 }
 
+/// Gives a project's `Makefile.txt` its own name back, unless the student has a real build file.
+pub fn restore_build_files(files: &mut [SubmittedFile<'_>]) {
+    let with_build_file = files.iter().filter(|file| is_build_file(&file.name));
+    let problems = Vec::from_iter(with_build_file.map(|file| (file.pool(), file.problem())));
+    for file in files {
+        let projects = &file.rules.projects;
+        let problem = file.problem().or(file.filed_under);
+        if let Some((name, suffix)) = file.name.rsplit_once('.')
+            && is_one_of(suffix, "txt")
+            && is_build_file(name)
+            && problem.map_or(!projects.is_empty(), |own| projects.contains(&own))
+            && !problems.contains(&(file.pool(), file.problem()))
+        {
+            file.name = name.into();
+        }
+    }
+}
+
 /// The message of a review mark, if a file of the program was handed in with the suffix.
 pub fn text_suffix_doubt(source: &Source) -> Option<String> {
     // An output may end in `.txt`.
     if source.holds_outputs {
         return None;
     }
-    let is_text = |path: &Path| {
-        path.extension()
-            .is_some_and(|own| own.eq_ignore_ascii_case("txt"))
+    // `CMakeLists.txt` has one of its own.
+    let suffixes = |path: &Path| {
+        let name = name_of(path);
+        name.rsplit('.')
+            .take_while(|part| is_one_of(part, "txt"))
+            .count()
     };
     let mut files = source.files.iter();
-    let file = files.find(|file| file.data.path().is_some_and(is_text) && !is_text(&file.name))?;
+    let file = files.find(|file| file.data.path().map_or(0, suffixes) > suffixes(&file.name))?;
     let name = file.name.display();
     Some(format!(
         "{name}.txt is graded as if it were {name}; to settle it, remove .txt from its name"

@@ -242,3 +242,26 @@ fn a_stray_file_is_no_project_unless_the_problem_asks_for_it() {
         &["notes.txt: not a program"],
     );
 }
+
+#[test]
+fn a_makefile_saved_as_text_is_used_and_marked_for_review() {
+    require!("make", "gcc");
+    let workspace = Workspace::new(MAKE);
+    for (path, text) in [
+        ("both/Makefile", MAKEFILE),
+        ("both/Makefile.txt", "old"),
+        ("both/main.c", DOUBLE_C),
+        ("text/Makefile.txt", MAKEFILE),
+        ("text/main.c", DOUBLE_C),
+    ] {
+        workspace.write(format!("submissions/{path}"), text);
+    }
+    let document = workspace.json("run", 0);
+    assert_eq!(verdicts(&document), "both=AC text=AC");
+    let results = by_student(&document);
+    assert!(results["both"]["review"].is_null());
+    assert_contains(
+        &results["text"]["review"],
+        &["Makefile.txt is graded as if"],
+    );
+}
