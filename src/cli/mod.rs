@@ -14,6 +14,7 @@ mod doctor;
 mod duration;
 mod empty_class;
 mod export;
+mod feedback;
 mod flags;
 mod gradescope;
 mod handout;

@@ -11,6 +11,7 @@ use clap::{Args, ValueEnum};
 use rustix::fs::Access;
 
 use super::console;
+use super::feedback::{MOODLE_ZIP, write_feedback};
 use crate::class::Class;
 use crate::course::{Inputs, is_same_file};
 use crate::files::write_atomically;
@@ -19,8 +20,6 @@ use crate::report::{
 };
 use crate::results::{Document, Gradebook};
 
-/// The name of the zip for Moodle, inside the folder given with `--feedback`.
-const MOODLE_ZIP: &str = "moodle-feedback.zip";
 const SINCE_NEEDS_OTHER_FORMAT: &str =
     "--since can be shown as a table, json, csv or markdown; choose one of them with --format";
 
@@ -323,22 +322,6 @@ fn last_error(outcomes: Vec<Result<()>>) -> Result<()> {
         console::error(&format!("{error:#}"));
     }
     last.map_or(Ok(()), Err)
-}
-
-fn write_feedback(document: &Document, folder: &Path) -> Result<()> {
-    for (name, text) in report::feedback_files(document) {
-        write_atomically(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
-    }
-    report::for_each_feedback_page(document, |name, write| {
-        write_atomically(&folder.join(name), write)
-    })?;
-    if let Some(zip) = report::moodle_feedback_zip(document)? {
-        let path = folder.join(MOODLE_ZIP);
-        write_atomically(&path, |out| out.write_all(&zip))?;
-        let name = path.display();
-        console::note(&format!("Upload {name} to Moodle as feedback files."));
-    }
-    Ok(())
 }
 
 /// In GitHub Actions, prints the commands that mark failures. They go to standard error, which the

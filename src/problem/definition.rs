@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::check::Check;
 use super::expectation::Expectation;
 use super::scoring::Group;
-use super::secret_folders::is_secret_name;
+use super::secret_folders::{is_secret_name, visible_secrets_warning};
 use super::task::{SetterProgram, Task};
 use super::test_case::Test;
 use super::unit_tests::UnitTests;
@@ -228,6 +228,11 @@ impl Problem {
     pub fn takes_projects(&self) -> bool {
         let rules = self.solution_rules();
         rules.project.is_some() || rules.library.is_some()
+    }
+
+    pub fn visible_secrets_warning(&self) -> Option<String> {
+        let visible = self.tests.iter().filter(|test| !test.hidden);
+        visible_secrets_warning(&self.name, visible.map(|test| &*test.name))
     }
 
     /// The names of the tests and then of the checks, as a result lists them.

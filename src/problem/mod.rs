@@ -39,7 +39,7 @@ pub use scoring::{
     Aggregation, CheckerPoints, Credit, Group, Member, ResultProvider, Scorecard, Stop,
     TestOutcome, VerdictRule, score_checks, score_tests,
 };
-pub use secret_folders::is_in_secret_folder;
+pub use secret_folders::{is_in_secret_folder, visible_secrets_warning};
 pub use stored_listing::{LISTING_FILE, StoredListing};
 pub use task::{Batch, Interactive, MultiPass, Protocol, SetterProgram, Task};
 pub use test_case::Test;

@@ -45,6 +45,7 @@ pub fn verify(course: &mut Course, judge: &Judge, progress: &dyn Progress) -> Re
     for problem in &course.catalog.problems {
         let skipped = &problem.authoring.skipped_programs;
         document.warnings.extend_from_slice(skipped);
+        document.warnings.extend(problem.visible_secrets_warning());
         document.warnings.extend(lint::stray_files(problem, course));
     }
     Ok(document)

@@ -98,3 +98,22 @@ fn visible_unit_tests_run_without_the_reference() {
         .write("kit/submissions/you/stats.py", "same = str");
     assert_eq!(verdicts(&workspace.json("run -C kit", 0)), "me=AC you=WA");
 }
+
+#[test]
+fn secret_tests_that_are_not_hidden_are_warned_of_wherever_students_would_see_them() {
+    let workspace = Workspace::new("");
+    workspace
+        .add_test("secret/1", "2\n", "4\n")
+        .write("submissions/ada/double", DOUBLE_SH);
+    let commands = ["verify", "run --feedback out", "gradescope"];
+    for command in commands {
+        assert_contains(
+            workspace.grader(command, 0).stderr,
+            &[r#"`hidden = ["secret"]`"#],
+        );
+    }
+    workspace.write("problems/double/problem.toml", "hidden = ['secret']");
+    for command in commands {
+        assert!(!workspace.grader(command, 0).stderr.contains("not hidden"));
+    }
+}

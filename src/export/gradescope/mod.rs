@@ -19,6 +19,7 @@ use zip::{CompressionMethod, ZipArchive};
 use super::bundle::{Zip, write_zip};
 use crate::course::{Course, Inputs};
 use crate::model::Data;
+use crate::problem::Problem;
 use packages::required_packages;
 use workspace_copy::copy_workspace;
 
@@ -143,6 +144,11 @@ fn warnings(course: &Course, options: &AutograderOptions<'_>) -> Vec<String> {
         }
     }
     let problems = course.catalog.problems.iter();
+    warnings.extend(
+        problems
+            .clone()
+            .filter_map(Problem::visible_secrets_warning),
+    );
     let mut folders = problems.filter_map(|problem| problem.package.folder.canonicalize().ok());
     if folders.any(|folder| folder == workspace.root) {
         warnings.push(
