@@ -30,6 +30,7 @@ mod progress;
 mod regen;
 mod reorder;
 mod report;
+mod report_name;
 mod run;
 mod schema;
 mod show;
@@ -41,6 +42,7 @@ mod summary;
 mod table_or_json;
 mod verify;
 mod watch;
+mod windows_path;
 
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
@@ -63,7 +65,11 @@ pub fn main() -> ExitCode {
         }
         Ok(status) => status,
         Err(error) => {
-            console::error(&format!("{error:#}"));
+            let message = format!("{error:#}");
+            console::error(&message);
+            if let Some(advice) = windows_path::advice_for_error(&message) {
+                console::note(&advice);
+            }
             Status::NothingDone
         }
     };

@@ -12,6 +12,7 @@ use rustix::fs::Access;
 
 use super::console;
 use super::feedback::{MOODLE_ZIP, write_feedback};
+use super::report_name::warn_if_misleading;
 use crate::class::Class;
 use crate::course::{Inputs, is_same_file};
 use crate::files::write_atomically;
@@ -187,6 +188,7 @@ impl OutputFlags {
         for warning in document.warnings.iter().chain(&format_warnings) {
             console::warn(warning);
         }
+        self.warn_of_names();
         print_annotations(document);
 
         if document.incomplete {
@@ -205,11 +207,18 @@ impl OutputFlags {
 
     /// Writes each report as a comparison of two runs.
     pub fn deliver_changes(&self, old: &Document, new: &Document) -> Result<()> {
+        self.warn_of_names();
         let changes = report::score_changes(old, new);
         last_error(self.write_reports(self.reports(), |format, options, out| {
             let write = format.write_changes.context(SINCE_NEEDS_OTHER_FORMAT)?;
             write(&changes, options, out)
         }))
+    }
+
+    fn warn_of_names(&self) {
+        for file in self.reports().into_iter().filter_map(|report| report.file) {
+            warn_if_misleading(&file);
+        }
     }
 
     /// Calls `write` for each report, and returns how each call ended.

@@ -9,6 +9,7 @@ use clap::{Arg, Args, ValueEnum};
 
 use super::console;
 use super::flags::{ClassFlags, JudgeFlags, ProblemFlags};
+use super::report_name::warn_if_misleading;
 use super::status::Status;
 use crate::course::Course;
 use crate::files::write_atomically;
@@ -95,7 +96,11 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         RankingFormat::Html => report::similarity::html::write(&ranking, out),
     };
     match output {
-        Some(path) => write_atomically(path, |out| write(&RenderOptions::default(), out))?,
+        Some(path) => {
+            warn_if_misleading(path);
+            write_atomically(path, |out| write(&RenderOptions::default(), out))?;
+            console::note(&format!("Wrote {}.", path.display()));
+        }
         None => console::print(|out| Ok(write(&console::screen(), out)?))?,
     }
     Ok(Status::Done)

@@ -9,6 +9,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::console;
+use super::report_name::warn_if_misleading;
 use super::table_or_json::TableOrJson;
 use crate::course::Inputs;
 use crate::files::write_atomically;
@@ -40,7 +41,7 @@ impl SummaryFlags {
 
     /// Writes `summary` as JSON, or as the text that `draw` makes of it.
     pub fn deliver<T: Serialize>(&self, summary: &T, draw: fn(&T, &mut Screen)) -> Result<()> {
-        let file = self.file();
+        let file = self.file().inspect(|file| warn_if_misleading(file));
         let format = self.format.unwrap_or(match file.and_then(format_of_path) {
             Some(format) if format.name == "json" => TableOrJson::Json,
             _ => TableOrJson::Table,

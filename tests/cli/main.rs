@@ -5,6 +5,7 @@
 mod property_test;
 mod support;
 
+mod advice;
 mod authoring;
 mod built_projects;
 mod caching;

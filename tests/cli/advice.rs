@@ -1,0 +1,46 @@
+//! Tests that a newcomer's likely mistakes get a message with the remedy.
+
+use crate::support::*;
+
+/// A workspace in which `ada` has solved `double`.
+fn solved() -> Workspace {
+    let workspace = Workspace::new("");
+    workspace.write("submissions/ada/double", DOUBLE_SH);
+    workspace
+}
+
+#[track_caller]
+fn assert_says(workspace: &Workspace, args: &str, status: i32, phrases: &[&str]) {
+    let output = workspace.grader(args, status);
+    assert_contains(output.stdout + &output.stderr, phrases);
+}
+
+#[test]
+fn a_report_whose_name_misleads_is_written_with_a_warning() {
+    let workspace = solved();
+    workspace.submit("bo.py", DOUBLE_PY);
+    for (args, remedy) in [
+        ("run -s ada -o canvas=g.csv", "`--format canvas -o g.csv`"),
+        ("run -s ada -o g.XLSX", "-o FILE.csv"),
+        ("run -s ada --report csv=g.ods", "-o FILE.csv"),
+        ("regen -o g.pdf", "-o FILE.html"),
+        ("similarity -o s.pdf", "can print\nWrote s.pdf."),
+        (r"run -s ada -o 'D:\g.csv'", "/mnt/d/g.csv"),
+    ] {
+        assert_says(&workspace, args, 0, &[remedy]);
+    }
+    assert!(workspace.path("canvas=g.csv").exists());
+    assert_eq!(workspace.grader("run -s ada -o week=1.csv", 0).stderr, "");
+}
+
+#[test]
+fn a_windows_path_is_translated() {
+    let workspace = solved();
+    assert_says(
+        &workspace,
+        r"run 'C:\Users\a.zip'",
+        2,
+        &["/mnt/c/Users/a.zip"],
+    );
+    assert_says(&workspace, "list --roster=C:Usersa.csv", 2, &["/mnt/c/"]);
+}
