@@ -4,7 +4,7 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::text::{escape_invalid, is_one_of};
+use crate::text::{escape_invalid, is_one_of, is_zone_identifier};
 
 /// The reason that is given for leaving out a build artifact.
 pub const ARTIFACT_REASON: &str = "left by an editor or a build";
@@ -84,7 +84,7 @@ pub fn is_main(stem: &str) -> bool {
 }
 
 pub fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || name == "__MACOSX"
+    name.starts_with('.') || name == "__MACOSX" || is_zone_identifier(name)
 }
 
 /// Whether only a tool would give a folder this name, so that it cannot be a student's.

@@ -15,7 +15,7 @@ pub use encoding::{
     LegacyEncoding, decode, decode_as, decode_owned, read_small_file, read_text, source_to_utf8,
 };
 pub use name_encoding::NameEncoding;
-pub use names::{is_one_of, name_key, natural_order, words_of};
+pub use names::{is_one_of, is_zone_identifier, name_key, natural_order, words_of};
 pub use normalize::{NormalizedReader, normalized_input};
 pub use pattern::output_pattern;
 pub use printable::{

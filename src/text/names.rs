@@ -26,6 +26,13 @@ pub fn is_one_of(name: &str, words: &str) -> bool {
     words.any(|word| word.eq_ignore_ascii_case(name))
 }
 
+/// Whether it is the file that Windows leaves beside a download that is copied into WSL. Some tools
+/// replace the colon with a private-use character.
+pub fn is_zone_identifier(name: &str) -> bool {
+    let start = name.strip_suffix("Zone.Identifier");
+    start.is_some_and(|start| start.ends_with([':', '\u{f03a}']))
+}
+
 /// Orders runs of digits by value, so that 2 comes before 10, and ignores ASCII letter case. Ties
 /// are broken by byte order, so only equal names compare as equal.
 ///

@@ -50,3 +50,18 @@ fn list_and_run_agree_on_judge_errors() {
         &["JE: in.zip/damaged"],
     );
 }
+
+#[test]
+fn the_files_that_windows_leaves_beside_downloads_are_ignored() {
+    let workspace = Workspace::new("");
+    workspace.write("submissions/quillada_1001_5001_double.py", DOUBLE_PY);
+    let before = workspace.json("list", 0);
+    for file in [
+        "submissions/quillada_1001_5001_double.py",
+        "problems/double/tests/1.in",
+    ] {
+        workspace.write(format!("{file}:Zone.Identifier"), "[ZoneTransfer]");
+    }
+    assert_eq!(workspace.json("list", 0), before);
+    assert!(!workspace.grader("verify", 0).stderr.contains("Zone"));
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::text::{escape_invalid, natural_order};
+use crate::text::{escape_invalid, is_zone_identifier, natural_order};
 
 /// How many folders deep a walk may go.
 const MAX_DEPTH: usize = 32;
@@ -204,7 +204,10 @@ fn read_entries(folder: &Path) -> Result<Vec<FolderEntry>> {
         // Unlike a lossy conversion, escaping keeps two names that are not UTF-8 apart.
         let name = entry.file_name().into_string();
         let name = name.unwrap_or_else(|name| escape_invalid(name.as_encoded_bytes()));
-        if name.starts_with('.') || SYSTEM_FILES.contains(&name.as_str()) {
+        if name.starts_with('.')
+            || SYSTEM_FILES.contains(&name.as_str())
+            || is_zone_identifier(&name)
+        {
             continue;
         }
         let file_type = entry.file_type().with_context(cannot_read)?;
