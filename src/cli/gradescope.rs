@@ -10,7 +10,7 @@ use super::console;
 use super::duration::parse_duration;
 use super::flags::ProblemFlags;
 use super::status::Status;
-use crate::export::gradescope::{AutograderOptions, write_autograder};
+use crate::export::gradescope::{AutograderOptions, binary_warning, write_autograder};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "\
@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Install this language for students; may be repeated [default: c, cpp, python, java]
     #[arg(long = "language", value_name = "ID", value_delimiter = ',')]
     languages: Vec<String>,
-    /// Install this Ubuntu package too; may be repeated
+    /// Also install this Ubuntu package, such as python3-numpy; may be repeated
     #[arg(long = "package", value_name = "NAME", value_delimiter = ',')]
     packages: Vec<String>,
     /// The build of the grader to pack [default: this one]
@@ -57,6 +57,11 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
     };
     let autograder = write_autograder(&course, &options)?;
     console::warn_all(&autograder.warnings);
+    if let Some(binary) = &arguments.binary
+        && let Some(warning) = binary_warning(binary)?
+    {
+        console::warn(&warning);
+    }
     console::note(&format!(
         "Wrote {}, which grades {} and installs {}.",
         arguments.output.display(),

@@ -104,3 +104,30 @@ fn an_autograder_that_could_not_work_is_not_built() {
     );
     assert!(!workspace.path("autograder.zip").exists());
 }
+
+#[test]
+fn an_autograder_that_would_not_work_is_warned_of() {
+    let workspace = Workspace::new("");
+    workspace
+        .write("problems/double/reference.py", "import numpy as np\n")
+        .write("other", "\x7fELF");
+    let stderr = |flags: &str| {
+        workspace
+            .grader(&format!("gradescope --binary {flags}"), 0)
+            .stderr
+    };
+    assert_contains(
+        stderr("other --package Pillow"),
+        &[
+            "add `--package python3-numpy`",
+            "write `--package python3-pil`",
+            "does not look like the grader",
+        ],
+    );
+    let right = stderr(&format!("{GRADER} --package python3-numpy"));
+    assert_eq!(
+        right.contains("warning"),
+        !cfg!(all(target_os = "linux", target_arch = "x86_64")),
+        "{right}"
+    );
+}

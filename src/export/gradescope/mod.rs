@@ -2,6 +2,7 @@
 //! runs `setup.sh` once to build an image, and `run_autograder` for each upload.
 
 mod packages;
+mod python_libraries;
 mod workspace_copy;
 
 use std::collections::BTreeSet;
@@ -64,7 +65,8 @@ pub fn write_autograder(course: &Course, options: &AutograderOptions<'_>) -> Res
     }
     let mut packages = required_packages(course, options.languages)?;
     packages.extend(options.extra_packages.iter().cloned());
-    let warnings = warnings(course, options);
+    let mut warnings = warnings(course, options);
+    warnings.extend(python_libraries::warnings(course, &packages));
     let staging = course.scratch.fresh_folder("autograder")?;
     copy_workspace(course, &staging.join("workspace"), options.output)?;
 
@@ -73,6 +75,21 @@ pub fn write_autograder(course: &Course, options: &AutograderOptions<'_>) -> Res
         add_folder(zip, &staging)
     })?;
     Ok(Autograder { packages, warnings })
+}
+
+/// A warning unless `binary` looks like a build of the grader that Gradescope can run. It is not
+/// run to find out, since it may be for another system than this one.
+pub fn binary_warning(binary: &Path) -> Result<Option<String>> {
+    // The ELF header's `e_machine` field, and its value for x86-64.
+    let (machine, x86_64) = (18..20, [62, 0]);
+    let bytes = Data::file(binary).read()?;
+    let is_grader = memchr::memmem::find(&bytes, b"GRADER_CACHE_DIR").is_some();
+    Ok((!is_grader || bytes.get(machine) != Some(&x86_64)).then(|| {
+        format!(
+            "{} does not look like the grader for x86-64 Linux, which Gradescope needs; check --binary",
+            binary.display()
+        )
+    }))
 }
 
 /// An earlier autograder may be replaced, even if it lies in a problem's folder.

@@ -86,7 +86,7 @@ fn find_language<'a>(languages: &'a Languages, id: &str) -> Result<&'a Language>
 }
 
 /// The sources of a problem's checker, interactor, validators, generators and solutions.
-fn setter_sources(problem: &Problem) -> Vec<&Source> {
+pub fn setter_sources(problem: &Problem) -> Vec<&Source> {
     let authoring = &problem.authoring;
     let checkers = problem.rules.task.programs().chain(&authoring.validators);
     let mut sources = Vec::from_iter(checkers.map(|checker| &checker.source));
