@@ -1,5 +1,5 @@
-//! Warns where the set-up may be the cause of build errors or failed checks: nearly the whole class
-//! has the same one, or an older compiler was used.
+//! Warns where the set-up may be the cause of build errors, failed imports or failed checks: most of
+//! the class has the same one, or an older compiler was used.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -58,6 +58,44 @@ pub fn shared_build_errors(results: &[SubmissionResult]) -> Vec<String> {
         }
     }
     warnings
+}
+
+/// One warning for each Python module that over half of a problem's submissions fail to import.
+pub fn shared_missing_modules(results: &[SubmissionResult]) -> Vec<String> {
+    let mut submitted: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    let mut failing: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for result in results {
+        let Some(path) = &result.path else { continue };
+        submitted.entry(&result.problem).or_default().insert(path);
+        let messages = result.tests.iter().flat_map(|test| test.message.as_deref());
+        for module in messages.filter_map(missing_module) {
+            failing
+                .entry((&result.problem, module))
+                .or_default()
+                .insert(path);
+        }
+    }
+    let warnings = failing
+        .into_iter()
+        .filter_map(|((problem, module), paths)| {
+            let (count, total) = (paths.len(), submitted[problem].len());
+            (count >= MIN_SUBMISSIONS && count * 2 > total).then(|| {
+                let module = shorten(&one_line(module), MAX_ERROR_CHARS);
+                format!(
+                    "{problem}: {count} of {total} submissions cannot import the Python module \
+                 `{module}`, so the set-up is the likely cause; if students may use it, install \
+                 it for the `python3` in PATH or put it in the problem's include/ folder, and \
+                 grade again with --no-cache"
+                )
+            })
+        });
+    warnings.collect()
+}
+
+/// The top-level module that Python's `ModuleNotFoundError` names.
+fn missing_module(message: &str) -> Option<&str> {
+    let (_, name) = message.split_once("No module named '")?;
+    name.split(['\'', '.']).next()
 }
 
 /// One warning for each check whose command fails all submissions with the same output.

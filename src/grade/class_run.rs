@@ -3,7 +3,9 @@
 use anyhow::Result;
 
 use super::best_attempt::keep_best_attempts;
-use super::build_failures::{errors_of_older_tools, shared_build_errors, shared_check_failures};
+use super::build_failures::{
+    errors_of_older_tools, shared_build_errors, shared_check_failures, shared_missing_modules,
+};
 use super::choice::{Candidates, choose_programs};
 use super::source_text::record_source;
 use super::unfinished::{Tracker, score_so_far};
@@ -237,6 +239,9 @@ fn with_class(mut document: Document, class: &Class) -> Document {
     document
         .warnings
         .extend(shared_build_errors(&document.results));
+    document
+        .warnings
+        .extend(shared_missing_modules(&document.results));
     document
         .warnings
         .extend(shared_check_failures(&document.results));

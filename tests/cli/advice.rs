@@ -44,3 +44,20 @@ fn a_windows_path_is_translated() {
     );
     assert_says(&workspace, "list --roster=C:Usersa.csv", 2, &["/mnt/c/"]);
 }
+
+#[test]
+fn a_module_that_most_of_the_class_cannot_import_is_warned_of() {
+    require!("python3");
+    let workspace = solved();
+    workspace
+        .submit("bo.py", "import absent")
+        .submit("cy.py", "import absent.part");
+    assert_eq!(workspace.grader("run", 0).stderr, "");
+    workspace.submit("di.py", "from absent import a");
+    assert_says(
+        &workspace,
+        "run",
+        0,
+        &["3 of 4 submissions cannot import the Python module `absent`"],
+    );
+}
