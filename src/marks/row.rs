@@ -82,7 +82,7 @@ impl<'a> RowReader<'a> {
             }
             Some(addressee) => addressee,
         };
-        let mut mark = read_item(cell("item"), cell("points"), rubric)?;
+        let mut mark = read_item(cell("item"), cell("points"), rubric, self.scope.is_saved)?;
         mark.comment = Some(cell("comment").replace("\r\n", "\n")).filter(|text| !text.is_empty());
         mark.line = read_line(cell("line"))?;
         if mark.line.is_some() && !mark.item.is_empty() {
@@ -150,13 +150,20 @@ fn read_flag(text: &str) -> Result<bool, String> {
     }
 }
 
-fn read_item(item: &str, points: &str, rubric: &Rubric) -> Result<Mark, String> {
+fn read_item(item: &str, points: &str, rubric: &Rubric, is_saved: bool) -> Result<Mark, String> {
     let names = Vec::from_iter(rubric.keys().map(String::as_str).chain([ADJUST, OVERRIDE]));
     let listed = names.join(", ");
     let name = names.iter().find(|name| name_key(name) == name_key(item));
     let points = read_points(points)?;
     let name = match name {
         Some(name) => *name,
+        None if !item.is_empty() && is_saved => {
+            return Err(format!(
+                "these results were saved without the item {}, and have only: {listed}; if you \
+                 have added it to [rubric] since, run `grader run` again",
+                quoted(item)
+            ));
+        }
         None if !item.is_empty() => {
             return Err(format!(
                 "there is no item {}; there are: {listed}",

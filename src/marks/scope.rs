@@ -20,6 +20,8 @@ pub struct Scope {
     pub other_problems: Vec<String>,
     /// Only a part of the class is known, so a row may name a student who is not.
     pub is_partial: bool,
+    /// The rubrics are those of saved results, and the problems may have changed since.
+    pub is_saved: bool,
 }
 
 /// The members of each team, by the team's name and then by problem, since teams may change each week.
@@ -62,6 +64,7 @@ impl Scope {
                 .map(|problem| (problem.name.clone(), problem.rubric.clone()))
                 .collect(),
             other_problems,
+            is_saved: true,
             is_partial: document.incomplete || document.partial_class,
             ..Self::default()
         };

@@ -61,3 +61,21 @@ fn a_module_that_most_of_the_class_cannot_import_is_warned_of() {
         &["3 of 4 submissions cannot import the Python module `absent`"],
     );
 }
+
+#[test]
+fn a_rubric_that_is_newer_than_the_saved_results_asks_for_another_run() {
+    let workspace = solved();
+    workspace.grader("run -o results.json", 0);
+    workspace
+        .write("problems/double/problem.toml", "rubric.style = 5")
+        .write(
+            "marks.csv",
+            "student,problem,item,points\nada,double,style,4\n",
+        );
+    assert_says(
+        &workspace,
+        "report results.json",
+        2,
+        &["saved without the item `style`", "`grader run` again"],
+    );
+}
