@@ -51,6 +51,11 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         submissions: list_submissions(&course, &class, planning_judge(&course, &class).as_ref()),
         warnings: [course.catalog.warnings, class.warning_messages()].concat(),
         unmatched: class.unmatched,
+        students: class
+            .students
+            .into_iter()
+            .map(|(name, own)| (name, own.identity))
+            .collect(),
     };
     console::warn_all(&listing.warnings);
     arguments.format.print(&listing, report::listing)?;

@@ -74,7 +74,11 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     marks::apply(&mut document, &marks, Replace::All);
     console::warn_all(&document.warnings);
     let status = Status::of(&document, true);
-    let mut result = document.results.pop().context("interrupted")?;
+    let shown = report::with_roster_names(&document)
+        .into_owned()
+        .results
+        .pop();
+    let mut result = shown.context("interrupted")?;
 
     // Grading keeps little of a test's input and output, so the test to show is run again.
     if let Some(index) = requested_index.or(result.deciding_index())

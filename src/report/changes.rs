@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::roster_names::roster_names;
 use super::wording::points;
 use crate::results::{Document, SubmissionResult, Verdict};
 use crate::text::natural_order;
@@ -15,6 +16,9 @@ const SCORE_TOLERANCE: f64 = 1e-9;
 #[derive(Serialize)]
 pub struct ScoreChange<'a> {
     pub student: &'a str,
+    /// The name for people to read, which is the roster's if there is one.
+    #[serde(skip)]
+    pub shown_name: &'a str,
     pub problem: &'a str,
     pub old_score: Option<f64>,
     pub new_score: Option<f64>,
@@ -71,10 +75,17 @@ fn describe(verdict: Option<Verdict>, score: Option<f64>) -> String {
 /// The results whose scores differ, sorted by student and then by problem.
 pub fn score_changes<'a>(old: &'a Document, new: &'a Document) -> Vec<ScoreChange<'a>> {
     let key = |result: &'a SubmissionResult| (result.student.as_str(), result.problem.as_str());
+    let students = old
+        .results
+        .iter()
+        .chain(&new.results)
+        .map(|own| &own.student);
+    let names = roster_names(students, &new.students);
     let mut changes = Vec::new();
     for ((student, problem), (old, new)) in join_by_key(&old.results, &new.results, key) {
         let mut change = ScoreChange {
             student,
+            shown_name: names.get(student).unwrap_or(&student),
             problem,
             old_score: old.and_then(SubmissionResult::score_unless_judge_error),
             new_score: new.and_then(SubmissionResult::score_unless_judge_error),

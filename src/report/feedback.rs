@@ -148,7 +148,11 @@ fn feedback_text(row: &StudentRow, addressee: &str, max_total: f64, document: &D
         screen.paragraph(BOLD, format!("Feedback for {addressee}"));
         screen.paragraph(PLAIN, total);
         for result in row.results() {
-            let result = redact::for_students(result, document);
+            let mut result = redact::for_students(result, document);
+            let identity = document.students.get(row.student);
+            if let Some(name) = identity.and_then(|own| own.roster_name.clone()) {
+                result.student = name;
+            }
             screen.blank_line();
             screen.rule(screen.width);
             draw_overview(&result, screen);

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use super::options::RenderOptions;
+use super::roster_names::roster_names;
 use super::terminal::style::{ALARM, DIM, PLAIN};
 use super::terminal::{Line, Screen, Table, write_screen};
 use super::wording::{memory, time};
-use crate::results::{ListedProblem, ListedSubmission, Listing, Verdict};
+use crate::results::{ListedProblem, Listing, Verdict};
 
 pub fn listing(listing: &Listing, options: &RenderOptions, out: &mut dyn Write) -> io::Result<()> {
     write_screen(options, out, |screen| {
@@ -20,7 +21,7 @@ pub fn listing(listing: &Listing, options: &RenderOptions, out: &mut dyn Write) 
                 );
                 screen.blank_line();
             }
-            draw_submissions(&listing.submissions, screen);
+            draw_submissions(listing, screen);
         }
         if !listing.unmatched.is_empty() {
             screen.heading("Not matched");
@@ -56,7 +57,12 @@ fn draw_problems(problems: &[ListedProblem], screen: &mut Screen) {
     }
 }
 
-fn draw_submissions(submissions: &[ListedSubmission], screen: &mut Screen) {
+fn draw_submissions(listing: &Listing, screen: &mut Screen) {
+    let submissions = &listing.submissions;
+    let names = roster_names(
+        submissions.iter().map(|own| &own.student),
+        &listing.students,
+    );
     let mut table = Table::new(&["Student", "Problem", "File"]);
     for submission in submissions {
         let file = match (&submission.path, &submission.reason) {
@@ -71,7 +77,11 @@ fn draw_submissions(submissions: &[ListedSubmission], screen: &mut Screen) {
             (None, Some(reason)) => Line::new(DIM, format!("missing: {reason}")),
             (None, None) => Line::new(DIM, "missing"),
         };
-        let student = Line::plain(&submission.student);
+        let student = Line::plain(
+            names
+                .get(&*submission.student)
+                .unwrap_or(&&*submission.student),
+        );
         table.push([student, Line::plain(&submission.problem), file]);
     }
     table.draw(screen);

@@ -53,6 +53,7 @@ pub use json_writer::write_json;
 pub use listing::listing;
 pub use options::RenderOptions;
 pub use regen::regeneration;
+pub use roster_names::with_roster_names;
 pub use stress::stress;
 pub use submission::show;
 pub use terminal::{Screen, escape_ci_commands, write_screen};

@@ -1,30 +1,43 @@
 //! Shows students under their names on the roster, in place of the names in their submissions.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::results::Document;
+use crate::results::{Document, Identity};
 
-/// The document with each student renamed, unless that would give two students one name.
-pub fn with_roster_names(document: &Document) -> Cow<'_, Document> {
-    let students = BTreeSet::from_iter(document.results.iter().map(|result| &result.student));
-    let roster_name = |student: &String| document.students.get(student)?.roster_name.as_ref();
-    let mut uses: HashMap<&String, usize> = HashMap::new();
+/// The name to show for each student who has another on the roster, unless that would give two
+/// students one name.
+pub fn roster_names<'a>(
+    students: impl Iterator<Item = &'a String>,
+    identities: &'a BTreeMap<String, Identity>,
+) -> HashMap<&'a str, &'a str> {
+    let students = BTreeSet::from_iter(students.map(String::as_str));
+    let roster_name = |student: &str| identities.get(student)?.roster_name.as_deref();
+    let mut uses: HashMap<&str, usize> = HashMap::new();
     for &student in &students {
         *uses
             .entry(roster_name(student).unwrap_or(student))
             .or_default() += 1;
     }
-    let new_name = |student: &String| {
-        roster_name(student).filter(|name| uses[name] == 1 && !students.contains(name))
-    };
-    if students.iter().all(|student| new_name(student).is_none()) {
+    let renamed = students
+        .iter()
+        .filter_map(|&student| Some((student, roster_name(student)?)));
+    renamed
+        .filter(|(_, name)| uses[name] == 1 && !students.contains(name))
+        .collect()
+}
+
+/// The document with its results under those names.
+pub fn with_roster_names(document: &Document) -> Cow<'_, Document> {
+    let students = document.results.iter().map(|result| &result.student);
+    let names = roster_names(students, &document.students);
+    if names.is_empty() {
         return Cow::Borrowed(document);
     }
     let mut renamed = document.clone();
     for result in &mut renamed.results {
-        if let Some(name) = new_name(&result.student) {
-            result.student.clone_from(name);
+        if let Some(&name) = names.get(&*result.student) {
+            result.student = name.into();
         }
     }
     Cow::Owned(renamed)

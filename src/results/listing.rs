@@ -1,7 +1,10 @@
 //! What `grader list` found: the problems, and which file would be graded for each student.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
+use super::roster::Identity;
 use super::submission::UnmatchedFile;
 use super::verdict::Verdict;
 
@@ -14,6 +17,8 @@ pub struct Listing {
     pub submissions: Vec<ListedSubmission>,
     pub unmatched: Vec<UnmatchedFile>,
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub students: BTreeMap<String, Identity>,
 }
 
 #[derive(Debug, Default, Serialize)]

@@ -65,3 +65,31 @@ fn the_files_that_windows_leaves_beside_downloads_are_ignored() {
     assert_eq!(workspace.json("list", 0), before);
     assert!(!workspace.grader("verify", 0).stderr.contains("Zone"));
 }
+
+#[test]
+fn a_student_is_shown_under_the_rosters_name_and_saved_under_their_own() {
+    let workspace = Workspace::new("");
+    let file = "submissions/quillada_1001_5001_double";
+    workspace
+        .write("roster.csv", "Student,ID\n\"Quill, Ada\",1001\n")
+        .write(file, "#!/bin/sh\n");
+    workspace.grader("run --roster roster.csv -o old.json", 0);
+    workspace.write(file, DOUBLE_SH);
+    workspace.grader("run --roster roster.csv -o new.json --feedback out", 0);
+    assert_contains(workspace.read("out/quillada.txt"), &["Quill, Ada · double"]);
+    let (list, since) = (
+        "list --roster roster.csv",
+        "report new.json --since old.json",
+    );
+    for args in [list, since, "show 'Quill, Ada' double --roster roster.csv"] {
+        assert_contains(workspace.grader(args, 0).stdout, &["Quill, Ada"]);
+    }
+    assert_eq!(
+        workspace.json(list, 0)["submissions"][0]["student"],
+        "quillada"
+    );
+    assert_eq!(
+        workspace.json(since, 0)["changes"][0]["student"],
+        "quillada"
+    );
+}

@@ -86,7 +86,7 @@ fn write_changes(changes: &[ScoreChange], _: &RenderOptions, out: &mut dyn Write
     let row = |change: &ScoreChange| {
         let [old, new] = [change.describe_old(), change.describe_new()];
         let tests = change.describe_tests();
-        table_row(&[change.student, change.problem, &old, &new, &tests])
+        table_row(&[change.shown_name, change.problem, &old, &new, &tests])
     };
     let titles = ["Student", "Problem", "Before", "After", "Tests"];
     Ok(out.write_all(table(&titles, changes.iter().map(row)).as_bytes())?)

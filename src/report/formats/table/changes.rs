@@ -22,13 +22,13 @@ pub fn write(changes: &[ScoreChange], options: &RenderOptions, out: &mut dyn Wri
 }
 
 fn draw_table(changes: &[ScoreChange], screen: &mut Screen) {
-    let students = changes.iter().map(|change| change.student);
+    let students = changes.iter().map(|change| change.shown_name);
     let short_names = short_names_by_name(students, screen.width / 3);
     let mut table = Table::new(&["Student", "Problem", "Before", "After"]);
     for change in changes {
         let is_better = change.new_score > change.old_score;
         table.push([
-            Line::plain(&short_names[change.student]),
+            Line::plain(&short_names[change.shown_name]),
             Line::plain(change.problem),
             Line::plain(change.describe_old()),
             Line::new(if is_better { GREEN } else { RED }, change.describe_new()),
