@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::wording::failure_reason;
 use crate::results::{Document, SubmissionResult, TestResult, Verdict};
 use crate::text::{abbreviated_list, natural_order};
 
@@ -10,14 +11,25 @@ use crate::text::{abbreviated_list, natural_order};
 const MAX_NAMED_TESTS: usize = 5;
 
 /// Two or more submissions for one problem that have the same verdicts on the same tests, and the
-/// same wrong answers.
+/// same wrong answers or classes of exception.
 pub struct SharedMistake<'a> {
     /// One of the submissions, which stands for all of them.
     pub example: &'a SubmissionResult,
     pub students: Vec<&'a str>,
+    has_one_reason: bool,
 }
 
 impl SharedMistake<'_> {
+    /// Why the example failed. It is called an example unless it holds for all, word for word.
+    pub fn reason(&self) -> String {
+        let reason = failure_reason(self.example);
+        if self.has_one_reason {
+            reason
+        } else {
+            format!("for example, {reason}")
+        }
+    }
+
     /// Names the verdicts and the tests, as in `WA on tests 2, 5`.
     pub fn describe(&self) -> String {
         let failed = || failed_tests(self.example);
@@ -38,7 +50,14 @@ pub fn shared_mistakes(document: &Document) -> Vec<SharedMistake<'_>> {
     let mut groups = BTreeMap::new();
     for result in &document.results {
         let failures: Vec<_> = failed_tests(result)
-            .map(|test| (&test.name, test.verdict, test.wrong_answer()))
+            .map(|test| {
+                (
+                    &test.name,
+                    test.verdict,
+                    test.wrong_answer(),
+                    exception_class(test),
+                )
+            })
             .collect();
         if failures.is_empty() || result.is_solution() || result.verdict == Verdict::Je {
             continue;
@@ -47,7 +66,9 @@ pub fn shared_mistakes(document: &Document) -> Vec<SharedMistake<'_>> {
         let group = groups.entry(key).or_insert_with(|| SharedMistake {
             example: result,
             students: Vec::new(),
+            has_one_reason: true,
         });
+        group.has_one_reason &= failure_reason(result) == failure_reason(group.example);
         group.students.push(&result.student);
     }
     let mut mistakes = Vec::from_iter(groups.into_values());
@@ -59,6 +80,16 @@ pub fn shared_mistakes(document: &Document) -> Vec<SharedMistake<'_>> {
     mistakes
 }
 
+/// The class of the exception that ended the test, as the language's runtime named it.
+fn exception_class(test: &TestResult) -> Option<&str> {
+    let message = test
+        .message
+        .as_ref()
+        .filter(|_| test.verdict == Verdict::Re)?;
+    let mut words = message.split(|c: char| !c.is_alphanumeric());
+    words.find(|word| word.ends_with("Error") || word.ends_with("Exception"))
+}
+
 fn failed_tests(result: &SubmissionResult) -> impl Iterator<Item = &TestResult> {
     result.tests.iter().filter(|test| test.verdict.is_failure())
 }
@@ -67,12 +98,30 @@ fn failed_tests(result: &SubmissionResult) -> impl Iterator<Item = &TestResult> 
 mod tests {
     use super::*;
     use crate::report::fixtures::{document, graded};
-    use crate::results::Verdict::{Ac, Tle, Wa};
+    use crate::results::Verdict::{Ac, Re, Tle, Wa};
 
     /// Everyone passes the first test, and gets the given verdict on the second.
     fn class(verdicts: &[Verdict]) -> Document {
         let result = |(number, &verdict)| graded(&format!("s{number}"), "sum", &[Ac, verdict]);
         document((1..).zip(verdicts).map(result))
+    }
+
+    #[test]
+    fn crashes_are_grouped_by_their_exception_and_one_message_is_only_an_example() {
+        let mut class = class(&[Re, Re, Re, Re]);
+        let messages = [
+            "NameError: a",
+            "ImportError: b",
+            "NameError: c",
+            "it reads input",
+        ];
+        for (result, message) in class.results.iter_mut().zip(messages) {
+            result.tests[1].message = Some(message.into());
+        }
+        let mistakes = shared_mistakes(&class);
+        assert_eq!(mistakes.len(), 1);
+        assert_eq!(mistakes[0].students, ["s1", "s3"]);
+        assert_eq!(mistakes[0].reason(), "for example, test 2: NameError: a");
     }
 
     #[test]

@@ -22,7 +22,7 @@ use crate::report::mistakes::shared_mistakes;
 use crate::report::options::RenderOptions;
 use crate::report::review::{self, review_groups};
 use crate::report::roster_names::with_roster_names;
-use crate::report::wording::{INCOMPLETE, count, failure_reason, out_of};
+use crate::report::wording::{INCOMPLETE, count, out_of};
 use crate::results::{Document, Verdict, consensus_warnings};
 use crate::text::abbreviated_list;
 use links::ResultIndexes;
@@ -179,7 +179,7 @@ fn mistakes_section(document: &Document, indexes: &ResultIndexes) -> Markup {
                             strong { (count(mistake.students.len(), "student")) }
                             " · " (mistake.example.problem) " · " (mistake.describe())
                         }
-                        p { (failure_reason(mistake.example)) }
+                        p { (mistake.reason()) }
                         p {
                             @for (number, student) in mistake.students.iter().enumerate() {
                                 @if number > 0 { ", " }

@@ -23,7 +23,7 @@ use crate::report::stress::draw_mutation;
 use crate::report::submission::{draw_explanation, draw_with_first_failure};
 use crate::report::terminal::style::{ALARM, BOLD, DIM, PLAIN};
 use crate::report::terminal::{Line, Screen, write_screen};
-use crate::report::wording::{INCOMPLETE, count, failure_reason, lateness};
+use crate::report::wording::{INCOMPLETE, count, lateness};
 use crate::results::Document;
 use crate::text::abbreviated_list;
 
@@ -96,7 +96,7 @@ fn draw_shared_mistakes(document: &Document, screen: &mut Screen) {
         let how_many = Line::spaces(2).with(BOLD, count(mistake.students.len(), "student"));
         let description = format!("{}: {}", mistake.example.problem, mistake.describe());
         screen.wrapped(how_many.with_spaces(2), PLAIN, description);
-        screen.line(Line::spaces(4).with(PLAIN, failure_reason(mistake.example)));
+        screen.line(Line::spaces(4).with(PLAIN, mistake.reason()));
         let students = abbreviated_list(&mistake.students, MAX_NAMED_STUDENTS);
         screen.indented(4, DIM, students);
     }
