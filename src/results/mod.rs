@@ -48,4 +48,4 @@ pub use submission::{
 };
 pub use test_result::{Compared, Difference, Evidence, Excerpt, ExitStatus, GivenFile, TestResult};
 pub use verdict::Verdict;
-pub use verification::{Finding, SolutionTime, Verification};
+pub use verification::{BROKEN_PROBLEM, Finding, SolutionTime, Verification};

@@ -7,6 +7,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// Stands for a solution's path in the one result of a problem that cannot be judged.
+pub const BROKEN_PROBLEM: &str = ".";
+
 /// A check that failed. What is only suspect is a warning instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::verifier::Verifier;
 use crate::judge::{Graded, GradingRequest, TestData, grade_all};
 use crate::problem::{BrokenProblem, Expectation, Solution, Test};
-use crate::results::{SubmissionResult, Verdict};
+use crate::results::{BROKEN_PROBLEM, SubmissionResult, Verdict};
 
 pub struct CheckedSolution {
     /// An index into the verifier's problems.
@@ -87,7 +87,8 @@ pub fn into_results(
     }
     for problem in broken {
         let reason = Some(problem.reason.clone());
-        let mut result = SubmissionResult::untested(".", &problem.name, 0.0, Verdict::Je, reason);
+        let mut result =
+            SubmissionResult::untested(BROKEN_PROBLEM, &problem.name, 0.0, Verdict::Je, reason);
         result.as_expected = Some(false);
         results.push(result);
     }

@@ -79,3 +79,12 @@ fn a_rubric_that_is_newer_than_the_saved_results_asks_for_another_run() {
         &["saved without the item `style`", "`grader run` again"],
     );
 }
+
+#[test]
+fn unit_tests_in_the_wrong_folder_are_pointed_out() {
+    let workspace = Workspace::empty();
+    workspace.write("problems/hw/tests/test_bank.py", "def test_a(): pass");
+    let table = workspace.grader("verify", 3).stdout;
+    assert_contains(&table, &["tests/test_bank.py", "unit_tests/"]);
+    assert!(!table.contains("?/0"), "{table}");
+}

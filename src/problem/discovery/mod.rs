@@ -12,7 +12,7 @@ use anyhow::{Result, bail};
 use super::{BrokenProblem, Catalog, DiscoveryContext, Problem, formats};
 use crate::archive::{Budget, unpack};
 use crate::config::SettingsError;
-use crate::text::{name_key, natural_order, shorten};
+use crate::text::{is_one_of, name_key, natural_order, shorten};
 pub use search::is_problem_folder;
 use search::{RootKind, is_package_archive, search};
 
@@ -224,7 +224,12 @@ impl<'a> Discovery<'a> {
             return self.catalog.problems.push(problem);
         }
         let mut reason = format!("{} has no tests; add some", folder.shown.display());
-        if problem.package.writable {
+        if let Some(file) = misplaced_unit_tests(&folder.path) {
+            let shown = folder.shown.display();
+            reason = format!(
+                "{shown} has no tests; if {file} holds unit tests, move it into unit_tests/"
+            );
+        } else if problem.package.writable {
             reason += ", such as tests/1.in and tests/1.out";
         }
         self.add_broken(problem.name.clone(), folder, reason, Some(problem));
@@ -263,6 +268,26 @@ impl<'a> Discovery<'a> {
     fn warn(&mut self, warning: String) {
         self.catalog.warnings.push(warning);
     }
+}
+
+/// A file that is named as the frameworks name unit tests, in a place where other tools keep them.
+fn misplaced_unit_tests(problem: &Path) -> Option<String> {
+    let is_test = |name: &String| {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+        let stem = stem.to_lowercase();
+        is_one_of(extension, "py java cpp cc rs go js")
+            && (stem.starts_with("test") || stem.ends_with("test"))
+    };
+    ["tests/", "test/", ""].into_iter().find_map(|folder| {
+        let entries = std::fs::read_dir(problem.join(folder)).ok()?.flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        Some(
+            folder.to_owned()
+                + &names
+                    .filter(|name| is_test(name) && name != "conftest.py")
+                    .min()?,
+        )
+    })
 }
 
 /// A path such as `.` has no last name of its own, so it is resolved first.

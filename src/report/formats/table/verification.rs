@@ -10,7 +10,9 @@ use super::test_matrix;
 use crate::report::terminal::style::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW};
 use crate::report::terminal::{Align, Line, Screen, Table, short_names};
 use crate::report::wording::{count, failure_reason, non_blank, rounded, score_of, time};
-use crate::results::{Document, Finding, SolutionTime, SubmissionResult, Verdict, Verification};
+use crate::results::{
+    BROKEN_PROBLEM, Document, Finding, SolutionTime, SubmissionResult, Verdict, Verification,
+};
 use crate::text::{abbreviated_list, natural_order};
 
 /// The most messages of failed checks that are shown for one problem.
@@ -47,6 +49,22 @@ fn draw_problem(document: &Document, problem: &str, screen: &mut Screen) {
     let solutions: Vec<_> = results.filter(|result| result.problem == problem).collect();
     if solutions.is_empty() {
         screen.paragraph(BOLD, problem);
+    } else if let [broken] = solutions[..]
+        && broken.student == BROKEN_PROBLEM
+    {
+        screen.paragraph(BOLD, problem);
+        let mut prefix = label(RED.bold(), "Judge error");
+        for line in non_blank(&broken.message)
+            .unwrap_or_default()
+            .lines()
+            .take(MAX_MESSAGE_LINES)
+        {
+            screen.wrapped(
+                mem::replace(&mut prefix, Line::spaces(LABEL_WIDTH)),
+                RED,
+                line,
+            );
+        }
     } else {
         let findings = document.findings().filter(|own| own.problem == problem);
         let explained = findings.map(|own| &*own.message).collect();
