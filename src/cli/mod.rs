@@ -40,6 +40,7 @@ mod status;
 mod stress;
 mod summary;
 mod table_or_json;
+mod thresholds;
 mod verify;
 mod watch;
 mod windows_path;

@@ -11,6 +11,7 @@ use super::flags::ClassFlags;
 use super::marks_flag::MarksFlag;
 use super::output::{OutputFlags, parse_percent};
 use super::status::Status;
+use super::thresholds;
 use crate::config::Workspace;
 use crate::course::{Course, Inputs};
 use crate::marks::{self, Replace, Scope, default_path};
@@ -63,11 +64,10 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         None => arguments.render(&document)?,
     }
     // An interrupted run leaves results out, and any of those may be too low.
-    let scores_suffice = arguments
-        .fail_under
-        .is_none_or(|percent| !document.incomplete && document.all_score_at_least(percent));
-    let is_settled = !(arguments.strict && document.needs_review());
-    let checks_hold = scores_suffice && is_settled && document.passes_verification();
+    let may_be_too_low = arguments.fail_under.is_some() && document.incomplete;
+    let checks_hold = thresholds::are_met(&document, arguments.fail_under, arguments.strict)
+        && !may_be_too_low
+        && document.passes_verification();
     Ok(Status::of(&document, checks_hold))
 }
 

@@ -17,6 +17,7 @@ use super::output::{OutputFlags, parse_percent};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
+use super::thresholds;
 use crate::class::Class;
 use crate::cluster::{grade_shard, slurm};
 use crate::course::Course;
@@ -114,10 +115,8 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
         withhold_shared_reviews(&mut document);
     }
     output.deliver(&document)?;
-    let minimum = arguments.fail_under;
-    let scores_suffice = minimum.is_none_or(|percent| document.all_score_at_least(percent));
-    let is_settled = !(arguments.strict && document.needs_review());
-    Ok(Status::of(&document, scores_suffice && is_settled))
+    let checks_hold = thresholds::are_met(&document, arguments.fail_under, arguments.strict);
+    Ok(Status::of(&document, checks_hold))
 }
 
 fn grade_locally(

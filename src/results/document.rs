@@ -160,10 +160,10 @@ impl Document {
             || self.findings().any(|finding| finding.judge_error)
     }
 
-    /// Whether the results satisfy `--fail-under`. An interrupted run is judged by what it has.
-    pub fn all_score_at_least(&self, percent: f64) -> bool {
+    /// How many results fail `--fail-under`. An interrupted run is judged by what it has.
+    pub fn count_below(&self, percent: f64) -> usize {
         const ROUNDING_ERROR: f64 = 1e-7;
-        let mut results = self.results.iter();
-        results.all(|result| result.score_percent() + ROUNDING_ERROR >= percent)
+        let is_low = |result: &&SubmissionResult| result.score_percent() + ROUNDING_ERROR < percent;
+        self.results.iter().filter(is_low).count()
     }
 }

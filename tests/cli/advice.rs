@@ -88,3 +88,26 @@ fn unit_tests_in_the_wrong_folder_are_pointed_out() {
     assert_contains(&table, &["tests/test_bank.py", "unit_tests/"]);
     assert!(!table.contains("?/0"), "{table}");
 }
+
+#[test]
+fn a_failed_threshold_says_so() {
+    let workspace = solved();
+    workspace.write("submissions/bo/double", "#!/bin/sh\n");
+    for args in ["run -o out.json", "report out.json -o out.xml"] {
+        assert_says(
+            &workspace,
+            &format!("{args} --fail-under 100"),
+            1,
+            &["1 result is below 100%"],
+        );
+    }
+    workspace.write("submissions/bo/double.py.txt", DOUBLE_PY);
+    std::fs::remove_file(workspace.path("submissions/bo/double")).unwrap();
+    require!("python3");
+    assert_says(
+        &workspace,
+        "run --strict -o out.xml",
+        1,
+        &["1 result is marked for review"],
+    );
+}
