@@ -1,7 +1,10 @@
 //! Suggests what the user meant by a misspelt or misplaced key or value.
 
+use schemars::JsonSchema;
+
+use super::classroom::Classroom;
 use super::settings::Settings;
-use crate::text::shorten;
+use crate::text::{is_one_of, shorten};
 
 /// Names are truncated to this many characters, which bounds the cost of comparing them.
 const MAX_NAME_CHARS: usize = 60;
@@ -12,27 +15,40 @@ const MIN_JARO_WINKLER: f64 = 0.83;
 /// A shorter name is part of too many others to suggest any of them.
 const MIN_SUBSTRING_BYTES: usize = 3;
 
+/// The tables whose keys the user names, so that a misplaced setting is no unknown key there.
+const OPEN_TABLES: &str = "rubric groups tests checks languages frameworks";
+
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`" so that it leads with a remedy.
-/// serde gives these errors only as text. Other messages are returned unchanged.
+/// serde gives these errors only as text. Other messages get at most a remedy added.
 pub fn with_suggestion(message: &str, path: &[String]) -> String {
     let (noun, details) = match message.strip_prefix("unknown field `") {
         Some(details) => ("key", Some(details)),
         None => ("value", message.strip_prefix("unknown variant `")),
     };
     let Some((given, choices)) = details.and_then(|text| text.rsplit_once("`, expected")) else {
-        return message.into();
+        return match path {
+            [.., table, key] if is_one_of(table, OPEN_TABLES) && is_key_of::<Settings>(key) => {
+                format!(
+                    "{message}; if you mean the setting `{key}`, move it above this table's heading"
+                )
+            }
+            _ => message.into(),
+        };
     };
     let given = shorten(given, MAX_NAME_CHARS);
     let choices: Vec<&str> = choices.split('`').skip(1).step_by(2).collect();
     let close_choices = choices.iter().filter(|choice| is_close(&given, choice));
     let closest = closest_match(&given, close_choices.copied());
-    let is_misplaced = noun == "key" && is_problem_setting(&given);
+    let is_misplaced = noun == "key" && is_key_of::<Settings>(&given);
     let advice = match (path.len(), closest) {
         (1, _) if is_misplaced => "; put it under [defaults]",
         (1, _) if given == "defaults" => {
             "; a problem's settings stand at the top, under no heading"
         }
         (2.., _) if is_misplaced => "; move it above this table's heading",
+        _ if noun == "key" && is_key_of::<Classroom>(&given) => {
+            "; move it under [classroom] in grader.toml"
+        }
         (_, Some(closest)) => &format!("; did you mean `{closest}`?"),
         (_, None) => "",
     };
@@ -51,8 +67,8 @@ fn is_close(given: &str, choice: &str) -> bool {
         || strsim::jaro_winkler(&given, &choice) >= MIN_JARO_WINKLER
 }
 
-fn is_problem_setting(key: &str) -> bool {
-    let schema = schemars::schema_for!(Settings);
+fn is_key_of<T: JsonSchema>(key: &str) -> bool {
+    let schema = schemars::schema_for!(T);
     schema.pointer(&format!("/properties/{key}")).is_some()
 }
 

@@ -199,3 +199,14 @@ fn a_file_that_is_too_deep_or_too_large_is_refused() {
         &["larger than 4 MiB"],
     );
 }
+
+#[test]
+fn a_setting_under_the_wrong_heading_is_told_where_to_go() {
+    for text in ["late_penalty = 10", "[defaults]\nlate_penalty = 10"] {
+        assert_contains_all(&open(text).unwrap_err(), &["move it under [classroom]"]);
+    }
+    for table in ["rubric", "groups"] {
+        let error = read(format!("[{table}]\nhidden = true")).unwrap_err();
+        assert_contains_all(&error, &["move it above this table's heading"]);
+    }
+}

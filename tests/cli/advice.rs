@@ -111,3 +111,15 @@ fn a_failed_threshold_says_so() {
         &["1 result is marked for review"],
     );
 }
+
+#[test]
+fn a_pattern_in_pytests_form_is_corrected_to_the_one_test() {
+    let workspace = Workspace::new("tests.'test_bank.py::test_dep'.points = 2");
+    workspace.add_test("test_bank/test_dep", "1", "2");
+    assert_says(
+        &workspace,
+        "list",
+        2,
+        &["did you mean `test_bank/test_dep`?"],
+    );
+}

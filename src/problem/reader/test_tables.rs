@@ -96,7 +96,12 @@ fn check_patterns(file: &ProblemSettings, problem: &Problem) -> Result<(), Setti
         if !problem.tests.iter().any(selects_test)
             && !checks.any(|check| selects_check(text, &name_key(&check.name)))
         {
-            let closest = closest_match(text, problem.test_names().flat_map(ancestors));
+            // pytest, cargo and JUnit write a test's name with other separators.
+            let name = text
+                .replace(".py::", "/")
+                .replace("::", "/")
+                .replace('#', "/");
+            let closest = closest_match(&name, problem.test_names().flat_map(ancestors));
             let closest = closest.unwrap_or_default();
             let cause = format!("`{text}` matches no test; did you mean `{closest}`?");
             return Err(file.error_at(&["tests", text], &cause));
