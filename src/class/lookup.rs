@@ -2,7 +2,7 @@
 //! settings.
 
 use std::collections::HashMap;
-use std::iter;
+use std::{fmt, iter};
 
 use anyhow::{Result, ensure};
 
@@ -12,6 +12,20 @@ use super::spelling::{letters_of, login_of, rotations, unaccented_words};
 use crate::results::{Gradebook, Identity};
 use crate::text::name_key;
 use crate::text::words_of;
+
+/// A name on the command line that means no one.
+#[derive(Debug)]
+pub struct UnknownStudent(String);
+
+impl fmt::Display for UnknownStudent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "there is no student `{}`; `grader list` shows who was found",
+            self.0
+        )
+    }
+}
 
 /// Everything that one student is known by.
 struct KnownNames<'a> {
@@ -63,10 +77,7 @@ pub fn find_students<'a>(
     let mut names = Vec::new();
     for text in wanted {
         let found = look_up(text, &students, &COMMAND_LINE_RULES);
-        ensure!(
-            !found.is_empty(),
-            "there is no student `{text}`; `grader list` shows who was found"
-        );
+        ensure!(!found.is_empty(), UnknownStudent(text.clone()));
         names.extend(found.into_iter().map(|index| students[index].name.into()));
     }
     Ok(names)

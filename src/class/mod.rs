@@ -38,7 +38,7 @@ use crate::submission::{DiscoveryNotes, Lister, NameRules, OutputNames};
 use archives::PossibleDownloads;
 use hand_in::HandIn;
 use identify::{ClassLists, identify};
-pub use lookup::{find_by_whole_names, find_students};
+pub use lookup::{UnknownStudent, find_by_whole_names, find_students};
 pub use owner::Platform;
 use people::Person;
 use roster::Roster;

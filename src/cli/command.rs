@@ -6,6 +6,7 @@ use clap::{CommandFactory, Parser};
 use super::process::Interrupt;
 use super::reorder::with_command_first;
 use super::status::Status;
+use super::usage_tips::with_tip;
 use super::{
     cache, completions, doctor, export, gradescope, handout, init, list, man, mark, new, regen,
     report, run, schema, show, similarity, statement, stress, verify, watch,
@@ -13,7 +14,7 @@ use super::{
 
 /// Grades programming submissions against test data, in a sandbox.
 ///
-/// A bare `grader` is `grader run`.
+/// With no command, `grader` does the same as `grader run`.
 #[derive(Parser)]
 #[command(name = "grader", version, after_help = EXAMPLES, max_term_width = 100)]
 pub enum Command {
@@ -74,8 +75,9 @@ Exit status: 0 done, 1 a check failed, 2 nothing was graded, 3 a judge error, 13
 impl Command {
     /// Ends the process if the command line is invalid, or asks for help or the version.
     pub fn from_command_line() -> Self {
-        let words = std::env::args_os().collect();
-        Self::parse_from(with_command_first(&Self::command(), words))
+        let grader = Self::command();
+        let words = with_command_first(&grader, std::env::args_os().collect());
+        Self::try_parse_from(&words).unwrap_or_else(|error| with_tip(error, &grader, &words).exit())
     }
 
     pub fn execute(self, interrupt: &Interrupt) -> Result<Status> {

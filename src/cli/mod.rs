@@ -41,6 +41,7 @@ mod stress;
 mod summary;
 mod table_or_json;
 mod thresholds;
+mod usage_tips;
 mod verify;
 mod watch;
 mod windows_path;

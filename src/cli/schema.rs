@@ -14,7 +14,8 @@ use crate::results::Document;
 Examples:
   grader schema problem > problem.json    for an editor that checks and completes problem.toml")]
 pub struct Arguments {
-    file: FileKind,
+    /// The kind of file whose schema to print
+    kind: FileKind,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -30,7 +31,7 @@ enum FileKind {
 pub fn execute(arguments: &Arguments) -> Result<Status> {
     // Draft 7 is the version that TOML editors understand.
     let generator = SchemaSettings::draft07().into_generator();
-    let schema = match arguments.file {
+    let schema = match arguments.kind {
         FileKind::Results => generator.into_root_schema_for::<Document>(),
         FileKind::Settings => generator.into_root_schema_for::<Workspace>(),
         FileKind::Problem => generator.into_root_schema_for::<Settings>(),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::console;
@@ -11,7 +11,7 @@ use super::marks_flag::{MarksFlag, scope_of_run};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
-use crate::class::Class;
+use crate::class::{Class, UnknownStudent};
 use crate::course::{ClassOptions, Course};
 use crate::grade::{Candidates, find_test, grade, inspect};
 use crate::marks::{self, Replace};
@@ -113,7 +113,19 @@ fn find_student(arguments: &Arguments, course: &Course, paths: &[PathBuf]) -> Re
         teams: arguments.teams.clone(),
         layout: arguments.layout,
     };
-    let class = course.class(paths, &options)?;
+    let class = match course.class(paths, &options) {
+        Err(error)
+            if arguments.from.is_empty()
+                && (error.is::<UnknownStudent>() || !paths[0].exists()) =>
+        {
+            bail!(
+                "there is no student `{wanted}` in {}; if their work is elsewhere, name the folder or \
+             download with --from. `grader list` shows who was found",
+                paths[0].display()
+            )
+        }
+        class => class?,
+    };
     let names = Vec::from_iter(class.students.keys().cloned()).join(", ");
     ensure!(
         class.students.len() == 1,

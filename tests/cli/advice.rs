@@ -123,3 +123,22 @@ fn a_pattern_in_pytests_form_is_corrected_to_the_one_test() {
         &["did you mean `test_bank/test_dep`?"],
     );
 }
+
+#[test]
+fn a_mistaken_command_line_gets_a_tip() {
+    let workspace = solved();
+    for (args, tip) in [
+        ("grade submissions", "is `grader run`"),
+        ("submissions", "`grader run submissions`"),
+        ("verify double", "`-p double`"),
+        ("new x --language c", "--template makefile"),
+        ("verfy", "'verify'"),
+        ("schema", "<KIND>"),
+        (
+            "show bo double",
+            "in submissions; if their work is elsewhere",
+        ),
+    ] {
+        assert_says(&workspace, args, 2, &[tip]);
+    }
+}
