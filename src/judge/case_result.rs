@@ -206,14 +206,16 @@ fn first_error(errors: &str) -> String {
 }
 
 /// Fails if the teacher's command for this run calls a program that is not installed.
-fn ensure_programs_exist(attempt: Attempt<'_>) -> Result<()> {
+pub(super) fn ensure_programs_exist(attempt: Attempt<'_>) -> Result<()> {
     let Attempt { program, case, .. } = attempt;
     let run = program.project.iter().flat_map(|project| &project.run);
     for command in case.test.command.iter().chain(run) {
         let mut called = called_programs(command);
         called.retain(|name| name != "program");
         if let Some(lack) = program.toolchain.lack_of(&called) {
-            bail!("{lack}, or correct the command: {command}");
+            bail!(
+                "{lack}, or correct the command: {command}; a program that the build makes needs `./` before its name"
+            );
         }
     }
     Ok(())

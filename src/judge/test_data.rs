@@ -11,8 +11,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::attempt::Attempt;
 use super::cache_keys::{case_key, reference_input_key, rules_key};
 use super::case::Case;
+use super::case_result::ensure_programs_exist;
 use super::context::{Judge, LazyProgram, build_once};
 use super::evaluator;
+use super::failure::Failure;
 use super::generator::{Caching, generate_files};
 use super::retry::RetryPolicy;
 use super::scheduler::Worker;
@@ -242,10 +244,19 @@ impl<'a> TestData<'a> {
         let run = || evaluator.record_answer(worker, attempt, scratch);
         let (outcome, answer) =
             RetryPolicy::default().run_with_retries(scheduler, &attempt.limits, run)?;
-        match attempt.failure(&outcome)? {
+        let failure = attempt.failure(&outcome)?;
+        if failure.is_some() {
+            ensure_programs_exist(attempt)?;
+        }
+        match failure {
             Some(failure) => match find_shortage(scratch, &outcome, &attempt.limits, false) {
                 Some(shortage) => bail!("{failure}; {shortage}"),
-                None => bail!("{}, {failure}", failure.verdict()),
+                None => match (&failure, self.problem.status_advice(attempt.case.test)) {
+                    (Failure::ExitStatus(..), Some(advice)) => {
+                        bail!("{}, {failure}; {advice}", failure.verdict())
+                    }
+                    _ => bail!("{}, {failure}", failure.verdict()),
+                },
             },
             None => Ok((outcome, answer)),
         }

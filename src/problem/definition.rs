@@ -235,6 +235,15 @@ impl Problem {
         visible_secrets_warning(&self.name, visible.map(|test| &*test.name))
     }
 
+    /// What to tell a setter whose reference may end with a status other than 0 on purpose.
+    pub fn status_advice(&self, test: &Test) -> Option<String> {
+        let could_name_status =
+            !self.is_foreign() && !self.rules.task.is_interactive() && test.unit.is_none();
+        (could_name_status && test.effects.status.is_none()).then(|| {
+            format!("if the program is meant to exit with a status other than 0, write that status in tests/{}.status", test.name)
+        })
+    }
+
     /// The names of the tests and then of the checks, as a result lists them.
     pub fn test_names(&self) -> impl Iterator<Item = &str> {
         let tests = self.tests.iter().map(|test| &*test.name);

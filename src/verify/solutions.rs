@@ -62,6 +62,18 @@ pub fn check(verifier: &mut Verifier<'_>) -> Result<Vec<CheckedSolution>> {
                 ..complete
             };
         }
+        if !as_expected
+            && solution.source.is_reference
+            && let Some((_, test)) = graded
+                .tests
+                .iter()
+                .zip(tests)
+                .find(|(run, _)| run.verdict == Verdict::Re)
+            && let Some(advice) = problems[problem].problem.status_advice(test)
+            && let Some(message) = &mut graded.message
+        {
+            *message += &format!("; {advice}");
+        }
         checked.push(CheckedSolution {
             problem,
             solution,

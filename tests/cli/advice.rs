@@ -142,3 +142,24 @@ fn a_mistaken_command_line_gets_a_tip() {
         assert_says(&workspace, args, 2, &[tip]);
     }
 }
+
+#[test]
+fn a_run_command_without_a_folder_gets_a_hint() {
+    let workspace = Workspace::new("build = 'cp double calc'\nrun = 'calc'");
+    workspace.write("submissions/ada/double", DOUBLE_SH);
+    assert_contains(workspace.json("run", 3), &["needs `./` before its name"]);
+    workspace
+        .write("problems/double/reference/double", DOUBLE_SH)
+        .write("problems/double/tests/2.in", "1");
+    assert_contains(workspace.json("regen", 3), &["needs `./` before its name"]);
+}
+
+#[test]
+fn a_reference_that_exits_with_a_status_is_told_of_the_status_file() {
+    require!("python3");
+    let workspace = solved();
+    workspace.write("problems/double/reference.py", "print(42); exit(1)");
+    assert_contains(workspace.json("verify", 1), &["tests/1.status"]);
+    workspace.write("problems/double/tests/2.in", "1");
+    assert_contains(workspace.json("run", 3), &["tests/2.status"]);
+}
