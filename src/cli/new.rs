@@ -49,6 +49,12 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         arguments.template,
     )?;
     print_scaffold(&scaffold)?;
-    console::note("Change it into your own problem, then run `grader regen` and `grader verify`.");
+    let commands = match arguments.template {
+        Some(Assignment::Pytest | Assignment::Junit) => "`grader verify`",
+        _ => "`grader regen` and `grader verify`",
+    };
+    console::note(&format!(
+        "Change it into your own problem, then run {commands}."
+    ));
     Ok(Status::Done)
 }

@@ -38,6 +38,8 @@ fn draw_summary(regeneration: &Regeneration, screen: &mut Screen) {
     let unchanged = count(regeneration.unchanged, "file");
     if regeneration.changes.is_empty() && !regeneration.findings.is_empty() {
         screen.paragraph(RED, "nothing was written");
+    } else if regeneration.changes.is_empty() && regeneration.unchanged == 0 {
+        screen.paragraph(GREEN, "There are no inputs or answers to generate.");
     } else if regeneration.changes.is_empty() {
         screen.paragraph(GREEN, format!("{unchanged} up to date"));
     } else if regeneration.written {

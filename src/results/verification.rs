@@ -27,6 +27,9 @@ pub struct Verification {
     pub problem: String,
     /// How many inputs every validator accepted, or null if no validator ran.
     pub valid_inputs: Option<usize>,
+    /// All the problem's tests are unit tests, which have no inputs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_unit_tests: bool,
     pub findings: Vec<Finding>,
     /// The slowest of the solutions that must be accepted.
     pub slowest_accepted: Option<SolutionTime>,

@@ -21,6 +21,11 @@ impl<'a> Verifier<'a> {
     ) -> Self {
         let empty = |data: &&TestData<'_>| Verification {
             problem: data.problem.name.clone(),
+            only_unit_tests: data
+                .problem
+                .unit_tests
+                .as_ref()
+                .is_some_and(|own| own.are_only_tests),
             ..Verification::default()
         };
         Self {

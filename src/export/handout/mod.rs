@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use super::bundle::Bundle;
 use crate::course::{Course, Inputs};
 use crate::judge::{Judge, TestData};
+use crate::text::one_line;
 use problem_files::ProblemFiles;
 
 /// `action` is the GitHub action for a workflow, if one is wanted. Returns what the teacher is told
@@ -24,7 +25,7 @@ pub fn write_handout(
     Inputs::of_course(course).ensure_spared(output)?;
     course.ensure_none_broken()?;
     let mut bundle = Bundle::default();
-    bundle.add_text("README.md", include_str!("README.md"))?;
+    bundle.add_text("README.md", readme(course))?;
     bundle.add_text(
         "grader.toml",
         settings::of_workspace(&course.workspace.root)?,
@@ -55,6 +56,25 @@ pub fn write_handout(
     ensure_usable(&bundle, &course.scratch.fresh_path("handout"))?;
     bundle.write_zip(output, "", &course.scratch)?;
     Ok(notes)
+}
+
+/// The instructions, and the names of the files that each problem's unit tests import.
+fn readme(course: &Course) -> String {
+    let mut text = String::from(include_str!("README.md"));
+    for problem in &course.catalog.problems {
+        let files = problem
+            .unit_tests
+            .iter()
+            .flat_map(|own| &own.library.layout);
+        let files = Vec::from_iter(
+            files.map(|name| format!("submissions/me/{}/{}", problem.name, name.display())),
+        );
+        if !files.is_empty() {
+            text += "\nUnit tests look for your code in:\n\n";
+            text.extend(files.iter().map(|path| format!("    {}\n", one_line(path))));
+        }
+    }
+    text
 }
 
 /// Opens the files as a student would, in the new `folder`.

@@ -247,6 +247,11 @@ impl ProblemFiles {
         {
             self.add_setters_file(file, problem)?;
         }
+        // These files hold only visible tests, which are meant to be read.
+        for &index in &indexes {
+            let path = Path::new("unit_tests").join(&unit_tests.files[index].path);
+            self.setters_files.remove(&path.display().to_string());
+        }
         self.add_text(
             LISTING_FILE,
             serde_json::to_string(&StoredListing::of(problem, unit_tests, tests)?)?,

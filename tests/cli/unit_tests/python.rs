@@ -280,3 +280,32 @@ fn a_file_may_be_named_after_the_module_and_a_guess_is_marked() {
         &["may have meant b.py"],
     );
 }
+
+#[test]
+fn a_problem_with_only_unit_tests_gets_messages_that_fit_it() {
+    require!("pytest");
+    let workspace = Workspace::empty();
+    assert!(
+        !grader(&workspace, "new hw --template pytest", 0)
+            .1
+            .contains("regen")
+    );
+    assert_contains(
+        grader(&workspace, "regen", 0).0,
+        &["no inputs or answers to generate"],
+    );
+    let (table, _) = grader(&workspace, "verify", 0);
+    assert_contains(&table, &["The tests that each numbered solution fails"]);
+    assert!(!table.contains("Inputs"), "{table}");
+    let (_, notes) = grader(&workspace, "handout", 0);
+    assert!(!notes.contains("secret"), "{notes}");
+    let file = std::fs::File::open(workspace.path("handout.zip")).unwrap();
+    zip::ZipArchive::new(file)
+        .unwrap()
+        .extract(workspace.path("kit"))
+        .unwrap();
+    assert_contains(
+        workspace.read("kit/README.md"),
+        &["submissions/me/hw/stats.py"],
+    );
+}

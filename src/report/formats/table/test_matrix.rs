@@ -39,6 +39,9 @@ pub fn draw(solutions: &[&SubmissionResult], screen: &mut Screen) {
     let per_matrix = screen.width / 2 / SOLUTION_WIDTH;
     for (index, solutions) in caught.chunks(per_matrix).enumerate() {
         screen.blank_line();
+        if index == 0 {
+            screen.paragraph(DIM, "The tests that each numbered solution fails:");
+        }
         draw_matrix(solutions, index * per_matrix + 1, screen);
     }
 }
@@ -66,7 +69,10 @@ fn draw_matrix(solutions: &[&SubmissionResult], first_number: usize, screen: &mu
     }
     let others = solutions[0].tests.len() - tests_in(&groups);
     if others > 0 {
-        screen.paragraph(DIM, count(others, "other test") + " caught none of these");
+        screen.paragraph(
+            DIM,
+            format!("No numbered solution here fails any other test ({others} in all)."),
+        );
     }
 }
 

@@ -79,10 +79,12 @@ fn draw_problem(document: &Document, problem: &str, screen: &mut Screen) {
     let summary = document.problem(problem);
     let inputs = match verification.valid_inputs.zip(summary) {
         Some((valid, summary)) => format!("{valid} of {} valid", summary.tests.len()),
-        None => "not validated".into(),
+        None => "not checked by a validator".into(),
     };
     screen.blank_line();
-    screen.wrapped(label(DIM, "Inputs"), PLAIN, inputs);
+    if !verification.only_unit_tests {
+        screen.wrapped(label(DIM, "Inputs"), PLAIN, inputs);
+    }
     draw_time("Slowest accepted", &verification.slowest_accepted, screen);
     draw_time("Fastest too slow", &verification.fastest_too_slow, screen);
     if let Some(summary) = summary {
