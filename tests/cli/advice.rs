@@ -163,3 +163,18 @@ fn a_reference_that_exits_with_a_status_is_told_of_the_status_file() {
     workspace.write("problems/double/tests/2.in", "1");
     assert_contains(workspace.json("run", 3), &["tests/2.status"]);
 }
+
+#[test]
+fn a_canvas_report_from_another_roster_is_warned_of() {
+    let workspace = solved();
+    workspace.write(
+        "moodle.csv",
+        "Identifier,Full name,Grade\nParticipant 1,ada,\n",
+    );
+    assert_says(
+        &workspace,
+        "run --roster moodle.csv --report canvas=up.csv",
+        0,
+        &["is not a Canvas gradebook"],
+    );
+}

@@ -51,7 +51,7 @@ pub fn new_gradebook(document: &Document, students: &[&str]) -> Gradebook {
     }
 }
 
-fn canvas_id<'a>(document: &'a Document, student: &str) -> Option<&'a str> {
+pub fn canvas_id<'a>(document: &'a Document, student: &str) -> Option<&'a str> {
     let identity = document.students.get(student)?;
     match identity.platform.as_deref() {
         Some("canvas") => identity.id.as_deref(),

@@ -7,7 +7,7 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use maud::html;
 
-use super::canvas_layout::{add_column, has_assignment_id, new_gradebook};
+use super::canvas_layout::{add_column, canvas_id, has_assignment_id, new_gradebook};
 use super::numbers::{format_grade, parse_number};
 use super::sheet::Sheet;
 use crate::report::class_grid::{ClassGrid, StudentRow};
@@ -21,6 +21,9 @@ use crate::text::one_line;
 pub const ROSTER_FITS_NO_ONE: &str = "no one who handed in work is on the roster, so the gradebook \
     would get only zeros; check that the submissions and the file given with --roster are this \
     assignment's";
+
+const NO_CANVAS_IDS: &str = "the file given with --roster is not a Canvas gradebook, so the report \
+    for Canvas has no student ids; give Canvas's export, or choose the format moodle or csv";
 
 /// Chooses columns from the platform's gradebook if one was given, the problems' names, and the
 /// value of `--column`.
@@ -111,6 +114,15 @@ impl GradebookFormat {
         // If the gradebook cannot be filled in, `write` reports why.
         if let Ok(filled) = self.fill(document, options) {
             warnings.extend(filled.warnings);
+            let has_id = |student: &&str| canvas_id(document, student).is_some();
+            if document
+                .gradebook
+                .as_ref()
+                .is_some_and(|own| own.header_row.is_some() && self.own_sheet(own).is_none())
+                && !class.students().iter().any(has_id)
+            {
+                warnings.push(NO_CANVAS_IDS.into());
+            }
         }
         warnings
     }
