@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::flags::JudgeFlags;
+use super::flags::{JudgeFlags, hide};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
@@ -16,6 +16,7 @@ use crate::report;
 use crate::results::HealthStatus;
 
 #[derive(Args, Clone, Debug)]
+#[command(mut_arg("fail_fast", hide))]
 pub struct Arguments {
     /// The workspace whose languages to try [default: the nearest grader.toml upward]
     #[arg(short = 'C', value_name = "DIR")]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 
 use super::console;
-use super::flags::{JudgeFlags, ProblemFlags};
+use super::flags::{JudgeFlags, ProblemFlags, hide};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
@@ -18,6 +18,7 @@ Examples:
   grader export -p sum                    write sum.zip, for Kattis or DOMjudge
   grader export -p sum -o out/sum         write a folder, for problemtools' verifyproblem
   grader export -p sum --format-version 2025-09 -o out/sum    the same, for BAPCtools")]
+#[command(mut_arg("fail_fast", hide))]
 pub struct Arguments {
     #[arg(long, value_enum, default_value = "kattis")]
     format: PackageFormat,

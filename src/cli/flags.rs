@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Arg, Args};
 
 use super::process::Interrupt;
 use crate::class::Class;
@@ -70,6 +70,11 @@ pub struct JudgeFlags {
     /// Let programs see and change all that you can; only for code that you trust
     #[arg(long)]
     pub no_sandbox: bool,
+}
+
+/// Leaves out of a command's help a shared flag that has no use there. It is still accepted.
+pub fn hide(flag: Arg) -> Arg {
+    flag.hide(true)
 }
 
 impl ProblemFlags {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::console;
-use super::flags::{JudgeFlags, ProblemFlags};
+use super::flags::{JudgeFlags, ProblemFlags, hide};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
@@ -17,6 +17,7 @@ use crate::export::handout::write_handout;
 Examples:
   grader handout                      pack every problem as handout.zip
   grader handout -p sum -o week1.zip  one problem")]
+#[command(mut_arg("fail_fast", hide))]
 pub struct Arguments {
     /// The zip to write
     #[arg(short, long, value_name = "FILE", default_value = "handout.zip")]

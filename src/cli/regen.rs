@@ -5,7 +5,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::console;
-use super::flags::{JudgeFlags, ProblemFlags};
+use super::flags::{JudgeFlags, ProblemFlags, hide};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
@@ -27,6 +27,7 @@ A problem in which any of that fails is left as it is.
 Examples:
   grader regen -p sum                     bring one problem's tests up to date
   grader regen --check                    fail a CI job if any file is out of date")]
+#[command(mut_arg("fail_fast", hide))]
 pub struct Arguments {
     /// Write nothing; show what differs, and exit with 1 if anything does
     #[arg(long)]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::console;
-use super::flags::{JudgeFlags, ProblemFlags};
+use super::flags::{JudgeFlags, ProblemFlags, hide};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
@@ -22,6 +22,7 @@ from the problem itself.
 Examples:
   grader statement -p sum -o sum.html     one problem
   grader statement                        every problem, each on its own printed page")]
+#[command(mut_arg("fail_fast", hide))]
 pub struct Arguments {
     /// The page to write
     #[arg(short, long, value_name = "FILE", default_value = "statement.html")]

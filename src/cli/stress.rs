@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::console;
 use super::duration::parse_duration;
-use super::flags::{JudgeFlags, LimitFlags, ProblemFlags};
+use super::flags::{JudgeFlags, LimitFlags, ProblemFlags, hide};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
@@ -30,6 +30,7 @@ Examples:
   grader stress mine.cpp -p sum --budget 2m      search for longer
   grader stress mine.cpp -p sum --save           keep what is found as a test
   grader stress sol.py --generator gen.py --reference slow.py    in any folder")]
+#[command(mut_arg("fail_fast", hide))]
 pub struct Arguments {
     /// A source, a folder of sources or an executable
     file: PathBuf,

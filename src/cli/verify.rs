@@ -4,11 +4,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Arg, Args};
 
 use super::console;
 use super::duration::parse_duration;
-use super::flags::{JudgeFlags, LimitFlags, ProblemFlags};
+use super::flags::{JudgeFlags, LimitFlags, ProblemFlags, hide};
 use super::output::OutputFlags;
 use super::process::Interrupt;
 use super::progress::Bar;
@@ -27,6 +27,7 @@ Examples:
   grader verify -p sum                    check one problem
   grader verify -p sum --mutate           also look for holes in its tests
   grader verify --problems contest.zip    check another tool's packages, as they are")]
+#[command(mut_args = help_for_setters)]
 pub struct Arguments {
     #[command(flatten)]
     mutation: MutateFlags,
@@ -56,6 +57,21 @@ struct MutateFlags {
     /// Save the inputs that expose a mistake which the tests miss, as new tests in tests/holes/
     #[arg(long, requires = "mutate")]
     save: bool,
+}
+
+/// Feedback and the formats for course platforms are accepted, but are of no use for solutions.
+fn help_for_setters(flag: Arg) -> Arg {
+    match flag.get_long() {
+        Some("feedback" | "column") => hide(flag),
+        Some("format") => flag.hide_possible_values(true).help(
+            "The format of the report: table, json, junit, csv, markdown or html \
+             [default: by the file's extension, else table]",
+        ),
+        Some("report") => {
+            flag.help("Write this report as well, such as checks.xml; may be repeated")
+        }
+        _ => flag,
+    }
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {

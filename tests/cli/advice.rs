@@ -178,3 +178,23 @@ fn a_canvas_report_from_another_roster_is_warned_of() {
         &["is not a Canvas gradebook"],
     );
 }
+
+#[test]
+fn a_flag_that_a_command_has_no_use_for_is_accepted_but_not_offered() {
+    let workspace = solved();
+    for (command, word) in [
+        ("doctor", "--fail-fast"),
+        ("regen", "--fail-fast"),
+        ("verify", "--feedback"),
+        ("verify", "Canvas"),
+    ] {
+        assert!(
+            !workspace
+                .grader(&format!("{command} --help"), 0)
+                .stdout
+                .contains(word)
+        );
+    }
+    workspace.grader("regen --fail-fast", 0);
+    assert_says(&workspace, "run --help", 0, &["--fail-fast", "--feedback"]);
+}
