@@ -11,16 +11,17 @@ use crate::text::one_line;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 enum CacheAction {
-    /// Say where it is and what it holds
+    /// Say where the cache is and what it holds
     #[default]
     Show,
-    /// Remove all that it holds
+    /// Remove everything from the cache
     Clear,
 }
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "GRADER_CACHE_DIR moves the cache, and GRADER_CACHE_MIB caps its size.")]
 pub struct Arguments {
+    /// What to do with the cache
     #[arg(value_enum, default_value_t)]
     action: CacheAction,
     /// The same as `clear`

@@ -21,7 +21,7 @@ use crate::results::{Document, Shard};
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Several machines")]
 pub struct ClusterFlags {
-    /// Grade only part I of N, from 1; `grader report` merges the parts
+    /// Grade only part I of N, such as 1/4; `grader report` merges the parts
     #[arg(long, value_name = "I/N", conflicts_with_all = ["feedback", "slurm"])]
     pub shard: Option<Shard>,
     /// Grade in N Slurm jobs, wait for them and merge their results

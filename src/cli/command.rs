@@ -28,13 +28,13 @@ pub enum Command {
     List(list::Arguments),
     /// Make a workspace with an example problem
     Init(init::Arguments),
-    /// Add a problem that already works, to be changed into your own
+    /// Add a working example problem for you to edit
     New(new::Arguments),
     /// Write the generated inputs and the expected outputs
     Regen(regen::Arguments),
-    /// Merge saved results and render them, running nothing
+    /// Make reports from saved results, or merge them, without grading again
     Report(report::Arguments),
-    /// Check the problems themselves
+    /// Check that the problems' tests and solutions agree
     Verify(verify::Arguments),
     /// Find an input on which a program fails, and shrink it
     Stress(stress::Arguments),
@@ -42,9 +42,9 @@ pub enum Command {
     Similarity(similarity::Arguments),
     /// Grade again whenever a file is saved
     Watch(watch::Arguments),
-    /// Try each language and each protection on this machine
+    /// Check which languages and sandbox protections work on this machine
     Doctor(doctor::Arguments),
-    /// Show or clear what is kept between runs
+    /// Show or clear the builds and results that are kept between runs
     Cache(cache::Arguments),
     /// Write the statements as a page, with their limits and samples
     Statement(statement::Arguments),

@@ -13,6 +13,7 @@ Examples:
   grader completions bash > ~/.local/share/bash-completion/completions/grader
   grader completions fish > ~/.config/fish/completions/grader.fish")]
 pub struct Arguments {
+    /// The shell that will read the script
     shell: Shell,
 }
 

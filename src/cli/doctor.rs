@@ -18,9 +18,10 @@ use crate::results::HealthStatus;
 #[derive(Args, Clone, Debug)]
 #[command(mut_arg("fail_fast", hide))]
 pub struct Arguments {
-    /// The workspace whose languages to try [default: the nearest grader.toml upward]
+    /// The workspace whose languages to try [default: the nearest folder with a grader.toml, from here upward]
     #[arg(short = 'C', value_name = "DIR")]
     workspace: Option<PathBuf>,
+    /// The format of the report
     #[arg(long, value_enum, default_value_t)]
     format: TableOrJson,
     #[command(flatten)]

@@ -17,5 +17,7 @@ pub fn ensure_not_empty(class: &Class, paths: &[PathBuf]) -> Result<()> {
         console::warn(&format!("{}: {}", file.path, file.reason));
     }
     let paths = Vec::from_iter(paths.iter().map(|path| path.to_string_lossy())).join(", ");
-    bail!("there are no submissions in {paths}; file them as STUDENT/PROBLEM.EXT")
+    bail!(
+        "there are no submissions in {paths}; put each student's work there as STUDENT/PROBLEM.EXT, such as ada/sum.py"
+    )
 }

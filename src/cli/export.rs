@@ -20,9 +20,10 @@ Examples:
   grader export -p sum --format-version 2025-09 -o out/sum    the same, for BAPCtools")]
 #[command(mut_arg("fail_fast", hide))]
 pub struct Arguments {
+    /// The package format
     #[arg(long, value_enum, default_value = "kattis")]
     format: PackageFormat,
-    /// The version of that format
+    /// The version of the package format
     #[arg(
         long,
         value_enum,

@@ -16,13 +16,13 @@ use crate::model::{Layout, MIB};
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Problems")]
 pub struct ProblemFlags {
-    /// The workspace [default: the nearest grader.toml upward, else here]
+    /// The workspace [default: the nearest folder with a grader.toml, from here upward, or else this one]
     #[arg(short = 'C', value_name = "DIR")]
     pub workspace: Option<PathBuf>,
     /// A folder of problems, or one problem
     #[arg(long = "problems", value_name = "DIR")]
     pub folder: Option<PathBuf>,
-    /// Only this problem; may be repeated
+    /// Use only this problem; may be repeated
     #[arg(short = 'p', long = "problem", value_name = "NAME")]
     pub wanted: Vec<String>,
 }
@@ -33,7 +33,7 @@ pub struct LimitFlags {
     /// CPU seconds for each test, in place of the problem's limit
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     time_limit: Option<Time>,
-    /// MiB for each test, in place of the problem's limit
+    /// MiB of memory for each test, in place of the problem's limit
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory_limit: Option<Size>,
 }
@@ -41,7 +41,7 @@ pub struct LimitFlags {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Students")]
 pub struct ClassFlags {
-    /// Only this student; may be repeated
+    /// Use only this student; may be repeated
     #[arg(short = 's', long = "student", value_name = "NAME")]
     pub students: Vec<String>,
     /// The class list: a course platform's gradebook export, or one name a line
@@ -67,7 +67,7 @@ pub struct JudgeFlags {
     /// Skip a submission's remaining tests after its first failure
     #[arg(long)]
     pub fail_fast: bool,
-    /// Let programs see and change all that you can; only for code that you trust
+    /// Let programs read and change every file that you can. Use it only for code that you trust
     #[arg(long)]
     pub no_sandbox: bool,
 }

@@ -30,7 +30,7 @@ pub struct Arguments {
     /// The build of the grader to pack [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
-    /// How long to grade one upload. Keep it a minute below the assignment's autograder timeout
+    /// The time allowed for grading one upload. Keep it a minute below the assignment's autograder timeout
     #[arg(long, value_name = "TIME", default_value = "9m", value_parser = parse_duration)]
     budget: Duration,
     /// Use no sandbox on Gradescope. An upload can then read the answers and write its own score

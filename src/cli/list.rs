@@ -24,6 +24,7 @@ pub struct Arguments {
     /// Folders, archives or single files [default: submissions/]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// The format of the report
     #[arg(long, value_enum, default_value_t)]
     format: TableOrJson,
     #[command(flatten)]

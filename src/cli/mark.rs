@@ -30,7 +30,7 @@ pub struct Arguments {
     /// The port on 127.0.0.1 [default: any that is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// Only print the page's address
+    /// Print the page's address, and open no browser
     #[arg(long)]
     no_browser: bool,
     #[command(flatten)]
@@ -58,7 +58,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let sheet = Sheet::read(&path, encoding)?;
     let sheet = sheet.with_context(|| {
         format!(
-            "{} has no column `item`, so it is some other file; name another with --marks",
+            "{} has no column `item`, so it is not a file of marks; name another file with --marks",
             path.display()
         )
     })?;
@@ -72,7 +72,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let server = Server::bind(arguments.port.unwrap_or(0))?;
     console::print_line(&server.address())?;
     console::note(&format!(
-        "Open that address to mark. Each change is saved to {}; Ctrl-C ends.",
+        "Open that address to mark. Each change is saved to {}. Press Ctrl-C to stop.",
         path.display()
     ));
     let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]

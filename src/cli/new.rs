@@ -30,7 +30,7 @@ pub struct Arguments {
     /// The kind of problem or assignment to start from [default: a plain contest problem]
     #[arg(long, value_enum, conflicts_with = "language")]
     template: Option<Assignment>,
-    /// The workspace [default: the nearest grader.toml upward, else here]
+    /// The workspace [default: the nearest folder with a grader.toml, from here upward, or else this one]
     #[arg(short = 'C', value_name = "DIR")]
     workspace: Option<PathBuf>,
     /// The folder of problems to put it in [default: problems/]

@@ -25,7 +25,7 @@ Examples:
   grader report shard-*.json -o all.json      merge the shards of one run
   grader report new.json --since old.json     see whose score a regrade changed")]
 pub struct Arguments {
-    /// Saved with --format json; - is standard input
+    /// Results that were saved with --format json, or - for standard input
     #[arg(value_name = "RESULTS.json", required = true)]
     files: Vec<PathBuf>,
     /// Show only the scores that differ from these earlier results
@@ -40,7 +40,7 @@ pub struct Arguments {
     /// The workspace in which to look for a file that is not in the current folder
     #[arg(short = 'C', value_name = "DIR")]
     workspace: Option<PathBuf>,
-    /// Only this problem; may be repeated
+    /// Use only this problem; may be repeated
     #[arg(short = 'p', long = "problem", value_name = "NAME")]
     problems: Vec<String>,
     #[command(flatten)]
@@ -100,7 +100,7 @@ impl Arguments {
         if let Some(file) = file.as_ref().filter(|_| !kept.is_empty()) {
             let file = file.display();
             console::warn(&format!(
-                "the saved marks for {kept} are kept, since {file} has no row for that or for a teammate; to drop them, grade again"
+                "the saved marks for {kept} are kept, since {file} has no row for them or for a teammate; to drop them, run `grader run` again"
             ));
         }
         Ok(file)

@@ -72,8 +72,8 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     let output = &arguments.output;
     ensure!(
         cluster.shard.is_none() || !output.needs_all_results(),
-        "a shard has only part of each student's marks; save it with -o FILE.json, \
-         and merge with `grader report`"
+        "a shard has only some of the results, and this format needs them all; save each shard \
+         with -o FILE.json, and merge them with `grader report`"
     );
     let mut course = arguments.problems.open_with(arguments.limits.overrides())?;
     let paths = course.submission_paths(&arguments.paths);

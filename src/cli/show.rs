@@ -35,10 +35,10 @@ pub struct Arguments {
     /// Where the submissions are [default: submissions/]
     #[arg(long, value_name = "PATH")]
     from: Vec<PathBuf>,
-    /// The class list, if the students were named by one
+    /// The class list, from which students get their full names
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// Who is in which team, if the work was graded with this
+    /// Who is in which team, as for `grader run`
     #[arg(long, value_name = "FILE")]
     teams: Option<PathBuf>,
     /// How the submissions are laid out [default: detected from the names of the files]

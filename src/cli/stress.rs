@@ -49,7 +49,7 @@ pub struct Arguments {
     /// How long to shrink a failing input
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_duration)]
     shrink_budget: Duration,
-    /// Shrink this test, and search no further
+    /// Shrink this test's input instead of searching for a failing one
     #[arg(long, value_name = "TEST")]
     from: Option<String>,
     /// Keep the input and its answer as a test in tests/stress/

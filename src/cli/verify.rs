@@ -25,7 +25,7 @@ verdict, shows which test catches which solution, and suggests a time limit.
 
 Examples:
   grader verify -p sum                    check one problem
-  grader verify -p sum --mutate           also look for holes in its tests
+  grader verify -p sum --mutate           also look for mistakes that its tests miss
   grader verify --problems contest.zip    check another tool's packages, as they are")]
 #[command(mut_args = help_for_setters)]
 pub struct Arguments {
@@ -47,7 +47,7 @@ struct MutateFlags {
     /// Make small changes to the reference, and list those that pass every test
     #[arg(long)]
     mutate: bool,
-    /// How long to spend on each problem's mutants
+    /// How long to try changed references for each problem
     #[arg(long, value_name = "TIME", default_value = "60s", requires = "mutate")]
     #[arg(value_parser = parse_duration)]
     budget: Duration,

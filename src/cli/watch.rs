@@ -33,6 +33,7 @@ pub struct Arguments {
     /// Folders or single files [default: submissions/]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// The format of the report
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
     #[command(flatten)]
@@ -64,7 +65,7 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
                 Ok(document) => previous = Some(document),
                 Err(error) => console::error(&format!("{error:#}")),
             }
-            console::note("\nWatching for changes; Ctrl-C ends.");
+            console::note("\nWatching for changes. Press Ctrl-C to stop.");
         });
         // An editor may save a file in several steps.
         thread::sleep(MIN_POLL_INTERVAL);

@@ -138,7 +138,9 @@ impl Course {
     pub fn ensure_none_broken(&self) -> Result<()> {
         match self.catalog.broken.first() {
             Some(BrokenProblem { name, reason, .. }) => {
-                bail!("{name} cannot be judged: {reason}; mend it, or choose the others with -p")
+                bail!(
+                    "{name} cannot be judged: {reason}; correct it, or leave it out by naming each problem that you want with -p"
+                )
             }
             None => Ok(()),
         }

@@ -132,27 +132,31 @@ impl fmt::Display for Shortage {
         match self {
             Self::OpenFiles(limit) => write!(
                 f,
-                "a program may open {MAX_OPEN_FILES} files, but the grader's own limit is {limit}; \
-                 raise `ulimit -Hn`"
+                "a program is allowed {MAX_OPEN_FILES} open files, but the grader itself is limited to \
+                 {limit}; raise the limit that `ulimit -Hn` shows"
             ),
             Self::Disk(folder, bytes) => write!(
                 f,
-                "a program may write {} MiB, but {} has no room for that; free some space, set \
-                 TMPDIR, or raise the quota or `ulimit -f`",
+                "a program is allowed to write {} MiB, but {} has no room for that; free some \
+                 space, set TMPDIR to a folder on another disk, or raise your disk quota or the \
+                 limit that `ulimit -f` shows",
                 bytes / MIB,
                 folder.parent().unwrap_or(folder).display()
             ),
             Self::Tasks => write!(
                 f,
-                "a program may have {MAX_PROCESSES} threads and processes, but the machine allows \
-                 fewer; raise `ulimit -Hu` or the container's limit on processes"
+                "a program is allowed {MAX_PROCESSES} threads and processes, but the machine allows \
+                 fewer; raise the limit that `ulimit -Hu` shows, or the container's limit on processes"
             ),
-            Self::Memory => f.write_str("the machine ran short of memory; free some, or lower --jobs"),
+            Self::Memory => f.write_str("the machine ran short of memory; close other programs, or run fewer tests at once with --jobs"),
             Self::AddressSpace => f.write_str(
-                "the grader's own cap on memory is below the memory limit; lift `ulimit -Hv` and `-Hd`",
+                "the grader itself is allowed too little memory for the problem's memory limit; \
+                 raise the limits that `ulimit -Hv` and `ulimit -Hd` show",
             ),
-            Self::Stack => f.write_str("the grader's own stack limit is below the memory limit; raise `ulimit -Hs`"),
-            Self::Cpu => f.write_str("the grader's own CPU limit is below the time limit; raise `ulimit -Ht`"),
+            Self::Stack => f.write_str("the grader itself is allowed less stack than the problem's memory limit; \
+                 raise the limit that `ulimit -Hs` shows"),
+            Self::Cpu => f.write_str("the grader itself is allowed less CPU time than the problem's time limit; \
+                 raise the limit that `ulimit -Ht` shows"),
         }
     }
 }

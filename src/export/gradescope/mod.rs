@@ -56,7 +56,7 @@ pub struct Autograder {
 pub fn write_autograder(course: &Course, options: &AutograderOptions<'_>) -> Result<Autograder> {
     ensure!(
         Data::file(options.binary).head(4)? == b"\x7fELF",
-        "{} is not a Linux program; give a build of the grader",
+        "{} is not a Linux program; give --binary a build of the grader for x86-64 Linux",
         options.binary.display()
     );
     if !is_autograder(options.output) {

@@ -17,7 +17,7 @@ use crate::problem::Problem;
 pub fn copy_workspace(course: &Course, destination: &Path, zip: &Path) -> Result<()> {
     if let Some(broken) = course.catalog.broken.first() {
         bail!(
-            "{} cannot be judged: {}; mend it, or choose the others with -p",
+            "{} cannot be judged: {}; correct it, or leave it out by naming each problem that you want with -p",
             broken.name,
             broken.reason
         );
@@ -90,7 +90,7 @@ fn ensure_same_problems(original: &Course, copy: &Course) -> Result<()> {
     for (name, hash) in &originals {
         ensure!(
             copies.get(name) == Some(hash),
-            "the problem {name} needs files outside its own folder; move them into it"
+            "the problem {name} needs files outside its own folder; move those files into the problem's folder"
         );
     }
     Ok(())

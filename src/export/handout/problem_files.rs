@@ -41,7 +41,7 @@ impl ProblemFiles {
         let TestData { judge, problem, .. } = data;
         ensure!(
             !problem.is_foreign(),
-            "it is another tool's package, which does not say what is public; choose the others with -p"
+            "it is another tool's package, which does not say what is public; leave it out by naming each problem that you want with -p"
         );
         let mut chosen = Self::default();
         chosen.add_statement(&problem.package.folder)?;
@@ -280,7 +280,7 @@ impl ProblemFiles {
         let name = file.data.path().and_then(inside);
         let name = name.with_context(|| {
             format!(
-                "it needs {} from outside its own folder; move it in",
+                "it needs {} from outside its own folder; move that file into the problem's folder",
                 file.name.display()
             )
         })?;

@@ -52,7 +52,7 @@ impl Layout {
         let mut sample = folders_of(&Group::unscored("sample", samples.clone()), problem)?;
         ensure!(
             sample.len() <= 1,
-            "its samples differ in their arguments; make them alike"
+            "its samples differ in their arguments; give them all the same ones"
         );
         let is_scoring = is_scoring(&problem.scoring);
         let groups = match is_scoring {
@@ -179,7 +179,7 @@ fn folders_of(group: &Group, problem: &Problem) -> Result<Vec<TestFolder>> {
     }
     ensure!(
         !takes_minimum || folders.len() <= 1,
-        "the tests of the group {} differ in their arguments; make them alike",
+        "the tests of the group {} differ in their arguments; give them all the same ones",
         group.name
     );
     Ok(folders)

@@ -98,15 +98,15 @@ pub fn differences(problem: &Problem, is_scoring: bool) -> Vec<&'static str> {
         ),
         (
             is_scoring && has_partial_credit(task),
-            "a test with partial credit keeps its points, but its verdict there is AC and not PARTIAL",
+            "a test with partial credit keeps its points, but its verdict in the contest system is AC and not PARTIAL",
         ),
         (
             has_files,
-            "programs must use standard input and output, and not `input_file` and `output_file`",
+            "in the contest system, programs must use standard input and output, and not `input_file` and `output_file`",
         ),
         (
             task.uses_comparison() && problem.tests.iter().any(has_exact_integers),
-            "`float_tolerance` applies to whole numbers too",
+            "in the contest system, `float_tolerance` applies to whole numbers too",
         ),
         (
             !building.allowed_languages.is_empty(),
@@ -120,7 +120,7 @@ pub fn differences(problem: &Problem, is_scoring: bool) -> Vec<&'static str> {
         (!problem.marking.rubric.is_empty(), "the rubric is left out"),
         (
             problem.authoring.validators.is_empty(),
-            "there is no validator, so the package's accepts every input",
+            "there is no validator, so the package gets one that accepts every input",
         ),
         (
             problem.samples().is_empty(),

@@ -68,7 +68,7 @@ pub fn add_solutions(
     }
     ensure!(
         bundle.has("submissions/accepted".as_ref()),
-        "a package needs an accepted solution; add a reference, or mend it: {}",
+        "a package needs an accepted solution; add a reference, or correct the one that fails: {}",
         warnings.first().map_or("there is none", String::as_str)
     );
     Ok(warnings)
