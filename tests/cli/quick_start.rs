@@ -214,7 +214,7 @@ def double(n): return n * 2";
         workspace.write_all(".", programs);
         workspace.write("problems/double/unit_tests/test_double.py", tests);
         for (name, text) in &layout {
-            workspace.write(&format!("problems/double/unit_tests/{name}"), text);
+            workspace.write(format!("problems/double/unit_tests/{name}"), text);
         }
         // Plain starts of that many files would take long.
         if layout.len() < many.len() {
