@@ -6,6 +6,7 @@ use clap::{CommandFactory, Parser};
 use super::process::Interrupt;
 use super::reorder::with_command_first;
 use super::status::Status;
+use super::usage_tips::with_tip;
 use super::{
     cache, completions, doctor, export, gradescope, handout, init, list, man, mark, new, regen,
     report, run, schema, show, similarity, statement, stress, verify, watch,
@@ -13,7 +14,7 @@ use super::{
 
 /// Grades programming submissions against test data, in a sandbox.
 ///
-/// A bare `grader` is `grader run`.
+/// With no command, `grader` does the same as `grader run`.
 #[derive(Parser)]
 #[command(name = "grader", version, after_help = EXAMPLES, max_term_width = 100)]
 pub enum Command {
@@ -27,13 +28,13 @@ pub enum Command {
     List(list::Arguments),
     /// Make a workspace with an example problem
     Init(init::Arguments),
-    /// Add a problem that already works, to be changed into your own
+    /// Add a working example problem for you to edit
     New(new::Arguments),
     /// Write the generated inputs and the expected outputs
     Regen(regen::Arguments),
-    /// Merge saved results and render them, running nothing
+    /// Make reports from saved results, or merge them, without grading again
     Report(report::Arguments),
-    /// Check the problems themselves
+    /// Check that the problems' tests and solutions agree
     Verify(verify::Arguments),
     /// Find an input on which a program fails, and shrink it
     Stress(stress::Arguments),
@@ -41,9 +42,9 @@ pub enum Command {
     Similarity(similarity::Arguments),
     /// Grade again whenever a file is saved
     Watch(watch::Arguments),
-    /// Try each language and each protection on this machine
+    /// Check which languages and sandbox protections work on this machine
     Doctor(doctor::Arguments),
-    /// Show or clear what is kept between runs
+    /// Show or clear the builds and results that are kept between runs
     Cache(cache::Arguments),
     /// Write the statements as a page, with their limits and samples
     Statement(statement::Arguments),
@@ -74,8 +75,9 @@ Exit status: 0 done, 1 a check failed, 2 nothing was graded, 3 a judge error, 13
 impl Command {
     /// Ends the process if the command line is invalid, or asks for help or the version.
     pub fn from_command_line() -> Self {
-        let words = std::env::args_os().collect();
-        Self::parse_from(with_command_first(&Self::command(), words))
+        let grader = Self::command();
+        let words = with_command_first(&grader, std::env::args_os().collect());
+        Self::try_parse_from(&words).unwrap_or_else(|error| with_tip(error, &grader, &words).exit())
     }
 
     pub fn execute(self, interrupt: &Interrupt) -> Result<Status> {

@@ -14,6 +14,7 @@ mod doctor;
 mod duration;
 mod empty_class;
 mod export;
+mod feedback;
 mod flags;
 mod gradescope;
 mod handout;
@@ -29,6 +30,7 @@ mod progress;
 mod regen;
 mod reorder;
 mod report;
+mod report_name;
 mod run;
 mod schema;
 mod show;
@@ -38,8 +40,11 @@ mod status;
 mod stress;
 mod summary;
 mod table_or_json;
+mod thresholds;
+mod usage_tips;
 mod verify;
 mod watch;
+mod windows_path;
 
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
@@ -62,7 +67,11 @@ pub fn main() -> ExitCode {
         }
         Ok(status) => status,
         Err(error) => {
-            console::error(&format!("{error:#}"));
+            let message = format!("{error:#}");
+            console::error(&message);
+            if let Some(advice) = windows_path::advice_for_error(&message) {
+                console::note(&advice);
+            }
             Status::NothingDone
         }
     };

@@ -30,7 +30,7 @@ pub struct Arguments {
     /// The kind of problem or assignment to start from [default: a plain contest problem]
     #[arg(long, value_enum, conflicts_with = "language")]
     template: Option<Assignment>,
-    /// The workspace [default: the nearest grader.toml upward, else here]
+    /// The workspace [default: the nearest folder with a grader.toml, from here upward, or else this one]
     #[arg(short = 'C', value_name = "DIR")]
     workspace: Option<PathBuf>,
     /// The folder of problems to put it in [default: problems/]
@@ -49,6 +49,12 @@ pub fn execute(arguments: &Arguments) -> Result<Status> {
         arguments.template,
     )?;
     print_scaffold(&scaffold)?;
-    console::note("Change it into your own problem, then run `grader regen` and `grader verify`.");
+    let commands = match arguments.template {
+        Some(Assignment::Pytest | Assignment::Junit) => "`grader verify`",
+        _ => "`grader regen` and `grader verify`",
+    };
+    console::note(&format!(
+        "Change it into your own problem, then run {commands}."
+    ));
     Ok(Status::Done)
 }

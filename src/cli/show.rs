@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::console;
@@ -11,7 +11,7 @@ use super::marks_flag::{MarksFlag, scope_of_run};
 use super::process::Interrupt;
 use super::progress::Bar;
 use super::status::Status;
-use crate::class::Class;
+use crate::class::{Class, UnknownStudent};
 use crate::course::{ClassOptions, Course};
 use crate::grade::{Candidates, find_test, grade, inspect};
 use crate::marks::{self, Replace};
@@ -35,10 +35,10 @@ pub struct Arguments {
     /// Where the submissions are [default: submissions/]
     #[arg(long, value_name = "PATH")]
     from: Vec<PathBuf>,
-    /// The class list, if the students were named by one
+    /// The class list, from which students get their full names
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// Who is in which team, if the work was graded with this
+    /// Who is in which team, as for `grader run`
     #[arg(long, value_name = "FILE")]
     teams: Option<PathBuf>,
     /// How the submissions are laid out [default: detected from the names of the files]
@@ -74,7 +74,11 @@ pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {
     marks::apply(&mut document, &marks, Replace::All);
     console::warn_all(&document.warnings);
     let status = Status::of(&document, true);
-    let mut result = document.results.pop().context("interrupted")?;
+    let shown = report::with_roster_names(&document)
+        .into_owned()
+        .results
+        .pop();
+    let mut result = shown.context("interrupted")?;
 
     // Grading keeps little of a test's input and output, so the test to show is run again.
     if let Some(index) = requested_index.or(result.deciding_index())
@@ -109,7 +113,19 @@ fn find_student(arguments: &Arguments, course: &Course, paths: &[PathBuf]) -> Re
         teams: arguments.teams.clone(),
         layout: arguments.layout,
     };
-    let class = course.class(paths, &options)?;
+    let class = match course.class(paths, &options) {
+        Err(error)
+            if arguments.from.is_empty()
+                && (error.is::<UnknownStudent>() || !paths[0].exists()) =>
+        {
+            bail!(
+                "there is no student `{wanted}` in {}; if their work is elsewhere, name the folder or \
+             download with --from. `grader list` shows who was found",
+                paths[0].display()
+            )
+        }
+        class => class?,
+    };
     let names = Vec::from_iter(class.students.keys().cloned()).join(", ");
     ensure!(
         class.students.len() == 1,

@@ -4,11 +4,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Arg, Args};
 
 use super::console;
 use super::duration::parse_duration;
-use super::flags::{JudgeFlags, LimitFlags, ProblemFlags};
+use super::flags::{JudgeFlags, LimitFlags, ProblemFlags, hide};
 use super::output::OutputFlags;
 use super::process::Interrupt;
 use super::progress::Bar;
@@ -25,8 +25,9 @@ verdict, shows which test catches which solution, and suggests a time limit.
 
 Examples:
   grader verify -p sum                    check one problem
-  grader verify -p sum --mutate           also look for holes in its tests
+  grader verify -p sum --mutate           also look for mistakes that its tests miss
   grader verify --problems contest.zip    check another tool's packages, as they are")]
+#[command(mut_args = help_for_setters)]
 pub struct Arguments {
     #[command(flatten)]
     mutation: MutateFlags,
@@ -46,7 +47,7 @@ struct MutateFlags {
     /// Make small changes to the reference, and list those that pass every test
     #[arg(long)]
     mutate: bool,
-    /// How long to spend on each problem's mutants
+    /// How long to try changed references for each problem
     #[arg(long, value_name = "TIME", default_value = "60s", requires = "mutate")]
     #[arg(value_parser = parse_duration)]
     budget: Duration,
@@ -56,6 +57,21 @@ struct MutateFlags {
     /// Save the inputs that expose a mistake which the tests miss, as new tests in tests/holes/
     #[arg(long, requires = "mutate")]
     save: bool,
+}
+
+/// Feedback and the formats for course platforms are accepted, but are of no use for solutions.
+fn help_for_setters(flag: Arg) -> Arg {
+    match flag.get_long() {
+        Some("feedback" | "column") => hide(flag),
+        Some("format") => flag.hide_possible_values(true).help(
+            "The format of the report: table, json, junit, csv, markdown or html \
+             [default: by the file's extension, else table]",
+        ),
+        Some("report") => {
+            flag.help("Write this report as well, such as checks.xml; may be repeated")
+        }
+        _ => flag,
+    }
 }
 
 pub fn execute(arguments: &Arguments, interrupt: &Interrupt) -> Result<Status> {

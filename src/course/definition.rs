@@ -138,7 +138,9 @@ impl Course {
     pub fn ensure_none_broken(&self) -> Result<()> {
         match self.catalog.broken.first() {
             Some(BrokenProblem { name, reason, .. }) => {
-                bail!("{name} cannot be judged: {reason}; mend it, or choose the others with -p")
+                bail!(
+                    "{name} cannot be judged: {reason}; correct it, or leave it out by naming each problem that you want with -p"
+                )
             }
             None => Ok(()),
         }
@@ -184,6 +186,7 @@ impl Course {
             other_problems: &self.catalog.other_names,
             modules: &modules,
             output_only: &Vec::from_iter(output_only.map(output_names)),
+            project_files: &Vec::from_iter(projects.clone().flat_map(problem::project_files)),
             projects: &Vec::from_iter(projects.map(|problem| problem.name.clone())),
             languages: &self.languages,
             scratch: &unpacking_folder(&self.scratch, "submissions")?,

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::check::Check;
 use super::expectation::Expectation;
 use super::scoring::Group;
-use super::secret_folders::is_secret_name;
+use super::secret_folders::{is_secret_name, visible_secrets_warning};
 use super::task::{SetterProgram, Task};
 use super::test_case::Test;
 use super::unit_tests::UnitTests;
@@ -228,6 +228,20 @@ impl Problem {
     pub fn takes_projects(&self) -> bool {
         let rules = self.solution_rules();
         rules.project.is_some() || rules.library.is_some()
+    }
+
+    pub fn visible_secrets_warning(&self) -> Option<String> {
+        let visible = self.tests.iter().filter(|test| !test.hidden);
+        visible_secrets_warning(&self.name, visible.map(|test| &*test.name))
+    }
+
+    /// What to tell a setter whose reference may end with a status other than 0 on purpose.
+    pub fn status_advice(&self, test: &Test) -> Option<String> {
+        let could_name_status =
+            !self.is_foreign() && !self.rules.task.is_interactive() && test.unit.is_none();
+        (could_name_status && test.effects.status.is_none()).then(|| {
+            format!("if the program is meant to exit with a status other than 0, write that status in tests/{}.status", test.name)
+        })
     }
 
     /// The names of the tests and then of the checks, as a result lists them.

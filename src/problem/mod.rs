@@ -11,6 +11,7 @@ mod effects;
 mod expectation;
 mod formats;
 mod generation;
+mod project_files;
 mod reader;
 mod scoring;
 mod secret_folders;
@@ -32,12 +33,13 @@ pub use generation::{
     ANSWER_FILE, AnswerSource, GeneratorCall, GeneratorOutput, IMAGE_EXTENSIONS, INPUT_FILE,
     Recipe, TEXT_EXTENSIONS, TestFiles, stored_file,
 };
+pub use project_files::project_files;
 pub use reader::yaml::canonical_form;
 pub use scoring::{
     Aggregation, CheckerPoints, Credit, Group, Member, ResultProvider, Scorecard, Stop,
     TestOutcome, VerdictRule, score_checks, score_tests,
 };
-pub use secret_folders::is_in_secret_folder;
+pub use secret_folders::{is_in_secret_folder, visible_secrets_warning};
 pub use stored_listing::{LISTING_FILE, StoredListing};
 pub use task::{Batch, Interactive, MultiPass, Protocol, SetterProgram, Task};
 pub use test_case::Test;

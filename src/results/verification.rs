@@ -7,6 +7,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// Stands for a solution's path in the one result of a problem that cannot be judged.
+pub const BROKEN_PROBLEM: &str = ".";
+
 /// A check that failed. What is only suspect is a warning instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
@@ -24,6 +27,9 @@ pub struct Verification {
     pub problem: String,
     /// How many inputs every validator accepted, or null if no validator ran.
     pub valid_inputs: Option<usize>,
+    /// All the problem's tests are unit tests, which have no inputs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_unit_tests: bool,
     pub findings: Vec<Finding>,
     /// The slowest of the solutions that must be accepted.
     pub slowest_accepted: Option<SolutionTime>,

@@ -4,11 +4,12 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::text::{escape_invalid, is_one_of};
+use crate::text::{escape_invalid, is_one_of, is_zone_identifier};
 
 /// The reason that is given for leaving out a build artifact.
 pub const ARTIFACT_REASON: &str = "left by an editor or a build";
 pub const ARCHIVE_EXTENSIONS: &str = "zip tar tgz tar.gz";
+pub const UNREAD_ARCHIVE_EXTENSIONS: &str = "rar 7z gz xz bz2 zst";
 const ARTIFACT_EXTENSIONS: &str = "o obj so a class pyc pyo iml pdb ilk gch swp bak orig tmp";
 const EXTENSIONS_BEFORE_TXT: &str = "c cc cpp cs go ipynb java js kt py rs";
 const ARTIFACT_FILES: &str = "thumbs.db desktop.ini gradlew mvnw";
@@ -83,7 +84,7 @@ pub fn is_main(stem: &str) -> bool {
 }
 
 pub fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || name == "__MACOSX"
+    name.starts_with('.') || name == "__MACOSX" || is_zone_identifier(name)
 }
 
 /// Whether only a tool would give a folder this name, so that it cannot be a student's.

@@ -41,7 +41,7 @@ impl ProblemFiles {
         let TestData { judge, problem, .. } = data;
         ensure!(
             !problem.is_foreign(),
-            "it is another tool's package, which does not say what is public; choose the others with -p"
+            "it is another tool's package, which does not say what is public; leave it out by naming each problem that you want with -p"
         );
         let mut chosen = Self::default();
         chosen.add_statement(&problem.package.folder)?;
@@ -247,6 +247,11 @@ impl ProblemFiles {
         {
             self.add_setters_file(file, problem)?;
         }
+        // These files hold only visible tests, which are meant to be read.
+        for &index in &indexes {
+            let path = Path::new("unit_tests").join(&unit_tests.files[index].path);
+            self.setters_files.remove(&path.display().to_string());
+        }
         self.add_text(
             LISTING_FILE,
             serde_json::to_string(&StoredListing::of(problem, unit_tests, tests)?)?,
@@ -275,7 +280,7 @@ impl ProblemFiles {
         let name = file.data.path().and_then(inside);
         let name = name.with_context(|| {
             format!(
-                "it needs {} from outside its own folder; move it in",
+                "it needs {} from outside its own folder; move that file into the problem's folder",
                 file.name.display()
             )
         })?;
