@@ -102,9 +102,9 @@ class Plugin:
     def pytest_sessionfinish(self, exitstatus: int) -> None:
         self.status = exitstatus
 
-    @pytest.hookimpl(trylast=True)
+    @pytest.hookimpl(tryfirst=True)
     def pytest_unconfigure(self) -> None:
-        """After this hook, pytest would only collect all garbage, several times over."""
+        """The process is about to end, so pytest need not clean up, which collects all garbage several times."""
         if self.events.has_started and self.status not in BROKEN:
             self.events.finish()
 
