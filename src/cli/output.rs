@@ -125,19 +125,12 @@ impl OutputFlags {
         if let Some(folder) = &self.feedback {
             let names = report::feedback_file_names(students.map(String::as_str));
             let pages = names.values().map(|name| report::feedback_page_name(name));
-            for name in names
-                .values()
-                .cloned()
-                .chain(pages)
-                .chain([MOODLE_ZIP.into()])
-            {
-                let file = folder.join(&name);
-                roster.ensure_spared(&file)?;
-                // The zip from an earlier run would be taken for an archive of submissions.
-                if name != MOODLE_ZIP {
-                    inputs.ensure_spared(&file)?;
-                }
-            }
+            let files = names.values().cloned().chain(pages);
+            let files = Vec::from_iter(files.map(|name| folder.join(name)));
+            roster.ensure_all_spared(files.iter())?;
+            inputs.ensure_all_spared(files.iter())?;
+            // The zip from an earlier run would be taken for an archive of submissions.
+            roster.ensure_spared(&folder.join(MOODLE_ZIP))?;
         }
         Ok(())
     }

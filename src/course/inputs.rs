@@ -8,12 +8,12 @@ use std::collections::HashSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use super::definition::Course;
 use crate::archive::is_archive;
 use crate::class::Class;
-use crate::files::in_any_case;
+use crate::files::{as_spelt_on_disk, in_any_case};
 use crate::language::Languages;
 use crate::model::{Data, Source};
 use crate::problem::Problem;
@@ -34,6 +34,7 @@ pub struct Inputs<'a> {
     course: Option<&'a Course>,
     class: Option<&'a Class>,
     used_files: OnceCell<HashSet<FileId>>,
+    real_paths: OnceCell<HashSet<PathBuf>>,
 }
 
 impl<'a> Inputs<'a> {
@@ -67,12 +68,23 @@ impl<'a> Inputs<'a> {
 
     /// Fails if writing to `output` would replace an input.
     pub fn ensure_spared(&self, output: &Path) -> Result<()> {
-        ensure!(
-            !self.contain(output),
-            "{} is an input of this command, and would be destroyed; name another file",
-            output.display()
-        );
-        Ok(())
+        // Some file systems that ignore letter case give each spelling an inode of its own.
+        let spellings = [Some(output.into()), real_path(output)];
+        self.ensure_all_spared(spellings.iter().flatten())
+    }
+
+    /// As [`Self::ensure_spared`], but it tries no other spelling, which would be slow for many files.
+    pub fn ensure_all_spared<'p>(
+        &self,
+        mut outputs: impl Iterator<Item = &'p PathBuf>,
+    ) -> Result<()> {
+        match outputs.find(|output| self.contain(output)) {
+            Some(input) => bail!(
+                "{} is an input of this command, and would be destroyed; name another file",
+                input.display()
+            ),
+            None => Ok(()),
+        }
     }
 
     fn contain(&self, file: &Path) -> bool {
@@ -92,8 +104,19 @@ impl<'a> Inputs<'a> {
         let submitted = self.submitted_sources().flat_map(|source| &source.files);
         all.extend(submitted.map(|file| &file.data));
         let paths = all.into_iter().filter_map(Data::path);
+        let paths = paths.chain(self.real_paths().iter().map(PathBuf::as_path));
         let paths = paths.chain(self.paths.iter().map(PathBuf::as_path));
         paths.filter_map(file_id).collect()
+    }
+
+    fn real_paths(&self) -> &HashSet<PathBuf> {
+        let resolve = || {
+            self.paths
+                .iter()
+                .filter_map(|path| real_path(path))
+                .collect()
+        };
+        self.real_paths.get_or_init(resolve)
     }
 
     fn submitted_sources(&self) -> impl Iterator<Item = &Source> {
@@ -120,11 +143,7 @@ impl<'a> Inputs<'a> {
         let (Some(course), Ok(target)) = (self.course, file.canonicalize()) else {
             return false;
         };
-        let folders = self
-            .paths
-            .iter()
-            .filter_map(|path| path.canonicalize().ok());
-        let folders: HashSet<PathBuf> = folders.collect();
+        let folders = self.real_paths();
         let as_named = std::path::absolute(file).unwrap_or_default();
         [target, as_named].iter().any(|path| {
             path.ancestors().any(|folder| folders.contains(folder))
@@ -136,6 +155,10 @@ impl<'a> Inputs<'a> {
 /// Whether two paths lead to one regular file.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     file_id(a).is_some_and(|id| Some(id) == file_id(b))
+}
+
+fn real_path(path: &Path) -> Option<PathBuf> {
+    Some(as_spelt_on_disk(&path.canonicalize().ok()?))
 }
 
 /// A device or a FIFO has none, since writing to it destroys nothing.
