@@ -1,7 +1,7 @@
 //! Starts Python programs from fork servers: interpreters that wait, and fork for each run.
 //!
-//! A server has a launcher of its own. Its working folder has no file of a program's, and it is told
-//! nothing of them. Its child enters the same rules as a plainly started program, within the wider
+//! A server has a launcher of its own. Its working folder holds at most the teacher's test file,
+//! and it never learns which programs are run. Its child enters the same rules as a plainly started program, within the wider
 //! ones of the server. A job gets a new interpreter wherever a server would change its behaviour.
 
 use std::collections::HashSet;

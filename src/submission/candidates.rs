@@ -153,7 +153,7 @@ impl<'a> Candidate<'a> {
         }
         if !fits(&self.files) {
             self.retain(|file| {
-                !matches!(file.kind, FileKind::Other) || project::is_build_file(file)
+                !matches!(file.kind, FileKind::Other) || project::marks_project_root(file)
             });
         }
         fits(&self.files)

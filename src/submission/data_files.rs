@@ -142,7 +142,7 @@ fn name_before_copying(file: FileRef) -> Option<String> {
 pub fn is_document(file: FileRef) -> bool {
     has_extension(&file.name, DOCUMENT_EXTENSIONS)
         || is_one_of(file.stem(), "readme license")
-        || project::is_build_file(file)
+        || project::marks_project_root(file)
 }
 
 /// Many programs read such a file if it exists, and standard input otherwise.

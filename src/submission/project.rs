@@ -16,7 +16,7 @@ const MANIFESTS: [(&str, &str); 5] = [
 /// Build files that list their own sources. They only show where a project begins.
 const OTHER_BUILD_FILES: &str = "Makefile CMakeLists.txt pyproject.toml build.xml";
 
-pub fn is_build_file(file: FileRef) -> bool {
+pub fn marks_project_root(file: FileRef) -> bool {
     let mut manifests = MANIFESTS.iter();
     manifests.any(|(_, names)| is_one_of(&file.name, names))
         || is_one_of(&file.name, OTHER_BUILD_FILES)
@@ -27,7 +27,7 @@ pub fn is_build_file(file: FileRef) -> bool {
 /// file, or `src`. With neither, the project is the file's own folder.
 pub fn root_depth(entry: FileRef, pool: &[FileRef]) -> usize {
     let above_src = entry.folders.iter().rposition(|name| name == "src");
-    let with_build_file = nearest_holding(entry, pool, is_build_file);
+    let with_build_file = nearest_holding(entry, pool, marks_project_root);
     let nearest = with_build_file.max(above_src);
     nearest.unwrap_or(entry.folders.len())
 }
@@ -103,7 +103,7 @@ pub fn is_in_test_folder(file: FileRef) -> bool {
 /// The only one of `starts` that a build file of its project gives as a program.
 pub fn declared_start<'a>(starts: &[FileRef<'a>], pool: &[FileRef<'a>]) -> Option<FileRef<'a>> {
     let mut declared = Vec::new();
-    for build_file in pool.iter().filter(|file| is_build_file(file)) {
+    for build_file in pool.iter().filter(|file| marks_project_root(file)) {
         let text = build_file.text();
         let inside = starts
             .iter()

@@ -32,7 +32,7 @@ pub fn restore_sources(files: &mut [SubmittedFile<'_>]) {
 /// Gives a project's `Makefile.txt` its own name back, unless the student has a real build file.
 pub fn restore_build_files(files: &mut [SubmittedFile<'_>]) {
     let with_build_file = files.iter().filter(|file| is_build_file(&file.name));
-    let problems = Vec::from_iter(with_build_file.map(|file| (file.pool(), file.problem())));
+    let complete = Vec::from_iter(with_build_file.map(|file| (file.pool(), file.problem())));
     for file in files {
         let projects = &file.rules.projects;
         let problem = file.problem().or(file.filed_under);
@@ -40,7 +40,7 @@ pub fn restore_build_files(files: &mut [SubmittedFile<'_>]) {
             && is_one_of(suffix, "txt")
             && is_build_file(name)
             && problem.map_or(!projects.is_empty(), |own| projects.contains(&own))
-            && !problems.contains(&(file.pool(), file.problem()))
+            && !complete.contains(&(file.pool(), file.problem()))
         {
             file.name = name.into();
         }

@@ -195,9 +195,22 @@ def double(n):
     logging.warning('logged')
     print(sys.argv, [os.path.basename(own) for own in sys.path], sorted(os.listdir()), sys.stdin.read())
 --- submissions/shadows/double.py
-from code import double
---- submissions/shadows/code.py
-def double(n): return n * 2";
+from cmd import double
+--- submissions/shadows/cmd.py
+def double(n): return n * 2
+--- submissions/shares_no_file/double.py
+import os
+def double(n):
+    streams = [os.fstat(1), os.fstat(2), os.stat(os.devnull)]
+    others = [f'/proc/self/fd/{name}' for name in os.listdir('/proc/self/fd') if int(name) > 2]
+    for other in map(os.stat, filter(os.path.exists, others)):
+        assert any(os.path.samestat(other, own) for own in streams)
+    return 2 * n
+--- submissions/spawns/double.py
+import concurrent.futures, multiprocessing, operator
+def double(n):
+    with concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context('spawn')) as pool:
+        return pool.submit(operator.mul, 2, n).result()";
     let tests = "from double import double\ndef test_one(): assert double(1) == 2";
     let fixture =
         "import double, pytest\n@pytest.fixture(autouse=True)\ndef own(): double.double(0)";
@@ -219,7 +232,8 @@ def double(n): return n * 2";
         // Plain starts of that many files would take long.
         if layout.len() < many.len() {
             let document = assert_alike_both_ways(&workspace);
-            let expected = "depth=WA raises=RE right=AC sees=WA shadows=AC";
+            let expected =
+                "depth=WA raises=RE right=AC sees=WA shadows=AC shares_no_file=AC spawns=AC";
             assert_eq!(verdicts(&document), expected, "{layout:?}");
         }
         if has_quick_start() {

@@ -68,12 +68,13 @@ pub fn start_quickly(job: &mut Job<'_>, shell: ShellJob<'_>) -> io::Result<()> {
     Ok(())
 }
 
-/// The test file, and an empty file for each that changes how the framework starts. It is empty if
-/// all test files share one fork server.
+/// The test file, and an empty file for each that changes how the framework starts. There are none
+/// if all test files share one fork server.
 fn working_files(shell: &ShellJob<'_>) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
     let start_up_files = &shell.unit_tests.library.framework.start_up_files;
     let TestFile { path, files, .. } = shell.test_file;
-    // With more files than this, each student's tests would have to start the servers again.
+    // With more files than this, each student's tests would have to start the servers again. One
+    // server is left for the problem's other Python programs.
     let has_few_files = shell.unit_tests.files.len() < MAX_FORK_SERVERS;
     let source = files.iter().find(|own| own.name == *path);
     let Some(source) = source.filter(|_| has_few_files && !start_up_files.is_empty()) else {

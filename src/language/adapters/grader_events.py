@@ -41,7 +41,10 @@ class Events:
     file = sys.argv[1] if len(sys.argv) > 1 else ""
 
     def start(self) -> None:
-        """Takes the token and a copy of standard output. Call it before any tested code can run."""
+        """Takes the token and a copy of standard output. Call it before any tested code can run.
+
+        A fork server waits here, and the call returns in each run's own process.
+        """
         if self.has_started:
             return
         self.has_started = True

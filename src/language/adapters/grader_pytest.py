@@ -6,8 +6,9 @@ server has the test file, and an empty file in place of each that `start_up_file
 
 from __future__ import annotations
 
-import faulthandler
+import io
 import os
+import pdb  # noqa: F401  # pytest would import it only when a student's cmd.py or code.py can break it.
 import sys
 import warnings
 from collections.abc import Generator
@@ -33,23 +34,29 @@ class Plugin:
     @pytest.hookimpl(tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: Any) -> None:
         if self.is_configured or any((folder / "conftest.py").exists() for folder in Path(self.events.file).parents):
-            self.open_project(early_config)
+            self.start_run(early_config)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collectstart(self, collector: Any) -> None:
         if isinstance(collector, pytest.Module):
-            self.open_project(collector.config)
+            self.start_run(collector.config)
 
-    def open_project(self, config: Any) -> None:
+    @pytest.hookimpl(trylast=True)
+    def pytest_configure(self, config: Any) -> None:
+        """What pytest itself prints would bury what the tested code prints."""
+        if reporter := config.pluginmanager.get_plugin("terminalreporter"):
+            reporter._tw._file = io.StringIO()
+
+    def pytest_internalerror(self, excrepr: object) -> None:
+        print(excrepr, file=sys.stderr)
+
+    def start_run(self, config: Any) -> None:
+        """Called at each moment from which pytest may need the tested code. Only the first call counts."""
         if self.is_project_open:
             return
         self.is_project_open = True
         if is_fork_server():
             compile_once(Path(self.events.file).absolute(), config)
-            self.events.start()
-            if faulthandler.is_enabled():
-                # It was given a copy of the fork server's standard error.
-                faulthandler.enable(os.dup(2))
         self.events.start()
         open_project()
 
@@ -114,8 +121,12 @@ def compile_once(path: Path, config: Any) -> None:
     compile_tests = getattr(rewrite, "_rewrite_test", None)
     if compile_tests is None:
         return
-    with warnings.catch_warnings(record=True):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
         compiled = compile_tests(path, config)
+    # A conftest.py may turn these into errors.
+    if caught:
+        return
 
     def compile_others(other: Path, config: Any) -> Any:
         return compiled if other == path else compile_tests(other, config)
@@ -125,13 +136,13 @@ def compile_once(path: Path, config: Any) -> None:
 
 def options(configuration: str) -> list[str]:
     places = ["-c", configuration, "--rootdir=.", "--confcutdir=.", "--basetemp=.pytest", "-p", "no:cacheprovider"]
-    # What pytest itself prints would bury what the tested code prints.
     return [*places, "-s", "-qq", "--tb=no", "--no-header", "--no-summary", "-o", "console_output_style=classic"]
 
 
 def main() -> None:
     events = Events()
-    if len(sys.argv) == 1:
+    # A fork server that all test files share does not know the file yet.
+    if not events.file:
         events.start()
     folder = os.path.dirname(events.file)
     paths = (os.path.join(place, name) for place in (folder, "") for name in CONFIGURATION_FILES)

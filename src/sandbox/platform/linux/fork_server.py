@@ -50,6 +50,32 @@ def serve(launcher: "_socket.socket") -> None:
     posix._exit(0)
 
 
+def inherited_descriptors(socket: int) -> "dict[int, int | None]":
+    """Maps each further open descriptor to the output stream of which it is a copy, or to `None` for /dev/null.
+
+    All children would share these, and could pass data through them. So each child replaces them, and the server
+    ends if it has any of another kind.
+    """
+    known = {posix.fstat(1)[1:3]: 1, posix.fstat(2)[1:3]: 2, posix.stat("/dev/null")[1:3]: None}
+    found = {}
+    for number in set(map(int, posix.listdir("/proc/self/fd"))) - {0, 1, 2, socket}:
+        try:
+            inode_and_device = posix.fstat(number)[1:3]
+        except OSError:
+            continue  # It was the listing's own.
+        if inode_and_device not in known:
+            sys.exit("a module has left a file open")
+        found[number] = known[inode_and_device]
+    return found
+
+
+def replace_descriptors(inherited: "dict[int, int | None]") -> None:
+    for number, stream in inherited.items():
+        own = posix.open("/dev/null", posix.O_RDWR) if stream is None else posix.dup(stream)
+        posix.dup2(own, number, inheritable=posix.get_inheritable(number))
+        posix.close(own)
+
+
 def enter_sandbox(descriptors: "memoryview") -> None:
     *streams, rules = descriptors
     # The seccomp policy passes on only this form of the call.
@@ -70,12 +96,14 @@ def enter_sandbox(descriptors: "memoryview") -> None:
 
 def receive_run(launcher: "_socket.socket") -> list[bytes]:
     """Returns only in a child, which is confined by then, with the script's path and the arguments."""
+    inherited = inherited_descriptors(launcher.fileno())
     launcher.send(posix.getpid().to_bytes(4, sys.byteorder))
     serve(launcher)
     request, ((_, _, descriptors),), _, _ = launcher.recvmsg(
         MAX_REQUEST_BYTES, _socket.CMSG_SPACE(4 * DESCRIPTOR_COUNT)
     )
     enter_sandbox(memoryview(descriptors).cast("i"))
+    replace_descriptors(inherited)
     import_folder, _, *arguments = request.decode(sys.getfilesystemencoding(), "surrogateescape").split("\0")
     set_arguments(import_folder, arguments)
     return request.split(b"\0")[1:]
@@ -109,18 +137,27 @@ def serve_programs(socket: int) -> None:
     start_program(function, call, collections)
 
 
+def is_beside_server(module: object) -> bool:
+    return str(getattr(module, "__dict__", {}).get("__file__")).rpartition("/")[0] == __file__.rpartition("/")[0]
+
+
 def serve_script(socket: int, arguments: list[str], report_start: "Callable[[], None]") -> None:
     """Starts a script, and forks where that calls `wait_for_run`. Each child goes on with its own arguments."""
     own_path = arguments[0].encode(sys.getfilesystemencoding(), "surrogateescape")
 
     def wait_for_run() -> None:
         report_start()
+        own_modules = [module for module in sys.modules.values() if is_beside_server(module)]
         launcher = connect(socket)
         path, *_ = receive_run(launcher)
         report_child(launcher)
         # The only other script is the one with which a new server is tried.
         if path.rpartition(b"/")[2] != own_path.rpartition(b"/")[2]:
-            run_file(*file_arguments(path))
+            posix._exit(run_file(*file_arguments(path)))
+        # The run may read only its own copies. `multiprocessing` reads the script again to start a process.
+        folder = path.decode(sys.getfilesystemencoding(), "surrogateescape").rpartition("/")[0]
+        for module in own_modules:
+            module.__file__ = f"{folder}/{str(module.__file__).rpartition('/')[2]}"
 
     set_arguments(sys.path[0], arguments)
     reset_main()

@@ -36,6 +36,7 @@ pub fn children(pid: i32) -> Vec<i32> {
 /// Reads a file in `/proc`. It has no size, so `fs::read` would start with many tiny reads.
 pub fn read(path: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::with_capacity(8 << 10);
+    // Through `take`, the file is not asked for its size either.
     let mut file = File::open(path).ok()?.take(u64::MAX);
     file.read_to_end(&mut bytes).ok().map(|_| bytes)
 }
