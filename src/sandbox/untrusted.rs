@@ -1,7 +1,7 @@
 //! Opens, measures and removes the files that a program leaves in its folder. They are untrusted,
 //! so no link is followed and no FIFO is opened.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, FileType, Permissions};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ const MAX_DEPTH: usize = 100;
 
 /// Opens a file that a program may have made. Returns `None` unless it is a regular file.
 pub fn open_untrusted(path: &Path) -> io::Result<Option<File>> {
-    if !fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file()) {
+    if !kind_of(path)?.is_some_and(|kind| kind.is_file()) {
         return Ok(None);
     }
     make_accessible(path)?;
@@ -28,13 +28,26 @@ pub fn open_untrusted(path: &Path) -> io::Result<Option<File>> {
 pub fn open_untrusted_in(folder: &Path, name: &Path) -> io::Result<Option<File>> {
     let mut path = folder.to_path_buf();
     for part in name {
-        if !fs::symlink_metadata(&path).is_ok_and(|metadata| metadata.is_dir()) {
+        if !kind_of(&path)?.is_some_and(|kind| kind.is_dir()) {
             return Ok(None);
         }
         make_accessible(&path)?;
         path.push(part);
     }
     open_untrusted(&path)
+}
+
+/// `None` if the program has left nothing that can be reached there. A failure of the machine is an
+/// error, so that it does not count as a missing file.
+fn kind_of(path: &Path) -> io::Result<Option<FileType>> {
+    use libc::{EACCES, ELOOP, ENAMETOOLONG, ENOENT, ENOTDIR};
+    match fs::symlink_metadata(path) {
+        Ok(metadata) => Ok(Some(metadata.file_type())),
+        Err(error) => match error.raw_os_error() {
+            Some(EACCES | ELOOP | ENAMETOOLONG | ENOENT | ENOTDIR) => Ok(None),
+            _ => Err(error),
+        },
+    }
 }
 
 /// The bytes that a folder's contents take up, or `u64::MAX` if they cannot be measured.
