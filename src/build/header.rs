@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
 
 use super::compiler_job::CompilerJob;
@@ -27,6 +27,7 @@ const HEADER: &str = "bits/stdc++.h";
 const COMPILED_HEADER: &str = "bits/stdc++.h.gch";
 /// The compiler reads this text if it cannot use the compiled header, or meets the include again.
 const WRAPPER: &str = "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
+const SOURCE: &str = include_str!("precompiled.h");
 /// Maximum bytes at the start of a source that are searched for the include.
 const MAX_SCANNED_BYTES: u64 = 8 << 10;
 const LINKER_FLAG_PREFIXES: [&str; 4] = ["-l", "-Wl,", "-static", "-fuse-ld"];
@@ -91,7 +92,7 @@ impl PrecompiledHeader {
         let toolchain = &plan.toolchain;
         let command = header_command(&toolchain.language.compile)?;
         let key = Key::builder().key(toolchain.fingerprint);
-        let key = key.bytes(HEADER).finish();
+        let key = key.bytes(SOURCE).finish();
         let mut folders = self.folders.lock();
         if let Some(folder) = folders.get(&key) {
             return folder.clone();
@@ -150,12 +151,17 @@ fn compile_header(
     runner: &mut Runner,
 ) -> Result<PathBuf> {
     let main = Path::new("all.h");
-    runner.clean()?;
-    fs::write(runner.stage_path(main)?, format!("#include <{HEADER}>\n"))?;
     let job = CompilerJob::new(toolchain, command, main, &[]);
     let files = ["-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from);
-    ensure!(job.run(&files, sandbox, runner)?.succeeded());
-    Ok(runner.folder().join("all.gch"))
+    // With some flags, only the include itself compiles.
+    for source in [SOURCE, &format!("#include <{HEADER}>\n")] {
+        runner.clean()?;
+        fs::write(runner.stage_path(main)?, source)?;
+        if job.run(&files, sandbox, runner)?.succeeded() {
+            return Ok(runner.folder().join("all.gch"));
+        }
+    }
+    bail!("the header does not compile")
 }
 
 /// The compile command without its files and linker flags. Returns `None` for a command that
