@@ -1,7 +1,7 @@
 //! Compiles a planned program and collects the output. It tells an error in the source from a
 //! failure of the machine, since only the first may cost a student points.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
@@ -149,8 +149,8 @@ impl Compiler {
         run_shell(&plan.toolchain, &command, prepare, &self.sandbox, runner)
     }
 
-    /// Tries the optional linker flags first. If the linker then fails, the plain command decides,
-    /// because the faster link may lack a library.
+    /// Tries the precompiled header and the optional linker flags first. If one of them may have
+    /// made the build fail, the plain command decides. The faster link may lack a library.
     fn run_compiler(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<RunOutcome> {
         let language = &plan.toolchain.language;
         let spec = &plan.spec;
@@ -163,10 +163,11 @@ impl Compiler {
         );
         job.values.class = &spec.main_class;
         job.kept_bytes = kept_bytes(plan);
-        job.include_folder = self.header.folder_for(plan, &self.sandbox, runner);
+        let header = self.header.folder_for(plan, &self.sandbox, runner);
         let cache = self.caches.get(&plan.toolchain, &self.sandbox, runner);
         job.cache_folder = cache.as_ref().map(|cache| cache.folder.clone());
-        let mut run_with = |flags: &[String]| {
+        let mut run_with = |flags: &[String], header: Option<PathBuf>| {
+            job.include_folder = header;
             runner.clean()?;
             plan.write_files(|name| runner.stage_path(name))?;
             if let Some(cache) = &cache {
@@ -186,9 +187,12 @@ impl Compiler {
         if plan.runs >= MIN_RUNS_FOR_FAST_STARTUP {
             linker_flags.extend_from_slice(&language.fast_startup_flags);
         }
-        let outcome = run_with(&linker_flags)?;
-        if !linker_flags.is_empty() && is_link_error(&outcome) {
-            return run_with(&[]);
+        let outcome = run_with(&linker_flags, header.clone())?;
+        let is_rejected = matches!(outcome.exit_reason, ExitReason::Exited(1..));
+        if (header.is_some() && is_rejected)
+            || (!linker_flags.is_empty() && is_link_error(&outcome))
+        {
+            return run_with(&[], None);
         }
         Ok(outcome)
     }

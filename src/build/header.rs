@@ -2,7 +2,8 @@
 //! solution takes to build.
 //!
 //! It is used only where that include is the first thing in the only source, and it is made with
-//! the flags of the compile command, so it cannot change what a program means.
+//! the flags of the compile command, so it cannot change what a program means. But the templates
+//! that the header uses are instantiated in it, so a program can no longer specialise those.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 
 use super::compiler_job::CompilerJob;
@@ -27,7 +28,8 @@ const HEADER: &str = "bits/stdc++.h";
 const COMPILED_HEADER: &str = "bits/stdc++.h.gch";
 /// The compiler reads this text if it cannot use the compiled header, or meets the include again.
 const WRAPPER: &str = "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
-const SOURCE: &str = include_str!("precompiled.h");
+const SOURCE: &str = "#include <bits/stdc++.h>\nextern int __grader_end_of_header;\n";
+const PLUGIN: &str = include_str!("instantiate_templates.cpp");
 /// Maximum bytes at the start of a source that are searched for the include.
 const MAX_SCANNED_BYTES: u64 = 8 << 10;
 const LINKER_FLAG_PREFIXES: [&str; 4] = ["-l", "-Wl,", "-static", "-fuse-ld"];
@@ -56,7 +58,7 @@ impl PrecompiledHeader {
         self.is_enabled.store(true, Ordering::Relaxed);
     }
 
-    /// Enables the header if enough of `sources` can use it. Making it takes about as long as two
+    /// Enables the header if enough of `sources` can use it. Making it takes about as long as three
     /// builds without it, and occupies one of the `jobs` workers meanwhile.
     pub fn enable_for<'a>(
         &self,
@@ -92,7 +94,7 @@ impl PrecompiledHeader {
         let toolchain = &plan.toolchain;
         let command = header_command(&toolchain.language.compile)?;
         let key = Key::builder().key(toolchain.fingerprint);
-        let key = key.bytes(SOURCE).finish();
+        let key = key.bytes(SOURCE).bytes(PLUGIN).finish();
         let mut folders = self.folders.lock();
         if let Some(folder) = folders.get(&key) {
             return folder.clone();
@@ -150,18 +152,23 @@ fn compile_header(
     sandbox: &Sandbox,
     runner: &mut Runner,
 ) -> Result<PathBuf> {
-    let main = Path::new("all.h");
-    let job = CompilerJob::new(toolchain, command, main, &[]);
-    let files = ["-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from);
-    // With some flags, only the include itself compiles.
-    for source in [SOURCE, &format!("#include <{HEADER}>\n")] {
-        runner.clean()?;
-        fs::write(runner.stage_path(main)?, source)?;
-        if job.run(&files, sandbox, runner)?.succeeded() {
-            return Ok(runner.folder().join("all.gch"));
-        }
-    }
-    bail!("the header does not compile")
+    runner.clean()?;
+    fs::write(runner.stage_path("all.h".as_ref())?, SOURCE)?;
+    fs::write(runner.stage_path("plugin.cpp".as_ref())?, PLUGIN)?;
+    let mut compile = |command: &[String], flags: &str| {
+        let flags = Vec::from_iter(flags.split(' ').map(String::from));
+        let job = CompilerJob::new(toolchain, command, "all.h".as_ref(), &[]);
+        anyhow::Ok(job.run(&flags, sandbox, runner)?.succeeded())
+    };
+    let files = "-x c++-header all.h -o all.gch";
+    let is_made = compile(&command[..1], "-shared -fPIC plugin.cpp -o plugin.so")?
+        && compile(command, &format!("-fplugin=./plugin.so {files}"))?;
+    // A compiler may have been built without support for plugins.
+    ensure!(
+        is_made || compile(command, files)?,
+        "the header does not compile"
+    );
+    Ok(runner.folder().join("all.gch"))
 }
 
 /// The compile command without its files and linker flags. Returns `None` for a command that

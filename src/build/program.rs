@@ -14,7 +14,7 @@ use super::plan::BuildPlan;
 use super::program_folder::ProgramFolder;
 use super::quick_start::quick_start_of;
 use crate::cache::Key;
-use crate::language::{Placeholders, ShellValues, Toolchain};
+use crate::language::{Placeholders, QuickStartKind, ShellValues, Toolchain};
 use crate::model::{Data, Fingerprint, Limits, ProjectCommands, SourceFile};
 use crate::sandbox::{Access, Input, Job, Output, QuickStart};
 use crate::submission::Renames;
@@ -161,6 +161,11 @@ impl Program {
             output,
             quick_start: (self.quick_start.clone()).filter(|_| self.shell_command.is_none()),
         }
+    }
+
+    /// Whether a run of it, or of its unit tests, may have a quick start.
+    pub fn may_be_forked(&self) -> bool {
+        self.toolchain.language.quick_start == Some(QuickStartKind::ForkServer)
     }
 
     /// The same program, of which each run starts an interpreter of its own.

@@ -16,7 +16,6 @@ use super::unit::program_for;
 use crate::build::{BuildError, SelfTest};
 use crate::check;
 use crate::check::protocol::CheckerResult;
-use crate::language::QuickStartKind;
 use crate::model::milliseconds;
 use crate::problem::{Credit, Test};
 use crate::results::{Evidence, TestResult, Verdict};
@@ -66,9 +65,7 @@ pub fn evaluate_or_start_plainly(
     let evaluated = evaluator.evaluate(worker, attempt);
     let needs_plain_start = match &evaluated {
         Ok((outcome, _)) => outcome.needs_plain_start,
-        Err(_) => {
-            attempt.program.toolchain.language.quick_start == Some(QuickStartKind::ForkServer)
-        }
+        Err(_) => attempt.program.may_be_forked(),
     };
     if !needs_plain_start {
         return evaluated;

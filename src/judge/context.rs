@@ -66,11 +66,12 @@ impl Judge {
         let interrupt = Arc::clone(&options.interrupt);
         let (sandbox, runner) = Sandbox::open(options.sandbox, scratch, &hidden, &interrupt)?;
         let toolchains = Toolchains::new(environment.languages, workspace, &cache);
-        let jobs = worker_count(options.jobs, scratch, environment.memory_per_run);
+        let capacity = max_workers(scratch, environment.memory_per_run);
+        let jobs = options.jobs.unwrap_or(capacity).clamp(1, capacity);
         Ok(Self {
             builder: Builder::new(toolchains, &sandbox, scratch, &cache, options.reuse_results),
             options,
-            scheduler: Scheduler::new(sandbox, runner, jobs, interrupt),
+            scheduler: Scheduler::new(sandbox, runner, jobs, capacity, interrupt),
             cache,
             scratch: Arc::clone(scratch),
             setter_programs: Mutex::default(),
@@ -260,9 +261,8 @@ fn advice_on_testlib(source: &Source) -> Option<String> {
     })
 }
 
-/// As many as were asked for, but no more than the machine has cores, memory, disk and tasks for.
-fn worker_count(requested: Option<usize>, scratch: &Scratch, memory_per_run: u64) -> usize {
+/// How many workers the machine has cores, memory, disk and tasks for. It is at least 1.
+fn max_workers(scratch: &Scratch, memory_per_run: u64) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let jobs = requested.unwrap_or(cores).min(cores);
-    jobs.clamp(1, sandbox::max_parallel_runs(scratch, memory_per_run))
+    cores.min(sandbox::max_parallel_runs(scratch, memory_per_run))
 }

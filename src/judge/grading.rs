@@ -22,11 +22,15 @@ use super::setter_run::run_custom_grader;
 use super::test_data::TestData;
 use crate::build::{BuildError, BuildPlan, Program};
 use crate::model::Source;
-use crate::problem::{Credit, ResultProvider, Scorecard, TestOutcome, score_checks, score_tests};
+use crate::problem::{
+    Credit, ResultProvider, Scorecard, Task, TestOutcome, score_checks, score_tests,
+};
 use crate::results::{TestResult, Verdict};
 
 /// Evidence is kept for this many of a submission's visible failures, and as many hidden ones.
 const MAX_FAILURES_WITH_EVIDENCE: usize = 3;
+/// With fewer tests, they could all be over before a second worker has started.
+const MIN_TESTS_FOR_QUEUED_RUNS: usize = 10;
 
 /// A submission while it is being graded.
 pub struct Grading<'a> {
@@ -84,6 +88,19 @@ impl<'a> Grading<'a> {
             grading.program(worker)?;
         }
         Ok(grading)
+    }
+
+    /// Whether to have each run ready before the last one is judged. A run that scoring then skips
+    /// could take a whole time limit, and an interactor would wait for its solution's turn.
+    pub fn gains_from_queued_runs(&self) -> bool {
+        let TestData { judge, problem, .. } = self.data;
+        let program = self.program.get().and_then(|built| built.as_ref().ok());
+        self.tests.len() >= MIN_TESTS_FOR_QUEUED_RUNS
+            && matches!(problem.rules.task, Task::Batch(_))
+            && problem.scoring.never_skips()
+            && !judge.options.fail_fast
+            && self.request.first_test.is_none()
+            && program.is_some_and(|own| !own.may_be_forked())
     }
 
     /// Runs the tests and scores them. Only the worker that owns the submission calls it.

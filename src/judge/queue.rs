@@ -1,7 +1,8 @@
 //! Shares the submissions of a run among the workers.
 //!
 //! Each worker takes whole submissions while there are any, and then helps the others with their
-//! tests. So no core is idle at the end, and few submissions are in progress at once.
+//! tests. So no core is idle at the end, and few submissions are in progress at once. Where cores are
+//! spare, a second worker has a submission's next run ready while the last one is checked.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -99,7 +100,13 @@ impl<'a> Queue<'a> {
         };
         self.state.lock().in_progress.push(Arc::clone(&grading));
         drop(pending);
-        let graded = grading.finish(worker);
+        let scheduler = &self.judge.scheduler;
+        let graded = if scheduler.has_spare_cores && grading.gains_from_queued_runs() {
+            let help = |second: &mut Worker| while grading.run_ahead(second) {};
+            scheduler.with_second_worker(worker, |own| grading.finish(own), help)
+        } else {
+            grading.finish(worker)
+        };
         self.remove(&grading);
         Some(graded)
     }

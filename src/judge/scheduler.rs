@@ -7,7 +7,7 @@ use std::thread;
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 
-use crate::sandbox::{Runner, Sandbox};
+use crate::sandbox::{RunQueue, Runner, Sandbox};
 
 /// What one thread needs to run programs.
 pub struct Worker {
@@ -24,6 +24,8 @@ pub struct Scheduler {
     pub sandbox: Arc<Sandbox>,
     /// How many workers run at once.
     pub jobs: usize,
+    /// The machine has room for twice as many workers.
+    pub(super) has_spare_cores: bool,
     /// Set once a time-out has passed on a retry, which shows that load affects results here.
     pub(super) load_affects_results: AtomicBool,
     idle_workers: Mutex<Vec<Worker>>,
@@ -38,6 +40,13 @@ impl Worker {
             extra_runners: Vec::new(),
             sandbox: Arc::clone(sandbox),
         }
+    }
+
+    fn in_queue<T>(&mut self, queue: &Arc<RunQueue>, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.runner.queue = Some(Arc::clone(queue));
+        let result = work(self);
+        self.runner.queue = None;
+        result
     }
 
     /// The solution's runner and the checker's, which is started on first use.
@@ -69,11 +78,13 @@ impl Worker {
 }
 
 impl Scheduler {
-    /// `runner` is already started, and becomes the first worker's.
+    /// `runner` is already started, and becomes the first worker's. `capacity` is how many workers
+    /// the machine has room for.
     pub fn new(
         sandbox: Arc<Sandbox>,
         runner: Runner,
         jobs: usize,
+        capacity: usize,
         interrupt: Arc<AtomicBool>,
     ) -> Self {
         Self {
@@ -81,6 +92,7 @@ impl Scheduler {
             load_affects_results: AtomicBool::new(false),
             sandbox,
             jobs,
+            has_spare_cores: capacity >= 2 * jobs,
             interrupt,
         }
     }
@@ -115,6 +127,24 @@ impl Scheduler {
                 }
                 work(first);
             });
+        })
+    }
+
+    /// Does `work`, while a second worker does `help` if one can be started. Their solutions run one
+    /// at a time, so that each prepares and checks a run while the other's is under way.
+    pub(super) fn with_second_worker<T>(
+        &self,
+        worker: &mut Worker,
+        work: impl FnOnce(&mut Worker) -> T,
+        help: impl FnOnce(&mut Worker) + Send,
+    ) -> T {
+        let Ok(queue) = RunQueue::new().map(Arc::new) else {
+            return work(worker);
+        };
+        thread::scope(|scope| {
+            let help = || self.with_worker(|second| second.in_queue(&queue, help));
+            let _ = thread::Builder::new().spawn_scoped(scope, help);
+            worker.in_queue(&queue, work)
         })
     }
 

@@ -22,6 +22,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::job::{Access, Job};
+use super::run_queue::Place;
 use super::spawn::{SpawnRequest, Spawned};
 use super::view::View;
 
@@ -104,8 +105,14 @@ pub trait Isolation: Copy + Debug + Serialize + DeserializeOwned {
 /// Starts and kills programs. It runs in the launcher, which has only one thread.
 pub trait Spawner {
     /// Starts a program as the leader of a new process group. `descriptors` are its three standard
-    /// streams, followed by [`AccessRules::descriptor`] if there is one.
-    fn spawn(&self, request: &SpawnRequest, descriptors: &[OwnedFd]) -> Result<Spawned>;
+    /// streams, followed by [`AccessRules::descriptor`] if there is one. With a `place`, the program
+    /// does not start before its turn.
+    fn spawn(
+        &self,
+        request: &SpawnRequest,
+        descriptors: &[OwnedFd],
+        place: Option<&Place>,
+    ) -> Result<Spawned>;
 
     /// Kills the process group of `leader`, which has not been reaped yet.
     fn kill_group(&self, leader: Pid);

@@ -17,6 +17,7 @@
 //!    reports what the group used. The runner turns the report into an [`RunOutcome`].
 //!
 //! A Python program may instead be forked from a waiting interpreter; see [`quick_start`].
+//! Two runners can take turns on one core; see [`run_queue`].
 //!
 //! The files here use only the calls that Unix systems share. All else is behind the traits in
 //! [`backend`], and [`platform`] selects their implementation.
@@ -34,6 +35,7 @@ mod platform;
 mod protocol;
 mod quick_start;
 mod rlimit;
+mod run_queue;
 mod runner;
 mod running;
 mod scratch;
@@ -63,6 +65,7 @@ pub use job::{
 pub use launcher::serve_if_launcher;
 use platform::{Native, NativeIsolation};
 pub use quick_start::MAX_FORK_SERVERS;
+pub use run_queue::RunQueue;
 pub use runner::Runner;
 pub use running::Running;
 pub use scratch::Scratch;

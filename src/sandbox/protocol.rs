@@ -26,8 +26,8 @@ use super::spawn::SpawnRequest;
 /// The launcher's `argv[0]`. It avoids the word "grader", so that killing the grader by name spares
 /// the process that cleans up.
 pub const LAUNCHER_NAME: &str = "sandbox-launcher";
-/// Bytes of ancillary data for four descriptors: the standard streams and the file access rules.
-const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(4));
+/// Bytes of ancillary data for the standard streams, the file access rules and a place in a queue.
+const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(6));
 const LENGTH_BYTES: usize = size_of::<u32>();
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +43,8 @@ pub type SetupReply = Result<i32, String>;
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     Spawn(SpawnRequest),
+    /// As `Spawn`, with a place in a queue of runs.
+    Queue(SpawnRequest),
     /// Starts a fork server, whose command gets the number of its socket at this position.
     Serve {
         request: SpawnRequest,

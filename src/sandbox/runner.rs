@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -9,6 +10,7 @@ use super::job::Job;
 use super::launcher_handle::LauncherHandle;
 use super::protocol::Request;
 use super::quick_start::ForkServers;
+use super::run_queue::RunQueue;
 use super::running::Running;
 use super::starter::{RunnerConfig, Starter};
 
@@ -17,6 +19,9 @@ pub struct Runner {
     launcher: Option<LauncherHandle>,
     servers: ForkServers,
     starter: Starter,
+    /// With this, a program starts only when those that were queued before it are over. A program
+    /// with a quick start is not queued.
+    pub queue: Option<Arc<RunQueue>>,
 }
 
 impl Runner {
@@ -25,6 +30,7 @@ impl Runner {
             launcher: None,
             servers: ForkServers::default(),
             starter: Starter::new(config)?,
+            queue: None,
         })
     }
 
@@ -45,9 +51,11 @@ impl Runner {
     }
 
     pub fn start(&mut self, job: Job<'_>) -> Result<Running<'_>> {
-        match self.servers.prepare(&job, &mut self.starter)? {
-            Some(fork) => fork.start(job, &mut self.starter),
-            None => self.starter.start(&mut self.launcher, job, Request::Spawn),
+        let (starter, slot) = (&mut self.starter, &mut self.launcher);
+        match (self.servers.prepare(&job, starter)?, &self.queue) {
+            (Some(fork), _) => fork.start(job, starter),
+            (None, Some(queue)) => starter.start_in(Some(queue), slot, job, Request::Queue),
+            (None, None) => starter.start(slot, job, Request::Spawn),
         }
     }
 

@@ -4,7 +4,7 @@
 use std::ffi::CString;
 use std::io;
 use std::os::fd::AsRawFd;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use libc::{EACCES, EINVAL, EISDIR, ELOOP, ENOENT, ENOEXEC, ENOTDIR, ETXTBSY};
@@ -34,8 +34,13 @@ pub struct SpawnRequest {
 }
 
 pub enum Spawned {
-    /// `setup_cpu` is the time that the process spent on entering the sandbox, before `exec`.
-    Running { pid: Pid, setup_cpu: Duration },
+    Running {
+        pid: Pid,
+        /// The time that the process spent on entering the sandbox, before `exec`.
+        setup_cpu: Duration,
+        /// The moment from which its wall time counts.
+        started: Instant,
+    },
     /// `exec` refused the file, with this `errno`.
     NotExecutable(i32),
 }

@@ -19,6 +19,7 @@ use super::pipes::Pipes;
 use super::platform::{NativeIsolation, NativeMonitor};
 use super::protocol::{self, Request};
 use super::rlimit::hard_limit;
+use super::run_queue::{Place, RunQueue};
 use super::running::Running;
 use super::scratch::Scratch;
 use super::spawn::SpawnRequest;
@@ -70,6 +71,17 @@ impl Starter {
     pub fn start<'a>(
         &'a mut self,
         slot: &'a mut Option<LauncherHandle>,
+        job: Job<'_>,
+        wrap: impl FnOnce(SpawnRequest) -> Request,
+    ) -> Result<Running<'a>> {
+        self.start_in(None, slot, job, wrap)
+    }
+
+    /// As [`Self::start`]. With a `queue`, it returns when the job's turn has come.
+    pub fn start_in<'a>(
+        &'a mut self,
+        queue: Option<&RunQueue>,
+        slot: &'a mut Option<LauncherHandle>,
         mut job: Job<'_>,
         wrap: impl FnOnce(SpawnRequest) -> Request,
     ) -> Result<Running<'a>> {
@@ -91,11 +103,17 @@ impl Starter {
         let [stdout, stderr] = pipes.program_ends(&job.output);
         let mut descriptors = vec![stdin, stdout, stderr];
         descriptors.extend(rules.descriptor);
-        if let Err(error) = protocol::send(&launcher.socket, &request, &descriptors) {
+        let place = queue.map(RunQueue::join).transpose();
+        let place = place.context("cannot make a pipe")?;
+        descriptors.extend(place.iter().flat_map(Place::descriptors));
+        self.folder.is_dirty = true;
+        let sent = protocol::send(&launcher.socket, &request, &descriptors);
+        // A place that is given up before its turn would let the next run start too early.
+        let waited = place.map_or(Ok(()), |place| place.wait_for_turn());
+        if let Err(error) = sent.and(waited) {
             *slot = None;
             return Err(error).context("cannot reach the launcher");
         }
-        self.folder.is_dirty = true;
         let monitor = NativeMonitor::new(launcher.session, &job, input_file);
         let (folder, interrupt) = (&mut self.folder, &self.config.interrupt);
         Ok(Running::new(slot, folder, interrupt, &job, pipes, monitor))

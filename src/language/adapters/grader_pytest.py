@@ -20,7 +20,7 @@ from _pytest.assertion import rewrite
 from grader_events import Events, is_fork_server, open_project
 
 CONFIGURATION_FILES = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
-BROKEN = (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR)
+PYTEST_FAILURES = (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR)
 
 
 class Plugin:
@@ -112,7 +112,7 @@ class Plugin:
     @pytest.hookimpl(tryfirst=True)
     def pytest_unconfigure(self) -> None:
         """The process is about to end, so pytest need not clean up, which collects all garbage several times."""
-        if self.events.has_started and self.status not in BROKEN:
+        if self.events.has_started and self.status not in PYTEST_FAILURES:
             self.events.finish()
 
 
@@ -139,21 +139,23 @@ def options(configuration: str) -> list[str]:
     return [*places, "-s", "-qq", "--tb=no", "--no-header", "--no-summary", "-o", "console_output_style=classic"]
 
 
+def find_configuration(test_file: str) -> str | None:
+    folders = (os.path.dirname(test_file), "")
+    paths = (os.path.join(folder, name) for folder in folders for name in CONFIGURATION_FILES)
+    return next(filter(os.path.exists, paths), None)
+
+
 def main() -> None:
     events = Events()
-    # A fork server that all test files share does not know the file yet.
-    if not events.file:
+    # A fork server that all test files share does not know the file yet, and a configuration file can load any code.
+    # In all other cases, the plugin chooses a later moment.
+    if not events.file or find_configuration(events.file):
         events.start()
-    folder = os.path.dirname(events.file)
-    paths = (os.path.join(place, name) for place in (folder, "") for name in CONFIGURATION_FILES)
-    configuration = next(filter(os.path.exists, paths), os.devnull)
-    # A configuration file can load any code, and change where pytest looks for it.
-    is_configured = configuration != os.devnull
-    if is_configured:
-        events.start()
-    status = pytest.main([*options(configuration), events.file], plugins=[Plugin(events, is_configured)])
+    configuration = find_configuration(events.file)
+    plugin = Plugin(events, is_configured=configuration is not None)
+    status = pytest.main([*options(configuration or os.devnull), events.file], plugins=[plugin])
     # A fork server that gets this far has not seen the tested code, so its outcome says nothing.
-    if status in BROKEN or is_fork_server():
+    if status in PYTEST_FAILURES or is_fork_server():
         raise SystemExit(status)
     events.start()
     events.finish()

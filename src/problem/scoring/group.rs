@@ -81,6 +81,15 @@ impl Group {
         }
     }
 
+    /// Whether all its tests are run, whatever their results.
+    pub fn never_skips(&self) -> bool {
+        let never_skips = |member: &Member| match member {
+            Member::Test { .. } => true,
+            Member::Group(inner) => inner.never_skips(),
+        };
+        self.stop == Stop::Never && self.needs.is_empty() && self.members.iter().all(never_skips)
+    }
+
     /// A group whose members' scores add up.
     pub fn sum(name: &str, members: impl IntoIterator<Item = impl Into<Member>>) -> Self {
         let mut group = Self::named(name);

@@ -43,7 +43,7 @@ impl<'a, S: Spawner> ForkServer<'a, S> {
         fcntl_setfd(&socket, FdFlags::CLOEXEC)?;
         let number = CString::new(inherited.as_raw_fd().to_string())?;
         request.command.insert(socket_position, number);
-        let Spawned::Running { pid, .. } = spawner.spawn(&request, descriptors)? else {
+        let Spawned::Running { pid, .. } = spawner.spawn(&request, descriptors, None)? else {
             bail!("the fork server cannot be run");
         };
         drop(inherited);

@@ -13,7 +13,6 @@ use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Instant;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
@@ -22,6 +21,7 @@ use rustix::process::{self, Resource};
 use super::backend::{Isolation, LauncherState, Spawner};
 use super::job::MAX_OPEN_FILES;
 use super::protocol::{self, LAUNCHER_NAME, Report, Request, Setup, SetupReply};
+use super::run_queue::Place;
 use super::spawn::{SpawnRequest, Spawned};
 use super::{rlimit, signals};
 use fork_server::ForkServer;
@@ -62,11 +62,15 @@ fn serve_runs(socket: &UnixStream, state: Result<LauncherState<impl Spawner>>) -
     drop(state.listener);
     let (spawner, mut server) = (&state.spawner, None);
     loop {
-        let (request, descriptors) = protocol::receive(socket)?;
+        let (request, mut descriptors) = protocol::receive(socket)?;
         let report = match request {
             // It was meant for a run that has since ended.
             Request::Stop => continue,
-            Request::Spawn(request) => run(spawner, &request, descriptors, socket),
+            Request::Spawn(request) => run(spawner, &request, descriptors, None, socket),
+            Request::Queue(request) => {
+                let place = Place::take_from(&mut descriptors);
+                run(spawner, &request, descriptors, place, socket)
+            }
             Request::Serve {
                 request,
                 socket_position,
@@ -82,18 +86,23 @@ fn serve_runs(socket: &UnixStream, state: Result<LauncherState<impl Spawner>>) -
     }
 }
 
+/// The `place` is given up on return, when no process of the run is left.
 fn run(
     spawner: &impl Spawner,
     request: &SpawnRequest,
     descriptors: Vec<OwnedFd>,
+    place: Option<Place>,
     socket: &UnixStream,
 ) -> Result<Report> {
-    let started = Instant::now();
-    let spawned = spawner.spawn(request, &descriptors)?;
+    let spawned = spawner.spawn(request, &descriptors, place.as_ref())?;
     // The peer of an interactive program sees the end of its pipe only if no copy stays open here.
     drop(descriptors);
-    let (leader, setup_cpu) = match spawned {
-        Spawned::Running { pid, setup_cpu } => (pid, setup_cpu),
+    let (leader, setup_cpu, started) = match spawned {
+        Spawned::Running {
+            pid,
+            setup_cpu,
+            started,
+        } => (pid, setup_cpu, started),
         Spawned::NotExecutable(errno) => return Ok(Report::NotExecutable(errno)),
     };
     let mut usage = reap::wait_for_end(leader, started, request.timeout, socket, None);

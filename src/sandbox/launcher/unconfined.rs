@@ -5,12 +5,13 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rustix::process::{self, Pid, Signal};
 
 use crate::sandbox::backend::{LauncherState, Spawner};
+use crate::sandbox::run_queue::Place;
 use crate::sandbox::spawn::{SpawnRequest, Spawned, prepare_child};
 
 pub struct Unconfined;
@@ -24,7 +25,12 @@ pub fn set_up() -> LauncherState<Unconfined> {
 }
 
 impl Spawner for Unconfined {
-    fn spawn(&self, request: &SpawnRequest, descriptors: &[OwnedFd]) -> Result<Spawned> {
+    fn spawn(
+        &self,
+        request: &SpawnRequest,
+        descriptors: &[OwnedFd],
+        place: Option<&Place>,
+    ) -> Result<Spawned> {
         let words = request.command.iter();
         let mut words = words.map(|word| OsStr::from_bytes(word.as_bytes()));
         let mut command = Command::new(words.next().context("the command is empty")?);
@@ -37,10 +43,13 @@ impl Spawner for Unconfined {
         let file_size = request.file_size;
         // SAFETY: the launcher has one thread, so the forked child may do anything.
         unsafe { command.pre_exec(move || prepare_child(&streams, stack, file_size)) };
+        place.map_or(Ok(()), Place::wait_for_turn)?;
+        let started = Instant::now();
         match command.spawn() {
             Ok(child) => Ok(Spawned::Running {
                 pid: Pid::from_child(&child),
                 setup_cpu: Duration::ZERO,
+                started,
             }),
             Err(error) => Spawned::from_exec_error(error),
         }

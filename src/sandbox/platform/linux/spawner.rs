@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use rustix::process::{self, Pid, Signal, WaitOptions};
@@ -22,6 +22,7 @@ use super::level::Level;
 use super::system_paths::system_view;
 use super::{footprint, landlock, namespaces, policy};
 use crate::sandbox::backend::{LauncherState, Spawner};
+use crate::sandbox::run_queue::Place;
 use crate::sandbox::spawn::{SpawnRequest, Spawned, prepare_child};
 use crate::sandbox::view::View;
 
@@ -41,10 +42,12 @@ struct ChildState<'a> {
     spawner: &'a ConfinedSpawner,
     request: &'a SpawnRequest,
     descriptors: &'a [OwnedFd],
+    place: Option<&'a Place>,
     /// The launcher builds both arrays, because the child could never free them.
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
     setup_cpu: Duration,
+    started: Instant,
     failure: Option<ChildFailure>,
 }
 
@@ -102,7 +105,7 @@ impl ConfinedSpawner {
             timeout: Duration::ZERO,
             view: (self.level == Level::Namespaces).then(|| system_view(&[])),
         };
-        if let Spawned::Running { .. } = self.spawn(&request, &descriptors)? {
+        if let Spawned::Running { .. } = self.spawn(&request, &descriptors, None)? {
             bail!("a trial process was killed while it entered the sandbox");
         }
         Ok(())
@@ -110,14 +113,21 @@ impl ConfinedSpawner {
 }
 
 impl Spawner for ConfinedSpawner {
-    fn spawn(&self, request: &SpawnRequest, descriptors: &[OwnedFd]) -> Result<Spawned> {
+    fn spawn(
+        &self,
+        request: &SpawnRequest,
+        descriptors: &[OwnedFd],
+        place: Option<&Place>,
+    ) -> Result<Spawned> {
         let mut child = ChildState {
             spawner: self,
             request,
             descriptors,
+            place,
             argv: null_terminated(&request.command),
             envp: null_terminated(&request.environment),
             setup_cpu: Duration::ZERO,
+            started: Instant::now(),
             failure: None,
         };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
@@ -133,8 +143,11 @@ impl Spawner for ConfinedSpawner {
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error);
         let pid = pid.context("starting a process")?;
         let Some(failure) = child.failure else {
-            let setup_cpu = child.setup_cpu;
-            return Ok(Spawned::Running { pid, setup_cpu });
+            return Ok(Spawned::Running {
+                pid,
+                setup_cpu: child.setup_cpu,
+                started: child.started,
+            });
         };
         process::waitpid(Some(pid), WaitOptions::empty())?;
         match failure {
@@ -184,7 +197,14 @@ impl ChildState<'_> {
         }
         process::set_parent_process_death_signal(Some(Signal::KILL)).context("prctl")?;
         prepare_child(self.descriptors, request.stack, request.file_size)
-            .context("setting streams and limits")
+            .context("setting streams and limits")?;
+        if let Some(place) = self.place {
+            place
+                .wait_for_turn()
+                .context("waiting for the previous run")?;
+            self.started = Instant::now();
+        }
+        Ok(())
     }
 }
 

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sandbox::backend::{AccessRules, Isolation, LauncherState, ServerFiles, Spawner};
 use crate::sandbox::job::Access;
+use crate::sandbox::run_queue::Place;
 use crate::sandbox::spawn::{SpawnRequest, Spawned};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -60,7 +61,7 @@ impl Isolation for NoIsolation {
 }
 
 impl Spawner for NoIsolation {
-    fn spawn(&self, _: &SpawnRequest, _: &[OwnedFd]) -> Result<Spawned> {
+    fn spawn(&self, _: &SpawnRequest, _: &[OwnedFd], _: Option<&Place>) -> Result<Spawned> {
         match *self {}
     }
 

@@ -1,0 +1,55 @@
+//! Lets several runners prepare runs at the same time, while their programs run one after another.
+//!
+//! Each run has a pipe, whose writing end its launcher closes once no process of the run is left.
+//! The next run's process is already confined by then, and waits for that before `exec`. So no
+//! step of the grader lies between two runs, and a launcher that dies holds nobody up.
+
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+use parking_lot::Mutex;
+use rustix::io::{read, retry_on_intr};
+
+pub struct RunQueue {
+    /// The pipe of the run that was queued last.
+    last: Mutex<PipeReader>,
+}
+
+/// One run's place in a queue. The next run can start when every copy of it has been dropped.
+pub struct Place {
+    previous: PipeReader,
+    own: PipeWriter,
+}
+
+impl RunQueue {
+    pub fn new() -> io::Result<Self> {
+        let last = Mutex::new(io::pipe()?.0);
+        Ok(Self { last })
+    }
+
+    pub(super) fn join(&self) -> io::Result<Place> {
+        let (reader, own) = io::pipe()?;
+        let previous = std::mem::replace(&mut *self.last.lock(), reader);
+        Ok(Place { previous, own })
+    }
+}
+
+impl Place {
+    /// What is sent to the launcher, after all other descriptors.
+    pub fn descriptors(&self) -> [BorrowedFd<'_>; 2] {
+        [self.previous.as_fd(), self.own.as_fd()]
+    }
+
+    /// Takes [`Self::descriptors`] off the end of those that the launcher has received.
+    pub fn take_from(descriptors: &mut Vec<OwnedFd>) -> Option<Self> {
+        let own = descriptors.pop()?.into();
+        let previous = descriptors.pop()?.into();
+        Some(Self { previous, own })
+    }
+
+    /// Blocks until the previous run is over. It neither allocates nor locks.
+    pub fn wait_for_turn(&self) -> io::Result<()> {
+        retry_on_intr(|| read(&self.previous, &mut [0]))?;
+        Ok(())
+    }
+}
