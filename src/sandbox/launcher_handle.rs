@@ -1,7 +1,7 @@
 //! The grader's handle on a launcher process: starts it, sets it up, and ends it when dropped.
 
 use std::net::Shutdown;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -53,6 +53,12 @@ impl LauncherHandle {
             has_listener: launcher.listener.is_some(),
         };
         Ok(launcher)
+    }
+
+    /// Its socket, and then its listener if it has one.
+    pub fn descriptors(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
+        let listener = self.listener.iter().map(AsFd::as_fd);
+        [self.socket.as_fd()].into_iter().chain(listener)
     }
 
     /// Reads the report of a run. If the launcher has died instead, kills what is left of the run.

@@ -1,6 +1,6 @@
 //! Lets several runners prepare runs at the same time, while their programs run one after another.
 //!
-//! Each run has a pipe, whose writing end its launcher closes once no process of the run is left.
+//! Each run has a pipe, whose writing end its launcher closes once the run is over.
 //! The next run's process is already confined by then, and waits for that before `exec`. So no
 //! step of the grader lies between two runs, and a launcher that dies holds nobody up.
 
@@ -8,7 +8,15 @@ use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use parking_lot::Mutex;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{read, retry_on_intr};
+
+/// For this long a runner does not watch the previous run's pipe. It would wake at the same moment
+/// as its program, and delay that.
+const TWO_SHORT_RUNS: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 10_000_000,
+};
 
 pub struct RunQueue {
     /// The pipe of the run that was queued last.
@@ -47,9 +55,28 @@ impl Place {
         Some(Self { previous, own })
     }
 
-    /// Blocks until the previous run is over. It neither allocates nor locks.
+    /// The program's wait for the end of the previous run. It neither allocates nor locks.
     pub fn wait_for_turn(&self) -> io::Result<()> {
-        retry_on_intr(|| read(&self.previous, &mut [0]))?;
+        wait_for_end_of(&self.previous)
+    }
+
+    /// The runner's wait, once the launcher has its copy. It ends soon after the run has started,
+    /// or when one of the descriptors that the run makes `readable` is so.
+    pub fn wait_for_start<'a>(
+        self,
+        readable: impl Iterator<Item = BorrowedFd<'a>>,
+    ) -> io::Result<()> {
+        drop(self.own);
+        let watch = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
+        let mut watched = Vec::from_iter(readable.map(watch));
+        if retry_on_intr(|| poll(&mut watched, Some(&TWO_SHORT_RUNS)))? == 0 {
+            wait_for_end_of(&self.previous)?;
+        }
         Ok(())
     }
+}
+
+fn wait_for_end_of(pipe: &PipeReader) -> io::Result<()> {
+    retry_on_intr(|| read(pipe, &mut [0]))?;
+    Ok(())
 }

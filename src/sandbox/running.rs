@@ -4,7 +4,6 @@
 //! or `finish`, the run is sampled and its limits are enforced.
 
 use std::io::{self, Read};
-use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -265,8 +264,7 @@ impl<'a> Running<'a> {
             return fail("the launcher is gone");
         };
         let watch = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
-        let mut watched = vec![watch(launcher.socket.as_fd())];
-        watched.extend(launcher.listener.iter().map(AsFd::as_fd).map(watch));
+        let mut watched = Vec::from_iter(launcher.descriptors().map(watch));
         if read_delay.is_none() {
             watched.extend(self.pipes.readers().map(watch));
         }

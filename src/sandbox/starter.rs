@@ -108,9 +108,9 @@ impl Starter {
         descriptors.extend(place.iter().flat_map(Place::descriptors));
         self.folder.is_dirty = true;
         let sent = protocol::send(&launcher.socket, &request, &descriptors);
-        // A place that is given up before its turn would let the next run start too early.
-        let waited = place.map_or(Ok(()), |place| place.wait_for_turn());
-        if let Err(error) = sent.and(waited) {
+        let readable = launcher.descriptors().chain(pipes.readers());
+        let wait = |()| place.map_or(Ok(()), |place| place.wait_for_start(readable));
+        if let Err(error) = sent.and_then(wait) {
             *slot = None;
             return Err(error).context("cannot reach the launcher");
         }

@@ -86,7 +86,6 @@ fn serve_runs(socket: &UnixStream, state: Result<LauncherState<impl Spawner>>) -
     }
 }
 
-/// The `place` is given up on return, when no process of the run is left.
 fn run(
     spawner: &impl Spawner,
     request: &SpawnRequest,
@@ -108,6 +107,7 @@ fn run(
     let mut usage = reap::wait_for_end(leader, started, request.timeout, socket, None);
     usage.wall = started.elapsed();
     spawner.kill_group(leader);
+    drop(place);
     reap::reap_group(leader, &mut usage)?;
     usage.cpu = usage.cpu.saturating_sub(setup_cpu);
     Ok(Report::Ended(usage))
