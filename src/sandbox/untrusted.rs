@@ -85,6 +85,9 @@ pub fn clear_folder(folder: &Path) -> io::Result<()> {
     let mut last_number = 0_u64;
     while let Some(subfolder) = pending.pop() {
         for nested in remove_files(&subfolder)? {
+            if fs::remove_dir(&nested).is_ok() {
+                continue;
+            }
             let moved = loop {
                 last_number += 1;
                 let candidate = folder.join(last_number.to_string());
