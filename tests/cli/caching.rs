@@ -164,9 +164,13 @@ fn the_precompiled_header_does_not_change_verdicts() {
     workspace
         .submit("d.cpp", program("", "\n#include <cassert>\n"))
         .submit("e.cpp", program("#define NDEBUG\n", "assert(false);"));
+    // The precompiled header has instantiated this member already.
+    let specialised =
+        "template<> int *std::vector<int>::data() noexcept { return nullptr; }\nint main";
+    workspace.submit("f.cpp", program("", "").replace("int main", specialised));
     assert_eq!(
         verdicts(&workspace.json("-j 1", 0)),
-        "a=AC b=RE c=CE d=AC e=AC"
+        "a=AC b=RE c=CE d=AC e=AC f=AC"
     );
     assert!(count_cached(&workspace, "headers") > 0);
 }

@@ -46,6 +46,7 @@ mod problem_formats;
 mod program_choice;
 mod projects;
 mod prompts;
+mod queued_runs;
 mod quick_start;
 mod regen;
 mod reports;
