@@ -163,6 +163,11 @@ impl Program {
         }
     }
 
+    /// Whether it was built with flags for a check.
+    pub fn has_added_flags(&self) -> bool {
+        self.added_flags.is_some()
+    }
+
     /// Whether a run of it, or of its unit tests, may have a quick start.
     pub fn may_be_forked(&self) -> bool {
         self.toolchain.language.quick_start == Some(QuickStartKind::ForkServer)
@@ -184,6 +189,11 @@ impl Program {
     ) -> Result<Self, BuildError> {
         let slot = Arc::clone(self.parts.lock().entry(index).or_default());
         slot.get_or_init(build).clone()
+    }
+
+    /// Where a file of this name is in its folder.
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        self.folder.path.join(name)
     }
 
     /// All that is in its folder. The files last as long as the program does.

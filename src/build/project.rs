@@ -21,6 +21,8 @@ pub const FOLDER: &str = "project";
 const WRAPPER_FOLDER: &str = "compilers";
 const WRAPPER_LOG: &str = "compilers/log";
 const MAX_BUILT_MIB: u64 = 256;
+/// Java uses a class-data archive only if each jar has the date that it had when the archive was made.
+const DATE_OF_JARS: Duration = Duration::from_secs(1_000_000_000);
 /// Runs the real compiler with more flags, and keeps its messages even if the build discards them.
 /// `-w` would silence them all.
 const WRAPPER: &str = r#"#!/bin/sh
@@ -47,7 +49,12 @@ pub fn stage(plan: &BuildPlan, runner: &mut Runner) -> Result<String> {
         let is_code = languages.of_file(&file.name).is_some() || languages.is_header(&file.name);
         let age = Duration::from_secs(if is_code { 60 } else { 120 });
         let path = runner.stage_path(&Path::new(FOLDER).join(&file.name))?;
-        write_executable(&path, &mut file.data.open()?, Some(SystemTime::now() - age))?;
+        let is_jar = file.name.extension().is_some_and(|own| own == "jar");
+        let modified = match is_jar {
+            true => SystemTime::UNIX_EPOCH + DATE_OF_JARS,
+            false => SystemTime::now() - age,
+        };
+        write_executable(&path, &mut file.data.open()?, Some(modified))?;
     }
     let mut command = format!("export CARGO_NET_OFFLINE=true; cd {FOLDER} || exit; ");
     if let Some(flags) = &plan.added_flags {

@@ -68,8 +68,12 @@ pub struct Framework {
     /// The system's files and folders that change when it is installed or removed.
     pub installed_in: Vec<String>,
     pub prepare: Option<String>,
+    /// Runs after `prepare`, and writes the file [`Self::ARCHIVE`], with which a run starts faster. It
+    /// may fail.
+    pub archive: Option<String>,
     pub compile: Option<String>,
     pub build: Option<String>,
+    pub staged_build: Option<StagedBuild>,
     pub list: Option<String>,
     pub run: String,
     pub results: ResultForm,
@@ -87,7 +91,28 @@ pub struct Framework {
     pub packages: Vec<String>,
 }
 
+/// The work of `build` in three commands, so that tests are compiled only once for all solutions with
+/// which they preprocess to the same text.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StagedBuild {
+    /// Makes the folder [`Self::FOLDER`], and writes the preprocessed sources there.
+    pub preprocess: String,
+    /// Is given only that folder, and replaces the sources by objects.
+    pub compile: String,
+    /// Is given what `build` would be, and the objects.
+    pub link: String,
+}
+
+impl StagedBuild {
+    pub const FOLDER: &str = ".grader/tests";
+}
+
 impl Framework {
+    pub const ARCHIVE: &str = "start-up.archive";
+    /// The environment variable that gives a run the path of the archive.
+    pub const ARCHIVE_VARIABLE: &str = "GRADER_ARCHIVE";
+
     /// All frameworks, the one with the highest priority first.
     pub fn all(changes: &BTreeMap<String, FrameworkSettings>) -> Result<Vec<Self>> {
         let mut tables: BTreeMap<String, toml::Table> =
@@ -102,6 +127,13 @@ impl Framework {
         for (id, settings) in changes {
             let added = || toml::Table::from_iter([("priority".into(), 100.into())]);
             let table = tables.entry(id.to_lowercase()).or_insert_with(added);
+            // These keys depend on what the built-in commands do.
+            if settings.prepare.is_some() {
+                table.remove("archive");
+            }
+            if settings.build.is_some() {
+                table.remove("staged_build");
+            }
             table.extend(toml::Table::try_from(settings)?);
         }
         let mut all = Vec::new();
@@ -179,4 +211,20 @@ fn matches_any(patterns: &[String], name: &Path) -> bool {
     patterns
         .iter()
         .any(|pattern| WildMatch::new(pattern).matches(&name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_configuration_file_of_pytest_is_a_start_up_file() {
+        let all = Framework::all(&BTreeMap::new()).unwrap();
+        let pytest = all.iter().find(|own| own.id == "pytest").unwrap();
+        let mut lines = include_str!("adapters/grader_pytest.py").lines();
+        let line = lines.find(|line| line.starts_with("CONFIGURATION_FILES"));
+        for name in line.unwrap().split('"').skip(1).step_by(2) {
+            assert!(pytest.start_up_files.contains(&name.into()), "{name}");
+        }
+    }
 }

@@ -13,7 +13,7 @@ mod toolchain;
 mod toolchains;
 
 pub use definition::{CompilerCache, Language, Manifest, QuickStartKind};
-pub use framework::{ADAPTER_FOLDER, Framework};
+pub use framework::{ADAPTER_FOLDER, Framework, StagedBuild};
 pub use lexical::{CodePattern, LexicalRules, RawStringStyle, StringStyle, Vocabulary};
 pub use placeholders::Placeholders;
 pub use registry::{EXECUTABLE, Languages, SCRIPT};

@@ -42,6 +42,54 @@ fn googletest_works_with_checks() {
 }
 
 #[test]
+fn compiled_tests_are_shared_only_between_students_whose_headers_agree() {
+    require!("g++");
+    let problem = "
+--- reference/half.h
+const int DIVISOR = 2;
+int half(int);
+--- reference/half.cpp
+int half(int n) { return n / 2; }
+--- unit_tests/half_test.cpp
+#include <gtest/gtest.h>
+#include \"half.h\"
+TEST(Half, Ten) { EXPECT_EQ(half(10), 10 / DIVISOR); }";
+    let workspace = course(problem, "");
+    for (student, divisor, source) in [
+        ("ada", "2", "int half(int n) { return n >> 1; }"),
+        ("bo", "2", "int half(int n) { return n; }"),
+        ("cy", "1", "int half(int n) { return n; }"),
+        ("di", "2", "int other(int n) { return n; }"),
+        ("ed", "nullptr", "int half(int n) { return n; }"),
+    ] {
+        let header = format!("const int DIVISOR = {divisor};\nint half(int);\n");
+        workspace
+            .write(format!("submissions/{student}/half.h"), header)
+            .write(format!("submissions/{student}/half.cpp"), source);
+    }
+    let document = grade(&workspace, 0);
+    assert_eq!(by_test(&document), "ada=AC bo=WA cy=AC di=CE ed=CE");
+    let result_of = |student| by_student(&document)[student].to_string();
+    assert_contains(result_of("di"), &["half_test.cpp", "half(int)"]);
+    assert_contains(result_of("ed"), &["half.h:1", "half_test.cpp:2"]);
+
+    let build = "g++ -Dhalf=other {test_sources} .grader/main.o .student.a -lgtest -o tests.out";
+    workspace
+        .write(
+            "grader.toml",
+            format!("frameworks.googletest.build = {build:?}"),
+        )
+        .write(
+            "problems/stats/reference/half.cpp",
+            "int other(int n) { return n / 2; }",
+        );
+    assert_eq!(
+        by_test(&grade(&workspace, 0)),
+        "ada=CE bo=CE cy=CE di=WA ed=CE"
+    );
+}
+
+#[test]
 fn catch2_selects_a_test_whatever_its_name() {
     require!("g++");
     let tests = "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n#include \"half.h\"\nTEST_CASE(\"zero, [or] *\") { CHECK(half(0) == 0); }\nTEST_CASE(\"ten\") { SECTION(\"a\") { CHECK(half(10) == 5); } }";

@@ -73,6 +73,38 @@ class TwiceTest { @org.junit.jupiter.api.Test void two() { assert Stats.twice(1)
 }
 
 #[test]
+fn junit_starts_from_an_archive_that_no_test_can_change_unless_the_quick_start_is_off() {
+    require!("javac");
+    let tests = r#"
+--- unit_tests/StatsTest.java
+import org.junit.*;
+public class StatsTest {
+    @Test public void top() { Assert.assertEquals(2, Stats.top(1, 2)); }
+}"#;
+    let reports_archive = r#"public static int top(int a, int b) {
+        String archive = System.getenv("GRADER_ARCHIVE");
+        boolean isWritable = true;
+        try { new java.io.FileOutputStream(archive, true); } catch (Exception refused) { isWritable = false; }
+        try {
+            String maps = new String(java.nio.file.Files.readAllBytes(java.nio.file.Paths.get("/proc/self/maps")));
+            throw new AssertionError("mapped=" + maps.contains("start-up.archive") + " writable=" + isWritable);
+        } catch (java.io.IOException error) { throw new RuntimeException(error); }
+    }"#;
+    let workspace = course(
+        &format!("\n--- reference.java\n{}{tests}", stats("", TOP)),
+        "",
+    );
+    workspace.write("submissions/ada/Stats.java", stats("", reports_archive));
+    let report = || message(&grade(&workspace, 0), "ada", 0).to_owned();
+    assert_eq!(report(), "mapped=true writable=false");
+    let own_jar = std::fs::read("/usr/share/java/junit4.jar").unwrap();
+    workspace.write("problems/stats/unit_tests/lib/junit.jar", own_jar);
+    assert_eq!(report(), "mapped=true writable=false");
+    workspace.write("grader.toml", "languages.java.quick_start = false");
+    assert_eq!(report(), "mapped=false writable=false");
+}
+
+#[test]
 fn junit_4_reads_graded_test_and_cannot_be_shadowed() {
     require!("javac");
     let tests = "
