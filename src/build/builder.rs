@@ -32,6 +32,7 @@ pub struct ProjectBuild<'a> {
     pub languages: &'a Arc<Languages>,
     pub programs: &'a BTreeSet<String>,
     pub time_factor: u32,
+    pub skips_cache: bool,
     /// The program that it builds on, and whose added flags and original names it shares.
     pub continues: Option<&'a Program>,
 }
@@ -109,6 +110,7 @@ impl Builder {
         };
         let project = ProjectSpec {
             time_factor: build.time_factor,
+            has_fixed_jar_dates: true,
             ..ProjectSpec::of(ProjectCommands {
                 build: build.command,
                 run: None,
@@ -121,6 +123,7 @@ impl Builder {
             &toolchains,
             &self.sandbox,
         )?;
+        plan.skips_cache = build.skips_cache;
         if let Some(earlier) = build.continues {
             plan.spec.renames = earlier.renames.clone();
             if let Some(flags) = &earlier.added_flags {

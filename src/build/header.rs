@@ -2,8 +2,9 @@
 //! solution takes to build.
 //!
 //! It is used only where that include is the first thing in the only source, and it is made with
-//! the flags of the compile command, so it cannot change what a program means. But the templates
-//! that the header uses are instantiated in it, so a program can no longer specialise those.
+//! the flags of the compile command. The templates that the header itself uses are instantiated in
+//! it, as the standard allows. A program that specialises one of them is then rejected, so a
+//! rejected program is compiled again without it.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};

@@ -24,7 +24,8 @@ void register_callback(const char *plugin, int event, void (*callback)(void *, v
 int plugin_is_GPL_compatible;
 
 int plugin_init(void *, void *) {
-    register_callback("plugin", get_named_event_id("PLUGIN_FINISH_DECL", 0), after_declaration, nullptr);
+    // The name is that of the file plugin.so.
+    register_callback("plugin", get_named_event_id("PLUGIN_FINISH_DECL", /*inserts=*/0), after_declaration, nullptr);
     return 0;
 }
 }

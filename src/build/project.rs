@@ -21,7 +21,7 @@ pub const FOLDER: &str = "project";
 const WRAPPER_FOLDER: &str = "compilers";
 const WRAPPER_LOG: &str = "compilers/log";
 const MAX_BUILT_MIB: u64 = 256;
-/// Java uses a class-data archive only if each jar has the date that it had when the archive was made.
+/// Since the Unix epoch. Any date will do.
 const DATE_OF_JARS: Duration = Duration::from_secs(1_000_000_000);
 /// Runs the real compiler with more flags, and keeps its messages even if the build discards them.
 /// `-w` would silence them all.
@@ -50,7 +50,7 @@ pub fn stage(plan: &BuildPlan, runner: &mut Runner) -> Result<String> {
         let age = Duration::from_secs(if is_code { 60 } else { 120 });
         let path = runner.stage_path(&Path::new(FOLDER).join(&file.name))?;
         let is_jar = file.name.extension().is_some_and(|own| own == "jar");
-        let modified = match is_jar {
+        let modified = match is_jar && project.has_fixed_jar_dates {
             true => SystemTime::UNIX_EPOCH + DATE_OF_JARS,
             false => SystemTime::now() - age,
         };

@@ -8,6 +8,7 @@ use clap::{Arg, Args};
 
 use super::process::Interrupt;
 use crate::class::Class;
+use crate::cluster::slurm;
 use crate::config::{Overrides, Quantity, Size, Time};
 use crate::course::{ClassOptions, Course, CourseOptions, Inputs};
 use crate::judge::JudgeOptions;
@@ -58,7 +59,7 @@ pub struct ClassFlags {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Running")]
 pub struct JudgeFlags {
-    /// How many programs run at once [default: the number of usable cores, which is also the maximum]
+    /// How many solutions run at once [default: the number of usable cores, which is also the maximum]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Run every test again, even if its result is cached
@@ -162,6 +163,8 @@ impl JudgeFlags {
     pub fn options(&self, interrupt: &Interrupt) -> JudgeOptions {
         JudgeOptions {
             jobs: self.jobs.map(usize::from),
+            // Slurm may show a job cores that it has given to others.
+            uses_spare_cores: slurm::allocated_cores().is_none(),
             sandbox: !self.no_sandbox,
             reuse_results: !self.no_cache,
             fail_fast: self.fail_fast,

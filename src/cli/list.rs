@@ -133,6 +133,7 @@ fn list_submissions(
 fn planning_judge(course: &Course, class: &Class) -> Option<Judge> {
     let options = JudgeOptions {
         jobs: Some(1),
+        uses_spare_cores: false,
         sandbox: false,
         reuse_results: true,
         fail_fast: false,

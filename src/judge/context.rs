@@ -25,6 +25,8 @@ use crate::submission::{SolutionRules, has_legacy_encoding, included_files};
 pub struct JudgeOptions {
     /// How many programs run at once. `None` uses all cores.
     pub jobs: Option<usize>,
+    /// Whether cores beyond `jobs` may prepare and check runs.
+    pub uses_spare_cores: bool,
     pub sandbox: bool,
     /// Whether results, compile errors and generated files may come from the cache. Programs always may.
     pub reuse_results: bool,
@@ -68,10 +70,11 @@ impl Judge {
         let toolchains = Toolchains::new(environment.languages, workspace, &cache);
         let capacity = max_workers(scratch, environment.memory_per_run);
         let jobs = options.jobs.unwrap_or(capacity).clamp(1, capacity);
+        let has_spare_cores = options.uses_spare_cores && capacity >= 2 * jobs;
         Ok(Self {
             builder: Builder::new(toolchains, &sandbox, scratch, &cache, options.reuse_results),
             options,
-            scheduler: Scheduler::new(sandbox, runner, jobs, capacity, interrupt),
+            scheduler: Scheduler::new(sandbox, runner, jobs, has_spare_cores, interrupt),
             cache,
             scratch: Arc::clone(scratch),
             setter_programs: Mutex::default(),

@@ -31,6 +31,8 @@ use crate::results::{TestResult, Verdict};
 const MAX_FAILURES_WITH_EVIDENCE: usize = 3;
 /// With fewer tests, they could all be over before a second worker has started.
 const MIN_TESTS_FOR_QUEUED_RUNS: usize = 10;
+/// Longer runs gain little from a queue, and are measured more exactly with nothing beside them.
+const MAX_CPU_MS_OF_QUEUED_RUNS: f64 = 50.0;
 
 /// A submission while it is being graded.
 pub struct Grading<'a> {
@@ -44,6 +46,8 @@ pub struct Grading<'a> {
     tests: Vec<TestSlot>,
     /// The position in the running order from which idle workers may take tests.
     next_position: AtomicUsize,
+    /// Whether the next run is worth preparing while the last one is under way.
+    queues_runs: AtomicBool,
 }
 
 #[derive(Default)]
@@ -77,6 +81,7 @@ impl<'a> Grading<'a> {
                 .map(|_| TestSlot::default())
                 .collect(),
             next_position: AtomicUsize::new(0),
+            queues_runs: AtomicBool::new(false),
         };
         // With a fallback plan, only the build tells which language the program is in.
         if grading
@@ -85,22 +90,15 @@ impl<'a> Grading<'a> {
             .is_none_or(ResultCache::has_nothing_to_reuse)
             || grading.plan.fallback.is_some()
         {
-            grading.program(worker)?;
+            let is_forked = grading.program(worker)?.may_be_forked();
+            let queues_runs = !is_forked && suits_queued_runs(request);
+            grading.queues_runs.store(queues_runs, Ordering::Relaxed);
         }
         Ok(grading)
     }
 
-    /// Whether to have each run ready before the last one is judged. A run that scoring then skips
-    /// could take a whole time limit, and an interactor would wait for its solution's turn.
     pub fn gains_from_queued_runs(&self) -> bool {
-        let TestData { judge, problem, .. } = self.data;
-        let program = self.program.get().and_then(|built| built.as_ref().ok());
-        self.tests.len() >= MIN_TESTS_FOR_QUEUED_RUNS
-            && matches!(problem.rules.task, Task::Batch(_))
-            && problem.scoring.never_skips()
-            && !judge.options.fail_fast
-            && self.request.first_test.is_none()
-            && program.is_some_and(|own| !own.may_be_forked())
+        self.queues_runs.load(Ordering::Relaxed)
     }
 
     /// Runs the tests and scores them. Only the worker that owns the submission calls it.
@@ -179,6 +177,9 @@ impl<'a> Grading<'a> {
             .unwrap_or_else(|error| {
                 CaseResult::judge_error(&self.data.problem.tests[index], &error)
             });
+        if result.result.cpu_ms > MAX_CPU_MS_OF_QUEUED_RUNS {
+            self.queues_runs.store(false, Ordering::Relaxed);
+        }
         let result = slot.result.get_or_init(|| result);
         if let Some(on_test) = &self.request.on_test
             && !self.data.judge.scheduler.is_interrupted()
@@ -255,6 +256,17 @@ impl<'a> Grading<'a> {
         }
         results
     }
+}
+
+/// Every test must be certain to run, since a needless run could take a whole time limit. A program
+/// that is talked to is left out, because its peer would start before its turn has come.
+fn suits_queued_runs(request: &GradingRequest<'_>) -> bool {
+    let TestData { judge, problem, .. } = request.data;
+    problem.tests.len() >= MIN_TESTS_FOR_QUEUED_RUNS
+        && matches!(&problem.rules.task, Task::Batch(own) if !own.ignores_prompts)
+        && problem.scoring.never_skips()
+        && !judge.options.fail_fast
+        && request.first_test.is_none()
 }
 
 /// Answers the questions that scoring asks as it walks the problem's groups.

@@ -102,7 +102,9 @@ impl<'a> Queue<'a> {
         drop(pending);
         let scheduler = &self.judge.scheduler;
         let graded = if scheduler.has_spare_cores && grading.gains_from_queued_runs() {
-            let help = |second: &mut Worker| while grading.run_ahead(second) {};
+            let help = |second: &mut Worker| {
+                while grading.gains_from_queued_runs() && grading.run_ahead(second) {}
+            };
             scheduler.with_second_worker(worker, |own| grading.finish(own), help)
         } else {
             grading.finish(worker)

@@ -24,7 +24,7 @@ pub struct Scheduler {
     pub sandbox: Arc<Sandbox>,
     /// How many workers run at once.
     pub jobs: usize,
-    /// The machine has room for twice as many workers.
+    /// Each worker may have a second one beside it.
     pub(super) has_spare_cores: bool,
     /// Set once a time-out has passed on a retry, which shows that load affects results here.
     pub(super) load_affects_results: AtomicBool,
@@ -78,13 +78,12 @@ impl Worker {
 }
 
 impl Scheduler {
-    /// `runner` is already started, and becomes the first worker's. `capacity` is how many workers
-    /// the machine has room for.
+    /// `runner` is already started, and becomes the first worker's.
     pub fn new(
         sandbox: Arc<Sandbox>,
         runner: Runner,
         jobs: usize,
-        capacity: usize,
+        has_spare_cores: bool,
         interrupt: Arc<AtomicBool>,
     ) -> Self {
         Self {
@@ -92,7 +91,7 @@ impl Scheduler {
             load_affects_results: AtomicBool::new(false),
             sandbox,
             jobs,
-            has_spare_cores: capacity >= 2 * jobs,
+            has_spare_cores,
             interrupt,
         }
     }
@@ -142,8 +141,13 @@ impl Scheduler {
             return work(worker);
         };
         thread::scope(|scope| {
-            let help = || self.with_worker(|second| second.in_queue(&queue, help));
-            let _ = thread::Builder::new().spawn_scoped(scope, help);
+            // A second worker that cannot run programs must not take a test.
+            let help = |second: &mut Worker| {
+                if second.runner.start_launcher().is_ok() {
+                    second.in_queue(&queue, help);
+                }
+            };
+            let _ = thread::Builder::new().spawn_scoped(scope, || self.with_worker(help));
             worker.in_queue(&queue, work)
         })
     }

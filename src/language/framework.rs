@@ -68,8 +68,8 @@ pub struct Framework {
     /// The system's files and folders that change when it is installed or removed.
     pub installed_in: Vec<String>,
     pub prepare: Option<String>,
-    /// Runs after `prepare`, and writes the file [`Self::ARCHIVE`], with which a run starts faster. It
-    /// may fail.
+    /// Runs after `prepare`, and writes the class-data archive [`Self::ARCHIVE`], with which Java
+    /// starts faster. It may fail.
     pub archive: Option<String>,
     pub compile: Option<String>,
     pub build: Option<String>,

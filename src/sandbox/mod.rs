@@ -17,7 +17,7 @@
 //!    reports what the group used. The runner turns the report into an [`RunOutcome`].
 //!
 //! A Python program may instead be forked from a waiting interpreter; see [`quick_start`].
-//! Two runners can take turns on one core; see [`run_queue`].
+//! Two runners can prepare runs in parallel that start one after another; see [`run_queue`].
 //!
 //! The files here use only the calls that Unix systems share. All else is behind the traits in
 //! [`backend`], and [`platform`] selects their implementation.

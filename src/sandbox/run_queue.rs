@@ -11,9 +11,9 @@ use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{read, retry_on_intr};
 
-/// For this long a runner does not watch the previous run's pipe. It would wake at the same moment
-/// as its program, and delay that.
-const TWO_SHORT_RUNS: Timespec = Timespec {
+/// How long a runner waits for a sign of its own run before it waits on the previous run's pipe.
+/// There it wakes at the same moment as its program, and delays that. Two short runs fit into this.
+const FIRST_WAIT: Timespec = Timespec {
     tv_sec: 0,
     tv_nsec: 10_000_000,
 };
@@ -60,19 +60,14 @@ impl Place {
         wait_for_end_of(&self.previous)
     }
 
-    /// The runner's wait, once the launcher has its copy. It ends soon after the run has started,
-    /// or when one of the descriptors that the run makes `readable` is so.
-    pub fn wait_for_start<'a>(
-        self,
-        readable: impl Iterator<Item = BorrowedFd<'a>>,
-    ) -> io::Result<()> {
+    /// The runner's wait for the end of the previous run, once the launcher has its copy. It may
+    /// last up to [`FIRST_WAIT`] longer, unless the run makes one of `signs` readable.
+    pub fn wait_for_start<'a>(self, signs: impl Iterator<Item = BorrowedFd<'a>>) -> io::Result<()> {
         drop(self.own);
         let watch = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
-        let mut watched = Vec::from_iter(readable.map(watch));
-        if retry_on_intr(|| poll(&mut watched, Some(&TWO_SHORT_RUNS)))? == 0 {
-            wait_for_end_of(&self.previous)?;
-        }
-        Ok(())
+        let mut watched = Vec::from_iter(signs.map(watch));
+        retry_on_intr(|| poll(&mut watched, Some(&FIRST_WAIT)))?;
+        wait_for_end_of(&self.previous)
     }
 }
 

@@ -60,7 +60,7 @@ impl Runner {
     }
 
     /// Starts the launcher, unless it is running already.
-    pub(super) fn start_launcher(&mut self) -> Result<()> {
+    pub fn start_launcher(&mut self) -> Result<()> {
         self.starter.fill(&mut self.launcher).map(drop)
     }
 }

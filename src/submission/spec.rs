@@ -60,6 +60,9 @@ pub struct ProjectSpec {
     pub programs: BTreeSet<String>,
     /// Multiplies the build's time limits.
     pub time_factor: u32,
+    /// Gives its jars the same date in every build. Java ignores a class-data archive that was made
+    /// from jars of another date.
+    pub has_fixed_jar_dates: bool,
 }
 
 impl ProjectSpec {
@@ -69,6 +72,7 @@ impl ProjectSpec {
             folders: Vec::new(),
             programs: BTreeSet::new(),
             time_factor: 1,
+            has_fixed_jar_dates: false,
         }
     }
 }

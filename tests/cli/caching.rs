@@ -1,9 +1,6 @@
 //! Tests that the cache saves work and never changes a result.
 
 use std::fs;
-use std::path::PathBuf;
-
-use walkdir::WalkDir;
 
 use crate::support::*;
 
@@ -12,20 +9,6 @@ fn cache_hits(workspace: &Workspace, args: &str, status: i32) -> Vec<bool> {
     let document = workspace.json(args, status);
     let tests = array(&document["results"][0]["tests"]).iter();
     tests.map(|test| test["cached"] == true).collect()
-}
-
-fn cache_files(workspace: &Workspace) -> Vec<PathBuf> {
-    let entries = WalkDir::new(workspace.sibling("cache"))
-        .into_iter()
-        .flatten();
-    let files = entries.filter(|entry| entry.file_type().is_file());
-    files.map(walkdir::DirEntry::into_path).collect()
-}
-
-/// Counts the cached files of one kind, such as `programs`.
-fn count_cached(workspace: &Workspace, kind: &str) -> usize {
-    let is_of_kind = |path: &&PathBuf| path.parent().unwrap().ends_with(kind);
-    cache_files(workspace).iter().filter(is_of_kind).count()
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! With one job and a spare core, a submission's next run is made ready while the last one is checked.
 
+use std::collections::BTreeSet;
+
 use crate::support::kernel::{Kernel, User};
 use crate::support::*;
 
@@ -12,6 +14,24 @@ fn workspace_with_many_tests(settings: &str) -> Workspace {
         workspace.add_test(&n.to_string(), format!("{n}\n"), format!("{}\n", 2 * n));
     }
     workspace
+}
+
+#[test]
+fn a_second_worker_helps_only_where_a_core_is_spare() {
+    let workspace = workspace_with_many_tests("protocol = 'testlib'");
+    let prints_folder = c_main("char path[4096]; puts(getcwd(path, sizeof path)); usleep(50000);");
+    workspace
+        .write("problems/double/checker", "#!/bin/sh\ncat \"$2\" >&2\n")
+        .submit("ada.c", prints_folder);
+    let count_workers = |setup: &str| {
+        let args = "-j 1 --no-cache --no-sandbox --format json";
+        let document = run(&mut workspace.command_after(setup, args), 0).json();
+        let tests = array(&document["results"][0]["tests"]).iter();
+        BTreeSet::from_iter(tests.map(|test| string(&test["message"]))).len()
+    };
+    let cores = std::thread::available_parallelism().unwrap().get();
+    assert_eq!(count_workers("unset SLURM_CPUS_ON_NODE"), cores.min(2));
+    assert_eq!(count_workers("export SLURM_CPUS_ON_NODE=1"), 1);
 }
 
 #[test]

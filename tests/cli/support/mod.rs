@@ -1,5 +1,6 @@
 //! What the black-box tests share: temporary workspaces, sample programs and assertions.
 
+mod cache;
 mod files;
 pub mod kernel;
 mod process;
@@ -9,6 +10,7 @@ mod results;
 mod skip;
 mod workspace;
 
+pub use cache::{cache_files, count_cached};
 pub use files::{utf16, zip_of};
 pub use process::{GRADER, assert_contains, run};
 pub use programs::{DOUBLE_C, DOUBLE_PY, DOUBLE_SH, c_main, c_using_resources};

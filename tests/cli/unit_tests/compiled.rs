@@ -73,6 +73,18 @@ TEST(Half, Ten) { EXPECT_EQ(half(10), 10 / DIVISOR); }";
     assert_contains(result_of("di"), &["half_test.cpp", "half(int)"]);
     assert_contains(result_of("ed"), &["half.h:1", "half_test.cpp:2"]);
 
+    let before = count_cached(&workspace, "programs");
+    let header = workspace.read("submissions/ada/half.h");
+    workspace
+        .write("submissions/ada2/half.h", header)
+        .write("submissions/ada2/half.cpp", "int half(int) { return 5; }");
+    grade(&workspace, 0);
+    let library_and_link = 2;
+    assert_eq!(
+        count_cached(&workspace, "programs"),
+        before + library_and_link
+    );
+
     let build = "g++ -Dhalf=other {test_sources} .grader/main.o .student.a -lgtest -o tests.out";
     workspace
         .write(
@@ -85,7 +97,7 @@ TEST(Half, Ten) { EXPECT_EQ(half(10), 10 / DIVISOR); }";
         );
     assert_eq!(
         by_test(&grade(&workspace, 0)),
-        "ada=CE bo=CE cy=CE di=WA ed=CE"
+        "ada=CE ada2=CE bo=CE cy=CE di=WA ed=CE"
     );
 }
 

@@ -83,6 +83,7 @@ public class StatsTest {
 }"#;
     let reports_archive = r#"public static int top(int a, int b) {
         String archive = System.getenv("GRADER_ARCHIVE");
+        if (archive == null) throw new AssertionError("no archive");
         boolean isWritable = true;
         try { new java.io.FileOutputStream(archive, true); } catch (Exception refused) { isWritable = false; }
         try {
@@ -97,11 +98,15 @@ public class StatsTest {
     workspace.write("submissions/ada/Stats.java", stats("", reports_archive));
     let report = || message(&grade(&workspace, 0), "ada", 0).to_owned();
     assert_eq!(report(), "mapped=true writable=false");
+    let junit_5 = tests.replace("org.junit.*", "org.junit.jupiter.api.*");
+    workspace.write_all("problems/stats", &junit_5.replace("Assert.", "Assertions."));
+    assert_eq!(report(), "mapped=true writable=false");
+    workspace.write_all("problems/stats", tests);
     let own_jar = std::fs::read("/usr/share/java/junit4.jar").unwrap();
     workspace.write("problems/stats/unit_tests/lib/junit.jar", own_jar);
     assert_eq!(report(), "mapped=true writable=false");
     workspace.write("grader.toml", "languages.java.quick_start = false");
-    assert_eq!(report(), "mapped=false writable=false");
+    assert_eq!(report(), "no archive");
 }
 
 #[test]
