@@ -1,4 +1,4 @@
-//! Shares a compiler's builds of its standard library. Without that, Go 1.20 and later would build
+//! Shares Go's builds of its standard library. Without that, Go 1.20 and later would build
 //! the library again for every program.
 //!
 //! Only the language's own seed program ever writes the shared files. Each later build gets a
@@ -11,6 +11,7 @@ use std::io::{self, BufReader, Write};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
@@ -23,6 +24,7 @@ use crate::sandbox::{Runner, Sandbox, Scratch};
 
 /// How many times the usual time limits the build of a seed program may take.
 const SEED_TIME_FACTOR: u32 = 10;
+const MERGED_FOLDER: &str = "all";
 
 type Slot = Arc<OnceLock<Option<Arc<SharedCache>>>>;
 
@@ -91,15 +93,24 @@ impl CompilerCaches {
 
 impl SharedCache {
     /// Makes the private cache for the runner's next build.
+    ///
+    /// Go spreads files with unique names over 256 folders. Here those are links to a single one,
+    /// since making, measuring and removing them all would add a fifth to each build.
     pub fn link_into(&self, runner: &mut Runner) -> Result<()> {
-        for entry in WalkDir::new(&self.folder) {
+        let files = runner.stage_path(&self.place.join(MERGED_FOLDER))?;
+        fs::create_dir(&files)?;
+        for entry in WalkDir::new(&self.folder).min_depth(1).max_depth(2) {
             let entry = entry?;
-            if entry.file_type().is_file() {
-                let name = self.place.join(entry.path().strip_prefix(&self.folder)?);
-                symlink(entry.path(), runner.stage_path(&name)?)?;
+            let name = entry.file_name();
+            if entry.depth() == 2 {
+                symlink(entry.path(), files.join(name))?;
+            } else if entry.file_type().is_dir() {
+                symlink(MERGED_FOLDER, files.with_file_name(name))?;
             }
         }
-        Ok(())
+        // Go would otherwise search each of the 256 for old files.
+        let now = UNIX_EPOCH.elapsed()?.as_secs().to_string();
+        Ok(fs::write(files.with_file_name("trim.txt"), now)?)
     }
 }
 

@@ -156,7 +156,7 @@ pub struct Rewrite {
     pub replacement: String,
 }
 
-/// A cache in which the compiler keeps its builds of the standard library.
+/// A cache, laid out as Go's is, in which the compiler keeps its builds of the standard library.
 #[derive(Clone, Debug, Deserialize)]
 pub struct CompilerCache {
     /// Its place in the compiler's home folder.
