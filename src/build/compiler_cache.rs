@@ -25,6 +25,8 @@ use crate::sandbox::{Runner, Sandbox, Scratch};
 /// How many times the usual time limits the build of a seed program may take.
 const SEED_TIME_FACTOR: u32 = 10;
 const MERGED_FOLDER: &str = "all";
+/// Holds the time at which Go last removed old files from its cache.
+const LAST_TRIM: &str = "trim.txt";
 
 type Slot = Arc<OnceLock<Option<Arc<SharedCache>>>>;
 
@@ -106,11 +108,13 @@ impl SharedCache {
                 symlink(entry.path(), files.join(name))?;
             } else if entry.file_type().is_dir() {
                 symlink(MERGED_FOLDER, files.with_file_name(name))?;
+            } else if name != LAST_TRIM {
+                symlink(entry.path(), files.with_file_name(name))?;
             }
         }
         // Go would otherwise search each of the 256 for old files.
         let now = UNIX_EPOCH.elapsed()?.as_secs().to_string();
-        Ok(fs::write(files.with_file_name("trim.txt"), now)?)
+        Ok(fs::write(files.with_file_name(LAST_TRIM), now)?)
     }
 }
 

@@ -3,8 +3,8 @@
 //!
 //! It is used only where that include is the first thing in the only source, and it is made with
 //! the flags of the compile command. The templates that the header itself uses are instantiated in
-//! it, as the standard allows. A program that specialises one of them is then rejected, so a
-//! rejected program is compiled again without it.
+//! it, so they miss what a program adds to the library's namespaces, and cannot be specialised. So
+//! it is not used for a program that opens those, and a rejected program is compiled again without it.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -15,6 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
+use regex::bytes::Regex;
 
 use super::compiler_job::CompilerJob;
 use super::plan::BuildPlan;
@@ -33,6 +34,9 @@ const SOURCE: &str = "#include <bits/stdc++.h>\nextern int __grader_end_of_heade
 const PLUGIN: &str = include_str!("instantiate_templates.cpp");
 /// Maximum bytes at the start of a source that are searched for the include.
 const MAX_SCANNED_BYTES: u64 = 8 << 10;
+/// A program with a larger file is not searched for [`LIBRARY_NAMESPACE`], and gets no header.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const LIBRARY_NAMESPACE: &str = r"(?-u)\bnamespace\s+(std\b|__)[\w:\s]*[{/\\]";
 const LINKER_FLAG_PREFIXES: [&str; 4] = ["-l", "-Wl,", "-static", "-fuse-ld"];
 
 pub struct PrecompiledHeader {
@@ -144,6 +148,7 @@ fn can_use_header(plan: &BuildPlan) -> bool {
         && spec.compile_units.len() == 1
         && !spec.files.iter().any(|file| file.name.ends_with(HEADER))
         && entry_point.is_some_and(|file| starts_with_header(file, &toolchain.language))
+        && !spec.files.iter().any(may_extend_library)
 }
 
 /// Returns the path of the compiled header, in the runner's folder.
@@ -196,9 +201,32 @@ fn starts_with_header(file: &SourceFile, language: &Language) -> bool {
     leading_include(&String::from_utf8_lossy(&bytes), &language.lexical) == Some(HEADER)
 }
 
+fn may_extend_library(file: &SourceFile) -> bool {
+    let pattern = Regex::new(LIBRARY_NAMESPACE).expect("the pattern is valid");
+    let is_clear = |text: Vec<u8>| (text.len() as u64) < MAX_FILE_BYTES && !pattern.is_match(&text);
+    !read_normalized(&file.data, MAX_FILE_BYTES).is_ok_and(is_clear)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_opening_a_namespace_of_the_library_extends_it() {
+        let extends = |text: &str| {
+            let data = text.as_bytes().to_vec().into();
+            let name = "a.h".into();
+            may_extend_library(&SourceFile { name, data })
+        };
+        for text in [
+            "namespace std{",
+            "namespace std::ranges // mine\n{",
+            "namespace __gnu_cxx\n{",
+        ] {
+            assert!(extends(text), "{text}");
+        }
+        assert!(!extends("using namespace std::chrono; namespace stdx {"));
+    }
 
     #[test]
     fn anything_but_comments_before_the_include_rules_the_header_out() {

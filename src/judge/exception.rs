@@ -5,7 +5,7 @@ use std::fmt;
 use crate::text::{one_line, shorten};
 
 /// Words by which the runtimes of the supported languages announce a crash.
-const CRASH_WORDS: [&str; 8] = [
+const CRASH_WORDS: [&str; 9] = [
     "Exception",
     "panicked at",
     "panic:",
@@ -14,7 +14,10 @@ const CRASH_WORDS: [&str; 8] = [
     "Assertion",
     "overflowed its",
     "Stack overflow",
+    SANITIZER_ERROR,
 ];
+/// It follows the process id.
+const SANITIZER_ERROR: &str = "==ERROR: ";
 const MAX_TEXT_CHARS: usize = 200;
 
 #[derive(Clone, Debug)]
@@ -69,6 +72,10 @@ fn announces_crash(line: &str) -> bool {
 
 /// Rust, C++ and C# give the cause on the next line, and Java puts the thread's name before it.
 fn error_text(line: &str, next: Option<&str>) -> String {
+    if let Some((_, error)) = line.split_once(SANITIZER_ERROR) {
+        // The addresses after it differ from run to run.
+        return error.split(" on ").next().unwrap_or(error).into();
+    }
     match next.map(str::trim_start) {
         Some(next) if line.contains("panicked at") && line.ends_with(':') => {
             format!("panic: {next}")
@@ -126,5 +133,11 @@ mod tests {
         );
         let rust = "\nthread 'main' panicked at a.rs:3:5:\nboom\n";
         assert_eq!(found(rust, "a.rs"), "panic: boom, at a.rs line 3");
+        let sanitizer = "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x60\n\
+                         #0 0x55 in f() /p/a.h:1\n#1 0x56 in HandleExceptions()\n";
+        assert_eq!(
+            found(sanitizer, "a.h"),
+            "AddressSanitizer: heap-use-after-free, at a.h line 1"
+        );
     }
 }

@@ -151,9 +151,12 @@ fn the_precompiled_header_does_not_change_verdicts() {
     let specialised =
         "template<> int *std::vector<int>::data() noexcept { return nullptr; }\nint main";
     workspace.submit("f.cpp", program("", "").replace("int main", specialised));
+    // This breaks templates of the header, but only if they are instantiated after it.
+    let overloaded = "namespace std { template<class T> void swap(T &, T &) {} }\nint main";
+    workspace.submit("g.cpp", program("", "").replace("int main", overloaded));
     assert_eq!(
         verdicts(&workspace.json("-j 1", 0)),
-        "a=AC b=RE c=CE d=AC e=AC f=AC"
+        "a=AC b=RE c=CE d=AC e=AC f=AC g=CE"
     );
     assert!(count_cached(&workspace, "headers") > 0);
 }

@@ -10,6 +10,19 @@ use crate::language::{ADAPTER_FOLDER, StagedBuild};
 use crate::model::{Source, SourceFile};
 use crate::problem::{Problem, Test, UnitTests};
 
+/// The starts of flags with which a staged build gives the same program as a plain one.
+const NEUTRAL_FLAGS: [&str; 9] = [
+    "-std=",
+    "-O",
+    "-D",
+    "-U",
+    "-I",
+    "-l",
+    "-W",
+    "-pedantic",
+    "-pthread",
+];
+
 /// The program that runs `test`: `program` itself, unless that is a unit test.
 pub fn program_for<'a>(
     judge: &Judge,
@@ -82,9 +95,8 @@ pub fn program_for_file(
             judge.builder.build_project(build, &mut worker.runner)
         };
         // Only the success of a staged build counts, so that messages quote the original sources.
-        // A check's flags, such as those for coverage, may need the sources beside the objects.
         let built = if let Some(stages) = &rules.framework.staged_build
-            && !library.has_added_flags()
+            && suits_stages(&library)
             && let Ok(built) = build_in_stages(stages, &files.files, &mut build)
         {
             built
@@ -93,6 +105,12 @@ pub fn program_for_file(
         };
         Ok(with_archive(built, &prepared))
     })
+}
+
+/// Flags such as `-g`, `-fsanitize` and those of a check would record places in the preprocessed text.
+fn suits_stages(library: &Program) -> bool {
+    let is_neutral = |flag: &String| NEUTRAL_FLAGS.iter().any(|start| flag.starts_with(start));
+    !library.has_added_flags() && library.toolchain.language.flags.iter().all(is_neutral)
 }
 
 /// The second stage gets only the preprocessed text. Where that is equal for several solutions, the
