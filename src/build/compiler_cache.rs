@@ -99,22 +99,23 @@ impl SharedCache {
     /// Go spreads files with unique names over 256 folders. Here those are links to a single one,
     /// since making, measuring and removing them all would add a fifth to each build.
     pub fn link_into(&self, runner: &mut Runner) -> Result<()> {
-        let files = runner.stage_path(&self.place.join(MERGED_FOLDER))?;
-        fs::create_dir(&files)?;
+        let private = runner.stage_path(&self.place)?;
+        let merged = private.join(MERGED_FOLDER);
+        fs::create_dir_all(&merged)?;
         for entry in WalkDir::new(&self.folder).min_depth(1).max_depth(2) {
             let entry = entry?;
             let name = entry.file_name();
             if entry.depth() == 2 {
-                symlink(entry.path(), files.join(name))?;
+                symlink(entry.path(), merged.join(name))?;
             } else if entry.file_type().is_dir() {
-                symlink(MERGED_FOLDER, files.with_file_name(name))?;
+                symlink(MERGED_FOLDER, private.join(name))?;
             } else if name != LAST_TRIM {
-                symlink(entry.path(), files.with_file_name(name))?;
+                symlink(entry.path(), private.join(name))?;
             }
         }
-        // Go would otherwise search each of the 256 for old files.
+        // With an older time, Go would search the merged folder 256 times for old files.
         let now = UNIX_EPOCH.elapsed()?.as_secs().to_string();
-        Ok(fs::write(files.with_file_name(LAST_TRIM), now)?)
+        Ok(fs::write(private.join(LAST_TRIM), now)?)
     }
 }
 

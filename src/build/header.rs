@@ -2,9 +2,10 @@
 //! solution takes to build.
 //!
 //! It is used only where that include is the first thing in the only source, and it is made with
-//! the flags of the compile command. The templates that the header itself uses are instantiated in
-//! it, so they miss what a program adds to the library's namespaces, and cannot be specialised. So
-//! it is not used for a program that opens those, and a rejected program is compiled again without it.
+//! the flags of the compile command. The templates that the header itself uses are instantiated in it,
+//! before the program's own code. They would miss overloads that a program adds to `namespace std`,
+//! so such a program gets no header. A program that specialises one of them fails to compile, so
+//! every rejected program is compiled again without the header.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -36,6 +37,8 @@ const PLUGIN: &str = include_str!("instantiate_templates.cpp");
 const MAX_SCANNED_BYTES: u64 = 8 << 10;
 /// A program with a larger file is not searched for [`LIBRARY_NAMESPACE`], and gets no header.
 const MAX_FILE_BYTES: u64 = 1 << 20;
+/// The start of a block such as `namespace std {`. A comment or a line continuation after the name
+/// counts too, since the brace could follow it.
 const LIBRARY_NAMESPACE: &str = r"(?-u)\bnamespace\s+(std\b|__)[\w:\s]*[{/\\]";
 const LINKER_FLAG_PREFIXES: [&str; 4] = ["-l", "-Wl,", "-static", "-fuse-ld"];
 
@@ -148,7 +151,7 @@ fn can_use_header(plan: &BuildPlan) -> bool {
         && spec.compile_units.len() == 1
         && !spec.files.iter().any(|file| file.name.ends_with(HEADER))
         && entry_point.is_some_and(|file| starts_with_header(file, &toolchain.language))
-        && !spec.files.iter().any(may_extend_library)
+        && !may_extend_library(&spec.files)
 }
 
 /// Returns the path of the compiled header, in the runner's folder.
@@ -201,10 +204,11 @@ fn starts_with_header(file: &SourceFile, language: &Language) -> bool {
     leading_include(&String::from_utf8_lossy(&bytes), &language.lexical) == Some(HEADER)
 }
 
-fn may_extend_library(file: &SourceFile) -> bool {
+fn may_extend_library(files: &[SourceFile]) -> bool {
     let pattern = Regex::new(LIBRARY_NAMESPACE).expect("the pattern is valid");
     let is_clear = |text: Vec<u8>| (text.len() as u64) < MAX_FILE_BYTES && !pattern.is_match(&text);
-    !read_normalized(&file.data, MAX_FILE_BYTES).is_ok_and(is_clear)
+    let read = |file: &SourceFile| read_normalized(&file.data, MAX_FILE_BYTES);
+    !files.iter().all(|file| read(file).is_ok_and(is_clear))
 }
 
 #[cfg(test)]
@@ -216,7 +220,7 @@ mod tests {
         let extends = |text: &str| {
             let data = text.as_bytes().to_vec().into();
             let name = "a.h".into();
-            may_extend_library(&SourceFile { name, data })
+            may_extend_library(&[SourceFile { name, data }])
         };
         for text in [
             "namespace std{",

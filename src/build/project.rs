@@ -21,7 +21,7 @@ pub const FOLDER: &str = "project";
 const WRAPPER_FOLDER: &str = "compilers";
 const WRAPPER_LOG: &str = "compilers/log";
 const MAX_BUILT_MIB: u64 = 256;
-/// Since the Unix epoch. Any date will do.
+/// The modification time of jars with a fixed date, since the Unix epoch. Its value is arbitrary.
 const DATE_OF_JARS: Duration = Duration::from_secs(1_000_000_000);
 /// Runs the real compiler with more flags, and keeps its messages even if the build discards them.
 /// `-w` would silence them all.

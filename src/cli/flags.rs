@@ -59,7 +59,7 @@ pub struct ClassFlags {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Running")]
 pub struct JudgeFlags {
-    /// How many solutions run at once [default: the number of usable cores, which is also the maximum]
+    /// How many tests or builds run at once [default: the number of usable cores, which is also the maximum]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Run every test again, even if its result is cached
@@ -163,7 +163,7 @@ impl JudgeFlags {
     pub fn options(&self, interrupt: &Interrupt) -> JudgeOptions {
         JudgeOptions {
             jobs: self.jobs.map(usize::from),
-            // Slurm may show a job cores that it has given to others.
+            // Under Slurm, the cores that look spare may belong to other jobs.
             uses_spare_cores: slurm::allocated_cores().is_none(),
             sandbox: !self.no_sandbox,
             reuse_results: !self.no_cache,

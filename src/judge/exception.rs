@@ -16,7 +16,7 @@ const CRASH_WORDS: [&str; 9] = [
     "Stack overflow",
     SANITIZER_ERROR,
 ];
-/// It follows the process id.
+/// Marks a sanitizer's error, as in `==123==ERROR: AddressSanitizer: SEGV on unknown address`.
 const SANITIZER_ERROR: &str = "==ERROR: ";
 const MAX_TEXT_CHARS: usize = 200;
 

@@ -258,8 +258,8 @@ impl<'a> Grading<'a> {
     }
 }
 
-/// Every test must be certain to run, since a needless run could take a whole time limit. A program
-/// that is talked to is left out, because its peer would start before its turn has come.
+/// Every test must be certain to run, since a needless run could take a whole time limit. Runs with an
+/// interactor or a terminal are left out, since those would start while the program is still queued.
 fn suits_queued_runs(request: &GradingRequest<'_>) -> bool {
     let TestData { judge, problem, .. } = request.data;
     problem.tests.len() >= MIN_TESTS_FOR_QUEUED_RUNS

@@ -11,9 +11,10 @@ use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{read, retry_on_intr};
 
-/// How long a runner waits for a sign of its own run before it waits on the previous run's pipe.
-/// There it wakes at the same moment as its program, and delays that. Two short runs fit into this.
-const FIRST_WAIT: Timespec = Timespec {
+/// How long a runner polls its own run's descriptors before it blocks on the previous run's pipe.
+/// Blocking there would wake it together with its program, which would delay the program. The time
+/// is enough for two short runs.
+const POLL_TIMEOUT: Timespec = Timespec {
     tv_sec: 0,
     tv_nsec: 10_000_000,
 };
@@ -61,12 +62,15 @@ impl Place {
     }
 
     /// The runner's wait for the end of the previous run, once the launcher has its copy. It may
-    /// last up to [`FIRST_WAIT`] longer, unless the run makes one of `signs` readable.
-    pub fn wait_for_start<'a>(self, signs: impl Iterator<Item = BorrowedFd<'a>>) -> io::Result<()> {
+    /// last up to [`POLL_TIMEOUT`] longer, unless one of its run's `descriptors` becomes readable.
+    pub fn wait_for_start<'a>(
+        self,
+        descriptors: impl Iterator<Item = BorrowedFd<'a>>,
+    ) -> io::Result<()> {
         drop(self.own);
         let watch = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
-        let mut watched = Vec::from_iter(signs.map(watch));
-        retry_on_intr(|| poll(&mut watched, Some(&FIRST_WAIT)))?;
+        let mut watched = Vec::from_iter(descriptors.map(watch));
+        retry_on_intr(|| poll(&mut watched, Some(&POLL_TIMEOUT)))?;
         wait_for_end_of(&self.previous)
     }
 }

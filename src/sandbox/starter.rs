@@ -108,8 +108,8 @@ impl Starter {
         descriptors.extend(place.iter().flat_map(Place::descriptors));
         self.folder.is_dirty = true;
         let sent = protocol::send(&launcher.socket, &request, &descriptors);
-        let signs = launcher.descriptors().chain(pipes.readers());
-        let wait = |()| place.map_or(Ok(()), |place| place.wait_for_start(signs));
+        let watched = launcher.descriptors().chain(pipes.readers());
+        let wait = |()| place.map_or(Ok(()), |place| place.wait_for_start(watched));
         if let Err(error) = sent.and_then(wait) {
             *slot = None;
             return Err(error).context("cannot reach the launcher");

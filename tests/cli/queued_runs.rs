@@ -16,13 +16,18 @@ fn workspace_with_many_tests(settings: &str) -> Workspace {
     workspace
 }
 
+/// The message of each test is the program's output.
+fn workspace_that_reports_outputs() -> Workspace {
+    let workspace = workspace_with_many_tests("protocol = 'testlib'");
+    workspace.write("problems/double/checker", "#!/bin/sh\ncat \"$2\" >&2\n");
+    workspace
+}
+
 #[test]
 fn a_second_worker_helps_only_where_a_core_is_spare() {
-    let workspace = workspace_with_many_tests("protocol = 'testlib'");
+    let workspace = workspace_that_reports_outputs();
     let prints_folder = c_main("char path[4096]; puts(getcwd(path, sizeof path)); usleep(50000);");
-    workspace
-        .write("problems/double/checker", "#!/bin/sh\ncat \"$2\" >&2\n")
-        .submit("ada.c", prints_folder);
+    workspace.submit("ada.c", prints_folder);
     let count_workers = |setup: &str| {
         let args = "-j 1 --no-cache --no-sandbox --format json";
         let document = run(&mut workspace.command_after(setup, args), 0).json();
@@ -47,10 +52,8 @@ fn queued_runs_never_overlap() {
     let each = Kernel::each(&[Kernel::Landlock(6), Kernel::NoLandlock]);
     let sandboxed = each.into_iter().map(|kernel| (kernel, "-j 1"));
     for (kernel, args) in sandboxed.chain([(Kernel::Real, "-j 1 --no-sandbox")]) {
-        let workspace = workspace_with_many_tests("protocol = 'testlib'");
-        workspace
-            .write("problems/double/checker", "#!/bin/sh\ncat \"$2\" >&2\n")
-            .submit("ada.c", &prints_start_and_end);
+        let workspace = workspace_that_reports_outputs();
+        workspace.submit("ada.c", &prints_start_and_end);
         let document = kernel.json(&workspace, User::Current, args);
         let mut runs = Vec::from_iter(array(&document["results"][0]["tests"]).iter().map(|test| {
             let times = string(&test["message"]).split_whitespace();

@@ -10,7 +10,7 @@ use crate::language::{ADAPTER_FOLDER, StagedBuild};
 use crate::model::{Source, SourceFile};
 use crate::problem::{Problem, Test, UnitTests};
 
-/// The starts of flags with which a staged build gives the same program as a plain one.
+/// The prefixes of flags with which a staged build gives the same program as a plain one.
 const NEUTRAL_FLAGS: [&str; 9] = [
     "-std=",
     "-O",
@@ -107,7 +107,7 @@ pub fn program_for_file(
     })
 }
 
-/// Flags such as `-g`, `-fsanitize` and those of a check would record places in the preprocessed text.
+/// With `-g`, `-fsanitize` or a check's flags, a staged build would report wrong paths and columns.
 fn suits_stages(library: &Program) -> bool {
     let is_neutral = |flag: &String| NEUTRAL_FLAGS.iter().any(|start| flag.starts_with(start));
     !library.has_added_flags() && library.toolchain.language.flags.iter().all(is_neutral)
